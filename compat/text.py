@@ -1,0 +1,91 @@
+"""Reads the text files that people write, however their editor saved them."""
+
+import codecs
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+MAX_TEXT_BYTES = 32 * 1024 * 1024
+
+# UTF-32 comes first, since its little-endian mark starts with UTF-16's.
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+# Python's own cp1252 refuses the five bytes that Windows reads as Latin-1.
+_WINDOWS_1252 = {
+    code: bytes([code]).decode("cp1252", "ignore") or chr(code) for code in range(0x80, 0xA0)
+}
+_UNPRINTABLE = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+
+
+class FileError(Exception):
+    """A user's file cannot be used. The message names the file and the cause."""
+
+
+def read_text(path: Path) -> str:
+    try:
+        if path.is_dir():
+            raise FileError(f"{path} is a folder, not a file")
+        with path.open("rb") as file:
+            data = file.read(MAX_TEXT_BYTES + 1)
+    except FileNotFoundError:
+        raise FileError(f"there is no file called {path}") from None
+    except (OSError, ValueError) as error:
+        raise FileError(f"cannot read {path}: {getattr(error, 'strerror', error)}") from None
+    return decode(data, str(path))
+
+
+def decode(data: bytes, name: str) -> str:
+    """Guess the encoding, end every line with LF, and drop a trailing Ctrl-Z."""
+    if len(data) > MAX_TEXT_BYTES:
+        raise FileError(f"{name} is over the limit of {MAX_TEXT_BYTES >> 20} MiB for a text file")
+    if encoding := _wide_encoding(data):
+        text = data.decode(encoding, "replace")
+    else:
+        data = data.removeprefix(codecs.BOM_UTF8)
+        try:
+            text = data.decode()
+        except UnicodeDecodeError:
+            text = data.decode("latin-1").translate(_WINDOWS_1252)
+    text = text.replace("\r\n", "\n").replace("\r", "\n").lstrip("\ufeff")
+    return text.rstrip("\n").removesuffix("\x1a") + "\n"
+
+
+def _wide_encoding(data: bytes) -> str | None:
+    for mark, encoding in _MARKS:
+        if data.startswith(mark):
+            return encoding
+    # Without a mark, UTF-16 gives itself away by the zero half of each ASCII character.
+    sample = data[:1024]
+    even, odd = sample[::2].count(0), sample[1::2].count(0)
+    if abs(even - odd) > len(sample) // 4:
+        return "utf-16-be" if even > odd else "utf-16-le"
+    return None
+
+
+def printable(text: str) -> str:
+    """Replace what a terminal would obey rather than show, one character for one."""
+    return _UNPRINTABLE.sub("\ufffd", text)
+
+
+def fold(name: str) -> str:
+    """The form in which HamsterSpeak compares names: no blanks, and lower case."""
+    name = name.replace(" ", "").replace("\t", "").replace("\xa0", "")
+    if name.isascii():
+        return name.lower()
+    # One code point at a time: str.lower has a final-sigma rule, and can lengthen text.
+    return "".join([character.lower()[0] for character in name])
+
+
+def nearest(name: str, candidates: Iterable[str], cutoff: float = 0.7) -> str | None:
+    """The candidate that `name` is most likely a slip for."""
+    from difflib import get_close_matches  # Only a mistake pays for this import.
+
+    letters = sorted(name)
+    alike = [other for other in candidates if abs(len(other) - len(name)) <= 2 + len(name) // 2]
+    # difflib underrates two swapped letters in a short word.
+    swapped = (other for other in alike if len(other) == len(name) and sorted(other) == letters)
+    return next(swapped, None) or next(iter(get_close_matches(name[:100], alike, 1, cutoff)), None)

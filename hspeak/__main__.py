@@ -1,0 +1,5 @@
+import sys
+
+from hspeak.cli.main import main
+
+sys.exit(main())

@@ -1,0 +1,45 @@
+"""Works out which scripts can stop, and which variables are shared."""
+
+from collections import defaultdict
+
+from hspeak.compiler import tree
+from hspeak.compiler.symbols import Effect, Local, Script
+
+
+def analyse(scripts: list[Script]) -> dict[Script, list[tree.NewScript]]:
+    """Set `Script.effect` and `Local.shared`. Return the `new script` blocks of each script."""
+    callers: defaultdict[Script, list[Script]] = defaultdict(list)
+    blocks: defaultdict[Script, list[tree.NewScript]] = defaultdict(list)
+    for script in scripts:
+        for node in tree.walk(script.body):
+            if isinstance(node, tree.Call):
+                if isinstance(node.target, Script):
+                    callers[node.target].append(script)
+                script.effect = max(script.effect, node.target.effect)
+            elif isinstance(node, tree.NewScript):
+                script.effect = max(script.effect, Effect.STOPS)
+                blocks[script].append(node)
+            elif script.parent and isinstance(variable := tree.variable_of(node), Local):
+                variable.shared |= variable.script is not script
+    for found in blocks.values():
+        _share_with_blocks(found)
+    pending = [script for script in scripts if script.effect]
+    while pending:
+        callee = pending.pop()
+        for caller in callers[callee]:
+            if caller.effect < callee.effect:
+                caller.effect = callee.effect
+                pending.append(caller)
+    return blocks
+
+
+def _share_with_blocks(blocks: list[tree.NewScript]) -> None:
+    """Mark what the blocks reach, and add the blocks inside them to the list."""
+    for block in blocks:
+        if block.prepared_call:
+            continue
+        for node in tree.walk(block.body):
+            if isinstance(node, tree.NewScript):
+                blocks.append(node)
+            elif isinstance(variable := tree.variable_of(node), Local):
+                variable.shared = True

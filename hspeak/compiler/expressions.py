@@ -1,0 +1,226 @@
+"""Builds the tree of an expression from its form."""
+
+from collections.abc import Callable
+
+from hspeak.compiler import tree
+from hspeak.compiler.folding import fold_math
+from hspeak.compiler.naming import MAX_ARGUMENTS
+from hspeak.compiler.outlines import Outline
+from hspeak.compiler.resolve import Form, word_of
+from hspeak.compiler.symbols import (
+    ASSIGNMENTS,
+    STARTS,
+    UNARY,
+    Command,
+    Constant,
+    Keyword,
+    MathFunction,
+    Op,
+    Routine,
+    Scope,
+    Variable,
+    Word,
+    describe,
+)
+from hspeak.syntax.diagnostics import Report, counted, quoted
+from hspeak.syntax.source import Span
+from hspeak.syntax.tokens import Gap, Kind
+
+_SHOWING = {
+    Word.TRACE_VALUE: "tracevalueinternal",
+    Word.TRACE_VALUE_OF: "tracevalueinternal",
+    Word.SHOW_VALUE_OF: "showvalueofinternal",
+}
+#: The words that can stand inside an expression.
+VALUE_WORDS = STARTS | _SHOWING.keys()
+
+
+class ExpressionBuilder:
+    def __init__(
+        self,
+        outline: Outline,
+        library: Scope,
+        report: Report,
+        build_block: Callable[[list[Form]], tree.Block],
+    ) -> None:
+        self._tokens = outline.tokens
+        self._scope = outline.scope
+        self._library = library
+        self._report = report
+        self._build_block = build_block
+
+    def build(self, form: Form) -> tree.Node:
+        meaning = form.meaning
+        if isinstance(meaning, tree.Node):
+            if form.arguments:
+                self._check_only(form.arguments)
+            return meaning
+        if isinstance(meaning, Routine):
+            return self._call(form, meaning)
+        if isinstance(meaning, MathFunction):
+            return self._math(form, meaning.op)
+        if isinstance(meaning, Keyword):
+            return self._special(form, meaning.word)
+        if len(form.arguments) == 1:
+            return self.build(form.arguments[0])
+        return self._bad_group(form)
+
+    def arguments(self, form: Form, fewest: int, most: int) -> list[tree.Node]:
+        """Build the arguments of `form`, and return as many as there must be, whatever it has."""
+        self.check_count(form, fewest, most)
+        built = [self.build(argument) for argument in form.arguments][:most]
+        return built + [tree.Invalid(form.token)] * (fewest - len(built))
+
+    def check_count(self, form: Form, fewest: int, most: int) -> None:
+        given = form.arguments
+        if fewest <= len(given) <= most:
+            return
+        limit = "" if fewest == most else "at most " if len(given) > most else "at least "
+        wanted = counted(most if len(given) > most else fewest, "argument")
+        message = (
+            f"{quoted(form.token.spelling)} takes {limit}{wanted}, but has {len(given) or 'none'}"
+        )
+        if len(given) < fewest:
+            self._report.error("too-few-arguments", form.token, message)
+        else:
+            place = self._tokens[given[most].first]
+            self._report.error("too-many-arguments", place, message, self._surplus_hint(form))
+
+    def variable(self, form: Form, user: Span) -> Variable | None:
+        if isinstance(form.meaning, tree.Read):
+            return form.meaning.variable
+        if not isinstance(form.meaning, tree.Invalid):
+            hint = None
+            if isinstance(form.meaning, MathFunction) and form.meaning.op in ASSIGNMENTS:
+                hint = "to set two at once, write `a := (b := 1)`"
+            elif form.token.kind is Kind.NAME and (symbol := self._scope.find(form.token.text)):
+                hint = f"{quoted(form.token.spelling)} is {describe(symbol)}"
+            message = f"{quoted(user.spelling)} needs a variable to change"
+            self._report.error("not-a-variable", form.token, message, hint)
+        return None
+
+    def command(self, name: str, span: Span, arguments: list[tree.Node]) -> tree.Node:
+        """A call to a library command, even if the game has taken its name."""
+        command = self._library.find(name)
+        assert isinstance(command, Command), name
+        return tree.Call(span, command, arguments)
+
+    def assertion(self, form: Form) -> tree.If:
+        """Expand `assert` as HSpeak does if the game is set up for that, and our way if not."""
+        span = form.token
+        if len(form.arguments) != 1:
+            return tree.If(span, self.arguments(form, 1, 1)[0], [], [])
+        condition = form.arguments[0]
+        string = self._scope.find("assertexpressionstring")
+        handler = self._scope.find("assertfailure")
+        then: tree.Block = []
+        if isinstance(handler, Routine):
+            then = [tree.Call(span, handler, self._with_defaults(handler, [], span))]
+        compares = isinstance(condition.meaning, MathFunction) and condition.meaning.op is Op.EQUAL
+        values = self.arguments(condition, 2, 2) if compares else [self.build(condition)]
+        if not (then and isinstance(string, Constant)):
+            text = tree.Text(span, self._quote(condition))
+            return tree.If(span, self.command("_assert", span, [text, *values]), then, [])
+        where: list[tree.Node] = [tree.Number(span, string.value)]
+        where.append(tree.Text(span, f"{span}: {self._quote(condition)}"))
+        if compares:
+            return tree.If(span, self.command("_asserteq", span, values + where), then, [])
+        failed = fold_math(tree.Math(span, Op.NOT, values), self._report)
+        return tree.If(span, failed, [self.command("setstringfromtable", span, where), *then], [])
+
+    def _call(self, form: Form, target: Routine) -> tree.Node:
+        span = form.token
+        if obsolete := target.obsolete:
+            message = f"{quoted(span.spelling)} is obsolete"
+            hint = obsolete.replacement and f"use `{obsolete.replacement}` instead"
+            tell = self._report.error if obsolete.is_error else self._report.warn
+            tell(
+                "obsolete",
+                span,
+                f"{message}: {obsolete.message}" if obsolete.message else message,
+                hint,
+            )
+        if target.defaults is None:
+            return tree.Call(span, target, self.arguments(form, 0, MAX_ARGUMENTS))
+        if not form.arguments and target is self._library.find("killscript"):
+            return self.command("exitthread", span, [])
+        required = target.defaults.count(None)
+        arguments = self.arguments(form, required, len(target.defaults))
+        return tree.Call(span, target, self._with_defaults(target, arguments, span))
+
+    def _with_defaults(
+        self, target: Routine, given: list[tree.Node], span: Span
+    ) -> list[tree.Node]:
+        omitted = (target.defaults or [])[len(given) :]
+        return given + [tree.Number(span, default or 0) for default in omitted]
+
+    def _math(self, form: Form, op: Op) -> tree.Node:
+        span = form.token
+        if op not in ASSIGNMENTS:
+            count = 1 if op in UNARY else 2
+            return fold_math(tree.Math(span, op, self.arguments(form, count, count)), self._report)
+        self.check_count(form, 1, 2)
+        variable = self.variable(form.arguments[0], span) if form.arguments else None
+        values = [self.build(argument) for argument in form.arguments[1:]]
+        value = values[0] if values else tree.Number(span, int(op is not Op.SET_VARIABLE))
+        return tree.Assign(span, op, variable, value) if variable else tree.Invalid(span)
+
+    def _special(self, form: Form, word: Word) -> tree.Node:
+        span = form.token
+        if word in _SHOWING:
+            values = self.arguments(form, 0, MAX_ARGUMENTS // 2)
+            pairs: list[tree.Node] = []
+            for argument, value in zip(form.arguments, values, strict=False):
+                pairs += [tree.Text(span, self._quote(argument)), value]
+            return self.command(_SHOWING[word], span, pairs)
+        if word is Word.NEW_SCRIPT_BY_ID:
+            call = self.command("runscriptbyid", span, self.arguments(form, 1, MAX_ARGUMENTS))
+            return tree.NewScript(span, [call], paused=False)
+        if word not in STARTS:
+            message = f"`{word.value}` is a statement, and cannot be used as a value"
+            self._report.error("misplaced-word", span, message)
+            self._report.hush(span)
+        elif not form.bracketed:
+            message = f"`{word.value}` must be followed by `begin` or `(`"
+            self._report.error("missing-bracket", span, message)
+        else:
+            body = self._build_block(form.arguments)
+            return tree.NewScript(span, body, paused=word is Word.NEW_PAUSED_SCRIPT)
+        return tree.Invalid(span)
+
+    def _bad_group(self, form: Form) -> tree.Node:
+        before = self._tokens[form.first - 1]
+        hint = self._surplus_hint(form)
+        if form.first and before.kind is Kind.NAME and form.token.gap is Gap.NONE:
+            symbol = self._scope.find(before.text)
+            hint = hint or (symbol and f"{quoted(before.spelling)} is {describe(symbol)}")
+        message = f"these brackets should hold one value, but hold {len(form.arguments) or 'none'}"
+        self._report.error("bad-grouping", form.token, message, hint)
+        self._report.hush(form.token)
+        return tree.Invalid(form.token)
+
+    def _check_only(self, forms: list[Form]) -> None:
+        """Look for further mistakes among the arguments of something unknown."""
+        for form in forms:
+            if word_of(form) is None and form.meaning is not None:
+                self.build(form)
+
+    def _surplus_hint(self, form: Form) -> str | None:
+        for argument in form.arguments[1:]:
+            token = self._tokens[argument.first]
+            if token.kind is Kind.NUMBER and token.gap is Gap.NONE and token.text[0] == "-":
+                return f"`{token.spelling}` is a separate number: to subtract, write `-- {token.text[1:]}`"
+        if word_of(form) in (Word.IF, Word.ELSE_IF, Word.WHILE):
+            return "join conditions with `&&` (and) or `||` (or)"
+        return None
+
+    def _quote(self, form: Form) -> str:
+        """The source of an argument as HSpeak quotes it: all that lies before the next token."""
+        rightmost = form
+        while rightmost.arguments and not rightmost.bracketed:
+            rightmost = rightmost.arguments[-1]
+        ends_empty = rightmost.bracketed and not rightmost.arguments
+        first = self._tokens[form.first]
+        following = self._tokens[rightmost.first + 1 if ends_empty else form.last + 1]
+        end = following.start if following.source is first.source else first.end
+        return first.source.text[first.start : end].replace("\n", ",").rstrip(", \t")

@@ -1,0 +1,149 @@
+"""The rules for giving something a name, and reading the flat lists in which that is done."""
+
+from hspeak.compiler.symbols import (
+    Command,
+    Constant,
+    Local,
+    MathFunction,
+    Obsolete,
+    Operator,
+    Scope,
+    Script,
+    Symbol,
+    Word,
+    describe,
+)
+from hspeak.syntax.diagnostics import Report, quoted
+from hspeak.syntax.source import Span
+from hspeak.syntax.tokens import Kind, Token, closer_of, opens_at
+
+MAX_ARGUMENTS = 32
+
+
+def declare(scope: Scope, name: Token, symbol: Symbol, report: Report) -> bool:
+    """Enter `symbol` under `name`, unless the name is taken."""
+    symbol.span = name
+    taken = scope.find(name.text)
+    if taken is None or _may_replace(symbol, taken, name.text in scope.names):
+        scope.names[name.text] = symbol
+        return True
+    if name.text not in scope.names and _belongs_to_library(taken) and not _is_inner(symbol):
+        message = f"{quoted(name.spelling)} is also {describe(taken)} of the standard library"
+        report.warn("hides-library", name, message, "your scripts will use your own")
+        scope.names[name.text] = symbol
+        return True
+    message = f"{quoted(name.spelling)} is already {describe(taken)}"
+    report.error("name-taken", name, message, "choose another name")
+    if isinstance(symbol, Local) and isinstance(taken, (Constant, Command, Script)):
+        # Its uses surely mean the variable, and should not each be a further error.
+        scope.names[name.text] = symbol
+    return False
+
+
+def _may_replace(symbol: Symbol, taken: Symbol, same_scope: bool) -> bool:
+    if isinstance(symbol, Operator):
+        return isinstance(taken, MathFunction)
+    if isinstance(symbol, Command) and isinstance(taken, Command) and not same_scope:
+        return symbol.id == taken.id or taken.soft or taken.span is None
+    return not same_scope and (taken.soft or (type(symbol) is Local and type(taken) is Local))
+
+
+def _is_inner(symbol: Symbol) -> bool:
+    return isinstance(symbol, Local) or (isinstance(symbol, Script) and symbol.parent is not None)
+
+
+def _belongs_to_library(symbol: Symbol) -> bool:
+    in_library = symbol.span is None or symbol.span.source.library
+    return in_library and isinstance(symbol, (Constant, Command, Script))
+
+
+class Entries:
+    """Reads numbers and names from a flat list. After a mistake it skips to the next line."""
+
+    def __init__(self, tokens: list[Token], scope: Scope, report: Report) -> None:
+        self._tokens = tokens
+        self._at = 0
+        self._scope = scope
+        self._report = report
+
+    def __bool__(self) -> bool:
+        return self._at < len(self._tokens)
+
+    @property
+    def last(self) -> Token:
+        return self._tokens[self._at - 1]
+
+    def number(self, what: str) -> int:
+        token = self._take(what)
+        if token.kind is Kind.NUMBER:
+            return int(token.text)
+        if token.kind is Kind.NAME and isinstance(found := self._scope.find(token.text), Constant):
+            return found.value
+        hint = "a calculation cannot be used here" if token.kind is Kind.SYMBOL else None
+        raise self.mistake(f"expected {what}, a number or constant, but found", hint)
+
+    def name(self, what: str, also: Kind = Kind.NAME) -> Token:
+        token = self._take(what)
+        if token.kind not in (Kind.NAME, also) or token.text.startswith("@"):
+            hint = "a calculation cannot be used here" if token.kind is Kind.SYMBOL else None
+            raise self.mistake(f"expected {what}, but found", hint)
+        return token
+
+    def string(self, what: str) -> str:
+        if self._take(what).kind is not Kind.STRING:
+            raise self.mistake(f"expected {what} in quotes, but found")
+        return self.last.text
+
+    def skip_symbol(self, text: str) -> bool:
+        found = bool(self) and self._tokens[self._at].is_symbol(text)
+        self._at += found
+        return found
+
+    def attributes(self) -> Obsolete | None:
+        obsolete, self._at = read_attributes(self._tokens, self._at, self._report)
+        return obsolete
+
+    def mistake(self, message: str, hint: str | None = None) -> "BadEntry":
+        return self.refuse(self.last, f"{message} {quoted(self.last.spelling)}", hint)
+
+    def refuse(self, span: Span, message: str, hint: str | None = None) -> "BadEntry":
+        self._report.error("bad-declaration", span, message, hint)
+        self._report.hush(span)
+        while self and self._tokens[self._at].line == span.line:
+            self._at += 1
+        return BadEntry()
+
+    def _take(self, what: str) -> Token:
+        if not self:
+            raise self.refuse(self.last, f"expected {what} after {quoted(self.last.spelling)}")
+        self._at += 1
+        return self.last
+
+
+class BadEntry(Exception):
+    """An entry has been reported and skipped."""
+
+
+def read_attributes(tokens: list[Token], at: int, report: Report) -> tuple[Obsolete | None, int]:
+    """Read any `@obsolete` at `tokens[at]`, and return it with the index of what follows."""
+    obsolete = None
+    while at < len(tokens) and tokens[at].is_name(Word.OBSOLETE.value):
+        end = closer_of(tokens, at + 1) if opens_at(tokens, at + 1) else at
+        obsolete = read_obsolete(tokens[at + 2 : end], report)
+        at = end + 1
+    return obsolete, at
+
+
+def read_obsolete(contents: list[Token], report: Report) -> Obsolete:
+    is_error, replacement, message = False, None, None
+    for token in contents:
+        if token.is_name("error"):
+            is_error = True
+        elif token.kind is Kind.NAME:
+            replacement = token.spelling
+        elif token.kind is Kind.STRING:
+            message = token.text
+        else:
+            problem = "`@obsolete` takes only `error`, a replacement's name, and a message"
+            report.error("bad-declaration", token, problem)
+    return Obsolete(is_error, replacement, message)

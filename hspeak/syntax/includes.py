@@ -1,0 +1,56 @@
+"""Splices included files into one list of tokens."""
+
+from compat.text import FileError
+from hspeak.syntax.diagnostics import Report
+from hspeak.syntax.files import Files
+from hspeak.syntax.lexer import lex
+from hspeak.syntax.source import Source
+from hspeak.syntax.tokens import Kind, Token
+
+MAX_INCLUDE_DEPTH = 64
+
+# The library is always loaded first, so a game's own include of it has nothing left to do.
+_LIBRARY_FILES = ("plotscr.hsd", "scancode.hsi")
+
+
+class Includer:
+    def __init__(self, files: Files, report: Report) -> None:
+        self._files = files
+        self._report = report
+        self._loaded: set[str] = set()
+        self._open: list[str] = []
+        #: Whether every include was found. If not, unknown names are only to be expected.
+        self.complete = True
+
+    def tokens(self, source: Source) -> list[Token]:
+        """The tokens of `source` and all that it includes, less any file read before."""
+        identity = self._files.identity(source.name)
+        if identity in self._loaded:
+            return []
+        self._loaded.add(identity)
+        self._report.opened(source)
+        self._open.append(identity)
+        tokens: list[Token] = []
+        for line in lex(source, self._report):
+            tokens += self._include(line[0]) if line[0].kind is Kind.INCLUDE else line
+        self._open.pop()
+        return tokens
+
+    def _include(self, name: Token) -> list[Token]:
+        library = name.source.library
+        if not library and name.text.replace("\\", "/").split("/")[-1].lower() in _LIBRARY_FILES:
+            return []
+        try:
+            if len(self._open) > MAX_INCLUDE_DEPTH:
+                raise FileError(f"includes are nested more than {MAX_INCLUDE_DEPTH} deep")
+            location = self._files.find(name.text)
+            identity = self._files.identity(location)
+            if identity in self._open:
+                self._report.error("include-cycle", name, f"{name.text} ends up including itself")
+            if identity in self._loaded:
+                return []
+            return self.tokens(Source(location, self._files.read(location), library=library))
+        except FileError as error:
+            self._report.error("missing-include", name, str(error))
+            self.complete = False
+            return []

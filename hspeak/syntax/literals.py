@@ -1,0 +1,63 @@
+"""Numbers and strings."""
+
+import re
+
+from compat.arithmetic import HIGHEST, LOWEST, wrap
+from compat.text import fold
+from hspeak.syntax.diagnostics import quoted
+
+_BASES = {"0x": 16, "0o": 8, "0b": 2}
+_ESCAPE = re.compile(r"\\(x[0-9a-fA-F]{2}|.)")
+_ESCAPES = {'"': '"', "'": "'", "\\": "\\", "n": "\n", "t": "\t"}
+
+
+class LiteralError(Exception):
+    def __init__(self, code: str, message: str, hint: str | None = None) -> None:
+        super().__init__(message)
+        self.code = code
+        self.hint = hint
+
+
+def number_value(spelling: str) -> int:
+    unsigned = spelling.removeprefix("-").lstrip(" \t\xa0")
+    base = _BASES.get(unsigned[:2].lower(), 10)
+    digits = fold(unsigned if base == 10 else unsigned[2:])
+    if not digits or digits.strip("0123456789abcdef"[:base]):
+        raise LiteralError(
+            "bad-number", f"{quoted(spelling)} is not a number", _why(spelling, base)
+        )
+    # Any 33 digits are out of range, and int() refuses thousands of them.
+    value = int(digits.lstrip("0")[:33] or "0", base)
+    if base != 10 and value < 1 << 32:
+        value = wrap(value)
+    if spelling.startswith("-"):
+        value = -value
+    if not LOWEST <= value <= HIGHEST:
+        hint = f"numbers go from {LOWEST} to {HIGHEST}"
+        raise LiteralError("number-too-big", f"{quoted(spelling)} is too big", hint)
+    return value
+
+
+def _why(spelling: str, base: int) -> str:
+    if "." in spelling:
+        return "HamsterSpeak has only whole numbers"
+    if base != 10:
+        return f"that prefix must be followed by base-{base} digits"
+    if word := re.search(r"\s(mod|and|or|xor)\b", spelling, re.IGNORECASE):
+        return f"put commas round the operator: `a, {word[1]}, b`"
+    if "%" in spelling:
+        return "for a remainder, write `a, mod, b`"
+    return "a name cannot start with a digit; if these are two things, put a comma between them"
+
+
+def string_value(contents: str) -> str:
+    """Apply the escapes. An unknown one keeps its backslash."""
+
+    def unescape(match: re.Match[str]) -> str:
+        code = match[1]
+        if code == "x":
+            hint = "write `\\\\x` for a backslash followed by x"
+            raise LiteralError("bad-escape", "`\\x` must be followed by two hex digits", hint)
+        return chr(int(code[1:], 16)) if len(code) == 3 else _ESCAPES.get(code, match[0])
+
+    return _ESCAPE.sub(unescape, contents)

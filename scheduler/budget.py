@@ -1,0 +1,44 @@
+"""The runaway budget: how much one turn may do without waiting (section 8)."""
+
+from collections.abc import Callable, Iterator
+from itertools import chain, islice, repeat
+
+_LARGEST_RATION = 1000
+
+
+class OverrunError(Exception):
+    """A turn has used up its budget."""
+
+
+class Budget:
+    """Meters work through an endless iterator, so that a loop pays with `for _ in fuel`.
+
+    That costs a few nanoseconds a pass and nothing a turn, where a counter would need a
+    subtraction a pass and a reset a turn. The books are checked only between rations, so a runaway
+    is stopped up to one ration past the limit, and never before it.
+    """
+
+    def __init__(self, limit: int, current_turn: Callable[[], object]) -> None:
+        self._limit = limit
+        self._current_turn = current_turn
+        self.fuel: Iterator[None] = chain.from_iterable(self._rations())
+
+    def spend(self, amount: int) -> None:
+        next(islice(self.fuel, amount, amount), None)
+
+    def _rations(self) -> Iterator[Iterator[None]]:
+        size = max(1, min(_LARGEST_RATION, self._limit // 100))
+        turn, spent = None, 0
+        while True:
+            if (latest := self._current_turn()) != turn:
+                turn, spent = latest, 0
+            if spent >= self._limit:
+                # Raised from a ration, since raising here would end this generator for good.
+                yield map(self._overrun, [spent])
+                turn = None
+            else:
+                spent += size
+                yield repeat(None, size)
+
+    def _overrun(self, _spent: int) -> None:
+        raise OverrunError(f"made over {self._limit:,} loop passes and calls without waiting")

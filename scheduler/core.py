@@ -1,0 +1,318 @@
+"""The scheduler: starts and ends threads, and gives each its turn."""
+
+from collections.abc import Iterator
+from heapq import heappop
+
+from scheduler.agenda import Agenda
+from scheduler.blocking import BlockingStack
+from scheduler.budget import Budget, OverrunError
+from scheduler.deadlock import find_cycle
+from scheduler.family import Family, has_offspring, offspring
+from scheduler.limits import LimitError, Limits
+from scheduler.observer import Ending, Observer
+from scheduler.order import Order
+from scheduler.thread import ENDED, NEVER, PAUSED, Thread
+from scheduler.waits import (
+    FINISHED,
+    NEXT_TICK,
+    READY,
+    Condition,
+    Dependency,
+    Join,
+    JoinChildren,
+    Proceed,
+    Sleep,
+    Wait,
+)
+
+
+class Scheduler:
+    def __init__(self, limits: Limits | None = None) -> None:
+        self.limits = limits or Limits()
+        #: The thread that is running, or whose wait is being tested.
+        self.current: Thread | None = None
+        #: The live threads, by handle.
+        self.threads: dict[int, Thread] = {}
+        #: Whether the last thread uncovered in this tick was not in a wait.
+        self.uncovered_ready = False
+
+        self._order = Order()
+        self._agenda = agenda = Agenda()
+        self._family = Family()
+        self.blocking = BlockingStack(agenda, self.limits)
+        self.budget = Budget(self.limits.budget, lambda: (agenda.now, agenda.cursor))
+
+        self._last_handle = 0
+        self._nesting = 1
+        self._newborn: list[Thread] = []
+        self._moves: list[tuple[Thread, Thread, bool]] = []
+        self._observers: list[Observer] = []
+        self._turn_observers: list[Observer] = []
+
+    def observe(self, observer: Observer) -> None:
+        self._observers.append(observer)
+        if observer.watches_turns:
+            self._turn_observers.append(observer)
+
+    # Looking at threads
+
+    def __iter__(self) -> Iterator[Thread]:
+        """The live threads, in list order."""
+        return (thread for thread in self._order if thread.alive)
+
+    def after(self, thread: Thread) -> Thread | None:
+        following = thread.next
+        while following is not None and not following.alive:
+            following = following.next
+        return following
+
+    def turns_left(self, thread: Thread) -> int:
+        """In which of its coming turns a sleeping thread will wake."""
+        return self._agenda.turns_left(thread)
+
+    # Starting threads. One that starts during a turn runs as soon as its starter stops.
+
+    def start(self, thread: Thread, *, blocking: bool = False) -> None:
+        """Put a thread with no parent at the front of the list (rules 2.2, 2.5 and 5.2)."""
+        self._admit(thread, None, paused=False)
+        if blocking:
+            self.blocking.push(thread)
+        for observer in self._observers:
+            observer.started(thread)
+
+    def start_child(self, parent: Thread, child: Thread, *, paused: bool = False) -> None:
+        """Put `child` directly before the running thread `parent` (rules 2.4 and 3.5)."""
+        self.budget.spend(self.limits.start_cost)
+        self._admit(child, parent.previous, paused)
+        self._family.adopt(parent, child)
+        for observer in self._observers:
+            observer.started(child)
+
+    def _admit(self, thread: Thread, previous: Thread | None, paused: bool) -> None:
+        limits = self.limits
+        runs_at_once = self.current is not None and not paused
+        if len(self.threads) >= limits.threads:
+            raise LimitError(f"{limits.threads:,} scripts are already running")
+        if runs_at_once and self._nesting >= limits.nesting:
+            raise LimitError(f"{limits.nesting} scripts have started one another without waiting")
+        thread.handle = self._last_handle = self._last_handle + 1
+        thread.stopped = PAUSED if paused else 0
+        self.threads[thread.handle] = thread
+        self._order.insert(thread, previous)
+        if runs_at_once:
+            self._newborn.append(thread)
+        else:
+            self._agenda.book(thread, 1)
+
+    # Acting on threads. If that stops the running thread, its step should return `Proceed`.
+
+    def pause(self, thread: Thread) -> None:
+        if thread.alive and not thread.paused:
+            self._agenda.stop(thread, PAUSED)
+            for observer in self._observers:
+                observer.paused(thread)
+
+    def resume(self, thread: Thread) -> None:
+        if thread.alive and thread.paused:
+            self._agenda.unstop(thread, PAUSED)
+            for observer in self._observers:
+                observer.resumed(thread)
+
+    def kill(self, handle: int, *, descendants: bool = False) -> None:
+        """End a thread. Its descendants can be ended even after it has (rule 3.7)."""
+        thread = self.threads.get(handle) or self._family.ancestors.get(handle)
+        if thread is not None:
+            for victim in [thread, *offspring(thread, True)] if descendants else [thread]:
+                self._end(victim, Ending.KILLED)
+
+    def clear(self) -> None:
+        """End every thread."""
+        for thread in reversed(list(self)):
+            self._end(thread, Ending.CLEARED)
+
+    def move(self, thread: Thread, other: Thread, *, after: bool) -> None:
+        """Put `thread` before or after `other`, once this tick's walk is over."""
+        self._moves.append((thread, other, after))
+        if self._agenda.cursor is None:
+            self._apply_moves()
+
+    # The walk
+
+    def tick(self) -> None:
+        """Give each thread that is due its turn, in list order."""
+        agenda = self._agenda
+        due = agenda.advance()
+        now, woken, upcoming = agenda.now, agenda.woken, agenda.upcoming
+        next_tick, newborn, watched = now + 1, self._newborn, self._turn_observers
+        self.uncovered_ready = False
+        for thread in due:
+            if woken:
+                self._run_woken(before=thread)
+            if thread.due != now:
+                continue
+            if thread.wait is not None or watched:
+                self._visit(thread)
+                continue
+            # The rest is _visit cut down for the commonest turn, from one sleep to the next.
+            agenda.cursor = self.current = thread
+            thread.due = NEVER
+            try:
+                wait = thread.step()
+            except Exception as error:
+                self._complete_turn(thread, error)
+                continue
+            if wait is NEXT_TICK and not thread.stopped and not newborn:
+                thread.due = next_tick
+                upcoming.append(thread)
+            else:
+                self._complete_turn(thread, wait)
+        if woken:
+            self._run_woken(before=None)
+        agenda.cursor = self.current = None
+        if self._moves:
+            self._apply_moves()
+
+    def _run_woken(self, before: Thread | None) -> None:
+        woken, now = self._agenda.woken, self._agenda.now
+        while woken and (before is None or (before.due == now and woken[0] < before)):
+            thread = heappop(woken)
+            thread.queued = False
+            if thread.due == now:
+                self._visit(thread)
+            elif not thread.alive:
+                self._order.remove(thread)
+
+    def _visit(self, thread: Thread) -> None:
+        self._agenda.cursor = self.current = thread
+        thread.due = NEVER
+        if isinstance(thread.wait, Condition):
+            try:
+                result = thread.wait.poll()
+            except Exception as error:
+                self._complete_turn(thread, error)
+                return
+            if result is None:
+                self._agenda.book(thread, 1)
+                return
+            thread.result = result
+        self._complete_turn(thread, self._step(thread, first=True))
+
+    def _step(self, thread: Thread, first: bool) -> Wait | Exception:
+        self.current = thread
+        thread.wait = None
+        if first:
+            for observer in self._turn_observers:
+                observer.turn_began(thread)
+        try:
+            return thread.step()
+        except Exception as error:
+            return error
+
+    def _complete_turn(self, owner: Thread, outcome: Wait | Exception) -> None:
+        """Carry a turn on from its first stop, through the threads that it starts, to its end."""
+        # The threads that have yet to go on, innermost last, with how deep each is nested and
+        # whether it has yet to begin. This is a loop so that nesting costs no Python stack.
+        nest: list[tuple[Thread, int, bool]] = []
+        thread = owner
+        while True:
+            if isinstance(outcome, Exception):
+                self._fail(thread, outcome, [member for member, _, _ in nest])
+            if not thread.alive:
+                thread.release()
+            elif isinstance(outcome, Proceed):
+                thread.wait, thread.result = READY, outcome.result
+                nest.append((thread, self._nesting, False))
+            elif isinstance(outcome, Wait):
+                self._begin_wait(thread, outcome)
+            nest += [(child, self._nesting + 1, True) for child in self._newborn]
+            self._newborn.clear()
+            while nest and nest[-1][0].stopped:
+                self._agenda.book(nest.pop()[0], 1)
+            if not nest:
+                break
+            thread, self._nesting, first = nest.pop()
+            outcome = self._step(thread, first)
+        self._nesting = 1
+        if not owner.alive and not owner.queued:
+            self._order.remove(owner)
+        self._agenda.cursor = None
+
+    def _begin_wait(self, thread: Thread, wait: Wait) -> None:
+        if wait is FINISHED:
+            self._end(thread, Ending.FINISHED)
+            thread.release()
+            return
+        thread.result = 0
+        for observer in self._turn_observers:
+            observer.waiting(thread, wait)
+        if isinstance(wait, Sleep):
+            self._agenda.book(thread, wait.turns)
+            return
+        thread.wait = wait
+        if isinstance(wait, Join) and wait.target.alive:
+            wait.target.own_kin().joiners[thread] = None
+            self._check_for_deadlock(thread)
+        elif isinstance(wait, JoinChildren) and has_offspring(thread, wait.descendants):
+            self._check_for_deadlock(thread)
+        else:
+            self._agenda.book(thread, 1)
+
+    def _apply_moves(self) -> None:
+        for thread, other, after in self._moves:
+            if thread.alive and other.alive and thread is not other:
+                self._order.remove(thread)
+                self._order.insert(thread, other if after else other.previous)
+        self._moves.clear()
+
+    # Ending threads
+
+    def _fail(self, thread: Thread, error: Exception, nest: list[Thread]) -> None:
+        for observer in self._observers:
+            observer.failed(thread, error)
+        self._end(thread, Ending.FAILED)
+        if isinstance(error, OverrunError):
+            for member in reversed(nest):
+                self._end(member, Ending.FAILED)
+
+    def _end(self, thread: Thread, how: Ending) -> None:
+        if not thread.alive:
+            return
+        self._agenda.stop(thread, ENDED)
+        del self.threads[thread.handle]
+        # The walk still compares these two by label, so it takes them out of the list itself.
+        if thread is not self._agenda.cursor and not thread.queued:
+            self._order.remove(thread)
+        if isinstance(thread.wait, Join):
+            thread.wait.target.own_kin().joiners.pop(thread, None)
+        thread.wait = None
+        for observer in self._observers:
+            observer.ended(thread, how)
+        self._wake_dependants(thread)
+        if thread in self.blocking and (uncovered := self.blocking.remove(thread)):
+            self.uncovered_ready = uncovered.wait is READY
+            if isinstance(uncovered.wait, Dependency):
+                self._check_for_deadlock(uncovered)
+        if thread is not self.current:
+            thread.release()
+
+    def _wake_dependants(self, ended: Thread) -> None:
+        dependants = list(ended.kin.joiners) if ended.kin else []
+        if ended.kin:
+            ended.kin.joiners.clear()
+        elder = self._family.bury(ended)
+        wait = elder.wait if elder else None
+        if elder and isinstance(wait, JoinChildren) and not has_offspring(elder, wait.descendants):
+            dependants.append(elder)
+        for thread in dependants:
+            thread.wait = READY
+            self._agenda.book(thread, 1)
+
+    def _check_for_deadlock(self, thread: Thread) -> None:
+        cycle = find_cycle(thread, self.blocking)
+        waits = [member.wait for member in cycle if isinstance(member.wait, Dependency)]
+        if all(wait.reported for wait in waits):
+            return
+        for wait in waits:
+            wait.reported = True
+        for observer in self._observers:
+            observer.deadlocked(cycle)

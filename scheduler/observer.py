@@ -1,0 +1,46 @@
+"""How tools see what the scheduler does."""
+
+from collections.abc import Sequence
+from enum import Enum, auto
+
+from scheduler.thread import Thread
+from scheduler.waits import Wait
+
+
+class Ending(Enum):
+    FINISHED = auto()
+    KILLED = auto()
+    FAILED = auto()
+    #: Dropped along with every other thread.
+    CLEARED = auto()
+
+
+class Observer:
+    """Override whichever methods are of interest."""
+
+    #: Whether to call `turn_began` and `waiting`, which takes every turn off the fast path.
+    watches_turns = False
+
+    def started(self, thread: Thread) -> None:
+        """`thread` has joined the list, and has not run yet."""
+
+    def turn_began(self, thread: Thread) -> None:
+        """`thread` is about to run, for the first time in this tick."""
+
+    def waiting(self, thread: Thread, wait: Wait) -> None:
+        """`thread` has begun a wait."""
+
+    def paused(self, thread: Thread) -> None:
+        """The paused flag of `thread` has been set."""
+
+    def resumed(self, thread: Thread) -> None:
+        """The paused flag of `thread` has been cleared."""
+
+    def failed(self, thread: Thread, error: Exception) -> None:
+        """`thread` has raised `error`, and is about to be ended for it."""
+
+    def ended(self, thread: Thread, how: Ending) -> None:
+        """`thread` has left the list."""
+
+    def deadlocked(self, cycle: Sequence[Thread]) -> None:
+        """Each thread of `cycle` waits for the next, and the last for the first."""

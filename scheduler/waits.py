@@ -1,0 +1,80 @@
+"""The reasons that a thread gives for handing control back to the scheduler."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Final
+
+if TYPE_CHECKING:
+    from scheduler.thread import Thread
+
+
+class Wait:
+    """Why a thread has stopped."""
+
+    __slots__ = ()
+
+
+class Sleep(Wait):
+    """Go on in the given turn from now (rule 2.3)."""
+
+    __slots__ = ("turns",)
+
+    def __init__(self, turns: int) -> None:
+        self.turns = turns
+
+
+class Proceed(Wait):
+    """Go on at once with `result`, after any threads just started, unless stopped (rule 4.1)."""
+
+    __slots__ = ("result",)
+
+    def __init__(self, result: int = 0) -> None:
+        self.result = result
+
+
+class Condition(Wait):
+    """A wait on the world. It is the only kind that costs anything while it lasts."""
+
+    __slots__ = ()
+
+    def poll(self) -> int | None:
+        """Return the wait's result once it is over, and None until then."""
+        raise NotImplementedError
+
+    def describe(self) -> str:
+        """Say what is awaited, in words that can follow "waiting for"."""
+        raise NotImplementedError
+
+
+class Dependency(Wait):
+    """A wait for other threads, which can therefore be part of a deadlock."""
+
+    __slots__ = ("reported",)
+
+    def __init__(self) -> None:
+        self.reported = False
+
+
+class Join(Dependency):
+    """Go on when `target` has ended."""
+
+    __slots__ = ("target",)
+
+    def __init__(self, target: Thread) -> None:
+        super().__init__()
+        self.target = target
+
+
+class JoinChildren(Dependency):
+    """Go on when no child, or no descendant, is alive."""
+
+    __slots__ = ("descendants",)
+
+    def __init__(self, descendants: bool) -> None:
+        super().__init__()
+        self.descendants = descendants
+
+
+NEXT_TICK: Final = Sleep(1)
+READY: Final = Proceed()
+FINISHED: Final = Wait()
