@@ -30,7 +30,7 @@ class Agenda:
             self._sweep()
         self.now += 1
         due = self.upcoming
-        self.upcoming = self._later.pop(self.now + 1, None) or []
+        self.upcoming = self._later.pop(self.now + 1, [])
         due.sort(key=_by_label)
         return due
 

@@ -24,7 +24,7 @@ class Family:
         kin.live_children += 1
 
     def bury(self, thread: Thread) -> Thread | None:
-        """Note that `thread` has ended. Return the one thread that may have no one left to await."""
+        """Note that `thread` has ended. Return the one thread that may have no one to await."""
         parent = thread.parent
         if parent is not None:
             parent.own_kin().live_children -= 1

@@ -18,6 +18,7 @@ from hspeak.compiler.symbols import (
     Routine,
     Scope,
     Script,
+    Symbol,
     Trigger,
     Word,
     describe,
@@ -45,13 +46,14 @@ class Layer:
 
 
 class Declarations:
-    def __init__(self, commands: Iterable[Command], report: Report) -> None:
+    def __init__(self, built_in: Iterable[Symbol], report: Report) -> None:
         self._report = report
         self._layer = Layer(Scope(language_scope()), {})
         self._known_commands: dict[int, Command] = {}
-        for command in commands:
-            self._layer.scope.names[fold(command.spelling)] = command
-            self._known_commands.setdefault(command.id, command)
+        for symbol in built_in:
+            self._layer.scope.names[fold(symbol.spelling)] = symbol
+            if isinstance(symbol, Command):
+                self._known_commands.setdefault(symbol.id, symbol)
         self._defined_commands: dict[int, Command] = {}
         self._globals: dict[int, Global] = {}
         self._fixed_ids: dict[int, Token] = {}

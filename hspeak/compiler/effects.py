@@ -30,7 +30,7 @@ def analyse(scripts: list[Script]) -> dict[Script, list[tree.NewScript]]:
             if caller.effect < callee.effect:
                 caller.effect = callee.effect
                 pending.append(caller)
-    return blocks
+    return dict(blocks)
 
 
 def _share_with_blocks(blocks: list[tree.NewScript]) -> None:

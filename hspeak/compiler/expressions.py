@@ -193,7 +193,8 @@ class ExpressionBuilder:
         hint = self._surplus_hint(form)
         if form.first and before.kind is Kind.NAME and form.token.gap is Gap.NONE:
             symbol = self._scope.find(before.text)
-            hint = hint or (symbol and f"{quoted(before.spelling)} is {describe(symbol)}")
+            if symbol and not hint:
+                hint = f"{quoted(before.spelling)} is {describe(symbol)}"
         message = f"these brackets should hold one value, but hold {len(form.arguments) or 'none'}"
         self._report.error("bad-grouping", form.token, message, hint)
         self._report.hush(form.token)
@@ -209,7 +210,8 @@ class ExpressionBuilder:
         for argument in form.arguments[1:]:
             token = self._tokens[argument.first]
             if token.kind is Kind.NUMBER and token.gap is Gap.NONE and token.text[0] == "-":
-                return f"`{token.spelling}` is a separate number: to subtract, write `-- {token.text[1:]}`"
+                fix = f"to subtract, write `-- {token.text[1:]}`"
+                return f"`{token.spelling}` is a separate number: {fix}"
         if word_of(form) in (Word.IF, Word.ELSE_IF, Word.WHILE):
             return "join conditions with `&&` (and) or `||` (or)"
         return None

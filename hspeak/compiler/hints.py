@@ -29,9 +29,9 @@ class Hints:
             return None
         for pattern, template in _OPERATORS:
             parts = [part.strip() for part in re.split(pattern, spelling, flags=re.IGNORECASE)]
-            if len(parts) > 1 and all(self._is_value(part) for part in parts[:-1]):
-                if self._is_value(parts[-1]) or not parts[-1]:
-                    return template.format("", "").join(parts).strip()
+            operands = parts if parts[-1] else parts[:-1]
+            if len(parts) > 1 and all(map(self._is_value, operands)):
+                return template.format("", "").join(parts).strip()
         if self._is_known(spelling.removesuffix(";")):
             return spelling.removesuffix(";").strip()
         negated = re.fullmatch(r"(?:!|not\s)\s*(.+)", spelling, re.IGNORECASE)

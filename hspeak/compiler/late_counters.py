@@ -77,7 +77,8 @@ class _LateReads:
                 return self._visit_all(node.then, waited) | self._visit_all(node.otherwise, waited)
             case tree.Switch():
                 waited = self._visit(node.subject, waited)
-                return any([self._visit(case, waited) for case in node.cases])
+                outcomes = [self._visit(case, waited) for case in node.cases]
+                return any(outcomes)
             case tree.For():
                 waited = self._visit_all((node.first, node.last, node.step), waited)
                 return self._visit_all(node.body, waited or any(_waits(node.body)))

@@ -1,6 +1,6 @@
 """Runs the compiler's stages."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 
@@ -10,7 +10,8 @@ from hspeak.compiler.effects import analyse
 from hspeak.compiler.late_counters import check_late_counters
 from hspeak.compiler.resolve import Resolver
 from hspeak.compiler.statements import BlockBuilder
-from hspeak.compiler.symbols import Command, Scope, Script
+from hspeak.compiler.symbols import Scope, Script, Symbol
+from hspeak.compiler.tree import NewScript
 from hspeak.syntax.diagnostics import Diagnostic, Report, TooManyErrors
 from hspeak.syntax.files import Files
 from hspeak.syntax.includes import Includer
@@ -25,12 +26,21 @@ class Sources:
     files: Files
 
 
+@dataclass(frozen=True)
+class Library:
+    sources: Sources
+    #: The commands and constants that need no source to declare them.
+    symbols: Sequence[Symbol]
+
+
 @dataclass
 class Program:
     """It can be run only if `ok`."""
 
     scope: Scope = field(default_factory=lambda: Scope(None))
     scripts: list[Script] = field(default_factory=list)
+    #: The `new script` blocks of each script that has any.
+    blocks: dict[Script, list[NewScript]] = field(default_factory=dict)
     diagnostics: list[Diagnostic] = field(default_factory=list)
 
     @property
@@ -38,12 +48,12 @@ class Program:
         return not any(diagnostic.is_error for diagnostic in self.diagnostics)
 
 
-def compile_program(game: Sources, library: Sources, commands: Iterable[Command]) -> Program:
+def compile_program(game: Sources, library: Library) -> Program:
     program, report = Program(), Report()
     with suppress(TooManyErrors), recursion.unlimited():
-        declarations = Declarations(commands, report)
+        declarations = Declarations(library.symbols, report)
         layers, complete = [], True
-        for sources in (library, game):
+        for sources in (library.sources, game):
             includer = Includer(sources.files, report)
             tokens = [token for text in sources.texts for token in includer.tokens(text)]
             layers.append(declarations.read(tokens))
@@ -54,7 +64,8 @@ def compile_program(game: Sources, library: Sources, commands: Iterable[Command]
             for outline in layer.outlines:
                 forms = Resolver(outline, layer, report, complete).parse()
                 outline.script.body = BlockBuilder(outline, layers[0].scope, report).build(forms)
-        for script, blocks in analyse(program.scripts).items():
+        program.blocks = analyse(program.scripts)
+        for script, blocks in program.blocks.items():
             check_late_counters(script, blocks, report)
     program.diagnostics = report.diagnostics()
     return program

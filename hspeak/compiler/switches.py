@@ -61,7 +61,7 @@ class SwitchBuilder:
             else:
                 self._add_statement(item, drafts[-1])
             previous = word
-        # HSpeak adds nothing for an empty `case (else)`, which makes the case before it the default.
+        # HSpeak adds nothing for an empty `case (else)`, so the case before it is the default.
         if len(drafts) > 1 and drafts[-1].body is None and not drafts[-1].labels:
             drafts.pop()
             hint = "write `case (else) do ()`, or leave it out"

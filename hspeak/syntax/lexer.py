@@ -14,14 +14,14 @@ from hspeak.syntax.source import Source, Span
 from hspeak.syntax.string_forms import rewrite_string_forms
 from hspeak.syntax.tokens import Gap, Kind, Token
 
-_PAIRS = "+= -= $+ $= -- ^^ == <> >> << <= >= := && ||".split()
+_PAIRS = ("+=", "-=", "$+", "$=", "--", "^^", "==", "<>", ">>", "<<", "<=", ">=", ":=", "&&", "||")
 _BLANK = r"[ \t\xa0]"
 # A full stop is reserved, but taking it as a letter keeps `1.5` and `a.b` in one piece.
 _LETTER = r"""[^\x00-\x20\x7f-\xa0(),\#"$+/*^<>=\-:&|\[\]{}]"""
 # These are letters too, unless they start a symbol.
 _JOINER = r"-(?![ \t]*[-=]) | :(?![ \t]*=) | &(?![ \t]*&) | \|(?![ \t]*\|)"
 _STRING = r'"((?:[^"\\\n]|\\.)*)"'
-_PAIR = "|".join(rf"{re.escape(first)}[ \t]*{re.escape(second)}" for first, second in _PAIRS)
+_PAIR = "|".join(r"[ \t]*".join(map(re.escape, pair)) for pair in _PAIRS)
 _TOKEN = re.compile(
     rf"""{_BLANK}* (?:
         (?P<name>      (?![0-9]) {_LETTER}+ (?: {_BLANK}* (?: {_LETTER}+ | {_JOINER} ) )* )

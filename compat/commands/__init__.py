@@ -1,0 +1,1 @@
+"""The engine's commands, a module for each family. `table` gathers them."""

@@ -1,0 +1,49 @@
+"""The `hspeak` command."""
+
+import os
+import sys
+from argparse import ArgumentParser
+from collections.abc import Sequence
+from importlib import import_module
+
+from compat.text import FileError
+from hspeak import __version__
+from hspeak.cli.console import FAILED, INTERRUPTED, WRONG_CALL, UsageError, prepare_streams, tell
+
+_COMMANDS = {
+    "run": "compile a game's scripts and play them, with no graphics",
+    "check": "report every error and warning in a source file",
+}
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    arguments = sys.argv[1:] if arguments is None else arguments
+    prepare_streams()
+    options = _parser(arguments[0] if arguments else None).parse_args(arguments)
+    try:
+        status: int = options.main(options)
+        sys.stdout.flush()
+        return status
+    except (FileError, UsageError) as error:
+        tell(f"error: {error}")
+        return WRONG_CALL if isinstance(error, UsageError) else FAILED
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except BrokenPipeError:
+        # Whatever was reading has had enough. Python must not complain again as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return FAILED
+
+
+def _parser(chosen: str | None) -> ArgumentParser:
+    """Only the chosen command is imported, so that each starts quickly."""
+    parser = ArgumentParser("hspeak", description="Compile and run HamsterSpeak scripts.")
+    parser.add_argument("--version", action="version", version=f"hspeak {__version__}")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for name, summary in _COMMANDS.items():
+        subparser = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        if name == chosen:
+            module = import_module(f"hspeak.cli.{name}")
+            module.add_arguments(subparser)
+            subparser.set_defaults(main=module.main)
+    return parser

@@ -1,0 +1,17 @@
+"""The options that say which scripts, and which game, a command works on."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from hspeak.project import Project, open_project
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("target", metavar="TARGET", help="a source file, a folder with a game.toml, or a URL")
+    add("--plotscr", type=Path, metavar="FILE", help="use this plotscr.hsd as the library")
+    add("--include", type=Path, metavar="FILE", action="append", default=[], help="read this first")
+
+
+def open_target(options: Namespace) -> Project:
+    return open_project(options.target, plotscr=options.plotscr, includes=options.include)

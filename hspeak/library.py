@@ -1,0 +1,41 @@
+"""The standard library, as the compiler sees it: our own, or a real `plotscr.hsd`."""
+
+from pathlib import Path
+
+from compat.commands.constants import constants
+from compat.commands.declare import Declaration
+from compat.commands.table import commands
+from compat.text import read_text
+from hspeak.compiler.program import Library, Sources
+from hspeak.compiler.symbols import Command, Constant, Effect, Obsolete, Symbol
+from hspeak.syntax.files import LocalFiles
+from hspeak.syntax.source import Source
+
+PRELUDE = Path(__file__).with_name("prelude")
+
+# A game older than these commands, or than ours, may be using their names itself (rule 4.6).
+_FIRST_NEWER_ID = 776
+_NEWER_NAMES = ("swap by slot", "running on web")
+_OBSOLETE = {"get attack name": Obsolete(replacement="read attack name")}
+
+
+def standard_library(plotscr: Path | None = None) -> Library:
+    """Our prelude; or `plotscr`, with whichever of our commands it lacks."""
+    paths = [plotscr] if plotscr else sorted(PRELUDE.glob("*.hss"))
+    texts = [Source(str(path), read_text(path), library=True) for path in paths]
+    symbols: list[Symbol] = [
+        _symbol(name, declaration, replaceable=plotscr is not None)
+        for declaration in commands().values()
+        for name in declaration.names
+    ]
+    if plotscr is None:
+        symbols += [Constant(name, value) for name, value in constants().items()]
+    return Library(Sources(texts, LocalFiles(paths[0])), symbols)
+
+
+def _symbol(name: str, declaration: Declaration, replaceable: bool) -> Command:
+    id, defaults = declaration.id, declaration.defaults
+    soft = replaceable or id >= _FIRST_NEWER_ID or name in _NEWER_NAMES
+    effect = Effect.WAITS if declaration.waits else Effect(declaration.stops)
+    listed: list[int | None] | None = None if defaults is None else list(defaults)
+    return Command(name, id, listed, effect=effect, soft=soft, obsolete=_OBSOLETE.get(name))
