@@ -6,7 +6,7 @@ from compat.text import nearest
 from hspeak.compiler.symbols import DEFINITIONS, Keyword, Scope, Symbol, Trigger, Word
 from hspeak.syntax.brackets import balance
 from hspeak.syntax.diagnostics import Report, quoted
-from hspeak.syntax.tokens import Gap, Kind, Token, closer_of, opens_at
+from hspeak.syntax.tokens import Gap, Kind, Token, closer_of, end_of_line, opens_at
 
 TRIGGER_WORDS = (Word.DEFINE_TRIGGER, Word.DEFINE_ROLE)
 
@@ -43,8 +43,8 @@ def cut_blocks(tokens: list[Token], scope: Scope, report: Report) -> list[TopBlo
         symbol = keywords.get(piece[0].text) if piece[0].kind is Kind.NAME else None
         if symbol is None:
             _outside_any_block(piece, report)
-        elif block := _block(balance(piece, report), symbol, report):
-            blocks.append(block)
+        else:
+            blocks.append(_block(balance(piece, report), symbol, report))
     return blocks
 
 
@@ -59,9 +59,13 @@ def _pieces(
 ) -> list[list[Token]]:
     """Split at each keyword that is outside all brackets, or that starts a line inside some."""
     pieces: list[list[Token]] = []
-    depth, closed = 0, True
-    for token in tokens:
-        starts = not pieces
+    piece: list[Token] = []
+    depth, closed, resume = 0, True, 0
+    for index, token in enumerate(tokens):
+        if index < resume:
+            continue
+        starts = not piece
+        glued: list[Token] = []
         if token.kind is Kind.OPEN:
             depth += 1
         elif token.kind is Kind.CLOSE:
@@ -69,14 +73,19 @@ def _pieces(
             closed = depth <= 0
         elif token.kind is Kind.NAME:
             if closed and token.column == 1 and not scope.find(token.text):
-                token = _respell(token, keywords, report)
+                token, *glued = _respell(token, keywords, report)
             if token.text in keywords:
-                starts = depth <= 0 or _breaks_into(token, pieces[-1][0])
+                starts = depth <= 0 or _breaks_into(token, piece[0])
+                if starts and depth > 0 and (resume := _nested_end(tokens, index, piece[0])):
+                    _misplaced(token, keywords[token.text], report)
+                    pieces.append(tokens[index:resume])
+                    continue
         if starts:
-            pieces.append([])
+            pieces.append(piece := [])
             depth = int(token.kind is Kind.OPEN)
             closed = token.text not in keywords or token.text == Word.OBSOLETE.value
-        pieces[-1].append(token)
+        piece.append(token)
+        piece += glued
     return pieces
 
 
@@ -86,37 +95,75 @@ def _breaks_into(keyword: Token, current: Token) -> bool:
     return current.text not in ("definetrigger", "definerole")
 
 
-def _respell(token: Token, keywords: dict[str, Symbol], report: Report) -> Token:
+def _nested_end(tokens: list[Token], keyword: int, outer: Token) -> int:
+    """Where a block ends, if it is indented as though it were meant to be inside `outer`; or 0."""
+    if tokens[keyword].source is not outer.source or tokens[keyword].indent <= outer.indent:
+        return 0
+    line = range(keyword, end_of_line(tokens, keyword))
+    opener = next((index for index in line if opens_at(tokens, index)), None)
+    return 0 if opener is None else closer_of(tokens, opener) + 1
+
+
+def _misplaced(keyword: Token, symbol: Symbol, report: Report) -> None:
+    hint = "move it out, to before the script"
+    if isinstance(symbol, Trigger):
+        hint = "move it out, or make it a `subscript`"
+    message = f"`{symbol.spelling}` cannot be used inside a script"
+    report.slip("misplaced-word", keyword, message, hint)
+
+
+def _respell(token: Token, keywords: dict[str, Symbol], report: Report) -> list[Token]:
+    first, *others = token.spelling.split(maxsplit=1) or [""]
+    if others and isinstance(keywords.get(first.lower()), Trigger):
+        message = f"{quoted(token.spelling)} is read as one name"
+        report.garble("missing-comma", token, message, f"put a comma after `{first}`")
+        return [token.part(0, len(first)), token.part(len(first))]
     meant = nearest(token.text, keywords, cutoff=0.8)
     if meant is None:
-        return token
+        return [token]
     hint = f"did you mean `{keywords[meant].spelling}`?"
-    report.guess("unknown-name", token, f"nothing is called {quoted(token.spelling)}", hint)
-    return token.recast(Kind.NAME, meant)
+    report.slip("unknown-name", token, f"nothing is called {quoted(token.spelling)}", hint)
+    return [token.recast(Kind.NAME, meant)]
 
 
-def _block(piece: list[Token], symbol: Symbol, report: Report) -> TopBlock | None:
+def _block(piece: list[Token], symbol: Symbol, report: Report) -> TopBlock:
     keyword = piece[0]
-    is_attribute = keyword.text == Word.OBSOLETE.value
-    if is_attribute and not opens_at(piece, 1):
+    if keyword.text == Word.OBSOLETE.value and not opens_at(piece, 1):
         _outside_any_block(piece[1:], report)
         return TopBlock(keyword, symbol, [], [])
+    is_script = isinstance(symbol, Trigger)
     opener = next((at for at, token in enumerate(piece) if token.kind is Kind.OPEN), len(piece))
-    if opener == len(piece):
-        message = f"this `{symbol.spelling}` has no `begin` or `(`"
-        report.error("missing-bracket", keyword, message)
-    elif opener > 1 and not isinstance(symbol, Trigger):
-        message = f"`{symbol.spelling}` must be followed by `begin` or `(`"
-        report.error("missing-bracket", piece[1], message)
     closer = closer_of(piece, opener)
-    _outside_any_block(piece[closer + 1 :], report)
-    return TopBlock(keyword, symbol, piece[1:opener], piece[opener + 1 : closer])
+    header, contents, rest = piece[1:opener], piece[opener + 1 : closer], piece[closer + 1 :]
+    heading = end_of_line(piece, 0)
+    if opener == len(piece) or (rest and is_script and heading < opener):
+        message = f"this `{symbol.spelling}` has no `begin` or `(`"
+        report.error("missing-bracket", keyword, message, "put `begin` and `end` round its body")
+        start = heading if is_script else 1
+        return TopBlock(keyword, symbol, piece[1:start], piece[start:])
+    if header and not is_script:
+        message = f"`{symbol.spelling}` must be followed by `begin` or `(`"
+        report.error("missing-bracket", header[0], message)
+    elif is_script and header and closer < heading and opens_at(rest, 0):
+        message = "a script's arguments are listed without brackets"
+        names = ", ".join(token.spelling for token in header + contents if token.kind is Kind.NAME)
+        hint = f"write {quoted(f'{keyword.spelling}, {names}, begin')}"
+        report.slip("bracketed-parameters", piece[opener], message, hint)
+        closer = closer_of(rest, 0)
+        header, contents, rest = header + contents, rest[1:closer], rest[closer + 1 :]
+    _outside_any_block(rest, report)
+    return TopBlock(keyword, symbol, header, contents)
 
 
 def _outside_any_block(tokens: list[Token], report: Report) -> None:
-    if tokens:
-        hint = "commands belong inside `plotscript, my name, begin` ... `end`"
-        if tokens[0].is_name("variable"):
-            hint = "a variable for all scripts is declared with `global variable(1, my name)`"
-        message = f"{quoted(tokens[0].spelling)} is outside any script"
-        report.error("outside-script", tokens[0], message, hint)
+    if not tokens:
+        return
+    line = tokens[: end_of_line(tokens, 0)]
+    report.excused.update(token.text for token in line)
+    hint = "commands belong inside `plotscript, my name, begin` ... `end`; a note needs a `#`"
+    if tokens[0].is_name("variable"):
+        hint = "a variable for all scripts is declared with `global variable(1, my name)`"
+    elif line[-1].text == "begin":
+        hint = "a script starts like this: `script, my name, begin`"
+    message = f"{quoted(tokens[0].spelling)} is outside any script"
+    report.error("outside-script", tokens[0], message, hint)

@@ -1,6 +1,6 @@
 """Reads the top-level blocks of the library and of the game into scopes."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 
@@ -34,6 +34,20 @@ MAX_OPERATOR_LEVELS = 64
 _AUTONUMBER = -1
 _OLDEST_LIBRARY = "3Tf"
 _LANGUAGE_VERSION = "3Wa"
+_EXAMPLES = {
+    Word.DEFINE_CONSTANT: "define constant(100, top speed)",
+    Word.GLOBAL_VARIABLE: "global variable(1, gold, 2, keys)",
+    Word.DEFINE_SCRIPT: "define script(autonumber, my script, 0)",
+}
+
+
+#: The ids of an earlier compile, by parent's id (or 0) and `indexed_name`.
+EarlierIds = Mapping[tuple[int, bytes], int]
+
+
+def indexed_name(script: Script) -> bytes:
+    """As much of a script's name as a compiled game's index keeps."""
+    return fold(script.spelling).encode("latin-1", "replace")[:36]
 
 
 @dataclass
@@ -60,12 +74,13 @@ class Declarations:
         self._promised: dict[str, tuple[Token, int, list[int | None]]] = {}
         self._autonumbered: list[Script] = []
         self._scripts: list[Script] = []
+        self.library_version: str | None = None
 
     def read(self, tokens: list[Token]) -> Layer:
         """Declare everything in `tokens`, in a layer over those read before."""
         layer = self._layer = Layer(Scope(self._layer.scope), dict(self._layer.operators))
         for contents in trigger_lists(tokens):
-            self._each(contents, self._trigger)
+            self._each(contents, Word.DEFINE_TRIGGER, self._trigger)
         blocks = cut_blocks(tokens, layer.scope, self._report)
         # Constants go first, since they can be used before they are defined.
         readers = {
@@ -78,21 +93,26 @@ class Declarations:
         for word, reader in readers.items():
             for block in blocks:
                 if block.word is word:
-                    self._each(block.contents, reader)
+                    self._each(block.contents, word, reader)
         outliner = Outliner(layer.scope, self._report)
         bodies = self._declare_scripts(blocks, outliner)
         for block in blocks:
             if block.word is Word.DEFINE_OPERATOR:
-                self._each(block.contents, self._operator)
+                self._each(block.contents, Word.DEFINE_OPERATOR, self._operator)
         for outline in bodies:
             layer.outlines += outliner.complete(outline)
         self._scripts += [outline.script for outline in layer.outlines]
         return layer
 
-    def number_scripts(self) -> list[Script]:
-        """Give ids to the scripts that have none, counting down as HSpeak does."""
-        free = (id for id in range(MAX_SCRIPT_ID - 1, 0, -1) if id not in self._fixed_ids)
+    def number_scripts(self, earlier: EarlierIds) -> list[Script]:
+        """Give ids to the scripts that have none: those they had, or new ones counting down."""
+        taken = {*self._fixed_ids, *earlier.values()}
+        free = (id for id in range(MAX_SCRIPT_ID - 1, 0, -1) if id not in taken)
+        unclaimed = {key: id for key, id in earlier.items() if id not in self._fixed_ids}
         for script in self._autonumbered + self._scripts:
+            if unclaimed and not script.id:
+                key = script.parent.id if script.parent else 0, indexed_name(script)
+                script.id = unclaimed.pop(key, 0)
             script.id = script.id or next(free, 0)
             if not script.id and script.span:
                 message = f"a game cannot have more than {MAX_SCRIPT_ID - 1:,} scripts"
@@ -100,8 +120,8 @@ class Declarations:
                 break
         return self._scripts
 
-    def _each(self, tokens: list[Token], read_entry: Callable[[Entries], None]) -> None:
-        entries = Entries(tokens, self._layer.scope, self._report)
+    def _each(self, tokens: list[Token], word: Word, read_entry: Callable[[Entries], None]) -> None:
+        entries = Entries(tokens, self._layer.scope, self._report, _EXAMPLES.get(word))
         while entries:
             with suppress(BadEntry):
                 read_entry(entries)
@@ -125,7 +145,8 @@ class Declarations:
             self._report.warn("repeated-constant", name, message)
 
     def _version(self, entries: Entries) -> None:
-        if entries.string("the library's version") < _OLDEST_LIBRARY:
+        self.library_version = entries.string("the library's version")
+        if self.library_version < _OLDEST_LIBRARY:
             raise entries.mistake(f"this library is older than {_OLDEST_LIBRARY}: it is version")
         if entries.string("the oldest compiler allowed") > _LANGUAGE_VERSION:
             raise entries.mistake(

@@ -4,8 +4,10 @@ from collections.abc import Callable
 
 from hspeak.compiler import tree
 from hspeak.compiler.folding import fold_math
+from hspeak.compiler.hints import FOR_USAGE
 from hspeak.compiler.naming import MAX_ARGUMENTS
 from hspeak.compiler.outlines import Outline
+from hspeak.compiler.pitfalls import Pitfalls
 from hspeak.compiler.resolve import Form, word_of
 from hspeak.compiler.symbols import (
     ASSIGNMENTS,
@@ -18,6 +20,7 @@ from hspeak.compiler.symbols import (
     Op,
     Routine,
     Scope,
+    Script,
     Variable,
     Word,
     describe,
@@ -31,8 +34,6 @@ _SHOWING = {
     Word.TRACE_VALUE_OF: "tracevalueinternal",
     Word.SHOW_VALUE_OF: "showvalueofinternal",
 }
-#: The words that can stand inside an expression.
-VALUE_WORDS = STARTS | _SHOWING.keys()
 
 
 class ExpressionBuilder:
@@ -42,7 +43,10 @@ class ExpressionBuilder:
         library: Scope,
         report: Report,
         build_block: Callable[[list[Form]], tree.Block],
+        folds: bool,
     ) -> None:
+        self._folds = folds
+        self._pitfalls = Pitfalls(outline, report)
         self._tokens = outline.tokens
         self._scope = outline.scope
         self._library = library
@@ -65,6 +69,18 @@ class ExpressionBuilder:
             return self.build(form.arguments[0])
         return self._bad_group(form)
 
+    def statement(self, form: Form) -> tree.Node:
+        node = self.build(form)
+        self._pitfalls.check_statement(form, node)
+        return node
+
+    def label(self, form: Form) -> tree.Node:
+        """A case's label is folded even when nothing else is."""
+        folds, self._folds = self._folds, True
+        node = self.build(form)
+        self._folds = folds
+        return node
+
     def arguments(self, form: Form, fewest: int, most: int) -> list[tree.Node]:
         """Build the arguments of `form`, and return as many as there must be, whatever it has."""
         self.check_count(form, fewest, most)
@@ -81,29 +97,39 @@ class ExpressionBuilder:
             f"{quoted(form.token.spelling)} takes {limit}{wanted}, but has {len(given) or 'none'}"
         )
         if len(given) < fewest:
-            self._report.error("too-few-arguments", form.token, message)
+            self._report.error("too-few-arguments", form.token, message, _usage(form))
+            if word_of(form):
+                self._report.hush(form.token)
         else:
             place = self._tokens[given[most].first]
-            self._report.error("too-many-arguments", place, message, self._surplus_hint(form))
+            self._report.error(
+                "too-many-arguments", place, message, self._surplus_hint(form) or _usage(form)
+            )
 
     def variable(self, form: Form, user: Span) -> Variable | None:
         if isinstance(form.meaning, tree.Read):
             return form.meaning.variable
         if not isinstance(form.meaning, tree.Invalid):
-            hint = None
-            if isinstance(form.meaning, MathFunction) and form.meaning.op in ASSIGNMENTS:
+            hint = self._pitfalls.dangling_operator(form)
+            if user.spelling.lower() == "for":
+                hint = FOR_USAGE
+            elif isinstance(form.meaning, MathFunction) and form.meaning.op in ASSIGNMENTS:
                 hint = "to set two at once, write `a := (b := 1)`"
             elif form.token.kind is Kind.NAME and (symbol := self._scope.find(form.token.text)):
                 hint = f"{quoted(form.token.spelling)} is {describe(symbol)}"
             message = f"{quoted(user.spelling)} needs a variable to change"
             self._report.error("not-a-variable", form.token, message, hint)
+            self._report.hush(form.token)
         return None
 
     def command(self, name: str, span: Span, arguments: list[tree.Node]) -> tree.Node:
         """A call to a library command, even if the game has taken its name."""
-        command = self._library.find(name)
-        assert isinstance(command, Command), name
-        return tree.Call(span, command, arguments)
+        command = self._library.find(name) or self._scope.find(name)
+        if isinstance(command, Command):
+            return tree.Call(span, command, arguments)
+        message = f"{quoted(span.spelling)} needs the command `{name}`, which is not defined"
+        self._report.slip("unknown-name", span, message)
+        return tree.Invalid(span)
 
     def assertion(self, form: Form) -> tree.If:
         """Expand `assert` as HSpeak does if the game is set up for that, and our way if not."""
@@ -125,7 +151,7 @@ class ExpressionBuilder:
         where.append(tree.Text(span, f"{span}: {self._quote(condition)}"))
         if compares:
             return tree.If(span, self.command("_asserteq", span, values + where), then, [])
-        failed = fold_math(tree.Math(span, Op.NOT, values), self._report)
+        failed = self._fold(tree.Math(span, Op.NOT, values))
         return tree.If(span, failed, [self.command("setstringfromtable", span, where), *then], [])
 
     def _call(self, form: Form, target: Routine) -> tree.Node:
@@ -158,12 +184,19 @@ class ExpressionBuilder:
         span = form.token
         if op not in ASSIGNMENTS:
             count = 1 if op in UNARY else 2
-            return fold_math(tree.Math(span, op, self.arguments(form, count, count)), self._report)
+            operands = self.arguments(form, count, count)
+            if isinstance(operands[0], tree.Invalid) or isinstance(operands[-1], tree.Invalid):
+                return tree.Invalid(span)
+            self._pitfalls.check_operation(form, op)
+            return self._fold(tree.Math(span, op, operands))
         self.check_count(form, 1, 2)
         variable = self.variable(form.arguments[0], span) if form.arguments else None
         values = [self.build(argument) for argument in form.arguments[1:]]
         value = values[0] if values else tree.Number(span, int(op is not Op.SET_VARIABLE))
         return tree.Assign(span, op, variable, value) if variable else tree.Invalid(span)
+
+    def _fold(self, node: tree.Math) -> tree.Node:
+        return fold_math(node, self._report) if self._folds else node
 
     def _special(self, form: Form, word: Word) -> tree.Node:
         span = form.token
@@ -182,7 +215,8 @@ class ExpressionBuilder:
             self._report.hush(span)
         elif not form.bracketed:
             message = f"`{word.value}` must be followed by `begin` or `(`"
-            self._report.error("missing-bracket", span, message)
+            hint = f"like this: `{word.value}(my script)`"
+            self._report.error("missing-bracket", span, message, hint)
         else:
             body = self._build_block(form.arguments)
             return tree.NewScript(span, body, paused=word is Word.NEW_PAUSED_SCRIPT)
@@ -226,3 +260,16 @@ class ExpressionBuilder:
         following = self._tokens[rightmost.first + 1 if ends_empty else form.last + 1]
         end = following.start if following.source is first.source else first.end
         return first.source.text[first.start : end].replace("\n", ",").rstrip(", \t")
+
+
+def _usage(form: Form) -> str | None:
+    if word_of(form) is Word.FOR:
+        return FOR_USAGE
+    if word_of(form) is Word.RETURN:
+        return "`return(value)` sets the script's result; to leave the script, write `exit`"
+    if not isinstance(script := form.meaning, Script) or not script.parameters:
+        return None
+    call = f"{script.spelling}({', '.join(each.spelling for each in script.parameters)})"
+    if form.bracketed or script.parent:
+        return f"it is called as {quoted(call)}"
+    return f"write {quoted(call)} to run it, or `@{script.spelling}` for its id"

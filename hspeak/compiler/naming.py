@@ -24,20 +24,31 @@ def declare(scope: Scope, name: Token, symbol: Symbol, report: Report) -> bool:
     """Enter `symbol` under `name`, unless the name is taken."""
     symbol.span = name
     taken = scope.find(name.text)
+    if fault := fault_in_name(name.text):
+        hint = "if these are two things, put a comma between them" if " " in name.spelling else None
+        report.slip("bad-name", name, f"{quoted(name.spelling)} cannot be a name: {fault}", hint)
+        scope.names[name.text] = symbol
+        return False
     if taken is None or _may_replace(symbol, taken, name.text in scope.names):
         scope.names[name.text] = symbol
         return True
-    if name.text not in scope.names and _belongs_to_library(taken) and not _is_inner(symbol):
+    if name.text not in scope.names and _yields_to(symbol, taken):
         message = f"{quoted(name.spelling)} is also {describe(taken)} of the standard library"
         report.warn("hides-library", name, message, "your scripts will use your own")
         scope.names[name.text] = symbol
         return True
     message = f"{quoted(name.spelling)} is already {describe(taken)}"
     report.error("name-taken", name, message, "choose another name")
-    if isinstance(symbol, Local) and isinstance(taken, (Constant, Command, Script)):
+    if isinstance(symbol, Local) and isinstance(taken, (Constant, Command, Script, MathFunction)):
         # Its uses surely mean the variable, and should not each be a further error.
         scope.names[name.text] = symbol
     return False
+
+
+def fault_in_name(name: str) -> str | None:
+    if name[0] in "-0123456789":
+        return "it starts like a number"
+    return "it has a `.` in it" if "." in name else None
 
 
 def _may_replace(symbol: Symbol, taken: Symbol, same_scope: bool) -> bool:
@@ -48,19 +59,23 @@ def _may_replace(symbol: Symbol, taken: Symbol, same_scope: bool) -> bool:
     return not same_scope and (taken.soft or (type(symbol) is Local and type(taken) is Local))
 
 
-def _is_inner(symbol: Symbol) -> bool:
-    return isinstance(symbol, Local) or (isinstance(symbol, Script) and symbol.parent is not None)
-
-
-def _belongs_to_library(symbol: Symbol) -> bool:
-    in_library = symbol.span is None or symbol.span.source.library
-    return in_library and isinstance(symbol, (Constant, Command, Script))
+def _yields_to(symbol: Symbol, taken: Symbol) -> bool:
+    """Whether `taken` could have joined the library after the game was written."""
+    if taken.span and not taken.span.source.library:
+        return False
+    # Newer constants have prefixes, so `variable(left)` has never compiled: it is a mistake.
+    if isinstance(taken, Constant):
+        return not isinstance(symbol, Local)
+    return isinstance(taken, (Command, Script))
 
 
 class Entries:
     """Reads numbers and names from a flat list. After a mistake it skips to the next line."""
 
-    def __init__(self, tokens: list[Token], scope: Scope, report: Report) -> None:
+    def __init__(
+        self, tokens: list[Token], scope: Scope, report: Report, example: str | None = None
+    ) -> None:
+        self._example = example and f"like this: `{example}`"
         self._tokens = tokens
         self._at = 0
         self._scope = scope
@@ -79,13 +94,13 @@ class Entries:
             return int(token.text)
         if token.kind is Kind.NAME and isinstance(found := self._scope.find(token.text), Constant):
             return found.value
-        hint = "a calculation cannot be used here" if token.kind is Kind.SYMBOL else None
-        raise self.mistake(f"expected {what}, a number or constant, but found", hint)
+        raise self.mistake(f"expected {what}, but found", self._example)
 
     def name(self, what: str, also: Kind = Kind.NAME) -> Token:
         token = self._take(what)
         if token.kind not in (Kind.NAME, also) or token.text.startswith("@"):
             hint = "a calculation cannot be used here" if token.kind is Kind.SYMBOL else None
+            hint = "a default is written with `=`" if token.text == ":=" else hint or self._example
             raise self.mistake(f"expected {what}, but found", hint)
         return token
 
@@ -109,13 +124,17 @@ class Entries:
     def refuse(self, span: Span, message: str, hint: str | None = None) -> "BadEntry":
         self._report.error("bad-declaration", span, message, hint)
         self._report.hush(span)
+        first = self._at - 1
         while self and self._tokens[self._at].line == span.line:
             self._at += 1
+        for token in self._tokens[first : self._at]:
+            self._report.excused |= {token.text, token.text.lstrip("-0123456789")}
         return BadEntry()
 
     def _take(self, what: str) -> Token:
         if not self:
-            raise self.refuse(self.last, f"expected {what} after {quoted(self.last.spelling)}")
+            message = f"expected {what} after {quoted(self.last.spelling)}"
+            raise self.refuse(self.last, message, self._example)
         self._at += 1
         return self.last
 

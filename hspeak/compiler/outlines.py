@@ -33,7 +33,8 @@ class Outliner:
         """Declare the script's name. Its variables must wait until all such names are known."""
         scope = parent.scope if parent else self._scope
         if not block.header:
-            self._report.error("bad-declaration", block.keyword, "this script has no name")
+            hint = f"like this: `{block.keyword.spelling}, my name, begin`"
+            self._report.error("bad-declaration", block.keyword, "this script has no name", hint)
             return None
         entries = Entries(block.header, scope, self._report)
         try:

@@ -1,21 +1,23 @@
 """Runs the compiler's stages."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 
 from hspeak.compiler import recursion
-from hspeak.compiler.declarations import Declarations
+from hspeak.compiler.declarations import Declarations, EarlierIds
 from hspeak.compiler.effects import analyse
 from hspeak.compiler.late_counters import check_late_counters
 from hspeak.compiler.resolve import Resolver
 from hspeak.compiler.statements import BlockBuilder
 from hspeak.compiler.symbols import Scope, Script, Symbol
 from hspeak.compiler.tree import NewScript
+from hspeak.compiler.unused import check_unused
 from hspeak.syntax.diagnostics import Diagnostic, Report, TooManyErrors
 from hspeak.syntax.files import Files
-from hspeak.syntax.includes import Includer
+from hspeak.syntax.includes import LIBRARY_FILES, Includer
 from hspeak.syntax.source import Source
+from hspeak.syntax.tokens import Token
 
 
 @dataclass(frozen=True)
@@ -42,30 +44,52 @@ class Program:
     #: The `new script` blocks of each script that has any.
     blocks: dict[Script, list[NewScript]] = field(default_factory=dict)
     diagnostics: list[Diagnostic] = field(default_factory=list)
+    #: Every file that was read, in order.
+    sources: list[Source] = field(default_factory=list)
+    #: What `plotscr version` gave, padded to three characters. None stands for today's library.
+    library_version: str | None = None
 
     @property
     def ok(self) -> bool:
         return not any(diagnostic.is_error for diagnostic in self.diagnostics)
 
 
-def compile_program(game: Sources, library: Library) -> Program:
-    program, report = Program(), Report()
+@dataclass(frozen=True)
+class Settings:
+    """What HSpeak's flags can change."""
+
+    folds: bool = True
+    warns_of_unused: bool = False
+    earlier_ids: EarlierIds = field(default_factory=dict)
+
+
+def compile_program(game: Sources, library: Library, settings: Settings | None = None) -> Program:
+    program, report, settings = Program(), Report(), settings or Settings()
     with suppress(TooManyErrors), recursion.unlimited():
         declarations = Declarations(library.symbols, report)
-        layers, complete = [], True
-        for sources in (library.sources, game):
-            includer = Includer(sources.files, report)
-            tokens = [token for text in sources.texts for token in includer.tokens(text)]
-            layers.append(declarations.read(tokens))
-            complete &= includer.complete
+        # The library comes first, so a game's own include of it has nothing left to do.
+        provided = LIBRARY_FILES if library.sources.texts else ()
+        layers = [
+            declarations.read(_tokens(library.sources, (), report)),
+            declarations.read(_tokens(game, provided, report)),
+        ]
         program.scope = layers[-1].scope
-        program.scripts = declarations.number_scripts()
+        program.library_version = declarations.library_version
+        program.scripts = declarations.number_scripts(settings.earlier_ids)
         for layer in layers:
             for outline in layer.outlines:
-                forms = Resolver(outline, layer, report, complete).parse()
-                outline.script.body = BlockBuilder(outline, layers[0].scope, report).build(forms)
+                builder = BlockBuilder(outline, layers[0].scope, report, settings.folds)
+                outline.script.body = builder.build(Resolver(outline, layer, report).parse())
         program.blocks = analyse(program.scripts)
         for script, blocks in program.blocks.items():
             check_late_counters(script, blocks, report)
+        if settings.warns_of_unused and not report.error_count:
+            check_unused(layers[-1], program.blocks, report)
+    program.sources = report.sources
     program.diagnostics = report.diagnostics()
     return program
+
+
+def _tokens(sources: Sources, provided: Collection[str], report: Report) -> list[Token]:
+    includer = Includer(sources.files, report, provided)
+    return [token for text in sources.texts for token in includer.tokens(text)]

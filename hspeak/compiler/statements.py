@@ -3,11 +3,11 @@
 from collections import deque
 
 from hspeak.compiler import tree
-from hspeak.compiler.expressions import VALUE_WORDS, ExpressionBuilder
+from hspeak.compiler.expressions import ExpressionBuilder
 from hspeak.compiler.outlines import Outline
 from hspeak.compiler.resolve import Form, word_of
 from hspeak.compiler.switches import SwitchBuilder
-from hspeak.compiler.symbols import Global, Op, Scope, Word
+from hspeak.compiler.symbols import VALUE_WORDS, Global, Scope, Word
 from hspeak.syntax.diagnostics import Report, quoted
 
 _NEED_BRACKETS = frozenset(
@@ -22,9 +22,9 @@ _ORPHANS = {
 
 
 class BlockBuilder:
-    def __init__(self, outline: Outline, library: Scope, report: Report) -> None:
+    def __init__(self, outline: Outline, library: Scope, report: Report, folds: bool) -> None:
         self._report = report
-        self._values = ExpressionBuilder(outline, library, report, self.build)
+        self._values = ExpressionBuilder(outline, library, report, self.build, folds)
         self._switches = SwitchBuilder(self._values, report, self.build)
 
     def build(self, forms: list[Form]) -> tree.Block:
@@ -42,17 +42,12 @@ class BlockBuilder:
         return block
 
     def _value_statement(self, form: Form, rest: deque[Form]) -> tree.Node:
-        node = self._values.build(form)
+        node = self._values.statement(form)
         if isinstance(node, tree.Invalid):
             # It may have been meant as a flow word, and then its partners are not orphans.
             while rest and word_of(rest[0]) in (Word.THEN, Word.ELSE_IF, Word.ELSE):
                 self._report.hush(rest[0].token)
                 self._flow(rest[0], word_of(rest.popleft()) or Word.ELSE, rest)
-        elif _does_nothing(node):
-            hint = None
-            if isinstance(node, tree.Math) and node.op is Op.EQUAL:
-                hint = "to set a variable, write `:=`"
-            self._report.warn("no-effect", form.token, "this value is not used for anything", hint)
         return node
 
     def _flow(self, form: Form, word: Word, rest: deque[Form]) -> tree.Node:
@@ -80,7 +75,7 @@ class BlockBuilder:
             case Word.EXIT | Word.EXIT_SCRIPT | Word.EXIT_RETURNING:
                 fewest, most = int(word is Word.EXIT_RETURNING), int(word is not Word.EXIT_SCRIPT)
                 return tree.Exit(span, next(iter(values.arguments(form, fewest, most)), None))
-        self._report.error("orphan", span, _ORPHANS[word])
+        self._report.error("orphan", span, _ORPHANS[word], _orphan_hint(form, word))
         if word is Word.ELSE_IF:
             self._else_chain(self._if(form, rest), rest)
         elif word is not Word.CASE:
@@ -92,7 +87,8 @@ class BlockBuilder:
     def _check_bracket(self, form: Form) -> None:
         if not form.bracketed and word_of(form) in _NEED_BRACKETS:
             message = f"{quoted(form.token.spelling)} must be followed by `begin` or `(`"
-            self._report.error("missing-bracket", form.token, message)
+            hint = f"like this: `{form.token.spelling} (...)`"
+            self._report.error("missing-bracket", form.token, message, hint)
             self._report.hush(form.token)
 
     def _take(self, word: Word, rest: deque[Form]) -> Form | None:
@@ -122,7 +118,7 @@ class BlockBuilder:
             message = f"this condition is always {'true' if condition.value else 'false'}"
             self._report.warn("constant-condition", condition.span, message)
         if then := self._take(Word.THEN, rest):
-            body = then.arguments
+            body = then.arguments if then.bracketed else _indented_under(then, rest)
         elif rest and word_of(rest[0]) in (Word.ELSE, Word.ELSE_IF):
             body = []
         else:
@@ -136,6 +132,9 @@ class BlockBuilder:
             last.otherwise, last = [inner], inner
         if form := self._take(Word.ELSE, rest):
             last.otherwise = self.build(form.arguments)
+            if not form.bracketed and rest:
+                message = "this `else` has no bracket, so what follows it always runs"
+                self._report.warn("bare-else", form.token, message, "write `else (...)`")
         return first
 
     def _split_else_if(self, rest: deque[Form]) -> Form | None:
@@ -159,15 +158,25 @@ class BlockBuilder:
         return tree.For(span, counter, first, last, step, body) if counter else tree.Invalid(span)
 
 
+def _indented_under(word: Form, rest: deque[Form]) -> list[Form]:
+    """What was probably meant as the block of a word that has no bracket."""
+    body = []
+    while rest and rest[0].token.indent > word.token.indent:
+        body.append(rest.popleft())
+    return body
+
+
+def _orphan_hint(form: Form, word: Word) -> str | None:
+    if word is Word.THEN:
+        return "a second test is written `elseif (...) then (...)`; a `case` needs no `then`"
+    if word is Word.CASE:
+        return None
+    return f"close the `then` just before it: `then (...) {form.token.spelling} (...)`"
+
+
 def _holds_a_statement(group: Form) -> bool:
     """Grouping brackets round a flow statement are tolerated."""
     while group.meaning is None and group.arguments:
         group = group.arguments[0]
     word = word_of(group)
     return word is not None and word not in VALUE_WORDS
-
-
-def _does_nothing(node: tree.Node) -> bool:
-    if isinstance(node, tree.Math):
-        return node.op not in (Op.LOG_AND, Op.LOG_OR)
-    return isinstance(node, (tree.Number, tree.Id, tree.Read))

@@ -83,7 +83,7 @@ class SwitchBuilder:
                     self._error(form.token, "a `switch` can have only one `else`")
                 default = form.token
                 continue
-            label = self._values.build(form)
+            label = self._values.label(form)
             op = label.op if isinstance(label, tree.Math) else None
             if isinstance(label, tree.Assign) or op in COMPARISONS or op is Op.RANDOM:
                 message = f"{quoted(label.span.spelling)} cannot be used in a `case`"

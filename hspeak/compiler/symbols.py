@@ -91,6 +91,8 @@ class Word(Enum):
 
 
 STARTS = frozenset({Word.NEW_SCRIPT, Word.NEW_PAUSED_SCRIPT, Word.NEW_SCRIPT_BY_ID})
+#: The words that can stand inside an expression.
+VALUE_WORDS = STARTS | {Word.TRACE_VALUE, Word.TRACE_VALUE_OF, Word.SHOW_VALUE_OF}
 DEFINITIONS = frozenset(
     {word for word in Word if word.name.startswith("DEFINE")}
     | {Word.GLOBAL_VARIABLE, Word.PLOTSCR_VERSION}

@@ -7,9 +7,9 @@ out: a `then` inside a condition, indentation, and `begin` paired with `)`.
 import re
 from collections.abc import Iterator
 
-from compat.text import fold
+from compat.text import nearest
 from hspeak.syntax.diagnostics import Report, quoted
-from hspeak.syntax.tokens import Gap, Kind, Token
+from hspeak.syntax.tokens import Gap, Kind, Token, end_of_line, opens_at
 
 MAX_NESTING = 200
 
@@ -17,7 +17,7 @@ MAX_NESTING = 200
 _MAX_REPAIRS = 20
 _CLOSERS = {"(": ")", "begin": "end"}
 _BODY_WORDS = {"if": "then", "elseif": "then", "while": "do", "for": "do", "switch": "do"}
-_GLUED_BEGIN = re.compile(r"(.*\S)\s+(begin)", re.IGNORECASE)
+_BLOCK_WORDS = ("then", "else", "do", "newscript", "newpausedscript")
 _GLUED_END = re.compile(r"end\s*(?:if|while|for|do|then|else|switch|script)|.*\send", re.IGNORECASE)
 
 
@@ -69,26 +69,45 @@ def _innermost(tokens: list[Token]) -> Iterator[tuple[int, int]]:
             stack.pop()
 
 
-def _indent(token: Token) -> int:
-    line = token.line_text
-    return len(line[: len(line) - len(line.lstrip())].expandtabs(8))
-
-
 def _mismatched(opener: Token, closer: Token) -> bool:
     return closer.kind is Kind.CLOSE and _CLOSERS[opener.text] != closer.text
+
+
+def _split_off(word: str | None, name: Token) -> list[Token]:
+    """The two halves of a name such as `x then`, if `word` is the second."""
+    if word and name.kind is Kind.NAME and name.spelling.lower().split()[1:][-1:] == [word]:
+        at = len(name.spelling) - len(word)
+        first = name.part(0, at)
+        return [first.recast(Kind.INVALID) if first.text.isdigit() else first, name.part(at)]
+    return []
+
+
+def _is_misspelt(word: str, name: Token, report: Report) -> bool:
+    if name.kind is not Kind.NAME or not nearest(name.text, [word]):
+        return False
+    message = f"nothing is called {quoted(name.spelling)}"
+    report.slip("unknown-name", name, message, f"did you mean `{word}`?")
+    return True
 
 
 def _mend_shortfall(tokens: list[Token], last_open: int, report: Report) -> None:
     found = _likely_unclosed(tokens)
     at, opener = found or (len(tokens), last_open)
     bracket, closer = tokens[opener], _CLOSERS[tokens[opener].text]
+    if found and (glued := _split_off(_BODY_WORDS.get(tokens[opener - 1].text), tokens[at])):
+        tokens[at : at + 1] = glued
+        at += 1
     for index in range(opener + 1, min(at + 1, len(tokens))):
-        glued = tokens[index]
-        if closer == "end" and glued.kind is Kind.NAME and _GLUED_END.fullmatch(glued.spelling):
-            message = f"{quoted(glued.spelling)} is read as one name, so it closes nothing"
-            report.guess("unclosed-bracket", glued, message, "`end` must stand by itself")
-            tokens[index] = glued.recast(Kind.CLOSE, closer)
-            return
+        name = tokens[index]
+        if closer != "end" or name.kind is not Kind.NAME:
+            continue
+        if _GLUED_END.fullmatch(name.spelling):
+            message = f"{quoted(name.spelling)} is read as one name, so it closes nothing"
+            report.slip("unclosed-bracket", name, message, "`end` must stand by itself")
+        elif name.indent > bracket.indent or not _is_misspelt("end", name, report):
+            continue
+        tokens[index] = name.recast(Kind.CLOSE, closer)
+        return
     if at == len(tokens):
         hint = f"add the missing `{closer}`"
     elif tokens[at].gap is Gap.NEW_LINE:
@@ -103,11 +122,12 @@ def _mend_shortfall(tokens: list[Token], last_open: int, report: Report) -> None
 
 def _likely_unclosed(tokens: list[Token]) -> tuple[int, int] | None:
     """Find where a closing bracket seems to be missing, and the bracket that it would close."""
-    indented = len({_indent(token) for token in tokens if token.gap is Gap.NEW_LINE}) > 1
+    indented = len({token.indent for token in tokens if token.gap is Gap.NEW_LINE}) > 1
     mismatch = None
     for index, opener in _innermost(tokens):
         token, bracket = tokens[index], tokens[opener]
-        if token.is_name(_BODY_WORDS.get(tokens[opener - 1].text, "")):
+        body_word = _BODY_WORDS.get(tokens[opener - 1].text)
+        if body_word and (token.is_name(body_word) or _split_off(body_word, token)):
             return index, opener
         if _mismatched(bracket, token):
             mismatch = mismatch or (index, opener)
@@ -116,10 +136,10 @@ def _likely_unclosed(tokens: list[Token]) -> tuple[int, int] | None:
         # An argument list seldom runs past its line, and a block seldom starts on its own.
         inline = opener + 1 < index and tokens[opener + 1].gap is not Gap.NEW_LINE
         if indented or inline:
-            outdent = _indent(bracket) - _indent(token)
+            outdent = bracket.indent - token.indent
             if outdent > 0 or (outdent == 0 and token.kind is not Kind.CLOSE and inline):
                 return index, opener
-            ended_block = _indent(tokens[opener + 1]) > _indent(bracket)
+            ended_block = tokens[opener + 1].indent > bracket.indent
             if outdent == 0 and token.kind is not Kind.CLOSE and ended_block:
                 return index, opener
     return mismatch
@@ -127,22 +147,48 @@ def _likely_unclosed(tokens: list[Token]) -> tuple[int, int] | None:
 
 def _mend_surplus(tokens: list[Token], unopened: int, report: Report) -> None:
     for index, token in enumerate(tokens[:unopened]):
-        if token.kind is Kind.NAME and (glued := _GLUED_BEGIN.fullmatch(token.spelling)):
+        if halves := _split_off("begin", token):
             message = f"{quoted(token.spelling)} is read as one name"
-            report.guess("missing-comma", token, message, f"write `{glued[1]}, {glued[2]}`")
-            name = token.recast(Kind.NAME, fold(glued[1]))
-            name.end = name.start + len(glued[1])
-            tokens[index : index + 1] = [name, token.recast(Kind.OPEN, "begin")]
+            report.slip("missing-comma", token, message, f"write `{halves[0].spelling}, begin`")
+            tokens[index : index + 1] = [halves[0], token.recast(Kind.OPEN, "begin")]
             return
     culprit = _likely_surplus(tokens[:unopened]) or unopened
+    if _mend_opening_line(tokens, culprit, report):
+        return
     closer = tokens.pop(culprit)
     opener = "(" if closer.text == ")" else "begin"
     hint = f"remove it, or add the `{opener}` that is missing before it"
-    report.error("unopened-bracket", closer, f"this `{closer.text}` has nothing to close", hint)
+    message = f"this `{closer.spelling}` has nothing to close"
+    report.error("unopened-bracket", closer, message, hint)
     for token in tokens[max(0, culprit - 1) :]:
         report.hush(token)
         if token.gap is Gap.NEW_LINE and token.start > closer.start:
             break
+
+
+def _mend_opening_line(tokens: list[Token], closer: int, report: Report) -> bool:
+    """Add the bracket that a script's first line lacks, or a `then` that lines up with `closer`."""
+    ends = [index for index in range(closer) if tokens[index + 1].gap is Gap.NEW_LINE]
+    level = [index for index in ends if tokens[index].indent == tokens[closer].indent][-1:]
+    heading = end_of_line(tokens, 0)
+    bare = not any(opens_at(tokens, index) for index in range(heading + 1))
+    if bare and heading <= closer:
+        at = heading - 1
+    elif level and not opens_at(tokens, level[0] + 1):
+        at = level[0]
+    else:
+        return False
+    last, opener = tokens[at], "(" if tokens[closer].text == ")" else "begin"
+    if _is_misspelt("begin", last, report):
+        tokens[at] = last.recast(Kind.OPEN, opener)
+    elif bare or (last.kind is Kind.NAME and last.text in _BLOCK_WORDS):
+        message = f"`{opener}` is missing from the end of this line"
+        hint = f"write `{last.spelling}{' (' if opener == '(' else ', begin'}`"
+        report.slip("missing-bracket", last, message, hint)
+        tokens.insert(at + 1, last.recast(Kind.OPEN, opener))
+    else:
+        return False
+    return True
 
 
 def _likely_surplus(tokens: list[Token]) -> int | None:
@@ -153,6 +199,6 @@ def _likely_surplus(tokens: list[Token]) -> int | None:
             continue
         if _mismatched(bracket, token):
             mismatch = mismatch or index
-        if tokens[opener + 1].gap is Gap.NEW_LINE and _indent(token) > _indent(bracket):
+        if tokens[opener + 1].gap is Gap.NEW_LINE and token.indent > bracket.indent:
             return index
     return mismatch

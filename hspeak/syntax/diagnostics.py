@@ -22,30 +22,57 @@ class TooManyErrors(Exception):
 
 
 class Report:
-    """Collects diagnostics, leaving out those that an earlier error explains."""
+    """Collects diagnostics, leaving out those that an earlier error explains.
+
+    A line is *hushed* once the compiler has guessed at part of it, and *garbled* once even its
+    names are in doubt.
+    """
 
     def __init__(self) -> None:
         self.error_count = 0
+        #: Folded names that a faulty declaration was probably meant to declare.
+        self.excused: set[str] = set()
+        #: Whether a file is missing, so that any unknown name is only to be expected.
+        self.incomplete = False
         self._found: list[Diagnostic] = []
         self._hushed: set[tuple[Source, int]] = set()
+        self._garbled: set[tuple[Source, int]] = set()
+        self._warned: set[tuple[Source, int]] = set()
         self._sources: dict[Source, int] = {}
 
+    @property
+    def sources(self) -> list[Source]:
+        return list(self._sources)
+
     def error(self, code: str, span: Span, message: str, hint: str | None = None) -> None:
-        """Report an error, unless the compiler has had to guess at this line's meaning."""
-        if not self._is_hushed(span):
+        """Report an error, unless its line is hushed."""
+        if _line(span) not in self._hushed:
             self._add(Diagnostic(True, code, span, message, hint))
 
-    def guess(self, code: str, span: Span, message: str, hint: str | None = None) -> None:
-        """Report an error that leaves the rest of its line in doubt."""
-        self._add(Diagnostic(True, code, span, message, hint))
+    def slip(self, code: str, span: Span, message: str, hint: str | None = None) -> None:
+        """Report an error in one token, unless its line is garbled, and hush the line."""
+        if not self.is_garbled(span):
+            self._add(Diagnostic(True, code, span, message, hint))
         self.hush(span)
+
+    def garble(self, code: str, span: Span, message: str, hint: str | None = None) -> None:
+        """Report the last error that its line will get."""
+        self.slip(code, span, message, hint)
+        self._garbled.add(_line(span))
 
     def warn(self, code: str, span: Span, message: str, hint: str | None = None) -> None:
         if not span.source.library:
             self._add(Diagnostic(False, code, span, message, hint))
+            self._warned.add(_line(span))
 
     def hush(self, span: Span) -> None:
-        self._hushed.add((span.source, span.line))
+        self._hushed.add(_line(span))
+
+    def is_garbled(self, span: Span) -> bool:
+        return _line(span) in self._garbled
+
+    def has_warned(self, span: Span) -> bool:
+        return _line(span) in self._warned
 
     def opened(self, source: Source) -> None:
         """Note a file, so that diagnostics can be listed in reading order."""
@@ -53,17 +80,13 @@ class Report:
 
     def diagnostics(self) -> list[Diagnostic]:
         """Everything found, in reading order. A line with an error gets no warnings."""
-        faulty = {(each.span.source, each.span.line) for each in self._found if each.is_error}
-        faulty |= self._hushed
-        kept = [
-            each
-            for each in self._found
-            if each.is_error or (each.span.source, each.span.line) not in faulty
-        ]
-        return sorted(kept, key=lambda each: (self._sources[each.span.source], each.span.start))
+        faulty = {_line(each.span) for each in self._found if each.is_error} | self._hushed
+        kept = [each for each in self._found if each.is_error or _line(each.span) not in faulty]
+        return sorted(kept, key=self._position)
 
-    def _is_hushed(self, span: Span) -> bool:
-        return (span.source, span.line) in self._hushed
+    def _position(self, diagnostic: Diagnostic) -> tuple[bool, int, int]:
+        span = diagnostic.span
+        return diagnostic.code == "too-many-errors", self._sources[span.source], span.start
 
     def _add(self, diagnostic: Diagnostic) -> None:
         self.error_count += diagnostic.is_error
@@ -72,6 +95,10 @@ class Report:
             self._found.append(Diagnostic(True, "too-many-errors", diagnostic.span, message))
             raise TooManyErrors
         self._found.append(diagnostic)
+
+
+def _line(span: Span) -> tuple[Source, int]:
+    return span.source, span.line
 
 
 def quoted(text: str) -> str:

@@ -1,6 +1,7 @@
 """Where source text comes from: a folder, or a web server."""
 
 import os
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Protocol
 
@@ -19,10 +20,10 @@ class Files(Protocol):
 
 
 class LocalFiles:
-    """Looks beside the main source and then in the current directory, as HSpeak does."""
+    """Looks beside the main source, in `others`, and in the current directory, as HSpeak does."""
 
-    def __init__(self, main: Path) -> None:
-        self._folders = list(dict.fromkeys([main.parent, Path()]))
+    def __init__(self, main: Path, others: Sequence[Path] = ()) -> None:
+        self._folders = list(dict.fromkeys([main.parent, *others, Path()]))
 
     def find(self, name: str) -> str:
         # Most games are written on Windows, where slashes lean either way and case is ignored.

@@ -1,5 +1,7 @@
 """Splices included files into one list of tokens."""
 
+from collections.abc import Collection
+
 from compat.text import FileError
 from hspeak.syntax.diagnostics import Report
 from hspeak.syntax.files import Files
@@ -9,18 +11,17 @@ from hspeak.syntax.tokens import Kind, Token
 
 MAX_INCLUDE_DEPTH = 64
 
-# The library is always loaded first, so a game's own include of it has nothing left to do.
-_LIBRARY_FILES = ("plotscr.hsd", "scancode.hsi")
+LIBRARY_FILES = ("plotscr.hsd", "scancode.hsi")
 
 
 class Includer:
-    def __init__(self, files: Files, report: Report) -> None:
+    def __init__(self, files: Files, report: Report, provided: Collection[str] = ()) -> None:
+        """Including a file whose name is among those `provided` has nothing left to do."""
+        self._provided = provided
         self._files = files
         self._report = report
         self._loaded: set[str] = set()
         self._open: list[str] = []
-        #: Whether every include was found. If not, unknown names are only to be expected.
-        self.complete = True
 
     def tokens(self, source: Source) -> list[Token]:
         """The tokens of `source` and all that it includes, less any file read before."""
@@ -38,7 +39,7 @@ class Includer:
 
     def _include(self, name: Token) -> list[Token]:
         library = name.source.library
-        if not library and name.text.replace("\\", "/").split("/")[-1].lower() in _LIBRARY_FILES:
+        if name.text.replace("\\", "/").split("/")[-1].lower() in self._provided:
             return []
         try:
             if len(self._open) > MAX_INCLUDE_DEPTH:
@@ -52,5 +53,5 @@ class Includer:
             return self.tokens(Source(location, self._files.read(location), library=library))
         except FileError as error:
             self._report.error("missing-include", name, str(error))
-            self.complete = False
+            self._report.incomplete = True
             return []

@@ -18,14 +18,13 @@ class LiteralError(Exception):
         self.hint = hint
 
 
-def number_value(spelling: str) -> int:
+def number_value(spelling: str) -> int | None:
+    """None if it only starts like a number."""
     unsigned = spelling.removeprefix("-").lstrip(" \t\xa0")
     base = _BASES.get(unsigned[:2].lower(), 10)
     digits = fold(unsigned if base == 10 else unsigned[2:])
     if not digits or digits.strip("0123456789abcdef"[:base]):
-        raise LiteralError(
-            "bad-number", f"{quoted(spelling)} is not a number", _why(spelling, base)
-        )
+        return None
     # Any 33 digits are out of range, and int() refuses thousands of them.
     value = int(digits.lstrip("0")[:33] or "0", base)
     if base != 10 and value < 1 << 32:
@@ -36,18 +35,6 @@ def number_value(spelling: str) -> int:
         hint = f"numbers go from {LOWEST} to {HIGHEST}"
         raise LiteralError("number-too-big", f"{quoted(spelling)} is too big", hint)
     return value
-
-
-def _why(spelling: str, base: int) -> str:
-    if "." in spelling:
-        return "HamsterSpeak has only whole numbers"
-    if base != 10:
-        return f"that prefix must be followed by base-{base} digits"
-    if word := re.search(r"\s(mod|and|or|xor)\b", spelling, re.IGNORECASE):
-        return f"put commas round the operator: `a, {word[1]}, b`"
-    if "%" in spelling:
-        return "for a remainder, write `a, mod, b`"
-    return "a name cannot start with a digit; if these are two things, put a comma between them"
 
 
 def string_value(contents: str) -> str:

@@ -4,6 +4,8 @@ import re
 from bisect import bisect_right
 from functools import cached_property
 
+_INDENT = re.compile(r"[ \t\xa0]{0,200}")
+
 
 class Source:
     """One file's text, with every line ended by LF."""
@@ -53,6 +55,12 @@ class Span:
     @property
     def line_text(self) -> str:
         return self.source.line_text(self.line)
+
+    @property
+    def indent(self) -> int:
+        """How far its line is indented."""
+        blanks = _INDENT.match(self.source.text, self.source.line_start(self.line))
+        return len(blanks[0].expandtabs(8)) if blanks else 0
 
     def __str__(self) -> str:
         return f"{self.source.name}:{self.line}"

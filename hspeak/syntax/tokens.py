@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from enum import Enum, auto
 
+from compat.text import fold
 from hspeak.syntax.source import Source, Span
 
 
@@ -47,6 +48,13 @@ class Token(Span):
         """Another token in the same place."""
         return Token(kind, text, self.source, self.start, self.end, self.gap)
 
+    def part(self, start: int, end: int | None = None) -> "Token":
+        """A name made of some of this token's characters, less the blanks round them."""
+        text = self.spelling[start:end]
+        at = self.start + start + len(text) - len(text.lstrip())
+        gap = Gap.NONE if start else self.gap
+        return Token(Kind.NAME, fold(text), self.source, at, at + len(text.strip()), gap)
+
     def is_name(self, text: str) -> bool:
         return self.text == text and self.kind is Kind.NAME
 
@@ -56,6 +64,14 @@ class Token(Span):
 
 def opens_at(tokens: Sequence[Token], index: int) -> bool:
     return index < len(tokens) and tokens[index].kind is Kind.OPEN
+
+
+def end_of_line(tokens: Sequence[Token], index: int) -> int:
+    """The index of the first token on a later line than `tokens[index]`, or the length."""
+    index += 1
+    while index < len(tokens) and tokens[index].gap is not Gap.NEW_LINE:
+        index += 1
+    return index
 
 
 def closer_of(tokens: Sequence[Token], opener: int) -> int:
