@@ -1,0 +1,1 @@
+"""Compiled scripts as the real engine keeps them: `.hs` files, written and read."""
