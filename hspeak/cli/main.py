@@ -6,22 +6,22 @@ from argparse import ArgumentParser
 from collections.abc import Sequence
 from importlib import import_module
 
-from compat.text import FileError
+from compat.text import FileError, nearest
 from hspeak import __version__
 from hspeak.cli.console import FAILED, INTERRUPTED, WRONG_CALL, UsageError, prepare_streams, tell
 
 _COMMANDS = {
     "run": "compile a game's scripts and play them, with no graphics",
     "check": "report every error and warning in a source file",
+    "install": "take HSpeak's place in an OHRRPGCE folder",
 }
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else arguments
     prepare_streams()
-    options = _parser(arguments[0] if arguments else None).parse_args(arguments)
     try:
-        status: int = options.main(options)
+        status = _dispatch(arguments)
         sys.stdout.flush()
         return status
     except (FileError, UsageError) as error:
@@ -35,9 +35,28 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return FAILED
 
 
-def _parser(chosen: str | None) -> ArgumentParser:
+def _dispatch(arguments: Sequence[str]) -> int:
+    first = arguments[0] if arguments else ""
+    if first in _COMMANDS or first in ("-h", "--help", "--version"):
+        options = _parser(first).parse_args(arguments)
+        status: int = options.main(options)
+        return status
+    if first.isalpha() and not os.path.lexists(first):
+        meant = nearest(first.lower(), _COMMANDS)
+        hint = f"did you mean `hspeak {meant}`?" if meant else "see `hspeak --help`"
+        raise UsageError(f"there is no command or file called {first}: {hint}")
+    from hspeak.cli import compile
+
+    return compile.main(arguments)
+
+
+def _parser(chosen: str) -> ArgumentParser:
     """Only the chosen command is imported, so that each starts quickly."""
-    parser = ArgumentParser("hspeak", description="Compile and run HamsterSpeak scripts.")
+    parser = ArgumentParser(
+        "hspeak",
+        description="Compile and run HamsterSpeak scripts.",
+        epilog="`hspeak [-flags] SOURCE [DEST]` writes a .hs file; `hspeak` alone lists the flags.",
+    )
     parser.add_argument("--version", action="version", version=f"hspeak {__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for name, summary in _COMMANDS.items():

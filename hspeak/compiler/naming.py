@@ -37,8 +37,12 @@ def declare(scope: Scope, name: Token, symbol: Symbol, report: Report) -> bool:
         report.warn("hides-library", name, message, "your scripts will use your own")
         scope.names[name.text] = symbol
         return True
-    message = f"{quoted(name.spelling)} is already {describe(taken)}"
-    report.error("name-taken", name, message, "choose another name")
+    # Declarations are not read in the order of the text, but it is the later one that is wrong.
+    place, first = name, taken
+    if isinstance(taken.span, Token) and taken.span.source is name.source:
+        place, first = (taken.span, symbol) if taken.span.start > name.start else (name, taken)
+    message = f"{quoted(place.spelling)} is already {describe(first)}"
+    report.error("name-taken", place, message, "choose another name")
     if isinstance(symbol, Local) and isinstance(taken, (Constant, Command, Script, MathFunction)):
         # Its uses surely mean the variable, and should not each be a further error.
         scope.names[name.text] = symbol

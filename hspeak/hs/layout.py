@@ -8,6 +8,8 @@ SIGNATURE = "HamsterSpeak"
 #: The HSpeak whose output ours matches, and the library that it came with.
 COMPILER_VERSION, LIBRARY_VERSION = "3W ", "3U "
 CONTAINER_FORMAT, SCRIPT_FORMAT = 1, 3
+#: The editor takes any id below this to have been fixed by `define script`.
+FIRST_AUTOMATIC_ID = 16384
 
 
 class Kind(IntEnum):

@@ -20,17 +20,14 @@ class Files(Protocol):
 
 
 class LocalFiles:
-    """Looks beside the main source, in `others`, and in the current directory, as HSpeak does."""
+    """Looks beside the main source and then in the current directory, as HSpeak does."""
 
-    def __init__(self, main: Path, others: Sequence[Path] = ()) -> None:
-        self._folders = list(dict.fromkeys([main.parent, *others, Path()]))
+    def __init__(self, main: Path) -> None:
+        self._folders = list(dict.fromkeys([main.parent, Path()]))
 
     def find(self, name: str) -> str:
-        # Most games are written on Windows, where slashes lean either way and case is ignored.
-        relative = Path(name.replace("\\", "/"))
-        for folder in self._folders:
-            if found := _ignoring_case(folder, relative):
-                return str(found)
+        if found := _search(self._folders, name):
+            return found
         places = " or ".join(dict.fromkeys(str(folder.resolve()) for folder in self._folders))
         raise FileError(f"cannot find {name} in {places}")
 
@@ -39,6 +36,37 @@ class LocalFiles:
 
     def read(self, location: str) -> str:
         return read_text(Path(location))
+
+
+class SearchingFurther:
+    """Also looks in `folders` for whatever `files` cannot find."""
+
+    def __init__(self, files: Files, folders: Sequence[Path]) -> None:
+        self._files = files
+        self._folders = folders
+        self._found: set[str] = set()
+
+    def find(self, name: str) -> str:
+        try:
+            return self._files.find(name)
+        except FileError as error:
+            if not (found := _search(self._folders, name)):
+                places = "".join(f" or {folder.resolve()}" for folder in self._folders)
+                raise FileError(f"{error}{places}") from None
+        self._found.add(found)
+        return found
+
+    def identity(self, location: str) -> str:
+        return self._files.identity(location)
+
+    def read(self, location: str) -> str:
+        return read_text(Path(location)) if location in self._found else self._files.read(location)
+
+
+def _search(folders: Sequence[Path], name: str) -> str | None:
+    # Most games are written on Windows, where slashes lean either way and case is ignored.
+    relative = Path(name.replace("\\", "/"))
+    return next((str(path) for each in folders if (path := _ignoring_case(each, relative))), None)
 
 
 def _ignoring_case(path: Path, relative: Path) -> Path | None:
