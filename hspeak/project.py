@@ -1,27 +1,129 @@
 """Finds everything that a target stands for: its scripts, its library and its world."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import NamedTuple
 
-from compat.text import read_text
-from hspeak.compiler.program import Program, Sources, compile_program
+from compat.data.game import GameData
+from compat.data.words import General
+from compat.text import FileError, read_text
+from hspeak.compiler.program import Library, Program, Sources, compile_program
+from hspeak.compiler.symbols import Constant
 from hspeak.library import standard_library
-from hspeak.syntax.files import LocalFiles
+from hspeak.syntax.files import Files, LocalFiles
 from hspeak.syntax.source import Source
+
+GAME_FILE = "game.toml"
+#: The new-game script of a game that names none.
+MAIN = "main"
+
+
+class Compiled(NamedTuple):
+    """Scripts that come as a `.hs`."""
+
+    data: bytes
+    name: str
 
 
 @dataclass
 class Project:
-    sources: Sources
-    plotscr: Path | None
+    data: GameData
+    scripts: Sources | Compiled
+    plotscr: Path | None = None
+
+    @property
+    def sources(self) -> Sources:
+        if isinstance(self.scripts, Compiled):
+            raise FileError(f"{self.scripts.name} is compiled already: this needs a source file")
+        return self.scripts
+
+    def library(self) -> Library:
+        """The standard library, and the game's own constants."""
+        library = standard_library(self.plotscr)
+        own = [Constant(name, value, soft=True) for name, value in self.data.constants.items()]
+        return replace(library, symbols=[*library.symbols, *own])
 
     def compile(self) -> Program:
-        return compile_program(self.sources, standard_library(self.plotscr))
+        if isinstance(self.scripts, Sources):
+            return compile_program(self.scripts, self.library())
+        from hspeak.hs.reader import read_program
+
+        return read_program(*self.scripts)
 
 
 def open_project(
-    target: str, *, plotscr: Path | None = None, includes: Sequence[Path] = ()
+    target: str,
+    *,
+    game: Path | None = None,
+    plotscr: Path | None = None,
+    includes: Sequence[Path] = (),
 ) -> Project:
-    texts = [Source(str(path), read_text(path)) for path in [*includes, Path(target)]]
-    return Project(Sources(texts, LocalFiles(Path(target))), plotscr)
+    """`game` supplies the world for a target that is only scripts."""
+    if plotscr is None and Path("plotscr.hsd").is_file():
+        plotscr = Path("plotscr.hsd")
+    first = [_source(path) for path in includes]
+    if not is_url(target) and _is_game(Path(target)):
+        if game:
+            raise FileError(f"{target} is a game already, so it cannot be given another")
+        data, scripts = _open_game(Path(target))
+        return Project(data, _own_scripts(Path(target), scripts, first), plotscr)
+    data = _open_game(game)[0] if game else _with_main(GameData())
+    return Project(data, _scripts(target, first), plotscr)
+
+
+def is_url(target: str) -> bool:
+    return target.lower().startswith(("http://", "https://"))
+
+
+def _is_game(path: Path) -> bool:
+    return path.is_dir() or path.suffix.lower() in (".toml", ".rpg")
+
+
+def _open_game(path: Path) -> tuple[GameData, Path | None]:
+    """Return its world, and its main source if it names one."""
+    from compat.files.toml.game import read_game
+
+    if path.is_dir() and not (path / GAME_FILE).is_file():
+        raise FileError(f"{path} is a folder with no {GAME_FILE} in it")
+    data, scripts = read_game(path / GAME_FILE if path.is_dir() else path)
+    return _with_main(data), scripts
+
+
+def _with_main(data: GameData) -> GameData:
+    if not data.general[General.NEW_GAME_SCRIPT]:
+        data.general[General.NEW_GAME_SCRIPT] = data.trigger_for(MAIN)
+    return data
+
+
+def _own_scripts(game: Path, named: Path | None, first: list[Source]) -> Sources | Compiled:
+    folder = game if game.is_dir() else game.parent
+    found = (
+        [named]
+        if named
+        else sorted(path for path in folder.iterdir() if path.suffix.lower() == ".hss")
+    )
+    if len(found) > 1:
+        found = [path for path in found if path.stem.lower() == MAIN]
+    if len(found) != 1:
+        raise FileError(f'{folder / GAME_FILE} must name the main source: scripts = "my game.hss"')
+    return _scripts(str(found[0]), first)
+
+
+def _scripts(target: str, first: list[Source]) -> Sources | Compiled:
+    files: Files
+    if is_url(target):
+        from hspeak.syntax.web import WebFiles
+
+        files = WebFiles(target)
+    elif Path(target).suffix.lower() in (".hs", ".hsp"):
+        from compat.files.lumps import open_lumps, pack_lumps
+
+        return Compiled(pack_lumps(open_lumps(Path(target)).items()), target)
+    else:
+        files = LocalFiles(Path(target))
+    return Sources([*first, Source(target, files.read(target))], files)
+
+
+def _source(path: Path) -> Source:
+    return Source(str(path), read_text(path))

@@ -1,6 +1,8 @@
 """Which threads are due in which tick. A thread that is not due is never looked at."""
 
+from collections.abc import Iterator
 from heapq import heappush
+from itertools import chain
 from operator import attrgetter
 
 from scheduler.thread import NEVER, Thread
@@ -61,6 +63,10 @@ class Agenda:
         if thread.turns_left and not thread.stopped:
             turns, thread.turns_left = thread.turns_left, 0
             self.book(thread, turns)
+
+    def booked(self) -> Iterator[Thread]:
+        for tick, threads in chain([(self.now + 1, self.upcoming)], self._later.items()):
+            yield from (thread for thread in threads if thread.due == tick)
 
     def turns_left(self, thread: Thread) -> int:
         return thread.turns_left if thread.due == NEVER else thread.due - self._last_turn(thread)

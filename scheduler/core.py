@@ -70,6 +70,15 @@ class Scheduler:
         """In which of its coming turns a sleeping thread will wake."""
         return self._agenda.turns_left(thread)
 
+    def due(self) -> Iterator[Thread]:
+        """The threads that will get a turn even if no other thread does anything."""
+        return self._agenda.booked()
+
+    @property
+    def interrupted(self) -> bool:
+        """Whether the running thread must return `Proceed` before it does anything more."""
+        return bool(self._newborn or (self.current and self.current.stopped))
+
     # Starting threads. One that starts during a turn runs as soon as its starter stops.
 
     def start(self, thread: Thread, *, blocking: bool = False) -> None:
@@ -104,7 +113,7 @@ class Scheduler:
         else:
             self._agenda.book(thread, 1)
 
-    # Acting on threads. If that stops the running thread, its step should return `Proceed`.
+    # Acting on threads
 
     def pause(self, thread: Thread) -> None:
         if thread.alive and not thread.paused:
@@ -156,8 +165,9 @@ class Scheduler:
             # The rest is _visit cut down for the commonest turn, from one sleep to the next.
             agenda.cursor = self.current = thread
             thread.due = NEVER
+            step = thread.step
             try:
-                wait = thread.step()
+                wait = step(thread)
             except Exception as error:
                 self._complete_turn(thread, error)
                 continue
@@ -204,7 +214,7 @@ class Scheduler:
             for observer in self._turn_observers:
                 observer.turn_began(thread)
         try:
-            return thread.step()
+            return thread.step(thread)
         except Exception as error:
             return error
 

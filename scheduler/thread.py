@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from typing import Final
+from collections.abc import Callable
+from typing import Any, Final
 
 from scheduler.waits import READY, Wait
 
@@ -26,7 +27,7 @@ class Kin:
 
 
 class Thread:
-    """Something that runs in turns. A subclass supplies `step`; the scheduler owns the fields."""
+    """Something that runs in turns. The scheduler owns every field but `step`."""
 
     __slots__ = (
         "due",
@@ -39,13 +40,17 @@ class Thread:
         "previous",
         "queued",
         "result",
+        "step",
         "stopped",
         "turns_left",
         "wait",
         "younger",
     )
 
-    def __init__(self) -> None:
+    def __init__(self, step: Callable[[Any], Wait]) -> None:
+        #: Given the thread, runs it until there is a reason to stop, and returns the reason. It is
+        #: a field so that it can be the very code to run, which makes a switch a single call.
+        self.step = step
         self.handle = 0
         self.stopped = 0
         #: What the last wait gave, and finally what the thread itself gave.
@@ -68,10 +73,6 @@ class Thread:
         self.older: Thread | None = None
         self.younger: Thread | None = None
         self.kin: Kin | None = None
-
-    def step(self) -> Wait:
-        """Run until there is a reason to stop, and return the reason."""
-        raise NotImplementedError
 
     def release(self) -> None:
         """Let go of everything needed only for running: the thread has ended."""

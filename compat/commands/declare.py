@@ -4,7 +4,8 @@
     def hero_x(game: Game, rank: int = 0) -> int: ...
 
 Scripts call that as `hero x(rank)`. It gives an `int`, a `bool` or `None`, and raises `ScriptError`
-if it cannot do as asked. One declared with `waits=True` may return a `Wait` instead.
+if it cannot do as asked. One declared with `waits=True` may return a `Wait` instead. One that
+can raise a trigger must be declared with `stops=True`.
 """
 
 from collections.abc import Callable, Sequence
@@ -39,6 +40,11 @@ class Declaration(NamedTuple):
     waits: bool = False
     #: Whether it can start a script, raise a trigger, or pause, hold or kill its caller.
     stops: bool = False
+
+    @property
+    def gives_int(self) -> bool:
+        """Whether its result can be used as it is."""
+        return self.function is not None and self.function.__annotations__["return"] in (int, "int")
 
 
 class Library:
@@ -75,10 +81,11 @@ class Library:
 
 def _defaults(function: Callable[..., object]) -> tuple[int, ...] | None:
     """A parameter with no default of its own has 0, as every command's arguments are optional."""
+    function = getattr(function, "__wrapped__", function)
     code, given = function.__code__, function.__defaults__ or ()
     if code.co_flags & CO_VARARGS:
         return None
-    return (0,) * (code.co_argcount - 1 - len(given)) + given
+    return (0,) * (code.co_argcount - 1 - len(given)) + tuple(map(int, given))
 
 
 ENGINE = Library()

@@ -1,4 +1,170 @@
-from compat.commands.declare import command
+"""Waiting, and the commands that manage scripts (sections 4, 5 and 7)."""
 
-for i, n in enumerate(["exit thread", "kill script", "_assert"]):
-    command(10000 + i, n)(lambda g, *a: 0)
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from compat.commands.declare import FIRST_OWN_ID, Function, command
+from compat.core.core import Core
+from compat.core.scripts import ScriptThread
+from compat.errors import ScriptError
+from scheduler.family import has_offspring
+from scheduler.thread import Thread
+from scheduler.waits import NEXT_TICK, Join, JoinChildren, Proceed, Sleep, Wait
+
+BLOCKING_SCRIPT = FIRST_OWN_ID
+
+
+@command(1, waits=True)
+def wait(core: Core, ticks: int = 1) -> Wait | None:
+    return NEXT_TICK if ticks == 1 else Sleep(ticks) if ticks > 0 else None
+
+
+@command(176, waits=True)
+def run_script_by_id(core: Core, *id_and_arguments: int) -> None:
+    raise AssertionError("the back end compiles this as a call")
+
+
+@command(BLOCKING_SCRIPT, stops=True)
+def blocking_script(core: Core) -> Wait | None:
+    stack = core.scheduler.blocking
+    if core.thread in stack:
+        return None
+    stack.push(core.thread)
+    # It now shares the frame limit, which it takes note of by stopping.
+    return Proceed()
+
+
+@command(FIRST_OWN_ID + 1, stops=True)
+def exit_thread(core: Core) -> None:
+    if core.multitasking:
+        core.scheduler.kill(core.thread.handle)
+    else:
+        core.scheduler.clear()
+
+
+def _multitasking(
+    number: int, *aliases: str, waits: bool = False, stops: bool = False
+) -> Callable[[Function], Function]:
+    """Declare a command that legacy mode skips."""
+
+    def declare(function: Function) -> Function:
+        name = function.__name__.replace("_", " ")
+
+        @wraps(function)
+        def checked(core: Core, *arguments: int) -> Any:
+            if not core.multitasking:
+                raise ScriptError(core.needs_multitasking(name))
+            return function(core, *arguments)
+
+        command(FIRST_OWN_ID + number, name, *aliases, waits=waits, stops=stops)(checked)
+        return function
+
+    return declare
+
+
+@_multitasking(2, stops=True)
+def kill_script(core: Core, handle: int, descendants: int = False) -> None:
+    core.scheduler.kill(handle, descendants=bool(descendants))
+
+
+@_multitasking(3, stops=True)
+def pause_script(core: Core, handle: int) -> None:
+    if thread := _live(core, handle):
+        core.scheduler.pause(thread)
+
+
+@_multitasking(4, "unpause script")
+def resume_script(core: Core, handle: int) -> None:
+    if thread := _live(core, handle):
+        core.scheduler.resume(thread)
+
+
+@_multitasking(5)
+def pause_all_scripts(core: Core) -> None:
+    for thread in core.scheduler:
+        if thread is not core.thread:
+            core.scheduler.pause(thread)
+
+
+@_multitasking(6)
+def resume_all_scripts(core: Core) -> None:
+    for thread in core.scheduler:
+        core.scheduler.resume(thread)
+
+
+@_multitasking(7, waits=True)
+def wait_for_script(core: Core, handle: int) -> Wait | None:
+    thread = _live(core, handle)
+    if thread is core.thread:
+        raise ScriptError("a script cannot wait for itself to end")
+    return Join(thread) if thread else None
+
+
+@_multitasking(8, waits=True)
+def wait_for_child_scripts(core: Core, descendants: int = False) -> Wait | None:
+    return (
+        JoinChildren(bool(descendants)) if has_offspring(core.thread, bool(descendants)) else None
+    )
+
+
+@_multitasking(9)
+def current_script(core: Core) -> int:
+    return core.thread.handle
+
+
+@_multitasking(10)
+def parent_script(core: Core, handle: int) -> int:
+    thread = _live(core, handle)
+    return _handle(thread and thread.parent)
+
+
+@_multitasking(11)
+def script_is_running(core: Core, handle: int) -> bool:
+    return _live(core, handle) is not None
+
+
+@_multitasking(12)
+def script_is_paused(core: Core, handle: int) -> bool:
+    thread = _live(core, handle)
+    return thread is not None and thread.paused
+
+
+@_multitasking(13)
+def script_id(core: Core, handle: int) -> int:
+    thread = _live(core, handle)
+    return thread.origin.id if isinstance(thread, ScriptThread) else 0
+
+
+@_multitasking(14)
+def first_script(core: Core) -> int:
+    return _handle(next(iter(core.scheduler), None))
+
+
+@_multitasking(15)
+def next_script(core: Core, handle: int) -> int:
+    thread = _live(core, handle)
+    return _handle(thread and core.scheduler.after(thread))
+
+
+@_multitasking(16)
+def move_script_before(core: Core, handle: int, other: int) -> None:
+    _move(core, handle, other, after=False)
+
+
+@_multitasking(17)
+def move_script_after(core: Core, handle: int, other: int) -> None:
+    _move(core, handle, other, after=True)
+
+
+def _move(core: Core, handle: int, other: int, after: bool) -> None:
+    if (thread := _live(core, handle)) and (anchor := _live(core, other)):
+        core.scheduler.move(thread, anchor, after=after)
+
+
+def _live(core: Core, handle: int) -> Thread | None:
+    return core.scheduler.threads.get(handle)
+
+
+def _handle(thread: Thread | None) -> int:
+    return thread.handle if thread else 0

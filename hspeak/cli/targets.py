@@ -8,10 +8,13 @@ from hspeak.project import Project, open_project
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("target", metavar="TARGET", help="a source file, a folder with a game.toml, or a URL")
+    add("target", metavar="TARGET", help="a source file, a .hs, a game, or the URL of a source")
+    add("--game", type=Path, help="take the world and its constants from this game")
     add("--plotscr", type=Path, metavar="FILE", help="use this plotscr.hsd as the library")
     add("--include", type=Path, metavar="FILE", action="append", default=[], help="read this first")
 
 
 def open_target(options: Namespace) -> Project:
-    return open_project(options.target, plotscr=options.plotscr, includes=options.include)
+    return open_project(
+        options.target, game=options.game, plotscr=options.plotscr, includes=options.include
+    )

@@ -1,0 +1,278 @@
+"""NPCs. `who` is a reference, or a type whose first copy is meant.
+
+The older commands pass over an NPC that is not there; the newer ones complain.
+"""
+
+from dataclasses import fields
+
+from compat.commands.declare import command
+from compat.commands.heroes import frame_of, nobody_can_move, set_frame, walk
+from compat.core.until import awaiting
+from compat.data.maps import DOWN, MAX_NPCS, NpcPlacement, NpcType
+from compat.errors import ScriptError, in_range
+from compat.game import Game
+from compat.rules.wants import USE_NPC
+from compat.world import npcs
+from compat.world.npcs import Npc, find
+from compat.world.walkers import STEPS, TILE
+from scheduler.waits import Wait
+
+_STATS = [each.name for each in fields(NpcType)]
+_COUNT = -1
+
+
+def existing(game: Game, who: int) -> Npc:
+    if npc := find(game.world, who):
+        return npc
+    raise ScriptError(
+        f"there is no NPC {who}" + (" on this map" if who >= 0 else ": was it deleted?")
+    )
+
+
+def _pool(pool: int) -> int:
+    return in_range(pool, 0, 1, "NPC pool")
+
+
+def _pick(found: list[Npc], number: int) -> int:
+    return (
+        len(found)
+        if number == _COUNT
+        else found[number].reference
+        if 0 <= number < len(found)
+        else 0
+    )
+
+
+@command(52)
+def walk_npc(game: Game, who: int, direction: int = DOWN, tiles: int = 1) -> None:
+    if npc := find(game.world, who):
+        walk(game, f"NPC {npc.type}", npc, direction, tiles)
+
+
+@awaiting("NPC {} to stop walking", stalled=nobody_can_move)
+def npc_has_stopped(game: Game, who: int, map_id: int) -> bool:
+    npc = find(game.world, who)
+    return npc is None or map_id != game.world.map_id or not npc.moving
+
+
+@command(4, waits=True)
+def wait_for_npc(game: Game, who: int) -> Wait | None:
+    # The engine's list of types always has at least one entry.
+    known = -MAX_NPCS <= who < max(len(game.world.map.npc_types), 1)
+    return npc_has_stopped(game, who, game.world.map_id) if known else None
+
+
+@command(177)
+def npc_is_walking(game: Game, who: int) -> bool:
+    npc = find(game.world, who)
+    return npc is not None and npc.moving
+
+
+@command(35, waits=True, stops=True)
+def use_npc(game: Game, who: int) -> Wait | int:
+    npc = find(game.world, who)
+    if npc is None and not -MAX_NPCS <= who < 0:
+        return 0
+    return game.wants.ask(USE_NPC, npc.slot if npc else -1 - who, game.world.map_id)
+
+
+@command(45)
+def npc_x(game: Game, who: int) -> int:
+    return npc.tile[0] if (npc := find(game.world, who)) else 0
+
+
+@command(46)
+def npc_y(game: Game, who: int) -> int:
+    return npc.tile[1] if (npc := find(game.world, who)) else 0
+
+
+@command(140)
+def npc_pixel_x(game: Game, who: int) -> int:
+    return npc.x if (npc := find(game.world, who)) else 0
+
+
+@command(141)
+def npc_pixel_y(game: Game, who: int) -> int:
+    return npc.y if (npc := find(game.world, who)) else 0
+
+
+@command(548)
+def npc_z(game: Game, who: int) -> int:
+    return existing(game, who).z
+
+
+@command(549)
+def set_npc_z(game: Game, who: int, z: int) -> None:
+    existing(game, who).z = z
+
+
+@command(88)
+def set_npc_position(game: Game, who: int, x: int, y: int) -> None:
+    put_npc(game, who, *(each * TILE for each in game.world.map.confine(x, y)))
+
+
+@command(136)
+def put_npc(game: Game, who: int, x: int, y: int) -> None:
+    if npc := find(game.world, who):
+        npc.x, npc.y = game.world.map.confine(x, y, TILE)
+
+
+@command(101)
+def npc_direction(game: Game, who: int) -> int:
+    return npc.direction if (npc := find(game.world, who)) else 0
+
+
+@command(54)
+def set_npc_direction(game: Game, who: int, direction: int = DOWN) -> None:
+    if npc := find(game.world, who):
+        npc.direction = abs(direction) % 4
+
+
+@command(192)
+def npc_frame(game: Game, who: int) -> int:
+    return frame_of(game, npc) if (npc := find(game.world, who)) else 0
+
+
+@command(26)
+def set_npc_frame(game: Game, who: int, frame: int) -> None:
+    if npc := find(game.world, who):
+        set_frame(game, npc, frame)
+
+
+@command(259)
+def check_npc_wall(game: Game, who: int, direction: int) -> bool:
+    npc = find(game.world, who)
+    return (
+        npc is not None
+        and 0 <= direction < len(STEPS)
+        and game.world.map.is_walled(npc.tile, direction)
+    )
+
+
+@command(120)
+def npc_reference(game: Game, type: int, copy: int, hidden_too: int, pool: int) -> int:
+    return (
+        _pick(npcs.copies(game.world, type, _pool(pool), bool(hidden_too)), copy)
+        if copy >= 0
+        else 0
+    )
+
+
+@command(123)
+def npc_copy_count(game: Game, type: int, pool: int) -> int:
+    return len(npcs.copies(game.world, type, _pool(pool)))
+
+
+@command(598)
+def next_npc_reference(game: Game, reference: int) -> int:
+    if reference > 0:
+        raise ScriptError(f"{reference} is not an NPC reference")
+    later = (
+        npc for npc in game.world.map.npcs.values() if npc.visible and npc.reference < reference
+    )
+    return next((npc.reference for npc in later), 0)
+
+
+@command(121)
+def npc_at_spot(game: Game, x: int, y: int, number: int) -> int:
+    all = game.world.map.npcs.values()
+    return _pick(
+        [npc for npc in all if npc.x // TILE == x and npc.y // TILE == y and npc.visible], number
+    )
+
+
+@command(165)
+def npc_at_pixel(game: Game, x: int, y: int, number: int) -> int:
+    all = (npc for npc in game.world.map.npcs.values() if npc.visible)
+    return _pick([npc for npc in all if 0 <= x - npc.x < TILE and 0 <= y - npc.y < TILE], number)
+
+
+@command(122)
+def get_npc_id(game: Game, who: int) -> int:
+    return npc.type if (npc := find(game.world, who)) else -1
+
+
+@command(709)
+def get_npc_pool(game: Game, reference: int) -> int:
+    if reference >= 0:
+        raise ScriptError(f"{reference} is not an NPC reference")
+    return existing(game, reference).pool
+
+
+@command(560)
+def npc_is_disabled(game: Game, who: int) -> bool:
+    npc = find(game.world, who)
+    return not npc.visible if npc else not -MAX_NPCS <= who < 0
+
+
+@command(124)
+def change_npc_id(game: Game, who: int, type: int, pool: int = -1) -> None:
+    if npc := find(game.world, who, 0 if pool == -1 else _pool(pool)):
+        pool = npc.pool if pool == -1 else pool
+        npc.type, npc.pool = (
+            in_range(type, 0, len(npcs.types_in(game.world, pool)) - 1, "NPC type"),
+            pool,
+        )
+        npcs.refresh_visibility(game)
+
+
+@command(125)
+def create_npc(
+    game: Game, type: int, x: int = 0, y: int = 0, direction: int = DOWN, pool: int = 0
+) -> int:
+    world = game.world
+    if not 0 <= type < len(npcs.types_in(world, _pool(pool))):
+        return 0
+    slot = npcs.free_slot(world)
+    if slot is None:
+        raise ScriptError(f"a map cannot have more than {MAX_NPCS} NPCs")
+    npc = npcs.placed(NpcPlacement(slot, type, *world.map.confine(x, y), abs(direction) % 4, pool))
+    world.map.npcs = dict(sorted((world.map.npcs | {slot: npc}).items()))
+    return npc.reference
+
+
+@command(126, "destroy npc", "delete npc")
+def destroy_npc(game: Game, who: int) -> None:
+    if npc := find(game.world, who):
+        del game.world.map.npcs[npc.slot]
+
+
+def _type(game: Game, who: int, pool: int) -> NpcType:
+    if who < 0:
+        if pool != -1:
+            raise ScriptError("a pool can be given only with an NPC's id, not with a reference")
+        npc = existing(game, who)
+        who, pool = npc.type, npc.pool
+    types = npcs.types_in(game.world, 0 if pool == -1 else _pool(pool))
+    return types[in_range(who, 0, len(types) - 1, "NPC type")]
+
+
+@command(182)
+def read_npc(game: Game, who: int, stat: int, pool: int = -1) -> int:
+    name = _STATS[in_range(stat, 0, len(_STATS) - 1, "NPC stat")]
+    value: int = getattr(_type(game, who, pool), name)
+    return game.decode_trigger(value) if name == "script" else value
+
+
+@command(78)
+def alter_npc(game: Game, who: int, stat: int, value: int, pool: int = -1) -> None:
+    name = _STATS[in_range(stat, 0, len(_STATS) - 1, "NPC stat")]
+    setattr(_type(game, who, pool), name, value)
+
+
+def _flag(first_id: int, name: str) -> None:
+    field = name.replace(" ", "_")
+
+    @command(first_id, f"set npc {name}")
+    def set_flag(game: Game, who: int, on: int = 1) -> None:
+        setattr(existing(game, who), field, bool(on))
+
+    @command(first_id + 1, f"get npc {name}")
+    def get_flag(game: Game, who: int) -> bool:
+        return bool(getattr(existing(game, who), field))
+
+
+_flag(472, "ignores walls")
+_flag(474, "obstructs")
+_flag(476, "usable")
+_flag(478, "moves")

@@ -1,0 +1,116 @@
+"""Timers and clocks. Unless the game is on the real clock, time follows the ticks."""
+
+import time
+
+from compat.arithmetic import wrap
+from compat.commands.declare import command, recorded
+from compat.core.core import STRINGS
+from compat.errors import ScriptError, in_range
+from compat.game import Game
+from compat.world.timers import MOST_TIMERS, Timer, show_count
+
+_USUAL_SPEED = 18
+_KEEP = -1
+# Noon on the first of January 2000.
+_START_OF_PLAY = 946_728_000
+
+recorded(683, "override tick milliseconds", defaults=[0])
+recorded(684, "cancel override tick milliseconds")
+
+
+def _timer(game: Game, id: int) -> Timer:
+    timers = game.world.timers
+    if id not in timers.by_id:
+        timers.by_id[in_range(id, 0, timers.allocated - 1, "timer")] = Timer()
+    return timers.by_id[id]
+
+
+@command(260)
+def set_timer(
+    game: Game,
+    id: int,
+    count: int = _KEEP,
+    speed: int = _KEEP,
+    trigger: int = _KEEP,
+    string: int = _KEEP,
+    flags: int = _KEEP,
+) -> None:
+    timer = _timer(game, id)
+    if count > _KEEP:
+        timer.count, timer.ticks = count, 0
+    if speed > _KEEP:
+        timer.speed = speed
+    elif speed == _KEEP and timer.speed == 0:
+        timer.speed = _USUAL_SPEED
+    if timer.speed < 0:
+        timer.speed = -timer.speed - 1
+    if trigger not in (_KEEP, timer.trigger):
+        timer.trigger, timer.arguments = trigger, None
+    if flags != _KEEP:
+        timer.flags = flags
+    if string != _KEEP:
+        timer.string = in_range(string, 0, STRINGS - 1, "string")
+    show_count(game, timer)
+
+
+@command(703)
+def set_timer_args(game: Game, *id_and_arguments: int) -> None:
+    if not id_and_arguments:
+        raise ScriptError("`set timer args` needs a timer's number")
+    timer = _timer(game, id_and_arguments[0])
+    if timer.trigger <= 0:
+        raise ScriptError(f"timer {id_and_arguments[0]} has no script yet: use `set timer` first")
+    timer.arguments = id_and_arguments[1:]
+
+
+@command(261)
+def stop_timer(game: Game, id: int) -> None:
+    _timer(game, id).speed = 0
+
+
+@command(262)
+def read_timer(game: Game, id: int) -> int:
+    return _timer(game, id).count
+
+
+@command(470)
+def allocate_timers(game: Game, count: int = 16) -> None:
+    if not 0 <= count <= MOST_TIMERS:
+        raise ScriptError(f"there can be from 0 to {MOST_TIMERS:,} timers, not {count}")
+    timers = game.world.timers
+    timers.allocated = max(count, 1)
+    timers.by_id = {id: timer for id, timer in timers.by_id.items() if id < count}
+
+
+def _microseconds(game: Game) -> int:
+    return time.monotonic_ns() // 1000 if game.real_clock else game.milliseconds * 1000
+
+
+@command(273)
+def milliseconds(game: Game) -> int:
+    return wrap(_microseconds(game) // 1000)
+
+
+@command(542)
+def microseconds(game: Game) -> int:
+    return wrap(_microseconds(game))
+
+
+@command(108)
+def seed_random(game: Game, seed: int) -> None:
+    game.random.seed(seed or (time.time_ns() if game.real_clock else game.random.below(1 << 32)))
+
+
+def _calendar(id: int, name: str, field: str) -> None:
+    @command(id, f"system {name}")
+    def read(game: Game) -> int:
+        played = _START_OF_PLAY + game.milliseconds // 1000
+        return int(getattr(time.localtime() if game.real_clock else time.gmtime(played), field))
+
+
+_calendar(200, "hour", "tm_hour")
+_calendar(201, "minute", "tm_min")
+_calendar(202, "second", "tm_sec")
+_calendar(226, "day", "tm_mday")
+_calendar(227, "month", "tm_mon")
+_calendar(228, "year", "tm_year")

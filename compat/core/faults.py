@@ -1,0 +1,93 @@
+"""Errors and warnings that arise while scripts run (section 8)."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import islice
+from typing import TYPE_CHECKING
+
+from compat.core.scripts import Place, ScriptThread, authors_place
+from scheduler.budget import OverrunError
+from scheduler.observer import Observer
+from scheduler.thread import Thread
+
+if TYPE_CHECKING:
+    from compat.core.core import Core
+
+
+@dataclass(slots=True)
+class Fault:
+    is_error: bool
+    code: str
+    message: str
+    #: Innermost first; empty if no script was running.
+    calls: Sequence[Place]
+    #: When it first arose, and how often in all.
+    tick: int
+    count: int = 1
+    #: The Python exception behind it, if a command raised one.
+    cause: BaseException | None = None
+
+
+class Faults(Observer):
+    def __init__(self, core: Core) -> None:
+        self._core = core
+        self._by_place: dict[object, Fault] = {}
+
+    @property
+    def all(self) -> list[Fault]:
+        return list(self._by_place.values())
+
+    def report(
+        self,
+        code: str,
+        message: str,
+        calls: Sequence[Place],
+        *,
+        is_error: bool = True,
+        cause: BaseException | None = None,
+    ) -> None:
+        """Repeats from one place are only counted."""
+        key = (code, calls[0], authors_place(calls)) if calls else message
+        if known := self._by_place.get(key):
+            known.count += 1
+            return
+        fault = Fault(is_error, code, message, calls, self._core.ticks, cause=cause)
+        self._by_place[key] = fault
+        for listener in self._core.listeners:
+            listener.faulted(fault)
+
+    def too_deep(self, calls: Sequence[Place], skipped: str = "this call") -> None:
+        """Report the frame limit, naming the script that has piled up."""
+        scheduler = self._core.scheduler
+        current, limit = scheduler.current, scheduler.limits.calls
+        names = Counter(place.script for place in calls)
+        if current is None or current in scheduler.blocking:
+            for thread in islice(scheduler.blocking, limit):
+                if thread is not current:
+                    names.update(place.script for place in calls_of(thread))
+        message = f"{skipped} was skipped: at most {limit} scripts can be in progress at once"
+        for name, count in names.most_common(1):
+            message += f", and `{name}` is {count} of them" if count > 1 else ""
+        self.report("too-deep", message, calls)
+
+    def failed(self, thread: Thread, error: Exception) -> None:
+        calls = (thread.calls(error) if isinstance(thread, ScriptThread) else None) or []
+        if isinstance(error, OverrunError):
+            self.report("runaway", f"this script was stopped: it {error}", calls)
+        else:
+            message = f"this script was stopped: a command raised {type(error).__name__}: {error}"
+            self.report("command-raised", message, calls, cause=error)
+
+    def deadlocked(self, cycle: Sequence[Thread]) -> None:
+        names = [f"{thread} ({authors_place(calls_of(thread))})" for thread in cycle]
+        message = (
+            f"these scripts are waiting for one another, and never will go on: {', '.join(names)}"
+        )
+        self.report("deadlock", message, [], is_error=False)
+
+
+def calls_of(thread: Thread | None) -> list[Place]:
+    return thread.calls() if isinstance(thread, ScriptThread) else []

@@ -1,0 +1,63 @@
+"""What a game needs to know about its scripts, however they were compiled."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple, Protocol
+
+from scheduler.thread import Thread
+from scheduler.waits import Wait
+
+
+class Origin(NamedTuple):
+    """What a thread starts in."""
+
+    name: str
+    id: int
+    #: Whether its first statement is `blocking script`.
+    blocking: bool
+
+
+class Place(NamedTuple):
+    """Where one call stands. Lines and columns count from 1."""
+
+    script: str
+    id: int
+    file: str
+    line: int
+    column: int
+    length: int
+    text: str
+    in_library: bool
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}"
+
+
+def authors_place(calls: Sequence[Place]) -> Place | None:
+    """The innermost call that is the author's own, or failing that the innermost."""
+    return next((place for place in calls if not place.in_library), calls[0] if calls else None)
+
+
+class ScriptThread(Thread):
+    __slots__ = ("leftover", "origin")
+
+    def __init__(self, step: Callable[[Any], Wait], origin: Origin) -> None:
+        super().__init__(step)
+        self.origin = origin
+        #: What it leaves, on ending, in place of the result of a command that it interrupted.
+        self.leftover = 0
+
+    def calls(self, error: BaseException | None = None) -> list[Place]:
+        """Its calls, innermost first: as they stand, or as they stood when it raised `error`."""
+        raise NotImplementedError
+
+    def __str__(self) -> str:
+        return f"{self.origin.name} #{self.handle}"
+
+
+class Scripts(Protocol):
+    def find(self, id: int) -> Origin | None: ...
+
+    def named(self, name: str) -> Origin | None: ...
+
+    def thread(self, id: int, arguments: Sequence[int]) -> ScriptThread:
+        """Make a thread, not yet started, for a script that `find` knows."""

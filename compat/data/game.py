@@ -1,0 +1,66 @@
+"""Everything that a game's files say, whichever kind of file it came from."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Final, NamedTuple
+
+from compat.data.boxes import BoxData
+from compat.data.maps import MapData, NpcType, empty_map
+from compat.data.menus import MenuData
+from compat.data.party import PartyData
+from compat.data.slices import SliceData
+from compat.data.vehicles import VehicleData
+from compat.data.words import GENERAL_WORDS, Bit, General, write_bit
+
+#: A trigger from this number up stands for one of `GameData.script_names`.
+FIRST_NAMED_TRIGGER: Final = 16384
+
+_NEW_GAME_BITS = (1, 11, 12, 18, 21, 24, 27, 28, 32, 34, 40, 41, 54, 58, Bit.MULTITASKING)
+
+
+class ScriptName(NamedTuple):
+    name: str
+    #: The id that it had when the game's scripts were last imported; 0 if unknown.
+    id: int = 0
+    #: The file and key that name it, if it is a mistake for there to be no such script.
+    required_by: str | None = None
+
+
+class FormationSet(NamedTuple):
+    frequency: int
+    formations: tuple[int, ...]
+    tag: int = 0
+
+
+def new_game_words() -> list[int]:
+    general = [0] * GENERAL_WORDS
+    general[General.SCREEN_WIDTH], general[General.SCREEN_HEIGHT] = 320, 200
+    general[General.TICK_MILLISECONDS] = 55
+    general[General.LEVEL_CAP] = 99
+    for bit in _NEW_GAME_BITS:
+        write_bit(general, bit, True)
+    return general
+
+
+@dataclass
+class GameData:
+    """Left to its defaults, it is the editor's blank game."""
+
+    general: list[int] = field(default_factory=new_game_words)
+    maps: Sequence[MapData] = field(default_factory=lambda: [empty_map()])
+    boxes: Sequence[BoxData] = field(default_factory=lambda: [BoxData()])
+    global_npc_types: list[NpcType] = field(default_factory=list)
+    formation_sets: Mapping[int, FormationSet] = field(default_factory=dict)
+    menus: Sequence[MenuData] = field(default_factory=list)
+    party: PartyData = field(default_factory=PartyData)
+    slices: SliceData = field(default_factory=SliceData)
+    vehicles: Sequence[VehicleData] = field(default_factory=list)
+    saves_keep_strings: bool = True
+    script_names: list[ScriptName] = field(default_factory=list)
+    #: The game's own names for things, such as `tag:met the king`.
+    constants: dict[str, int] = field(default_factory=dict)
+
+    def trigger_for(self, name: str, required_by: str | None = None) -> int:
+        """The number by which the game can refer to a script."""
+        self.script_names.append(ScriptName(name, 0, required_by))
+        return FIRST_NAMED_TRIGGER + len(self.script_names) - 1

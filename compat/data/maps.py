@@ -1,0 +1,113 @@
+"""Maps, and what stands on them. Positions are in tiles."""
+
+from dataclasses import dataclass, field
+from typing import Final, NamedTuple
+
+from compat.data.words import MAP_WORDS
+
+UP, RIGHT, DOWN, LEFT = range(4)
+DIRECTIONS: Final = ("up", "right", "down", "left")
+MAX_NPCS, MAX_DOORS = 300, 100
+
+EDGE_MODES: Final = ("crop", "wrap", "default tile")
+WRAP: Final = 1
+
+ACTIVATIONS: Final = ("use", "touch", "step on")
+USE, TOUCH, STEP_ON = range(3)
+
+MOVEMENTS: Final = (
+    "stand still",
+    "wander",
+    "pace",
+    "right turns",
+    "left turns",
+    "random turns",
+    "chase",
+    "avoid",
+    "walk in place",
+    "chase directly",
+    "avoid directly",
+    "follow walls right",
+    "follow walls left",
+    "follow walls right and stop for others",
+    "follow walls left and stop for others",
+    "chase by pathfinding",
+)
+
+
+@dataclass(slots=True)
+class NpcType:
+    """The fields are in the order of the `NPCstat:` constants."""
+
+    picture: int = 0
+    palette: int = -1
+    movement: int = 0
+    speed: int = 4
+    box: int = 0
+    #: 0 turns to the hero, 1 turns and afterwards turns back, 2 does not turn.
+    facing_rule: int = 0
+    #: The item that it gives, plus one.
+    item: int = 0
+    pushability: int = 0
+    activation: int = USE
+    first_tag: int = 0
+    second_tag: int = 0
+    onetime_flag: int = 0
+    script: int = 0
+    argument: int = 0
+    #: Its vehicle, plus one.
+    vehicle: int = 0
+    movement_zone: int = 0
+    avoidance_zone: int = 0
+    ignores_walls: int = 0
+    pathfinding_rule: int = 0
+
+
+class NpcPlacement(NamedTuple):
+    #: Its reference is -1 - slot.
+    slot: int
+    type: int
+    x: int
+    y: int
+    direction: int = DOWN
+    #: 0 for the map's own types, 1 for the game's.
+    pool: int = 0
+
+
+class DoorLink(NamedTuple):
+    door: int
+    to_map: int
+    to_door: int
+    first_tag: int = 0
+    second_tag: int = 0
+
+
+class Zone(NamedTuple):
+    name: str
+    tiles: frozenset[tuple[int, int]]
+    extra: tuple[int, ...] = (0, 0, 0)
+
+
+@dataclass(slots=True)
+class MapData:
+    width: int
+    height: int
+    #: These have a byte for each tile, row by row. A wall is bit `1 << direction`.
+    walls: bytes
+    formation_sets: bytes
+    layers: list[bytes]
+    name: str = ""
+    settings: list[int] = field(default_factory=lambda: [0] * MAP_WORDS)
+    npc_types: list[NpcType] = field(default_factory=list)
+    npcs: list[NpcPlacement] = field(default_factory=list)
+    #: The doors that exist, in order.
+    doors: dict[int, tuple[int, int]] = field(default_factory=dict)
+    #: Where the others would be: a link can lead to one.
+    unused_doors: dict[int, tuple[int, int]] = field(default_factory=dict)
+    links: list[DoorLink] = field(default_factory=list)
+    zones: dict[int, Zone] = field(default_factory=dict)
+
+
+def empty_map(width: int = 64, height: int = 64) -> MapData:
+    nothing = bytes(width * height)
+    return MapData(width, height, nothing, nothing, [nothing])

@@ -1,0 +1,8 @@
+"""Menus."""
+
+from dataclasses import dataclass
+
+
+@dataclass(slots=True)
+class MenuData:
+    pass

@@ -1,0 +1,8 @@
+"""Vehicles."""
+
+from dataclasses import dataclass
+
+
+@dataclass(slots=True)
+class VehicleData:
+    pass

@@ -1,0 +1,125 @@
+"""The numbering of the engine's general words, map settings and bits.
+
+These are plain classes rather than enums, since the tick reads many and an enum member is slow.
+"""
+
+from collections.abc import MutableSequence, Sequence
+from typing import Final
+
+GENERAL_WORDS, MAP_WORDS = 500, 400
+
+
+class General:
+    LAST_MAP: Final = 0
+    LAST_HERO: Final = 35
+    LAST_FORMATION: Final = 37
+    LAST_BOX: Final = 39
+    NEW_GAME_SCRIPT: Final = 41
+    GAME_OVER_SCRIPT: Final = 42
+    SUSPENDED: Final = 44
+    CAMERA_MODE: Final = 45
+    #: The first of four.
+    CAMERA_ARGUMENT: Final = 46
+    BACKDROP: Final = 50
+    DAYS: Final = 51
+    HOURS: Final = 52
+    MINUTES: Final = 53
+    SECONDS: Final = 54
+    LOAD_GAME_SCRIPT: Final = 57
+    DAMAGE_CAP: Final = 63
+    #: The first of twelve.
+    STAT_CAP: Final = 65
+    LEVEL_CAP: Final = 87
+    START_MONEY: Final = 96
+    START_X: Final = 102
+    START_Y: Final = 103
+    START_MAP: Final = 104
+    SCREEN_WIDTH: Final = 194
+    SCREEN_HEIGHT: Final = 195
+    MENU_KEY_SCRIPT: Final = 196
+    TICK_MILLISECONDS: Final = 198
+    START_HERO: Final = 206
+    START_BOX: Final = 207
+    KEYPRESS_SCRIPT: Final = 215
+    EACH_STEP_SCRIPT: Final = 216
+    AFTER_BATTLE_SCRIPT: Final = 217
+    INSTEAD_OF_BATTLE_SCRIPT: Final = 218
+    AUTORUN_SCRIPT: Final = 219
+    TICKS_PER_WALK_FRAME: Final = 229
+    ADD_HERO_SCRIPT: Final = 230
+    REMOVE_HERO_SCRIPT: Final = 231
+    MOVE_HERO_SCRIPT: Final = 232
+
+
+class Setting:
+    """A map's words. For a script, 0 means the game's default and a negative number none."""
+
+    EDGE_MODE: Final = 5
+    AUTORUN_SCRIPT: Final = 7
+    AUTORUN_ARGUMENT: Final = 8
+    AFTER_BATTLE_SCRIPT: Final = 12
+    INSTEAD_OF_BATTLE_SCRIPT: Final = 13
+    EACH_STEP_SCRIPT: Final = 14
+    KEYPRESS_SCRIPT: Final = 15
+    NPC_MEMORY: Final = 17
+    TILE_MEMORY: Final = 18
+    NO_MENU: Final = 379
+
+
+class Suspend:
+    """Masks for `General.SUSPENDED`."""
+
+    NPCS: Final = 1 << 0
+    PLAYER: Final = 1 << 1
+    OBSTRUCTION: Final = 1 << 2
+    HERO_WALLS: Final = 1 << 3
+    NPC_WALLS: Final = 1 << 4
+    CATERPILLAR: Final = 1 << 5
+    RANDOM_ENEMIES: Final = 1 << 6
+    BOX_ADVANCE: Final = 1 << 7
+    OVERLAY: Final = 1 << 8
+    MAP_MUSIC: Final = 1 << 9
+    DOORS: Final = 1 << 10
+    TIMERS: Final = 1 << 11
+    BOX_CONTROLS: Final = 1 << 12
+    WALKABOUTS: Final = 1 << 13
+
+
+class Bit:
+    """Preference bits."""
+
+    CATERPILLAR_PARTY: Final = 1
+    DOUBLE_TRIGGERING: Final = 10
+    OLD_NPC_PUSHING: Final = 16
+    SAVES_OMIT_SCRIPTS: Final = 18
+    MANY_TAGS: Final = 32
+    BUG_430: Final = 33
+    IMMEDIATE_BOXES: Final = 34
+    SPACING_FOLLOWS_SPEED: Final = 41
+    HEROES_WALK_IN_PLACE: Final = 42
+    FIXED_DIRECTION_ORDER: Final = 57
+    NO_USE_KEY_REPEAT: Final = 58
+    NO_IMPLICIT_WAITS: Final = 110
+    MULTITASKING: Final = 111
+
+
+#: The bits that bear on scheduling, by the names that authors use.
+SCHEDULING_BITS: Final = {
+    "multitasking": Bit.MULTITASKING,
+    "no-implicit-waits": Bit.NO_IMPLICIT_WAITS,
+    "double-triggering": Bit.DOUBLE_TRIGGERING,
+    "bug-430": Bit.BUG_430,
+    "immediate-boxes": Bit.IMMEDIATE_BOXES,
+}
+
+#: The general words that hold the preference bits, sixteen each.
+BIT_WORDS: Final = (101, 177, 178, 222, 223, 224, 225)
+
+
+def read_bit(general: Sequence[int], bit: int) -> bool:
+    return bool(general[BIT_WORDS[bit >> 4]] >> (bit & 15) & 1)
+
+
+def write_bit(general: MutableSequence[int], bit: int, on: bool) -> None:
+    word, mask = BIT_WORDS[bit >> 4], 1 << (bit & 15)
+    general[word] = general[word] | mask if on else general[word] & ~mask

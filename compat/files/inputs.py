@@ -1,0 +1,89 @@
+"""Reads an input file: what the player does, tick by tick, and how battles turn out."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+
+from compat.commands.constants import constants
+from compat.input.keys import CONTROLS, MOUSE_LEFT
+from compat.input.player import Action, Player
+from compat.text import FileError, fold, nearest, read_text
+from compat.world.battles import OUTCOMES
+
+_LINE = re.compile(
+    r"(?:tick\s*)?(\+?)\s*([0-9]{1,9})\s*[:,]?\s*(press|hold|release|click|mouse)\b[\s,]*(.*)"
+)
+_DURATION = re.compile(r"(.*?)[\s,]+for\s+([0-9]{1,9})(?:\s*ticks?)?")
+_POSITION = re.compile(r"([0-9]{1,5})[\s,]+([0-9]{1,5})")
+_EXAMPLES = "`10 press use`, `+5 hold right for 20`, `40 mouse 160 100` or `battle lose`"
+
+
+class _Mistake(Exception):
+    pass
+
+
+def read_input(path: Path) -> Player:
+    return parse_input(read_text(path), str(path))
+
+
+def parse_input(text: str, name: str) -> Player:
+    actions: list[Action] = []
+    outcomes: list[str] = []
+    tick = 0
+    for number, written in enumerate(text.split("\n"), 1):
+        line = " ".join(written.partition("#")[0].lower().split())
+        try:
+            if line.startswith("battle"):
+                outcomes.append(_outcome(line.removeprefix("battle").strip(" :,")))
+            elif match := _LINE.fullmatch(line):
+                tick = int(match[2]) + (tick if match[1] else 0)
+                actions += _actions(tick, match[3], match[4])
+            elif line:
+                raise _Mistake(f"`{line[:60]}` is not understood; lines are like {_EXAMPLES}")
+        except _Mistake as mistake:
+            raise FileError(f"{name}:{number}: {mistake}") from None
+    return Player(actions, outcomes)
+
+
+def _outcome(word: str) -> str:
+    if word not in OUTCOMES:
+        raise _Mistake(f"a battle's outcome is {', '.join(OUTCOMES[:-1])} or {OUTCOMES[-1]}")
+    return word
+
+
+def _actions(tick: int, verb: str, rest: str) -> Iterator[Action]:
+    if verb == "mouse":
+        if not (position := _POSITION.fullmatch(rest)):
+            raise _Mistake("`mouse` needs a pixel position, such as `mouse 160 100`")
+        yield Action(tick, "mouse", (int(position[1]), int(position[2])))
+        return
+    timed = _DURATION.fullmatch(rest) if verb == "hold" else None
+    name = timed[1] if timed else rest
+    key = _key(f"{name.removesuffix('button') or 'left'} button" if verb == "click" else name)
+    yield Action(tick, "release" if verb == "release" else "press", (key,))
+    if timed or verb in ("press", "click"):
+        yield Action(tick + max(int(timed[2]) if timed else 1, 1), "release", (key,))
+
+
+def _key(name: str) -> int:
+    if fold(name) not in _keys():
+        meant = nearest(fold(name), _keys())
+        hint = f"did you mean `{meant}`?" if meant else "try use, menu, up, or a key such as space"
+        raise _Mistake(f"there is no key called `{name[:60]}`: {hint}")
+    return _keys()[fold(name)]
+
+
+@cache
+def _keys() -> dict[str, int]:
+    """Keys go by their constants' names, with or without `key`."""
+    keys = {}
+    for name, value in constants().items():
+        if name.startswith(("key:", "joy:")):
+            keys[name] = keys[name.removeprefix("key:")] = value
+    for name, value in constants().items():
+        if name.endswith(" key") and value in CONTROLS:
+            keys[fold(name)] = keys[name.removesuffix(" key")] = CONTROLS[value][0]
+        elif name.endswith(" button"):
+            keys[fold(name)] = MOUSE_LEFT + value
+    return keys | {"escape": keys["esc"], "return": keys["enter"]}

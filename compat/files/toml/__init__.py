@@ -1,0 +1,1 @@
+"""Reads `game.toml`, the world of a game that has no `.rpg`."""

@@ -1,0 +1,1 @@
+"""The keyboard and mouse, and who works them."""

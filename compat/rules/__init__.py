@@ -1,0 +1,1 @@
+"""How the engine starts scripts and serves their requests, in both modes."""

@@ -1,0 +1,167 @@
+"""Starts scripts when things happen (rules 2.2, 2.5, 5.2, 5.5 and 5.6)."""
+
+from __future__ import annotations
+
+from collections import Counter
+from enum import Enum
+from typing import TYPE_CHECKING, NamedTuple
+
+from compat.core.faults import calls_of
+from compat.core.scripts import Origin, ScriptThread
+from compat.data.game import FIRST_NAMED_TRIGGER
+from compat.data.words import Bit
+from scheduler.limits import LimitError
+from scheduler.observer import Ending, Observer
+from scheduler.thread import Thread
+from scheduler.waits import READY
+
+if TYPE_CHECKING:
+    from compat.game import Game
+
+
+class Trigger(Enum):
+    NEW_GAME = "new-game"
+    LOAD_GAME = "load-game"
+    GAME_OVER = "game-over"
+    MENU_KEY = "menu-key"
+    AUTORUN = "autorun"
+    AFTER_BATTLE = "after-battle"
+    INSTEAD_OF_BATTLE = "instead-of-battle"
+    EACH_STEP = "each-step"
+    KEYPRESS = "on-keypress"
+    NPC = "NPC"
+    TEXT_BOX = "text box"
+    TIMER = "timer"
+    MENU_ITEM = "menu item"
+    MENU_CLOSE = "menu close"
+    VEHICLE = "vehicle"
+    INN = "inn"
+    ADD_HERO = "add-hero"
+    REMOVE_HERO = "remove-hero"
+    MOVE_HERO = "move-hero"
+
+
+#: These start ahead of any others that are queued with them.
+_URGENT = frozenset({Trigger.ADD_HERO, Trigger.REMOVE_HERO, Trigger.MOVE_HERO})
+#: These are never dropped as double triggers.
+_UNCHECKED = _URGENT | {
+    Trigger.GAME_OVER,
+    Trigger.MENU_KEY,
+    Trigger.AFTER_BATTLE,
+    Trigger.TIMER,
+    Trigger.INN,
+}
+
+
+class Raised(NamedTuple):
+    trigger: Trigger
+    script: int
+    arguments: tuple[int, ...]
+    #: For an autorun script, its map.
+    map: int | None
+
+    @property
+    def signature(self) -> object:
+        return self[1:]
+
+
+class Triggers(Observer):
+    def __init__(self, game: Game) -> None:
+        self._game = game
+        self.suspended = False
+        self.queue: list[Raised] = []
+        #: What started each live thread that a trigger started.
+        self.causes: dict[Thread, Raised] = {}
+        self._running: Counter[object] = Counter()
+        #: For a blocking thread that a command triggered, the blocking caller beneath it.
+        self._interrupted: dict[Thread, Thread] = {}
+
+    def fire(self, trigger: Trigger, script: int, *arguments: int) -> bool:
+        """Raise a trigger. Return whether it has a script, for an engine that acts if not."""
+        if script <= 0:
+            return False
+        game = self._game
+        on_map = game.world.map_id if trigger is Trigger.AUTORUN else None
+        raised = Raised(trigger, script, arguments, on_map)
+        if self.suspended:
+            self._drop(raised, "script triggers are paused")
+        elif game.scheduler.current is None:
+            self.queue.append(raised)
+        else:
+            self._start(raised)
+        return not self.suspended
+
+    def start_queued(self) -> None:
+        """Each goes to the front, so the last to join is the first to run."""
+        queue, self.queue = self.queue, []
+        for raised in sorted(queue, key=lambda each: each.trigger in _URGENT):
+            self._start(raised)
+
+    def clear(self, reason: str) -> None:
+        for raised in self.queue:
+            self._drop(raised, reason)
+        self.queue.clear()
+        self.suspended = False
+
+    def ended(self, thread: Thread, how: Ending) -> None:
+        if raised := self.causes.pop(thread, None):
+            self._running[raised.signature] -= 1
+            if not self._running[raised.signature]:
+                del self._running[raised.signature]
+            caller = self._interrupted.pop(thread, None)
+            if caller and caller.wait is READY and isinstance(thread, ScriptThread):
+                caller.result = thread.leftover
+
+    def _start(self, raised: Raised) -> None:
+        game, scheduler = self._game, self._game.scheduler
+        origin = game.scripts.find(game.decode_trigger(raised.script))
+        if origin is None:
+            message = f"the {raised.trigger.value} script {self._name(raised)} does not exist"
+            game.complain(message, "missing-script")
+            self._drop(raised, "there is no such script")
+            return
+        raised = raised._replace(script=origin.id)
+        blocking = origin.blocking or not game.multitasking
+        if blocking and scheduler.blocking.calls() >= scheduler.limits.calls:
+            game.faults.too_deep(game.calls(), f"the {raised.trigger.value} script `{origin.name}`")
+            self._drop(raised, "too many scripts are in progress")
+        elif self._is_double(raised, origin, blocking):
+            self._drop(raised, "it is running already, and double triggering is off")
+        else:
+            self._join(raised, blocking)
+
+    def _join(self, raised: Raised, blocking: bool) -> None:
+        game, scheduler = self._game, self._game.scheduler
+        thread = game.scripts.thread(raised.script, raised.arguments)
+        self.causes[thread] = raised
+        try:
+            scheduler.start(thread, blocking=blocking)
+        except LimitError as error:
+            del self.causes[thread]
+            game.complain(f"the {raised.trigger.value} script was not started: {error}")
+            self._drop(raised, str(error))
+            return
+        self._running[raised.signature] += 1
+        if blocking and scheduler.current and scheduler.current in scheduler.blocking:
+            self._interrupted[thread] = scheduler.current
+
+    def _is_double(self, raised: Raised, origin: Origin, blocking: bool) -> bool:
+        if raised.trigger in _UNCHECKED or self._game.world.bit(Bit.DOUBLE_TRIGGERING):
+            return False
+        if not blocking:
+            return raised.signature in self._running
+        calls = calls_of(self._game.scheduler.blocking.top)
+        return bool(calls) and calls[0].id == origin.id
+
+    def _drop(self, raised: Raised, reason: str) -> None:
+        details = {"trigger": raised.trigger.value, "script": self._name(raised), "reason": reason}
+        self._game.note(
+            "dropped-trigger", "the {trigger} script {script} is dropped: {reason}", **details
+        )
+
+    def _name(self, raised: Raised) -> str:
+        game, index = self._game, raised.script - FIRST_NAMED_TRIGGER
+        if origin := game.scripts.find(game.decode_trigger(raised.script)):
+            return f"`{origin.name}`"
+        names = game.data.script_names
+        return f"`{names[index].name}`" if 0 <= index < len(names) else str(raised.script)

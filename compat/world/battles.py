@@ -1,0 +1,64 @@
+"""Battles, which take no ticks. Their outcomes come from the player's input."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from compat.data.game import FormationSet
+from compat.data.words import General, Setting
+from compat.rules.triggers import Trigger
+from compat.world import maps
+
+if TYPE_CHECKING:
+    from compat.game import Game
+
+OUTCOMES = ("win", "lose", "flee")
+
+
+def fight(game: Game, formation: int, fade_delay: int, at_random: bool = False) -> bool:
+    """Return whether it was won."""
+    world, outcome = game.world, game.player.battle_outcome()
+    template = "a battle with formation {formation}: the heroes {outcome}"
+    game.note("battle", template, formation=formation, outcome=outcome)
+    world.won_battle, world.dying = outcome == "win", outcome == "lose"
+    maps.return_from_battle(game)
+    if not at_random:
+        restart_countdown(game)
+    world.fade_in_after(fade_delay)
+    return world.won_battle
+
+
+def restart_countdown(game: Game) -> None:
+    game.world.battle_countdown = game.random.around(100, 60)
+
+
+def risk_encounter(game: Game) -> None:
+    """The leader has finished a step."""
+    world = game.world
+    number = maps.data_of(game).formation_sets[world.map.offset(*world.heroes.leader.tile)]
+    formations = game.data.formation_sets.get(number)
+    if formations is None or not world.holds(formations.tag, True):
+        return
+    world.battle_countdown -= formations.frequency
+    if world.battle_countdown > 0:
+        return
+    restart_countdown(game)
+    formation = pick_formation(game, formations)
+    script = world.map_script(Setting.INSTEAD_OF_BATTLE_SCRIPT, General.INSTEAD_OF_BATTLE_SCRIPT)
+    if (
+        not game.triggers.fire(Trigger.INSTEAD_OF_BATTLE, script, formation, number)
+        and formation >= 0
+    ):
+        fight(game, formation, fade_delay=1, at_random=True)
+
+
+def pick_formation(game: Game, formations: FormationSet) -> int:
+    """-1 if the set is empty. The engine counts on from wherever its last pick left off."""
+    slots = formations.formations
+    if all(formation < 0 for formation in slots):
+        return -1
+    for _ in range(game.random.below(game.random.around(19, 27)) + 1):
+        game.formation_cursor = (game.formation_cursor + 1) % len(slots)
+        while slots[game.formation_cursor] < 0:
+            game.formation_cursor = (game.formation_cursor + 1) % len(slots)
+    return slots[game.formation_cursor]

@@ -1,0 +1,116 @@
+"""The camera. Its mode and that mode's four arguments are general words, which scripts can read."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Final
+
+from compat.arithmetic import clamp, wrap
+from compat.data.words import General, Setting
+from compat.world.slices import layers
+from compat.world.walkers import STEPS, TILE
+
+if TYPE_CHECKING:
+    from compat.game import Game
+    from compat.world.state import World
+
+STILL, HERO, NPC, PAN, FOCUS, SLICE = range(-1, 5)
+
+_MODE: Final = General.CAMERA_MODE
+_FIRST: Final = General.CAMERA_ARGUMENT
+_CROP: Final = 0
+
+
+def set_mode(world: World, mode: int, *arguments: int) -> None:
+    world.general[_MODE : _FIRST + len(arguments)] = mode, *map(wrap, arguments)
+
+
+def is_travelling(world: World) -> bool:
+    return world.general[_MODE] in (PAN, FOCUS)
+
+
+def screen_size(world: World) -> tuple[int, int]:
+    return world.general[General.SCREEN_WIDTH], world.general[General.SCREEN_HEIGHT]
+
+
+def focus(world: World, x: int, y: int, speed: int) -> None:
+    """Head for the view that has this pixel in its middle."""
+    width, height = screen_size(world)
+    set_mode(
+        world,
+        FOCUS,
+        *limited(world, round(x - width / 2), round(y - height / 2)),
+        *[abs(speed)] * 2,
+    )
+
+
+def limited(world: World, x: int, y: int) -> tuple[int, int]:
+    map, (width, height) = world.map, screen_size(world)
+    across, down = map.width * TILE, map.height * TILE
+    if map.settings[Setting.EDGE_MODE] == _CROP:
+        return _crop(x, across - width), _crop(y, down - height)
+    if map.wraps:
+        return (x + width // 2) % across - width // 2, (y + height // 2) % down - height // 2
+    return wrap(x), wrap(y)
+
+
+def _crop(position: int, spare: int) -> int:
+    """A map smaller than the screen is centred."""
+    return clamp(position, 0, spare) if spare >= 0 else -(-spare // 2)
+
+
+def forget_old_map(game: Game) -> None:
+    mode, subject = game.world.general[_MODE : _FIRST + 1]
+    if mode == NPC or (mode == SLICE and layers.centre_on_map(game, subject) is None):
+        set_mode(game.world, HERO, 0)
+
+
+def move(game: Game) -> None:
+    """Part of step 15 of the tick."""
+    world = game.world
+    general = world.general
+    mode, x, y = general[_MODE], world.camera_x, world.camera_y
+    if mode == PAN:
+        x, y = _pan(general, x, y)
+    elif mode == FOCUS:
+        x, y = _approach(general, 0, x), _approach(general, 1, y)
+        if not general[_FIRST + 2] and not general[_FIRST + 3]:
+            general[_MODE] = STILL
+    elif mode in (HERO, NPC, SLICE):
+        if centre := _subject(game, mode, general[_FIRST]):
+            width, height = screen_size(world)
+            x, y = centre[0] - width // 2, centre[1] - height // 2
+        elif mode != HERO:
+            general[_MODE] = STILL
+    world.camera_x, world.camera_y = spot = limited(world, x, y)
+    if mode == PAN and spot != (x, y) and not world.map.wraps:
+        general[_MODE] = STILL
+
+
+def _subject(game: Game, mode: int, subject: int) -> tuple[int, int] | None:
+    if mode == SLICE:
+        return layers.centre_on_map(game, subject)
+    world = game.world
+    if mode == HERO:
+        hero = world.heroes.ranks[subject % len(world.heroes.ranks)]
+        return hero.x + TILE // 2, hero.y + TILE // 2
+    npc = world.map.npcs.get(subject)
+    return (npc.x + TILE // 2, npc.y + TILE // 2) if npc and npc.visible else None
+
+
+def _pan(general: list[int], x: int, y: int) -> tuple[int, int]:
+    direction, ticks, speed = general[_FIRST : _FIRST + 3]
+    if ticks > 0:
+        step_x, step_y = STEPS[direction % 4]
+        x, y = x + step_x * speed, y + step_y * speed
+        general[_FIRST + 1] -= 1
+    if ticks <= 1:
+        general[_MODE] = STILL
+    return x, y
+
+
+def _approach(general: list[int], axis: int, position: int) -> int:
+    target, speed = general[_FIRST + axis], general[_FIRST + 2 + axis]
+    if abs(target - position) > speed:
+        return position + (speed if target > position else -speed)
+    general[_FIRST + 2 + axis] = 0
+    return target

@@ -1,0 +1,173 @@
+"""The heroes on the map, and what happens when the leader takes a step."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Final
+
+from compat.arithmetic import clamp
+from compat.data.maps import DOWN, LEFT, RIGHT, STEP_ON, TOUCH, UP
+from compat.data.words import Bit, General, Setting, Suspend
+from compat.rules.triggers import Trigger
+from compat.world import battles, maps, npcs
+from compat.world.walkers import TILE, Walker, heading_for, past_walls, starts_a_step, touching
+
+if TYPE_CHECKING:
+    from compat.game import Game
+    from compat.world.npcs import Npc
+    from compat.world.state import World
+
+RANKS: Final = 4
+USUAL_SPEED: Final = 4
+
+_TRAIL_LENGTH = 61
+# The directions in which each pushability lets an NPC be pushed.
+_PUSHES = (
+    (),
+    (UP, RIGHT, DOWN, LEFT),
+    (UP, DOWN),
+    (LEFT, RIGHT),
+    (UP,),
+    (RIGHT,),
+    (DOWN,),
+    (LEFT,),
+)
+
+
+@dataclass(slots=True)
+class Hero(Walker):
+    speed: int = USUAL_SPEED
+
+
+@dataclass(slots=True)
+class Caterpillar:
+    ranks: list[Hero] = field(default_factory=lambda: [Hero() for _ in range(RANKS)])
+    #: The leader's past positions and directions, latest first, along which the others follow.
+    trail: list[tuple[int, int, int]] = field(
+        default_factory=lambda: [(0, 0, DOWN)] * _TRAIL_LENGTH
+    )
+
+    @property
+    def leader(self) -> Hero:
+        return self.ranks[0]
+
+    def gather(self) -> None:
+        leader = self.leader
+        self.trail = [(leader.x, leader.y, leader.direction)] * _TRAIL_LENGTH
+        for hero in self.ranks[1:]:
+            hero.x, hero.y, hero.direction, hero.z = leader.x, leader.y, leader.direction, 0
+
+    def follow(self, gap: int) -> None:
+        self._lay_trail(gap)
+        self.trail = [self.trail[0], *self.trail[:-1]]
+        for rank, hero in enumerate(self.ranks):
+            hero.x, hero.y, hero.direction = self.trail[rank * gap]
+
+    def place(self, rank: int, x: int, y: int, gap: int) -> None:
+        hero = self.ranks[rank]
+        hero.x, hero.y = x, y
+        for index in range(rank * gap, min((rank + 1) * gap, _TRAIL_LENGTH)):
+            self.trail[index] = x, y, self.trail[index][2]
+
+    def smooth(self, gap: int) -> None:
+        """Join up the heroes, wherever they now stand, with an even trail."""
+        self._lay_trail(gap)
+        trail = self.trail
+        for start in range(0, _TRAIL_LENGTH - gap, gap):
+            (x, y, direction), (end_x, end_y, _) = trail[start], trail[start + gap]
+            step_x, step_y = round((end_x - x) / gap), round((end_y - y) / gap)
+            for along in range(1, gap):
+                trail[start + along] = x + step_x * along, y + step_y * along, direction
+
+    def _lay_trail(self, gap: int) -> None:
+        for rank, hero in enumerate(self.ranks):
+            self.trail[rank * gap] = hero.x, hero.y, hero.direction
+
+
+def spacing(world: World) -> int:
+    """How many ticks each hero walks behind the one in front."""
+    speed = world.heroes.leader.speed if world.bit(Bit.SPACING_FOLLOWS_SPEED) else USUAL_SPEED
+    return -(-TILE // clamp(speed, 1, TILE))
+
+
+def set_speed(world: World, rank: int, speed: int) -> None:
+    hero = world.heroes.ranks[rank]
+    changed, hero.speed = hero.speed != speed, speed
+    if changed and rank == 0:
+        world.heroes.smooth(spacing(world))
+
+
+def move(game: Game) -> None:
+    """Step 10 of the tick."""
+    world = game.world
+    ranks = world.heroes.ranks
+    walking = [hero for hero in ranks if hero.dx or hero.dy]
+    for hero in walking:
+        _check_the_way(game, hero)
+    leader = ranks[0]
+    led = leader.moving
+    if led and not world.suspended(Suspend.CATERPILLAR):
+        world.heroes.follow(spacing(world))
+        walking = ranks
+    for hero in ranks if world.bit(Bit.HEROES_WALK_IN_PLACE) else walking:
+        if led or hero.moving or not walking:
+            hero.animate(world)
+        hero.advance(hero.speed)
+    for hero in ranks:
+        if not (
+            0 <= hero.x < (world.map.width - 1) * TILE
+            and 0 <= hero.y < (world.map.height - 1) * TILE
+        ):
+            hero.keep_on(world.map)
+    if led and leader.dx % TILE == 0 and leader.dy % TILE == 0:
+        arrive(game, by_walking=True)
+
+
+def _check_the_way(game: Game, hero: Hero) -> None:
+    world, map = game.world, game.world.map
+    if hero.speed == 0:
+        hero.stop()
+    if not (starts_a_step(hero.dx) or starts_a_step(hero.dy)):
+        return
+    if not world.suspended(Suspend.HERO_WALLS):
+        hero.dx, hero.dy = past_walls(map, hero.tile, hero.dx, hero.dy)
+    if world.suspended(Suspend.OBSTRUCTION):
+        return
+    goal = heading_for(map, hero)
+    for npc in list(map.npcs.values()):
+        if npc.visible and heading_for(map, npc) == goal:
+            _bump(game, hero, npc)
+            goal = heading_for(map, hero)
+
+
+def _bump(game: Game, hero: Hero, npc: Npc) -> None:
+    world = game.world
+    kind = npcs.type_of(world, npc)
+    if kind.activation == STEP_ON:
+        return
+    if npc.obstructs:
+        hero.stop()
+        pushes = _PUSHES[kind.pushability] if 0 <= kind.pushability < len(_PUSHES) else ()
+        if hero.direction in pushes and not npc.moving:
+            npcs.push(world, npc, hero.direction)
+    if kind.activation == TOUCH and hero is world.heroes.leader and touching(world.map, npc, hero):
+        npcs.use(game, npc)
+
+
+def arrive(game: Game, by_walking: bool) -> None:
+    """The leader has finished a step, or a game has begun."""
+    world = game.world
+    leader = world.heroes.leader
+    if not world.suspended(Suspend.OBSTRUCTION):
+        for npc in list(world.map.npcs.values()):
+            underfoot = npc.visible and npc.x == leader.x and npc.y == leader.y
+            if underfoot and npcs.type_of(world, npc).activation == STEP_ON:
+                npcs.use(game, npc)
+    if by_walking and not world.suspended(Suspend.DOORS):
+        door = maps.door_at(game, leader.tile)
+        if door is not None:
+            maps.use_door(game, door)
+    if world.fade_delay is None and not world.suspended(Suspend.RANDOM_ENEMIES):
+        battles.risk_encounter(game)
+    script = world.map_script(Setting.EACH_STEP_SCRIPT, General.EACH_STEP_SCRIPT)
+    game.triggers.fire(Trigger.EACH_STEP, script, *leader.tile, leader.direction)

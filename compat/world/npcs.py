@@ -1,0 +1,233 @@
+"""NPCs: finding them, using them, and moving them a tick at a time."""
+
+from __future__ import annotations
+
+from copy import copy
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import TYPE_CHECKING
+
+from compat.arithmetic import sign
+from compat.data.maps import MAX_NPCS, STEP_ON, TOUCH, NpcPlacement, NpcType
+from compat.data.words import Bit, Suspend
+from compat.rules.triggers import Trigger
+from compat.world import boxes, party, wandering
+from compat.world.walkers import (
+    STEPS,
+    TILE,
+    WALK_FRAMES,
+    Walker,
+    heading_for,
+    past_walls,
+    starts_a_step,
+    ticks_per_frame,
+    touching,
+)
+
+if TYPE_CHECKING:
+    from compat.game import Game
+    from compat.world.state import World
+
+_TURNS_BACK, _NEVER_TURNS = 1, 2
+_MISSING_TYPE = NpcType()
+
+
+@dataclass(slots=True)
+class Npc(Walker):
+    slot: int = 0
+    type: int = 0
+    pool: int = 0
+    #: False while tags hide it.
+    visible: bool = True
+    obstructs: bool = True
+    usable: bool = True
+    #: Whether it follows its type's way of moving.
+    moves: bool = True
+    ignores_walls: bool = False
+    #: Whether, in following walls, it has stopped for someone.
+    held_up: bool = False
+    extra: list[int] = field(default_factory=lambda: [0, 0, 0])
+
+    @property
+    def reference(self) -> int:
+        return -1 - self.slot
+
+    def duplicate(self) -> Npc:
+        twin = copy(self)
+        twin.extra = list(self.extra)
+        return twin
+
+
+class Obstacle(Enum):
+    WALL = auto()
+    NPC = auto()
+    HERO = auto()
+
+
+def placed(placement: NpcPlacement) -> Npc:
+    slot, type, x, y, direction, pool = placement
+    return Npc(x * TILE, y * TILE, direction=direction, slot=slot, type=type, pool=pool)
+
+
+def types_in(world: World, pool: int) -> list[NpcType]:
+    return world.global_npc_types if pool else world.map.npc_types
+
+
+def type_of(world: World, npc: Npc) -> NpcType:
+    types = types_in(world, npc.pool)
+    return types[npc.type] if npc.type < len(types) else _MISSING_TYPE
+
+
+def copies(world: World, type: int, pool: int = 0, hidden_too: bool = False) -> list[Npc]:
+    all = world.map.npcs.values()
+    return [
+        npc for npc in all if npc.type == type and npc.pool == pool and (npc.visible or hidden_too)
+    ]
+
+
+def find(world: World, who: int, pool: int = 0) -> Npc | None:
+    """`who` is a reference, or a type whose first copy is meant."""
+    if who < 0:
+        return world.map.npcs.get(-1 - who)
+    for npc in world.map.npcs.values():
+        if npc.type == who and npc.pool == pool and npc.visible:
+            return npc
+    return None
+
+
+def free_slot(world: World) -> int | None:
+    """The last empty slot, or failing that the last whose NPC is hidden."""
+    all, slots = world.map.npcs, range(MAX_NPCS - 1, -1, -1)
+    empty = next((slot for slot in slots if slot not in all), None)
+    return next((slot for slot in slots if not all[slot].visible), None) if empty is None else empty
+
+
+def refresh_visibility(game: Game) -> None:
+    world = game.world
+    for npc in world.map.npcs.values():
+        kind = type_of(world, npc)
+        npc.visible = (
+            kind is not _MISSING_TYPE
+            and world.holds(kind.first_tag, True)
+            and world.holds(kind.second_tag, True)
+            and kind.onetime_flag not in world.onetime_flags
+        )
+
+
+def use(game: Game, npc: Npc, by_script: bool = False) -> bool:
+    if not npc.usable and not by_script:
+        return False
+    world = game.world
+    kind = type_of(world, npc)
+    game.note("npc-used", "NPC {npc} is used", npc=npc.type, reference=npc.reference)
+    if kind.item:
+        party.give_item(game, kind.item - 1)
+    world.speaker_faced = None
+    if not by_script and kind.facing_rule != _NEVER_TURNS:
+        world.speaker_faced, npc.direction = npc.direction, world.heroes.leader.direction ^ 2
+    if kind.onetime_flag > 1:
+        world.onetime_flags.add(kind.onetime_flag)
+    game.triggers.fire(Trigger.NPC, kind.script, kind.argument, npc.reference)
+    if kind.box > 0:
+        world.speaker = npc.slot
+        boxes.open_box(game, kind.box)
+    else:
+        refresh_visibility(game)
+    return True
+
+
+def finish_speaking(world: World) -> None:
+    npc = None if world.speaker is None else world.map.npcs.get(world.speaker)
+    turns_back = npc and npc.visible and type_of(world, npc).facing_rule == _TURNS_BACK
+    if npc and turns_back and world.speaker_faced is not None:
+        npc.direction = world.speaker_faced
+
+
+def ahead_of_leader(world: World) -> Npc | None:
+    """The NPC that the use key would reach. One that was just leaving is called back."""
+    leader, map = world.heroes.leader, world.map
+    step_x, step_y = STEPS[leader.direction]
+    spot = leader.x + step_x * TILE, leader.y + step_y * TILE
+    spot = map.confine(*spot, TILE) if map.wraps else spot
+    for npc in map.npcs.values():
+        if not (npc.visible and npc.usable) or type_of(world, npc).activation == STEP_ON:
+            continue
+        if (npc.x, npc.y) == spot:
+            return npc
+        if bool(npc.x % TILE) == bool(npc.y % TILE):
+            continue
+        x, y = map.confine(npc.x + npc.dx, npc.y + npc.dy, TILE)
+        if (x, y) == spot:
+            return npc
+        if (x - sign(npc.dx) * TILE, y - sign(npc.dy) * TILE) == spot:
+            npc.dx, npc.dy = npc.dx - sign(npc.dx) * TILE, npc.dy - sign(npc.dy) * TILE
+            return npc
+    return None
+
+
+def push(world: World, npc: Npc, direction: int) -> None:
+    npc.dx, npc.dy = (step * TILE for step in STEPS[direction])
+    if not world.bit(Bit.OLD_NPC_PUSHING) and obstacle(world, npc, npc):
+        npc.stop()
+
+
+def obstacle(world: World, npc: Npc, walk: Walker) -> Obstacle | None:
+    """What would stop `npc`, if it stood and were going as `walk` is."""
+    map, kind = world.map, type_of(world, npc)
+    if not (npc.ignores_walls or world.suspended(Suspend.NPC_WALLS)):
+        middle = (walk.x + TILE // 2) // TILE, (walk.y + TILE // 2) // TILE
+        if past_walls(map, middle, walk.dx, walk.dy, bool(kind.ignores_walls)) != (
+            walk.dx,
+            walk.dy,
+        ):
+            return Obstacle.WALL
+    if not npc.obstructs or world.suspended(Suspend.OBSTRUCTION):
+        return None
+    goal = heading_for(map, walk)
+    for other in map.npcs.values():
+        if (
+            other.visible
+            and other.obstructs
+            and other is not npc
+            and heading_for(map, other) == goal
+        ):
+            return Obstacle.NPC
+    if kind.activation != STEP_ON and heading_for(map, world.heroes.leader) == goal:
+        return Obstacle.HERO
+    return None
+
+
+def move(game: Game) -> None:
+    """Step 11 of the tick."""
+    world = game.world
+    free_to_wander = not world.suspended(Suspend.NPCS)
+    for npc in list(world.map.npcs.values()):
+        if not npc.visible:
+            continue
+        kind = type_of(world, npc)
+        if (
+            kind.movement
+            and free_to_wander
+            and npc.moves
+            and not npc.moving
+            and npc.slot != world.speaker
+        ):
+            wandering.choose(game, npc, kind)
+        if npc.dx or npc.dy:
+            _walk(game, npc, kind)
+
+
+def _walk(game: Game, npc: Npc, kind: NpcType) -> None:
+    world = game.world
+    npc.animate(world)
+    if (starts_a_step(npc.dx) or starts_a_step(npc.dy)) and (met := obstacle(world, npc, npc)):
+        npc.stop()
+        # It waits a moment for a hero to get out of the way.
+        patient = met is Obstacle.HERO and npc.stride != WALK_FRAMES * ticks_per_frame(world) - 1
+        wandering.turn_from(game, npc, kind, met is not Obstacle.WALL, patient)
+    else:
+        npc.advance(kind.speed) if kind.speed > 0 else npc.stop()
+        if npc.keep_on(world.map):
+            wandering.turn_from(game, npc, kind, someone=False, patient=False)
+    if kind.activation == TOUCH and not world.box and touching(world.map, npc, world.heroes.leader):
+        use(game, npc)

@@ -1,0 +1,79 @@
+"""Everything that a reset throws away."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from compat.data.maps import NpcType
+from compat.data.words import Bit, General, read_bit
+from compat.world.boxes import OpenBox
+from compat.world.heroes import Caterpillar
+from compat.world.maps import LoadedMap, MapMemory
+from compat.world.menus import Menus
+from compat.world.party import Party
+from compat.world.slices.tree import SliceTree
+from compat.world.timers import Timers
+
+
+@dataclass(slots=True)
+class World:
+    general: list[int]
+    global_npc_types: list[NpcType]
+    #: A teleport changes the number before the map itself is loaded.
+    map_id: int = 0
+    map: LoadedMap = field(default_factory=LoadedMap)
+    remembered_maps: dict[int, MapMemory] = field(default_factory=dict)
+    heroes: Caterpillar = field(default_factory=Caterpillar)
+    party: Party = field(default_factory=Party)
+    money: int = 0
+    tags: set[int] = field(default_factory=set)
+    onetime_flags: set[int] = field(default_factory=set)
+    timers: Timers = field(default_factory=Timers)
+    menus: Menus = field(default_factory=Menus)
+    slices: SliceTree = field(default_factory=SliceTree)
+    camera_x: int = 0
+    camera_y: int = 0
+
+    box: OpenBox | None = None
+    #: The slot of the NPC whose box is up, and the way that it faced before.
+    speaker: int | None = None
+    speaker_faced: int | None = None
+
+    battle_countdown: int = 0
+    won_battle: bool = False
+    dying: bool = False
+    #: Ticks to go until the screen fades in, during which the map controls are off.
+    fade_delay: int | None = None
+    fade_is_optional: bool = False
+    mouse_enabled: bool = False
+    last_save_slot: int = 0
+
+    def bit(self, bit: int) -> bool:
+        return read_bit(self.general, bit)
+
+    def suspended(self, mask: int) -> bool:
+        return self.general[General.SUSPENDED] & mask != 0
+
+    def map_script(self, setting: int, default_word: int) -> int:
+        own = self.map.settings[setting]
+        return max(own, 0) if own else self.general[default_word]
+
+    def fade_in_after(self, ticks: int, optional: bool = False) -> None:
+        self.fade_delay, self.fade_is_optional = ticks, optional
+
+    def holds(self, tag: int, if_zero: bool) -> bool:
+        """Test a tag condition: n needs tag n on, and -n needs it off. Tag 1 is always off."""
+        if tag == 0:
+            return if_zero
+        flags, number = self._flags_for(abs(tag))
+        return (number in flags) == (tag > 0)
+
+    def set_tag(self, tag: int, on: bool) -> None:
+        flags, number = self._flags_for(tag)
+        if 1 < number < 16000:
+            (flags.add if on else flags.discard)(number)
+
+    def _flags_for(self, tag: int) -> tuple[set[int], int]:
+        """Numbers past the last tag stand for the one-time flags."""
+        count = 16000 if tag < 1000 or self.bit(Bit.MANY_TAGS) else 1000
+        return (self.tags, tag) if tag < count else (self.onetime_flags, tag - count)

@@ -1,0 +1,105 @@
+"""What heroes and NPCs have in common: walking among tiles and walls. Positions are in pixels."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Final
+
+from compat.arithmetic import clamp, divide, wrap
+from compat.data.maps import DOWN, LEFT, RIGHT, UP
+from compat.data.words import General
+
+if TYPE_CHECKING:
+    from compat.world.maps import LoadedMap
+    from compat.world.state import World
+
+TILE: Final = 20
+#: One step in each direction.
+STEPS: Final = ((0, -1), (1, 0), (0, 1), (-1, 0))
+WALK_FRAMES: Final = 2
+
+
+@dataclass(slots=True)
+class Walker:
+    x: int = 0
+    y: int = 0
+    z: int = 0
+    direction: int = DOWN
+    #: How far it has yet to go, rightwards and downwards.
+    dx: int = 0
+    dy: int = 0
+    #: Counts through its walking animation.
+    stride: int = 0
+
+    @property
+    def tile(self) -> tuple[int, int]:
+        return divide(self.x, TILE), divide(self.y, TILE)
+
+    @property
+    def moving(self) -> bool:
+        return bool(self.dx or self.dy)
+
+    def walk(self, direction: int, tiles: int) -> None:
+        """Replace what was left to go on that one axis."""
+        self.direction = direction
+        step_x, step_y = STEPS[direction]
+        if step_x:
+            self.dx = wrap(step_x * tiles * TILE)
+        else:
+            self.dy = wrap(step_y * tiles * TILE)
+
+    def stop(self) -> None:
+        self.dx = self.dy = 0
+
+    def advance(self, speed: int) -> None:
+        step_x, step_y = clamp(self.dx, -speed, speed), clamp(self.dy, -speed, speed)
+        self.x, self.dx = self.x + step_x, self.dx - step_x
+        self.y, self.dy = self.y + step_y, self.dy - step_y
+
+    def animate(self, world: World) -> None:
+        self.stride = (self.stride + 1) % (WALK_FRAMES * ticks_per_frame(world))
+
+    def keep_on(self, map: LoadedMap) -> bool:
+        """Return whether it had to be stopped at the map's edge."""
+        x, y = map.confine(self.x, self.y, TILE)
+        stopped_x, stopped_y = (not map.wraps and each for each in (x != self.x, y != self.y))
+        self.x, self.dx = x, 0 if stopped_x else self.dx
+        self.y, self.dy = y, 0 if stopped_y else self.dy
+        return stopped_x or stopped_y
+
+
+def ticks_per_frame(world: World) -> int:
+    general = world.general
+    usual = round(110 / (general[General.TICK_MILLISECONDS] or 55))
+    return max(general[General.TICKS_PER_WALK_FRAME], 0) or max(usual, 1)
+
+
+def starts_a_step(distance: int) -> bool:
+    """Walls and obstacles are tested only while the distance left is a whole number of tiles."""
+    return distance != 0 and distance % TILE == 0
+
+
+def past_walls(
+    map: LoadedMap, tile: tuple[int, int], dx: int, dy: int, edges_only: bool = False
+) -> tuple[int, int]:
+    """What is left of a walk from `tile` once walls have had their say, an axis at a time."""
+    if starts_a_step(dx) and map.is_walled(tile, RIGHT if dx > 0 else LEFT, edges_only):
+        dx = 0
+    if starts_a_step(dy) and map.is_walled(tile, DOWN if dy > 0 else UP, edges_only):
+        dy = 0
+    return dx, dy
+
+
+def heading_for(map: LoadedMap, walker: Walker) -> tuple[int, int]:
+    """Two walkers collide if this is the same for both."""
+    x = divide(walker.x + clamp(walker.dx, -TILE, TILE), TILE)
+    y = divide(walker.y + clamp(walker.dy, -TILE, TILE), TILE)
+    return (x % map.width, y % map.height) if map.wraps else (x, y)
+
+
+def touching(map: LoadedMap, one: Walker, other: Walker) -> bool:
+    across, down = abs(one.x - other.x), abs(one.y - other.y)
+    if map.wraps:
+        across %= max(map.width - 1, 1) * TILE
+        down %= max(map.height - 1, 1) * TILE
+    return across <= TILE and down <= TILE

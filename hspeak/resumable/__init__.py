@@ -1,0 +1,1 @@
+"""The resumable form: scripts as numbered blocks and slots, in no language in particular."""

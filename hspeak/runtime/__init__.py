@@ -1,0 +1,1 @@
+"""The Python back end: turns routines into code objects, and runs them as threads."""

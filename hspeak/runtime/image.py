@@ -1,0 +1,97 @@
+"""A program's Python code, generated a routine at a time. Any number of games can share it."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from types import CodeType
+from typing import NamedTuple
+
+from compat.commands.declare import Declaration
+from compat.commands.threads import BLOCKING_SCRIPT
+from compat.core.scripts import Origin, Place
+from compat.text import fold
+from hspeak.compiler import tree
+from hspeak.compiler.program import Program
+from hspeak.compiler.symbols import Command, Script
+from hspeak.resumable.form import Routine, Stop, Unit
+from hspeak.resumable.units import Units
+from hspeak.runtime.emit import emit
+from hspeak.syntax.source import Span
+
+
+class Function(NamedTuple):
+    code: CodeType
+    #: Where each of its lines came from.
+    spans: list[Span]
+
+
+class RoutineImage:
+    def __init__(self, unit: Unit, units: Units, commands: Mapping[int, Declaration]) -> None:
+        self._unit = unit
+        self._units = units
+        self._commands = commands
+
+    @cached_property
+    def form(self) -> Routine:
+        return self._units.routine(self._unit)
+
+    @cached_property
+    def called(self) -> Function:
+        return self._function(resumed=False)
+
+    @cached_property
+    def resumed(self) -> Function:
+        return self._function(resumed=True)
+
+    @cached_property
+    def origin(self) -> Origin:
+        script, block = self._unit.script, self._unit.block
+        if block:
+            return Origin(f"{script.spelling}:{block.span.line}", script.id, blocking=False)
+        return Origin(script.spelling, script.id, _starts_blocking(script))
+
+    def place_at_line(self, function: Function, line: int) -> Place:
+        return self._place(function.spans[line - 1])
+
+    def place_at_block(self, block: int) -> Place:
+        """Where a call stands that will go on at `block`."""
+        blocks = self.form.blocks
+        stop = blocks[block - 1][-1]
+        assert isinstance(stop, Stop) or block == 0
+        return self._place(stop.span)
+
+    def _place(self, span: Span) -> Place:
+        script, source = self._unit.script, span.source
+        where = source.name, span.line, span.column, span.end - span.start, span.line_text
+        return Place(script.spelling, script.id, *where, source.library)
+
+    def _function(self, resumed: bool) -> Function:
+        listing = emit(self.form, resumed, self._commands)
+        module = compile(listing.text, f"<script {self._unit.number}>", "exec", dont_inherit=True)
+        code = next(each for each in module.co_consts if isinstance(each, CodeType))
+        return Function(code, listing.spans)
+
+
+class Image:
+    def __init__(self, program: Program, commands: Mapping[int, Declaration]) -> None:
+        units = Units(program)
+        self.commands = commands
+        self.routines = [RoutineImage(unit, units, commands) for unit in units.all]
+        scripts = [unit for unit in units.all if not unit.block]
+        startable = [unit for unit in scripts if not unit.script.parent]
+        #: The numbers of routines: every script's by id, and the top-level ones' by name too.
+        self.named_ids = {unit.script.id: unit.number for unit in scripts}
+        self.by_id = {unit.script.id: unit.number for unit in startable}
+        self.by_name = {fold(unit.script.spelling): unit.number for unit in startable}
+        self._program = program
+
+    def command_name(self, id: int) -> str:
+        """The name of a command that the program declares for itself."""
+        symbols = (symbol for _, symbol in self._program.scope.items())
+        names = (each.spelling for each in symbols if isinstance(each, Command) and each.id == id)
+        return next(names, f"command {id}")
+
+
+def _starts_blocking(script: Script) -> bool:
+    first = script.body[0] if script.body else None
+    target = first.target if isinstance(first, tree.Call) else None
+    return isinstance(target, Command) and target.id == BLOCKING_SCRIPT

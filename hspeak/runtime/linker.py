@@ -1,0 +1,164 @@
+"""Joins a program's code to one game."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from types import FunctionType
+from typing import Any
+
+from compat import arithmetic
+from compat.commands.binding import bind
+from compat.commands.declare import Declaration, Support
+from compat.core.core import Core
+from compat.core.scripts import Origin
+from compat.errors import ScriptError
+from compat.text import fold
+from hspeak.runtime.image import Function, Image, RoutineImage
+from hspeak.runtime.thread import LINKER, CompiledThread, Frame
+from scheduler.limits import LimitError
+from scheduler.waits import NEXT_TICK, Proceed, Wait
+
+
+class LinkedRoutine:
+    """What the frames of a routine point to. Its functions are made when first needed."""
+
+    def __init__(self, image: RoutineImage, linker: Linker) -> None:
+        self.image = image
+        self.linker = linker
+
+    @cached_property
+    def call(self) -> Callable[..., Any]:
+        return self.linker.link(self.image.called)
+
+    @cached_property
+    def resume(self) -> Callable[[CompiledThread], Wait]:
+        return self.linker.link(self.image.resumed)
+
+    @cached_property
+    def _variables(self) -> tuple[int, ...]:
+        return (0,) * (self.image.form.saved - self.image.form.parameters)
+
+    def first_frame(self, arguments: Sequence[object]) -> Frame:
+        return (self, 0, *arguments, *self._variables)
+
+    def fitted(self, arguments: Sequence[int]) -> Sequence[int]:
+        """Missing arguments are 0, whatever their defaults, and surplus ones are dropped."""
+        count = self.image.form.parameters
+        return [*arguments[:count], *[0] * (count - len(arguments))]
+
+
+class Linker:
+    """Holds the names that generated code uses, and starts scripts on the game's behalf."""
+
+    def __init__(self, image: Image, core: Core) -> None:
+        self.core = core
+        self._image = image
+        self._routines: dict[int, LinkedRoutine] = {}
+        self._names: dict[str, Any] = {
+            LINKER: self,
+            "__builtins__": {"abs": abs, "isinstance": isinstance, "next": next, "tuple": tuple},
+            "core": core,
+            "G": core.globals,
+            "fuel": core.scheduler.budget.fuel,
+            "NEXT_TICK": NEXT_TICK,
+            "Wait": Wait,
+            "ScriptError": ScriptError,
+            "wrap": arithmetic.wrap,
+            "divide": arithmetic.divide,
+            "modulus": arithmetic.modulus,
+            "exponent": arithmetic.exponent,
+            "square_root": arithmetic.square_root,
+            "random": core.random.between,
+            "fail": self._fail,
+            "too_deep": self._too_deep,
+            "start": self._start,
+            "run_by_id": self._run_by_id,
+        }
+
+    # What the game asks of its scripts
+
+    def find(self, id: int) -> Origin | None:
+        return self._origin(self._image.by_id.get(id))
+
+    def named(self, name: str) -> Origin | None:
+        return self._origin(self._image.by_name.get(fold(name)))
+
+    def thread(self, id: int, arguments: Sequence[int]) -> CompiledThread:
+        routine = self.routine(self._image.by_id[id])
+        return CompiledThread(routine.first_frame(routine.fitted(arguments)), routine.image.origin)
+
+    def _origin(self, number: int | None) -> Origin | None:
+        return None if number is None else self._image.routines[number].origin
+
+    # Linking
+
+    def routine(self, number: int) -> LinkedRoutine:
+        if number not in self._routines:
+            self._routines[number] = LinkedRoutine(self._image.routines[number], self)
+        return self._routines[number]
+
+    def link(self, function: Function) -> Callable[..., Any]:
+        for name in function.code.co_names:
+            if name[1:].isdigit() and name not in self._names:
+                self._names[name] = self._resolve(name)
+        return FunctionType(function.code, self._names)
+
+    def _resolve(self, name: str) -> object:
+        kind, number = name[0], int(name[1:])
+        if kind == "R":
+            return self.routine(number)
+        if kind == "k":
+            id = arithmetic.wrap(number)
+            return bind(self._image.commands.get(id) or self._unknown_command(id), self.core)
+
+        def first_call(*arguments: object) -> object:
+            function = self._names[name] = self.routine(number).call
+            return function(*arguments)
+
+        return first_call
+
+    def _unknown_command(self, id: int) -> Declaration:
+        return Declaration(id, (self._image.command_name(id),), None, Support.UNMODELLED)
+
+    # What generated code calls
+
+    def _fail(self) -> int:
+        error = sys.exception()
+        assert isinstance(error, ScriptError)
+        self.core.complain(str(error))
+        return error.result
+
+    def _too_deep(self) -> int:
+        """Called by the script that has no room, which therefore does not count as running."""
+        self.core.faults.too_deep(self.core.calls()[1:])
+        return 0
+
+    def _start(
+        self, routine: LinkedRoutine, arguments: Sequence[object], paused: bool, identity: int
+    ) -> Proceed | None:
+        core = self.core
+        if not core.multitasking:
+            core.complain(core.needs_multitasking("new script"))
+            return None
+        known_as = self._image.named_ids.get(core.decode_trigger(identity)) if identity else None
+        origin = self._origin(known_as) or routine.image.origin
+        child = CompiledThread(routine.first_frame(arguments), origin)
+        try:
+            core.scheduler.start_child(core.thread, child, paused=paused)
+        except LimitError as error:
+            core.complain(f"this script was not started: {error}")
+            return None
+        return Proceed(child.handle)
+
+    def _run_by_id(self, room: int, number: int = 0, *arguments: int) -> object:
+        found = self._image.by_id.get(self.core.decode_trigger(number))
+        if found is None:
+            self.core.complain(f"there is no script with the id {number}")
+            return -1
+        if room < 0:
+            self.core.faults.too_deep(self.core.calls())
+            return -1
+        routine = self.routine(found)
+        return routine.call(room, *routine.fitted(arguments))

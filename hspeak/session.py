@@ -1,0 +1,61 @@
+"""A compiled program, being played in a game."""
+
+from dataclasses import dataclass
+
+from compat.commands.table import commands
+from compat.core.events import Listener
+from compat.data.game import GameData
+from compat.game import Game, Scene
+from compat.input.player import Player
+from compat.rules.rest import is_at_rest
+from hspeak.compiler.program import Program
+from hspeak.runtime.image import Image
+from hspeak.runtime.linker import Linker
+from scheduler.limits import Limits
+
+#: Loop passes and calls in one turn, for a game that has the process to itself.
+BUDGET = 100_000_000
+
+
+@dataclass(frozen=True)
+class Setup:
+    """Everything that decides a run, apart from the player."""
+
+    data: GameData
+    program: Program
+    scene: Scene | None = None
+    #: Overrides the game's own bit.
+    multitasking: bool | None = None
+    seed: int = 1
+    strict: bool = False
+    real_clock: bool = False
+    limits: Limits = Limits(budget=BUDGET)  # noqa: RUF009 (it is frozen)
+
+
+def begin(setup: Setup, player: Player | None = None, *listeners: Listener) -> Game:
+    """With no `player`, boxes and key waits advance by themselves."""
+    game = Game(
+        setup.data,
+        multitasking=setup.multitasking,
+        player=player or Player(automatic=True),
+        seed=setup.seed,
+        limits=setup.limits,
+    )
+    game.strict, game.real_clock = setup.strict, setup.real_clock
+    for listener in listeners:
+        game.listen(listener)
+    game.begin(Linker(Image(setup.program, commands()), game), setup.scene)
+    return game
+
+
+def play(game: Game, ticks: int | None = None) -> str:
+    """Run until the game is over, at rest or `ticks` old, and say which."""
+    while ticks is None or game.ticks < ticks:
+        game.tick()
+        if game.ending:
+            return game.ending
+        if is_at_rest(game):
+            if not game.world.menus.allow_gameplay:
+                return "a menu has paused the game, and there is no input left to close it"
+            return "nothing is left that could run a script"
+    return "the tick limit was reached"
