@@ -22,14 +22,26 @@ _NAME_WIDTH = 20
 
 
 class Account(Listener):
-    def __init__(self, write: Callable[[str], None]) -> None:
+    def __init__(
+        self, write: Callable[[str], None], lead_in: Callable[[str], None] | None = None
+    ) -> None:
+        """If traces are about to appear in the same place, `lead_in` starts each one's line."""
         self._write = write
+        self._lead_in = lead_in
         self._tick = -1
         self._headed = False
         self._told: Counter[str] = Counter()
 
     def attached(self, core: Core) -> None:
         self._core = core
+
+    def traced(self, text: str) -> None:
+        thread = self._core.scheduler.current
+        if self._lead_in:
+            self._catch_up()
+            self._lead_in(self._heading(thread) + "traces: ")
+        elif self._has_room("trace"):
+            self._line(thread, f"traces: {text}")
 
     def happened(self, event: Event) -> None:
         if self._has_room(event.kind):
@@ -69,16 +81,22 @@ class Account(Listener):
         if self._has_room(kind):
             self._line(actor, f"{verb} {'itself' if thread is actor else thread}")
 
-    def _has_room(self, kind: str) -> bool:
+    def _catch_up(self) -> None:
         if self._core.ticks != self._tick:
             self.flush()
             self._tick, self._headed = self._core.ticks, False
+
+    def _has_room(self, kind: str) -> bool:
+        self._catch_up()
         self._told[kind] += 1
         return self._told[kind] <= _ALIKE_IN_A_TICK
 
+    def _heading(self, thread: Thread | None) -> str:
+        tick, self._headed = "" if self._headed else f"tick {self._tick}", True
+        return f"{tick:<9} {thread or ''!s:<{_NAME_WIDTH}} "
+
     def _line(self, thread: Thread | None, text: str) -> None:
-        heading, self._headed = "" if self._headed else f"tick {self._tick}", True
-        self._write(f"{heading:<9} {thread or ''!s:<{_NAME_WIDTH}} {text}")
+        self._write(self._heading(thread) + text)
 
 
 def fault_lines(fault: Fault) -> list[str]:

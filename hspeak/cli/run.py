@@ -30,12 +30,16 @@ class Printer(Listener):
         tell(*fault_lines(fault))
 
 
+def _lead_in(text: str) -> None:
+    print(printable(text), end="", file=sys.stderr, flush=True)
+
+
 def main(options: Namespace) -> int:
     setup = scenes.prepare(options)
     if setup is None:
         return FAILED
-    account = Account(tell)
-    game = begin(setup, scenes.player(options), Printer(), *([] if options.quiet else [account]))
+    account = Account(tell, _lead_in if sys.stdout.isatty() and sys.stderr.isatty() else None)
+    game = begin(setup, scenes.player(options), *([] if options.quiet else [account]), Printer())
     interrupted = False
     try:
         ending = play(game, options.ticks)

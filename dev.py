@@ -1,0 +1,58 @@
+"""Runs hspeak from a fresh clone, setting up an environment in .venv when one is needed.
+
+python dev.py run testgames/split-up    any hspeak command
+python dev.py test                      the tests; further arguments go to pytest
+python dev.py lint                      ruff, mypy and import-linter
+"""
+
+import os
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+ENVIRONMENT = ROOT / ".venv"
+PROGRAMS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
+PYTHON = PROGRAMS / ("python.exe" if os.name == "nt" else "python")
+OLDEST_PYTHON = (3, 11)
+
+
+def set_up(extra: str | None) -> None:
+    """Install the project, unless that has been done since its dependencies last changed."""
+    stamp = ENVIRONMENT / f"installed-{extra or 'hspeak'}"
+    wanted = str(ROOT).encode() + (ROOT / "pyproject.toml").read_bytes()
+    if PYTHON.exists() and stamp.exists() and stamp.read_bytes() == wanted:
+        return
+    print(f"Setting up {ENVIRONMENT} ...", file=sys.stderr)
+    if not any(PROGRAMS.glob("pip*")) or not PYTHON.exists():
+        venv.create(ENVIRONMENT, with_pip=True, clear=True)
+    install = [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
+    project = f".[{extra}]" if extra else "."
+    if subprocess.call([*install, "--editable", project], cwd=ROOT, stdout=sys.stderr):
+        sys.exit("pip could not install what hspeak needs.")
+    stamp.write_bytes(wanted)
+
+
+def lint() -> int:
+    set_up("lint")
+    checks = (["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"])
+    return max(subprocess.call([PROGRAMS / name, *rest], cwd=ROOT) for name, *rest in checks)
+
+
+def main(arguments: list[str]) -> int:
+    if sys.version_info < OLDEST_PYTHON:
+        sys.exit("hspeak needs Python 3.11 or later.")
+    if not arguments:
+        sys.exit(__doc__)
+    if arguments == ["lint"]:
+        return lint()
+    if arguments[0] == "test":
+        set_up("test")
+        return subprocess.call([PYTHON, "-m", "pytest", "-n", "auto", *arguments[1:]], cwd=ROOT)
+    set_up(None)
+    return subprocess.call([PYTHON, "-m", "hspeak", *arguments])
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))
