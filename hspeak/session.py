@@ -24,7 +24,7 @@ class Setup:
     data: GameData
     program: Program
     scene: Scene | None = None
-    #: Overrides the game's own bit.
+    #: Overrides the source's `multitasking` constant, which overrides the game's own bit.
     multitasking: bool | None = None
     seed: int = 1
     strict: bool = False
@@ -36,7 +36,7 @@ def begin(setup: Setup, player: Player | None = None, *listeners: Listener) -> G
     """With no `player`, boxes and key waits advance by themselves."""
     game = Game(
         setup.data,
-        multitasking=setup.multitasking,
+        multitasking=setup.program.wants_multitasking(setup.multitasking),
         player=player or Player(automatic=True),
         seed=setup.seed,
         limits=setup.limits,

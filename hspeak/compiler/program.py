@@ -4,13 +4,14 @@ from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 
+from compat.text import fold
 from hspeak.compiler import recursion
 from hspeak.compiler.declarations import Declarations, EarlierIds
 from hspeak.compiler.effects import analyse
 from hspeak.compiler.late_counters import check_late_counters
 from hspeak.compiler.resolve import Resolver
 from hspeak.compiler.statements import BlockBuilder
-from hspeak.compiler.symbols import Scope, Script, Symbol
+from hspeak.compiler.symbols import Constant, Scope, Script, Symbol
 from hspeak.compiler.tree import NewScript
 from hspeak.compiler.unused import check_unused
 from hspeak.syntax.diagnostics import Diagnostic, Report, TooManyErrors
@@ -18,6 +19,11 @@ from hspeak.syntax.files import Files
 from hspeak.syntax.includes import LIBRARY_FILES, Includer
 from hspeak.syntax.source import Source
 from hspeak.syntax.tokens import Token
+
+#: The constant by which a source chooses its mode.
+MODE_CONSTANT = "multitasking"
+#: The script that marks a program as lowered. It is still there after any compiler or the editor.
+DISPATCHER = "mt:dispatcher"
 
 
 @dataclass(frozen=True)
@@ -52,6 +58,18 @@ class Program:
     @property
     def ok(self) -> bool:
         return not any(diagnostic.is_error for diagnostic in self.diagnostics)
+
+    @property
+    def is_lowered(self) -> bool:
+        """Whether it brings a scheduler of its own, and so needs none of ours."""
+        return isinstance(self.scope.find(fold(DISPATCHER)), Script)
+
+    def wants_multitasking(self, forced: bool | None = None) -> bool | None:
+        """Its mode, given any `--legacy` or `--threads`. None leaves it to the game."""
+        if self.is_lowered:
+            return False
+        constant = self.scope.find(MODE_CONSTANT)
+        return bool(constant.value) if forced is None and isinstance(constant, Constant) else forced
 
 
 @dataclass(frozen=True)
