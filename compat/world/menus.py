@@ -9,18 +9,29 @@ if TYPE_CHECKING:
     from compat.game import Game
 
 
+BITS, ON_CLOSE = 15, 24
+ALLOW_GAMEPLAY, SUSPEND_PLAYER = 4, 8
+
+
+@dataclass(slots=True)
+class Menu:
+    handle: int
+    words: dict[int, int]
+
+
 @dataclass(slots=True)
 class Menus:
     #: From the bottom up.
-    stack: list[object] = field(default_factory=list)
+    stack: list[Menu] = field(default_factory=list)
+    opened: int = 0
 
     @property
     def allow_gameplay(self) -> bool:
-        return True
+        return not self.stack or bool(self.stack[-1].words[BITS] & ALLOW_GAMEPLAY)
 
     @property
     def allow_player(self) -> bool:
-        return True
+        return not (self.stack and self.stack[-1].words[BITS] & SUSPEND_PLAYER)
 
 
 def take_input(game: Game) -> None:
