@@ -49,9 +49,17 @@ def decode(data: bytes, name: str) -> str:
         try:
             text = data.decode()
         except UnicodeDecodeError:
-            text = data.decode("latin-1").translate(_WINDOWS_1252)
+            # A UTF-8 file often has a line or two pasted in from an older one.
+            text = "".join(map(_decode_line, data.splitlines(keepends=True)))
     text = text.replace("\r\n", "\n").replace("\r", "\n").lstrip("\ufeff")
-    return text.rstrip("\n").removesuffix("\x1a") + "\n"
+    return text.rstrip("\n\x1a") + "\n"
+
+
+def _decode_line(line: bytes) -> str:
+    try:
+        return line.decode()
+    except UnicodeDecodeError:
+        return line.decode("latin-1").translate(_WINDOWS_1252)
 
 
 def _wide_encoding(data: bytes) -> str | None:

@@ -73,7 +73,7 @@ def _pieces(
             closed = depth <= 0
         elif token.kind is Kind.NAME:
             if closed and token.column == 1 and not scope.find(token.text):
-                token, *glued = _respell(token, keywords, report)
+                token, *glued = _respell(tokens, index, keywords, report)
             if token.text in keywords:
                 starts = depth <= 0 or _breaks_into(token, piece[0])
                 if starts and depth > 0 and (resume := _nested_end(tokens, index, piece[0])):
@@ -112,14 +112,18 @@ def _misplaced(keyword: Token, symbol: Symbol, report: Report) -> None:
     report.slip("misplaced-word", keyword, message, hint)
 
 
-def _respell(token: Token, keywords: dict[str, Symbol], report: Report) -> list[Token]:
+def _respell(
+    tokens: list[Token], index: int, keywords: dict[str, Symbol], report: Report
+) -> list[Token]:
+    token = tokens[index]
     first, *others = token.spelling.split(maxsplit=1) or [""]
     if others and isinstance(keywords.get(first.lower()), Trigger):
         message = f"{quoted(token.spelling)} is read as one name"
         report.garble("missing-comma", token, message, f"put a comma after `{first}`")
         return [token.part(0, len(first)), token.part(len(first))]
+    heading = range(index, end_of_line(tokens, index) + 1)
     meant = nearest(token.text, keywords, cutoff=0.8)
-    if meant is None:
+    if meant is None or not any(opens_at(tokens, at) for at in heading):
         return [token]
     hint = f"did you mean `{keywords[meant].spelling}`?"
     report.slip("unknown-name", token, f"nothing is called {quoted(token.spelling)}", hint)

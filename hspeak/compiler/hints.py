@@ -7,7 +7,15 @@ import re
 from unicodedata import category
 
 from compat.text import fold, nearest
-from hspeak.compiler.symbols import DEFINITIONS, Keyword, Scope, Symbol, Trigger, takes_bracket
+from hspeak.compiler.symbols import (
+    DEFINITIONS,
+    Keyword,
+    Local,
+    Scope,
+    Symbol,
+    Trigger,
+    takes_bracket,
+)
 from hspeak.syntax.tokens import Gap, Token
 
 # A pattern for the operator as written, and the HamsterSpeak for it.
@@ -61,6 +69,24 @@ class Hints:
             return "a comment starts with `#`"
         habits = (fix for habit, fix in _HABITS if re.fullmatch(habit, spelling, re.IGNORECASE))
         return next(habits, None)
+
+    def leading_call(self, name: Token) -> str | None:
+        """The longest start of `name` that could take a bracket, such as `wait` in `wait5`."""
+        for length in range(min(len(name.spelling), _LONGEST_EXPLAINED) - 1, 1, -1):
+            head = name.spelling[:length].rstrip()
+            if (symbol := self._names.get(fold(head))) and takes_bracket(symbol):
+                return head
+        return None
+
+    def run_into(self, name: Token) -> Symbol | None:
+        """The variable that `name` was declared as part of, for want of a comma."""
+        for symbol in self._names.values():
+            words = symbol.spelling.split() if isinstance(symbol, Local) else []
+            for cut in range(1, min(len(words), 9)):
+                halves = fold("".join(words[:cut])), fold("".join(words[cut:]))
+                if name.text in halves:
+                    return symbol
+        return None
 
     def similar(self, name: str) -> Symbol | None:
         """`tag:gate` can be a slip only for another tag, however much else has that prefix."""

@@ -39,8 +39,10 @@ def declare(scope: Scope, name: Token, symbol: Symbol, report: Report) -> bool:
         return True
     # Declarations are not read in the order of the text, but it is the later one that is wrong.
     place, first = name, taken
-    if isinstance(taken.span, Token) and taken.span.source is name.source:
-        place, first = (taken.span, symbol) if taken.span.start > name.start else (name, taken)
+    if isinstance(other := taken.span, Token) and not other.source.library:
+        same_file = other.source is name.source
+        if other.start > name.start if same_file else isinstance(symbol, Operator):
+            place, first = other, symbol
     message = f"{quoted(place.spelling)} is already {describe(first)}"
     report.error("name-taken", place, message, "choose another name")
     if isinstance(symbol, Local) and isinstance(taken, (Constant, Command, Script, MathFunction)):

@@ -73,7 +73,7 @@ class Resolver:
                 pending, after_operand = None, False
             elif kind is Kind.SYMBOL or (kind is Kind.NAME and token.text in operators):
                 starts_line = token.gap is Gap.NEW_LINE
-                if not after_operand or (starts_line and last and self._is_statement(last)):
+                if not after_operand or (starts_line and self._cannot_continue(last, index)):
                     yield self._missing_operand(token, "left", index)
                 yield self._operator(token, index)
                 pending, after_operand = token, False
@@ -109,18 +109,28 @@ class Resolver:
             for token in following
         )
 
+    def _cannot_continue(self, last: Token | None, operator: int) -> bool:
+        """Whether the operator that starts a line is plainly no part of the line before."""
+        return self._lacks_string_number(operator) or (
+            last is not None and self._is_statement(last)
+        )
+
+    def _lacks_string_number(self, index: int) -> bool:
+        following = self._tokens[index + 1 : index + 2]
+        is_quoted = any(token.kind is Kind.STRING for token in following)
+        return is_quoted and self._tokens[index].text in ("$=", "$+")
+
     def _is_statement(self, token: Token) -> bool:
         symbol = self._scope.find(token.text) if token.kind is Kind.NAME else None
         return isinstance(symbol, Keyword) and symbol.word not in VALUE_WORDS
 
     def _missing_operand(self, operator: Token, side: str, index: int) -> Terminal:
         hint = None
-        following = self._tokens[index + 1 : index + 2]
         if operator.text == "--" and operator.gap is Gap.NEW_LINE:
             hint = "a comment starts with `#`"
         elif operator.text == "--":
             hint = "to take one away, write `x -= 1`; to negate, write `0 -- x`"
-        elif operator.text in ("$=", "$+") and following and following[0].kind is Kind.STRING:
+        elif self._lacks_string_number(index):
             hint = 'give the string a number: `$1 = "text"`'
         message = f"{quoted(operator.spelling)} has nothing on its {side}"
         if side == "left" and operator.gap is Gap.NEW_LINE:

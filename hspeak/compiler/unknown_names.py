@@ -10,7 +10,7 @@ from hspeak.compiler.naming import fault_in_name
 from hspeak.compiler.outlines import Outline
 from hspeak.compiler.symbols import Constant, Keyword, Symbol, Variable, Word
 from hspeak.syntax.diagnostics import Report, quoted
-from hspeak.syntax.tokens import Gap, Kind, Token, closer_of, opens_at
+from hspeak.syntax.tokens import Gap, Kind, Token, closer_of, end_of_line, opens_at
 
 _GAME_PREFIX = re.compile(
     "(?:tag|song|sfx|hero|item|stat|element|slot|map|atk|shop|menu|enemy|sli):"
@@ -55,7 +55,13 @@ class UnknownNames:
         if name.text[0] in "-.0123456789":
             code, message = "bad-number", f"{quoted(name.spelling)} is not a number"
         bracketed = opens_at(self._tokens, index + 1)
-        if declaring := _DECLARING.fullmatch(name.spelling):
+        head = self._hints.leading_call(name)
+        if head and self._report.withdraw("unopened-bracket", name):
+            if fold(head) == "variable":
+                self._undeclared.add(name.text.removeprefix("variable"))
+                self._excuse(index, end_of_line(self._tokens, index))
+            self._report.garble(code, name, message, f"a `(` is missing after {quoted(head)}")
+        elif declaring := _DECLARING.fullmatch(name.spelling):
             self._undeclared.add(fold(declaring[1] or ""))
             self._excuse_bracket(index + 1)
             self._report.garble(code, name, message, "declare variables like this: `variable(x)`")
@@ -63,6 +69,10 @@ class UnknownNames:
             # Names run together put the rest of the line out of step, but `hp-1` does not.
             is_local_slip = "--" in hint or "mod" in hint
             (self._report.slip if is_local_slip else self._report.garble)(code, name, message, hint)
+        elif (whole := self._hints.run_into(name)) and fold(whole.spelling) not in self._written:
+            self._undeclared.update(fold(whole.spelling).split(name.text, 1), [name.text])
+            hint = f"{quoted(whole.spelling)} is declared as one name: a comma is missing there"
+            self._report.slip(code, name, message, hint)
         elif similar := self._similar(name):
             self._report.slip(code, name, message, f"did you mean `{similar.spelling}`?")
             if isinstance(similar, Keyword) and similar.word is Word.VARIABLE:
@@ -105,8 +115,14 @@ class UnknownNames:
 
     def _excuse_bracket(self, opener: int) -> None:
         if opens_at(self._tokens, opener):
-            inside = self._tokens[opener : closer_of(self._tokens, opener)]
-            self._undeclared.update(token.text for token in inside)
+            self._excuse(opener, closer_of(self._tokens, opener))
+
+    def _excuse(self, start: int, end: int) -> None:
+        self._undeclared.update(token.text for token in self._tokens[start:end])
+
+    @cached_property
+    def _written(self) -> set[str]:
+        return {token.text for token in self._tokens}
 
     @cached_property
     def _assigned(self) -> set[str]:

@@ -16,7 +16,9 @@ MAX_NESTING = 200
 # Each repair rescans the block, so past this many the rest are mended at once.
 _MAX_REPAIRS = 20
 _CLOSERS = {"(": ")", "begin": "end"}
-_BODY_WORDS = {"if": "then", "elseif": "then", "while": "do", "for": "do", "switch": "do"}
+_BODY_WORDS = {"if": "then", "elseif": "then"} | dict.fromkeys(
+    ["while", "for", "switch", "case"], "do"
+)
 _BLOCK_WORDS = ("then", "else", "do", "newscript", "newpausedscript")
 _GLUED_END = re.compile(r"end\s*(?:if|while|for|do|then|else|switch|script)|.*\send", re.IGNORECASE)
 
@@ -99,12 +101,12 @@ def _mend_shortfall(tokens: list[Token], last_open: int, report: Report) -> None
         at += 1
     for index in range(opener + 1, min(at + 1, len(tokens))):
         name = tokens[index]
-        if closer != "end" or name.kind is not Kind.NAME:
+        if closer != "end" or name.kind is not Kind.NAME or name.indent > bracket.indent:
             continue
         if _GLUED_END.fullmatch(name.spelling):
             message = f"{quoted(name.spelling)} is read as one name, so it closes nothing"
             report.slip("unclosed-bracket", name, message, "`end` must stand by itself")
-        elif name.indent > bracket.indent or not _is_misspelt("end", name, report):
+        elif not _is_misspelt("end", name, report):
             continue
         tokens[index] = name.recast(Kind.CLOSE, closer)
         return
@@ -131,6 +133,9 @@ def _likely_unclosed(tokens: list[Token]) -> tuple[int, int] | None:
             return index, opener
         if _mismatched(bracket, token):
             mismatch = mismatch or (index, opener)
+        # The block of a switch, and no other, starts with a `case`.
+        if token.is_name("case") and not tokens[opener + 1].is_name("case"):
+            return index, opener
         if token.gap is not Gap.NEW_LINE or token.is_name("case"):
             continue
         # An argument list seldom runs past its line, and a block seldom starts on its own.
@@ -146,7 +151,10 @@ def _likely_unclosed(tokens: list[Token]) -> tuple[int, int] | None:
 
 
 def _mend_surplus(tokens: list[Token], unopened: int, report: Report) -> None:
-    for index, token in enumerate(tokens[:unopened]):
+    heading = range(end_of_line(tokens, 0))
+    # In a heading that has its bracket, `scene begin` is only a name.
+    first = next((index for index in heading if opens_at(tokens, index)), 0)
+    for index, token in enumerate(tokens[first:unopened], first):
         if halves := _split_off("begin", token):
             message = f"{quoted(token.spelling)} is read as one name"
             report.slip("missing-comma", token, message, f"write `{halves[0].spelling}, begin`")
@@ -181,7 +189,11 @@ def _mend_opening_line(tokens: list[Token], closer: int, report: Report) -> bool
     last, opener = tokens[at], "(" if tokens[closer].text == ")" else "begin"
     if _is_misspelt("begin", last, report):
         tokens[at] = last.recast(Kind.OPEN, opener)
-    elif bare or (last.kind is Kind.NAME and last.text in _BLOCK_WORDS):
+    elif (
+        bare
+        or _starts_subscript(tokens, at)
+        or (last.kind is Kind.NAME and last.text in _BLOCK_WORDS)
+    ):
         message = f"`{opener}` is missing from the end of this line"
         hint = f"write `{last.spelling}{' (' if opener == '(' else ', begin'}`"
         report.slip("missing-bracket", last, message, hint)
@@ -189,6 +201,13 @@ def _mend_opening_line(tokens: list[Token], closer: int, report: Report) -> bool
     else:
         return False
     return True
+
+
+def _starts_subscript(tokens: list[Token], last: int) -> bool:
+    """Whether the line that ends at `last` is a subscript's heading, with no bracket yet."""
+    while tokens[last].gap is not Gap.NEW_LINE and last and tokens[last].kind is not Kind.OPEN:
+        last -= 1
+    return tokens[last].is_name("subscript")
 
 
 def _likely_surplus(tokens: list[Token]) -> int | None:

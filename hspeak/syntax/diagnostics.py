@@ -65,6 +65,15 @@ class Report:
             self._add(Diagnostic(False, code, span, message, hint))
             self._warned.add(_line(span))
 
+    def withdraw(self, code: str, span: Span) -> bool:
+        """Take back an error on this line, if there is one, in favour of a better one."""
+        for each in self._found if _line(span) in self._hushed else ():
+            if each.code == code and _line(each.span) == _line(span):
+                self._found.remove(each)
+                self.error_count -= 1
+                return True
+        return False
+
     def hush(self, span: Span) -> None:
         self._hushed.add(_line(span))
 
