@@ -17,7 +17,7 @@ from compat.world.npcs import Npc, find
 from compat.world.walkers import STEPS, TILE
 from scheduler.waits import Wait
 
-_STATS = [each.name for each in fields(NpcType)]
+_STATS = [each.name for each in fields(NpcType) if each.name != "name"]
 _COUNT = -1
 
 

@@ -37,7 +37,7 @@ MOVEMENTS: Final = (
 
 @dataclass(slots=True)
 class NpcType:
-    """The fields are in the order of the `NPCstat:` constants."""
+    """The stats are in the order of the `NPCstat:` constants."""
 
     picture: int = 0
     palette: int = -1
@@ -61,6 +61,8 @@ class NpcType:
     avoidance_zone: int = 0
     ignores_walls: int = 0
     pathfinding_rule: int = 0
+    #: What the account calls it. This is not a stat.
+    name: str = ""
 
 
 class NpcPlacement(NamedTuple):
