@@ -66,8 +66,12 @@ def open_project(
     if not is_url(target) and _is_game(Path(target)):
         if game:
             raise FileError(f"{target} is a game already, so it cannot be given another")
+        if is_rpg(Path(target)):
+            return _open_rpg(Path(target), plotscr)
         data, scripts = _open_game(Path(target))
         return Project(data, _own_scripts(Path(target), scripts, first), plotscr)
+    if game and is_rpg(game):
+        return Project(_open_rpg(game, plotscr).data, _scripts(target, first), plotscr)
     data = _open_game(game)[0] if game else _with_main(GameData())
     return Project(data, _scripts(target, first), plotscr)
 
@@ -78,6 +82,19 @@ def is_url(target: str) -> bool:
 
 def _is_game(path: Path) -> bool:
     return path.is_dir() or path.suffix.lower() in (".toml", ".rpg")
+
+
+def is_rpg(path: Path) -> bool:
+    return path.suffix.lower() in (".rpg", ".rpgdir")
+
+
+def _open_rpg(path: Path, plotscr: Path | None) -> Project:
+    from compat.files.lumps import open_lumps
+    from compat.files.rpg.file import RpgFile
+    from compat.files.rpg.game import read_game
+
+    file = RpgFile(open_lumps(path))
+    return Project(read_game(file), Compiled(file.read(".hsp"), file.describe(".hsp")), plotscr)
 
 
 def _open_game(path: Path) -> tuple[GameData, Path | None]:

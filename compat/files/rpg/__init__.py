@@ -1,0 +1,1 @@
+"""Reads the games that the editor saves: `.rpg` files and `.rpgdir` folders."""

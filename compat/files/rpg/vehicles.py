@@ -1,0 +1,8 @@
+"""Vehicles."""
+
+from compat.data.game import GameData
+from compat.files.rpg.file import RpgFile
+
+
+def read_vehicles(file: RpgFile, data: GameData) -> None:
+    """Fill in `data`."""
