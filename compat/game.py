@@ -28,7 +28,7 @@ from compat.world import (
     timers,
 )
 from compat.world.saves import SavedGame
-from compat.world.slices import layers
+from compat.world.slices import layers, motion
 from compat.world.state import World
 from scheduler.limits import Limits
 
@@ -165,12 +165,14 @@ class Game(Core):
         if not world.suspended(Suspend.WALKABOUTS):
             heroes.move(self)
             npcs.move(self)
-        layers.move(self)
+        if world.slices.moving:
+            motion.move(world.slices)
 
     def _draw(self) -> None:
         """Step 15."""
         camera.move(self)
-        layers.draw(self)
+        if self.world.slices.special:
+            layers.draw(self)
         if (box := self.world.box) and not box.revealed:
             box.lines_revealed += 1
 

@@ -9,7 +9,7 @@ from compat.errors import in_range
 from compat.game import Game
 from compat.world import camera, heroes
 from compat.world.heroes import RANKS, USUAL_SPEED, Hero
-from compat.world.walkers import STEPS, TILE, WALK_FRAMES, Walker, ticks_per_frame
+from compat.world.walkers import STEPS, TILE, WALK_FRAMES, Walker, frame_of, ticks_per_frame
 from scheduler.waits import Wait
 
 
@@ -22,10 +22,6 @@ def walk(game: Game, who: str, walker: Walker, direction: int, tiles: int) -> No
         walker.walk(direction, tiles)
         details = {"who": who, "direction": DIRECTIONS[direction], "tiles": tiles}
         game.note("walk", "{who} walks {direction} {tiles}", **details)
-
-
-def frame_of(game: Game, walker: Walker) -> int:
-    return min(walker.stride // ticks_per_frame(game.world), WALK_FRAMES - 1)
 
 
 def set_frame(game: Game, walker: Walker, frame: int) -> None:
@@ -139,7 +135,7 @@ def set_hero_speed(game: Game, rank: int, speed: int = USUAL_SPEED) -> None:
 
 @command(191)
 def hero_frame(game: Game, rank: int) -> int:
-    return frame_of(game, hero_at(game, rank))
+    return frame_of(game.world, hero_at(game, rank))
 
 
 @command(25)

@@ -6,7 +6,7 @@ The older commands pass over an NPC that is not there; the newer ones complain.
 from dataclasses import fields
 
 from compat.commands.declare import command
-from compat.commands.heroes import frame_of, nobody_can_move, set_frame, walk
+from compat.commands.heroes import nobody_can_move, set_frame, walk
 from compat.core.until import awaiting
 from compat.data.maps import DOWN, MAX_NPCS, NpcPlacement, NpcType
 from compat.errors import ScriptError, in_range
@@ -14,7 +14,7 @@ from compat.game import Game
 from compat.rules.wants import USE_NPC
 from compat.world import npcs
 from compat.world.npcs import Npc, find
-from compat.world.walkers import STEPS, TILE
+from compat.world.walkers import STEPS, TILE, frame_of
 from scheduler.waits import Wait
 
 _STATS = [each.name for each in fields(NpcType) if each.name != "name"]
@@ -130,7 +130,7 @@ def set_npc_direction(game: Game, who: int, direction: int = DOWN) -> None:
 
 @command(192)
 def npc_frame(game: Game, who: int) -> int:
-    return frame_of(game, npc) if (npc := find(game.world, who)) else 0
+    return frame_of(game.world, npc) if (npc := find(game.world, who)) else 0
 
 
 @command(26)

@@ -8,13 +8,15 @@ from compat.data.boxes import BoxData
 from compat.data.maps import MapData, NpcType, empty_map
 from compat.data.menus import MenuData
 from compat.data.party import PartyData
-from compat.data.slices import SliceData
+from compat.data.slices import LAST_SET_WORDS, SliceData
 from compat.data.vehicles import VehicleData
 from compat.data.words import GENERAL_WORDS, Bit, General, write_bit
 
 #: A trigger from this number up stands for one of `GameData.script_names`.
 FIRST_NAMED_TRIGGER: Final = 16384
 
+#: A game with no graphics of its own lets scripts load any sprite set up to this.
+_SPRITE_SETS = 999
 _NEW_GAME_BITS = (1, 11, 12, 18, 21, 24, 27, 28, 32, 34, 40, 41, 54, 58, Bit.MULTITASKING)
 
 
@@ -37,6 +39,8 @@ def new_game_words() -> list[int]:
     general[General.SCREEN_WIDTH], general[General.SCREEN_HEIGHT] = 320, 200
     general[General.TICK_MILLISECONDS] = 55
     general[General.LEVEL_CAP] = 99
+    for word in LAST_SET_WORDS:
+        general[word] = _SPRITE_SETS
     for bit in _NEW_GAME_BITS:
         write_bit(general, bit, True)
     return general

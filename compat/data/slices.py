@@ -1,8 +1,80 @@
 """Sprite sets and slice collections."""
 
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Final, NamedTuple
+
+(
+    SPECIAL,
+    CONTAINER,
+    RECT,
+    SPRITE,
+    TEXT,
+    MAP_LAYER,
+    GRID,
+    ELLIPSE,
+    SCROLL,
+    SELECT,
+    PANEL,
+    LAYOUT,
+    LINE,
+) = range(1, 14)
+KIND_NAMES: Final = (
+    *("", "special", "container", "rect", "sprite", "text", "map layer", "grid", "ellipse"),
+    *("scroll", "select", "panel", "layout", "line"),
+)
+
+WALKABOUT, BACKDROP = 4, 9
+
+
+class SpriteSet(NamedTuple):
+    width: int
+    height: int
+    frames: int
+    palette: int = 0
+
+
+#: By sprite type: its name, and what a set is like unless the game says otherwise.
+SPRITE_TYPES: Final = (
+    ("hero", SpriteSet(32, 40, 8)),
+    ("small enemy", SpriteSet(34, 34, 1)),
+    ("medium enemy", SpriteSet(50, 50, 1)),
+    ("large enemy", SpriteSet(80, 80, 1)),
+    ("walkabout", SpriteSet(20, 20, 8)),
+    ("weapon", SpriteSet(24, 24, 2)),
+    ("attack", SpriteSet(50, 50, 3)),
+    ("border", SpriteSet(16, 16, 16)),
+    ("portrait", SpriteSet(50, 50, 1)),
+    ("backdrop", SpriteSet(320, 200, 1)),
+)
+#: The general word that holds each type's last set. For backdrops it holds their number.
+LAST_SET_WORDS: Final = (26, 27, 28, 29, 30, 31, 32, 83, 84, 100)
+
+
+class SlicePlan(NamedTuple):
+    """One slice of a collection. A collection lists them parents first."""
+
+    #: The index of its parent in the collection; -1 for the root.
+    parent: int
+    kind: int
+    #: By the names of `Slice`'s fields and traits.
+    numbers: Mapping[str, float]
+    text: str
+    extra: tuple[int, ...]
+
+
+class BoxStyle(NamedTuple):
+    background: int = 0
+    edge: int = 0
+    #: A border sprite set plus one; 0 for a plain line.
+    border: int = 0
 
 
 @dataclass(slots=True)
 class SliceData:
-    pass
+    #: Takes a sprite type and a set's number.
+    sprite_set: Callable[[int, int], SpriteSet] = lambda type, number: SPRITE_TYPES[type][1]
+    #: Empty if there is no such collection.
+    collection: Callable[[int], list[SlicePlan]] = lambda number: []
+    lookup_names: list[str] = field(default_factory=list)
+    box_styles: list[BoxStyle] = field(default_factory=lambda: [BoxStyle()] * 15)

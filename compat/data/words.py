@@ -57,12 +57,15 @@ class Setting:
     EDGE_MODE: Final = 5
     AUTORUN_SCRIPT: Final = 7
     AUTORUN_ARGUMENT: Final = 8
+    FOOT_OFFSET: Final = 11
     AFTER_BATTLE_SCRIPT: Final = 12
     INSTEAD_OF_BATTLE_SCRIPT: Final = 13
     EACH_STEP_SCRIPT: Final = 14
     KEYPRESS_SCRIPT: Final = 15
+    WALKER_ORDER: Final = 16
     NPC_MEMORY: Final = 17
     TILE_MEMORY: Final = 18
+    LAYERS_UNDER_WALKERS: Final = 31
     NO_MENU: Final = 379
 
 
@@ -92,9 +95,11 @@ class Bit:
     DOUBLE_TRIGGERING: Final = 10
     OLD_NPC_PUSHING: Final = 16
     SAVES_OMIT_SCRIPTS: Final = 18
+    NEW_MAP_SLICES: Final = 27
     MANY_TAGS: Final = 32
     BUG_430: Final = 33
     IMMEDIATE_BOXES: Final = 34
+    BACKDROPS_COVER_SLICES: Final = 39
     SPACING_FOLLOWS_SPEED: Final = 41
     HEROES_WALK_IN_PLACE: Final = 42
     FIXED_DIRECTION_ORDER: Final = 57

@@ -18,13 +18,17 @@ _MOST_HEROES: Final = 38
 @dataclass(slots=True)
 class Member:
     id: int
+    #: Positive, and its own for as long as it is in the party.
+    serial: int
     name: str = ""
+    walkabout: int = 0
     locked: bool = False
 
 
 @dataclass(slots=True)
 class Party:
     slots: list[Member | None] = field(default_factory=lambda: [None] * SLOTS)
+    joined: int = 0
     items: dict[int, int] = field(default_factory=dict)
 
     @property
@@ -44,7 +48,8 @@ def add_hero(game: Game, id: int) -> int:
     free = party.free_slots()
     if SLOTS - len(free) >= _MOST_HEROES:
         return -1
-    party.slots[free[0]] = Member(id)
+    party.joined += 1
+    party.slots[free[0]] = Member(id, party.joined)
     game.triggers.fire(
         Trigger.ADD_HERO, game.world.general[General.ADD_HERO_SCRIPT], free[0], id, 0
     )

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from compat.data.maps import NpcType
@@ -31,6 +32,8 @@ class World:
     timers: Timers = field(default_factory=Timers)
     menus: Menus = field(default_factory=Menus)
     slices: SliceTree = field(default_factory=SliceTree)
+    #: How many words scripts have added to extra data, without counting what has been freed.
+    extra_words: int = 0
     camera_x: int = 0
     camera_y: int = 0
 
@@ -47,6 +50,10 @@ class World:
     fade_is_optional: bool = False
     mouse_enabled: bool = False
     last_save_slot: int = 0
+
+    def extra_arrays(self) -> Iterator[list[int]]:
+        yield from (slice.extra for slice in self.slices.by_handle.values())
+        yield from (npc.extra for npc in self.map.npcs.values())
 
     def bit(self, bit: int) -> bool:
         return read_bit(self.general, bit)

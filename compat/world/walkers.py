@@ -74,6 +74,10 @@ def ticks_per_frame(world: World) -> int:
     return max(general[General.TICKS_PER_WALK_FRAME], 0) or max(usual, 1)
 
 
+def frame_of(world: World, walker: Walker) -> int:
+    return min(walker.stride // ticks_per_frame(world), WALK_FRAMES - 1)
+
+
 def starts_a_step(distance: int) -> bool:
     """Walls and obstacles are tested only while the distance left is a whole number of tiles."""
     return distance != 0 and distance % TILE == 0

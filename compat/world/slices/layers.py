@@ -1,25 +1,206 @@
-"""Where the slice tree meets the rest of the world."""
+"""The engine's own slices: the layers, the map, its walkers and the text box.
+
+Most scripts never look at the map's, so those are made, and kept in step, only once one does.
+"""
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Final
+
+from compat.arithmetic import clamp
+from compat.data.slices import (
+    BACKDROP,
+    CONTAINER,
+    MAP_LAYER,
+    RECT,
+    SPECIAL,
+    SPRITE,
+    TEXT,
+    WALKABOUT,
+)
+from compat.data.words import Bit, General, Setting
+from compat.world import npcs
+from compat.world.slices import contents, geometry, motion
+from compat.world.slices.slice import Slice
+from compat.world.slices.tree import ROOT, SCRIPT_LAYER, SliceTree
+from compat.world.walkers import TILE, Walker, frame_of
 
 if TYPE_CHECKING:
     from compat.game import Game
+    from compat.world.state import World
+
+BOX_TEXT, BOX_LAYER, STRING_LAYER, MAP_ROOT, OVERHEAD = -100001, -100006, -100007, -100008, -100009
+WALKERS, HEROES, NPCS, WALKER_SPRITE = -100010, -100011, -100012, -100013
+BACKDROP_SPRITE, BOX, BOX_ROOT, MAP_OVERLAY, RESERVE = -100015, -100016, -100019, -100020, -100021
+FIRST_MAP_LAYER: Final = -101000
+
+_NPCS_ON_TOP, _TOGETHER = 1, 2
+
+
+def script_layer(game: Game) -> Slice:
+    world, tree = game.world, game.world.slices
+    if not tree.special:
+        _special(tree, SPECIAL, ROOT, None)
+        fit_to_screen(world)
+        for code in (SCRIPT_LAYER, BOX_LAYER, STRING_LAYER, RESERVE):
+            _special(tree, SPECIAL, code, ROOT, fills=code in (SCRIPT_LAYER, BOX_LAYER))
+        tree.special[RESERVE].visible, tree.special[RESERVE]["paused"] = False, True
+    return tree.special[SCRIPT_LAYER]
+
+
+def fit_to_screen(world: World) -> None:
+    if root := world.slices.special.get(ROOT):
+        root.width = world.general[General.SCREEN_WIDTH]
+        root.height = world.general[General.SCREEN_HEIGHT]
+        world.slices.disturbed = True
+
+
+def root(game: Game) -> Slice:
+    """The root of the whole tree, with all of the engine's slices in it."""
+    layer, tree = script_layer(game), game.world.slices
+    if MAP_ROOT not in tree.special:
+        top = tree.special[ROOT]
+        _special(tree, CONTAINER, MAP_ROOT, ROOT).attach(top, top.first)
+        backdrop = _special(tree, SPRITE, BACKDROP_SPRITE, ROOT)
+        backdrop.attach(top, layer.next if game.world.bit(Bit.BACKDROPS_COVER_SLICES) else layer)
+        backdrop["type"], backdrop.visible = BACKDROP, False
+        _lay_out_map(game)
+        _follow_world(game)
+    return tree.special[ROOT]
+
+
+def up_to_date(game: Game) -> SliceTree:
+    """The tree, with slices for whatever has appeared since the last tick."""
+    root(game)
+    _follow_world(game, only_newcomers=True)
+    return game.world.slices
 
 
 def map_changed(game: Game) -> None:
     """A map and its NPCs have just been loaded."""
+    tree = game.world.slices
+    if MAP_ROOT not in tree.special:
+        return
+    for key, slice in list(tree.walkabouts.items()):
+        if key < 0:
+            tree.free(tree.walkabouts.pop(key))
+        else:
+            slice.attach(tree.special[RESERVE])
+    if game.world.bit(Bit.NEW_MAP_SLICES):
+        for child in list(tree.special[MAP_ROOT].children()):
+            tree.free(child)
+    _lay_out_map(game)
+    _follow_world(game)
 
 
 def centre_on_map(game: Game, handle: int) -> tuple[int, int] | None:
     """The map pixel at the middle of a slice, or None if there is no such slice."""
-    return None
-
-
-def move(game: Game) -> None:
-    """Step 12 of the tick."""
+    world = game.world
+    if handle not in world.slices.by_handle:
+        return None
+    root(game)
+    area, map = (
+        geometry.area_of(each)
+        for each in (world.slices.by_handle[handle], world.slices.special[MAP_ROOT])
+    )
+    return area.x + area.width // 2 - map.x, area.y + area.height // 2 - map.y
 
 
 def draw(game: Game) -> None:
     """Whatever drawing changes, in step 15 of the tick."""
+    if MAP_ROOT in game.world.slices.special:
+        _follow_world(game)
+    motion.draw(game.world.slices)
+
+
+def _special(
+    tree: SliceTree, kind: int, code: int, parent: int | None, fills: bool = False
+) -> Slice:
+    if code not in tree.special:
+        slice = Slice(kind, code, protected=True, traits={"fills": 1} if fills else {})
+        tree.special[code] = tree.add(slice, None if parent is None else tree.special[parent])
+        geometry.area_of(slice)
+    return tree.special[code]
+
+
+def _lay_out_map(game: Game) -> None:
+    map, tree = game.world.map, game.world.slices
+    map_root = tree.special[MAP_ROOT]
+    map_root.width, map_root.height = map.width * TILE, map.height * TILE
+    codes = [FIRST_MAP_LAYER - index for index in range(len(map.layers))] + [OVERHEAD, MAP_OVERLAY]
+    codes.insert(clamp(map.settings[Setting.LAYERS_UNDER_WALKERS], 1, len(map.layers)), WALKERS)
+    for code in codes:
+        is_tiles = code not in (WALKERS, MAP_OVERLAY)
+        slice = _special(tree, MAP_LAYER if is_tiles else CONTAINER, code, MAP_ROOT, not is_tiles)
+        slice.width, slice.height = map_root.width, map_root.height
+        slice.attach(map_root)
+    order = map.settings[Setting.WALKER_ORDER]
+    for code in (HEROES, NPCS) if order == _NPCS_ON_TOP else (NPCS, HEROES):
+        if order != _TOGETHER:
+            _special(tree, CONTAINER, code, WALKERS, fills=True).attach(tree.special[WALKERS])
+        elif code in tree.special:
+            tree.free(tree.special[code])
+
+
+def _follow_world(game: Game, only_newcomers: bool = False) -> None:
+    world, tree = game.world, game.world.slices
+    present: dict[int, tuple[Walker | None, int]] = {
+        npc.reference: (npc, npcs.type_of(world, npc).picture)
+        for npc in world.map.npcs.values()
+        if npc.visible
+    }
+    ranks = iter(world.heroes.ranks)
+    for slot, member in enumerate(world.party.slots):
+        if member:
+            hero = next(ranks) if slot < len(world.heroes.ranks) else None
+            present[member.serial] = hero, member.walkabout
+    for key in tree.walkabouts.keys() - present.keys():
+        tree.free(tree.walkabouts.pop(key))
+    for key, (walker, picture) in present.items():
+        if key not in tree.walkabouts:
+            tree.walkabouts[key] = _new_walkabout(tree)
+        elif only_newcomers:
+            continue
+        _follow_walker(game, key, walker, picture)
+    if not only_newcomers:
+        tree.special[MAP_ROOT].x, tree.special[MAP_ROOT].y = -world.camera_x, -world.camera_y
+    _follow_box(world)
+
+
+def _new_walkabout(tree: SliceTree) -> Slice:
+    holder = tree.add(Slice(width=TILE, height=TILE, protected=True), tree.special[RESERVE])
+    sprite = tree.add(Slice(SPRITE, WALKER_SPRITE, protected=True), holder)
+    sprite.traits.update(anchor_x=1, align_x=1, anchor_y=2, align_y=2, type=WALKABOUT)
+    return holder
+
+
+def _follow_walker(game: Game, key: int, walker: Walker | None, picture: int) -> None:
+    world, tree = game.world, game.world.slices
+    holder = tree.walkabouts[key]
+    layer = tree.special.get(HEROES if key > 0 else NPCS) or tree.special[WALKERS]
+    layer = layer if walker else tree.special[RESERVE]
+    if holder.parent is not layer:
+        holder.attach(layer)
+    sprite = next(child for child in holder.children() if child.lookup == WALKER_SPRITE)
+    # A script may replace the sprite itself, and that lasts until the walker's own picture changes.
+    if holder.traits.get("picture") != picture:
+        holder["picture"] = sprite["set"] = picture
+        contents.fit_sprite(game.data.slices, sprite)
+    if walker:
+        holder.x, holder.y = walker.x, walker.y
+        sprite.y = world.map.settings[Setting.FOOT_OFFSET] - walker.z
+        sprite["frame"] = walker.direction * 2 + frame_of(world, walker)
+
+
+def _follow_box(world: World) -> None:
+    tree, box = world.slices, world.box
+    shown = tree.special.get(BOX_ROOT)
+    if shown and not (box and shown["box"] == box.id):
+        tree.free(shown)
+    if box and BOX_ROOT not in tree.special:
+        _special(tree, CONTAINER, BOX_ROOT, BOX_LAYER, fills=True)["box"] = box.id
+        frame = _special(tree, RECT, BOX, BOX_ROOT)
+        frame.x, frame.y, frame.width, frame.height = 4, 4, 312, 88
+        _special(tree, TEXT, BOX_TEXT, BOX, fills=True).text = box.text
+        for code in (BOX, BOX_TEXT):
+            tree.special[code].protected = False

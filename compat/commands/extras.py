@@ -1,0 +1,129 @@
+"""Extra data: the array that each slice, NPC, zone and menu item carries.
+
+A negative index counts from the end.
+"""
+
+from compat.commands.declare import command
+from compat.data.maps import MAX_NPCS
+from compat.errors import ScriptError, in_range
+from compat.game import Game
+from compat.world import npcs
+
+MAX_LENGTH, MAX_WORDS_IN_ALL = 5_000_000, 64_000_000
+
+
+def extra_of(game: Game, handle: int) -> list[int]:
+    world = game.world
+    if -MAX_NPCS <= handle < 0 and (npc := npcs.find(world, handle)):
+        return npc.extra
+    return world.slices.find(handle).extra
+
+
+def _index(extra: list[int], index: int) -> int:
+    if not -len(extra) <= index < len(extra):
+        raise ScriptError(f"there is no extra {index}: the array's length is {len(extra)}")
+    return index % len(extra)
+
+
+def _make_room(game: Game, extra: list[int], more: int) -> None:
+    world = game.world
+    in_range(len(extra) + more, 0, MAX_LENGTH, "length of extra data")
+    # Freeing is not tracked, so the words are counted afresh when the limit seems to be reached.
+    if world.extra_words + more > MAX_WORDS_IN_ALL:
+        world.extra_words = sum(map(len, world.extra_arrays()))
+        if world.extra_words + more > MAX_WORDS_IN_ALL:
+            raise ScriptError(f"there cannot be over {MAX_WORDS_IN_ALL:,} words of extra data")
+    world.extra_words += more
+
+
+@command(410)
+def get_slice_extra(game: Game, handle: int, index: int) -> int:
+    extra = game.world.slices.find(handle).extra
+    return extra[_index(extra, index)]
+
+
+@command(411)
+def set_slice_extra(game: Game, handle: int, index: int, value: int) -> None:
+    extra = game.world.slices.find(handle).extra
+    extra[_index(extra, index)] = value
+
+
+@command(193)
+def npc_extra(game: Game, who: int, index: int = 1) -> int:
+    npc = npcs.find(game.world, who)
+    return npc.extra[_index(npc.extra, index)] if npc else 0
+
+
+@command(194)
+def set_npc_extra(game: Game, who: int, index: int = 1, value: int = 0) -> None:
+    if npc := npcs.find(game.world, who):
+        npc.extra[_index(npc.extra, index)] = value
+
+
+@command(739, "get extra", "get menu item extra")
+def get_extra(game: Game, handle: int, index: int) -> int:
+    extra = extra_of(game, handle)
+    return extra[_index(extra, index)]
+
+
+@command(740, "set extra", "set menu item extra")
+def set_extra(game: Game, handle: int, index: int, value: int) -> None:
+    extra = extra_of(game, handle)
+    extra[_index(extra, index)] = value
+
+
+@command(731)
+def extra_length(game: Game, handle: int) -> int:
+    return len(extra_of(game, handle))
+
+
+@command(730)
+def resize_extra(game: Game, handle: int, length: int = 3) -> None:
+    extra = extra_of(game, handle)
+    _make_room(game, extra, length - len(extra))
+    extra[length:] = [0] * (length - len(extra))
+
+
+@command(732)
+def append_extra(game: Game, handle: int, value: int) -> int:
+    extra = extra_of(game, handle)
+    _make_room(game, extra, 1)
+    extra.append(value)
+    return len(extra)
+
+
+@command(758)
+def insert_extra(game: Game, handle: int, index: int, value: int) -> None:
+    extra = extra_of(game, handle)
+    _make_room(game, extra, 1)
+    extra.insert(_index(extra, index), value)
+
+
+@command(759)
+def delete_extra(game: Game, handle: int, index: int) -> int:
+    extra = extra_of(game, handle)
+    return extra.pop(_index(extra, index))
+
+
+@command(760)
+def delete_extra_range(game: Game, handle: int, first: int, end: int) -> int:
+    """Gives the first value deleted."""
+    extra = extra_of(game, handle)
+    first, end = (index + len(extra) if index < 0 else index for index in (first, end))
+    if first == end:
+        return 0
+    if not 0 <= first < end <= len(extra):
+        raise ScriptError(
+            f"cannot delete from {first} to {end}: the array's length is {len(extra)}"
+        )
+    value = extra[first]
+    del extra[first:end]
+    return value
+
+
+@command(769)
+def find_extra(game: Game, handle: int, value: int, start: int) -> int:
+    try:
+        return extra_of(game, handle).index(value, start)
+    except ValueError:
+        return -1

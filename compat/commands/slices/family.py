@@ -1,0 +1,283 @@
+"""Making, freeing, finding and rearranging slices."""
+
+from itertools import islice
+
+from compat.commands.declare import command, recorded
+from compat.commands.strings import set_string
+from compat.data import slices as kinds
+from compat.errors import ScriptError, in_range
+from compat.game import Game
+from compat.world.slices import contents, geometry, layers, motion
+from compat.world.slices.slice import Slice
+from compat.world.slices.tree import FIRST_HANDLE, ROOT
+
+recorded(605, "dump slice tree", defaults=[0])
+
+
+def create(game: Game, kind: int, width: int = 0, height: int = 0) -> Slice:
+    tree = game.world.slices
+    slice = tree.add(Slice(kind, width=width, height=height), layers.script_layer(game))
+    tree.handle_of(slice)
+    return slice
+
+
+def _creator(id: int, kind: int) -> None:
+    @command(id, f"create {kinds.KIND_NAMES[kind]}")
+    def create_it(game: Game, width: int, height: int) -> int:
+        return create(game, kind, width, height).handle
+
+
+_creator(364, kinds.CONTAINER)
+_creator(585, kinds.SELECT)
+_creator(588, kinds.SCROLL)
+_creator(606, kinds.PANEL)
+
+
+def _test(id: int, kind: int) -> None:
+    @command(id, f"slice is {kinds.KIND_NAMES[kind]}")
+    def is_it(game: Game, handle: int) -> bool:
+        return game.world.slices.find(handle).kind == kind
+
+
+_test(359, kinds.SPRITE)
+_test(369, kinds.CONTAINER)
+_test(371, kinds.RECT)
+_test(427, kinds.TEXT)
+_test(454, kinds.GRID)
+_test(511, kinds.ELLIPSE)
+_test(586, kinds.SELECT)
+_test(589, kinds.SCROLL)
+_test(607, kinds.PANEL)
+_test(655, kinds.MAP_LAYER)
+_test(661, kinds.LINE)
+
+
+@command(658)
+def slice_type(game: Game, handle: int) -> int:
+    return game.world.slices.find(handle).kind
+
+
+@command(439)
+def slice_is_valid(game: Game, handle: int) -> bool:
+    return handle in game.world.slices.by_handle
+
+
+@command(461)
+def load_slice_collection(game: Game, number: int) -> int:
+    data, tree = game.data.slices, game.world.slices
+    plans = data.collection(in_range(number, 0, 32767, "slice collection"))
+    return (
+        tree.handle_of(contents.build(data, tree, plans, layers.script_layer(game))) if plans else 0
+    )
+
+
+@command(652)
+def clone_slice(game: Game, handle: int, children_too: int = True) -> int:
+    tree = game.world.slices
+    slice = tree.find(handle)
+    if slice.parent is None or slice.kind == kinds.MAP_LAYER:
+        raise ScriptError("the root slice and the map's layers cannot be cloned")
+    twin = tree.clone(slice, bool(children_too))
+    twin["template"] = 0
+    tree.move(twin, slice.parent, slice)
+    return tree.handle_of(twin)
+
+
+def _free(game: Game, handle: int, kind: int) -> None:
+    tree = game.world.slices
+    if handle in tree.by_handle:
+        slice = tree.find(handle, kind)
+        if slice.protected:
+            raise ScriptError("this slice belongs to the engine, so it cannot be freed")
+        tree.free(slice)
+    elif handle and not FIRST_HANDLE <= handle <= tree.last_handle:
+        game.warn(f"{handle} is not a slice handle")
+
+
+@command(361)
+def free_slice(game: Game, handle: int) -> None:
+    _free(game, handle, 0)
+
+
+@command(323)
+def free_sprite(game: Game, handle: int) -> None:
+    _free(game, handle, kinds.SPRITE)
+
+
+# Finding
+
+
+@command(360, "sprite layer", "script layer")
+def sprite_layer(game: Game) -> int:
+    return game.world.slices.handle_of(layers.script_layer(game))
+
+
+@command(362)
+def first_child(game: Game, handle: int) -> int:
+    return game.world.slices.handle_of(game.world.slices.find(handle).first)
+
+
+@command(404)
+def last_child(game: Game, handle: int) -> int:
+    return game.world.slices.handle_of(game.world.slices.find(handle).last)
+
+
+def _with_siblings(game: Game, handle: int) -> Slice:
+    slice = game.world.slices.find(handle)
+    if slice.protected:
+        layers.root(game)
+    return slice
+
+
+@command(363)
+def next_sibling(game: Game, handle: int) -> int:
+    return game.world.slices.handle_of(_with_siblings(game, handle).next)
+
+
+@command(408)
+def previous_sibling(game: Game, handle: int) -> int:
+    return game.world.slices.handle_of(_with_siblings(game, handle).previous)
+
+
+@command(435, "parent slice", "slice parent")
+def parent_slice(game: Game, handle: int) -> int:
+    return game.world.slices.handle_of(_with_siblings(game, handle).parent)
+
+
+@command(436)
+def child_count(game: Game, handle: int) -> int:
+    return game.world.slices.find(handle).count
+
+
+@command(448)
+def slice_child(game: Game, handle: int, index: int) -> int:
+    tree = game.world.slices
+    children = tree.find(handle).children()
+    return tree.handle_of(next(islice(children, index, None), None)) if index >= 0 else 0
+
+
+@command(587)
+def slice_child_index(game: Game, handle: int) -> int:
+    return geometry.index_of(_with_siblings(game, handle), templates_too=True)
+
+
+@command(366)
+def check_parentage(game: Game, handle: int, ancestor: int) -> bool:
+    tree = game.world.slices
+    return tree.find(ancestor) in tree.find(handle).ancestors()
+
+
+def _top(game: Game, handle: int, code: int = -1) -> Slice:
+    """Only a search for one of the engine's own slices needs those to have been made."""
+    tree = layers.up_to_date(game) if code < 0 else game.world.slices
+    layers.script_layer(game)
+    return tree.find(handle) if handle else tree.special[ROOT]
+
+
+@command(437)
+def lookup_slice(game: Game, code: int, root: int) -> int:
+    return lookup_next_slice(game, code, 0, root)
+
+
+@command(733)
+def lookup_next_slice(game: Game, code: int, after: int, root: int) -> int:
+    tree, top = game.world.slices, _top(game, root, code)
+    slice = tree.find(after).following(top) if after else top
+    while slice and slice.lookup != code:
+        slice = slice.following(top)
+    return tree.handle_of(slice) if code else 0
+
+
+@command(734)
+def next_slice_in_tree(game: Game, after: int, root: int, descend: int = True) -> int:
+    tree = game.world.slices
+    top = tree.find(root) if root else layers.root(game)
+    return tree.handle_of(tree.find(after).following(top, bool(descend)) if after else top)
+
+
+@command(464)
+def get_slice_lookup(game: Game, handle: int) -> int:
+    return game.world.slices.find(handle).lookup
+
+
+@command(465)
+def set_slice_lookup(game: Game, handle: int, code: int) -> None:
+    slice = game.world.slices.find(handle)
+    if code < 0 or slice.lookup < 0:
+        raise ScriptError(
+            "negative lookup codes belong to the engine: they cannot be set or changed"
+        )
+    slice.lookup = code
+
+
+@command(708)
+def get_slice_lookup_name(game: Game, string: int, code: int, make_one_up: int = True) -> int:
+    names = game.data.slices.lookup_names
+    name = names[code] if 0 < code < len(names) else ""
+    set_string(game, string, name or (f"Lookup{code}" if make_one_up and code else ""))
+    return string
+
+
+# Rearranging
+
+
+def _move(game: Game, slice: Slice, parent: Slice | None, before: Slice | None) -> None:
+    if parent is None:
+        raise ScriptError("the root slice cannot have siblings")
+    if slice.protected and slice.parent is not parent:
+        raise ScriptError("this slice belongs to the engine, so it cannot have another parent")
+    game.world.slices.move(slice, parent, before)
+
+
+@command(365)
+def set_parent(game: Game, handle: int, parent: int) -> None:
+    tree = game.world.slices
+    slice, holder = tree.find(handle), tree.find(parent)
+    if slice.protected:
+        raise ScriptError("this slice belongs to the engine, so it cannot have another parent")
+    tree.move(slice, holder)
+
+
+@command(402)
+def slice_to_front(game: Game, handle: int) -> None:
+    slice = _with_siblings(game, handle)
+    if slice.parent:
+        _move(game, slice, slice.parent, None)
+
+
+@command(403)
+def slice_to_back(game: Game, handle: int) -> None:
+    slice = _with_siblings(game, handle)
+    _move(game, slice, slice.parent, slice.parent and slice.parent.first)
+
+
+def _pair(game: Game, handle: int, other: int) -> tuple[Slice, Slice]:
+    slice, sibling = game.world.slices.find(handle), _with_siblings(game, other)
+    if slice is sibling:
+        raise ScriptError("a slice cannot be moved above or below itself")
+    return slice, sibling
+
+
+@command(446)
+def move_slice_below(game: Game, handle: int, other: int) -> None:
+    slice, sibling = _pair(game, handle, other)
+    _move(game, slice, sibling.parent, sibling)
+
+
+@command(447)
+def move_slice_above(game: Game, handle: int, other: int) -> None:
+    slice, sibling = _pair(game, handle, other)
+    _move(game, slice, sibling.parent, sibling.next)
+
+
+@command(405)
+def y_sort_children(game: Game, handle: int) -> None:
+    motion.sort(game.world.slices.find(handle), motion.BY_Y)
+
+
+@command(407)
+def sort_children(game: Game, handle: int, wipe: int = True) -> None:
+    parent = game.world.slices.find(handle)
+    motion.sort(parent, motion.BY_SORT_ORDER)
+    for child in parent.children() if wipe else ():
+        child.traits.pop("sort_order", None)

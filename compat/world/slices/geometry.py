@@ -1,0 +1,154 @@
+"""Where slices are on the screen, and how big their parents make them."""
+
+from collections.abc import Callable, Iterator
+from typing import Final, NamedTuple
+
+from compat.arithmetic import divide
+from compat.data.slices import GRID, LAYOUT, PANEL, SELECT, SPECIAL
+from compat.world.slices.slice import Slice
+
+START, MIDDLE, END, NEITHER, BOTH = range(5)
+#: The values of `fill_mode`, and the bits of `cover`, that leave out one axis.
+ONLY_ACROSS, ONLY_DOWN = 1, 2
+
+_ALIGN: Final = ("align_x", "align_y")
+_ANCHOR: Final = ("anchor_x", "anchor_y")
+_CLAMP: Final = ("clamp_x", "clamp_y")
+_PADDING: Final = (("padding_left", "padding_right"), ("padding_top", "padding_bottom"))
+
+
+class Area(NamedTuple):
+    x: int
+    y: int
+    width: int
+    height: int
+
+    def holds(self, x: int, y: int) -> bool:
+        return self.x <= x < self.x + self.width and self.y <= y < self.y + self.height
+
+    def meets(self, other: "Area") -> bool:
+        across = abs(2 * (self.x - other.x) + self.width - other.width)
+        down = abs(2 * (self.y - other.y) + self.height - other.height)
+        return across < self.width + other.width and down < self.height + other.height
+
+
+def edge(size: int, which: int) -> int:
+    return divide(size, 2) if which == MIDDLE else size if which == END else 0
+
+
+def anchor(slice: Slice, axis: int) -> int:
+    return edge(slice.height if axis else slice.width, slice[_ANCHOR[axis]])
+
+
+def fills(slice: Slice, axis: int) -> bool:
+    return bool(slice["fills"]) and slice["fill_mode"] != (ONLY_ACROSS if axis else ONLY_DOWN)
+
+
+def area_of(slice: Slice) -> Area:
+    """This also resizes whichever of it and its ancestors fill their parents."""
+    root, *rest = *reversed(list(slice.ancestors())), slice
+    area = screen = Area(root.x, root.y, root.width, root.height)
+    for each in rest:
+        area = _place(each, area, screen)
+    return area
+
+
+def search(
+    root: Slice, hits: Callable[[Area], bool], descend: bool, visible_only: bool, skip: Slice | None
+) -> Iterator[Slice]:
+    """The slices under `root` whose areas are hit, in the order in which they are drawn."""
+    screen = area_of([root, *root.ancestors()][-1])
+    pending = [(root.children(), area_of(root))]
+    while pending:
+        children, around = pending[-1]
+        child = next(children, None)
+        if child is None:
+            pending.pop()
+        elif child is not skip and not child["template"]:
+            area = _place(child, around, screen)
+            if child.visible or not visible_only:
+                if (hit := hits(area)) and child.kind != SPECIAL:
+                    yield child
+                if descend and child.first and (hit or not child["clips"]):
+                    pending.append((child.children(), area))
+
+
+def index_of(slice: Slice, templates_too: bool = False) -> int:
+    index, sibling = 0, slice.previous
+    while sibling:
+        index += templates_too or not sibling["template"]
+        sibling = sibling.previous
+    return index
+
+
+def inside_padding(slice: Slice, area: Area) -> Area:
+    (left, right), (top, bottom) = ([slice[side] for side in sides] for sides in _PADDING)
+    return Area(area.x + left, area.y + top, area.width - left - right, area.height - top - bottom)
+
+
+def _place(slice: Slice, parent_area: Area, screen: Area) -> Area:
+    parent = slice.parent
+    assert parent is not None
+    support = _support(parent, parent_area, slice)
+    if not slice.traits:
+        return Area(support.x + slice.x, support.y + slice.y, slice.width, slice.height)
+    bounds = screen if slice["clamps_to_screen"] else support
+    x, slice.width = _along(slice, 0, slice.x, slice.width, support, bounds)
+    y, slice.height = _along(slice, 1, slice.y, slice.height, support, bounds)
+    return Area(x, y, slice.width, slice.height)
+
+
+def _along(
+    slice: Slice, axis: int, offset: int, size: int, support: Area, bounds: Area
+) -> tuple[int, int]:
+    start, room = support[axis::2]
+    if fills(slice, axis):
+        return start, room
+    position = start + offset + edge(room, slice[_ALIGN[axis]]) - anchor(slice, axis)
+    low, spare = bounds[axis], bounds[axis + 2] - size
+    clamp = slice[_CLAMP[axis]]
+    if clamp == BOTH and spare < 0:
+        return low + edge(spare, slice[_ANCHOR[axis]]), size
+    position = max(position, low) if clamp in (START, BOTH) else position
+    return min(position, low + spare) if clamp in (END, BOTH) else position, size
+
+
+def _support(parent: Slice, area: Area, child: Slice) -> Area:
+    """The part of `parent` that `child` is placed in."""
+    if parent.kind == GRID:
+        columns = max(parent["columns"], 1)
+        row, column = divmod(index_of(child), columns)
+        width, height = divide(area.width, columns), divide(area.height, max(parent["rows"], 1))
+        area = Area(area.x + column * width, area.y + row * height, width, height)
+    elif parent.kind == SELECT and not child["template"]:
+        child.visible = index_of(child) == parent["index"]
+    area = inside_padding(parent, area) if parent.traits else area
+    return _panel_side(parent, area, index_of(child)) if parent.kind == PANEL else area
+
+
+def _panel_side(panel: Slice, area: Area, index: int) -> Area:
+    axis, gap, numbers = panel["vertical"], panel["gap"], list(area)
+    room = area[axis + 2] - gap
+    primary = int(room * panel.real("fraction") // 1) + panel["pixels"]
+    first = room - primary if panel["primary"] else primary
+    numbers[axis] += first + gap if index else 0
+    numbers[axis + 2] = room - first if index else first
+    return Area(*numbers)
+
+
+def cover_children(parent: Slice) -> None:
+    if parent.kind in (PANEL, GRID, LAYOUT):
+        return
+    shown = [child for child in parent.children() if child.visible and not child["template"]]
+    sizes = [parent.width, parent.height]
+    for axis in (0, 1):
+        if parent["cover"] >> axis & 1:
+            extents = [_extent(child, axis) for child in shown if not fills(child, axis)]
+            sizes[axis] = max(0, max([0, *extents]) + sum(parent[side] for side in _PADDING[axis]))
+    parent.width, parent.height = sizes
+
+
+def _extent(child: Slice, axis: int) -> int:
+    start = (child.y if axis else child.x) - anchor(child, axis)
+    end = start + (child.height if axis else child.width)
+    return {START: end, END: -start}.get(child[_ALIGN[axis]], 2 * max(-start, end))

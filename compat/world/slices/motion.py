@@ -1,0 +1,83 @@
+"""What time does to slices: moving them, and all that drawing changes."""
+
+from compat.arithmetic import wrap
+from compat.data.slices import SELECT
+from compat.world.slices import geometry
+from compat.world.slices.slice import Slice
+from compat.world.slices.tree import SliceTree
+
+BY_SORT_ORDER, BY_Y, _BY_TOP = 1, 2, 3
+
+
+def move(tree: SliceTree) -> None:
+    """Step 12 of the tick."""
+    for slice in list(tree.moving):
+        if not any(each["paused"] or each["template"] for each in (slice, *slice.ancestors())):
+            slice.x, slice.y = _advance(slice, "x", slice.x), _advance(slice, "y", slice.y)
+            slice["target_ticks"] = max(slice["target_ticks"] - 1, 0)
+            if not (slice["target_ticks"] or slice["ticks_x"] or slice["ticks_y"]):
+                del tree.moving[slice]
+
+
+def _advance(slice: Slice, axis: str, position: int) -> int:
+    if (ticks := slice["target_ticks"]) > 0:
+        target = slice[f"target_{axis}"]
+        exact = slice.real(f"residue_{axis}") + (target - position) / ticks
+        slice[f"residue_{axis}"] = exact - round(exact)
+        position = target if ticks == 1 else position + round(exact)
+    if ticks := slice[f"ticks_{axis}"]:
+        position += slice[f"velocity_{axis}"]
+        slice[f"ticks_{axis}"] = ticks - (ticks > 0)
+        if ticks == 1:
+            slice[f"velocity_{axis}"] = 0
+    return wrap(position)
+
+
+def is_moving(slice: Slice) -> bool:
+    return bool(slice["velocity_x"] or slice["velocity_y"] or slice["target_ticks"] > 0)
+
+
+def is_shown(slice: Slice) -> bool:
+    return all(each.visible and not each["template"] for each in (slice, *slice.ancestors()))
+
+
+def draw(tree: SliceTree) -> None:
+    """Part of step 15 of the tick."""
+    if tree.disturbed:
+        tree.disturbed = False
+        for slice in filter(is_shown, tree.fitted):
+            geometry.area_of(slice)
+            if slice.kind == SELECT:
+                choices = (child for child in slice.children() if not child["template"])
+                for index, child in enumerate(choices):
+                    child.visible = index == slice["index"]
+    for slice in list(filter(is_shown, tree.lively)):
+        if slice["cover"]:
+            before = slice.width, slice.height
+            geometry.cover_children(slice)
+            tree.disturbed |= before != (slice.width, slice.height)
+        if slice["dissolves_itself"] and not _dissolve(slice):
+            tree.review(slice)
+        if slice["autosort"]:
+            sort(slice, slice["autosort"])
+
+
+def _dissolve(sprite: Slice) -> bool:
+    """Return whether there is more to come."""
+    ticks = sprite["dissolve_ticks"]
+    ticks = round((sprite.width + sprite.height) / 10) if ticks == -1 else ticks
+    if ticks > 0 and sprite["dissolving"]:
+        sprite["dissolve_tick"] += 1
+        if sprite["dissolve_tick"] > ticks:
+            sprite["dissolving"] = sprite["dissolves_itself"] = 0
+    return bool(sprite["dissolves_itself"])
+
+
+def sort(parent: Slice, by: int) -> None:
+    parent.reorder(sorted(parent.children(), key=lambda child: _rank(child, by)))
+
+
+def _rank(slice: Slice, by: int) -> int:
+    if by <= BY_Y:
+        return slice.y if by == BY_Y else slice["sort_order"]
+    return slice.y - geometry.anchor(slice, 1) + geometry.edge(slice.height, by - _BY_TOP)

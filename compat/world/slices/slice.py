@@ -1,0 +1,119 @@
+"""One slice, and its links to the others."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Final
+
+from compat.data.slices import CONTAINER
+
+#: The traits that do not start as 0.
+_UNUSUAL: Final = {
+    "clamp_x": 3,
+    "clamp_y": 3,
+    "palette": -1,
+    "transparent": 1,
+    "opacity": 100,
+    "style": -1,
+    "border": -1,
+    "raw_border": -1,
+    "fuzziness": 50,
+    "fuzzy_zoom": 1,
+    "rows": 1,
+    "columns": 1,
+    "fraction": 0.5,
+}
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Slice:
+    kind: int = CONTAINER
+    lookup: int = 0
+    x: int = 0
+    y: int = 0
+    width: int = 0
+    height: int = 0
+    visible: bool = True
+    #: The engine's own slices cannot be freed or given another parent.
+    protected: bool = False
+    text: str = ""
+    extra: list[int] = field(default_factory=lambda: [0, 0, 0])
+    #: The dozens of settings that most slices leave alone: `slice["padding_top"]`.
+    traits: dict[str, float] = field(default_factory=dict)
+    #: 0 until a script first hears of it.
+    handle: int = 0
+
+    parent: Slice | None = None
+    previous: Slice | None = None
+    next: Slice | None = None
+    first: Slice | None = None
+    last: Slice | None = None
+    count: int = 0
+
+    def __getitem__(self, trait: str) -> int:
+        return int(self.traits.get(trait, _UNUSUAL.get(trait, 0)))
+
+    def __setitem__(self, trait: str, value: float) -> None:
+        self.traits[trait] = value
+
+    def real(self, trait: str) -> float:
+        return self.traits.get(trait, _UNUSUAL.get(trait, 0))
+
+    def children(self) -> Iterator[Slice]:
+        child = self.first
+        while child is not None:
+            yield child
+            child = child.next
+
+    def ancestors(self) -> Iterator[Slice]:
+        ancestor = self.parent
+        while ancestor is not None:
+            yield ancestor
+            ancestor = ancestor.parent
+
+    def following(self, root: Slice, descend: bool = True) -> Slice | None:
+        """The next slice under `root`, parents first."""
+        if descend and self.first:
+            return self.first
+        at: Slice | None = self
+        while at is not None and at is not root:
+            if at.next:
+                return at.next
+            at = at.parent
+        return None
+
+    def walk(self) -> Iterator[Slice]:
+        at: Slice | None = self
+        while at is not None:
+            yield at
+            at = at.following(self)
+
+    def attach(self, parent: Slice, before: Slice | None = None) -> None:
+        """Become the last child of `parent`, or the one before another."""
+        self.detach()
+        self.parent, self.next = parent, before
+        self.previous = before.previous if before else parent.last
+        parent._link(self.previous, self)
+        parent._link(self, before)
+        parent.count += 1
+
+    def detach(self) -> None:
+        if self.parent:
+            self.parent._link(self.previous, self.next)
+            self.parent.count -= 1
+            self.parent = self.previous = self.next = None
+
+    def reorder(self, children: list[Slice]) -> None:
+        for earlier, later in zip([None, *children], [*children, None], strict=True):
+            self._link(earlier, later)
+
+    def _link(self, earlier: Slice | None, later: Slice | None) -> None:
+        if earlier:
+            earlier.next = later
+        else:
+            self.first = later
+        if later:
+            later.previous = earlier
+        else:
+            self.last = earlier
