@@ -24,8 +24,10 @@ from compat.world import (
     menus,
     npcs,
     party,
+    routes,
     saves,
     timers,
+    vehicles,
 )
 from compat.world.saves import SavedGame
 from compat.world.slices import layers, motion
@@ -160,8 +162,11 @@ class Game(Core):
             timers.step(self, in_menu=False)
         if pressing:
             controls.control_map(self)
+        routes.steer_heroes(world)
         if world.box:
             controls.control_box(self)
+        if world.ride:
+            vehicles.step(self, world.ride)
         if not world.suspended(Suspend.WALKABOUTS):
             heroes.move(self)
             npcs.move(self)
@@ -223,7 +228,6 @@ class Game(Core):
         maps.enter(self)
         world.fade_in_after(0)
         party.refresh_tags(self)
-        npcs.refresh_visibility(self)
         heroes.arrive(self, by_walking=False)
         self.keys.forget_presses()
 

@@ -76,6 +76,11 @@ def open_project(
     return Project(data, _scripts(target, first), plotscr)
 
 
+def open_game(path: Path) -> GameData:
+    """A game's world, without its scripts."""
+    return _open_rpg(path, None).data if is_rpg(path) else _open_game(path)[0]
+
+
 def is_url(target: str) -> bool:
     return target.lower().startswith(("http://", "https://"))
 

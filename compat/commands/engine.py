@@ -2,6 +2,7 @@
 
 from compat.commands.declare import FIRST_OWN_ID, command
 from compat.core.until import awaiting
+from compat.data.game import FormationSet
 from compat.data.words import GENERAL_WORDS, General, Suspend
 from compat.errors import in_range
 from compat.game import Game
@@ -84,6 +85,22 @@ def fight_formation(game: Game, formation: int) -> Wait | int:
     if not 0 <= formation <= game.world.general[General.LAST_FORMATION]:
         return -1
     return game.wants.ask(BATTLE, formation)
+
+
+@command(316)
+def last_formation(game: Game) -> int:
+    return game.world.last_formation
+
+
+@command(317)
+def random_formation(game: Game, set: int) -> int:
+    formations = game.data.formation_sets.get(set, FormationSet(0, ()))
+    return battles.pick_formation(game, formations) if 1 <= set <= 255 else 0
+
+
+@command(318)
+def formation_set_frequency(game: Game, set: int) -> int:
+    return game.data.formation_sets.get(set, FormationSet(0, ())).frequency
 
 
 @command(621)

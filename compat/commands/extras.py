@@ -4,18 +4,30 @@ A negative index counts from the end.
 """
 
 from compat.commands.declare import command
-from compat.data.maps import MAX_NPCS
+from compat.data.maps import LAST_ZONE, MAX_NPCS
 from compat.errors import ScriptError, in_range
 from compat.game import Game
-from compat.world import npcs
+from compat.world import menus, npcs
 
 MAX_LENGTH, MAX_WORDS_IN_ALL = 5_000_000, 64_000_000
+FIRST_ZONE_HANDLE = -2 << 27
+
+
+def zone_number(id_or_handle: int) -> int:
+    is_handle = id_or_handle >> 27 == FIRST_ZONE_HANDLE >> 27
+    return in_range(id_or_handle - FIRST_ZONE_HANDLE * is_handle, 1, LAST_ZONE, "zone")
 
 
 def extra_of(game: Game, handle: int) -> list[int]:
     world = game.world
     if -MAX_NPCS <= handle < 0 and (npc := npcs.find(world, handle)):
         return npc.extra
+    if FIRST_ZONE_HANDLE < handle <= FIRST_ZONE_HANDLE + LAST_ZONE:
+        return world.map.zone(zone_number(handle)).extra
+    if menus.FIRST_ITEM_HANDLE <= handle < world.menus.next_item_handle:
+        if found := world.menus.find_item(handle):
+            return found[1].extra
+        raise ScriptError(f"the menu item with the handle {handle} has gone")
     return world.slices.find(handle).extra
 
 

@@ -39,7 +39,8 @@ def walk_hero(game: Game, rank: int, direction: int = DOWN, tiles: int = 1) -> N
 
 @awaiting("hero {} to stop walking", stalled=nobody_can_move)
 def hero_has_stopped(game: Game, rank: int) -> bool:
-    return not game.world.heroes.ranks[rank].moving
+    hero = game.world.heroes.ranks[rank]
+    return not (hero.moving or hero.route)
 
 
 @command(3, waits=True)
@@ -51,10 +52,11 @@ def wait_for_hero(game: Game, rank: int) -> Wait:
 @awaiting("everyone, and the camera, to stop moving")
 def all_have_stopped(game: Game) -> bool:
     world = game.world
-    if camera.is_travelling(world) or any(hero.moving for hero in world.heroes.ranks):
+    if camera.is_travelling(world) or any(hero.moving or hero.route for hero in world.heroes.ranks):
         return False
-    npcs = world.map.npcs.values() if world.suspended(Suspend.NPCS) else ()
-    return not any(npc.visible and npc.moving for npc in npcs)
+    scripted = world.suspended(Suspend.NPCS)
+    npcs = (npc for npc in world.map.npcs.values() if npc.visible)
+    return not any(npc.route or (scripted and npc.moving) for npc in npcs)
 
 
 @command(2, waits=True)
@@ -151,8 +153,7 @@ def check_hero_wall(game: Game, rank: int, direction: int) -> bool:
 
 def _forward(game: Game, rank: int) -> tuple[int, int]:
     hero, map = hero_at(game, rank), game.world.map
-    (x, y), (step_x, step_y) = hero.tile, STEPS[hero.direction]
-    return map.confine(x + step_x, y + step_y) if map.wraps else (x + step_x, y + step_y)
+    return map.beside(hero.tile, hero.direction)
 
 
 @command(753)

@@ -2,7 +2,8 @@
 
 from compat.arithmetic import clamp
 from compat.commands.declare import command, recorded
-from compat.errors import in_range
+from compat.commands.strings import set_string
+from compat.errors import ScriptError, in_range
 from compat.game import Game
 from compat.input.keys import ANY, CANCEL, HELD, LAST_KEY, MOUSE_LEFT, NEW, TYPED
 from compat.world import camera
@@ -92,3 +93,20 @@ def mouse_click(game: Game, button: int) -> bool:
 @command(646)
 def mouse_release(game: Game, button: int) -> bool:
     return button >= 0 and MOUSE_LEFT + button in game.keys.released
+
+
+@command(532)
+def enable_input_text(game: Game, on: int = True) -> None:
+    game.world.media.takes_text = bool(on)
+
+
+@command(533)
+def input_text_enabled(game: Game) -> bool:
+    return game.world.media.takes_text
+
+
+@command(531)
+def get_input_text(game: Game, string: int) -> None:
+    if not game.world.media.takes_text:
+        raise ScriptError("`get input text` needs `enable input text` first")
+    set_string(game, string, game.keys.typed_text())

@@ -1,16 +1,19 @@
 """Maps, their tiles and their doors."""
 
-from compat.arithmetic import clamp
+from compat.arithmetic import clamp, modulus
 from compat.commands.declare import command
 from compat.commands.strings import set_string
 from compat.data.maps import MAX_DOORS, DoorLink, MapData
+from compat.data.words import Setting
 from compat.errors import ScriptError, in_range
 from compat.game import Game
 from compat.rules.wants import DOOR, TELEPORT
-from compat.world import maps
+from compat.world import maps, memory, npcs
 from scheduler.waits import Wait
 
 _THIS_MAP = -1
+_ALL_PARTS = _OWN_SLOT = 255
+_TILESET_WORDS = (22, 23, 24, *range(26, 31), *range(370, 378))
 _OPEN_SETTINGS = frozenset({*range(20), 32, 33, 378, 379, 380, 381})
 
 
@@ -138,3 +141,81 @@ def get_door_destination_id(game: Game, door: int, map: int = _THIS_MAP) -> int:
 @command(524)
 def get_door_destination_map(game: Game, door: int, map: int = _THIS_MAP) -> int:
     return _link(game, door, map).to_map
+
+
+@command(723)
+def last_layer_id(game: Game) -> int:
+    return len(game.world.map.layers) - 1
+
+
+@command(724)
+def layer_id_under_walkabouts(game: Game) -> int:
+    under = game.world.map.settings[Setting.LAYERS_UNDER_WALKERS]
+    return clamp(under - 1, 0, last_layer_id(game))
+
+
+def _tileset_word(game: Game, layer: int) -> int:
+    return _TILESET_WORDS[in_range(layer, 0, last_layer_id(game), "map layer")]
+
+
+@command(305)
+def change_tileset(game: Game, tileset: int = -1, layer: int = -1) -> None:
+    settings = game.world.map.settings
+    if layer >= 0:
+        settings[_tileset_word(game, layer)] = max(tileset + 1, 0)
+    elif tileset >= 0:
+        settings[Setting.TILESET] = tileset
+
+
+@command(306)
+def layer_tileset(game: Game, layer: int) -> int:
+    settings = game.world.map.settings
+    own = settings[_tileset_word(game, layer)]
+    return own - 1 if own else settings[Setting.TILESET]
+
+
+@command(253)
+def set_tile_animation_offset(game: Game, pattern: int, offset: int, layer: int) -> None:
+    if pattern in (0, 1) and _tileset_word(game, layer):
+        game.world.media.animation_offsets[layer, pattern] = modulus(offset, 160)
+
+
+@command(254)
+def get_tile_animation_offset(game: Game, pattern: int, layer: int) -> int:
+    return game.world.media.animation_offsets.get((layer, pattern), 0)
+
+
+def _memory_key(game: Game, slot: int) -> int | None:
+    """Custom slots are kept under negative numbers, beside the maps' own."""
+    return game.world.map_id if slot == _OWN_SLOT else -1 - slot if 0 <= slot <= 31 else None
+
+
+@command(245)
+def save_map_state(game: Game, mask: int = _ALL_PARTS, slot: int = _OWN_SLOT) -> None:
+    world = game.world
+    if (key := _memory_key(game, slot)) is not None:
+        memory.transfer(world.map, world.remembered_maps.setdefault(key, memory.MapMemory()), mask)
+
+
+@command(246)
+def load_map_state(game: Game, mask: int = _ALL_PARTS, slot: int = _OWN_SLOT) -> None:
+    world, key = game.world, _memory_key(game, slot)
+    if slot == _OWN_SLOT:
+        reset_map_state(game, mask)
+    if key is not None and (kept := world.remembered_maps.get(key)):
+        # Tiles from a map of another size would not fit this one.
+        sizes = {len(each) for each in (kept.walls, *(kept.layers or ())) if each is not None}
+        memory.transfer(kept, world.map, mask if sizes <= {len(world.map.walls)} else mask & 7)
+        npcs.refresh_visibility(game)
+
+
+@command(247)
+def reset_map_state(game: Game, mask: int = _ALL_PARTS) -> None:
+    memory.transfer(memory.as_made(maps.data_of(game)), game.world.map, mask)
+    npcs.refresh_visibility(game)
+
+
+@command(248)
+def delete_map_state(game: Game, mask: int = _ALL_PARTS, slot: int = _OWN_SLOT) -> None:
+    if (key := _memory_key(game, slot)) is not None and key in game.world.remembered_maps:
+        memory.forget(game.world.remembered_maps[key], mask)

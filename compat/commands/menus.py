@@ -1,10 +1,22 @@
-"""Menus."""
+"""Menus, and their items."""
 
-from compat.commands.declare import command
-from compat.errors import ScriptError
+from compat.commands.declare import command, recorded
+from compat.commands.strings import get_string, set_string
+from compat.data import menus as data
+from compat.data.menus import ALLOWS_GAMEPLAY, BITS, FIRST_EXTRA, MenuItemData
+from compat.data.words import General
+from compat.errors import ScriptError, in_range
 from compat.game import Game
-from compat.rules.triggers import Trigger
-from compat.world.menus import ALLOW_GAMEPLAY, BITS, ON_CLOSE, Menu
+from compat.world import menus
+from compat.world.embedding import expand
+from compat.world.menus import Item, Menu
+
+_MOST_MENUS, _MOST_ITEMS = 1000, 100_000
+
+# Nobody is there to answer these, so they are cancelled.
+recorded(170, "save menu", defaults=[-1])
+recorded(234, "load menu", defaults=[1, 1])
+recorded(618, "debug menu")
 
 
 def _menu(game: Game, handle: int) -> Menu:
@@ -14,27 +26,257 @@ def _menu(game: Game, handle: int) -> Menu:
     raise ScriptError(f"{handle} is not the handle of an open menu")
 
 
-@command(275)
-def read_menu_int(game: Game, menu: int, word: int) -> int:
-    return _menu(game, menu).words.get(word, 0)
+def _item(game: Game, handle: int) -> tuple[Menu, Item]:
+    if found := game.world.menus.find_item(handle):
+        return found
+    raise ScriptError(f"{handle} is not the handle of an item in an open menu")
 
 
-@command(276)
-def write_menu_int(game: Game, menu: int, word: int, value: int) -> None:
-    _menu(game, menu).words[word] = value
+def _nth(things: list[Menu] | list[Item], index: int) -> int:
+    return things[index].handle if 0 <= index < len(things) else 0
+
+
+def _id(game: Game, id: int) -> int:
+    return in_range(id, 0, game.world.general[General.LAST_MENU], "menu")
+
+
+def _open(game: Game, id: int, again: bool = False) -> Menu:
+    if len(game.world.menus.stack) >= _MOST_MENUS:
+        raise ScriptError(f"there cannot be more than {_MOST_MENUS:,} menus open at once")
+    return menus.open_menu(game, id, again)
+
+
+@command(274)
+def open_menu(game: Game, id: int, again: int) -> int:
+    return _open(game, _id(game, id), bool(again)).handle
+
+
+@command(267)
+def main_menu(game: Game) -> int:
+    return _open(game, 0).handle
 
 
 @command(279)
 def create_menu(game: Game) -> int:
-    menus = game.world.menus
-    menus.opened += 1
-    menus.stack.append(Menu(menus.opened, {BITS: ALLOW_GAMEPLAY}))
-    return menus.opened
+    menu = _open(game, -1)
+    menu.words[BITS] = ALLOWS_GAMEPLAY
+    return menu.handle
 
 
 @command(280, stops=True)
 def close_menu(game: Game, handle: int, run_script: int) -> None:
+    menus.close(game, _menu(game, handle), bool(run_script))
+
+
+@command(302)
+def menu_is_open(game: Game, handle: int) -> bool:
+    return any(menu.handle == handle for menu in game.world.menus.stack)
+
+
+@command(301)
+def find_menu_id(game: Game, id: int) -> int:
+    id = _id(game, id)
+    return _nth([menu for menu in reversed(game.world.menus.stack) if menu.id == id], 0)
+
+
+@command(298)
+def get_menu_id(game: Game, handle: int) -> int:
+    return _menu(game, handle).id
+
+
+@command(281)
+def top_menu(game: Game) -> int:
+    return _nth(game.world.menus.stack[-1:], 0)
+
+
+@command(289)
+def bottom_menu(game: Game) -> int:
+    return _nth(game.world.menus.stack, 0)
+
+
+@command(290)
+def previous_menu(game: Game, handle: int) -> int:
+    stack = game.world.menus.stack
+    return _nth(stack, stack.index(_menu(game, handle)) - 1)
+
+
+@command(291)
+def next_menu(game: Game, handle: int) -> int:
+    stack = game.world.menus.stack
+    return _nth(stack, stack.index(_menu(game, handle)) + 1)
+
+
+@command(282)
+def bring_menu_forward(game: Game, handle: int) -> None:
+    game.world.menus.bring_forward(_menu(game, handle))
+
+
+def _word(word: int, words: tuple[int, ...] | range) -> int:
+    if word not in words:
+        raise ScriptError(f"there is no setting with the number {word}")
+    return word
+
+
+@command(275)
+def read_menu_int(game: Game, handle: int, word: int) -> int:
+    return _menu(game, handle).words[_word(word, data.MENU_WORDS)]
+
+
+@command(276)
+def write_menu_int(game: Game, handle: int, word: int, value: int) -> None:
+    _menu(game, handle).words[_word(word, data.MENU_WORDS)] = value
+
+
+# Items
+
+
+@command(277)
+def read_menu_item_int(game: Game, handle: int, word: int) -> int:
+    item, extra = _item(game, handle)[1], word - FIRST_EXTRA
+    if 0 <= extra < min(len(item.extra), 3):
+        return item.extra[extra]
+    return item.words[_word(word, data.ITEM_WORDS)]
+
+
+@command(278)
+def write_menu_item_int(game: Game, handle: int, word: int, value: int) -> None:
+    item, extra = _item(game, handle)[1], word - FIRST_EXTRA
+    if 0 <= extra < min(len(item.extra), 3):
+        item.extra[extra] = value
+    else:
+        item.words[_word(word, data.ITEM_WORDS)] = value
+
+
+@command(283)
+def add_menu_item(game: Game, handle: int) -> int:
     menu = _menu(game, handle)
-    game.world.menus.stack.remove(menu)
-    if run_script:
-        game.triggers.fire(Trigger.MENU_CLOSE, menu.words.get(ON_CLOSE, 0))
+    if len(menu.items) >= _MOST_ITEMS:
+        raise ScriptError(f"a menu cannot have more than {_MOST_ITEMS:,} items")
+    return game.world.menus.add_item(menu, MenuItemData()).handle
+
+
+@command(284)
+def delete_menu_item(game: Game, handle: int) -> None:
+    menu, item = _item(game, handle)
+    menu.items.remove(item)
+
+
+@command(299)
+def swap_menu_items(game: Game, one: int, other: int) -> None:
+    (first, item), (second, partner) = _item(game, one), _item(game, other)
+    here, there = first.items.index(item), second.items.index(partner)
+    first.items[here], second.items[there] = partner, item
+
+
+@command(432, stops=True)
+def use_menu_item(game: Game, handle: int) -> None:
+    menus.activate(game, *_item(game, handle))
+
+
+@command(285)
+def get_menu_item_caption(game: Game, handle: int, string: int) -> None:
+    set_string(game, string, expand(game, _item(game, handle)[1].caption))
+
+
+@command(286)
+def set_menu_item_caption(game: Game, handle: int, string: int) -> None:
+    _item(game, handle)[1].caption = get_string(game, string)
+
+
+@command(300)
+def find_menu_item_caption(
+    game: Game, handle: int, string: int, after: int, visible_only: int = True
+) -> int:
+    sought, items = get_string(game, string), _slots(game, _menu(game, handle), visible_only)
+    handles = [item.handle for item in items]
+    if after and after not in handles:
+        raise ScriptError("the item to search after is not in that menu")
+    later = items[handles.index(after) + 1 :] if after else items
+    return _nth([item for item in later if expand(game, item.caption) == sought], 0)
+
+
+def _slots(game: Game, menu: Menu, visible_only: int) -> list[Item]:
+    items = menu.shown(game.world)
+    return [item for item in items if item.is_visible(game.world)] if visible_only else items
+
+
+@command(292)
+def menu_item_by_slot(game: Game, handle: int, slot: int, visible_only: int = True) -> int:
+    return _nth(_slots(game, _menu(game, handle), visible_only), slot)
+
+
+@command(303)
+def menu_item_slot(game: Game, handle: int) -> int:
+    menu, item = _item(game, handle)
+    return menu.shown(game.world).index(item)
+
+
+@command(517)
+def menu_item_by_true_slot(game: Game, handle: int, slot: int) -> int:
+    return _nth(_menu(game, handle).items, slot)
+
+
+@command(518)
+def menu_item_true_slot(game: Game, handle: int) -> int:
+    menu, item = _item(game, handle)
+    return menu.items.index(item)
+
+
+@command(293)
+def previous_menu_item(game: Game, handle: int, visible_only: int = True) -> int:
+    return _nth(
+        _slots(game, _item(game, handle)[0], visible_only), menu_item_slot(game, handle) - 1
+    )
+
+
+@command(294)
+def next_menu_item(game: Game, handle: int, visible_only: int = True) -> int:
+    return _nth(
+        _slots(game, _item(game, handle)[0], visible_only), menu_item_slot(game, handle) + 1
+    )
+
+
+@command(297)
+def parent_menu(game: Game, handle: int) -> int:
+    return _item(game, handle)[0].handle
+
+
+@command(688)
+def menu_item_count(game: Game, handle: int) -> int:
+    return len(_menu(game, handle).items)
+
+
+@command(689)
+def visible_menu_item_count(game: Game, handle: int) -> int:
+    return len(_slots(game, _menu(game, handle), True))
+
+
+@command(295)
+def selected_menu_item(game: Game, handle: int = -1) -> int:
+    if handle == -1 and not (handle := top_menu(game)):
+        return 0
+    item = _menu(game, handle).selected(game.world)
+    return item.handle if item else 0
+
+
+@command(296)
+def select_menu_item(game: Game, handle: int) -> bool:
+    menu, item = _item(game, handle)
+    if selectable := item.is_selectable(game.world):
+        menu.cursor = menu.items.index(item)
+    return selectable
+
+
+@command(671)
+def menu_item_selectable(game: Game, handle: int) -> bool:
+    return _item(game, handle)[1].is_selectable(game.world)
+
+
+@command(672)
+def menu_item_disabled(game: Game, handle: int) -> bool:
+    return _item(game, handle)[1].is_disabled(game.world)
+
+
+@command(673)
+def menu_item_visible(game: Game, handle: int) -> bool:
+    return _item(game, handle)[1].is_visible(game.world)

@@ -52,7 +52,7 @@ def walk_npc(game: Game, who: int, direction: int = DOWN, tiles: int = 1) -> Non
 @awaiting("NPC {} to stop walking", stalled=nobody_can_move)
 def npc_has_stopped(game: Game, who: int, map_id: int) -> bool:
     npc = find(game.world, who)
-    return npc is None or map_id != game.world.map_id or not npc.moving
+    return npc is None or map_id != game.world.map_id or not (npc.moving or npc.route)
 
 
 @command(4, waits=True)

@@ -8,6 +8,8 @@ from compat.data.words import MAP_WORDS
 UP, RIGHT, DOWN, LEFT = range(4)
 DIRECTIONS: Final = ("up", "right", "down", "left")
 MAX_NPCS, MAX_DOORS = 300, 100
+#: The last zone marks the tiles whose walls can be walked through from inside.
+LAST_ZONE = ONE_WAY_ZONE = 10_000
 
 EDGE_MODES: Final = ("crop", "wrap", "default tile")
 WRAP: Final = 1
@@ -84,10 +86,12 @@ class DoorLink(NamedTuple):
     second_tag: int = 0
 
 
-class Zone(NamedTuple):
-    name: str
-    tiles: frozenset[tuple[int, int]]
-    extra: tuple[int, ...] = (0, 0, 0)
+@dataclass(slots=True)
+class Zone:
+    name: str = ""
+    #: Shared with the game's own data, until a script first changes it.
+    tiles: frozenset[tuple[int, int]] | set[tuple[int, int]] = frozenset()
+    extra: list[int] = field(default_factory=lambda: [0, 0, 0])
 
 
 @dataclass(slots=True)

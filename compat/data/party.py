@@ -1,8 +1,92 @@
-"""Heroes, and what they can own."""
+"""Heroes, and what they can own, buy and fight."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Final, NamedTuple
+
+STATS, EQUIPMENT_SLOTS, SPELL_LISTS, LIST_LENGTH, ENEMY_WORDS = 12, 5, 4, 24, 107
+HP, MP = 0, 1
+_NO_STATS: Final = (0,) * STATS
+
+
+class Spell(NamedTuple):
+    #: An attack plus one.
+    attack: int
+    #: The level at which it is learnt, plus one; 0 if it has to be taught.
+    level: int
+
+
+@dataclass(slots=True)
+class HeroData:
+    name: str = ""
+    #: In battle, on the map and as a portrait.
+    pictures: tuple[int, ...] = (0, 0, 0)
+    palettes: tuple[int, ...] = (-1, -1, -1)
+    #: -1 for the party's average.
+    level: int = -1
+    weapon: int = 0
+    experience_curve: float = 0.2
+    #: At level 0 and at level 99.
+    first_stats: tuple[int, ...] = (10, *_NO_STATS[1:])
+    last_stats: tuple[int, ...] = (100, *_NO_STATS[1:])
+    #: By place: a list's number times `LIST_LENGTH`, plus the place in that list.
+    spells: dict[int, Spell] = field(default_factory=dict)
+    #: On while it is in the party, alive, the leader, and in the active party.
+    tags: tuple[int, ...] = (0, 0, 0, 0)
+    #: Tags, each with the levels between which it is on.
+    level_tags: tuple[tuple[int, int, int], ...] = ()
+
+
+@dataclass(slots=True)
+class ItemData:
+    name: str = ""
+    description: str = ""
+    #: 0 for the game's usual size.
+    stack_size: int = 0
+    bonuses: tuple[int, ...] = _NO_STATS
+    #: A bit for each equipment slot that it fits, and for each hero who can wear it.
+    slots: int = 0
+    wearers: int = 0
+    #: On while it is owned, in the inventory, equipped, and equipped by an active hero.
+    tags: tuple[int, ...] = (0, 0, 0, 0)
+
+
+class ShopData(NamedTuple):
+    name: str = ""
+    #: None if it has no inn.
+    inn_price: int | None = None
+    inn_script: int = 0
+
+
+class EnemyData(NamedTuple):
+    name: str = ""
+    words: Sequence[int] = (0,) * ENEMY_WORDS
 
 
 @dataclass(slots=True)
 class PartyData:
-    pass
+    """Whatever is past the end of one of these lists is blank."""
+
+    heroes: Sequence[HeroData] = ()
+    items: Sequence[ItemData] = ()
+    shops: Sequence[ShopData] = ()
+    enemies: Sequence[EnemyData] = ()
+    attack_names: Sequence[str] = ()
+    #: Every tag that a hero or an item looks after.
+    kept_tags: frozenset[int] = frozenset()
+
+    def hero(self, id: int) -> HeroData:
+        return self.heroes[id] if 0 <= id < len(self.heroes) else HeroData()
+
+    def item(self, id: int) -> ItemData:
+        return self.items[id] if 0 <= id < len(self.items) else ItemData()
+
+    def enemy(self, id: int) -> EnemyData:
+        return self.enemies[id] if 0 <= id < len(self.enemies) else EnemyData()
+
+    def gather_tags(self) -> None:
+        """Call this once the heroes and items have been read."""
+        tags = {tag for hero in self.heroes for tag in hero.tags}
+        tags |= {tag for hero in self.heroes for tag, _, _ in hero.level_tags}
+        tags |= {tag for item in self.items for tag in item.tags}
+        self.kept_tags = frozenset(tag for tag in tags if tag > 1)

@@ -41,8 +41,6 @@ class VehicleData:
     passes_walls: bool = False
     activates_npcs: bool = False
     uses_doors: bool = False
-    hides_leader: bool = True
-    hides_party: bool = True
     dismounts_ahead: bool = False
     dismounts_through_walls: bool = False
     ignores_harm: bool = False

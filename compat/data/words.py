@@ -12,6 +12,7 @@ GENERAL_WORDS, MAP_WORDS = 500, 400
 class General:
     LAST_MAP: Final = 0
     LAST_HERO: Final = 35
+    LAST_ENEMY: Final = 36
     LAST_FORMATION: Final = 37
     LAST_BOX: Final = 39
     NEW_GAME_SCRIPT: Final = 41
@@ -29,11 +30,20 @@ class General:
     DAMAGE_CAP: Final = 63
     #: The first of twelve.
     STAT_CAP: Final = 65
+    LAST_MENU: Final = 80
+    LAST_ITEM: Final = 82
+    LAST_INVENTORY_SLOT: Final = 85
     LEVEL_CAP: Final = 87
+    #: The percentage for unlocked heroes, and after it for locked ones.
+    RESERVE_EXPERIENCE: Final = 90
     START_MONEY: Final = 96
+    LAST_SHOP: Final = 97
+    BACKDROP_COUNT: Final = 100
     START_X: Final = 102
     START_Y: Final = 103
     START_MAP: Final = 104
+    LAST_LEVEL: Final = 191
+    STACK_SIZE: Final = 193
     SCREEN_WIDTH: Final = 194
     SCREEN_HEIGHT: Final = 195
     MENU_KEY_SCRIPT: Final = 196
@@ -54,9 +64,15 @@ class General:
 class Setting:
     """A map's words. For a script, 0 means the game's default and a negative number none."""
 
+    TILESET: Final = 0
+    #: A song plus one; 0 is silence, and -1 leaves the music as it is.
+    MUSIC: Final = 1
+    ALLOWS_MINIMAP: Final = 2
+    ALLOWS_SAVING: Final = 3
     EDGE_MODE: Final = 5
     AUTORUN_SCRIPT: Final = 7
     AUTORUN_ARGUMENT: Final = 8
+    HARM: Final = 9
     FOOT_OFFSET: Final = 11
     AFTER_BATTLE_SCRIPT: Final = 12
     INSTEAD_OF_BATTLE_SCRIPT: Final = 13
@@ -66,6 +82,10 @@ class Setting:
     NPC_MEMORY: Final = 17
     TILE_MEMORY: Final = 18
     LAYERS_UNDER_WALKERS: Final = 31
+    #: These two are the zone to keep to, and after it the zone to keep out of.
+    NPC_ZONES: Final = 32
+    HERO_ZONES: Final = 380
+    PATHFINDING_RULE: Final = 378
     NO_MENU: Final = 379
 
 
@@ -92,16 +112,23 @@ class Bit:
     """Preference bits."""
 
     CATERPILLAR_PARTY: Final = 1
+    LEVELS_LEAVE_HP: Final = 2
+    LEVELS_LEAVE_MP: Final = 3
+    INNS_LEAVE_THE_DEAD: Final = 4
     DOUBLE_TRIGGERING: Final = 10
     OLD_NPC_PUSHING: Final = 16
     SAVES_OMIT_SCRIPTS: Final = 18
+    THE_DEAD_GAIN_EXPERIENCE: Final = 19
     NEW_MAP_SLICES: Final = 27
+    HARM_REACHES_ALL: Final = 28
+    UNDIVIDED_EXPERIENCE: Final = 30
     MANY_TAGS: Final = 32
     BUG_430: Final = 33
     IMMEDIATE_BOXES: Final = 34
     BACKDROPS_COVER_SLICES: Final = 39
     SPACING_FOLLOWS_SPEED: Final = 41
     HEROES_WALK_IN_PLACE: Final = 42
+    NO_NEGATIVE_STATS: Final = 43
     FIXED_DIRECTION_ORDER: Final = 57
     NO_USE_KEY_REPEAT: Final = 58
     NO_IMPLICIT_WAITS: Final = 110

@@ -5,6 +5,7 @@ import shutil
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from itertools import count
 from pathlib import Path
 from typing import BinaryIO
 
@@ -31,6 +32,12 @@ def patch_atomically(path: Path, offset: int, data: bytes, *, backup: Path | Non
 def copy_atomically(source: Path, destination: Path) -> None:
     with _replacement(destination, None, like=source) as stream, source.open("rb") as original:
         shutil.copyfileobj(original, stream)
+
+
+def unused_name(path: Path) -> Path:
+    """`path`, or that with a number after it, so that one backup never replaces another."""
+    names = (path.with_name(f"{path.name}{number or ''}") for number in count())
+    return next(name for name in names if not os.path.lexists(name))
 
 
 @contextmanager

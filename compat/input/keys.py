@@ -27,6 +27,9 @@ CONTROLS: Final = {
 # Codes that stand for either of two keys.
 _ALSO = {28: 120, 103: 120, 42: 97, 54: 97, 100: 29, 101: 29, 98: ALT, 99: ALT, 91: 121, 92: 121}
 _NOT_ANY = frozenset({58, 69, 70, 98, 99})
+_SHIFT = 97
+_UNSHIFTED = "\0\x001234567890-=\0\0qwertyuiop[]\0\0asdfghjkl;'`\0\\zxcvbnm,./\0*\0 "
+_SHIFTED = '\0\0!@#$%^&*()_+\0\0QWERTYUIOP{}\0\0ASDFGHJKL:"~\0|ZXCVBNM<>?\0*\0 '
 _REPEAT_DELAY, _REPEAT_PERIOD = 500, 55
 
 
@@ -85,6 +88,12 @@ class Keys:
         """What `wait for key(any key)` gives; 0 for none."""
         typed = [key for key in self._any() if self.values[key] & TYPED]
         return ALT if ALT in typed else min(typed, default=0)
+
+    def typed_text(self) -> str:
+        """On a US keyboard."""
+        keys = [key for key in sorted(self.values) if self.values[key] & TYPED]
+        layout = _SHIFTED if _SHIFT in self.values else _UNSHIFTED
+        return "".join(layout[key] for key in keys if key < len(layout)).replace("\0", "")
 
     def _any(self) -> list[int]:
         return [key for key in self.values if key <= LAST_KEY and key not in _NOT_ANY]

@@ -5,7 +5,7 @@ from compat.data.maps import TOUCH
 from compat.data.words import Suspend
 from compat.game import Game
 from compat.rules.wants import LOAD, Served
-from compat.world import npcs, timers, wandering
+from compat.world import npcs, timers, vehicles, wandering
 from scheduler.thread import Thread
 
 
@@ -44,9 +44,11 @@ def _world_can_act(game: Game) -> bool:
     world = game.world
     if world.box and game.player.automatic and not world.suspended(Suspend.BOX_ADVANCE):
         return True
+    if world.ride and world.ride.stage != vehicles.RIDING:
+        return True
     if world.suspended(Suspend.WALKABOUTS):
         return False
-    if any(hero.moving for hero in world.heroes.ranks):
+    if any(hero.moving or hero.route for hero in world.heroes.ranks):
         return True
     for npc in world.map.npcs.values():
         kind = npcs.type_of(world, npc)

@@ -20,6 +20,7 @@ def fight(game: Game, formation: int, fade_delay: int, at_random: bool = False) 
     world, outcome = game.world, game.player.battle_outcome()
     template = "a battle with formation {formation}: the heroes {outcome}"
     game.note("battle", template, formation=formation, outcome=outcome)
+    world.last_formation = formation
     world.won_battle, world.dying = outcome == "win", outcome == "lose"
     maps.return_from_battle(game)
     if not at_random:
@@ -36,6 +37,7 @@ def risk_encounter(game: Game) -> None:
     """The leader has finished a step."""
     world = game.world
     number = maps.data_of(game).formation_sets[world.map.offset(*world.heroes.leader.tile)]
+    number = (world.ride and world.ride.vehicle.formation_set) or number
     formations = game.data.formation_sets.get(number)
     if formations is None or not world.holds(formations.tag, True):
         return

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from compat.arithmetic import clamp
 from compat.data.boxes import LINE_LENGTH, LINES, BoxData, Conditional
 from compat.rules.triggers import Trigger
-from compat.world import battles, maps, menus, npcs, party, saves
+from compat.world import battles, items, maps, menus, npcs, party, saves
 from compat.world.embedding import expand
 from scheduler.thread import Thread
 
@@ -75,7 +75,6 @@ def advance(game: Game) -> None:
         if after:
             game.triggers.fire(Trigger.TEXT_BOX, -after[0])
     party.refresh_tags(game)
-    npcs.refresh_visibility(game)
     npcs.finish_speaking(world)
     close(game)
     game.keys.forget_presses()
@@ -93,9 +92,9 @@ def _run_conditionals(game: Game, data: BoxData) -> None:
         battles.fight(game, battle[0], fade_delay=1)
         world.fade_is_optional = True
     if (item := _values(game, data.item)) and item[0]:
-        (party.give_item if item[0] > 0 else party.take_item)(game, abs(item[0]) - 1)
+        (items.give if item[0] > 0 else items.take)(game, abs(item[0]) - 1)
     if shop := _values(game, data.shop):
-        party.visit_shop(game, shop[0])
+        items.visit_shop(game, shop[0] - 1) if shop[0] > 0 else items.stay_at_inn(game, -shop[0])
     if heroes := _values(game, data.heroes):
         party.change_by_box(game, *heroes)
     if slots := _values(game, data.saves):

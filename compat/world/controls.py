@@ -9,7 +9,7 @@ from compat.data import maps
 from compat.data.words import Bit, General, Setting, Suspend
 from compat.input import keys
 from compat.rules.triggers import Trigger
-from compat.world import boxes, menus, npcs
+from compat.world import boxes, menus, npcs, vehicles
 
 if TYPE_CHECKING:
     from compat.game import Game
@@ -54,16 +54,23 @@ def control_map(game: Game) -> None:
     if world.box or world.fade_delay is not None or world.suspended(Suspend.PLAYER):
         return
     leader = world.heroes.leader
-    if leader.moving:
+    if leader.moving or (world.ride and world.ride.stage != vehicles.RIDING):
         return
-    wants_menu = pressed(game, keys.MENU) and world.map.settings[Setting.NO_MENU] <= 0
+    wants_menu = (
+        not world.ride and pressed(game, keys.MENU) and world.map.settings[Setting.NO_MENU] <= 0
+    )
     if wants_menu and not game.triggers.fire(
         Trigger.MENU_KEY, world.general[General.MENU_KEY_SCRIPT]
     ):
         menus.open_main_menu(game)
     if not world.menus.allow_player or world.suspended(Suspend.WALKABOUTS):
         return
-    if pressed(game, keys.USE) and (npc := npcs.ahead_of_leader(world)) and npcs.use(game, npc):
+    if (
+        not world.ride
+        and pressed(game, keys.USE)
+        and (npc := npcs.ahead_of_leader(world))
+        and npcs.use(game, npc)
+    ):
         return
     if held := [control for control in _DIRECTIONS if game.keys.value(control)]:
         by_order = world.bit(Bit.FIXED_DIRECTION_ORDER)

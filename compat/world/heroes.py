@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING, Final
 
 from compat.arithmetic import clamp
 from compat.data.maps import DOWN, LEFT, RIGHT, STEP_ON, TOUCH, UP
+from compat.data.party import HP
 from compat.data.words import Bit, General, Setting, Suspend
 from compat.rules.triggers import Trigger
-from compat.world import battles, maps, npcs
-from compat.world.walkers import TILE, Walker, heading_for, past_walls, starts_a_step, touching
+from compat.world import battles, maps, npcs, party, vehicles
+from compat.world.walkers import TILE, Walker, heading_for, starts_a_step, touching
 
 if TYPE_CHECKING:
     from compat.game import Game
@@ -21,6 +22,7 @@ RANKS: Final = 4
 USUAL_SPEED: Final = 4
 
 _TRAIL_LENGTH = 61
+_HARMFUL = 64
 # The directions in which each pushability lets an NPC be pushed.
 _PUSHES = (
     (),
@@ -102,6 +104,7 @@ def move(game: Game) -> None:
     world = game.world
     ranks = world.heroes.ranks
     walking = [hero for hero in ranks if hero.dx or hero.dy]
+    places = [(hero.x, hero.y) for hero in ranks]
     for hero in walking:
         _check_the_way(game, hero)
     leader = ranks[0]
@@ -119,7 +122,10 @@ def move(game: Game) -> None:
             and 0 <= hero.y < (world.map.height - 1) * TILE
         ):
             hero.keep_on(world.map)
+    for hero, place in zip(ranks, places, strict=True):
+        hero.count_stillness(*place)
     if led and leader.dx % TILE == 0 and leader.dy % TILE == 0:
+        _take_harm(game)
         arrive(game, by_walking=True)
 
 
@@ -129,15 +135,50 @@ def _check_the_way(game: Game, hero: Hero) -> None:
         hero.stop()
     if not (starts_a_step(hero.dx) or starts_a_step(hero.dy)):
         return
-    if not world.suspended(Suspend.HERO_WALLS):
-        hero.dx, hero.dy = past_walls(map, hero.tile, hero.dx, hero.dy)
+    if world.ride and _rides_over(world, world.ride, hero):
+        return
+    if starts_a_step(hero.dx) and is_barred(world, hero.tile, RIGHT if hero.dx > 0 else LEFT):
+        hero.dx = 0
+    if starts_a_step(hero.dy) and is_barred(world, hero.tile, DOWN if hero.dy > 0 else UP):
+        hero.dy = 0
     if world.suspended(Suspend.OBSTRUCTION):
         return
-    goal = heading_for(map, hero)
+    goal, ridden = heading_for(map, hero), world.ride and world.ride.slot
     for npc in list(map.npcs.values()):
-        if npc.visible and heading_for(map, npc) == goal:
+        if npc.visible and heading_for(map, npc) == goal and npc.slot != ridden:
             _bump(game, hero, npc)
             goal = heading_for(map, hero)
+
+
+def _rides_over(world: World, ride: vehicles.Ride, hero: Hero) -> bool:
+    passes = vehicles.tile_fits(ride.vehicle.passes_walls_on, world.map.walls_at(*hero.tile), False)
+    return passes or ride.vehicle.passes_walls or ride.stage != vehicles.RIDING
+
+
+def is_barred(world: World, tile: tuple[int, int], direction: int) -> bool:
+    """Whether a wall or a zone stops a hero."""
+    map, ride = world.map, world.ride
+    there = map.beside(tile, direction)
+    if not world.suspended(Suspend.HERO_WALLS) and (
+        map.is_walled(tile, direction)
+        or (ride and vehicles.tile_fits(ride.vehicle.blocked_by, map.walls_at(*there), False))
+    ):
+        return True
+    keep_to, avoid = map.settings[Setting.HERO_ZONES : Setting.HERO_ZONES + 2]
+    return map.zones_forbid(keep_to, avoid, there)
+
+
+def _take_harm(game: Game) -> None:
+    world, active = game.world, game.world.party.active
+    in_line = world.bit(Bit.CATERPILLAR_PARTY)
+    victims = active if in_line or world.bit(Bit.HARM_REACHES_ALL) else active[:1]
+    for rank, member in enumerate(
+        victims if not (world.ride and world.ride.vehicle.ignores_harm) else ()
+    ):
+        if world.map.walls_at(*world.heroes.ranks[rank * in_line].tile) & _HARMFUL:
+            member.current[HP] = max(member.current[HP] - world.map.settings[Setting.HARM], 0)
+            world.dying = all(each.current[HP] <= 0 for each in active)
+            party.refresh_tags(game)
 
 
 def _bump(game: Game, hero: Hero, npc: Npc) -> None:
@@ -163,7 +204,8 @@ def arrive(game: Game, by_walking: bool) -> None:
             underfoot = npc.visible and npc.x == leader.x and npc.y == leader.y
             if underfoot and npcs.type_of(world, npc).activation == STEP_ON:
                 npcs.use(game, npc)
-    if by_walking and not world.suspended(Suspend.DOORS):
+    takes_doors = not world.ride or world.ride.vehicle.uses_doors
+    if by_walking and takes_doors and not world.suspended(Suspend.DOORS):
         door = maps.door_at(game, leader.tile)
         if door is not None:
             maps.use_door(game, door)

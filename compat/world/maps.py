@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from copy import copy
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from compat.arithmetic import clamp, wrap
-from compat.data.maps import WRAP, DoorLink, MapData, NpcType
-from compat.data.words import MAP_WORDS, General, Setting
+from compat.data.maps import ONE_WAY_ZONE, WRAP, DoorLink, MapData, NpcType, Zone
+from compat.data.words import MAP_WORDS, General, Setting, Suspend
 from compat.rules.triggers import Trigger
-from compat.world import battles, camera, npcs
+from compat.world import battles, camera, memory, npcs, vehicles
+from compat.world.memory import MapMemory
 from compat.world.slices import layers
 from compat.world.walkers import STEPS, TILE
 
@@ -35,6 +36,7 @@ class LoadedMap:
     npc_types: list[NpcType] = field(default_factory=list)
     #: By slot, in order.
     npcs: dict[int, Npc] = field(default_factory=dict)
+    zones: dict[int, Zone] = field(default_factory=dict)
 
     @property
     def wraps(self) -> bool:
@@ -50,30 +52,33 @@ class LoadedMap:
         """Where the nearest tile is kept in `walls` and the layers."""
         return clamp(y, 0, self.height - 1) * self.width + clamp(x, 0, self.width - 1)
 
-    def is_walled(self, tile: tuple[int, int], direction: int, edges_only: bool = False) -> bool:
-        (x, y), (step_x, step_y) = tile, STEPS[direction]
-        here, there = (
-            self._walls_at(x, y, edges_only),
-            self._walls_at(x + step_x, y + step_y, edges_only),
-        )
-        return bool(here >> direction & 1 or there >> (direction ^ 2) & 1)
+    def beside(self, tile: tuple[int, int], direction: int) -> tuple[int, int]:
+        """The next tile, which may be off the edge of a map that does not wrap."""
+        x, y = tile[0] + STEPS[direction][0], tile[1] + STEPS[direction][1]
+        return self.confine(x, y) if self.wraps else (x, y)
 
-    def _walls_at(self, x: int, y: int, edges_only: bool) -> int:
+    def is_walled(self, tile: tuple[int, int], direction: int, edges_only: bool = False) -> bool:
+        if self.walls_at(*tile, edges_only) >> direction & 1 and not self.in_zone(
+            ONE_WAY_ZONE, tile
+        ):
+            return True
+        return bool(self.walls_at(*self.beside(tile, direction), edges_only) >> (direction ^ 2) & 1)
+
+    def walls_at(self, x: int, y: int, edges_only: bool = False) -> int:
         if self.wraps:
             x, y = x % self.width, y % self.height
         elif not (0 <= x < self.width and 0 <= y < self.height):
             return _ALL_WALLS
         return 0 if edges_only else self.walls[y * self.width + x]
 
+    def zone(self, id: int) -> Zone:
+        return self.zones.get(id) or self.zones.setdefault(id, Zone())
 
-@dataclass(slots=True)
-class MapMemory:
-    """What is kept of a map that the party has left, in place of what the game's files say."""
+    def in_zone(self, id: int, tile: tuple[int, int]) -> bool:
+        return id in self.zones and tile in self.zones[id].tiles
 
-    npc_types: list[NpcType] | None = None
-    npcs: dict[int, Npc] | None = None
-    walls: bytearray | None = None
-    layers: list[bytearray] | None = None
+    def zones_forbid(self, keep_to: int, avoid: int, tile: tuple[int, int]) -> bool:
+        return (keep_to > 0 and not self.in_zone(keep_to, tile)) or self.in_zone(avoid, tile)
 
 
 def data_of(game: Game) -> MapData:
@@ -88,12 +93,14 @@ def put_leader(game: Game, map_id: int, x: int, y: int) -> None:
 
 
 def enter(game: Game, *, after_load: bool = False) -> None:
-    world = game.world
-    _load_tiles(game)
-    _load_npcs(game)
+    world, before = game.world, game.world.map.id
+    _load(game, memory.TILES | memory.NPCS)
+    npcs.refresh_visibility(game)
     layers.map_changed(game)
     if not after_load:
         world.heroes.gather()
+    if before != world.map_id:
+        vehicles.dismount(game)
     camera.forget_old_map(game)
     name, (x, y) = data_of(game).name, world.heroes.leader.tile
     template = (
@@ -109,46 +116,31 @@ def enter(game: Game, *, after_load: bool = False) -> None:
 def return_from_battle(game: Game) -> None:
     """NPCs stay put, but tiles, walls and settings are reloaded."""
     world = game.world
-    _load_tiles(game)
+    _load(game, memory.TILES)
     script = world.map_script(Setting.AFTER_BATTLE_SCRIPT, General.AFTER_BATTLE_SCRIPT)
     game.triggers.fire(Trigger.AFTER_BATTLE, script, int(world.won_battle))
 
 
-def _load_tiles(game: Game) -> None:
-    world, map = game.world, game.world.map
-    if map.id is not None:
-        _remember(map, world.remembered_maps.setdefault(map.id, MapMemory()))
-    data = game.data.maps[world.map_id]
+def _load(game: Game, parts: int) -> None:
+    world, map, data = game.world, game.world.map, game.data.maps[game.world.map_id]
+    if map.id is not None and (kept := _parts_with(map, lambda rule: rule == _REMEMBER)):
+        memory.transfer(map, world.remembered_maps.setdefault(map.id, MapMemory()), kept)
     map.id, map.width, map.height = world.map_id, data.width, data.height
-    map.settings = list(data.settings)
-    memory = _recall(game, Setting.TILE_MEMORY)
-    map.walls = bytearray(memory.walls or data.walls)
-    map.layers = [bytearray(layer) for layer in memory.layers or data.layers]
+    memory.transfer(memory.as_made(data), map, parts | memory.SETTINGS)
+    if remembered := world.remembered_maps.get(world.map_id):
+        recalled = parts & _parts_with(map, lambda rule: rule < _NEVER_RECALL)
+        memory.transfer(remembered, map, recalled | memory.SETTINGS)
     world.speaker = None
+    if not world.suspended(Suspend.MAP_MUSIC) and map.settings[Setting.MUSIC] >= 0:
+        world.media.song = map.settings[Setting.MUSIC] - 1
 
 
-def _load_npcs(game: Game) -> None:
-    map, data, memory = game.world.map, data_of(game), _recall(game, Setting.NPC_MEMORY)
-    map.npc_types = [copy(each) for each in memory.npc_types or data.npc_types]
-    if memory.npcs is None:
-        map.npcs = {each.slot: npcs.placed(each) for each in sorted(data.npcs)}
-    else:
-        map.npcs = {slot: npc.duplicate() for slot, npc in memory.npcs.items()}
-    npcs.refresh_visibility(game)
-
-
-def _remember(map: LoadedMap, memory: MapMemory) -> None:
-    if map.settings[Setting.NPC_MEMORY] == _REMEMBER:
-        memory.npc_types = [copy(each) for each in map.npc_types]
-        memory.npcs = {slot: npc.duplicate() for slot, npc in map.npcs.items()}
-    if map.settings[Setting.TILE_MEMORY] == _REMEMBER:
-        memory.walls, memory.layers = map.walls, map.layers
-
-
-def _recall(game: Game, setting: int) -> MapMemory:
-    world = game.world
-    recalls = world.map.settings[setting] < _NEVER_RECALL
-    return world.remembered_maps.get(world.map_id, MapMemory()) if recalls else MapMemory()
+def _parts_with(map: LoadedMap, test: Callable[[int], bool]) -> int:
+    """The parts whose memory setting passes a test."""
+    of_npcs, of_tiles = (
+        test(map.settings[each]) for each in (Setting.NPC_MEMORY, Setting.TILE_MEMORY)
+    )
+    return memory.NPCS * of_npcs | memory.TILES * of_tiles
 
 
 def door_at(game: Game, tile: tuple[int, int]) -> int | None:

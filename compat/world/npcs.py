@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 
 from compat.arithmetic import sign
 from compat.data.maps import MAX_NPCS, STEP_ON, TOUCH, NpcPlacement, NpcType
-from compat.data.words import Bit, Suspend
+from compat.data.words import Bit, Setting, Suspend
 from compat.rules.triggers import Trigger
-from compat.world import boxes, party, wandering
+from compat.world import boxes, items, party, routes, vehicles, wandering
 from compat.world.walkers import (
     STEPS,
     TILE,
@@ -46,6 +46,8 @@ class Npc(Walker):
     ignores_walls: bool = False
     #: Whether, in following walls, it has stopped for someone.
     held_up: bool = False
+    #: Ticks until it looks for a path again.
+    retry_in: int = 0
     extra: list[int] = field(default_factory=lambda: [0, 0, 0])
 
     @property
@@ -54,7 +56,7 @@ class Npc(Walker):
 
     def duplicate(self) -> Npc:
         twin = copy(self)
-        twin.extra = list(self.extra)
+        twin.extra, twin.route = list(self.extra), copy(self.route)
         return twin
 
 
@@ -115,24 +117,27 @@ def refresh_visibility(game: Game) -> None:
 
 
 def use(game: Game, npc: Npc, by_script: bool = False) -> bool:
-    if not npc.usable and not by_script:
+    world, ride = game.world, game.world.ride
+    out_of_reach = ride and not (ride.vehicle.activates_npcs and ride.slot != npc.slot)
+    if (out_of_reach or not npc.usable) and not by_script:
         return False
-    world = game.world
     kind = type_of(world, npc)
     game.note("npc-used", "NPC {npc} is used", npc=npc.type, reference=npc.reference)
     if kind.item:
-        party.give_item(game, kind.item - 1)
+        items.give(game, kind.item - 1)
     world.speaker_faced = None
     if not by_script and kind.facing_rule != _NEVER_TURNS:
         world.speaker_faced, npc.direction = npc.direction, world.heroes.leader.direction ^ 2
     if kind.onetime_flag > 1:
         world.onetime_flags.add(kind.onetime_flag)
     game.triggers.fire(Trigger.NPC, kind.script, kind.argument, npc.reference)
+    if kind.vehicle > 0:
+        vehicles.mount(game, kind.vehicle - 1, npc)
     if kind.box > 0:
         world.speaker = npc.slot
         boxes.open_box(game, kind.box)
     else:
-        refresh_visibility(game)
+        party.refresh_tags(game)
     return True
 
 
@@ -171,16 +176,26 @@ def push(world: World, npc: Npc, direction: int) -> None:
         npc.stop()
 
 
+def is_fenced(world: World, npc: Npc, walk: Walker) -> bool:
+    """Whether a wall or a zone stops `npc`, if it stood and were going as `walk` is."""
+    if npc.ignores_walls or world.suspended(Suspend.NPC_WALLS):
+        return False
+    map, kind, going = world.map, type_of(world, npc), (walk.dx, walk.dy)
+    x, y = (walk.x + TILE // 2) // TILE, (walk.y + TILE // 2) // TILE
+    if past_walls(map, (x, y), *going, bool(kind.ignores_walls)) != going:
+        return True
+    keep_to = kind.movement_zone or map.settings[Setting.NPC_ZONES]
+    avoid = kind.avoidance_zone or map.settings[Setting.NPC_ZONES + 1]
+    if keep_to <= 0 >= avoid:
+        return False
+    return map.zones_forbid(keep_to, avoid, map.confine(x + sign(walk.dx), y + sign(walk.dy)))
+
+
 def obstacle(world: World, npc: Npc, walk: Walker) -> Obstacle | None:
     """What would stop `npc`, if it stood and were going as `walk` is."""
     map, kind = world.map, type_of(world, npc)
-    if not (npc.ignores_walls or world.suspended(Suspend.NPC_WALLS)):
-        middle = (walk.x + TILE // 2) // TILE, (walk.y + TILE // 2) // TILE
-        if past_walls(map, middle, walk.dx, walk.dy, bool(kind.ignores_walls)) != (
-            walk.dx,
-            walk.dy,
-        ):
-            return Obstacle.WALL
+    if is_fenced(world, npc, walk):
+        return Obstacle.WALL
     if not npc.obstructs or world.suspended(Suspend.OBSTRUCTION):
         return None
     goal = heading_for(map, walk)
@@ -205,16 +220,30 @@ def move(game: Game) -> None:
         if not npc.visible:
             continue
         kind = type_of(world, npc)
-        if (
+        if npc.route:
+            _follow_route(game, npc, kind)
+            continue
+        if world.ride and world.ride.slot == npc.slot:
+            vehicles.carry(world, world.ride, npc)
+        elif (
             kind.movement
             and free_to_wander
             and npc.moves
-            and not npc.moving
+            and not (npc.dx or npc.dy)
             and npc.slot != world.speaker
         ):
             wandering.choose(game, npc, kind)
         if npc.dx or npc.dy:
             _walk(game, npc, kind)
+
+
+def _follow_route(game: Game, npc: Npc, kind: NpcType) -> None:
+    before = npc.x, npc.y
+    if not npc.moving:
+        routes.steer_npc(game.world, npc)
+    if npc.moving:
+        _walk(game, npc, kind)
+    npc.count_stillness(*before)
 
 
 def _walk(game: Game, npc: Npc, kind: NpcType) -> None:

@@ -9,11 +9,14 @@ from compat.data.maps import NpcType
 from compat.data.words import Bit, General, read_bit
 from compat.world.boxes import OpenBox
 from compat.world.heroes import Caterpillar
-from compat.world.maps import LoadedMap, MapMemory
+from compat.world.maps import LoadedMap
+from compat.world.media import Media
+from compat.world.memory import MapMemory
 from compat.world.menus import Menus
 from compat.world.party import Party
 from compat.world.slices.tree import SliceTree
 from compat.world.timers import Timers
+from compat.world.vehicles import Ride
 
 
 @dataclass(slots=True)
@@ -26,6 +29,11 @@ class World:
     remembered_maps: dict[int, MapMemory] = field(default_factory=dict)
     heroes: Caterpillar = field(default_factory=Caterpillar)
     party: Party = field(default_factory=Party)
+    ride: Ride | None = None
+    media: Media = field(default_factory=Media)
+    #: What scripts have changed, by enemy and word.
+    enemy_words: dict[tuple[int, int], int] = field(default_factory=dict)
+    enemy_names: dict[int, str] = field(default_factory=dict)
     money: int = 0
     tags: set[int] = field(default_factory=set)
     onetime_flags: set[int] = field(default_factory=set)
@@ -43,6 +51,7 @@ class World:
     speaker_faced: int | None = None
 
     battle_countdown: int = 0
+    last_formation: int = -1
     won_battle: bool = False
     dying: bool = False
     #: Ticks to go until the screen fades in, during which the map controls are off.
@@ -54,6 +63,8 @@ class World:
     def extra_arrays(self) -> Iterator[list[int]]:
         yield from (slice.extra for slice in self.slices.by_handle.values())
         yield from (npc.extra for npc in self.map.npcs.values())
+        yield from (zone.extra for zone in self.map.zones.values())
+        yield from (item.extra for menu in self.menus.stack for item in menu.items)
 
     def bit(self, bit: int) -> bool:
         return read_bit(self.general, bit)

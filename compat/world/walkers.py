@@ -11,6 +11,7 @@ from compat.data.words import General
 
 if TYPE_CHECKING:
     from compat.world.maps import LoadedMap
+    from compat.world.routes import Route
     from compat.world.state import World
 
 TILE: Final = 20
@@ -30,6 +31,7 @@ class Walker:
     dy: int = 0
     #: Counts through its walking animation.
     stride: int = 0
+    route: Route | None = None
 
     @property
     def tile(self) -> tuple[int, int]:
@@ -55,6 +57,11 @@ class Walker:
         step_x, step_y = clamp(self.dx, -speed, speed), clamp(self.dy, -speed, speed)
         self.x, self.dx = self.x + step_x, self.dx - step_x
         self.y, self.dy = self.y + step_y, self.dy - step_y
+
+    def count_stillness(self, x: int, y: int) -> None:
+        """It began this tick at this spot."""
+        if self.route:
+            self.route.still_for = self.route.still_for + 1 if (x, y) == (self.x, self.y) else 0
 
     def animate(self, world: World) -> None:
         self.stride = (self.stride + 1) % (WALK_FRAMES * ticks_per_frame(world))

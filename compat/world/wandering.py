@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from compat.data.maps import DOWN, LEFT, RIGHT, UP, NpcType
-from compat.world import npcs
+from compat.world import npcs, routes
 from compat.world.walkers import STEPS, TILE, Walker, touching
 
 if TYPE_CHECKING:
@@ -55,6 +55,8 @@ def choose(game: Game, npc: Npc, kind: NpcType) -> None:
     elif WALLS_RIGHT <= movement <= WALLS_LEFT_POLITELY:
         side = 1 if movement in (WALLS_RIGHT, WALLS_RIGHT_POLITELY) else -1
         direction = _follow_walls(game, npc, side, polite=movement in _POLITE)
+    elif movement == CHASE_BY_PATHFINDING:
+        routes.steer_npc(game.world, npc)
     if direction is not None:
         npc.walk(direction, 1)
 

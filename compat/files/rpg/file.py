@@ -28,6 +28,7 @@ class Size(Enum):
     MAP = 4, 40
     MENU = 5, 0
     MENU_ITEM = 6, 0
+    UI_COLOURS = 7, 96
     BOX = 8, 400
     NPC = 9, 30
     HERO = 10, 636
@@ -62,6 +63,7 @@ class RpgFile:
         self.lumps = lumps
         self.name = lumps.name
         self._stem = _find_stem(lumps)
+        self._records: dict[tuple[str, int | Size], Lazy[Record]] = {}
         self._sizes = Record(lumps.get("binsize.bin", b""))
         self._fixes = Record(lumps.get("fixbits.bin", b""))
         saved = self.require(".gen")
@@ -98,6 +100,13 @@ class RpgFile:
         if count > MAX_RECORDS:
             raise self.damage(lump, f"it has {count} records, and the limit is {MAX_RECORDS}")
         return Lazy(count, lambda index: Record(data[index * step : (index + 1) * step]))
+
+    def record(self, lump: str, size: int | Size, index: int) -> Record:
+        """Blank if there is no such record."""
+        if (lump, size) not in self._records:
+            self._records[lump, size] = self.records(lump, size)
+        records = self._records[lump, size]
+        return records[index] if 0 <= index < len(records) else Record()
 
     def size(self, kind: Size) -> int:
         word, oldest = kind.value

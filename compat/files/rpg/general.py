@@ -4,7 +4,7 @@ from compat.data.game import GameData, ScriptName
 from compat.data.words import Bit, General, write_bit
 from compat.files.rpg.file import Fix, RpgFile, Size
 
-LAST_TAG_NAME, LAST_MENU, LAST_ITEM, ELEMENTS, LAST_SHOP = 56, 80, 82, 89, 97
+ELEMENTS = 89
 
 _FORMAT, _CURRENT_FORMAT = 95, 22
 _FIRST_WIPED = 199
@@ -13,7 +13,7 @@ _NEW_WORDS = {
     Fix.ELEMENT_COUNT: {ELEMENTS: 16},
     Fix.DAMAGE_DISPLAY: {186: 7, 187: 14},
     Fix.LEVEL_CAP: {General.LEVEL_CAP: 99},
-    Fix.MAX_LEVEL: {191: 99},
+    Fix.MAX_LEVEL: {General.LAST_LEVEL: 99},
     Fix.VOLUMES: {211: 50, 212: 75},
 }
 _NEW_BITS = {
@@ -28,21 +28,21 @@ _FLOORS = {
     ELEMENTS: (1, 64),
     188: (1, 20),  # The health at which heroes, and then enemies, are weak.
     189: (1, 20),
-    193: (1, 99),  # The size of a stack of items.
+    General.STACK_SIZE: (1, 99),
     General.SCREEN_WIDTH: (10, 320),
     General.SCREEN_HEIGHT: (10, 200),
     General.TICK_MILLISECONDS: (1, 55),
 }
 #: The engine trusts a lump's size over the word that gives its last record.
 _COUNTED: dict[int, tuple[str, int | Size]] = {
-    36: (".dt1", Size.ENEMY),
+    General.LAST_ENEMY: (".dt1", Size.ENEMY),
     General.LAST_FORMATION: (".for", 80),
     General.LAST_BOX: (".say", Size.BOX),
     55: (".veh", 80),
-    LAST_TAG_NAME: (".tmn", 42),
-    LAST_MENU: ("menus.bin", Size.MENU),
+    56: (".tmn", 42),
+    General.LAST_MENU: ("menus.bin", Size.MENU),
     81: ("menuitem.bin", Size.MENU_ITEM),
-    LAST_ITEM: (".itm", Size.ITEM),
+    General.LAST_ITEM: (".itm", Size.ITEM),
     172: ("songdata.bin", Size.SONG),
 }
 

@@ -6,7 +6,12 @@ import struct
 from collections.abc import Callable, Sequence
 from typing import TypeVar, overload
 
+from compat.arithmetic import clamp
+from compat.files.reload import Node
+
 T = TypeVar("T")
+
+_LONGEST_EXTRA = 5_000_000
 
 
 class Record:
@@ -35,6 +40,10 @@ class Record:
         """A length, and then a byte for each character (the engine's `readbinstring`)."""
         return self.characters(2 * word + 2, max(0, min(self[word], longest)))
 
+    def short_text(self, longest: int) -> str:
+        """At the start: a byte for the length, and then one for each character."""
+        return self.characters(1, min(self[0] & 255, longest))
+
     def wide_text(self, word: int, longest: int, gap: int = 0) -> str:
         """A length, `gap` words, and then a word for each character (`readbadbinstring`)."""
         codes = self.words(word + gap + 1, max(0, min(self[word], longest)))
@@ -43,6 +52,15 @@ class Record:
     def characters(self, byte: int, length: int) -> str:
         """Text that is padded with zeros."""
         return self.data[byte : byte + length].rstrip(b"\0").decode("latin-1")
+
+
+def extra_data(node: Node) -> list[int]:
+    """An array that is stored as values, and counts of how often the last is repeated."""
+    length, values = clamp(node.integer(), 0, _LONGEST_EXTRA), [0]
+    for child in node:
+        repeats = min(child.integer(), length + 1 - len(values))
+        values += [child.integer()] if child.name == "int" else values[-1:] * repeats
+    return (values[1:] + [0] * length)[:length]
 
 
 class Lazy(Sequence[T]):

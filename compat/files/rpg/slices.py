@@ -1,8 +1,116 @@
-"""Sprite sets and slice collections."""
+"""Slice collections, and the sizes of sprites."""
 
+from functools import cache, partial
+
+from compat.data import slices as kinds
 from compat.data.game import GameData
-from compat.files.rpg.file import RpgFile
+from compat.data.slices import SPRITE_TYPES, BoxStyle, SliceData, SlicePlan, SpriteSet
+from compat.files.reload import Node
+from compat.files.rpg.file import RpgFile, Size
+from compat.files.rpg.records import extra_data
+
+_GRAPHICS = (
+    *("heroes", "enemies", "enemies", "enemies", "walkabouts", "weapons", "attacks"),
+    *("boxborders", "portraits", "backdrops"),
+)
+#: The three sizes of enemy share one file, which has a table from this times the type.
+_ENEMY_KEYS = 1_000_000
+_KINDS = {name: kind for kind, name in enumerate(kinds.KIND_NAMES)} | {"rectangle": kinds.RECT}
+_STYLES, _FIRST_STYLE_WORD, _MASTER_PALETTE = 15, 18, 78
+
+
+def _names(text: str) -> dict[str, str]:
+    return dict(pair.split(":") for pair in text.split())
+
+
+#: The file's name for each setting, and ours.
+_COMMON = _names("""
+    lookup:lookup x:x y:y w:width h:height template:template paused:paused clip:clips
+    vx:velocity_x vy:velocity_y vtickx:ticks_x vticky:ticks_y tx:target_x ty:target_y
+    ttick:target_ticks alignh:align_x alignv:align_y anchorh:anchor_x anchorv:anchor_y
+    clamph:clamp_x clampv:clamp_y clamptoscreen:clamps_to_screen padt:padding_top
+    padl:padding_left padr:padding_right padb:padding_bottom cover:cover fill:fills
+    fillmode:fill_mode sort:sort_order autosort:autosort
+""")
+_OF_KIND = {
+    kinds.SPRITE: _names("""
+        sprtype:type rec:set pal:palette frame:frame fliph:flipped_x flipv:flipped_y
+        trans:transparent scaled:scaled dissolving:dissolving d_time:dissolve_ticks
+        d_tick:dissolve_tick d_auto:dissolves_itself blend:blends blend_mode:blend_mode
+    """),
+    kinds.RECT: _names("""
+        trans:translucency fuzzfactor:fuzziness fz_stationary:stationary fz_zoom:fuzzy_zoom
+        style:style fg:foreground bg:background border:border raw_box_border:raw_border
+    """),
+    kinds.TEXT: _names("col:foreground bgcol:background outline:outline wrap:wraps"),
+    kinds.ELLIPSE: _names("bordercol:foreground fillcol:background"),
+    kinds.LINE: _names("col:foreground"),
+    kinds.GRID: _names("cols:columns rows:rows show:shows_grid"),
+    kinds.PANEL: _names("vertical:vertical primary:primary pixels:pixels padding:gap"),
+    kinds.SELECT: _names("index:index"),
+    kinds.SCROLL: _names("style:bar_style check_depth:check_depth"),
+}
+_FLAGS = frozenset(
+    {"template", "paused", "clips", "clamps_to_screen", "fills", "flipped_x", "flipped_y", "wraps"}
+    | {"transparent", "dissolving", "blends", "stationary", "outline", "shows_grid", "vertical"}
+)
 
 
 def read_slices(file: RpgFile, data: GameData) -> None:
-    """Fill in `data`."""
+    colours = file.record("uicolors.bin", Size.UI_COLOURS, data.general[_MASTER_PALETTE])
+    pairs, borders = colours.words(_FIRST_STYLE_WORD, 2 * _STYLES), colours.words(48, _STYLES)
+    data.slices = SliceData(
+        sprite_set=cache(_Sprites(file).find),
+        collection=cache(partial(_collection, file)),
+        lookup_names=file.read("slicelookup.txt").decode("latin-1").replace("\r", "").split("\n"),
+        box_styles=list(map(BoxStyle, pairs[::2], pairs[1::2], borders)),
+    )
+
+
+class _Sprites:
+    def __init__(self, file: RpgFile) -> None:
+        self._file = file
+        self._document = cache(file.document)
+
+    def find(self, type: int, number: int) -> SpriteSet:
+        root, usual = self._document(f"{_GRAPHICS[type]}.rgfx"), SPRITE_TYPES[type][1]
+        if not root:
+            return usual._replace(
+                palette=self._file.record(f"defpal{type}.bin", 1 << 16, 0)[number]
+            )
+        if _GRAPHICS[type] == "enemies":
+            key = type * _ENEMY_KEYS + number
+            entries = (each for each in root["backcompat_ids"] if each.integer() == key)
+            number = next((each["idx"].integer() for each in entries), -1)
+        for node in root["spritesets"].each("spriteset"):
+            if node.integer() == number:
+                frames = node["frameset"]
+                size = frames["w"].integer(), frames["h"].integer()
+                return SpriteSet(*size, len(frames.each("frame")), node["defpal"].integer(-1))
+        return usual
+
+
+def _collection(file: RpgFile, number: int) -> list[SlicePlan]:
+    root, plans = file.document(f"slicetree_0_{number}.reld"), list[SlicePlan]()
+    pending = [(root, -1)] if root else []
+    while pending:
+        node, parent = pending.pop()
+        pending += [(child, len(plans)) for child in reversed(node["children"].children)]
+        plans.append(_plan(node, parent))
+    return plans
+
+
+def _plan(node: Node, parent: int) -> SlicePlan:
+    kind = _KINDS.get(node["type"].text().lower()) or kinds.CONTAINER
+    names = _COMMON | _OF_KIND.get(kind, {})
+    numbers: dict[str, float] = {"visible": node["vis"].flag()}
+    for child in node:
+        if name := names.get(child.name):
+            numbers[name] = child.flag() if name in _FLAGS else child.integer()
+    if kind == kinds.PANEL:
+        numbers["fraction"] = min(max(node["percent"].real(), 0), 1)
+    if "opacity" in node:
+        numbers["opacity"] = round(100 * min(max(node["opacity"].real(), 0), 1))
+    old = [node[f"extra{index}"].integer() for index in range(3)]
+    extra = extra_data(node["extra"]) if "extra" in node else old
+    return SlicePlan(parent, kind, numbers, node["s"].text(), tuple(extra))

@@ -18,7 +18,14 @@ from compat.text import FileError, nearest, read_text
 #: The version of the format. A file with no `format` key is version 1.
 FORMAT = 1
 
-_GROUPS = {"map": "maps", "box": "boxes", "tag": "tags", "formation set": "formation-sets"}
+_GROUPS = {
+    "menu": "menus",
+    "vehicle": "vehicles",
+    "map": "maps",
+    "box": "boxes",
+    "tag": "tags",
+    "formation set": "formation-sets",
+}
 _TRIGGERS = {
     "new-game": General.NEW_GAME_SCRIPT,
     "load-game": General.LOAD_GAME_SCRIPT,

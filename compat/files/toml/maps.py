@@ -100,6 +100,7 @@ def _read_npc(table: Table, type: int, map: MapData, references: References) -> 
         activation=table.choice("activation", ACTIVATIONS),
         onetime_flag=table.number("onetime-flag", 0, 2, 15999),
         script=references.script(table, "script"),
+        vehicle=references.one("vehicle", table, "vehicle", -1) + 1,
         argument=table.number("argument"),
     )
     kind.first_tag, kind.second_tag = references.two_tags(table, "if")

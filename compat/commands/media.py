@@ -1,0 +1,173 @@
+"""Sound, music, colours and text on the screen. A sound is over as soon as it starts."""
+
+from compat.arithmetic import clamp, wrap
+from compat.commands.declare import command, recorded
+from compat.commands.strings import get_string
+from compat.data.words import General
+from compat.errors import in_range
+from compat.game import Game
+from compat.world.media import ShownString
+from compat.world.slices import layers
+
+recorded(77, "show value", "show values", defaults=None)
+recorded(79, "show no value")
+recorded(736, "show value of internal", defaults=None)
+recorded(103, "reset palette")
+recorded(104, "tweak palette", defaults=[0, 0, 0, 0, 255])
+recorded(106, "write color", defaults=[0, 0, 0])
+recorded(107, "update palette")
+recorded(109, "greyscale palette", defaults=[0, 255])
+recorded(264, "set color", defaults=[0, 0])
+recorded(268, "load palette", defaults=[0])
+recorded(717, "set ui color", defaults=[0, 0])
+recorded(144, "load tileset", defaults=[-1, -1])
+recorded(197, "play sound", defaults=[1, 0, 0])
+recorded(198, "pause sound", defaults=[1])
+recorded(199, "stop sound", defaults=[1])
+recorded(223, "string color", defaults=[0, -1, 0])
+recorded(576, "hide virtual gamepad")
+recorded(577, "show virtual gamepad")
+recorded(578, "auto virtual gamepad")
+recorded(660, "save screenshot")
+recorded(768, "set rich presence", defaults=[0, -1])
+
+
+@command(28, "play song", "play music")
+def play_song(game: Game, song: int) -> None:
+    game.world.media.song = song
+    game.note("music", "song {song} plays", song=song)
+
+
+@command(29, "stop song", "stop music")
+def stop_song(game: Game) -> None:
+    game.world.media.song = -1
+    game.note("music", "the music stops", song=-1)
+
+
+@command(203, "current song", "current music")
+def current_song(game: Game) -> int:
+    return game.world.media.song
+
+
+@command(236)
+def sound_is_playing(game: Game, sound: int) -> bool:
+    return False
+
+
+@command(187)
+def get_music_volume(game: Game) -> int:
+    return game.world.media.music_volume
+
+
+@command(188)
+def set_music_volume(game: Game, volume: int = 128) -> None:
+    game.world.media.music_volume = clamp(volume, 0, 255)
+
+
+@command(725)
+def get_global_sound_volume(game: Game) -> int:
+    return game.world.media.sound_volume
+
+
+@command(726)
+def set_global_sound_volume(game: Game, volume: int = 192) -> None:
+    game.world.media.sound_volume = clamp(volume, 0, 255)
+
+
+@command(75)
+def fade_screen_out(game: Game, red: int, green: int, blue: int) -> None:
+    game.note("fade", "the screen fades out")
+    if game.world.fade_is_optional:
+        game.world.fade_delay = None
+
+
+@command(76)
+def fade_screen_in(game: Game) -> None:
+    game.note("fade", "the screen fades in")
+    if game.world.fade_delay == 0:
+        game.world.fade_delay = None
+
+
+@command(32)
+def show_backdrop(game: Game, number: int) -> None:
+    general = game.world.general
+    general[General.BACKDROP] = clamp(number + 1, 0, general[General.BACKDROP_COUNT])
+    game.note("backdrop", "backdrop {backdrop} is shown", backdrop=number)
+
+
+@command(33)
+def show_map(game: Game) -> None:
+    game.world.general[General.BACKDROP] = 0
+
+
+@command(645)
+def set_screen_resolution(game: Game, width: int, height: int) -> None:
+    size = in_range(width, 10, 1920, "width"), in_range(height, 10, 1080, "height")
+    game.world.general[General.SCREEN_WIDTH : General.SCREEN_HEIGHT + 1] = size
+    layers.fit_to_screen(game.world)
+
+
+@command(265)
+def rgb(game: Game, red: int, green: int, blue: int) -> int:
+    return wrap(int.from_bytes(bytes(clamp(each, 0, 255) for each in (255, red, green, blue))))
+
+
+@command(266)
+def extract_color(game: Game, colour: int, part: int) -> int:
+    return colour >> (16, 8, 0, 24)[part] & 255 if 0 <= part <= 3 else 0
+
+
+@command(210)
+def show_string(game: Game, string: int) -> None:
+    game.note("string", 'the screen shows "{text}"', text=get_string(game, string))
+
+
+def _shown(game: Game, string: int) -> ShownString:
+    get_string(game, string)
+    return game.world.media.strings.setdefault(string, ShownString())
+
+
+@command(220)
+def position_string(game: Game, string: int, x: int, y: int) -> None:
+    shown = _shown(game, string)
+    shown.x, shown.y = x, y
+
+
+@command(224)
+def string_x(game: Game, string: int) -> int:
+    return _shown(game, string).x
+
+
+@command(225)
+def string_y(game: Game, string: int) -> int:
+    return _shown(game, string).y
+
+
+@command(221)
+def set_string_bit(game: Game, string: int, bit: int, on: int) -> None:
+    shown, mask = _shown(game, string), 1 << bit if 0 <= bit <= 15 else 0
+    shown.bits = shown.bits | mask if on else shown.bits & ~mask
+
+
+@command(222)
+def get_string_bit(game: Game, string: int, bit: int) -> int:
+    return _shown(game, string).bits >> bit & 1 if 0 <= bit <= 15 else 0
+
+
+def _platform(id: int, name: str, answer: bool) -> None:
+    """The answers are the same everywhere, so that runs repeat."""
+
+    @command(id, name)
+    def ask(game: Game) -> bool:
+        return answer
+
+
+_platform(553, "running on desktop", True)
+_platform(554, "running on mobile", False)
+_platform(555, "running on console", False)
+_platform(595, "running on windows", False)
+_platform(596, "running on mac", False)
+_platform(597, "running on linux", True)
+_platform(600, "running on ouya", False)
+_platform(770, "running on web", False)
+_platform(735, "window is focused", True)

@@ -1,0 +1,95 @@
+"""Pathfinding and vehicles."""
+
+from compat.arithmetic import modulus
+from compat.commands.declare import command
+from compat.commands.heroes import hero_at
+from compat.commands.npcs import existing
+from compat.game import Game
+from compat.world import npcs, vehicles
+from compat.world.routes import Route
+from compat.world.walkers import TILE, Walker
+
+
+def _chase(game: Game, who: int, stops: int, patience: int) -> Route:
+    return Route(game.world.map_id, (0, 0), existing(game, who).slot, bool(stops), patience)
+
+
+def _cancel(walker: Walker) -> None:
+    """It still finishes the step that it is taking."""
+    walker.route, walker.dx, walker.dy = None, modulus(walker.dx, TILE), modulus(walker.dy, TILE)
+
+
+def _quarry(walker: Walker) -> int:
+    return 0 if walker.route is None or walker.route.quarry is None else -1 - walker.route.quarry
+
+
+@command(628)
+def pathfind_npc_to(game: Game, who: int, x: int, y: int, patience: int) -> None:
+    npc = existing(game, who)
+    npc.route, npc.retry_in = Route(game.world.map_id, (x, y), patience=patience), 0
+
+
+@command(629)
+def npc_chases_npc(game: Game, who: int, whom: int, stops_on_reaching: int, patience: int) -> None:
+    npc = existing(game, who)
+    npc.route, npc.retry_in = _chase(game, whom, stops_on_reaching, patience), 0
+
+
+@command(630)
+def cancel_npc_walk(game: Game, who: int) -> None:
+    _cancel(existing(game, who))
+
+
+@command(706)
+def npc_is_chasing(game: Game, who: int) -> int:
+    return _quarry(existing(game, who))
+
+
+@command(668)
+def pathfind_hero_to(game: Game, rank: int, x: int, y: int, patience: int) -> None:
+    hero_at(game, rank).route = Route(game.world.map_id, (x, y), patience=patience)
+
+
+@command(669)
+def hero_chases_npc(
+    game: Game, rank: int, whom: int, stops_on_reaching: int, patience: int
+) -> None:
+    hero_at(game, rank).route = _chase(game, whom, stops_on_reaching, patience)
+
+
+@command(670)
+def cancel_hero_walk(game: Game, rank: int) -> None:
+    _cancel(hero_at(game, rank))
+
+
+@command(705)
+def hero_is_chasing(game: Game, rank: int) -> int:
+    return _quarry(hero_at(game, rank))
+
+
+@command(665, stops=True)
+def force_mount_vehicle(game: Game, who: int) -> None:
+    npc = existing(game, who)
+    if npc.visible and (vehicle := npcs.type_of(game.world, npc).vehicle) > 0:
+        vehicles.dismount(game)
+        vehicles.mount(game, vehicle - 1, npc, forced=True)
+
+
+@command(34, stops=True)
+def dismount_vehicle(game: Game) -> None:
+    vehicles.dismount(game)
+
+
+@command(710)
+def gracefully_dismount_vehicle(game: Game) -> None:
+    vehicles.start_to_dismount(game.world)
+
+
+@command(666)
+def current_vehicle_id(game: Game) -> int:
+    return game.world.ride.id if game.world.ride else -1
+
+
+@command(667)
+def current_vehicle_npc(game: Game) -> int:
+    return -1 - game.world.ride.slot if game.world.ride else 0

@@ -1,0 +1,113 @@
+"""Maps. Each is read when the party first goes there."""
+
+from functools import partial
+
+from compat.data.game import FormationSet, GameData
+from compat.data.maps import MAX_DOORS, MAX_NPCS, DoorLink, MapData, NpcPlacement, NpcType, Zone
+from compat.data.words import MAP_WORDS, General, Setting
+from compat.files.reload import Node
+from compat.files.rpg.file import BSAVE_BYTES, Fix, RpgFile, Size
+from compat.files.rpg.records import Lazy, Record, extra_data
+
+_LINKS, _NPC_STATS, _MOST_LAYERS, _NPC_SPEED = 200, 19, 16, 3
+
+
+def read_maps(file: RpgFile, data: GameData) -> None:
+    count = data.general[General.LAST_MAP] + 1
+    if not 0 <= data.general[General.START_MAP] < count:
+        raise file.damage(".gen", "the game starts on a map that it does not have")
+    data.maps = Lazy(count, partial(_read_map, file))
+    data.global_npc_types = _npc_types(file, "globalnpcs1.n")
+    data.formation_sets = {
+        number: FormationSet(record[0], tuple(each - 1 for each in record.words(1, 20)), record[21])
+        for number, record in enumerate(file.records(".efs", 50)[:255], 1)
+    }
+
+
+def map_name(file: RpgFile, id: int) -> str:
+    return file.record(".mn", 80, id).short_text(39)
+
+
+def _lump(kind: str, id: int) -> str:
+    return f".{kind}{id:02}" if id < 100 else f"{id}.{kind}"
+
+
+def _read_map(file: RpgFile, id: int) -> MapData:
+    width, height, layers = _tiles(file, _lump("t", id))
+    walls, sets = (_same_size(file, _lump(kind, id), width * height) for kind in "pe")
+    map = MapData(width, height, walls, sets, layers, map_name(file, id))
+    map.settings = file.record(".map", Size.MAP, id).words(0, MAP_WORDS)
+    map.settings[Setting.LAYERS_UNDER_WALKERS] = map.settings[Setting.LAYERS_UNDER_WALKERS] or 2
+    map.npc_types = _npc_types(file, _lump("n", id))
+    map.npcs = _placements(Record(file.read(_lump("l", id))[BSAVE_BYTES:]))
+    doors = file.record(".dox", 600, id)
+    for door in range(MAX_DOORS):
+        x, y, bits = (doors[door + MAX_DOORS * array] for array in range(3))
+        (map.doors if bits & 1 else map.unused_doors)[door] = x, y - 1
+    map.links = _links(file, Record(file.read(_lump("d", id))[BSAVE_BYTES:]))
+    map.zones = _zones(file.document(_lump("z", id)), width, height)
+    return map
+
+
+def _tiles(file: RpgFile, lump: str) -> tuple[int, int, list[bytes]]:
+    data = file.require(lump)[BSAVE_BYTES:]
+    width, height = Record(data).words(0, 2)
+    size, tiles = width * height, data[4:]
+    if width < 1 or height < 1 or len(tiles) < size:
+        raise file.damage(lump, f"{len(tiles)} tiles cannot make a map {width} by {height}")
+    count = min(len(tiles) // size, _MOST_LAYERS)
+    return width, height, [tiles[layer * size : (layer + 1) * size] for layer in range(count)]
+
+
+def _same_size(file: RpgFile, lump: str, size: int) -> bytes:
+    return file.read(lump)[BSAVE_BYTES + 4 :][:size].ljust(size, b"\0")
+
+
+def _npc_types(file: RpgFile, lump: str) -> list[NpcType]:
+    types = []
+    for record in file.records(lump, Size.NPC, BSAVE_BYTES):
+        # The oldest games have other things after the last whole record.
+        if len(record.data) == file.size(Size.NPC):
+            stats = record.words(0, _NPC_STATS)
+            stats[_NPC_SPEED] = 10 if stats[_NPC_SPEED] == 3 else stats[_NPC_SPEED]
+            types.append(NpcType(*stats))  # type: ignore[arg-type]
+    return types if file.fixed(Fix.EXTENDED_NPCS) else types[:36]
+
+
+def _placements(arrays: Record) -> list[NpcPlacement]:
+    columns = [arrays.words(MAX_NPCS * array, MAX_NPCS) for array in range(6)]
+    return [
+        NpcPlacement(slot, type - 1, x, y - 1, direction % 4, pool)
+        for slot, (x, y, type, direction, _, pool) in enumerate(zip(*columns, strict=True))
+        if type > 0 and pool in (0, 1)
+    ]
+
+
+def _links(file: RpgFile, arrays: Record) -> list[DoorLink]:
+    columns = [arrays.words(_LINKS * array, _LINKS) for array in range(5)]
+    return [
+        DoorLink(door, to_map, to_door, *tags)
+        for door, to_door, to_map, *tags in zip(*columns, strict=True)
+        if door >= 0 and (file.fixed(Fix.BLANK_DOOR_LINKS) or any([door, to_door, to_map, *tags]))
+    ]
+
+
+def _zones(root: Node, width: int, height: int) -> dict[int, Zone]:
+    tiles: dict[int, set[tuple[int, int]]] = {}
+    for row in root["rows"].each("y"):
+        for zone in row.each("zone") if 0 <= (y := row.integer()) < height else ():
+            x, spans, found = 0, zone["spans"].blob(), tiles.setdefault(zone.integer(), set())
+            for gap, length in zip(spans[::2], spans[1::2], strict=False):
+                found.update((each, y) for each in range(x + gap, min(x + gap + length, width)))
+                x += gap + length
+    zones = {id: Zone(tiles=frozenset(found)) for id, found in tiles.items()}
+    for node in root["zones"].each("zone"):
+        described = zones.setdefault(node.integer(), Zone())
+        old = {each.integer(): each["int"].integer() for each in node.each("extra")}
+        described.name = node["name"].text()
+        described.extra = (
+            extra_data(node["extravec"])
+            if "extravec" in node
+            else [old.get(at, 0) for at in range(3)]
+        )
+    return zones
