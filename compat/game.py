@@ -120,7 +120,7 @@ class Game(Core):
         if world.menus.allow_gameplay:
             self._play(pressing)
         else:
-            timers.step(self, in_menu=True)
+            timers.step(self, timers.RUNS_IN_MENUS)
         if self.wants.slots.by_owner and (load := self.wants.take_load()):
             self._load(*load.arguments)
         if self.world.dying:
@@ -159,7 +159,7 @@ class Game(Core):
         if wants.slots.by_owner or wants.floor.queue or wants.floor.taken_in is not None:
             wants.serve()
         if world.timers.by_id:
-            timers.step(self, in_menu=False)
+            timers.step(self)
         if pressing:
             controls.control_map(self)
         routes.steer_heroes(world)

@@ -49,6 +49,8 @@ class Project:
             return compile_program(self.scripts, self.library())
         from hspeak.hs.reader import read_program
 
+        if not self.scripts.data:
+            raise FileError(f"{self.scripts.name} is missing or empty: give a source, with --game")
         return read_program(*self.scripts)
 
 

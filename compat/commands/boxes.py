@@ -46,9 +46,7 @@ def speaking_npc(game: Game) -> int:
 
 @command(241)
 def expand_string(game: Game, string: int, save_slot: int = 0) -> int:
-    if save_slot:
-        game.unmodelled["expand string (from a save slot)"] += 1
-    set_string(game, string, expand(game, get_string(game, string)))
+    set_string(game, string, expand(game, get_string(game, string), save_slot))
     return string
 
 

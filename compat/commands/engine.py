@@ -7,7 +7,7 @@ from compat.data.words import GENERAL_WORDS, General, Suspend
 from compat.errors import in_range
 from compat.game import Game
 from compat.rules.wants import BATTLE
-from compat.world import battles, heroes, npcs
+from compat.world import battles, heroes, menus, npcs
 from scheduler.waits import Wait
 
 
@@ -65,6 +65,7 @@ def set_tag(game: Game, tag: int, on: int) -> None:
         game.world.set_tag(tag, bool(on))
         game.note("tag", "tag {tag} is turned {state}", tag=tag, state="on" if on else "off")
         npcs.refresh_visibility(game)
+        menus.review(game.world)
 
 
 @command(540)

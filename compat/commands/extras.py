@@ -37,7 +37,7 @@ def _index(extra: list[int], index: int) -> int:
     return index % len(extra)
 
 
-def _make_room(game: Game, extra: list[int], more: int) -> None:
+def make_room(game: Game, extra: list[int], more: int) -> None:
     world = game.world
     in_range(len(extra) + more, 0, MAX_LENGTH, "length of extra data")
     # Freeing is not tracked, so the words are counted afresh when the limit seems to be reached.
@@ -92,14 +92,14 @@ def extra_length(game: Game, handle: int) -> int:
 @command(730)
 def resize_extra(game: Game, handle: int, length: int = 3) -> None:
     extra = extra_of(game, handle)
-    _make_room(game, extra, length - len(extra))
+    make_room(game, extra, length - len(extra))
     extra[length:] = [0] * (length - len(extra))
 
 
 @command(732)
 def append_extra(game: Game, handle: int, value: int) -> int:
     extra = extra_of(game, handle)
-    _make_room(game, extra, 1)
+    make_room(game, extra, 1)
     extra.append(value)
     return len(extra)
 
@@ -107,7 +107,7 @@ def append_extra(game: Game, handle: int, value: int) -> int:
 @command(758)
 def insert_extra(game: Game, handle: int, index: int, value: int) -> None:
     extra = extra_of(game, handle)
-    _make_room(game, extra, 1)
+    make_room(game, extra, 1)
     extra.insert(_index(extra, index), value)
 
 

@@ -39,8 +39,7 @@ def walk_hero(game: Game, rank: int, direction: int = DOWN, tiles: int = 1) -> N
 
 @awaiting("hero {} to stop walking", stalled=nobody_can_move)
 def hero_has_stopped(game: Game, rank: int) -> bool:
-    hero = game.world.heroes.ranks[rank]
-    return not (hero.moving or hero.route)
+    return not game.world.heroes.ranks[rank].is_on_its_way
 
 
 @command(3, waits=True)
@@ -52,7 +51,7 @@ def wait_for_hero(game: Game, rank: int) -> Wait:
 @awaiting("everyone, and the camera, to stop moving")
 def all_have_stopped(game: Game) -> bool:
     world = game.world
-    if camera.is_travelling(world) or any(hero.moving or hero.route for hero in world.heroes.ranks):
+    if camera.is_travelling(world) or any(hero.is_on_its_way for hero in world.heroes.ranks):
         return False
     scripted = world.suspended(Suspend.NPCS)
     npcs = (npc for npc in world.map.npcs.values() if npc.visible)
@@ -67,7 +66,7 @@ def wait_for_all(game: Game) -> Wait:
 @command(116)
 def hero_is_walking(game: Game, rank: int) -> bool:
     follows = not game.world.suspended(Suspend.CATERPILLAR)
-    return hero_at(game, rank).moving or (follows and game.world.heroes.leader.moving)
+    return hero_at(game, rank).is_on_its_way or (follows and game.world.heroes.leader.is_on_its_way)
 
 
 @command(43)

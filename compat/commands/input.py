@@ -6,6 +6,7 @@ from compat.commands.strings import set_string
 from compat.errors import ScriptError, in_range
 from compat.game import Game
 from compat.input.keys import ANY, CANCEL, HELD, LAST_KEY, MOUSE_LEFT, NEW, TYPED
+from compat.input.names import key_name
 from compat.world import camera
 from compat.world.controls import key_is_typed, scancode_is_typed
 from scheduler.waits import Wait
@@ -56,6 +57,11 @@ def new_keypress(game: Game, key: int, player: int) -> bool:
 @command(747)
 def keypress_time(game: Game, key: int, player: int) -> int:
     return game.keys.time_held(key) if _value(game, key, player) else 0
+
+
+@command(692)
+def get_scancode_name(game: Game, string: int, key: int, long: int = True) -> None:
+    set_string(game, string, key_name(in_range(key, CANCEL, LAST_KEY, "key"), bool(long)))
 
 
 @command(159)

@@ -9,6 +9,8 @@ from compat.errors import ScriptError, in_range
 from compat.game import Game
 from compat.rules.wants import DOOR, TELEPORT
 from compat.world import maps, memory, npcs
+from compat.world.slices import layers
+from compat.world.sliding import slide
 from scheduler.waits import Wait
 
 _THIS_MAP = -1
@@ -70,6 +72,8 @@ def read_gmap(game: Game, word: int) -> int:
 def write_gmap(game: Game, word: int, value: int) -> None:
     if word in _OPEN_SETTINGS:
         game.world.map.settings[word] = value
+    if word == Setting.WALKER_ORDER:
+        layers.settings_changed(game)
 
 
 @command(97)
@@ -93,6 +97,28 @@ def read_pass_block(game: Game, x: int, y: int) -> int:
 @command(100)
 def write_pass_block(game: Game, x: int, y: int, walls: int) -> None:
     game.world.map.walls[game.world.map.offset(x, y)] = clamp(walls, 0, 255)
+
+
+def _collision(id: int, axis: int) -> None:
+    @command(id, f"check wall collision {'xy'[axis]}")
+    def check(
+        game: Game,
+        x: int,
+        y: int,
+        width: int,
+        height: int,
+        dx: int = 20,
+        dy: int = 20,
+        friction: int = 100,
+    ) -> int:
+        if width < 0 or height < 0:
+            raise ScriptError("the width and height cannot be negative")
+        end, _ = slide(game.world.map, [x, y], [width, height], [dx, dy], max(friction, 0))
+        return end[axis] - (x, y)[axis]
+
+
+_collision(623, 0)
+_collision(624, 1)
 
 
 @command(711)
@@ -183,6 +209,15 @@ def set_tile_animation_offset(game: Game, pattern: int, offset: int, layer: int)
 @command(254)
 def get_tile_animation_offset(game: Game, pattern: int, layer: int) -> int:
     return game.world.media.animation_offsets.get((layer, pattern), 0)
+
+
+@command(255)
+def animation_start_tile(game: Game, tile: int, layer: int) -> int:
+    starts = game.data.animation_starts
+    tileset = layer_tileset(game, layer)
+    first, second = starts[tileset] if 0 <= tileset < len(starts) else (0, 0)
+    tile = tile - 208 + second if 208 <= tile < 256 else tile
+    return 0 if not 0 <= tile < 256 else tile - 160 + first if tile >= 160 else tile
 
 
 def _memory_key(game: Game, slot: int) -> int | None:

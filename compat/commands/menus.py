@@ -187,7 +187,7 @@ def set_menu_item_caption(game: Game, handle: int, string: int) -> None:
 def find_menu_item_caption(
     game: Game, handle: int, string: int, after: int, visible_only: int = True
 ) -> int:
-    sought, items = get_string(game, string), _slots(game, _menu(game, handle), visible_only)
+    sought, items = get_string(game, string), _slots(_menu(game, handle), visible_only)
     handles = [item.handle for item in items]
     if after and after not in handles:
         raise ScriptError("the item to search after is not in that menu")
@@ -195,20 +195,19 @@ def find_menu_item_caption(
     return _nth([item for item in later if expand(game, item.caption) == sought], 0)
 
 
-def _slots(game: Game, menu: Menu, visible_only: int) -> list[Item]:
-    items = menu.shown(game.world)
-    return [item for item in items if item.is_visible(game.world)] if visible_only else items
+def _slots(menu: Menu, visible_only: int) -> list[Item]:
+    return [item for item in menu.shown() if not (visible_only and item.hidden)]
 
 
 @command(292)
 def menu_item_by_slot(game: Game, handle: int, slot: int, visible_only: int = True) -> int:
-    return _nth(_slots(game, _menu(game, handle), visible_only), slot)
+    return _nth(_slots(_menu(game, handle), visible_only), slot)
 
 
 @command(303)
 def menu_item_slot(game: Game, handle: int) -> int:
     menu, item = _item(game, handle)
-    return menu.shown(game.world).index(item)
+    return menu.shown().index(item)
 
 
 @command(517)
@@ -224,16 +223,12 @@ def menu_item_true_slot(game: Game, handle: int) -> int:
 
 @command(293)
 def previous_menu_item(game: Game, handle: int, visible_only: int = True) -> int:
-    return _nth(
-        _slots(game, _item(game, handle)[0], visible_only), menu_item_slot(game, handle) - 1
-    )
+    return _nth(_slots(_item(game, handle)[0], visible_only), menu_item_slot(game, handle) - 1)
 
 
 @command(294)
 def next_menu_item(game: Game, handle: int, visible_only: int = True) -> int:
-    return _nth(
-        _slots(game, _item(game, handle)[0], visible_only), menu_item_slot(game, handle) + 1
-    )
+    return _nth(_slots(_item(game, handle)[0], visible_only), menu_item_slot(game, handle) + 1)
 
 
 @command(297)
@@ -248,7 +243,7 @@ def menu_item_count(game: Game, handle: int) -> int:
 
 @command(689)
 def visible_menu_item_count(game: Game, handle: int) -> int:
-    return len(_slots(game, _menu(game, handle), True))
+    return len(_slots(_menu(game, handle), True))
 
 
 @command(295)

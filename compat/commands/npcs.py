@@ -14,6 +14,7 @@ from compat.game import Game
 from compat.rules.wants import USE_NPC
 from compat.world import npcs
 from compat.world.npcs import Npc, find
+from compat.world.slices import layers
 from compat.world.walkers import STEPS, TILE, frame_of
 from scheduler.waits import Wait
 
@@ -52,7 +53,7 @@ def walk_npc(game: Game, who: int, direction: int = DOWN, tiles: int = 1) -> Non
 @awaiting("NPC {} to stop walking", stalled=nobody_can_move)
 def npc_has_stopped(game: Game, who: int, map_id: int) -> bool:
     npc = find(game.world, who)
-    return npc is None or map_id != game.world.map_id or not (npc.moving or npc.route)
+    return npc is None or map_id != game.world.map_id or not npc.is_on_its_way
 
 
 @command(4, waits=True)
@@ -65,7 +66,7 @@ def wait_for_npc(game: Game, who: int) -> Wait | None:
 @command(177)
 def npc_is_walking(game: Game, who: int) -> bool:
     npc = find(game.world, who)
-    return npc is not None and npc.moving
+    return npc is not None and npc.is_on_its_way
 
 
 @command(35, waits=True, stops=True)
@@ -115,6 +116,7 @@ def set_npc_position(game: Game, who: int, x: int, y: int) -> None:
 def put_npc(game: Game, who: int, x: int, y: int) -> None:
     if npc := find(game.world, who):
         npc.x, npc.y = game.world.map.confine(x, y, TILE)
+        layers.npc_changed(game, npc)
 
 
 @command(101)
@@ -214,6 +216,7 @@ def change_npc_id(game: Game, who: int, type: int, pool: int = -1) -> None:
             pool,
         )
         npcs.refresh_visibility(game)
+        layers.npc_changed(game, npc)
 
 
 @command(125)
@@ -235,6 +238,7 @@ def create_npc(
 def destroy_npc(game: Game, who: int) -> None:
     if npc := find(game.world, who):
         del game.world.map.npcs[npc.slot]
+        layers.npc_changed(game, npc)
 
 
 def _type(game: Game, who: int, pool: int) -> NpcType:
@@ -258,6 +262,8 @@ def read_npc(game: Game, who: int, stat: int, pool: int = -1) -> int:
 def alter_npc(game: Game, who: int, stat: int, value: int, pool: int = -1) -> None:
     name = _STATS[in_range(stat, 0, len(_STATS) - 1, "NPC stat")]
     setattr(_type(game, who, pool), name, value)
+    for npc in game.world.map.npcs.values() if name in ("picture", "palette") else ():
+        layers.npc_changed(game, npc)
 
 
 def _flag(first_id: int, name: str) -> None:

@@ -3,13 +3,12 @@
 from compat.arithmetic import clamp
 from compat.commands.declare import command, recorded
 from compat.commands.strings import get_string, set_string
+from compat.data.party import ON_THE_MAP
 from compat.data.words import General
 from compat.errors import ScriptError, in_range
 from compat.game import Game
 from compat.world import party
 from compat.world.party import ACTIVE_SLOTS, SLOTS, Member
-
-_ON_THE_MAP = 1
 
 recorded(146, "rename hero by slot", defaults=[0])
 recorded(150, "status screen", defaults=[0])
@@ -143,19 +142,19 @@ def _look(field: str, get_id: int, set_id: int, reset_id: int, lowest: int) -> N
     name = f"hero {field[:-1]}"
 
     @command(get_id, f"get {name}")
-    def get(game: Game, slot: int, which: int = _ON_THE_MAP) -> int:
+    def get(game: Game, slot: int, which: int = ON_THE_MAP) -> int:
         looks: list[int] = getattr(near_slot(game, slot), field)
         return looks[which] if 0 <= which < len(looks) else 0
 
     @command(set_id, f"set {name}")
-    def set(game: Game, slot: int, number: int, which: int = _ON_THE_MAP) -> None:
+    def set(game: Game, slot: int, number: int, which: int = ON_THE_MAP) -> None:
         which = clamp(which, 0, 2)
         getattr(in_slot(game, slot), field)[which] = clamp(
             number, -1 if which == 2 else lowest, 32767
         )
 
     @command(reset_id, f"reset {name}")
-    def reset(game: Game, slot: int, which: int = _ON_THE_MAP) -> None:
+    def reset(game: Game, slot: int, which: int = ON_THE_MAP) -> None:
         member, which = in_slot(game, slot), in_range(which, 0, 2, "kind of picture")
         getattr(member, field)[which] = getattr(game.data.party.hero(member.id), field)[which]
 

@@ -14,6 +14,7 @@ from compat.world.party import ACTIVE_SLOTS, SLOTS, Member
 _CURRENT, _MAXIMUM, _BASE = range(3)
 #: One past the last stat. Its current value is the level, and its maximum the levels gained.
 _LEVEL = STATS
+_REGISTERS = [f"{name} register" for name in ("poison", "regen", "stun", "mute")]
 _EVERYONE = _COUNT = -1
 
 
@@ -48,6 +49,13 @@ def set_hero_stat(game: Game, slot: int, stat: int, value: int = 1, kind: int = 
     else:
         member.base[stat] = value
         stats.recompute(game, member)
+
+
+@command(749)
+def get_stat_name(game: Game, string: int, stat: int) -> bool:
+    names = dict(enumerate(game.data.party.stat_names)) | dict(enumerate(_REGISTERS, STATS))
+    set_string(game, string, names.get(stat, ""))
+    return 0 <= stat < STATS + len(_REGISTERS)
 
 
 @command(545)
@@ -201,6 +209,12 @@ def write_spell(game: Game, slot: int, list: int, index: int, spell: int) -> Non
 def spells_learned(game: Game, slot: int, number: int) -> int:
     learnt = in_slot(game, slot).just_learnt
     return len(learnt) if number == _COUNT else learnt[number] if 0 <= number < len(learnt) else 0
+
+
+@command(186)
+def spells_learnt(game: Game, slot: int, number: int) -> int:
+    """The older form, which gives the attack itself."""
+    return spells_learned(game, slot, number) - (0 <= number < spells_learned(game, slot, _COUNT))
 
 
 @command(468)

@@ -2,10 +2,11 @@
 
 from compat.arithmetic import modulus
 from compat.commands.declare import command
+from compat.commands.extras import extra_of, make_room
 from compat.commands.heroes import hero_at
 from compat.commands.npcs import existing
 from compat.game import Game
-from compat.world import npcs, vehicles
+from compat.world import npcs, routes, vehicles
 from compat.world.routes import Route
 from compat.world.walkers import TILE, Walker
 
@@ -65,6 +66,49 @@ def cancel_hero_walk(game: Game, rank: int) -> None:
 @command(705)
 def hero_is_chasing(game: Game, rank: int) -> int:
     return _quarry(hero_at(game, rank))
+
+
+def _write_path(game: Game, handle: int, blocked: routes.Obstacles, *numbers: int) -> bool:
+    x, y, goal_x, goal_y, most, appends, skips_start = numbers
+    map, extra = game.world.map, extra_of(game, handle)
+    path = routes.find_path(map, map.confine(x, y), (goal_x, goal_y), blocked, most)
+    words = [each for tile in path[bool(skips_start) :] for each in tile]
+    make_room(game, extra, len(words))
+    extra[len(extra) if appends else 0 :] = words
+    return path[-1] == (goal_x, goal_y)
+
+
+@command(756)
+def pathfind_into_extra_as_npc(
+    game: Game,
+    handle: int,
+    who: int,
+    x: int,
+    y: int,
+    to_x: int,
+    to_y: int,
+    most: int,
+    appends: int,
+    skips_start: int,
+) -> bool:
+    blocked = routes.npc_obstacles(game.world, existing(game, who), avoids_leader=True)
+    return _write_path(game, handle, blocked, x, y, to_x, to_y, most, appends, skips_start)
+
+
+@command(757)
+def pathfind_into_extra_as_hero(
+    game: Game,
+    handle: int,
+    x: int,
+    y: int,
+    to_x: int,
+    to_y: int,
+    most: int,
+    appends: int,
+    skips_start: int,
+) -> bool:
+    blocked = routes.hero_obstacles(game.world)
+    return _write_path(game, handle, blocked, x, y, to_x, to_y, most, appends, skips_start)
 
 
 @command(665, stops=True)

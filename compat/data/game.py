@@ -59,7 +59,10 @@ class GameData:
     party: PartyData = field(default_factory=PartyData)
     slices: SliceData = field(default_factory=SliceData)
     vehicles: Sequence[VehicleData] = field(default_factory=list)
+    #: For each tileset, the tile that each of its two animations starts from.
+    animation_starts: Sequence[tuple[int, int]] = ()
     saves_keep_strings: bool = True
+    saves_keep_slices: bool = False
     script_names: list[ScriptName] = field(default_factory=list)
     #: The game's own names for things, such as `tag:met the king`.
     constants: dict[str, int] = field(default_factory=dict)

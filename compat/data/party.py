@@ -6,6 +6,8 @@ from typing import Final, NamedTuple
 
 STATS, EQUIPMENT_SLOTS, SPELL_LISTS, LIST_LENGTH, ENEMY_WORDS = 12, 5, 4, 24, 107
 HP, MP = 0, 1
+#: Which of a hero's pictures is the one that walks about.
+ON_THE_MAP = 1
 _NO_STATS: Final = (0,) * STATS
 
 
@@ -71,6 +73,7 @@ class PartyData:
     items: Sequence[ItemData] = ()
     shops: Sequence[ShopData] = ()
     enemies: Sequence[EnemyData] = ()
+    stat_names: Sequence[str] = ()
     attack_names: Sequence[str] = ()
     #: Every tag that a hero or an item looks after.
     kept_tags: frozenset[int] = frozenset()

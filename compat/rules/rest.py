@@ -18,7 +18,7 @@ def is_at_rest(game: Game) -> bool:
         return False
     if any(
         timer.trigger > 0 or timer.trigger == timers.QUITS
-        for _, timer in timers.running(game, paused)
+        for _, timer in timers.running(game, timers.RUNS_IN_MENUS * paused)
     ):
         return False
     return paused or not (game.triggers.queue or _wants_can_move(game) or _world_can_act(game))

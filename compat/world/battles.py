@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from compat.data.game import FormationSet
 from compat.data.words import General, Setting
 from compat.rules.triggers import Trigger
-from compat.world import maps
+from compat.world import maps, timers
 
 if TYPE_CHECKING:
     from compat.game import Game
@@ -18,6 +18,7 @@ OUTCOMES = ("win", "lose", "flee")
 def fight(game: Game, formation: int, fade_delay: int, at_random: bool = False) -> bool:
     """Return whether it was won."""
     world, outcome = game.world, game.player.battle_outcome()
+    outcome = outcome if timers.outlast_battle(game) else "flee"
     template = "a battle with formation {formation}: the heroes {outcome}"
     game.note("battle", template, formation=formation, outcome=outcome)
     world.last_formation = formation

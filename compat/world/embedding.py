@@ -5,14 +5,17 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from compat.commands.strings import check_length, parse_number
-from compat.world import party
 
 if TYPE_CHECKING:
     from compat.game import Game
+    from compat.world.saves import SavedGame
 
 
-def expand(game: Game, text: str) -> str:
-    """What is put in is not searched for further codes."""
+def expand(game: Game, text: str, save_slot: int = 0) -> str:
+    """What is put in is not searched for further codes. An empty slot fills in nothing."""
+    saved = game.saves.get(save_slot)
+    if save_slot and not saved:
+        return text
     pieces, done, length = [], 0, 0
     while (start := text.find("${", done)) >= 0 and (end := text.find("}", start + 4)) >= 0:
         letter, digits = text[start + 2], text[start + 3 : end]
@@ -20,21 +23,28 @@ def expand(game: Game, text: str) -> str:
         if number is None or number < 0 or (number == 0 and digits.strip("0")):
             filling = text[start : end + 1]
         else:
-            filling = _filling(game, letter, number)
+            filling = _filling(game, saved, letter, number)
         pieces += [text[done:start], filling]
         done, length = end + 1, length + len(filling)
         check_length(length)
     return "".join(pieces) + text[done:]
 
 
-def _filling(game: Game, letter: str, number: int) -> str:
+def _filling(game: Game, saved: SavedGame | None, letter: str, number: int) -> str:
+    party = (saved.world if saved and saved.world else game.world).party
+    strings = saved.strings if saved else game.strings
     match letter.upper():
+        case "V" if number < len(game.globals):
+            return str(saved.globals.get(number, 0) if saved else game.globals[number])
         case "V":
-            return str(game.globals[number]) if number < len(game.globals) else ""
+            return ""
         case "S":
-            return game.strings[number] if number < len(game.strings) else ""
-        case "H" | "P" | "C" as kind if (
-            name := party.embedded_name(game, kind, number)
-        ) is not None:
-            return name
+            return "".join(strings[number : number + 1])
+        case "H":
+            named = [member.name for member in party.members if member.id == number]
+            return named[0] if named else game.data.party.hero(number).name
+        case "P" if number < len(party.slots):
+            return member.name if (member := party.slots[number]) else ""
+        case "C":
+            return "".join(member.name for member in party.active[number : number + 1])
     return f"${{{letter}{number}}}"

@@ -36,7 +36,7 @@ _PUSHES = (
 )
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Hero(Walker):
     speed: int = USUAL_SPEED
 
@@ -109,7 +109,8 @@ def move(game: Game) -> None:
         _check_the_way(game, hero)
     leader = ranks[0]
     led = leader.moving
-    if led and not world.suspended(Suspend.CATERPILLAR):
+    in_line = led and not world.suspended(Suspend.CATERPILLAR)
+    if in_line:
         world.heroes.follow(spacing(world))
         walking = ranks
     for hero in ranks if world.bit(Bit.HEROES_WALK_IN_PLACE) else walking:
@@ -122,10 +123,12 @@ def move(game: Game) -> None:
             and 0 <= hero.y < (world.map.height - 1) * TILE
         ):
             hero.keep_on(world.map)
-    for hero, place in zip(ranks, places, strict=True):
-        hero.count_stillness(*place)
-    if led and leader.dx % TILE == 0 and leader.dy % TILE == 0:
-        _take_harm(game)
+    for rank, hero in enumerate(ranks):
+        hero.count_stillness(*places[rank])
+        stepped = hero in walking and (leader if in_line else hero).is_between_steps
+        if stepped and world.map.walls_at(*hero.tile) & _HARMFUL:
+            _take_harm(game, rank)
+    if led and leader.is_between_steps:
         arrive(game, by_walking=True)
 
 
@@ -168,17 +171,19 @@ def is_barred(world: World, tile: tuple[int, int], direction: int) -> bool:
     return map.zones_forbid(keep_to, avoid, there)
 
 
-def _take_harm(game: Game) -> None:
+def _take_harm(game: Game, rank: int) -> None:
+    """A hero has finished a step on a harmful tile."""
     world, active = game.world, game.world.party.active
-    in_line = world.bit(Bit.CATERPILLAR_PARTY)
-    victims = active if in_line or world.bit(Bit.HARM_REACHES_ALL) else active[:1]
-    for rank, member in enumerate(
-        victims if not (world.ride and world.ride.vehicle.ignores_harm) else ()
-    ):
-        if world.map.walls_at(*world.heroes.ranks[rank * in_line].tile) & _HARMFUL:
-            member.current[HP] = max(member.current[HP] - world.map.settings[Setting.HARM], 0)
-            world.dying = all(each.current[HP] <= 0 for each in active)
-            party.refresh_tags(game)
+    if world.ride and world.ride.vehicle.ignores_harm:
+        return
+    if world.bit(Bit.CATERPILLAR_PARTY):
+        victims = active[rank : rank + 1]
+    else:
+        victims = [] if rank else active if world.bit(Bit.HARM_REACHES_ALL) else active[:1]
+    for member in victims:
+        member.current[HP] = max(member.current[HP] - world.map.settings[Setting.HARM], 0)
+        world.dying = all(each.current[HP] <= 0 for each in active)
+        party.refresh_tags(game)
 
 
 def _bump(game: Game, hero: Hero, npc: Npc) -> None:

@@ -32,6 +32,8 @@ class Item:
     caption: str
     words: defaultdict[int, int]
     extra: list[int]
+    #: As of the last tick or change of tags, which is when the engine sorts a menu.
+    hidden: bool = False
 
     def is_disabled(self, world: World) -> bool:
         words = self.words
@@ -60,9 +62,9 @@ class Menu:
     #: The index in `items` of the cursor, which `selected` moves off any item that cannot have it.
     cursor: int = 0
 
-    def shown(self, world: World) -> list[Item]:
+    def shown(self) -> list[Item]:
         """In the order of their slots, which puts the hidden ones last."""
-        return sorted(self.items, key=lambda item: not item.is_visible(world))
+        return sorted(self.items, key=lambda item: item.hidden)
 
     def selected(self, world: World) -> Item | None:
         count = len(self.items)
@@ -106,6 +108,12 @@ class Menus:
         self.stack.append(menu)
 
 
+def review(world: World) -> None:
+    for menu in world.menus.stack:
+        for item in menu.items:
+            item.hidden = not item.is_visible(world)
+
+
 def open_menu(game: Game, id: int, again: bool = False) -> Menu:
     """-1 makes an empty one. One that is open already comes to the top, unless `again`."""
     menus = game.world.menus
@@ -121,6 +129,7 @@ def open_menu(game: Game, id: int, again: bool = False) -> Menu:
     if menu.words[BITS] & data.REMEMBERS_SELECTION:
         menu.cursor = menus.cursors.get(id, 0)
     menus.stack.append(menu)
+    review(game.world)
     game.note("menu", "menu {menu} opens" if id >= 0 else "a menu is made", menu=id)
     return menu
 
@@ -146,6 +155,7 @@ def close(game: Game, menu: Menu, run_script: bool = True) -> None:
 def take_input(game: Game) -> None:
     """Step 2 of the tick. Called only while a menu is open."""
     world, menu = game.world, game.world.menus.stack[-1]
+    review(world)
     if menu.words[BITS] & data.NO_CONTROLS or not game.keys.values:
         return
     if controls.pressed(game, keys.MENU) and not menu.words[BITS] & data.NO_CLOSE:

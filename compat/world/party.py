@@ -40,10 +40,6 @@ class Member:
     spells: dict[int, int] = field(default_factory=dict)
     just_learnt: list[int] = field(default_factory=list)
 
-    @property
-    def walkabout(self) -> int:
-        return self.pictures[1]
-
 
 @dataclass(slots=True)
 class Party:
@@ -168,15 +164,3 @@ def _tags_of(game: Game, member: Member, active: bool) -> list[int]:
         owned, _, equipped, by_active = data.item(item).tags
         tags += [owned, equipped, by_active * active]
     return tags
-
-
-def embedded_name(game: Game, kind: str, number: int) -> str | None:
-    """For `${H1}`, `${P1}` and `${C1}`; None leaves the code as it is."""
-    party = game.world.party
-    if kind == "H":
-        named = [member.name for member in party.members if member.id == number]
-        return named[0] if named else game.data.party.hero(number).name
-    if number >= (SLOTS if kind == "P" else ACTIVE_SLOTS):
-        return None
-    member = party.slots[number] if kind == "P" else [*party.active, *[None] * ACTIVE_SLOTS][number]
-    return member.name if member else ""

@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     from compat.world.state import World
 
 Tile = tuple[int, int]
+#: Whether a step from a tile in a direction is blocked.
+Obstacles = Callable[[Tile, int], bool]
 
 _MOST_TILES_SEARCHED = 1000
 _TICKS_BEFORE_RETRY = 10
@@ -45,7 +47,7 @@ def steer_heroes(world: World) -> None:
             if follows or hero.route.map_id != world.map_id:
                 hero.route = None
             elif goal := _goal(world, hero):
-                _set_off(world.map, hero, goal, _hero_obstacles(world))
+                _set_off(world.map, hero, goal, hero_obstacles(world))
 
 
 def steer_npc(world: World, npc: Npc) -> None:
@@ -55,7 +57,7 @@ def steer_npc(world: World, npc: Npc) -> None:
         return
     if npc.retry_in > 0:
         npc.retry_in -= 1
-    elif not _set_off(world.map, npc, goal, _npc_obstacles(world, npc)):
+    elif not _set_off(world.map, npc, goal, npc_obstacles(world, npc, npc.route is not None)):
         npc.retry_in = 0 if npc.route and npc.route.patience else _TICKS_BEFORE_RETRY
 
 
@@ -75,7 +77,7 @@ def _goal(world: World, walker: Walker) -> Tile | None:
     return goal
 
 
-def _hero_obstacles(world: World) -> Callable[[Tile, int], bool]:
+def hero_obstacles(world: World) -> Obstacles:
     solid = (npc for npc in _solid(world) if npcs.type_of(world, npc).activation != STEP_ON)
     taken = {heading_for(world.map, npc) for npc in solid}
     return lambda tile, direction: (
@@ -83,14 +85,14 @@ def _hero_obstacles(world: World) -> Callable[[Tile, int], bool]:
     )
 
 
-def _npc_obstacles(world: World, npc: Npc) -> Callable[[Tile, int], bool]:
+def npc_obstacles(world: World, npc: Npc, avoids_leader: bool) -> Obstacles:
     map = world.map
     rule = npcs.type_of(world, npc).pathfinding_rule or map.settings[Setting.PATHFINDING_RULE]
     if rule == _NPCS_IGNORED:
         return map.is_walled
     others: list[Walker] = [each for each in _solid(world) if each is not npc]
     others += (
-        [world.heroes.leader] if npc.route and not world.suspended(Suspend.OBSTRUCTION) else []
+        [world.heroes.leader] if avoids_leader and not world.suspended(Suspend.OBSTRUCTION) else []
     )
     taken = {heading_for(map, each) for each in others if npc.obstructs}
 
@@ -107,12 +109,16 @@ def _solid(world: World) -> list[Npc]:
     return [npc for npc in all if npc.visible and npc.obstructs]
 
 
-def _set_off(
-    map: LoadedMap, walker: Walker, goal: Tile, blocked: Callable[[Tile, int], bool]
-) -> bool:
-    """Take a step towards `goal`, or as near as can be reached. The search is the engine's A*."""
-    start = walker.tile
-    first_steps: dict[Tile, int | None] = {start: None}
+def _set_off(map: LoadedMap, walker: Walker, goal: Tile, blocked: Obstacles) -> bool:
+    start, *way = find_path(map, walker.tile, goal, blocked, _MOST_TILES_SEARCHED)
+    if way:
+        walker.walk([map.beside(start, each) for each in range(len(STEPS))].index(way[0]), 1)
+    return bool(way)
+
+
+def find_path(map: LoadedMap, start: Tile, goal: Tile, blocked: Obstacles, most: int) -> list[Tile]:
+    """From `start` to as near `goal` as can be found among `most` tiles, by the engine's A*."""
+    came_from = {start: start}
     frontier, nearest = [(0, _crow_flies(map, start, goal), 0, 0, start)], (1 << 70, start)
     while frontier:
         _, remoteness, _, steps, tile = heappop(frontier)
@@ -121,15 +127,16 @@ def _set_off(
             break
         for direction in range(len(STEPS)):
             there = map.beside(tile, direction)
-            fresh = there not in first_steps and len(first_steps) <= _MOST_TILES_SEARCHED
+            fresh = there not in came_from and not 0 < most < len(came_from) + (tile != start)
             if fresh and map.confine(*there) == there and not blocked(tile, direction):
-                first_steps[there] = direction if tile == start else first_steps[tile]
+                came_from[there] = tile
                 cost = steps + 1 + sum(_gaps(map, there, goal))
-                rank = cost, _crow_flies(map, there, goal), len(first_steps)
+                rank = cost, _crow_flies(map, there, goal), len(came_from)
                 heappush(frontier, (*rank, steps + 1, there))
-    if (way := first_steps[nearest[1]]) is not None:
-        walker.walk(way, 1)
-    return way is not None
+    path = [nearest[1]]
+    while path[-1] != start:
+        path.append(came_from[path[-1]])
+    return path[::-1]
 
 
 def _gaps(map: LoadedMap, one: Tile, other: Tile) -> Tile:

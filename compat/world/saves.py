@@ -6,8 +6,10 @@ from copy import deepcopy
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Final
 
+from compat.data.slices import SlicePlan
 from compat.data.words import Bit, General
 from compat.world import heroes, party
+from compat.world.slices import contents, layers
 
 if TYPE_CHECKING:
     from compat.game import Game
@@ -34,6 +36,8 @@ class SavedGame:
     #: Those that are not 0.
     globals: dict[int, int] = field(default_factory=dict)
     strings: list[str] = field(default_factory=list)
+    #: Each child of the script layer, if the game saves those.
+    slices: list[list[SlicePlan]] = field(default_factory=list)
 
 
 def is_used(game: Game, slot: int) -> bool:
@@ -55,6 +59,9 @@ def save(game: Game, slot: int) -> None:
     game.saves[slot] = SavedGame(
         kept, {id: value for id, value in enumerate(game.globals) if value}, strings
     )
+    kept.media.strings = deepcopy(world.media.strings) if strings else {}
+    if game.data.saves_keep_slices:
+        game.saves[slot].slices = list(map(contents.describe, layers.script_layer(game).children()))
     game.note("saved", "the game is saved in slot {slot}", slot=slot)
 
 
@@ -80,6 +87,9 @@ def restore(game: Game, slot: int) -> None:
     for id, value in saved.globals.items():
         game.globals[id] = value
     game.strings[: len(saved.strings)] = saved.strings
+    world.media.strings = deepcopy(kept.media.strings)
+    for plans in saved.slices:
+        contents.build(game.data.slices, world.slices, plans, layers.script_layer(game))
     party.restore(game, deepcopy(kept.party))
 
 

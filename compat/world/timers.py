@@ -14,7 +14,9 @@ if TYPE_CHECKING:
 
 MOST_TIMERS: Final = 100_000
 QUITS: Final = -2
-RUNS_IN_MENUS: Final = 4
+ENDS_BATTLES, RUNS_IN_BATTLES, RUNS_IN_MENUS = 1, 2, 4
+#: Battles are not fought, so each is taken to last this many of a timer's ticks.
+BATTLE_TICKS: Final = 100
 
 
 @dataclass(slots=True)
@@ -38,18 +40,17 @@ class Timers:
     by_id: dict[int, Timer] = field(default_factory=dict)
 
 
-def running(game: Game, in_menu: bool) -> list[tuple[int, Timer]]:
+def running(game: Game, flag: int) -> list[tuple[int, Timer]]:
+    """`flag` is the one that they need in order to run here; 0 on the map."""
     if game.world.suspended(Suspend.TIMERS):
         return []
     timers = game.world.timers.by_id.items()
-    return [
-        (id, it) for id, it in timers if it.speed > 0 and (not in_menu or it.flags & RUNS_IN_MENUS)
-    ]
+    return [(id, it) for id, it in timers if it.speed > 0 and it.flags & flag == flag]
 
 
-def step(game: Game, in_menu: bool) -> None:
+def step(game: Game, flag: int = 0) -> None:
     fired = []
-    for id, timer in running(game, in_menu):
+    for id, timer in running(game, flag):
         if timer.string is not None and not game.strings[timer.string]:
             show_count(game, timer)
         timer.ticks += 1
@@ -67,6 +68,17 @@ def step(game: Game, in_menu: bool) -> None:
             game.quit(f"timer {id} ran out")
         arguments = (id,) if timer.arguments is None else timer.arguments
         game.triggers.fire(Trigger.TIMER, timer.trigger, *arguments)
+
+
+def outlast_battle(game: Game) -> bool:
+    """Run the timers through a battle. Return false if one cuts it short."""
+    for _ in range(BATTLE_TICKS):
+        step(game, RUNS_IN_BATTLES)
+        if any(it.speed < 0 and it.flags & ENDS_BATTLES for it in game.world.timers.by_id.values()):
+            return False
+        if not running(game, RUNS_IN_BATTLES):
+            break
+    return True
 
 
 def show_count(game: Game, timer: Timer) -> None:

@@ -20,7 +20,7 @@ STEPS: Final = ((0, -1), (1, 0), (0, 1), (-1, 0))
 WALK_FRAMES: Final = 2
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Walker:
     x: int = 0
     y: int = 0
@@ -40,6 +40,14 @@ class Walker:
     @property
     def moving(self) -> bool:
         return bool(self.dx or self.dy)
+
+    @property
+    def is_on_its_way(self) -> bool:
+        return bool(self.dx or self.dy or self.route)
+
+    @property
+    def is_between_steps(self) -> bool:
+        return self.dx % TILE == 0 == self.dy % TILE
 
     def walk(self, direction: int, tiles: int) -> None:
         """Replace what was left to go on that one axis."""

@@ -9,7 +9,10 @@ from compat.errors import ScriptError, in_range
 from compat.game import Game
 from compat.world.slices import contents, geometry, layers, motion
 from compat.world.slices.slice import Slice
-from compat.world.slices.tree import FIRST_HANDLE, ROOT
+from compat.world.slices.tree import FIRST_HANDLE, ROOT, SCRIPT_LAYER
+
+_SPECIAL_NAMES = {layers.FIRST_MAP_LAYER - layer: f"map layer{layer}" for layer in range(16)}
+_SPECIAL_NAMES |= {ROOT: "root", SCRIPT_LAYER: "script layer", layers.RESERVE: "reserve"}
 
 recorded(605, "dump slice tree", defaults=[0])
 
@@ -213,7 +216,7 @@ def set_slice_lookup(game: Game, handle: int, code: int) -> None:
 @command(708)
 def get_slice_lookup_name(game: Game, string: int, code: int, make_one_up: int = True) -> int:
     names = game.data.slices.lookup_names
-    name = names[code] if 0 < code < len(names) else ""
+    name = names[code] if 0 < code < len(names) else _SPECIAL_NAMES.get(code, "")
     set_string(game, string, name or (f"Lookup{code}" if make_one_up and code else ""))
     return string
 

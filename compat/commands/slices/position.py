@@ -13,6 +13,7 @@ from compat.world import camera
 from compat.world.slices import contents, geometry, motion
 from compat.world.slices.geometry import Area, area_of
 from compat.world.slices.slice import Slice
+from compat.world.sliding import slide
 from scheduler.waits import Wait
 
 _FOR_EVER = -1
@@ -188,6 +189,19 @@ def wait_for_slice(game: Game, handle: int) -> Wait:
 def camera_follows_slice(game: Game, handle: int) -> None:
     game.world.slices.find(handle)
     camera.set_mode(game.world, camera.SLICE, handle)
+
+
+@command(625)
+def move_slice_with_wallchecking(
+    game: Game, handle: int, x: int, y: int, friction: int = 100
+) -> int:
+    world = game.world
+    slice = world.slices.find(handle)
+    area = area_of(slice)
+    start = [area.x + world.camera_x, area.y + world.camera_y]
+    end, met = slide(world.map, start, list(area[2:]), [x, y], max(friction, 0))
+    slice.x, slice.y = wrap(slice.x + end[0] - start[0]), wrap(slice.y + end[1] - start[1])
+    return met
 
 
 # Overlapping

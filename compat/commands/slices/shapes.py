@@ -123,11 +123,9 @@ def set_wrap(game: Game, handle: int, on: int = True) -> None:
 
 @command(704)
 def expand_strings_in_slices(game: Game, handle: int, save_slot: int) -> int:
-    if save_slot:
-        game.unmodelled["expand strings in slices (from a save slot)"] += 1
     for slice in game.world.slices.find(handle).walk():
         if slice.kind == TEXT:
-            slice.text = expand(game, slice.text)
+            slice.text = expand(game, slice.text, save_slot)
             contents.fit_text(slice)
     return handle
 

@@ -11,9 +11,6 @@ from compat.files.rpg.maps import map_name
 from compat.text import fold
 
 _LEFT_OUT = re.compile(r"""[`!@#$%^&*()\-+=\[\]{}\\|<>,.;/"]|[^ -~]""")
-#: The global text that names each stat, and its name if there is none.
-_STATS = {0: "HP", 1: "MP", 2: "Atk", 3: "Aim", 5: "Def", 6: "Dodge", 29: "Magic", 30: "Will"}
-_STATS |= {8: "Speed", 7: "Ctr", 31: "MP~", 4: "Hits"}
 
 
 def read_constants(file: RpgFile, data: GameData) -> dict[str, int]:
@@ -25,7 +22,7 @@ def read_constants(file: RpgFile, data: GameData) -> dict[str, int]:
         "sfx": enumerate(each.text(0, 30) for each in file.records("sfxdata.bin", Size.SOUND)),
         "hero": enumerate(hero.name for hero in party.heroes),
         "item": enumerate(item.name for item in party.items),
-        "stat": enumerate(text(index, name) for index, name in _STATS.items()),
+        "stat": enumerate(party.stat_names),
         "element": enumerate(_element(file, at) for at in range(min(data.general[ELEMENTS], 64))),
         "slot": [(1, "Weapon")] * (fold(slots[0]) != "weapon") + list(enumerate(slots, 1)),
         "map": ((id, map_name(file, id)) for id in range(len(data.maps))),

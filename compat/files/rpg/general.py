@@ -50,7 +50,8 @@ _COUNTED: dict[int, tuple[str, int | Size]] = {
 def read_general(file: RpgFile, data: GameData) -> None:
     data.general = general = list(file.general)
     data.script_names = _script_names(file)
-    data.saves_keep_strings = "strings" in file.document("general.reld")["saved_games"]
+    saved = file.document("general.reld")["saved_games"]
+    data.saves_keep_strings, data.saves_keep_slices = "strings" in saved, "sprite_layer" in saved
     for word, (lump, size) in _COUNTED.items():
         general[word] = max(len(file.records(lump, size)) - 1, 0)
     if "heroes.reld" not in file:

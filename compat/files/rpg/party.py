@@ -21,6 +21,9 @@ from compat.files.rpg.records import Lazy, Record
 
 _HERO_TAGS = ("have_hero", "is_alive", "is_leader", "is_active")
 _INN_BIT = 3
+#: The global text that names each stat, and its name if there is none.
+_STATS = {0: "HP", 1: "MP", 2: "Atk", 3: "Aim", 5: "Def", 6: "Dodge", 29: "Magic", 30: "Will"}
+_STATS |= {8: "Speed", 7: "Ctr", 31: "MP~", 4: "Hits"}
 
 
 def read_party(file: RpgFile, data: GameData) -> None:
@@ -34,6 +37,7 @@ def read_party(file: RpgFile, data: GameData) -> None:
         items=[_item(record) for record in file.records(".itm", Size.ITEM)],
         shops=[_shop(record) for record in file.records(".sho", 40)],
         enemies=Lazy(len(enemies), lambda id: _enemy(enemies[id])),
+        stat_names=[file.global_text(index, name) for index, name in _STATS.items()],
         attack_names=Lazy(len(attacks), lambda id: attacks[id].wide_text(24, 10, gap=1)),
     )
     data.party.gather_tags()

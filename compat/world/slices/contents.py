@@ -10,7 +10,7 @@ from compat.world.slices.tree import SliceTree
 
 _CHARACTER_WIDTH, _LINE_HEIGHT = 8, 10
 _MARKUP = re.compile(r"\$\{(?:F|K|KB|KP|LM|RM)-?[0-9]{1,9}\}", re.IGNORECASE)
-_FIELDS = frozenset({"lookup", "x", "y", "width", "height", "visible"})
+_FIELDS = frozenset({"lookup", "x", "y", "width", "height", "visible", "handle"})
 
 
 def fit_sprite(data: SliceData, sprite: Slice) -> None:
@@ -38,6 +38,17 @@ def apply_style(data: SliceData, rect: Slice) -> None:
     rect["raw_border"] = -1
 
 
+def describe(root: Slice) -> list[SlicePlan]:
+    """What `build` needs in order to make the same slices again, with the same handles."""
+    places: dict[Slice | None, int] = {root.parent: -1}
+    plans = []
+    for each in root.walk():
+        places[each] = len(plans)
+        numbers = each.traits | {name: getattr(each, name) for name in _FIELDS}
+        plans.append(SlicePlan(places[each.parent], each.kind, numbers, each.text, (*each.extra,)))
+    return plans
+
+
 def build(data: SliceData, tree: SliceTree, plans: list[SlicePlan], parent: Slice) -> Slice:
     made: list[Slice] = []
     for plan in plans:
@@ -54,4 +65,7 @@ def build(data: SliceData, tree: SliceTree, plans: list[SlicePlan], parent: Slic
         elif plan.kind == RECT and slice["style"] >= 0:
             apply_style(data, slice)
         made.append(tree.add(slice, made[plan.parent] if made else parent))
+        if slice.handle:
+            tree.by_handle[slice.handle] = slice
+            tree.last_handle = max(tree.last_handle, slice.handle)
     return made[0]

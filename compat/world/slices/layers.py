@@ -8,6 +8,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Final
 
 from compat.arithmetic import clamp
+from compat.data.party import ON_THE_MAP
 from compat.data.slices import (
     BACKDROP,
     CONTAINER,
@@ -93,6 +94,25 @@ def map_changed(game: Game) -> None:
     _follow_world(game)
 
 
+def npc_changed(game: Game, npc: npcs.Npc) -> None:
+    """A script has moved or changed an NPC, which its slice shows at once."""
+    tree = game.world.slices
+    if npc.reference in tree.walkabouts:
+        if game.world.map.npcs.get(npc.slot) is npc:
+            _follow_walker(game, npc.reference, *_look_of(game.world, npc))
+        else:
+            tree.free(tree.walkabouts.pop(npc.reference))
+
+
+def settings_changed(game: Game) -> None:
+    tree = game.world.slices
+    if MAP_ROOT in tree.special:
+        for slice in tree.walkabouts.values():
+            slice.attach(tree.special[RESERVE])
+        _lay_out_map(game)
+        _follow_world(game)
+
+
 def centre_on_map(game: Game, handle: int) -> tuple[int, int] | None:
     """The map pixel at the middle of a slice, or None if there is no such slice."""
     world = game.world
@@ -135,6 +155,8 @@ def _lay_out_map(game: Game) -> None:
         slice.width, slice.height = map_root.width, map_root.height
         slice.attach(map_root)
     order = map.settings[Setting.WALKER_ORDER]
+    # Drawing order is not kept up, since sorting every tick would cost more than it could show.
+    tree.special[WALKERS]["autosort"] = motion.BY_Y * (order == _TOGETHER)
     for code in (HEROES, NPCS) if order == _NPCS_ON_TOP else (NPCS, HEROES):
         if order != _TOGETHER:
             _special(tree, CONTAINER, code, WALKERS, fills=True).attach(tree.special[WALKERS])
@@ -144,27 +166,30 @@ def _lay_out_map(game: Game) -> None:
 
 def _follow_world(game: Game, only_newcomers: bool = False) -> None:
     world, tree = game.world, game.world.slices
-    present: dict[int, tuple[Walker | None, int]] = {
-        npc.reference: (npc, npcs.type_of(world, npc).picture)
-        for npc in world.map.npcs.values()
-        if npc.visible
+    present: dict[int, tuple[Walker | None, int, int]] = {
+        npc.reference: _look_of(world, npc) for npc in world.map.npcs.values() if npc.visible
     }
     ranks = iter(world.heroes.ranks)
     for slot, member in enumerate(world.party.slots):
         if member:
             hero = next(ranks) if slot < len(world.heroes.ranks) else None
-            present[member.serial] = hero, member.walkabout
+            present[member.serial] = hero, member.pictures[ON_THE_MAP], member.palettes[ON_THE_MAP]
     for key in tree.walkabouts.keys() - present.keys():
         tree.free(tree.walkabouts.pop(key))
-    for key, (walker, picture) in present.items():
+    for key, look in present.items():
         if key not in tree.walkabouts:
             tree.walkabouts[key] = _new_walkabout(tree)
         elif only_newcomers:
             continue
-        _follow_walker(game, key, walker, picture)
+        _follow_walker(game, key, *look)
     if not only_newcomers:
         tree.special[MAP_ROOT].x, tree.special[MAP_ROOT].y = -world.camera_x, -world.camera_y
     _follow_box(world)
+
+
+def _look_of(world: World, npc: npcs.Npc) -> tuple[Walker, int, int]:
+    kind = npcs.type_of(world, npc)
+    return npc, kind.picture, kind.palette
 
 
 def _new_walkabout(tree: SliceTree) -> Slice:
@@ -174,7 +199,7 @@ def _new_walkabout(tree: SliceTree) -> Slice:
     return holder
 
 
-def _follow_walker(game: Game, key: int, walker: Walker | None, picture: int) -> None:
+def _follow_walker(game: Game, key: int, walker: Walker | None, picture: int, palette: int) -> None:
     world, tree = game.world, game.world.slices
     holder = tree.walkabouts[key]
     layer = tree.special.get(HEROES if key > 0 else NPCS) or tree.special[WALKERS]
@@ -183,8 +208,9 @@ def _follow_walker(game: Game, key: int, walker: Walker | None, picture: int) ->
         holder.attach(layer)
     sprite = next(child for child in holder.children() if child.lookup == WALKER_SPRITE)
     # A script may replace the sprite itself, and that lasts until the walker's own picture changes.
-    if holder.traits.get("picture") != picture:
+    if (holder.traits.get("picture"), holder["palette"]) != (picture, palette):
         holder["picture"] = sprite["set"] = picture
+        holder["palette"] = sprite["palette"] = palette
         contents.fit_sprite(game.data.slices, sprite)
     if walker:
         holder.x, holder.y = walker.x, walker.y
