@@ -41,7 +41,7 @@ def apply_style(data: SliceData, rect: Slice) -> None:
 def describe(root: Slice) -> list[SlicePlan]:
     """What `build` needs in order to make the same slices again, with the same handles."""
     places: dict[Slice | None, int] = {root.parent: -1}
-    plans = []
+    plans: list[SlicePlan] = []
     for each in root.walk():
         places[each] = len(plans)
         numbers = each.traits | {name: getattr(each, name) for name in _FIELDS}
