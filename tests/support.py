@@ -40,16 +40,21 @@ class Run(Listener):
         return [(event.tick, event.text) for event in self.events if event.kind in kinds]
 
 
-def run_project(project, *, keys=None, ticks=2000, legacy=None, faults=False, **setup):
+def run_project(project, **options):
+    return run_compiled(project.data, project.compile(), **options)
+
+
+def run_compiled(
+    data, program, *, keys=None, ticks=2000, legacy=None, faults=False, listeners=(), **setup
+):
     """`keys` is the text of an input file. Unless `faults` is true, any fault fails the test."""
-    program = project.compile()
     errors = [line for each in program.diagnostics if each.is_error for line in as_lines(each)]
     assert program.ok, "\n".join(errors)
     run = Run()
     player = None if keys is None else parse_input(keys, "keys")
     multitasking = None if legacy is None else not legacy
-    setup = Setup(project.data, program, multitasking=multitasking, strict=True, **setup)
-    run.ending = play(begin(setup, player, run), ticks)
+    setup = Setup(data, program, multitasking=multitasking, strict=True, **setup)
+    run.ending = play(begin(setup, player, run, *listeners), ticks)
     assert faults or not run.faults, [(each.message, *map(str, each.calls)) for each in run.faults]
     return run
 

@@ -22,7 +22,9 @@ def fight(game: Game, formation: int, fade_delay: int, at_random: bool = False) 
     template = "a battle with formation {formation}: the heroes {outcome}"
     game.note("battle", template, formation=formation, outcome=outcome)
     world.last_formation = formation
-    world.won_battle, world.dying = outcome == "win", outcome == "lose"
+    world.won_battle = outcome == "win"
+    # With no implicit waits, another script's battle can follow before the defeat is noticed.
+    world.dying |= outcome == "lose"
     maps.return_from_battle(game)
     if not at_random:
         restart_countdown(game)

@@ -9,11 +9,15 @@ Its only possible faults are waiting for itself, a deadlock, a want for a map th
 and a thread command in legacy mode.
 """
 
+from functools import lru_cache
+
 from hypothesis import strategies as st
 
+from hspeak.compiler.program import compile_program
+from tests.compiler.support import LIBRARY
 from tests.properties import tree
 from tests.properties.tree import Assign, Call, Flow, Id, If, NewScript, Operation
-from tests.support import run
+from tests.support import project_of, run_compiled
 
 #: After this many scripts have begun, the rest end at once. Triggers can form cycles.
 MOST_STARTS = 40
@@ -71,9 +75,16 @@ def programs(
 
 
 def play(program, **options):
-    """Put a program through the product. The options are those of `tests.support.run`."""
+    """Put a program through the product. The options are those of `tests.support.run_compiled`."""
     options = {"keys": program.keys, "ticks": program.ticks, "faults": True} | options
-    return run(program.source, program.toml, **options)
+    return run_compiled(*_compiled(program.source, program.toml), **options)
+
+
+@lru_cache(maxsize=2)
+def _compiled(source, toml):
+    """Generated programs call no library script, and leaving those out saves most of the time."""
+    project = project_of(source, toml)
+    return project.data, compile_program(project.sources, LIBRARY)
 
 
 def story(played):

@@ -1,6 +1,6 @@
 """The small tree that generated programs are made of, and how it is written as a game's files.
 
-An expression is an `int`, a variable's name, or one of the first five classes. Any of those five
+An expression is an `int`, a variable's name, or one of the first six classes. Any of those six
 can also be a statement. Nothing here knows the product.
 """
 
@@ -42,6 +42,15 @@ class Assign:
 
 
 @dataclass(frozen=True)
+class Write:
+    """`$string="text"`, or with the operator `+`, `$string+"text"`."""
+
+    string: int
+    operator: str
+    text: str
+
+
+@dataclass(frozen=True)
 class NewScript:
     body: tuple
     paused: bool = False
@@ -66,13 +75,26 @@ class For:
     first: object
     last: object
     body: tuple
+    #: None leaves it out, which means 1.
+    step: object = None
+
+
+@dataclass(frozen=True)
+class Do:
+    body: tuple
 
 
 @dataclass(frozen=True)
 class Switch:
     subject: object
-    #: The bodies of `case (0)`, `case (1)` and so on, and last that of the default.
+    #: The body of each case, and last that of the default.
     cases: tuple
+    #: Each case's labels. Left out, they are `case (0)`, `case (1)` and so on.
+    labels: tuple = ()
+
+    @property
+    def case_labels(self):
+        return self.labels or [(number,) for number in range(len(self.cases) - 1)]
 
 
 @dataclass(frozen=True)
@@ -200,12 +222,14 @@ def text(node):
     """An expression or a statement, as HamsterSpeak."""
     match node:
         case Call(name, arguments):
-            return f"{name}({', '.join(map(_operand, arguments))})"
+            return f"{name}({_listed(arguments)})"
         case Id(script):
             return f"@{script}"
         case Operation(left, operator, right) | Assign(left, operator, right):
             spelt = f", {operator}," if operator.isalpha() else f" {operator}"
             return f"{_operand(left)}{spelt} {_operand(right)}"
+        case Write(string, operator, written):
+            return f'${string}{operator}"{written}"'
         case NewScript(body, paused):
             return f"new {'paused ' * paused}script {_block(body)}"
         case If(condition, then, otherwise):
@@ -213,15 +237,23 @@ def text(node):
             return f"if ({text(condition)}) then {_block(then)}{rest}"
         case While(condition, body):
             return f"while ({text(condition)}) do {_block(body)}"
-        case For(counter, first, last, body):
-            return f"for ({counter}, {_operand(first)}, {_operand(last)}) do {_block(body)}"
+        case For(counter, first, last, body, step):
+            bounds = (first, last) if step is None else (first, last, step)
+            return f"for ({counter}, {_listed(bounds)}) do {_block(body)}"
+        case Do(body):
+            return f"do {_block(body)}"
         case Switch(subject, (*cases, default)):
-            lines = [f"case ({label}) do {_block(body)}" for label, body in enumerate(cases)]
+            labelled = zip(node.case_labels, cases, strict=True)
+            lines = [f"case ({_listed(labels)}) do {_block(body)}" for labels, body in labelled]
             return f"switch ({text(subject)}) do {_block([*lines, f'else {_block(default)}'])}"
         case Flow(word, value):
             return f"{word}({text(value)})"
     return str(node)
 
 
+def _listed(nodes):
+    return ", ".join(map(_operand, nodes))
+
+
 def _operand(node):
-    return f"({text(node)})" if isinstance(node, (Operation, Assign)) else text(node)
+    return f"({text(node)})" if isinstance(node, (Operation, Assign, Write)) else text(node)

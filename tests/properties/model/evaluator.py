@@ -1,0 +1,244 @@
+"""A plain evaluator for `tests.properties.tree`, in which each running script is a generator.
+
+Whatever is not flow or arithmetic goes to the host: `host.command(name, arguments)` and
+`host.start(make_generator, script, paused)` are generators too, and may yield anything.
+"""
+
+import operator
+from collections import ChainMap
+from fractions import Fraction
+from math import isqrt
+
+from tests.properties import tree
+
+LOWEST, HIGHEST = -(2**31), 2**31 - 1
+CONSTANTS = {"right": 1, "use key": -6}
+
+
+def wrap(number):
+    return (number + 2**31) % 2**32 - 2**31
+
+
+def quotient(left, right):
+    return int(Fraction(left, right))
+
+
+def power(base, exponent):
+    # Past 64, only whether it is odd can matter.
+    size = min(abs(exponent), 64 + exponent % 2)
+    exact = round(Fraction(base) ** (size if exponent > 0 else -size))
+    return exact if LOWEST <= exact <= HIGHEST else LOWEST
+
+
+def nearest_root(number):
+    root = isqrt(number)
+    return root + (number - root * root > root)
+
+
+OPERATIONS = {
+    "+": operator.add,
+    "--": operator.sub,
+    "*": operator.mul,
+    "/": quotient,
+    "mod": lambda left, right: left - right * quotient(left, right),
+    "^": power,
+    "and": operator.and_,
+    "or": operator.or_,
+    "xor": operator.xor,
+    "==": operator.eq,
+    "<>": operator.ne,
+    "<": operator.lt,
+    ">": operator.gt,
+    "<=": operator.le,
+    ">=": operator.ge,
+    "^^": lambda left, right: bool(left) != bool(right),
+    "not": operator.not_,
+    "abs": abs,
+    "sign": lambda number: (number > 0) - (number < 0),
+    "sqrt": nearest_root,
+}
+
+
+class TooLong(Exception):
+    """The program seems to loop, or to grow a string, for ever."""
+
+
+class Leave(Exception):
+    """A `break` or `continue`, on its way out through `levels` blocks."""
+
+    def __init__(self, word, levels):
+        self.word, self.levels = word, levels
+
+
+class Exit(Exception):
+    pass
+
+
+class Frame:
+    def __init__(self, script, variables, calls):
+        self.script, self.variables = script, variables
+        #: The names of the calls that its thread has in progress, outermost first.
+        self.calls = calls
+        self.result = 0
+
+
+class Evaluator:
+    def __init__(self, program, host, most_passes=1_000_000):
+        self.scripts = {script.name: script for script in program.scripts}
+        self.globals = dict.fromkeys(tree.GLOBALS, 0)
+        self.host = host
+        self.passes_left = most_passes
+
+    def call(self, name, arguments, calls):
+        script = self.scripts[name]
+        own = dict(zip(tree.PARAMETERS, [*arguments, 0, 0], strict=False))
+        own |= dict.fromkeys(script.variables, 0)
+        return self.run(script.body, Frame(script, ChainMap(own), calls), name)
+
+    def run(self, body, frame, name):
+        frame.calls.append(name)
+        try:
+            yield from self.statements(body, frame)
+        except Leave as leave:
+            self.host.errors += leave.word == "continue"
+        except Exit:
+            pass
+        frame.calls.pop()
+        return frame.result
+
+    def statements(self, body, frame):
+        for statement in body:
+            yield from self.statement(statement, frame)
+
+    def block(self, body, frame):
+        """Run a `do` block, and give the word that left it, if one did."""
+        self.passes_left -= 1
+        if self.passes_left < 0:
+            raise TooLong
+        try:
+            yield from self.statements(body, frame)
+        except Leave as leave:
+            if leave.levels > 1:
+                raise Leave(leave.word, leave.levels - 1) from None
+            return leave.word
+
+    def statement(self, node, frame):
+        match node:
+            case tree.If(condition, then, otherwise):
+                holds = yield from self.value(condition, frame)
+                yield from self.statements(then if holds else otherwise, frame)
+            case tree.While(condition, body):
+                while (yield from self.value(condition, frame)):
+                    if (yield from self.block(body, frame)) == "break":
+                        break
+            case tree.Do(body):
+                while (yield from self.block(body, frame)) == "continue":
+                    pass
+            case tree.For():
+                yield from self.count(node, frame)
+            case tree.Switch():
+                for body in node.cases[(yield from self.matching_case(node, frame)) :]:
+                    if (yield from self.block(body, frame)) != "continue":
+                        break
+            case tree.Flow("break" | "continue" as word, levels):
+                if (levels := (yield from self.value(levels, frame))) > 0:
+                    raise Leave(word, levels)
+                self.host.errors += 1
+            case tree.Flow(word, value):
+                frame.result = yield from self.value(value, frame)
+                if word == "exit returning":
+                    raise Exit
+            case _:
+                yield from self.value(node, frame)
+
+    def count(self, loop, frame):
+        home, counter = self.home(loop.counter, frame), loop.counter
+        home[counter] = yield from self.value(loop.first, frame)
+        last = yield from self.value(loop.last, frame)
+        step = yield from self.value(1 if loop.step is None else loop.step, frame)
+        while not ((step > 0 and home[counter] > last) or (step < 0 and home[counter] < last)):
+            if (yield from self.block(loop.body, frame)) == "break":
+                break
+            home[counter] = wrap(home[counter] + step)
+
+    def matching_case(self, switch, frame):
+        subject = yield from self.value(switch.subject, frame)
+        for number, labels in enumerate(switch.case_labels):
+            for label in labels:
+                if (yield from self.value(label, frame)) == subject:
+                    return number
+        return len(switch.cases) - 1
+
+    def home(self, name, frame):
+        return next(each for each in [*frame.variables.maps, self.globals] if name in each)
+
+    def value(self, node, frame):
+        match node:
+            case int():
+                return node
+            case str():
+                return CONSTANTS[node] if node in CONSTANTS else self.home(node, frame)[node]
+            case tree.Id(script):
+                return script
+            case tree.Operation(left, "&&" | "||" as word, right):
+                holds = bool((yield from self.value(left, frame)))
+                if holds == (word == "&&"):
+                    holds = bool((yield from self.value(right, frame)))
+                return int(holds)
+            case tree.Operation(left, word, right):
+                return (yield from self.operate(word, (left, right), frame))
+            case tree.Assign(name, word, value):
+                given, home = (yield from self.value(value, frame)), self.home(name, frame)
+                outcomes = {":=": given, "+=": home[name] + given, "-=": home[name] - given}
+                home[name] = wrap(outcomes[word])
+                return home[name]
+            case tree.Write(string, word, text):
+                return (yield from self.host.command(f"${word}", [string, text]))
+            case tree.NewScript():
+                return (yield from self.start(node, frame))
+            case tree.Call(name, arguments) if name in OPERATIONS:
+                return (yield from self.operate(name, arguments, frame))
+        arguments = yield from self.values(node.arguments, frame)
+        return (yield from self.apply(node.name, arguments, frame))
+
+    def values(self, nodes, frame):
+        found = []
+        for node in nodes:
+            found.append((yield from self.value(node, frame)))
+        return found
+
+    def operate(self, word, operands, frame):
+        values = yield from self.values(operands, frame)
+        try:
+            return wrap(OPERATIONS[word](*values))
+        except (ZeroDivisionError, ValueError):
+            self.host.errors += 1
+            pairs = zip(operands, values, strict=True)
+            worked_out = [value for node, value in pairs if not isinstance(node, (int, str))]
+            return worked_out[-1] if worked_out else 0
+
+    def apply(self, name, arguments, frame):
+        if name == "run script by id":
+            name, *arguments = arguments
+        if name == tree.SUBSCRIPT:
+            variables = frame.variables.new_child({tree.SUBSCRIPT_PARAMETER: arguments[0]})
+            return self.run(
+                frame.script.subscript, Frame(frame.script, variables, frame.calls), name
+            )
+        if name in self.scripts:
+            return self.call(name, arguments, frame.calls)
+        return self.host.command(name, arguments)
+
+    def start(self, node, frame):
+        body, name = node.body, frame.calls[-1]
+        if not self.host.allows_threads():
+            return 0
+        if node.paused and len(body) == 1 and isinstance(call := body[0], tree.Call):
+            given = yield from self.values(call.arguments, frame)
+            settled = [tree.Id(each) if isinstance(each, str) else each for each in given]
+            body = [tree.Call(call.name, tuple(settled))]
+
+        def child(calls):
+            return self.run(body, Frame(frame.script, frame.variables, calls), name)
+
+        return (yield from self.host.start(child, name, node.paused))

@@ -1,0 +1,89 @@
+"""Legacy mode as the engine has it: one stack of scripts, and one set of wants."""
+
+from dataclasses import dataclass
+
+from tests.properties.model.world import BATTLE, BOX, TELEPORT, World
+
+
+@dataclass
+class Fibre:
+    script: str
+    calls: list
+    body: object
+    wait: object = None
+
+
+class Legacy(World):
+    def __init__(self, program):
+        super().__init__(program)
+        self.stack, self.wants = [], {}
+
+    def top_waits_for(self, wait):
+        return bool(self.stack) and self.stack[-1].wait == wait
+
+    def join(self, raised):
+        top = self.stack[-1] if self.stack else None
+        is_double = top and [top.script, *top.calls][-1] == raised.script
+        if not (is_double and raised.checked and not self.bit(10)):
+            calls = []
+            body = self.evaluator.call(raised.script, raised.arguments, calls)
+            self.stack.append(Fibre(raised.script, calls, body))
+
+    def run_scripts(self):
+        while self.run_stack() and self.bit(33):
+            pass
+
+    def run_stack(self):
+        """Give whether the last script to end uncovered one that was not waiting (bug 430)."""
+        uncovered_ready, testing = False, True
+        while self.stack:
+            top = self.stack[-1]
+            if top.wait and not (testing and top.wait()):
+                return uncovered_ready
+            try:
+                top.wait = None
+                top.wait, testing = next(top.body), False
+            except StopIteration:
+                self.stack.remove(top)
+                uncovered_ready, testing = bool(self.stack) and not self.stack[-1].wait, True
+        return False
+
+    def serve_wants(self):
+        wants, self.wants = self.wants, {}
+        for kind, subject in sorted(wants.items()):
+            self.carry_out(kind, self.map if kind == TELEPORT else subject)
+
+    def ask(self, kind, subject):
+        self.wants[kind] = subject
+        if kind == TELEPORT:
+            self.map = subject
+        yield lambda: True
+        return kind == BATTLE and self.won
+
+    def do_show_text_box(self, box):
+        if self.bit(34):
+            self.open_box(box)
+        else:
+            self.wants[BOX] = box
+
+    def do_current_text_box(self):
+        return self.wants.get(BOX, self.box or -1)
+
+    def do_wait_for_text_box(self):
+        yield lambda: self.box is None
+
+    # The new commands (section 7)
+
+    def allows_threads(self):
+        return False
+
+    def do_blocking_script(self):
+        pass
+
+    def do_exit_thread(self):
+        self.stack.clear()
+
+    def __getattr__(self, name):
+        if "script" not in name:
+            raise AttributeError(name)
+        return lambda *arguments: 0

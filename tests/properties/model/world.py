@@ -1,0 +1,172 @@
+"""As much of the engine as a generated program can reach, and its tick (docs/engine.md).
+
+The two modes are subclasses. Each command is a method, `do_` and its name. One that waits yields
+waits as `threads.py` has them.
+"""
+
+from typing import NamedTuple
+
+from tests.properties.model.evaluator import Evaluator
+from tests.properties.model.threads import sleep
+
+BOX, DOOR, BATTLE, TELEPORT, USE_NPC = range(5)
+TICKS_TO_REVEAL, TICKS_TO_WALK = 8, 5
+
+
+class Raised(NamedTuple):
+    script: str
+    arguments: tuple = ()
+    checked: bool = True
+    #: For an autorun script.
+    map: int | None = None
+
+
+class World:
+    def __init__(self, program):
+        self.program = program
+        self.evaluator = Evaluator(program, self)
+        self.traces, self.events = [], []
+        self.tick = self.errors = 0
+        self.automatic = program.presses is None
+        self.outcomes = list(program.battles)
+        self.queue, self.timers, self.walks = [], {}, {}
+        self.map, self.box, self.box_age, self.boxes_opened = 0, None, 0, 0
+        self.key = self.muted = self.won = self.dying = self.over = False
+        self.in_script = False
+
+    def bit(self, number):
+        return self.program.bits.get(number, number == 34)
+
+    def play(self):
+        self.trigger(Raised("main"))
+        self.enter_map()
+        while self.tick < self.program.ticks and not self.over:
+            self.step()
+            self.tick += 1
+        return self
+
+    def step(self):
+        self.key = not self.automatic and self.tick in self.program.presses
+        if self.key and not self.top_waits_for(self.key_is_pressed):
+            self.trigger(Raised(self.program.maps[self.map].on_keypress, (0,)))
+        while self.queue:
+            self.join(self.queue.pop(0))
+        self.in_script = True
+        self.run_scripts()
+        self.in_script = False
+        self.serve_wants()
+        for id, (count, script) in sorted(self.timers.items()):
+            self.timers[id] = count - 1, script
+            if count == 0:
+                self.trigger(Raised(script, (id,), checked=False))
+        if self.box and self.box_age >= TICKS_TO_REVEAL and self.key_is_pressed():
+            self.advance_box()
+        self.walks = {npc: ticks - 1 for npc, ticks in self.walks.items() if ticks > 1}
+        if self.dying:
+            self.dying, self.box = False, None
+            self.over = not self.trigger(Raised(self.program.game_over, checked=False))
+        self.box_age += 1
+
+    def trigger(self, raised):
+        if raised.script is None or self.muted:
+            return False
+        (self.join if self.in_script else self.queue.append)(raised)
+        return True
+
+    def key_is_pressed(self):
+        return self.key or self.automatic
+
+    def note(self, kind, number):
+        self.events.append((self.tick, kind, number))
+
+    def enter_map(self):
+        self.note("map", self.map)
+        self.walks = {}
+        self.trigger(Raised(self.program.maps[self.map].autorun, (7,), map=self.map))
+
+    def open_box(self, number):
+        if not self.trigger(Raised(self.program.boxes[number - 1].instead_script)):
+            self.note("box", number)
+            self.box, self.box_age = number, 0
+            self.boxes_opened += 1
+
+    def advance_box(self):
+        after = self.program.boxes[self.box - 1].after if self.box else None
+        if isinstance(after, int):
+            self.open_box(after)
+            return
+        if self.box:
+            self.note("box-closed", self.box)
+        self.trigger(Raised(after))
+        self.box, self.key = None, False
+
+    def carry_out(self, kind, subject):
+        if kind == BOX:
+            self.open_box(subject)
+        elif kind == TELEPORT or (kind == DOOR and subject == 0):
+            self.map = subject if kind == TELEPORT else 1 - self.map
+            self.enter_map()
+        elif kind == BATTLE:
+            self.note("battle", subject)
+            outcome = self.outcomes.pop(0) if self.outcomes else "win"
+            self.won, self.key = outcome == "win", False
+            self.dying |= outcome == "lose"
+            script = self.program.maps[self.map].after_battle
+            self.trigger(Raised(script, (int(self.won),), checked=False))
+        elif kind == USE_NPC:
+            npc = self.program.maps[self.map].npcs[subject]
+            self.trigger(Raised(npc.script, (5, -1 - subject)))
+            if npc.box:
+                self.open_box(npc.box)
+
+    def command(self, name, arguments):
+        outcome = getattr(self, f"do_{name.replace(' ', '_')}")(*arguments)
+        if hasattr(outcome, "send"):
+            outcome = yield from outcome
+        # The command may have started a script, or stopped its caller.
+        yield None
+        return int(outcome or 0)
+
+    def do_say(self, at, value):
+        self.traces.append((self.tick, f"at = {at}, value = {value}"))
+
+    def do_wait(self, ticks):
+        if ticks > 0:
+            yield sleep(ticks)
+
+    def do_wait_for_key(self, _key):
+        yield self.key_is_pressed
+
+    def do_set_timer(self, id, count, _speed, script):
+        self.timers[id] = count, script
+
+    def do_pause_script_triggers(self):
+        self.muted = True
+
+    def do_resume_script_triggers(self):
+        self.muted = False
+
+    def do_advance_text_box(self):
+        self.advance_box()
+
+    def do_current_map(self):
+        return self.map
+
+    def do_walk_npc(self, npc, _direction, _tiles):
+        self.walks[npc] = TICKS_TO_WALK
+
+    def do_wait_for_npc(self, npc):
+        map = self.map
+        yield lambda: npc not in self.walks or self.map != map
+
+    def do_use_door(self, door):
+        return self.ask(DOOR, door)
+
+    def do_fight_formation(self, formation):
+        return self.ask(BATTLE, formation)
+
+    def do_teleport_to_map(self, map, _x, _y):
+        return self.ask(TELEPORT, map)
+
+    def do_use_npc(self, npc):
+        return self.ask(USE_NPC, npc)

@@ -1,0 +1,36 @@
+"""Generated games play as the naive models in model/ say that they should."""
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tests.properties.model.legacy import Legacy
+from tests.properties.model.multitasking import Multitasking
+from tests.properties.programs import play, programs
+
+thorough = settings(max_examples=settings().max_examples * 3)
+SUBJECTS = {"box": "box", "box-closed": "box", "map": "map", "battle": "formation"}
+
+
+def assert_same(played, model):
+    assert played.timed == model.traces
+    events = [each for each in played.events if each.kind in SUBJECTS]
+    told = [(each.tick, each.kind, each.details[SUBJECTS[each.kind]]) for each in events]
+    assert told == model.events
+
+
+@thorough
+@given(st.one_of(programs(threads=False), programs()))
+def test_legacy_mode_equals_a_stack(program):
+    assert_same(play(program, legacy=True), Legacy(program).play())
+
+
+@thorough
+@given(programs(wants=False, triggers=False))
+def test_threads_equal_a_list(program):
+    assert_same(play(program), Multitasking(program).play())
+
+
+@thorough
+@given(programs(introspection=False))
+def test_threads_with_triggers_and_wants_equal_a_list(program):
+    assert_same(play(program), Multitasking(program).play())
