@@ -11,7 +11,7 @@ from compat.text import FileError, read_text
 from hspeak.compiler.program import Library, Program, Sources, compile_program
 from hspeak.compiler.symbols import Constant
 from hspeak.library import standard_library
-from hspeak.syntax.files import Files, LocalFiles
+from hspeak.syntax.files import Files, LocalFiles, WithGameConstants
 from hspeak.syntax.source import Source
 
 GAME_FILE = "game.toml"
@@ -73,7 +73,10 @@ def open_project(
         data, scripts = _open_game(Path(target))
         return Project(data, _own_scripts(Path(target), scripts, first), plotscr)
     if game and is_rpg(game):
-        return Project(_open_rpg(game, plotscr).data, _scripts(target, first), plotscr)
+        given = _scripts(target, first)
+        if isinstance(given, Sources):
+            given = replace(given, files=WithGameConstants(given.files))
+        return Project(open_game(game), given, plotscr)
     data = _open_game(game)[0] if game else _with_main(GameData())
     return Project(data, _scripts(target, first), plotscr)
 

@@ -12,7 +12,7 @@ from compat.world.walkers import TILE, Walker
 
 
 def _chase(game: Game, who: int, stops: int, patience: int) -> Route:
-    return Route(game.world.map_id, (0, 0), existing(game, who).slot, bool(stops), patience)
+    return Route((0, 0), existing(game, who).slot, bool(stops), patience)
 
 
 def _cancel(walker: Walker) -> None:
@@ -27,7 +27,7 @@ def _quarry(walker: Walker) -> int:
 @command(628)
 def pathfind_npc_to(game: Game, who: int, x: int, y: int, patience: int) -> None:
     npc = existing(game, who)
-    npc.route, npc.retry_in = Route(game.world.map_id, (x, y), patience=patience), 0
+    npc.route, npc.retry_in = Route((x, y), patience=patience), 0
 
 
 @command(629)
@@ -48,7 +48,7 @@ def npc_is_chasing(game: Game, who: int) -> int:
 
 @command(668)
 def pathfind_hero_to(game: Game, rank: int, x: int, y: int, patience: int) -> None:
-    hero_at(game, rank).route = Route(game.world.map_id, (x, y), patience=patience)
+    hero_at(game, rank).route = Route((x, y), patience=patience)
 
 
 @command(669)

@@ -9,6 +9,7 @@ from itertools import islice
 from typing import TYPE_CHECKING
 
 from compat.core.scripts import Place, ScriptThread, authors_place
+from compat.text import FileError
 from scheduler.budget import OverrunError
 from scheduler.observer import Observer
 from scheduler.thread import Thread
@@ -74,6 +75,9 @@ class Faults(Observer):
         self.report("too-deep", message, calls)
 
     def failed(self, thread: Thread, error: Exception) -> None:
+        if isinstance(error, FileError):
+            # Parts of a game are read only when a script needs them, but that is not its fault.
+            raise error
         calls = (thread.calls(error) if isinstance(thread, ScriptThread) else None) or []
         if isinstance(error, OverrunError):
             self.report("runaway", f"this script was stopped: it {error}", calls)

@@ -74,6 +74,7 @@ def control_map(game: Game) -> None:
         return
     if held := [control for control in _DIRECTIONS if game.keys.value(control)]:
         by_order = world.bit(Bit.FIXED_DIRECTION_ORDER)
+        leader.route = None
         leader.walk(_DIRECTIONS[held[-1] if by_order else min(held, key=game.keys.time_held)], 1)
 
 

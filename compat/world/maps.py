@@ -101,6 +101,8 @@ def enter(game: Game, *, after_load: bool = False) -> None:
         world.heroes.gather()
     if before != world.map_id:
         vehicles.dismount(game)
+        for hero in world.heroes.ranks:
+            hero.route = None
     camera.forget_old_map(game)
     name, (x, y) = data_of(game).name, world.heroes.leader.tile
     template = (

@@ -30,7 +30,6 @@ _NPCS_IGNORED = 2
 class Route:
     """Where a script has sent a walker: to a tile, or after the NPC in a slot."""
 
-    map_id: int
     tile: Tile = (0, 0)
     quarry: int | None = None
     stops_on_reaching: bool = False
@@ -42,9 +41,9 @@ class Route:
 def steer_heroes(world: World) -> None:
     """Part of step 8 of the tick."""
     for rank, hero in enumerate(world.heroes.ranks):
-        if hero.route and not hero.moving:
+        if hero.route and not hero.moving and not world.suspended(Suspend.WALKABOUTS):
             follows = rank > 0 and not world.suspended(Suspend.CATERPILLAR)
-            if follows or hero.route.map_id != world.map_id:
+            if follows:
                 hero.route = None
             elif goal := _goal(world, hero):
                 _set_off(world.map, hero, goal, hero_obstacles(world))

@@ -63,6 +63,30 @@ class SearchingFurther:
         return read_text(Path(location)) if location in self._found else self._files.read(location)
 
 
+class WithGameConstants:
+    """Lets the game stand in for a missing `.hsi`, taking it to be the one the editor exports."""
+
+    def __init__(self, files: Files) -> None:
+        self._files = files
+        self._stood_in_for: str | None = None
+
+    def find(self, name: str) -> str:
+        try:
+            return self._files.find(name)
+        except FileError:
+            # A game exports only one, so any other holds something that cannot be done without.
+            if not name.lower().endswith(".hsi") or self._stood_in_for not in (None, name):
+                raise
+        self._stood_in_for = name
+        return name
+
+    def identity(self, location: str) -> str:
+        return self._files.identity(location)
+
+    def read(self, location: str) -> str:
+        return "\n" if location == self._stood_in_for else self._files.read(location)
+
+
 def _search(folders: Sequence[Path], name: str) -> str | None:
     # Most games are written on Windows, where slashes lean either way and case is ignored.
     relative = Path(name.replace("\\", "/"))

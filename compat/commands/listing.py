@@ -1,0 +1,40 @@
+"""Writes docs/commands.md: `python -m compat.commands.listing > docs/commands.md`."""
+
+from collections import Counter
+
+from compat.commands.declare import FIRST_OWN_ID, Declaration, Support
+from compat.commands.table import commands
+
+_INTRODUCTION = """\
+# Commands
+
+This page is generated from the commands' declarations. The scripts of the standard library, such as
+`walk hero to x`, are all there too, and are built from these.
+
+| Support | Commands | What a call does |
+|---|---|---|
+| modelled | {modelled} | What the engine does, as far as a script can tell. |
+| recorded | {recorded} | It only draws, plays or asks something: it is listed, and gives 0. |
+| unmodelled | {unmodelled} | It gives 0, and is named when the run ends. `--strict` forbids it. |
+
+| Command | Id | Defaults | Support |
+|---|---|---|---|
+"""
+
+
+def page() -> str:
+    listed = sorted(commands().values(), key=lambda each: each.names[0])
+    counts = Counter(each.support for each in listed)
+    totals = {support.value: counts[support] for support in Support}
+    return _INTRODUCTION.format_map(totals) + "".join(map(_row, listed))
+
+
+def _row(command: Declaration) -> str:
+    names = ", ".join(f"`{name}`" for name in command.names)
+    id = command.id if command.id < FIRST_OWN_ID else "hspeak's own"
+    defaults = "any number" if command.defaults is None else ", ".join(map(str, command.defaults))
+    return f"| {names} | {id} | {defaults} | {command.support.value} |\n"
+
+
+if __name__ == "__main__":
+    print(page(), end="")

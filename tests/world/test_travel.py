@@ -1,0 +1,58 @@
+import pytest
+
+from tests.world.support import check
+
+WORLD = """
+[maps.0]
+size = [16, 10]
+walls = '''
+...
+.#.
+.#.
+'''
+npcs.0 = { at = [0, 2] }
+npcs.1 = { at = [1, 0], vehicle = 0 }
+doors.0 = { at = [0, 1], to = { map = 1, door = 0 } }
+[maps.1]
+doors.0 = { at = [5, 5] }
+[vehicles.0]
+speed = 10
+riding-tag = 2
+passes-walls = true
+"""
+
+CASES = {
+    "an NPC finds its way round a wall": """
+        pathfind npc to(0, 2, 2), assert(npc is walking(0)), t := milliseconds, wait for npc(0)
+        assert(npc x(0) == 2 && npc y(0) == 2), assert(milliseconds -- t == 21 * 55)""",
+    "an NPC gives up when it has stood still long enough": """
+        pathfind npc to(0, 1, 1, 3), wait for npc(0), assert(npc x(0) == 0 && npc y(0) == 1)""",
+    "a hero's route ends with the map": """
+        pathfind hero to(0, 0, 5), wait(5), assert(current map == 1)
+        assert(not(hero is walking(0)))""",
+    "a path can be written down": """
+        s := create container, assert(pathfind into extra as npc(s, 0, 0, 2, 2, 2))
+        assert(extra length(s) == 10), assert(get extra(s, 3) == 3)""",
+    "zones keep an NPC in": """
+        write zone(3, 0, 3), alter npc(0, 15, 3), walk npc(0, down, 4), wait for npc(0)
+        assert(npc y(0) == 3), assert(zone at spot(0, 3) == 3)""",
+    "a vehicle carries the party over walls": """
+        use npc(1), wait(4), assert(current vehicle id == 0), assert(check tag(2))
+        walk hero(0, down, 3), wait for hero, assert(npc y(1) == 3), assert(get hero speed == 10)
+        gracefully dismount vehicle, wait, assert(not(check tag(2)))
+        assert(get hero speed == 4)""",
+    "a map's state can be kept and put back": """
+        write pass block(5, 5, 3), set npc position(0, 9, 9), save map state(mapstate:all, 4)
+        reset map state, assert(npc x(0) == 0), load map state(mapstate:passmap, 4)
+        assert(npc x(0) == 0), assert(read pass block(5, 5) == 3)""",
+    "timers that run in battle can cut one short": """
+        set timer(0, 10, 1, 0, -1, timerflag:battle + timerflag:critical)
+        set timer(1, 20, 1, 0, -1, timerflag:battle), set timer(2, 20, 1)
+        assert(fight formation(0) == false)
+        assert(read timer(1) == 8), assert(read timer(2) == 19)""",
+}
+
+
+@pytest.mark.parametrize("body", CASES.values(), ids=CASES)
+def test_travel(body):
+    check(body, WORLD)
