@@ -64,11 +64,12 @@ class Faults(Observer):
         """Report the frame limit, naming the script that has piled up."""
         scheduler = self._core.scheduler
         current, limit = scheduler.current, scheduler.limits.calls
-        names = Counter(place.script for place in calls)
+        # Outermost first, so that a tie goes to the script that was triggered.
+        names = Counter(place.script for place in reversed(calls))
         if current is None or current in scheduler.blocking:
             for thread in islice(scheduler.blocking, limit):
                 if thread is not current:
-                    names.update(place.script for place in calls_of(thread))
+                    names.update(place.script for place in reversed(calls_of(thread)))
         message = f"{skipped} was skipped: at most {limit} scripts can be in progress at once"
         for name, count in names.most_common(1):
             message += f", and `{name}` is {count} of them" if count > 1 else ""

@@ -28,7 +28,11 @@ class Floor:
         self._queued: Counter[Thread | None] = Counter()
 
     def bars(self, owner: Owner) -> bool:
-        return self.taken_in is not None and self.holder is not owner
+        return self.taken_in is not None and self._side(self.holder) is not self._side(owner)
+
+    def _side(self, owner: Owner) -> Owner:
+        """A thread can turn blocking in mid-conversation, and must not then bar itself."""
+        return None if owner and owner in self._game.scheduler.blocking else owner
 
     def has_queued(self, thread: Thread | None) -> bool:
         return thread in self._queued
@@ -57,17 +61,22 @@ class Floor:
             self.holder = self.taken_in = None
 
     def is_in_use(self) -> bool:
-        game, holder = self._game, self.holder
-        has_another = game.wants.slots.get(holder, _BOX) is not None
+        game, holder = self._game, self._side(self.holder)
+        has_another = any(game.wants.slots.get(owner, _BOX) for owner in (holder, self.holder))
         for thread in [holder] if holder else game.scheduler.blocking:
             reading = isinstance(thread.wait, Until) and thread.wait.test is boxes_are_closed
             if thread.alive and not thread.paused and (reading or has_another):
                 return True
         return False
 
+    def next_up(self) -> Want | None:
+        """The holder's own queued boxes go ahead, or it would wait for them for ever."""
+        if self._game.world.box is not None:
+            return None
+        return next((want for want in self.queue if not self.bars(want.owner)), None)
+
     def show_next(self) -> None:
-        while self.queue and self.taken_in is None and self._game.world.box is None:
-            want = next(iter(self.queue))
+        while want := self.next_up():
             self._dequeue(want)
             self.show(want)
 

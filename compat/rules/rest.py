@@ -35,7 +35,7 @@ def _wants_can_move(game: Game) -> bool:
     wants, floor = game.wants, game.wants.floor
     if floor.taken_in is not None and not floor.is_in_use():
         return True
-    if floor.queue and floor.taken_in is None and game.world.box is None:
+    if floor.next_up():
         return True
     return any(want.kind == LOAD or not wants.needs_floor(want) for want in wants.slots)
 

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from tests.properties.programs import play
 from tests.properties.tree import Box, Call, Map, NewScript, Npc, Program, Script
 
-KINDS = ("box", "battle", "teleport", "door", "npc", "rest")
+KINDS = ("box", "aside", "battle", "teleport", "door", "npc", "rest")
 plans = st.lists(st.lists(st.sampled_from(KINDS), min_size=1, max_size=4), min_size=2, max_size=5)
 
 
@@ -16,6 +16,7 @@ def statements(kind, number):
     """Wants that can carry a number of their own do, and so can be told apart when served."""
     return {
         "box": [Call("show text box", (number,)), Call("wait for text box")],
+        "aside": [Call("show text box", (number,)), Call("wait", (1,))],
         "battle": [Call("say", (number, Call("fight formation", (number,))))],
         "teleport": [Call("teleport to map", (number % 2, number, 0))],
         "door": [Call("use door", (0,))],
@@ -50,7 +51,8 @@ def test_each_want_is_served_once_or_reported_as_stale(plans, outcomes, immediat
         return [event.details[key] for event in played.events if event.kind == kind]
 
     assert not played.game.scheduler.threads
-    assert sorted(details("box", "box")) == sorted(details("box-closed", "box")) == numbers("box")
+    assert sorted(details("box", "box")) == sorted(numbers("box") + numbers("aside"))
+    assert set(numbers("box")) <= set(details("box-closed", "box"))
     assert sorted(details("battle", "formation")) == numbers("battle")
     results = zip(details("battle", "formation"), details("battle", "outcome"), strict=True)
     assert set(played.traces) == {f"at = {at}, value = {int(how == 'win')}" for at, how in results}

@@ -84,7 +84,13 @@ class Multitasking(World):
         ]
 
     def is_barred(self, want):
-        return want.kind in (BOX, USE_NPC) and self.floor not in (None, want.owner)
+        return want.kind in (BOX, USE_NPC) and self.side(self.floor) not in (
+            None,
+            self.side(want.owner),
+        )
+
+    def side(self, owner):
+        return BLOCKERS if owner in self.threads.stack else owner
 
     def ask(self, kind, subject):
         want = self.new_want(kind, subject)
@@ -130,12 +136,14 @@ class Multitasking(World):
                 map_changed |= changes_map
                 if want.kind == BATTLE and self.dying:
                     return
-        while self.queued_boxes and not self.floor and not self.box:
-            self.serve(self.queued_boxes.pop(0))
+        for want in list(self.queued_boxes):
+            if not self.box and not self.is_barred(want):
+                self.queued_boxes.remove(want)
+                self.serve(want)
 
     def floor_is_in_use(self):
-        holders = self.threads.stack if self.floor == BLOCKERS else [self.floor]
-        has_another = self.wants_of(self.floor, BOX)
+        holders = self.threads.stack if self.side(self.floor) == BLOCKERS else [self.floor]
+        has_another = self.wants_of(self.floor, BOX) + self.wants_of(self.side(self.floor), BOX)
         return any(
             each and each.alive and not each.paused and (each.reading or has_another)
             for each in holders
