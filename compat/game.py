@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from copy import copy
-from dataclasses import dataclass, field
 
 from compat.arithmetic import clamp
 from compat.core.core import Core
@@ -11,6 +10,7 @@ from compat.data.game import FIRST_NAMED_TRIGGER, GameData
 from compat.data.words import Bit, General, Suspend, write_bit
 from compat.input.keys import Keys
 from compat.input.player import Player
+from compat.records import field, record
 from compat.rules.triggers import Trigger, Triggers
 from compat.rules.wants import Wants
 from compat.text import FileError
@@ -35,7 +35,7 @@ from compat.world.state import World
 from scheduler.limits import Limits
 
 
-@dataclass(frozen=True)
+@record()
 class Scene:
     """Where to begin, for whatever is not to be as in a new game."""
 

@@ -1,12 +1,12 @@
 """Finds everything that a target stands for: its scripts, its library and its world."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
 from compat.data.game import GameData
 from compat.data.words import General
+from compat.records import record, replace
 from compat.text import FileError, read_text
 from hspeak.compiler.program import Library, Program, Sources, compile_program
 from hspeak.compiler.symbols import Constant
@@ -26,7 +26,7 @@ class Compiled(NamedTuple):
     name: str
 
 
-@dataclass
+@record()
 class Project:
     data: GameData
     scripts: Sources | Compiled

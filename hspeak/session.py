@@ -1,12 +1,11 @@
 """A compiled program, being played in a game."""
 
-from dataclasses import dataclass
-
 from compat.commands.table import commands
 from compat.core.events import Listener
 from compat.data.game import GameData
 from compat.game import Game, Scene
 from compat.input.player import Player
+from compat.records import record
 from compat.rules.rest import is_at_rest
 from hspeak.compiler.program import Program
 from hspeak.runtime.image import Image
@@ -17,7 +16,7 @@ from scheduler.limits import Limits
 BUDGET = 100_000_000
 
 
-@dataclass(frozen=True)
+@record()
 class Setup:
     """Everything that decides a run, apart from the player."""
 
@@ -29,7 +28,7 @@ class Setup:
     seed: int = 1
     strict: bool = False
     real_clock: bool = False
-    limits: Limits = Limits(budget=BUDGET)  # noqa: RUF009 (it is frozen)
+    limits: Limits = Limits(budget=BUDGET)
 
 
 def begin(setup: Setup, player: Player | None = None, *listeners: Listener) -> Game:

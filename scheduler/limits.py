@@ -1,10 +1,9 @@
 """The scheduler's limits (rule 3.8 and section 8)."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 
-@dataclass(frozen=True)
-class Limits:
+class Limits(NamedTuple):
     #: Live threads.
     threads: int = 2_000_000
     #: Calls in one thread, and in all blocking threads together.

@@ -10,11 +10,12 @@ can raise a trigger must be declared with `stops=True`.
 
 from collections.abc import Callable, Sequence
 from enum import Enum
-from inspect import CO_VARARGS
 from typing import Any, NamedTuple, TypeVar
 
 #: Our own commands are numbered from here, since upstream keeps adding to its own.
 FIRST_OWN_ID = 10_000
+# `inspect.CO_VARARGS`, without the time that `inspect` takes to import.
+_HAS_VARARGS = 4
 
 Function = TypeVar("Function", bound=Callable[..., object])
 
@@ -83,7 +84,7 @@ def _defaults(function: Callable[..., object]) -> tuple[int, ...] | None:
     """A parameter with no default of its own has 0, as every command's arguments are optional."""
     function = getattr(function, "__wrapped__", function)
     code, given = function.__code__, function.__defaults__ or ()
-    if code.co_flags & CO_VARARGS:
+    if code.co_flags & _HAS_VARARGS:
         return None
     return (0,) * (code.co_argcount - 1 - len(given)) + tuple(map(int, given))
 

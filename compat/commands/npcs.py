@@ -3,14 +3,13 @@
 The older commands pass over an NPC that is not there; the newer ones complain.
 """
 
-from dataclasses import fields
-
 from compat.commands.declare import command
 from compat.commands.heroes import nobody_can_move, set_frame, walk
 from compat.core.until import awaiting
 from compat.data.maps import DOWN, MAX_NPCS, NpcPlacement, NpcType
 from compat.errors import ScriptError, in_range
 from compat.game import Game
+from compat.records import field_names
 from compat.rules.wants import USE_NPC
 from compat.world import npcs
 from compat.world.npcs import Npc, find
@@ -18,7 +17,7 @@ from compat.world.slices import layers
 from compat.world.walkers import STEPS, TILE, frame_of
 from scheduler.waits import Wait
 
-_STATS = [each.name for each in fields(NpcType) if each.name != "name"]
+_STATS = [name for name in field_names(NpcType) if name != "name"]
 _COUNT = -1
 
 

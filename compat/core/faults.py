@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import islice
 from typing import TYPE_CHECKING
 
 from compat.core.scripts import Place, ScriptThread, authors_place
+from compat.records import record
 from compat.text import FileError
 from scheduler.budget import OverrunError
 from scheduler.observer import Observer
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from compat.core.core import Core
 
 
-@dataclass(slots=True)
+@record()
 class Fault:
     is_error: bool
     code: str

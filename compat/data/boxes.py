@@ -1,7 +1,8 @@
 """Text boxes."""
 
-from dataclasses import dataclass
 from typing import Final, NamedTuple
+
+from compat.records import record
 
 LINES, LINE_LENGTH = 8, 38
 ALWAYS: Final = -1
@@ -17,7 +18,7 @@ class Conditional(NamedTuple):
 NEVER: Final = Conditional()
 
 
-@dataclass(slots=True)
+@record()
 class BoxData:
     lines: tuple[str, ...] = ()
     #: The two choices, each with the tag that it sets; empty if there are none.

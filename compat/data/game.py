@@ -1,7 +1,6 @@
 """Everything that a game's files say, whichever kind of file it came from."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
 from typing import Final, NamedTuple
 
 from compat.data.boxes import BoxData
@@ -11,6 +10,7 @@ from compat.data.party import PartyData
 from compat.data.slices import LAST_SET_WORDS, SliceData
 from compat.data.vehicles import VehicleData
 from compat.data.words import GENERAL_WORDS, Bit, General, write_bit
+from compat.records import field, record
 
 #: A trigger from this number up stands for one of `GameData.script_names`.
 FIRST_NAMED_TRIGGER: Final = 16384
@@ -46,7 +46,7 @@ def new_game_words() -> list[int]:
     return general
 
 
-@dataclass
+@record()
 class GameData:
     """Left to its defaults, it is the editor's blank game."""
 

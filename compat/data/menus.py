@@ -1,7 +1,8 @@
 """Menus. Scripts reach most of their settings by the numbers of the words that hold them."""
 
-from dataclasses import dataclass, field
 from typing import Final
+
+from compat.records import field, record
 
 # A menu's words, and the masks of its bits.
 BITS, ON_CLOSE, CANCEL_MENU = 15, 24, 25
@@ -17,13 +18,13 @@ HIDES, CLOSES_MENU, SKIPS_CLOSE_SCRIPT = 1, 2, 4
 LABEL, SPECIAL, MENU, BOX, SCRIPT = range(5)
 
 
-@dataclass(slots=True)
+@record()
 class MenuItemData:
     caption: str = ""
     words: dict[int, int] = field(default_factory=dict)
 
 
-@dataclass(slots=True)
+@record()
 class MenuData:
     name: str = ""
     words: dict[int, int] = field(default_factory=dict)

@@ -1,7 +1,8 @@
 """Vehicles."""
 
-from dataclasses import dataclass
 from typing import Final
+
+from compat.records import record
 
 #: Rules about the two vehicle bits of a tile, A and B. What the default means depends on the use.
 TILE_RULES: Final = (
@@ -20,7 +21,7 @@ DOES_NOTHING, OPENS_MENU, DISMOUNTS = -2, -1, 0
 NO_BATTLES: Final = -1
 
 
-@dataclass(slots=True)
+@record()
 class VehicleData:
     name: str = ""
     speed: int = 4

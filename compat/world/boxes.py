@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from compat.arithmetic import clamp
 from compat.data.boxes import LINE_LENGTH, LINES, BoxData, Conditional
+from compat.records import record
 from compat.rules.triggers import Trigger
 from compat.world import battles, items, maps, menus, npcs, party, saves
 from compat.world.embedding import expand
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 MOST_MONEY = 2_000_000_000
 
 
-@dataclass(slots=True, eq=False)
+@record(eq=False)
 class OpenBox:
     id: int
     text: str

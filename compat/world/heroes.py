@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Final
 
 from compat.arithmetic import clamp
 from compat.data.maps import DOWN, LEFT, RIGHT, STEP_ON, TOUCH, UP
 from compat.data.party import HP
 from compat.data.words import Bit, General, Setting, Suspend
+from compat.records import field, record
 from compat.rules.triggers import Trigger
 from compat.world import battles, maps, npcs, party, vehicles
 from compat.world.walkers import TILE, Walker, heading_for, starts_a_step, touching
@@ -36,12 +36,12 @@ _PUSHES = (
 )
 
 
-@dataclass(slots=True, eq=False)
+@record(eq=False)
 class Hero(Walker):
     speed: int = USUAL_SPEED
 
 
-@dataclass(slots=True)
+@record()
 class Caterpillar:
     ranks: list[Hero] = field(default_factory=lambda: [Hero() for _ in range(RANKS)])
     #: The leader's past positions and directions, latest first, along which the others follow.

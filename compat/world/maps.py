@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from compat.arithmetic import clamp, wrap
 from compat.data.maps import ONE_WAY_ZONE, WRAP, DoorLink, MapData, NpcType, Zone
 from compat.data.words import MAP_WORDS, General, Setting, Suspend
+from compat.records import field, record
 from compat.rules.triggers import Trigger
 from compat.world import battles, camera, memory, npcs, vehicles
 from compat.world.memory import MapMemory
@@ -24,7 +24,7 @@ _ALL_WALLS = 15
 _REMEMBER, _NEVER_RECALL = 1, 2
 
 
-@dataclass(slots=True)
+@record()
 class LoadedMap:
     #: None until the first is loaded.
     id: int | None = None

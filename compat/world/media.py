@@ -1,16 +1,16 @@
 """What is on the screen and playing, as far as scripts can ask about it."""
 
-from dataclasses import dataclass, field
+from compat.records import field, record
 
 
-@dataclass(slots=True)
+@record()
 class ShownString:
     x: int = 0
     y: int = 0
     bits: int = 0
 
 
-@dataclass(slots=True)
+@record()
 class Media:
     song: int = -1
     music_volume: int = 127

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Final
 
 from compat.data import menus as data
 from compat.data.menus import BITS, ITEM_BITS, SUBTYPE, TYPE, MenuData, MenuItemData
 from compat.data.words import Setting
 from compat.input import keys
+from compat.records import field, record
 from compat.rules.triggers import Trigger
 from compat.world import boxes, controls, party
 
@@ -26,7 +26,7 @@ _UNAVAILABLE: Final = range(14, 18)
 _MOST_ARGUMENTS = 32
 
 
-@dataclass(slots=True, eq=False)
+@record(eq=False)
 class Item:
     handle: int
     caption: str
@@ -52,7 +52,7 @@ class Item:
         return self.is_visible(world) and kind != (data.LABEL, _UNSELECTABLE_LABEL)
 
 
-@dataclass(slots=True, eq=False)
+@record(eq=False)
 class Menu:
     handle: int
     #: -1 for one that a script made.
@@ -75,7 +75,7 @@ class Menu:
         return None
 
 
-@dataclass(slots=True)
+@record()
 class Menus:
     #: From the bottom up.
     stack: list[Menu] = field(default_factory=list)

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from copy import copy
-from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import TYPE_CHECKING
 
 from compat.arithmetic import sign
 from compat.data.maps import MAX_NPCS, STEP_ON, TOUCH, NpcPlacement, NpcType
 from compat.data.words import Bit, Setting, Suspend
+from compat.records import field, record
 from compat.rules.triggers import Trigger
 from compat.world import boxes, items, party, routes, vehicles, wandering
 from compat.world.walkers import (
@@ -32,7 +32,7 @@ _TURNS_BACK, _NEVER_TURNS = 1, 2
 _MISSING_TYPE = NpcType()
 
 
-@dataclass(slots=True)
+@record()
 class Npc(Walker):
     slot: int = 0
     type: int = 0

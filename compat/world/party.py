@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Final
 
 from compat.data.party import EQUIPMENT_SLOTS, HP, STATS
 from compat.data.words import General
+from compat.records import field, record
 from compat.rules.triggers import Trigger
 from compat.world import npcs, stats
 
@@ -17,7 +17,7 @@ SLOTS, ACTIVE_SLOTS = 41, 4
 _MOST_HEROES: Final = 38
 
 
-@dataclass(slots=True)
+@record()
 class Member:
     id: int = -1
     #: Positive, and its own for as long as it is in the party.
@@ -41,7 +41,7 @@ class Member:
     just_learnt: list[int] = field(default_factory=list)
 
 
-@dataclass(slots=True)
+@record()
 class Party:
     slots: list[Member | None] = field(default_factory=lambda: [None] * SLOTS)
     joined: int = 0

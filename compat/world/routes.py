@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from heapq import heappop, heappush
 from typing import TYPE_CHECKING
 
 from compat.data.maps import STEP_ON
 from compat.data.words import Setting, Suspend
+from compat.records import record
 from compat.world import heroes, npcs
 from compat.world.walkers import STEPS, TILE, Walker, heading_for
 
@@ -26,7 +26,7 @@ _TICKS_BEFORE_RETRY = 10
 _NPCS_IGNORED = 2
 
 
-@dataclass(slots=True)
+@record()
 class Route:
     """Where a script has sent a walker: to a tile, or after the NPC in a slot."""
 

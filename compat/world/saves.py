@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from copy import deepcopy
-from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Final
 
 from compat.data.slices import SlicePlan
 from compat.data.words import Bit, General
+from compat.records import field, record
 from compat.world import heroes, party
 from compat.world.slices import contents, layers
 
@@ -29,7 +29,7 @@ _SAVED_SUSPENSIONS = (1 << 10) - 1
 _LAST_SLOT, _QUIT = -1, -3
 
 
-@dataclass(slots=True)
+@record()
 class SavedGame:
     #: None if the slot holds only exported globals.
     world: World | None = None

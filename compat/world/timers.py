@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Final
 
 from compat.arithmetic import divide, modulus
 from compat.data.words import General, Suspend
+from compat.records import field, record
 from compat.rules.triggers import Trigger
 
 if TYPE_CHECKING:
@@ -19,7 +19,7 @@ ENDS_BATTLES, RUNS_IN_BATTLES, RUNS_IN_MENUS = 1, 2, 4
 BATTLE_TICKS: Final = 100
 
 
-@dataclass(slots=True)
+@record()
 class Timer:
     count: int = 0
     #: Ticks to a count. Once it has fired this is negative, so that the old speed can come back.
@@ -33,7 +33,7 @@ class Timer:
     flags: int = 0
 
 
-@dataclass(slots=True)
+@record()
 class Timers:
     allocated: int = 16
     #: Only those that scripts have touched.

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from compat.arithmetic import clamp, sign
 from compat.data.vehicles import DISMOUNTS, OPENS_MENU, VehicleData
 from compat.data.words import Suspend
 from compat.input import keys
+from compat.records import record
 from compat.rules.triggers import Trigger
 from compat.world import battles, boxes, controls, heroes, menus
 from compat.world.walkers import TILE
@@ -23,7 +23,7 @@ _SCRAMBLING_SPEED = 10
 _A, _B = 16, 32
 
 
-@dataclass(slots=True)
+@record()
 class Ride:
     id: int
     vehicle: VehicleData

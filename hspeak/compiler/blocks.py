@@ -1,7 +1,6 @@
 """Cuts a file's tokens into top-level blocks, so that a mistake in one cannot spoil the next."""
 
-from dataclasses import dataclass
-
+from compat.records import record
 from compat.text import nearest
 from hspeak.compiler.symbols import DEFINITIONS, Keyword, Scope, Symbol, Trigger, Word
 from hspeak.syntax.brackets import balance
@@ -11,7 +10,7 @@ from hspeak.syntax.tokens import Gap, Kind, Token, closer_of, end_of_line, opens
 TRIGGER_WORDS = (Word.DEFINE_TRIGGER, Word.DEFINE_ROLE)
 
 
-@dataclass(slots=True)
+@record()
 class TopBlock:
     keyword: Token
     symbol: Symbol

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
 
+from compat.records import field, record
 from compat.text import fold
 from hspeak.compiler.blocks import TopBlock, cut_blocks, trigger_lists
 from hspeak.compiler.naming import MAX_ARGUMENTS, BadEntry, Entries, declare, read_obsolete
@@ -50,7 +50,7 @@ def indexed_name(script: Script) -> bytes:
     return fold(script.spelling).encode("latin-1", "replace")[:36]
 
 
-@dataclass
+@record()
 class Layer:
     """The library's names, or the game's. Library scripts never see the game's."""
 

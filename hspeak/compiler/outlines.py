@@ -1,8 +1,8 @@
 """Finds a script's parameters, variables and subscripts, so that its body can be parsed."""
 
 from contextlib import suppress
-from dataclasses import dataclass
 
+from compat.records import record
 from hspeak.compiler.blocks import TopBlock
 from hspeak.compiler.naming import MAX_ARGUMENTS, BadEntry, Entries, declare, read_attributes
 from hspeak.compiler.symbols import Local, Scope, Script
@@ -15,7 +15,7 @@ MAX_SUBSCRIPT_DEPTH = 4
 _SUBSCRIPT_TRIGGER = -1
 
 
-@dataclass(slots=True)
+@record()
 class Outline:
     script: Script
     scope: Scope

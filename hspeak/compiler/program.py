@@ -2,8 +2,8 @@
 
 from collections.abc import Collection, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
 
+from compat.records import field, record
 from compat.text import fold
 from hspeak.compiler import recursion
 from hspeak.compiler.declarations import Declarations, EarlierIds
@@ -26,7 +26,7 @@ MODE_CONSTANT = "multitasking"
 DISPATCHER = "mt:dispatcher"
 
 
-@dataclass(frozen=True)
+@record()
 class Sources:
     """Files to be read one after another, and where to find what they include."""
 
@@ -34,14 +34,14 @@ class Sources:
     files: Files
 
 
-@dataclass(frozen=True)
+@record()
 class Library:
     sources: Sources
     #: The commands and constants that need no source to declare them.
     symbols: Sequence[Symbol]
 
 
-@dataclass
+@record()
 class Program:
     """It can be run only if `ok`."""
 
@@ -72,7 +72,7 @@ class Program:
         return bool(constant.value) if forced is None and isinstance(constant, Constant) else forced
 
 
-@dataclass(frozen=True)
+@record()
 class Settings:
     """What HSpeak's flags can change."""
 

@@ -1,8 +1,8 @@
 """Sorts the contents of a `switch` into cases."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
 
+from compat.records import field, record
 from hspeak.compiler import tree
 from hspeak.compiler.expressions import ExpressionBuilder
 from hspeak.compiler.resolve import Form, word_of
@@ -14,7 +14,7 @@ from hspeak.syntax.source import Span
 _TAKE_ELSE = (Word.IF, Word.THEN, Word.ELSE_IF, Word.ASSERT)
 
 
-@dataclass(slots=True)
+@record()
 class _Draft:
     span: Span
     labels: list[tree.Node] = field(default_factory=list)

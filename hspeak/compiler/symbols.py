@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from enum import Enum, IntEnum
 from typing import TYPE_CHECKING
 
+from compat.records import field, record
 from compat.text import fold
 from hspeak.syntax.source import Span
 
@@ -108,14 +108,14 @@ class Effect(IntEnum):
     WAITS = 2
 
 
-@dataclass(frozen=True)
+@record()
 class Obsolete:
     is_error: bool = False
     replacement: str | None = None
     message: str | None = None
 
 
-@dataclass(slots=True, eq=False)
+@record(eq=False)
 class Symbol:
     spelling: str
     span: Span | None = field(default=None, kw_only=True)
@@ -123,47 +123,47 @@ class Symbol:
     soft: bool = field(default=False, kw_only=True)
 
 
-@dataclass(slots=True, eq=False)
+@record(eq=False)
 class Keyword(Symbol):
     word: Word
 
 
-@dataclass(slots=True, eq=False)
+@record(eq=False)
 class Trigger(Symbol):
     """A word that introduces a script, such as `plotscript`."""
 
     number: int
 
 
-@dataclass(slots=True, eq=False)
+@record(eq=False)
 class MathFunction(Symbol):
     op: Op
 
 
-@dataclass(slots=True, eq=False)
+@record(eq=False)
 class Operator(Symbol):
     level: int
     target: str
 
 
-@dataclass(slots=True, eq=False)
+@record(eq=False)
 class Constant(Symbol):
     value: int
 
 
-@dataclass(slots=True, eq=False)
+@record(eq=False)
 class Global(Symbol):
     id: int
 
 
-@dataclass(slots=True, eq=False)
+@record(eq=False)
 class Local(Symbol):
     script: Script
     #: Whether a subscript or a `new script` block reaches it.
     shared: bool = False
 
 
-@dataclass(slots=True, eq=False)
+@record(eq=False)
 class Routine(Symbol):
     id: int
     #: One for each parameter, None where it is required. None itself takes any arguments.
@@ -172,12 +172,12 @@ class Routine(Symbol):
     obsolete: Obsolete | None = field(default=None, kw_only=True)
 
 
-@dataclass(slots=True, eq=False)
+@record(eq=False)
 class Command(Routine):
     pass
 
 
-@dataclass(slots=True, eq=False)
+@record(eq=False)
 class Script(Routine):
     trigger: int
     parent: Script | None

@@ -7,13 +7,13 @@ Long chains of operators or `elseif` nest deeply, so walk it with `walk`, or und
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
 
+from compat.records import field, record
 from hspeak.compiler.symbols import Op, Routine, Variable
 from hspeak.syntax.source import Span
 
 
-@dataclass(slots=True, eq=False, repr=False)
+@record(eq=False)
 class Node:
     span: Span
 
@@ -21,34 +21,34 @@ class Node:
 Block = list[Node]
 
 
-@dataclass(slots=True, eq=False)
+@record(eq=False)
 class Number(Node):
     value: int
 
 
-@dataclass(slots=True, eq=False)
+@record(eq=False)
 class Id(Node):
     """`@name`: a number that is never folded."""
 
     value: int
 
 
-@dataclass(slots=True, eq=False)
+@record(eq=False)
 class Text(Node):
     value: str
 
 
-@dataclass(slots=True, eq=False)
+@record(eq=False)
 class Invalid(Node):
     """Stands in for something that has been reported."""
 
 
-@dataclass(slots=True, eq=False)
+@record(eq=False)
 class Read(Node):
     variable: Variable
 
 
-@dataclass(slots=True, eq=False)
+@record(eq=False)
 class Math(Node):
     op: Op
     operands: list[Node]
@@ -67,20 +67,20 @@ class Math(Node):
         return self.op in (Op.RANDOM, Op.EXPONENT, Op.SQRT)
 
 
-@dataclass(slots=True, eq=False)
+@record(eq=False)
 class Assign(Node):
     op: Op
     variable: Variable
     value: Node
 
 
-@dataclass(slots=True, eq=False)
+@record(eq=False)
 class Call(Node):
     target: Routine
     arguments: list[Node]
 
 
-@dataclass(slots=True, eq=False)
+@record(eq=False)
 class NewScript(Node):
     body: Block
     paused: bool
@@ -96,25 +96,25 @@ class NewScript(Node):
         return call if call and (self.paused or all(map(is_pure, call.arguments))) else None
 
 
-@dataclass(slots=True, eq=False)
+@record(eq=False)
 class Do(Node):
     body: Block
 
 
-@dataclass(slots=True, eq=False)
+@record(eq=False)
 class If(Node):
     condition: Node
     then: Block
     otherwise: Block
 
 
-@dataclass(slots=True, eq=False)
+@record(eq=False)
 class While(Node):
     condition: Node
     body: Block
 
 
-@dataclass(slots=True, eq=False)
+@record(eq=False)
 class For(Node):
     counter: Variable
     first: Node
@@ -123,37 +123,37 @@ class For(Node):
     body: Block
 
 
-@dataclass(slots=True, eq=False)
+@record(eq=False)
 class Case(Node):
     labels: list[Node]
     body: Block
 
 
-@dataclass(slots=True, eq=False)
+@record(eq=False)
 class Switch(Node):
     subject: Node
     #: The last is the default.
     cases: list[Case]
 
 
-@dataclass(slots=True, eq=False)
+@record(eq=False)
 class Break(Node):
     levels: Node
 
 
-@dataclass(slots=True, eq=False)
+@record(eq=False)
 class Continue(Node):
     levels: Node
 
 
-@dataclass(slots=True, eq=False)
+@record(eq=False)
 class Return(Node):
     """Records the result, and carries on."""
 
     value: Node
 
 
-@dataclass(slots=True, eq=False)
+@record(eq=False)
 class Exit(Node):
     value: Node | None
 

@@ -7,14 +7,13 @@ routine, the number of the block at which to go on, and that routine's first `sa
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
-
+from compat.records import field, record
 from hspeak.compiler.symbols import Command, Op, Script
 from hspeak.compiler.tree import NewScript
 from hspeak.syntax.source import Span
 
 
-@dataclass(slots=True, eq=False)
+@record(eq=False)
 class Unit:
     """Something that becomes a routine: a script, or one of its `new script` blocks."""
 
@@ -23,22 +22,22 @@ class Unit:
     block: NewScript | None = None
 
 
-@dataclass(slots=True)
+@record()
 class Constant:
     value: int
 
 
-@dataclass(slots=True)
+@record()
 class Text:
     value: str
 
 
-@dataclass(slots=True)
+@record()
 class Slot:
     index: int
 
 
-@dataclass(slots=True)
+@record()
 class Cell:
     """A shared variable: an item of the list that a slot holds."""
 
@@ -46,7 +45,7 @@ class Cell:
     index: int
 
 
-@dataclass(slots=True)
+@record()
 class GlobalCell:
     id: int
 
@@ -59,7 +58,7 @@ class Multitasking:
     """Whether the game is in multitasking mode."""
 
 
-@dataclass(slots=True)
+@record()
 class Operation:
     op: Op
     operands: list[Value]
@@ -74,7 +73,7 @@ Variable = Slot | Cell | GlobalCell
 Value = Constant | Text | Variable | Result | Multitasking | Operation
 
 
-@dataclass(slots=True, eq=False, repr=False)
+@record(eq=False)
 class Instruction:
     span: Span
 
@@ -82,13 +81,13 @@ class Instruction:
 Block = list[Instruction]
 
 
-@dataclass(slots=True, eq=False)
+@record(eq=False)
 class Store(Instruction):
     target: Variable
     value: Value
 
 
-@dataclass(slots=True, eq=False)
+@record(eq=False)
 class Share(Instruction):
     """Make this call's list of shared variables."""
 
@@ -96,7 +95,7 @@ class Share(Instruction):
     values: list[Value]
 
 
-@dataclass(slots=True, eq=False)
+@record(eq=False)
 class Compute(Instruction):
     """An operation that can fail, or that draws a random number."""
 
@@ -107,7 +106,7 @@ class Compute(Instruction):
     leftover: Value
 
 
-@dataclass(slots=True, eq=False)
+@record(eq=False)
 class Call(Instruction):
     """A call that cannot stop."""
 
@@ -116,7 +115,7 @@ class Call(Instruction):
     arguments: list[Value]
 
 
-@dataclass(slots=True, eq=False)
+@record(eq=False)
 class Stop(Instruction):
     """An instruction that may hand control to the scheduler. It ends its block."""
 
@@ -124,13 +123,13 @@ class Stop(Instruction):
     resume: int = field(default=0, kw_only=True)
 
 
-@dataclass(slots=True, eq=False)
+@record(eq=False)
 class StoppingCall(Stop):
     callee: Command | Unit
     arguments: list[Value]
 
 
-@dataclass(slots=True, eq=False)
+@record(eq=False)
 class Start(Stop):
     unit: Unit
     arguments: list[Value]
@@ -139,26 +138,26 @@ class Start(Stop):
     identity: Value
 
 
-@dataclass(slots=True, eq=False)
+@record(eq=False)
 class Complain(Instruction):
     message: str
 
 
-@dataclass(slots=True, eq=False)
+@record(eq=False)
 class If(Instruction):
     condition: Value
     then: Block
     otherwise: Block
 
 
-@dataclass(slots=True, eq=False)
+@record(eq=False)
 class Loop(Instruction):
     """Repeats until something leaves it."""
 
     body: Block
 
 
-@dataclass(slots=True, eq=False)
+@record(eq=False)
 class Jump(Instruction):
     """Leave a loop, or start it again. Once split, that is always the innermost loop."""
 
@@ -166,21 +165,21 @@ class Jump(Instruction):
     again: bool
 
 
-@dataclass(slots=True, eq=False)
+@record(eq=False)
 class Goto(Instruction):
     """Go to a numbered block. It is never inside a `Loop`."""
 
     block: int
 
 
-@dataclass(slots=True, eq=False)
+@record(eq=False)
 class Return(Instruction):
     value: Value
     #: Whether a script that this thread interrupted sees the value, as the engine's quirk has it.
     lingers: bool = False
 
 
-@dataclass(slots=True, eq=False)
+@record(eq=False)
 class Routine:
     unit: Unit
     #: The first slots: the shared lists of the scripts around it, then its arguments.

@@ -4,8 +4,7 @@ An `If` or `Loop` is cut open only if it holds a stop, holds a jump past the inn
 nests more deeply than a back end can be expected to manage.
 """
 
-from dataclasses import dataclass, field
-
+from compat.records import field, record
 from hspeak.resumable.form import Block, Goto, If, Instruction, Jump, Loop, Return, Stop
 
 # CPython allows 100 levels of indentation, and 20 of loops and `try` together.
@@ -20,7 +19,7 @@ def split(body: Block) -> list[Block]:
     return splitter.finish()
 
 
-@dataclass(slots=True)
+@record()
 class _Shape:
     whole: bool = True
     height: int = 0

@@ -1,8 +1,8 @@
 """Lowers a routine's statements to `If`, `Loop` and `Jump`."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 
+from compat.records import record
 from hspeak.compiler import tree
 from hspeak.compiler.symbols import Op, Script
 from hspeak.resumable import form
@@ -12,7 +12,7 @@ from hspeak.resumable.slots import Slots
 from hspeak.syntax.source import Span
 
 
-@dataclass(slots=True)
+@record()
 class _Do:
     """An enclosing `do`, which `break` and `continue` count."""
 

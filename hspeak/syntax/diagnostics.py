@@ -1,6 +1,6 @@
 """Errors and warnings as data."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from hspeak.syntax.source import Source, Span
 
@@ -8,8 +8,7 @@ from hspeak.syntax.source import Source, Span
 MAX_ERRORS = 500
 
 
-@dataclass(frozen=True)
-class Diagnostic:
+class Diagnostic(NamedTuple):
     is_error: bool
     code: str
     span: Span

@@ -6,12 +6,12 @@ operators. Flow words are parsed as calls, and joined to their neighbours afterw
 
 from collections.abc import Callable, Iterable, Iterator
 from copy import copy
-from dataclasses import dataclass
 from functools import cache
 from typing import Any, Generic, TypeVar
 
 from ply import yacc
 
+from compat.records import record
 from hspeak.syntax.tokens import Token
 
 Meaning = TypeVar("Meaning")
@@ -24,7 +24,7 @@ def operator_terminal(rank: int) -> str:
     return f"OPERATOR{rank}"
 
 
-@dataclass(slots=True, eq=False)
+@record(eq=False)
 class Form(Generic[Meaning]):
     """A value, a call, an operation, or a grouping bracket."""
 

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field, replace
 from typing import Final
 
 from compat.arithmetic import HIGHEST
 from compat.data.slices import CONTAINER, KIND_NAMES, MAP_LAYER, SELECT, SPECIAL
 from compat.errors import ScriptError
+from compat.records import field, record, replace
 from compat.world.slices.slice import Slice
 
 MAX_SLICES: Final = 1_000_000
@@ -16,7 +16,7 @@ ROOT, SCRIPT_LAYER = -100_000, -100_005
 FIRST_HANDLE: Final = 0x6020_0001
 
 
-@dataclass(slots=True)
+@record()
 class SliceTree:
     #: The engine's own slices, by lookup code. Those of the map are made when first asked for.
     special: dict[int, Slice] = field(default_factory=dict)
