@@ -224,7 +224,8 @@ class Game(Core):
         if scene.script is None:
             self.wants.show_box(general[General.START_BOX], at_once=False)
         script = scene.script or general[General.NEW_GAME_SCRIPT]
-        self.triggers.fire(Trigger.NEW_GAME, script, *scene.arguments)
+        if self.decode_trigger(script) or not self.data.new_game_is_optional:
+            self.triggers.fire(Trigger.NEW_GAME, script, *scene.arguments)
         maps.enter(self)
         world.fade_in_after(0)
         party.refresh_tags(self)

@@ -114,6 +114,7 @@ def _open_game(path: Path) -> tuple[GameData, Path | None]:
     if path.is_dir() and not (path / GAME_FILE).is_file():
         raise FileError(f"{path} is a folder with no {GAME_FILE} in it")
     data, scripts = read_game(path / GAME_FILE if path.is_dir() else path)
+    data.new_game_is_optional = True
     return _with_main(data), scripts
 
 

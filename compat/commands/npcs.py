@@ -46,7 +46,7 @@ def _pick(found: list[Npc], number: int) -> int:
 @command(52)
 def walk_npc(game: Game, who: int, direction: int = DOWN, tiles: int = 1) -> None:
     if npc := find(game.world, who):
-        walk(game, f"NPC {npc.type}", npc, direction, tiles)
+        walk(game, npcs.name_of(game.world, npc), npc, direction, tiles)
 
 
 @awaiting("NPC {} to stop walking", stalled=nobody_can_move)

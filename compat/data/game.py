@@ -63,6 +63,8 @@ class GameData:
     animation_starts: Sequence[tuple[int, int]] = ()
     saves_keep_strings: bool = True
     saves_keep_slices: bool = False
+    #: Whether it is no mistake for the new-game script not to exist.
+    new_game_is_optional: bool = False
     script_names: list[ScriptName] = field(default_factory=list)
     #: The game's own names for things, such as `tag:met the king`.
     constants: dict[str, int] = field(default_factory=dict)

@@ -60,6 +60,8 @@ def _actions(tick: int, verb: str, rest: str) -> Iterator[Action]:
         return
     timed = _DURATION.fullmatch(rest) if verb == "hold" else None
     name = timed[1] if timed else rest
+    if " for " in name:
+        raise _Mistake("`for` goes with `hold` and a number of ticks, as in `5 hold right for 20`")
     key = _key(f"{name.removesuffix('button') or 'left'} button" if verb == "click" else name)
     yield Action(tick, "release" if verb == "release" else "press", (key,))
     if timed or verb in ("press", "click"):

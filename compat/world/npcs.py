@@ -80,6 +80,10 @@ def type_of(world: World, npc: Npc) -> NpcType:
     return types[npc.type] if npc.type < len(types) else _MISSING_TYPE
 
 
+def name_of(world: World, npc: Npc) -> str:
+    return type_of(world, npc).name or f"NPC {npc.type}"
+
+
 def copies(world: World, type: int, pool: int = 0, hidden_too: bool = False) -> list[Npc]:
     all = world.map.npcs.values()
     return [
@@ -122,7 +126,8 @@ def use(game: Game, npc: Npc, by_script: bool = False) -> bool:
     if (out_of_reach or not npc.usable) and not by_script:
         return False
     kind = type_of(world, npc)
-    game.note("npc-used", "NPC {npc} is used", npc=npc.type, reference=npc.reference)
+    who = name_of(world, npc)
+    game.note("npc-used", "{who} is used", who=who, npc=npc.type, reference=npc.reference)
     if kind.item:
         items.give(game, kind.item - 1)
     world.speaker_faced = None

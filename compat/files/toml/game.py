@@ -88,7 +88,8 @@ def read_game(path: Path) -> TomlGame:
 
 
 def _parse(path: Path) -> dict[str, object]:
-    text = read_text(path)
+    # Text pasted from a web page often has no-break spaces, which look like any other.
+    text = read_text(path).replace("\xa0", " ")
     try:
         return tomllib.loads(text)
     except (ValueError, RecursionError) as error:

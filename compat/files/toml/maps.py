@@ -89,8 +89,8 @@ def _read_settings(table: Table, map: MapData, references: References) -> None:
 
 
 def _read_npc(table: Table, type: int, map: MapData, references: References) -> None:
-    references.name("npc", type, table)
     kind = NpcType(
+        name=references.name("npc", type, table),
         movement=table.choice("movement", MOVEMENTS),
         speed=table.number("speed", 4, 0, 20),
         box=references.one("box", table, "box"),
