@@ -1,6 +1,7 @@
 """The engine's 32-bit arithmetic, wherever it is not Python's."""
 
 import math
+from collections.abc import Iterator
 
 from compat.errors import ScriptError
 
@@ -18,6 +19,13 @@ def clamp(number: int, lowest: int, highest: int) -> int:
 
 def sign(number: int) -> int:
     return (number > 0) - (number < 0)
+
+
+def counting(first: int, last: int, step: int) -> Iterator[int]:
+    """The values of a `for` loop's counter, which can wrap, and so never end."""
+    while step == 0 or (first <= last if step > 0 else first >= last):
+        yield first
+        first = wrap(first + step)
 
 
 def divide(dividend: int, divisor: int) -> int:

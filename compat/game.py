@@ -31,6 +31,7 @@ from compat.world import (
 )
 from compat.world.saves import SavedGame
 from compat.world.slices import layers, motion
+from compat.world.slices.slice import Slice
 from compat.world.state import World
 from scheduler.limits import Limits
 
@@ -79,6 +80,7 @@ class Game(Core):
         self._quitting: str | None = None
         self._restarting: Sequence[int] | None = None
         self._named_ids: list[int] = []
+        self._slices_by_handle: dict[int, Slice] = {}
         self.world = self._new_world()
 
     def begin(self, scripts: Scripts, scene: Scene | None = None) -> None:
@@ -95,6 +97,9 @@ class Game(Core):
                 raise FileError(f"{required_by}: there is no script called `{name}`")
             self._named_ids.append(origin.id if origin else id)
 
+    def inline_names(self) -> dict[str, object]:
+        return super().inline_names() | {"H": self._slices_by_handle}
+
     def decode_trigger(self, number: int) -> int:
         index = number - FIRST_NAMED_TRIGGER
         return self._named_ids[index] if 0 <= index < len(self._named_ids) else number
@@ -109,7 +114,12 @@ class Game(Core):
 
     def tick(self) -> None:
         world, keys = self.world, self.keys
-        self._pass_time()
+        if self.ticks:
+            length = world.general[General.TICK_MILLISECONDS]
+            length = length if 5 <= length <= 200 else self.tick_length
+            self.milliseconds += length
+            if self.milliseconds % 1000 < length:
+                timers.add_second(world.general)
         if self.player.actions:
             self.player.act(self.ticks, keys)
         pressing = not keys.at_rest
@@ -117,7 +127,7 @@ class Game(Core):
             keys.sample(self.tick_length)
         if world.menus.stack:
             menus.take_input(self)
-        if world.menus.allow_gameplay:
+        if not world.menus.stack or world.menus.allow_gameplay:
             self._play(pressing)
         else:
             timers.step(self, timers.RUNS_IN_MENUS)
@@ -140,12 +150,6 @@ class Game(Core):
     def tick_length(self) -> int:
         return clamp(self.world.general[General.TICK_MILLISECONDS] or 55, 5, 200)
 
-    def _pass_time(self) -> None:
-        before = self.milliseconds
-        self.milliseconds += self.tick_length if self.ticks else 0
-        if self.milliseconds // 1000 > before // 1000:
-            timers.add_second(self.world.general)
-
     def _play(self, pressing: bool) -> None:
         """Steps 4 to 12."""
         world, scheduler, wants = self.world, self.scheduler, self.wants
@@ -162,14 +166,19 @@ class Game(Core):
             timers.step(self)
         if pressing:
             controls.control_map(self)
-        routes.steer_heroes(world)
+        if astir := world.heroes.is_astir():
+            routes.steer_heroes(world)
         if world.box:
             controls.control_box(self)
+            astir = True
         if world.ride:
             vehicles.step(self, world.ride)
-        if not world.suspended(Suspend.WALKABOUTS):
-            heroes.move(self)
-            npcs.move(self)
+            astir = True
+        if not world.general[General.SUSPENDED] & Suspend.WALKABOUTS:
+            if astir or world.bit(Bit.HEROES_WALK_IN_PLACE):
+                heroes.move(self)
+            if world.map.npcs:
+                npcs.move(self)
         if world.slices.moving:
             motion.move(world.slices)
 
@@ -193,6 +202,8 @@ class Game(Core):
         if self._forced_mode is not None:
             write_bit(general, Bit.MULTITASKING, self._forced_mode)
         world = World(general, [copy(each) for each in self.data.global_npc_types])
+        self._slices_by_handle.clear()
+        world.slices.by_handle = self._slices_by_handle
         self.multitasking = world.bit(Bit.MULTITASKING)
         self.no_implicit_waits = self.multitasking and world.bit(Bit.NO_IMPLICIT_WAITS)
         return world

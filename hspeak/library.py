@@ -30,7 +30,7 @@ def standard_library(plotscr: Path | None = None) -> Library:
     ]
     if plotscr is None:
         symbols += [Constant(name, value) for name, value in constants().items()]
-    return Library(Sources(texts, LocalFiles(paths[0])), symbols)
+    return Library(Sources(texts, LocalFiles(paths[0])), symbols, sound=plotscr is None)
 
 
 def _symbol(name: str, declaration: Declaration, replaceable: bool) -> Command:

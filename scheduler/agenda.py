@@ -22,6 +22,8 @@ class Agenda:
         self.woken: list[Thread] = []
         #: The bookings for tick `now + 1`.
         self.upcoming: list[Thread] = []
+        #: False while only the walk has added to those, which leaves them in order.
+        self.shuffled = False
         self._later: dict[int, list[Thread]] = {}
         self._cancelled = 0
         self._sweep_at = _SWEEP_AFTER
@@ -32,8 +34,10 @@ class Agenda:
             self._sweep()
         self.now += 1
         due = self.upcoming
+        if self.shuffled:
+            due.sort(key=_by_label)
         self.upcoming = self._later.pop(self.now + 1, [])
-        due.sort(key=_by_label)
+        self.shuffled = bool(self.upcoming)
         return due
 
     def book(self, thread: Thread, turns: int) -> None:
@@ -44,6 +48,7 @@ class Agenda:
         tick = thread.due = self._last_turn(thread) + turns
         if tick == self.now + 1:
             self.upcoming.append(thread)
+            self.shuffled = True
         elif tick > self.now:
             self._later.setdefault(tick, []).append(thread)
         elif not thread.queued:

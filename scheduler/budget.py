@@ -15,18 +15,19 @@ class Budget:
 
     That costs a few nanoseconds a pass and nothing a turn, where a counter would need a
     subtraction a pass and a reset a turn. The books are checked only between rations, so a runaway
-    is stopped up to one ration past the limit, and never before it.
+    is stopped up to one ration past the limit, and never before it. Every item is true, so
+    `compress(items, fuel)` meters any other iterator too.
     """
 
     def __init__(self, limit: int, current_turn: Callable[[], object]) -> None:
         self._limit = limit
         self._current_turn = current_turn
-        self.fuel: Iterator[None] = chain.from_iterable(self._rations())
+        self.fuel: Iterator[object] = chain.from_iterable(self._rations())
 
     def spend(self, amount: int) -> None:
         next(islice(self.fuel, amount, amount), None)
 
-    def _rations(self) -> Iterator[Iterator[None]]:
+    def _rations(self) -> Iterator[Iterator[object]]:
         size = max(1, min(_LARGEST_RATION, self._limit // 100))
         turn, spent = None, 0
         while True:
@@ -38,7 +39,7 @@ class Budget:
                 turn = None
             else:
                 spent += size
-                yield repeat(None, size)
+                yield repeat(True, size)
 
     def _overrun(self, _spent: int) -> None:
         raise OverrunError(f"made over {self._limit:,} loop passes and calls without waiting")

@@ -75,6 +75,12 @@ class Scheduler:
         return self._agenda.booked()
 
     @property
+    def has_sleeper(self) -> bool:
+        """Whether a thread is plainly about to wake: a quick test that errs towards false."""
+        soonest = self._agenda.upcoming[-1:]
+        return bool(soonest) and soonest[0].wait is None and soonest[0].due != NEVER
+
+    @property
     def interrupted(self) -> bool:
         """Whether the running thread must return `Proceed` before it does anything more."""
         return bool(self._newborn or (self.current and self.current.stopped))
@@ -273,6 +279,7 @@ class Scheduler:
                 self._order.remove(thread)
                 self._order.insert(thread, other if after else other.previous)
         self._moves.clear()
+        self._agenda.shuffled = True
 
     # Ending threads
 

@@ -1,5 +1,6 @@
 """Property tests are seeded and quick, unless pytest is given `--hypothesis-profile=long`."""
 
+import pytest
 from hypothesis import HealthCheck, settings
 
 _UNTIMED = settings(deadline=None, suppress_health_check=[HealthCheck.too_slow], database=None)
@@ -7,3 +8,10 @@ _UNTIMED = settings(deadline=None, suppress_health_check=[HealthCheck.too_slow],
 settings.register_profile("quick", _UNTIMED, max_examples=100, derandomize=True)
 settings.register_profile("long", _UNTIMED, max_examples=3000, derandomize=False, print_blob=True)
 settings.load_profile("quick")
+
+
+@pytest.fixture(autouse=True, scope="session")
+def cache_of_our_own(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("HSPEAK_CACHE", str(tmp_path_factory.mktemp("cache")))
+        yield

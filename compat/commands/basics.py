@@ -3,7 +3,7 @@
 import math
 
 from compat.arithmetic import HIGHEST, LOWEST, clamp
-from compat.commands.declare import FIRST_OWN_ID, command, recorded
+from compat.commands.declare import FIRST_OWN_ID, Inline, command, recorded
 from compat.commands.strings import get_string, set_string
 from compat.core.core import GLOBALS, Core
 from compat.errors import ScriptError, in_range
@@ -20,12 +20,12 @@ def noop(core: Core) -> None:
     pass
 
 
-@command(114)
+@command(114, inline=Inline("G[{0:index}]"))
 def read_global(core: Core, id: int) -> int:
     return core.globals[in_range(id, 0, GLOBALS - 1, "global")]
 
 
-@command(115)
+@command(115, inline=Inline(does="G[{0:index}] = {1}"))
 def write_global(core: Core, id: int, value: int) -> None:
     core.globals[in_range(id, 0, GLOBALS - 1, "global")] = value
 

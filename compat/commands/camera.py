@@ -5,8 +5,7 @@ from compat.commands.declare import command
 from compat.core.until import awaiting
 from compat.game import Game
 from compat.world import camera, npcs
-from compat.world.heroes import RANKS
-from compat.world.walkers import TILE
+from compat.world.walkers import RANKS, TILE
 from scheduler.waits import Wait
 
 

@@ -29,6 +29,21 @@ class Support(Enum):
     UNMODELLED = "unmodelled"
 
 
+class Inline(NamedTuple):
+    """Python for a command's usual case. If that raises LookupError, the command is called.
+
+    `{0}` is its first argument. `{0:index}` counts from 0 and `{0:position}` from 1, and neither
+    counts from the end; `{0:text}` is a string literal. `u` is a scratch variable.
+    """
+
+    gives: str = "0"
+    does: str = ""
+    #: If this is false, the command is called.
+    when: str = ""
+    #: The range of its result, counting the 0 that an error gives.
+    within: tuple[int, int] | None = None
+
+
 class Declaration(NamedTuple):
     id: int
     #: The usual name first.
@@ -41,6 +56,7 @@ class Declaration(NamedTuple):
     waits: bool = False
     #: Whether it can start a script, raise a trigger, or pause, hold or kill its caller.
     stops: bool = False
+    inline: Inline | None = None
 
     @property
     def gives_int(self) -> bool:
@@ -55,14 +71,23 @@ class Library:
         self.declarations: dict[int, Declaration] = {}
 
     def command(
-        self, id: int, *names: str, waits: bool = False, stops: bool = False
+        self,
+        id: int,
+        *names: str,
+        waits: bool = False,
+        stops: bool = False,
+        inline: Inline | None = None,
     ) -> Callable[[Function], Function]:
         """Declare a modelled command. With no `names`, it is named after the function."""
 
         def declare(function: Function) -> Function:
             spellings = names or (function.__name__.rstrip("_").replace("_", " "),)
             defaults = _defaults(function)
-            self.add(Declaration(id, spellings, defaults, Support.MODELLED, function, waits, stops))
+            self.add(
+                Declaration(
+                    id, spellings, defaults, Support.MODELLED, function, waits, stops, inline
+                )
+            )
             return function
 
         return declare

@@ -3,7 +3,7 @@
 A negative index counts from the end.
 """
 
-from compat.commands.declare import command
+from compat.commands.declare import Inline, command
 from compat.data.maps import LAST_ZONE, MAX_NPCS
 from compat.errors import ScriptError, in_range
 from compat.game import Game
@@ -48,13 +48,13 @@ def make_room(game: Game, extra: list[int], more: int) -> None:
     world.extra_words += more
 
 
-@command(410)
+@command(410, inline=Inline("H[{0}].extra[{1}]"))
 def get_slice_extra(game: Game, handle: int, index: int) -> int:
     extra = game.world.slices.find(handle).extra
     return extra[_index(extra, index)]
 
 
-@command(411)
+@command(411, inline=Inline(does="H[{0}].extra[{1}] = {2}"))
 def set_slice_extra(game: Game, handle: int, index: int, value: int) -> None:
     extra = game.world.slices.find(handle).extra
     extra[_index(extra, index)] = value

@@ -8,8 +8,8 @@ from compat.data.words import Suspend
 from compat.errors import in_range
 from compat.game import Game
 from compat.world import camera, heroes
-from compat.world.heroes import RANKS, USUAL_SPEED, Hero
-from compat.world.walkers import STEPS, TILE, WALK_FRAMES, Walker, frame_of, ticks_per_frame
+from compat.world.heroes import USUAL_SPEED, Hero
+from compat.world.walkers import RANKS, STEPS, TILE, WALK_FRAMES, Walker, frame_of, ticks_per_frame
 from scheduler.waits import Wait
 
 

@@ -1,15 +1,18 @@
 """The numbered strings. Each character is one of the engine's bytes."""
 
 import re
+import sys
 from string import ascii_lowercase, ascii_uppercase
 
 from compat.arithmetic import clamp, wrap
-from compat.commands.declare import command
+from compat.commands.declare import Inline, command
 from compat.core.core import STRINGS, Core
 from compat.errors import ScriptError, in_range
 
 MAX_STRING_LENGTH = 16 * 1024 * 1024
 
+# Adding to a string in line copies it, which is quicker than a call only if it is short.
+_IS_SHORT = "len(u := S[{0:index}]) < 1000"
 _LOWER = str.maketrans(ascii_uppercase, ascii_lowercase)
 _UPPER = str.maketrans(ascii_lowercase, ascii_uppercase)
 _NUMBER = re.compile(r"\s*(-?)([0-9]+)", re.ASCII)
@@ -47,13 +50,13 @@ def parse_number(text: str) -> int | None:
     return wrap(int(match[1] + match[2][-32:])) if match else None
 
 
-@command(251)
+@command(251, inline=Inline("{0}", "S[{0:index}] = {1:text}"))
 def set_string_from_table(core: Core, id: int, text: str) -> int:
     set_string(core, id, f"{text}")
     return id
 
 
-@command(252)
+@command(252, inline=Inline("{0}", "S[{0}] = u + {1:text}", _IS_SHORT))
 def append_string_from_table(core: Core, id: int, text: str) -> int:
     append_text(core, id, f"{text}")
     return id
@@ -70,7 +73,7 @@ def append_ascii(core: Core, id: int, code: int) -> int:
     return append_text(core, id, chr(code)) if 0 <= code <= 255 else 0
 
 
-@command(213)
+@command(213, inline=Inline("len(u)", "S[{0}] = u = f'{{u}}{{{1}}}'", "not {2} and " + _IS_SHORT))
 def append_number(core: Core, id: int, number: int, width: int = 0, zeros: int = 0) -> int:
     check_length(abs(width))
     text = str(number)
@@ -89,7 +92,7 @@ def concatenate_strings(core: Core, id: int, source: int) -> int:
     return append_text(core, id, get_string(core, source))
 
 
-@command(216)
+@command(216, inline=Inline("len(S[{0:index}])", within=(0, MAX_STRING_LENGTH)))
 def string_length(core: Core, id: int) -> int:
     return len(get_string(core, id))
 
@@ -112,7 +115,7 @@ def _splice(core: Core, id: int, position: int, replacement: str) -> None:
         core.strings[id] = text[: position - 1] + replacement + text[position:]
 
 
-@command(219)
+@command(219, inline=Inline("ord(S[{0:index}][{1:position}])", within=(0, sys.maxunicode)))
 def ascii_from_string(core: Core, id: int, position: int = 1) -> int:
     text = get_string(core, id)
     return ord(text[position - 1]) if 1 <= position <= len(text) else 0

@@ -37,6 +37,10 @@ class Core:
         self.unmodelled: Counter[str] = Counter()
         self.strict = False
 
+    def inline_names(self) -> dict[str, object]:
+        """What generated code, and the commands' `Inline` templates, can reach directly."""
+        return {"G": self.globals, "S": self.strings}
+
     def listen(self, listener: Listener) -> None:
         self.listeners.append(listener)
         self.scheduler.observe(listener)

@@ -11,6 +11,8 @@ from scheduler.thread import Thread
 
 def is_at_rest(game: Game) -> bool:
     world = game.world
+    if game.scheduler.has_sleeper and not world.menus.stack:
+        return False
     paused = not world.menus.allow_gameplay
     if not paused and not all(map(_is_stalled, game.scheduler.due())):
         return False

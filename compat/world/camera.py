@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Final
 from compat.arithmetic import clamp, wrap
 from compat.data.words import General, Setting
 from compat.world.slices import layers
-from compat.world.walkers import STEPS, TILE
+from compat.world.walkers import RANKS, STEPS, TILE
 
 if TYPE_CHECKING:
     from compat.game import Game
@@ -17,10 +17,12 @@ STILL, HERO, NPC, PAN, FOCUS, SLICE = range(-1, 5)
 
 _MODE: Final = General.CAMERA_MODE
 _FIRST: Final = General.CAMERA_ARGUMENT
+_EDGES, _WIDTH, _HEIGHT = Setting.EDGE_MODE, General.SCREEN_WIDTH, General.SCREEN_HEIGHT
 _CROP: Final = 0
 
 
 def set_mode(world: World, mode: int, *arguments: int) -> None:
+    world.last_view = ()
     world.general[_MODE : _FIRST + len(arguments)] = mode, *map(wrap, arguments)
 
 
@@ -69,6 +71,15 @@ def move(game: Game) -> None:
     world = game.world
     general = world.general
     mode, x, y = general[_MODE], world.camera_x, world.camera_y
+    if mode == HERO:
+        # Mostly nothing has changed since the last tick.
+        hero, map = world.heroes.ranks[general[_FIRST] % RANKS], world.map
+        view = hero.x, hero.y, map.id, map.settings[_EDGES], general[_WIDTH], general[_HEIGHT]
+        if view == world.last_view:
+            return
+        world.last_view = view
+    else:
+        world.last_view = ()
     if mode == PAN:
         x, y = _pan(general, x, y)
     elif mode == FOCUS:
@@ -91,7 +102,7 @@ def _subject(game: Game, mode: int, subject: int) -> tuple[int, int] | None:
         return layers.centre_on_map(game, subject)
     world = game.world
     if mode == HERO:
-        hero = world.heroes.ranks[subject % len(world.heroes.ranks)]
+        hero = world.heroes.ranks[subject % RANKS]
         return hero.x + TILE // 2, hero.y + TILE // 2
     npc = world.map.npcs.get(subject)
     return (npc.x + TILE // 2, npc.y + TILE // 2) if npc and npc.visible else None

@@ -11,14 +11,13 @@ from compat.data.words import Bit, General, Setting, Suspend
 from compat.records import field, record
 from compat.rules.triggers import Trigger
 from compat.world import battles, maps, npcs, party, vehicles
-from compat.world.walkers import TILE, Walker, heading_for, starts_a_step, touching
+from compat.world.walkers import RANKS, TILE, Walker, heading_for, starts_a_step, touching
 
 if TYPE_CHECKING:
     from compat.game import Game
     from compat.world.npcs import Npc
     from compat.world.state import World
 
-RANKS: Final = 4
 USUAL_SPEED: Final = 4
 
 _TRAIL_LENGTH = 61
@@ -48,12 +47,21 @@ class Caterpillar:
     trail: list[tuple[int, int, int]] = field(
         default_factory=lambda: [(0, 0, DOWN)] * _TRAIL_LENGTH
     )
+    #: Whether a hero may have been put off the map, since the last tick brought them all onto it.
+    displaced: bool = True
 
     @property
     def leader(self) -> Hero:
         return self.ranks[0]
 
+    def is_astir(self) -> bool:
+        for hero in self.ranks:
+            if hero.dx or hero.dy or hero.route:
+                return True
+        return self.displaced
+
     def gather(self) -> None:
+        self.displaced = True
         leader = self.leader
         self.trail = [(leader.x, leader.y, leader.direction)] * _TRAIL_LENGTH
         for hero in self.ranks[1:]:
@@ -104,6 +112,7 @@ def move(game: Game) -> None:
     world = game.world
     ranks = world.heroes.ranks
     walking = [hero for hero in ranks if hero.dx or hero.dy]
+    world.heroes.displaced = False
     places = [(hero.x, hero.y) for hero in ranks]
     for hero in walking:
         _check_the_way(game, hero)

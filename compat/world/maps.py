@@ -88,7 +88,7 @@ def data_of(game: Game) -> MapData:
 def put_leader(game: Game, map_id: int, x: int, y: int) -> None:
     """The first half of a map change. `enter` is the second."""
     game.world.map_id = map_id
-    leader = game.world.heroes.leader
+    leader, game.world.heroes.displaced = game.world.heroes.leader, True
     leader.x, leader.y = wrap(x * TILE), wrap(y * TILE)
 
 

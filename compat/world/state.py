@@ -44,6 +44,8 @@ class World:
     extra_words: int = 0
     camera_x: int = 0
     camera_y: int = 0
+    #: All that decided where the camera went, while it follows a hero.
+    last_view: tuple[int | None, ...] = ()
 
     box: OpenBox | None = None
     #: The slot of the NPC whose box is up, and the way that it faced before.

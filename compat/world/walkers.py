@@ -18,6 +18,8 @@ TILE: Final = 20
 #: One step in each direction.
 STEPS: Final = ((0, -1), (1, 0), (0, 1), (-1, 0))
 WALK_FRAMES: Final = 2
+#: How many heroes walk in line.
+RANKS: Final = 4
 
 
 @record(eq=False)

@@ -10,6 +10,7 @@ from compat.data.words import General
 from compat.game import Scene
 from compat.input.player import Player
 from compat.text import fold, nearest
+from hspeak.cache import compile_with_cache
 from hspeak.cli import targets
 from hspeak.cli.console import UsageError, tell
 from hspeak.cli.diagnostics import as_lines, tally
@@ -68,7 +69,7 @@ def count(text: str) -> int:
 def prepare(options: Namespace) -> Setup | None:
     """Compile the target, and report on that. Return None if it has errors."""
     project = targets.open_target(options)
-    program = project.compile()
+    program = compile_with_cache(project)
     for diagnostic in program.diagnostics:
         if diagnostic.is_error or not options.quiet:
             tell(*as_lines(diagnostic), "")

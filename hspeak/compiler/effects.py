@@ -3,6 +3,7 @@
 from collections import defaultdict
 
 from hspeak.compiler import tree
+from hspeak.compiler.recipes import Recipe
 from hspeak.compiler.symbols import Effect, Local, Script
 
 
@@ -11,6 +12,12 @@ def analyse(scripts: list[Script]) -> dict[Script, list[tree.NewScript]]:
     callers: defaultdict[Script, list[Script]] = defaultdict(list)
     blocks: defaultdict[Script, list[tree.NewScript]] = defaultdict(list)
     for script in scripts:
+        if script.built is None and isinstance(script.recipe, Recipe):
+            for callee in script.recipe.callees():
+                if isinstance(callee, Script):
+                    callers[callee].append(script)
+                script.effect = max(script.effect, callee.effect)
+            continue
         for node in tree.walk(script.body):
             if isinstance(node, tree.Call):
                 if isinstance(node.target, Script):
@@ -31,6 +38,13 @@ def analyse(scripts: list[Script]) -> dict[Script, list[tree.NewScript]]:
                 caller.effect = callee.effect
                 pending.append(caller)
     return dict(blocks)
+
+
+def blocks_of(script: Script) -> list[tree.NewScript]:
+    """Its `new script` blocks, in the order that `analyse` gives them."""
+    blocks = [node for node in tree.walk(script.body) if isinstance(node, tree.NewScript)]
+    _share_with_blocks(blocks)
+    return blocks
 
 
 def _share_with_blocks(blocks: list[tree.NewScript]) -> None:

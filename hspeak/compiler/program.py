@@ -6,11 +6,11 @@ from contextlib import suppress
 from compat.records import field, record
 from compat.text import fold
 from hspeak.compiler import recursion
+from hspeak.compiler.collector import uncollected
 from hspeak.compiler.declarations import Declarations, EarlierIds
 from hspeak.compiler.effects import analyse
 from hspeak.compiler.late_counters import check_late_counters
-from hspeak.compiler.resolve import Resolver
-from hspeak.compiler.statements import BlockBuilder
+from hspeak.compiler.recipes import Recipe
 from hspeak.compiler.symbols import Constant, Scope, Script, Symbol
 from hspeak.compiler.tree import NewScript
 from hspeak.compiler.unused import check_unused
@@ -39,6 +39,8 @@ class Library:
     sources: Sources
     #: The commands and constants that need no source to declare them.
     symbols: Sequence[Symbol]
+    #: Whether it is known to have no mistakes, so that a script can be left until it is needed.
+    sound: bool = False
 
 
 @record()
@@ -83,7 +85,7 @@ class Settings:
 
 def compile_program(game: Sources, library: Library, settings: Settings | None = None) -> Program:
     program, report, settings = Program(), Report(), settings or Settings()
-    with suppress(TooManyErrors), recursion.unlimited():
+    with suppress(TooManyErrors), recursion.unlimited(), uncollected():
         declarations = Declarations(library.symbols, report)
         # The library comes first, so a game's own include of it has nothing left to do.
         provided = LIBRARY_FILES if library.sources.texts else ()
@@ -96,8 +98,9 @@ def compile_program(game: Sources, library: Library, settings: Settings | None =
         program.scripts = declarations.number_scripts(settings.earlier_ids)
         for layer in layers:
             for outline in layer.outlines:
-                builder = BlockBuilder(outline, layers[0].scope, report, settings.folds)
-                outline.script.body = builder.build(Resolver(outline, layer, report).parse())
+                recipe = outline.script.recipe = Recipe(outline, layer, layers[0], settings.folds)
+                if not (library.sound and layer is layers[0] and recipe.can_be_put_off()):
+                    outline.script.built = recipe.build(report)
         program.blocks = analyse(program.scripts)
         for script, blocks in program.blocks.items():
             check_late_counters(script, blocks, report)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from enum import Enum, IntEnum
 from typing import TYPE_CHECKING
 
@@ -183,7 +183,19 @@ class Script(Routine):
     parent: Script | None
     #: The parameters, then the declared variables.
     locals: list[Local] = field(default_factory=list)
-    body: Block = field(default_factory=list)
+    #: What can build its body. The body itself is missing only until it is first asked for.
+    recipe: Callable[[], Block] | None = None
+    built: Block | None = None
+
+    @property
+    def body(self) -> Block:
+        if self.built is None:
+            self.built = self.recipe() if self.recipe else []
+        return self.built
+
+    @body.setter
+    def body(self, block: Block) -> None:
+        self.built, self.recipe = block, None
 
     @property
     def parameters(self) -> list[Local]:

@@ -155,6 +155,18 @@ class Loop(Instruction):
     """Repeats until something leaves it."""
 
     body: Block
+    #: A hint that a back end may ignore.
+    counted: Counted | None = None
+
+
+@record(eq=False)
+class Counted:
+    """A `for` whose body starts with its test, and changes the counter only by `advance`."""
+
+    counter: Slot
+    last: Value
+    step: Value
+    advance: Store
 
 
 @record(eq=False)

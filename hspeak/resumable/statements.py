@@ -153,6 +153,8 @@ class Lowering(ExpressionLowering):
             self._leave_if(above if step.value > 0 else below, loop)
         advance = form.Store(node.span, counter, Operation(Op.ADD, [counter, step]))
         self._inside(_Do(loop, advance), node.body, loop.body).append(advance)
+        if isinstance(counter, form.Slot) and step != ZERO and not _changes_its_counter(node):
+            loop.counted = form.Counted(counter, last, step, advance)
         self.emit(loop)
 
     def _switch(self, node: tree.Switch) -> None:
@@ -218,3 +220,8 @@ class Lowering(ExpressionLowering):
         do.left, do.repeated = do.left or not again, do.repeated or again
         jump = form.Jump(span, do.loop, again)
         return [do.advance, jump] if again and do.advance else [jump]
+
+
+def _changes_its_counter(loop: tree.For) -> bool:
+    writes = (node for node in tree.walk(loop.body) if not isinstance(node, tree.Read))
+    return any(tree.variable_of(node) is loop.counter for node in writes)

@@ -13,12 +13,14 @@ helpers. A script's own text gets in only as string constants.
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from compat.commands.declare import Declaration
+from compat.arithmetic import HIGHEST, LOWEST
+from compat.commands.declare import Declaration, Inline
 from hspeak.compiler.symbols import Command, Op
 from hspeak.resumable import form
 from hspeak.resumable.expressions import RUN_SCRIPT_BY_ID, WAIT
 from hspeak.resumable.form import Block, Routine, Unit, Value
-from hspeak.runtime.values import number, test, unwrapped
+from hspeak.runtime import inlining, ranges
+from hspeak.runtime.values import Known, number, test, unwrapped, wrapped
 from hspeak.syntax.source import Span
 
 _COMPUTED = {
@@ -28,6 +30,8 @@ _COMPUTED = {
     Op.DIVIDE: "divide",
     Op.SQRT: "square_root",
 }
+#: A counter with a smaller step and end than this cannot wrap.
+_SAFE = (1 << 30) - 1
 
 
 class Listing(NamedTuple):
@@ -51,6 +55,11 @@ class _Emitter:
         self._spans: list[Span] = []
         self._indent = 1
         self._block = 0
+        self._known: Known = {}
+        #: Whether every way to this point has drawn on the budget.
+        self._charged = resumed
+        #: The steps of the counted loops, which Python's `for` takes for them.
+        self._implied: set[form.Instruction] = set()
         self._calls_scripts = self._reads_result = False
         self._stops = self._callee_stops = False
         self._gone_to: set[int] = set()
@@ -74,9 +83,6 @@ class _Emitter:
         routine = self._routine
         head = [f"def c{routine.unit.number}(room, {_slots(0, routine.parameters)}):"]
         head.append(" if room < 0: return too_deep()")
-        # Without loops, only scripts that call others can run away.
-        if self._calls_scripts:
-            head.append(" next(fuel)")
         cleared = [f"v{index}" for index in range(routine.parameters, routine.saved)]
         cleared += ["pc"] * (len(routine.blocks) > 1)
         return [*head, f" {' = '.join(cleared)} = 0"] if cleared else head
@@ -87,9 +93,12 @@ class _Emitter:
         head += [" room = thread.room"] * self._calls_scripts
         return head + [" r = thread.result"] * self._reads_result
 
-    def _suspend(self, span: Span) -> None:
+    def _frame(self, block: str) -> str:
         me = "me" if self._resumed else f"R{self._routine.unit.number}"
-        frame = f"({me}, pc, {_slots(0, self._routine.saved)})"
+        return f"({me}, {block}, {_slots(0, self._routine.saved)})"
+
+    def _suspend(self, span: Span) -> None:
+        frame = self._frame("pc")
         if not self._resumed:
             self._line(span, f"return {frame}, r")
             return
@@ -101,7 +110,8 @@ class _Emitter:
     def _dispatch(self, first: int, end: int, span: Span) -> None:
         """A binary search for block `pc`, laid out so that each block runs on into the next."""
         if end - first == 1:
-            self._block = first
+            self._block, self._known = first, {}
+            self._charged = self._resumed
             self._instructions(self._routine.blocks[first], span)
             return
         middle = (first + end) // 2
@@ -112,9 +122,11 @@ class _Emitter:
         self._dispatch(middle, end, span)
 
     def _instructions(self, block: Block, span: Span) -> None:
+        written = len(self._lines)
         for instruction in block:
-            self._instruction(instruction)
-        if not block:
+            if instruction not in self._implied:
+                self._instruction(instruction)
+        if len(self._lines) == written:
             self._line(span, "pass")
 
     def _suite(self, span: Span, header: str, block: Block) -> None:
@@ -129,14 +141,13 @@ class _Emitter:
             case form.Store():
                 self._store(span, instruction.target, instruction.value)
             case form.Call():
-                target = number(instruction.target) if instruction.target else None
-                self._call(span, target, instruction.callee, instruction.arguments)
+                self._plain_call(instruction)
             case form.StoppingCall():
                 self._stopping_call(instruction)
             case form.If():
                 self._if(instruction)
             case form.Loop():
-                self._suite(span, "for _ in fuel:", instruction.body)
+                self._loop(instruction)
             case form.Jump():
                 self._line(span, "continue" if instruction.again else "break")
             case form.Goto():
@@ -144,27 +155,29 @@ class _Emitter:
             case form.Return():
                 self._return(instruction)
             case form.Compute():
-                target = number(instruction.target)
-                operation = f"{_COMPUTED[instruction.op]}({_list(instruction.operands)})"
+                target = self._number(instruction.target)
+                operation = f"{_COMPUTED[instruction.op]}({self._list(instruction.operands)})"
                 self._line(span, f"try: {target} = {operation}")
-                self._line(
-                    span, f"except ScriptError: fail(); {target} = {number(instruction.leftover)}"
-                )
+                leftover = self._number(instruction.leftover)
+                self._line(span, f"except ScriptError: fail(); {target} = {leftover}")
+                self._learn(instruction.target, None)
             case form.Start():
-                given = f"R{instruction.unit.number}, ({_list(instruction.arguments)})"
-                self._line(
-                    span,
-                    f"r = start({given}, {instruction.paused}, {number(instruction.identity)})",
-                )
+                given = f"R{instruction.unit.number}, ({self._list(instruction.arguments)})"
+                identity = self._number(instruction.identity)
+                self._line(span, f"r = start({given}, {instruction.paused}, {identity})")
                 self._stop_if("r", instruction)
             case form.Share():
-                self._line(span, f"{number(instruction.target)} = [{_list(instruction.values)}]")
+                self._line(
+                    span, f"{self._number(instruction.target)} = [{self._list(instruction.values)}]"
+                )
+                self._learn(instruction.target, None)
             case form.Complain():
                 self._line(span, f"core.complain({instruction.message!r})")
 
     def _store(self, span: Span, variable: form.Variable, value: Value) -> None:
         self._reads_result |= isinstance(value, form.Result)
-        target, raw = number(variable), unwrapped(value)
+        target, raw = self._number(variable), unwrapped(value, self._known)
+        self._learn(variable, raw[1:] if raw.fits else None)
         if raw.fits:
             self._line(span, f"{target} = {raw.text}")
             return
@@ -174,12 +187,55 @@ class _Emitter:
         )
         self._line(span, f"if {raw.overflow(name, name)}: {target} = wrap({name})")
 
+    def _learn(self, variable: form.Variable | None, bounds: tuple[int, int] | None) -> None:
+        if isinstance(variable, form.Slot):
+            self._known[variable.index] = bounds or (LOWEST, HIGHEST)
+
     def _if(self, branch: form.If) -> None:
-        if branch.then or not branch.otherwise:
-            self._suite(branch.span, f"if {test(branch.condition)}:", branch.then)
-        if branch.otherwise:
-            header = "else:" if branch.then else f"if {test(branch.condition, negated=True)}:"
-            self._suite(branch.span, header, branch.otherwise)
+        before, charged, outcomes = self._known, self._charged, []
+        has_then = bool(branch.then or not branch.otherwise)
+        condition = test(branch.condition, before, negated=not has_then)
+        for block, holds in ((branch.then, True), (branch.otherwise, False)):
+            self._known = ranges.assuming(before, branch.condition, holds)
+            if has_then if holds else block:
+                header = "else:" if has_then and not holds else f"if {condition}:"
+                self._suite(branch.span, header, block)
+            if not (block and isinstance(block[-1], (form.Jump, form.Goto, form.Return))):
+                outcomes.append(self._known)
+            self._charged = charged
+        self._known = ranges.either(outcomes[0], outcomes[-1]) if outcomes else {}
+
+    def _loop(self, loop: form.Loop) -> None:
+        steady, charged = ranges.unchanged_by(loop.body, self._known), self._charged
+        self._charged = True
+        if loop.counted:
+            self._counted_loop(loop, loop.counted, steady)
+        else:
+            self._known = dict(steady)
+            self._suite(loop.span, "for _ in fuel:", loop.body)
+        self._known, self._charged = steady, charged
+
+    def _counted_loop(self, loop: form.Loop, counted: form.Counted, steady: Known) -> None:
+        span, given = loop.span, (counted.counter, counted.last, counted.step)
+        first, last, step = (wrapped(each, self._known) for each in given)
+        name, rises = first.text, step.low > 0
+        values = f"range({name}, {last.text} {'+-'[step.high < 0]} 1, {step.text})"
+        self._known = dict(steady)
+        falls_short = step.high < 0 and last.low + step.low >= LOWEST
+        if (rises and last.high + step.high <= HIGHEST) or falls_short:
+            low, high = (first.low, last.high) if rises else (last.low, first.high)
+            self._learn(counted.counter, (low, max(low, high)))
+            ending = f"{name} + {step.text}"
+        else:
+            usual = f"0 < {step.text} < {_SAFE} > {last.text}"
+            values = f"{values} if {usual} else" * (step.high > 0)
+            values += f" counting({name}, {last.text}, {step.text})"
+            ending = f"wrap({name} + {step.text})"
+        self._implied.add(counted.advance)
+        # The counter is set a step back, so that it ends up right even if there is no pass.
+        self._line(span, f"w = compress({values}, fuel); {name} -= {step.text}")
+        self._suite(span, f"for {name} in w:", loop.body[1:])
+        self._line(span, f"else: {name} = {ending}")
 
     def _goto(self, span: Span, block: int) -> None:
         charged = block <= self._block and not self._has_just_slept()
@@ -198,25 +254,62 @@ class _Emitter:
                 self._find_targets(instruction.then + instruction.otherwise)
 
     def _return(self, instruction: form.Return) -> None:
-        value = number(instruction.value)
+        value = self._number(instruction.value)
         if self._resumed:
             value = f"thread.leave({value}, {instruction.lingers})"
         self._line(instruction.span, f"return {value}")
+
+    def _plain_call(self, call: form.Call) -> None:
+        target = self._number(call.target) if call.target else None
+        declaration = (
+            self._commands.get(call.callee.id) if isinstance(call.callee, Command) else None
+        )
+        template = declaration and declaration.inline
+        if (
+            declaration
+            and template
+            and (found := inlining.expand(template, call.arguments, self._known))
+        ):
+            given = self._list(call.arguments[: len(declaration.defaults or ())])
+            self._in_line(call.span, target, *found, f"checked(k{declaration.id}, {given})")
+            self._learn(call.target, template.within)
+        else:
+            self._call(call.span, target, call.callee, call.arguments)
+            self._learn(call.target, None)
+
+    def _in_line(
+        self, span: Span, target: str | None, preparation: list[str], filled: Inline, call: str
+    ) -> None:
+        """Anything unusual is left to the command itself, so only it needs to know the rules."""
+        assign = f"{target} = " if target else ""
+        gives = f"{assign}{filled.gives}" if target or not filled.does else ""
+        steps = "; ".join(filter(None, [filled.does, gives]))
+        for statement in preparation:
+            self._line(span, statement)
+        if filled.when:
+            self._line(span, "try:")
+            self._line(span, f" if {filled.when}: {steps}")
+            self._line(span, f" else: {assign}{call}")
+        else:
+            self._line(span, f"try: {steps}")
+        self._line(span, f"except LookupError: {assign}{call}")
 
     def _call(
         self, span: Span, target: str | None, callee: Command | Unit, given: list[Value]
     ) -> None:
         assign = f"{target} = " if target else ""
         if _is_script(callee):
-            self._calls_scripts = True
+            # Without loops, only scripts that call others can run away.
+            assign = "next(fuel); " * (not self._charged) + assign
+            self._calls_scripts = self._charged = True
             name = f"c{callee.number}" if isinstance(callee, Unit) else "run_by_id"
-            self._line(span, f"{assign}{name}(room - 1, {_list(given)})")
+            self._line(span, f"{assign}{name}(room - 1, {self._list(given)})")
             return
         assert isinstance(callee, Command)
         declaration = self._commands.get(callee.id)
         if declaration and declaration.defaults is not None:
             given = given[: len(declaration.defaults)]
-        call = f"k{callee.id & 0xFFFFFFFF}({_list(given)})"
+        call = f"k{callee.id & 0xFFFFFFFF}({self._list(given)})"
         if target and target != "r" and not (declaration and declaration.gives_int):
             call = f"+({call} or 0)"
         self._line(span, f"try: {assign}{call}")
@@ -224,8 +317,9 @@ class _Emitter:
 
     def _stopping_call(self, call: form.StoppingCall) -> None:
         if _is_next_tick(call):
-            self._line(call.span, "r = NEXT_TICK")
-            self._stop_if(None, call)
+            frame = self._frame(str(call.resume))
+            leave = f"thread.frame = {frame}; return" if self._resumed else f"return {frame},"
+            self._line(call.span, f"{leave} NEXT_TICK")
             return
         self._call(call.span, "r", call.callee, call.arguments)
         self._callee_stops |= _is_script(call.callee)
@@ -233,10 +327,15 @@ class _Emitter:
             "r.__class__ is tuple" if _is_script(call.callee) else "isinstance(r, Wait)", call
         )
 
-    def _stop_if(self, condition: str | None, stop: form.Stop) -> None:
+    def _stop_if(self, condition: str, stop: form.Stop) -> None:
         self._stops = True
-        guard = f"if {condition}: " if condition else ""
-        self._line(stop.span, f"{guard}pc = {stop.resume}; break")
+        self._line(stop.span, f"if {condition}: pc = {stop.resume}; break")
+
+    def _number(self, value: Value) -> str:
+        return number(value, self._known)
+
+    def _list(self, values: list[Value]) -> str:
+        return "".join(f"{self._number(value)}, " for value in values)
 
     def _line(self, span: Span, text: str) -> None:
         self._lines.append(" " * self._indent + text)
@@ -255,7 +354,3 @@ def _is_next_tick(call: form.Instruction) -> bool:
 
 def _slots(first: int, end: int) -> str:
     return ", ".join(f"v{index}" for index in range(first, end))
-
-
-def _list(values: list[Value]) -> str:
-    return "".join(f"{number(value)}, " for value in values)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import sys
 from collections.abc import Callable, Sequence
 from functools import cached_property
+from itertools import compress
 from types import FunctionType
 from typing import Any
 
@@ -19,6 +20,8 @@ from hspeak.runtime.image import Function, Image, RoutineImage
 from hspeak.runtime.thread import LINKER, CompiledThread, Frame
 from scheduler.limits import LimitError
 from scheduler.waits import NEXT_TICK, Proceed, Wait
+
+_BUILT_IN: tuple[Any, ...] = (abs, isinstance, len, next, ord, range, tuple, LookupError)
 
 
 class LinkedRoutine:
@@ -58,9 +61,12 @@ class Linker:
         self._routines: dict[int, LinkedRoutine] = {}
         self._names: dict[str, Any] = {
             LINKER: self,
-            "__builtins__": {"abs": abs, "isinstance": isinstance, "next": next, "tuple": tuple},
+            "__builtins__": {each.__name__: each for each in _BUILT_IN},
             "core": core,
-            "G": core.globals,
+            **core.inline_names(),
+            "compress": compress,
+            "counting": arithmetic.counting,
+            "checked": self._checked,
             "fuel": core.scheduler.budget.fuel,
             "NEXT_TICK": NEXT_TICK,
             "Wait": Wait,
@@ -129,6 +135,12 @@ class Linker:
         assert isinstance(error, ScriptError)
         self.core.complain(str(error))
         return error.result
+
+    def _checked(self, command: Callable[..., int | None], *arguments: int) -> int:
+        try:
+            return int(command(*arguments) or 0)
+        except ScriptError:
+            return self._fail()
 
     def _too_deep(self) -> int:
         """Called by the script that has no room, which therefore does not count as running."""

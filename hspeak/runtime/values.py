@@ -27,6 +27,10 @@ _COMPARISONS = {
 _LOGICAL = {Op.LOG_AND: "and", Op.LOG_OR: "or"}
 
 
+#: The lowest and highest values of the slots about which anything is known.
+Known = dict[int, tuple[int, int]]
+
+
 class Bounded(NamedTuple):
     """An expression, and the range of what it can give."""
 
@@ -46,21 +50,21 @@ class Bounded(NamedTuple):
         return f"{first_use} {above if self.high > HIGHEST else below}"
 
 
-def number(value: Value) -> str:
-    return wrapped(value).text
+def number(value: Value, known: Known) -> str:
+    return wrapped(value, known).text
 
 
-def wrapped(value: Value) -> Bounded:
-    raw = unwrapped(value)
+def wrapped(value: Value, known: Known) -> Bounded:
+    raw = unwrapped(value, known)
     if raw.fits:
         return raw
     return Bounded(f"(wrap(w) if {raw.overflow(f'(w := {raw.text})', 'w')} else w)")
 
 
-def unwrapped(value: Value) -> Bounded:
+def unwrapped(value: Value, known: Known) -> Bounded:
     match value:
         case form.Slot():
-            return Bounded(f"v{value.index}")
+            return Bounded(f"v{value.index}", *known.get(value.index, ()))
         case form.Constant():
             return Bounded(f"{value.value:d}", value.value, value.value)
         case form.GlobalCell():
@@ -74,49 +78,50 @@ def unwrapped(value: Value) -> Bounded:
             return Bounded("+(r or 0)")
         case form.Multitasking():
             return Bounded("+core.multitasking", 0, 1)
-    return _operation(value)
+    return _operation(value, known)
 
 
-def test(value: Value, negated: bool = False) -> str:
+def test(value: Value, known: Known, negated: bool = False) -> str:
     """An expression that is true, in Python's sense, when `value` is not zero."""
     if isinstance(value, Operation):
         op, operands = value.op, value.operands
         if op is Op.NOT:
-            return test(operands[0], not negated)
+            return test(operands[0], known, not negated)
         if op in _COMPARISONS:
-            return f"{number(operands[0])} {_COMPARISONS[op][negated]} {number(operands[1])}"
-    return f"not {_plain_test(value)}" if negated else _plain_test(value)
+            left, right = (number(each, known) for each in operands)
+            return f"{left} {_COMPARISONS[op][negated]} {right}"
+    return f"not {_plain_test(value, known)}" if negated else _plain_test(value, known)
 
 
-def _plain_test(value: Value) -> str:
+def _plain_test(value: Value, known: Known) -> str:
     if isinstance(value, Operation):
         left, right = value.operands[0], value.operands[-1]
         if value.op in _LOGICAL:
-            return f"({test(left)} {_LOGICAL[value.op]} {test(right)})"
+            return f"({test(left, known)} {_LOGICAL[value.op]} {test(right, known)})"
         if value.op is Op.LOG_XOR:
-            return f"(({test(left, True)}) != ({test(right, True)}))"
+            return f"(({test(left, known, True)}) != ({test(right, known, True)}))"
         if value.op is Op.MODULUS:
-            return f"{number(left)} % {number(right)}"
-    return number(value)
+            return f"{number(left, known)} % {number(right, known)}"
+    return number(value, known)
 
 
-def _operation(value: Operation) -> Bounded:
+def _operation(value: Operation, known: Known) -> Bounded:
     op, first, last = value.op, value.operands[0], value.operands[-1]
     if op in _ARITHMETIC:
-        return _arithmetic(op, unwrapped(first), unwrapped(last))
+        return _arithmetic(op, unwrapped(first, known), unwrapped(last, known))
     if op in _BITWISE:
-        left, right = wrapped(first), wrapped(last)
+        left, right = wrapped(first, known), wrapped(last, known)
         text = f"({left.text} {_BITWISE[op]} {right.text})"
         masks = [each.high for each in (left, right) if each.low >= 0 and op is Op.AND]
         return Bounded(text, 0, min(masks)) if masks else Bounded(text)
     if op in (Op.DIVIDE, Op.MODULUS):
-        return _by_positive_constant(op, wrapped(first), wrapped(last).high)
+        return _by_positive_constant(op, wrapped(first, known), wrapped(last, known).high)
     if op is Op.ABS:
-        operand = wrapped(first)
+        operand = wrapped(first, known)
         return Bounded(f"abs({operand.text})", 0, max(-operand.low, operand.high))
     if op is Op.SIGN:
-        return Bounded(f"(1 if (w := {number(first)}) > 0 else -1 if w else 0)", -1, 1)
-    return Bounded(f"(1 if {test(value)} else 0)", 0, 1)
+        return Bounded(f"(1 if (w := {number(first, known)}) > 0 else -1 if w else 0)", -1, 1)
+    return Bounded(f"(1 if {test(value, known)} else 0)", 0, 1)
 
 
 def _arithmetic(op: Op, left: Bounded, right: Bounded) -> Bounded:

@@ -2,7 +2,7 @@
 
 from itertools import islice
 
-from compat.commands.declare import command, recorded
+from compat.commands.declare import Inline, command, recorded
 from compat.commands.strings import set_string
 from compat.data import slices as kinds
 from compat.errors import ScriptError, in_range
@@ -60,7 +60,7 @@ def slice_type(game: Game, handle: int) -> int:
     return game.world.slices.find(handle).kind
 
 
-@command(439)
+@command(439, inline=Inline("+({0} in H)", within=(0, 1)))
 def slice_is_valid(game: Game, handle: int) -> bool:
     return handle in game.world.slices.by_handle
 
@@ -115,7 +115,7 @@ def sprite_layer(game: Game) -> int:
     return game.world.slices.handle_of(layers.script_layer(game))
 
 
-@command(362)
+@command(362, inline=Inline("u.handle", when="(u := H[{0}].first) and u.handle"))
 def first_child(game: Game, handle: int) -> int:
     return game.world.slices.handle_of(game.world.slices.find(handle).first)
 
@@ -132,7 +132,7 @@ def _with_siblings(game: Game, handle: int) -> Slice:
     return slice
 
 
-@command(363)
+@command(363, inline=Inline("u.handle", when="(u := H[{0}].next) and u.handle"))
 def next_sibling(game: Game, handle: int) -> int:
     return game.world.slices.handle_of(_with_siblings(game, handle).next)
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from compat.arithmetic import wrap
-from compat.commands.declare import command
+from compat.commands.declare import Inline, command
 from compat.core.until import awaiting
 from compat.data.slices import MAP_LAYER, SPRITE, TEXT
 from compat.errors import ScriptError, in_range
@@ -19,27 +19,27 @@ from scheduler.waits import Wait
 _FOR_EVER = -1
 
 
-@command(348)
+@command(348, inline=Inline("H[{0}].x"))
 def slice_x(game: Game, handle: int) -> int:
     return game.world.slices.find(handle).x
 
 
-@command(349)
+@command(349, inline=Inline("H[{0}].y"))
 def slice_y(game: Game, handle: int) -> int:
     return game.world.slices.find(handle).y
 
 
-@command(350)
+@command(350, inline=Inline(does="H[{0}].x = {1}"))
 def set_slice_x(game: Game, handle: int, x: int) -> None:
     game.world.slices.find(handle).x = x
 
 
-@command(351)
+@command(351, inline=Inline(does="H[{0}].y = {1}"))
 def set_slice_y(game: Game, handle: int, y: int) -> None:
     game.world.slices.find(handle).y = y
 
 
-@command(324)
+@command(324, inline=Inline(does="u = H[{0}]; u.x = {1}; u.y = {2}"))
 def put_slice(game: Game, handle: int, x: int, y: int) -> None:
     slice = game.world.slices.find(handle)
     slice.x, slice.y = x, y
