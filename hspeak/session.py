@@ -14,6 +14,7 @@ from scheduler.limits import Limits
 
 #: Loop passes and calls in one turn, for a game that has the process to itself.
 BUDGET = 100_000_000
+OUT_OF_TICKS = "the tick limit was reached"
 
 
 @record()
@@ -50,11 +51,16 @@ def begin(setup: Setup, player: Player | None = None, *listeners: Listener) -> G
 def play(game: Game, ticks: int | None = None) -> str:
     """Run until the game is over, at rest or `ticks` old, and say which."""
     while ticks is None or game.ticks < ticks:
-        game.tick()
-        if game.ending:
-            return game.ending
-        if is_at_rest(game):
-            if not game.world.menus.allow_gameplay:
-                return "a menu has paused the game, and there is no input left to close it"
-            return "nothing is left that could run a script"
-    return "the tick limit was reached"
+        if ending := advance(game):
+            return ending
+    return OUT_OF_TICKS
+
+
+def advance(game: Game) -> str | None:
+    """Run one tick. If the game is then over or at rest, say which."""
+    game.tick()
+    if game.ending or not is_at_rest(game):
+        return game.ending
+    if not game.world.menus.allow_gameplay:
+        return "a menu has paused the game, and there is no input left to close it"
+    return "nothing is left that could run a script"

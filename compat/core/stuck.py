@@ -9,7 +9,7 @@ from scheduler.core import Scheduler
 from scheduler.family import offspring
 from scheduler.observer import Ending, Observer
 from scheduler.thread import Thread
-from scheduler.waits import Condition, Join, JoinChildren
+from scheduler.waits import Condition, Join, JoinChildren, Sleep, Wait
 
 if TYPE_CHECKING:
     from compat.core.core import Core
@@ -46,10 +46,15 @@ def explain(core: Core, thread: Thread) -> str:
 
 
 def _wait(scheduler: Scheduler, thread: Thread) -> str:
-    wait = thread.wait
-    if wait is None:
+    if thread.wait is None:
         turns = scheduler.turns_left(thread)
         return f"waiting {turns} more tick{'' if turns == 1 else 's'}"
+    return describe_wait(thread, thread.wait)
+
+
+def describe_wait(thread: Thread, wait: Wait) -> str:
+    if isinstance(wait, Sleep):
+        return f"waiting {wait.turns} tick{'' if wait.turns == 1 else 's'}"
     if isinstance(wait, Condition):
         return f"waiting for {wait.describe()}"
     if isinstance(wait, Join):

@@ -4,7 +4,7 @@ import os
 import shutil
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from itertools import count
 from pathlib import Path
 from typing import BinaryIO
@@ -19,6 +19,11 @@ def write_atomically(path: Path, data: bytes, *, backup: Path | None = None) -> 
     """Afterwards `path` holds either `data` or what it held before, which `backup` also keeps."""
     with _replacement(path, backup) as stream:
         stream.write(data)
+
+
+def writing_atomically(path: Path) -> AbstractContextManager[BinaryIO]:
+    """Like `write_atomically`, for what is written a piece at a time."""
+    return _replacement(path, None)
 
 
 def patch_atomically(path: Path, offset: int, data: bytes, *, backup: Path | None = None) -> None:

@@ -116,6 +116,11 @@ def fault_lines(fault: Fault) -> list[str]:
     return [*lines, f"  and {counted(left_out, 'more call')}"] if left_out else lines
 
 
+def stopped_line(game: Game, ending: str) -> str:
+    mode = "multitasking" if game.multitasking else "legacy"
+    return f"Stopped after {counted(game.ticks, 'tick')} in {mode} mode: {ending}."
+
+
 def unfinished_lines(game: Game) -> list[str]:
     total = len(game.scheduler.threads)
     lines = [f"{counted(total, 'script')} did not finish:"] if total else []

@@ -13,6 +13,7 @@ from hspeak.cli.console import FAILED, INTERRUPTED, WRONG_CALL, UsageError, prep
 _COMMANDS = {
     "run": "compile a game's scripts and play them, with no graphics",
     "check": "report every error and warning in a source file",
+    "timeline": "draw what ran when, as a web page",
     "bits": "show or change a game's scheduling bits",
     "install": "take HSpeak's place in an OHRRPGCE folder",
 }

@@ -2,19 +2,33 @@
 
 import sys
 from argparse import ArgumentParser, Namespace
+from pathlib import Path
 
 from compat.core.events import Listener
 from compat.core.faults import Fault
 from compat.text import printable
 from hspeak.cli import scenes
-from hspeak.cli.account import Account, fault_lines, tally_lines, unfinished_lines
-from hspeak.cli.console import FAILED, INTERRUPTED, SUCCEEDED, tell
-from hspeak.session import begin, play
-from hspeak.syntax.diagnostics import counted
+from hspeak.cli.account import Account, fault_lines, stopped_line, tally_lines, unfinished_lines
+from hspeak.cli.console import FAILED, INTERRUPTED, SUCCEEDED, UsageError, tell
+from hspeak.session import Setup, begin, play
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     scenes.add_arguments(parser)
+    add = parser.add_argument
+    add(
+        "--trace",
+        type=Path,
+        metavar="FILE",
+        help="write every event: as JSON Lines to a .jsonl, or for Perfetto to a .json",
+    )
+    add(
+        "--trace-script",
+        metavar="NAME",
+        action="append",
+        default=[],
+        help="keep the trace to this script; give it once for each",
+    )
 
 
 class Printer(Listener):
@@ -35,11 +49,23 @@ def _lead_in(text: str) -> None:
 
 
 def main(options: Namespace) -> int:
+    if options.trace_script and not options.trace:
+        raise UsageError("--trace-script needs --trace FILE")
     setup = scenes.prepare(options)
     if setup is None:
         return FAILED
+    if not options.trace:
+        return _run(setup, options)
+    from hspeak.cli.trace import tracing
+
+    with tracing(options, setup) as recorder:
+        return _run(setup, options, recorder)
+
+
+def _run(setup: Setup, options: Namespace, *listeners: Listener) -> int:
     account = Account(tell, _lead_in if sys.stdout.isatty() and sys.stderr.isatty() else None)
-    game = begin(setup, scenes.player(options), *([] if options.quiet else [account]), Printer())
+    listeners += (Printer(),) if options.quiet else (account, Printer())
+    game = begin(setup, scenes.player(options), *listeners)
     interrupted = False
     try:
         ending = play(game, options.ticks)
@@ -47,9 +73,7 @@ def main(options: Namespace) -> int:
         ending, interrupted = "interrupted", True
     account.flush()
     if not options.quiet:
-        mode = "multitasking" if game.multitasking else "legacy"
-        tell(f"Stopped after {counted(game.ticks, 'tick')} in {mode} mode: {ending}.")
-        tell(*unfinished_lines(game))
+        tell(stopped_line(game, ending), *unfinished_lines(game))
     tell(*tally_lines(game))
     failed = any(fault.is_error for fault in game.faults.all)
     return INTERRUPTED if interrupted else FAILED if failed else SUCCEEDED

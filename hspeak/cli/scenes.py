@@ -90,11 +90,11 @@ def player(options: Namespace) -> Player | None:
 
 
 def _scene(options: Namespace, program: Program, data: GameData) -> Scene:
-    names = _Names(program, data)
+    names = Names(program, data)
     script, arguments = None, []
     if options.start is not None:
         name, *given = options.start.split(",")
-        found = names.script(name)
+        found = names.script("--start", name)
         arguments = [names.value("--start", each) for each in given]
         if len(arguments) > len(found.parameters):
             raise UsageError(
@@ -122,7 +122,7 @@ def _tile(text: str, data: GameData, map_id: int | None) -> tuple[int, int]:
     return int(match[1]), int(match[2])
 
 
-class _Names:
+class Names:
     def __init__(self, program: Program, data: GameData) -> None:
         self._scripts = {fold(each.spelling): each for each in program.scripts if not each.parent}
         symbols = dict(program.scope.items())
@@ -134,11 +134,11 @@ class _Names:
             name: each.value for name, each in symbols.items() if isinstance(each, Constant)
         }
 
-    def script(self, name: str) -> Script:
+    def script(self, option: str, name: str) -> Script:
         if fold(name) not in self._scripts:
             meant = nearest(fold(name), self._scripts)
             hint = f": did you mean `{self._scripts[meant].spelling}`?" if meant else ""
-            raise UsageError(f"--start: there is no script called `{name}`{hint}")
+            raise UsageError(f"{option}: there is no script called `{name}`{hint}")
         return self._scripts[fold(name)]
 
     def value(self, option: str, text: str, prefix: str = "") -> int:

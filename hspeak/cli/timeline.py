@@ -1,0 +1,71 @@
+"""`hspeak timeline`: draws what ran when, as a web page."""
+
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from pathlib import Path
+
+from compat.files.atomic import write_atomically
+from compat.records import replace
+from hspeak.cli import scenes
+from hspeak.cli.account import fault_lines, stopped_line, tally_lines
+from hspeak.cli.console import FAILED, INTERRUPTED, SUCCEEDED, UsageError, tell
+from hspeak.timeline.assembly import assemble
+from hspeak.timeline.recording import Recording
+
+#: Most real games never come to rest.
+USUAL_TICKS = 10_000
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    scenes.add_arguments(parser)
+    parser.set_defaults(ticks=USUAL_TICKS)
+    add = parser.add_argument
+    add(
+        "-o",
+        "--output",
+        type=_page,
+        default="timeline.html",
+        metavar="FILE",
+        help="the page to write (default: timeline.html)",
+    )
+    add("--both", action="store_true", help="show a legacy run above a multitasking one")
+
+
+def _page(text: str) -> Path:
+    """This also keeps a slip from replacing a script or a game."""
+    if Path(text).suffix.lower() not in (".html", ".htm"):
+        raise ArgumentTypeError("the name of a web page must end in .html")
+    return Path(text)
+
+
+def main(options: Namespace) -> int:
+    if options.both and options.multitasking is not None:
+        raise UsageError("--both cannot be used with --legacy or --threads")
+    if options.ticks == 0:
+        raise UsageError("--ticks: a timeline needs at least 1")
+    setup = scenes.prepare(options)
+    if setup is None:
+        return FAILED
+    recordings, status = [], SUCCEEDED
+    for mode in (False, True) if options.both else (setup.multitasking,):
+        recording = Recording(replace(setup, multitasking=mode), scenes.player(options))
+        recordings.append(recording)
+        try:
+            recording.play(options.ticks)
+        except KeyboardInterrupt:
+            recording.ending, status = "interrupted", INTERRUPTED
+            break
+        finally:
+            _report(recording, options.quiet)
+    write_atomically(options.output, assemble(options.target, recordings, setup.program.sources))
+    if not options.quiet:
+        tell(f"Wrote {options.output}: open it in a browser.")
+    return status
+
+
+def _report(recording: Recording, quiet: bool) -> None:
+    game = recording.game
+    for fault in game.faults.all:
+        tell(*fault_lines(fault))
+    if not quiet:
+        tell(stopped_line(game, recording.ending))
+    tell(*tally_lines(game))

@@ -1,0 +1,1 @@
+"""Records what ran when, for trace files and the timeline page."""

@@ -1,0 +1,115 @@
+// One recorded run, indexed so that any question about a lane and a tick is a binary search.
+
+const THE_GAME = 0;
+
+/** Values that each hold from a tick onwards. Several may share a tick. */
+class Series {
+  ticks = [];
+  values = [];
+
+  add(tick, value) {
+    this.ticks.push(tick);
+    this.values.push(value);
+  }
+
+  /** How many there are before `tick`. */
+  before(tick) {
+    let low = 0;
+    let high = this.ticks.length;
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if (this.ticks[middle] < tick) low = middle + 1;
+      else high = middle;
+    }
+    return low;
+  }
+
+  /** The value as `tick` ends. */
+  at(tick) {
+    return this.values[this.before(tick + 1) - 1];
+  }
+
+  /** The first value from tick `from` up to, but not including, `to`. */
+  firstIn(from, to) {
+    const index = this.before(from);
+    return this.ticks[index] < to ? this.values[index] : undefined;
+  }
+
+  /** The nearest tick with a value, after `tick` or (if `direction` is -1) before it. */
+  beyond(tick, direction) {
+    return this.ticks[direction > 0 ? this.before(tick + 1) : this.before(tick) - 1];
+  }
+}
+
+/** What one script did. */
+class Lane {
+  start = null;
+  first = 0;
+  last = Infinity;
+  /** Its place in the order of each tick in which it ran, counting from 1. */
+  turns = new Series();
+  waits = new Series();
+  pauses = new Series();
+  holds = new Series();
+  marks = new Series();
+
+  constructor(handle, script) {
+    this.handle = handle;
+    this.name = handle === THE_GAME ? "the game" : `${script} #${handle}`;
+  }
+
+  add(tick, entry) {
+    const kind = entry.kind;
+    if (kind === "wait") return this.waits.add(tick, entry);
+    if (kind === "hold" || kind === "release") return this.holds.add(tick, entry);
+    if (kind === "pause" || kind === "resume") this.pauses.add(tick, entry);
+    if (kind === "start") [this.start, this.first] = [entry, tick];
+    if (kind === "end" || kind === "kill") this.last = tick;
+    this.marks.add(tick, entry);
+  }
+
+  /** The entry that explains why it is not running as `tick` ends, if it is alive then. */
+  restAt(tick) {
+    if (tick < this.first || tick >= this.last) return null;
+    const hold = this.holds.at(tick);
+    if (hold?.kind === "hold") return hold;
+    const pause = this.pauses.at(tick);
+    return pause?.kind === "pause" ? pause : (this.waits.at(tick) ?? this.start);
+  }
+
+  /** The nearest tick in which something happens to it. */
+  beyond(tick, direction) {
+    const found = [this.turns, this.marks, this.holds]
+      .map((series) => series.beyond(tick, direction))
+      .filter((each) => each !== undefined);
+    return found.length ? (direction > 0 ? Math.min : Math.max)(...found) : undefined;
+  }
+}
+
+class Run {
+  errors = new Series();
+
+  constructor(data) {
+    this.data = data;
+    this.length = data.ticks.length;
+    const names = Object.entries({ [THE_GAME]: "", ...data.names });
+    this.lanes = names.map(([handle, script]) => new Lane(Number(handle), script));
+    const byHandle = new Map(this.lanes.map((lane) => [lane.handle, lane]));
+    const places = data.places.map((at) => at && { script: at[0], file: at[1], line: at[2] });
+    this.entries = data.entries.map(([kind, handle, text, place]) => {
+      return { kind, lane: byHandle.get(handle), text, place: places[place] };
+    });
+    for (let tick = 0; tick < this.length; tick++) {
+      let turn = 0;
+      for (const entry of this.entriesIn(tick)) {
+        if (entry.kind === "turn") entry.lane.turns.add(tick, ++turn);
+        else entry.lane.add(tick, entry);
+        if (entry.kind === "error" || entry.kind === "warning") this.errors.add(tick, entry);
+      }
+    }
+  }
+
+  entriesIn(tick) {
+    return (this.data.patterns[this.data.ticks[tick]] ?? []).map((id) => this.entries[id]);
+  }
+}
