@@ -42,7 +42,7 @@ def decode(data: bytes, name: str) -> str:
     """Guess the encoding, end every line with LF, and drop a trailing Ctrl-Z."""
     if len(data) > MAX_TEXT_BYTES:
         raise FileError(f"{name} is over the limit of {MAX_TEXT_BYTES >> 20} MiB for a text file")
-    if encoding := _wide_encoding(data):
+    if encoding := wide_encoding(data):
         text = data.decode(encoding, "replace")
     else:
         data = data.removeprefix(codecs.BOM_UTF8)
@@ -62,7 +62,7 @@ def _decode_line(line: bytes) -> str:
         return line.decode("latin-1").translate(_WINDOWS_1252)
 
 
-def _wide_encoding(data: bytes) -> str | None:
+def wide_encoding(data: bytes) -> str | None:
     for mark, encoding in _MARKS:
         if data.startswith(mark):
             return encoding

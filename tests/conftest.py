@@ -3,6 +3,10 @@
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.cli.fixture import hspeak
+
+__all__ = ["hspeak"]
+
 _UNTIMED = settings(deadline=None, suppress_health_check=[HealthCheck.too_slow], database=None)
 
 settings.register_profile("quick", _UNTIMED, max_examples=100, derandomize=True)

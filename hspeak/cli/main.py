@@ -14,6 +14,7 @@ _COMMANDS = {
     "run": "compile a game's scripts and play them, with no graphics",
     "check": "report every error and warning in a source file",
     "timeline": "draw what ran when, as a web page",
+    "migrate": "move a game to multitasking, and advise on freeing its scripts",
     "bits": "show or change a game's scheduling bits",
     "install": "take HSpeak's place in an OHRRPGCE folder",
 }

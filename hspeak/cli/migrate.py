@@ -1,0 +1,95 @@
+"""`hspeak migrate`: moves a game to multitasking with nothing changed, and advises on the rest."""
+
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+from pathlib import Path
+
+from compat.data.words import Bit, read_bit
+from compat.files.rpg.bits import change_bits
+from compat.text import FileError, printable
+from hspeak.cli import targets
+from hspeak.cli.advice import advice_lines, detail_lines
+from hspeak.cli.console import FAILED, SUCCEEDED, UsageError, tell
+from hspeak.cli.diagnostics import as_lines, tally
+from hspeak.cli.scenes import Names
+from hspeak.migration.advice import advise
+from hspeak.migration.caveats import caveats
+from hspeak.migration.edited_file import EditedFile
+from hspeak.migration.rewrite import Rewrite, rewrite, set_bit_in_toml
+from hspeak.migration.scripts import is_authors, is_blocking, triggerable
+from hspeak.project import GAME_FILE, is_rpg, is_url
+from hspeak.syntax.diagnostics import counted
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    targets.add_arguments(parser)
+    only_one = parser.add_mutually_exclusive_group().add_argument
+    only_one("--write", action="store_true", help="make the changes, keeping backups")
+    only_one("--explain", metavar="NAME", help="give all the advice on one script, and no diff")
+
+
+def main(options: Namespace) -> int:
+    if is_url(options.target):
+        raise UsageError("only files on this computer can be migrated: download the game first")
+    project = targets.open_target(options)
+    main_source, program = project.sources.texts[-1].name, project.compile()
+    if not program.ok:
+        errors = (each for each in program.diagnostics if each.is_error)
+        tell(*(line for error in errors for line in [*as_lines(error), ""]))
+        tell(f"{options.target}: {tally(program.diagnostics)}")
+        return FAILED
+    game = options.game or (None if main_source == options.target else Path(options.target))
+    if options.explain is not None:
+        script = Names(program, project.data).script("--explain", options.explain)
+        blocking = [*filter(is_blocking, program.scripts), script]
+        *_, advice = advise(program, project.data, blocking, game is not None)
+        tell(*detail_lines(advice, brief=False))
+        return SUCCEEDED
+
+    plan = rewrite(project, program)
+    files, rpg = plan.files, None
+    if game and not read_bit(project.data.general, Bit.MULTITASKING):
+        if is_rpg(game):
+            rpg = game
+        else:
+            files = [*files, *set_bit_in_toml(game / GAME_FILE if game.is_dir() else game)]
+    for file in files:
+        print(*map(printable, file.diff()), sep="\n")
+
+    # The advice gives the lines of the files as they will be left.
+    shown = plan.program if options.write else program
+    scripts = filter(is_authors, triggerable(shown, project.data))
+    blocking = [script for script in scripts if plan.files or is_blocking(script)]
+    tell(*advice_lines(list(advise(shown, project.data, blocking, game is not None))))
+    if plan.files:
+        tell(*(f"warning: {each}" for each in caveats(shown, project.data if game else None)))
+    if options.write:
+        _write(files, rpg)
+    tell(*_summary(plan, rpg, bool(files), options.write))
+    return SUCCEEDED
+
+
+def _write(files: list[EditedFile], rpg: Path | None) -> None:
+    for file in files:
+        tell(f"Changed {file.name}. What it held before is in {file.write().name}.")
+    try:
+        if rpg and (backup := change_bits(rpg.absolute(), {Bit.MULTITASKING: True})):
+            tell(f"Set the multitasking bit of {rpg}. What it held before is in {backup.name}.")
+    except FileError as error:
+        tell(f"warning: {error}. The source sets the mode for itself, so it works without the bit.")
+
+
+def _summary(plan: Rewrite, rpg: Path | None, edits: bool, written: bool) -> Iterator[str]:
+    if not plan.files:
+        yield "The source sets `multitasking` already, so its scripts are left as they are."
+    else:
+        verb = "now begin" if written else "would begin"
+        yield f"{counted(len(plan.scripts), 'more script')} {verb} with `blocking script`."
+    if rpg:
+        yield (
+            "Import the scripts into the game again, with hspeak as the editor's compiler."
+            if written
+            else f"The multitasking bit of {rpg} would be set."
+        )
+    if not written and (edits or rpg):
+        yield "Nothing has been changed: add --write to do it."

@@ -1,0 +1,1 @@
+"""Moves a game from legacy mode to multitasking: rewriting it, advising, and comparing runs."""
