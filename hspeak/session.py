@@ -7,7 +7,7 @@ from compat.game import Game, Scene
 from compat.input.player import Player
 from compat.records import record
 from compat.rules.rest import is_at_rest
-from hspeak.compiler.program import Program
+from hspeak.compiler.program import DISPATCHER, Program
 from hspeak.runtime.image import Image
 from hspeak.runtime.linker import Linker
 from scheduler.limits import Limits
@@ -59,8 +59,17 @@ def play(game: Game, ticks: int | None = None) -> str:
 def advance(game: Game) -> str | None:
     """Run one tick. If the game is then over or at rest, say which."""
     game.tick()
-    if game.ending or not is_at_rest(game):
+    if game.ending or not is_at_rest(game, _is_lowered_and_idle(game)):
         return game.ending
     if not game.world.menus.allow_gameplay:
         return "a menu has paused the game, and there is no input left to close it"
     return "nothing is left that could run a script"
+
+
+def _is_lowered_and_idle(game: Game) -> bool:
+    # Every lowered game has slices, which makes this quick to rule out.
+    if game.multitasking or not game.world.slices.special or not game.scripts.named(DISPATCHER):
+        return False
+    from hspeak.lowering.host import attend
+
+    return attend(game)

@@ -9,12 +9,13 @@ from compat.world import npcs, timers, vehicles, wandering
 from scheduler.thread import Thread
 
 
-def is_at_rest(game: Game) -> bool:
+def is_at_rest(game: Game, scripts_are_idle: bool = False) -> bool:
+    """`scripts_are_idle` vouches for threads that only seem busy."""
     world = game.world
-    if game.scheduler.has_sleeper and not world.menus.stack:
+    if game.scheduler.has_sleeper and not (scripts_are_idle or world.menus.stack):
         return False
     paused = not world.menus.allow_gameplay
-    if not paused and not all(map(_is_stalled, game.scheduler.due())):
+    if not (paused or scripts_are_idle or all(map(_is_stalled, game.scheduler.due()))):
         return False
     if game.player.actions or not game.keys.at_rest or world.dying:
         return False

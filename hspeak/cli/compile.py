@@ -9,6 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
+from compat.data.game import GameData
 from compat.files.atomic import write_atomically
 from compat.text import MAX_TEXT_BYTES, FileError
 from hspeak import __version__
@@ -23,7 +24,6 @@ from hspeak.hs.indexes import read_earlier_ids
 from hspeak.hs.layout import COMPILER_VERSION, FIRST_AUTOMATIC_ID, Damage
 from hspeak.hs.listing import describe_scripts
 from hspeak.hs.writer import for_engine, write_program
-from hspeak.library import standard_library
 from hspeak.syntax.diagnostics import counted
 from hspeak.syntax.files import SearchingFurther
 
@@ -93,7 +93,9 @@ class _Job:
         destination = self._destination
         if not os.path.lexists(destination):
             return
-        if destination.suffix.lower() in _PRECIOUS or _same_file(destination, self._options.target):
+        if destination.suffix.lower() in _PRECIOUS or targets.is_same_file(
+            destination, self._options.target
+        ):
             raise FileError(f"{destination} is not a .hs file, so it will not be overwritten")
         if "y" not in self._flags and not self._console.agrees(f"Overwrite {destination}?"):
             raise FileError(f"{destination} was left as it is; `-y` overwrites without asking")
@@ -108,13 +110,35 @@ class _Job:
             warns_of_unused="u" in flags,
             earlier_ids=_earlier_ids(options.reuse_ids) if options.reuse_ids else {},
         )
-        if "b" in flags:
-            return compile_program(game, Library(Sources([], game.files), []), settings)
-        return compile_program(game, standard_library(project.plotscr), settings)
+        library = Library(Sources([], game.files), []) if "b" in flags else project.library()
+        program = compile_program(game, library, settings)
+        if program.ok and program.wants_multitasking(options.multitasking):
+            return self._lower(program, library, project.data, settings)
+        return program
+
+    def _lower(
+        self, program: Program, library: Library, data: GameData, settings: Settings
+    ) -> Program:
+        from hspeak.lowering.differences import LATE_START
+        from hspeak.lowering.lower import lower
+        from hspeak.lowering.survey import is_library
+
+        if "b" in self._flags:
+            raise UsageError("scripts that run side by side need the standard library: drop `-b`")
+        if all(map(is_library, program.scripts)):
+            return program
+        program = lower(program, library, data, settings).program
+        if not (self._options.game or Path(self._options.target).is_dir()):
+            # The editor does not tell us what the game's scripts are set to.
+            program.diagnostics = [each for each in program.diagnostics if each.code != LATE_START]
+            self._console.say(
+                "Scripts run side by side: give the game a new-game and a load-game script"
+            )
+        return program
 
     def _write(self, program: Program) -> None:
         destination, flags = self._destination, self._flags
-        if any(_same_file(destination, source.name) for source in program.sources):
+        if any(targets.is_same_file(destination, source.name) for source in program.sources):
             raise FileError(f"{destination} is one of the sources, so it will not be overwritten")
         for script in program.scripts:
             if "a" in flags or ("s" in flags and script.id < FIRST_AUTOMATIC_ID):
@@ -138,13 +162,6 @@ def _default_destination(source: str) -> Path:
     """Beside the source; or here, for a source on the web."""
     path = Path(Path(unquote(urlsplit(source).path)).name if "://" in source else source)
     return path.with_suffix(".hs") if path.name not in ("", "..") else path / "scripts.hs"
-
-
-def _same_file(path: Path, other: str) -> bool:
-    try:
-        return path.samefile(other)
-    except (OSError, ValueError):
-        return False
 
 
 def _earlier_ids(path: Path) -> EarlierIds:

@@ -38,6 +38,8 @@ def parse(arguments: Sequence[str]) -> Namespace:
     parser.add_argument("others", nargs="*")
     parser.add_argument("--incdir", type=Path, action="append", default=[])
     parser.add_argument("--reuse-ids", type=Path)
+    parser.add_argument("--threads", dest="multitasking", action="store_const", const=True)
+    parser.add_argument("--legacy", dest="multitasking", action="store_const", const=False)
     parser.add_argument("--unicode-cols", action="store_true")
     bundles = [each for each in arguments if each.startswith("-") and not each.startswith("--")]
     rest = [each for each in arguments if each not in bundles]
@@ -63,8 +65,10 @@ def usage() -> list[str]:
         "  --include FILE    read this before the source",
         "  --incdir DIR      look for included files here too",
         "  --reuse-ids FILE  keep the script ids of an earlier scripts.bin",
+        "  --threads         run scripts side by side, whatever the source says",
+        "  --legacy          run one script at a time, whatever the source says",
         "  --plotscr FILE    use this plotscr.hsd as the library",
         "  --game GAME       take the constants from this game",
         "",
-        "To check, run or install instead, see `hspeak --help`.",
+        "To check, run, lower or install instead, see `hspeak --help`.",
     ]

@@ -15,6 +15,7 @@ _COMMANDS = {
     "check": "report every error and warning in a source file",
     "timeline": "draw what ran when, as a web page",
     "migrate": "move a game to multitasking, and advise on freeing its scripts",
+    "lower": "rewrite scripts that run side by side, for today's OHRRPGCE",
     "bits": "show or change a game's scheduling bits",
     "install": "take HSpeak's place in an OHRRPGCE folder",
 }

@@ -14,6 +14,13 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--include", type=Path, metavar="FILE", action="append", default=[], help="read this first")
 
 
+def is_same_file(path: Path, other: str) -> bool:
+    try:
+        return path.samefile(other)
+    except (OSError, ValueError):
+        return False
+
+
 def open_target(options: Namespace) -> Project:
     return open_project(
         options.target, game=options.game, plotscr=options.plotscr, includes=options.include

@@ -251,7 +251,7 @@ class Declarations:
                 self._report.error("script-mismatch", script.span or name, message)
             script.defaults = defaults if len(own) == len(defaults) else [0] * len(own)
             script.obsolete = None
-            script.id = max(id, 0)
+            script.id, script.declared_id = max(id, 0), id
             if id == _AUTONUMBER:
                 self._autonumbered.append(script)
         self._promised.clear()

@@ -183,6 +183,8 @@ class Script(Routine):
     parent: Script | None
     #: The parameters, then the declared variables.
     locals: list[Local] = field(default_factory=list)
+    #: The id in its `define script` entry, if it has one. `autonumber` is -1.
+    declared_id: int | None = None
     #: What can build its body. The body itself is missing only until it is first asked for.
     recipe: Callable[[], Block] | None = None
     built: Block | None = None

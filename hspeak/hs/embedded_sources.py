@@ -16,7 +16,7 @@ from hspeak.syntax.source import Source, Span
 
 _UNFIT_FOR_A_LUMP = re.compile(r"[^A-Za-z0-9_. -]")
 _ENTRY = re.compile(r"^file=(.*?)\r?\nlump=(.*?)\r?\noffset=([0-9]{1,10})\b", re.MULTILINE)
-_OUR_LIBRARY = re.compile(r"hspeak[/\\]prelude[/\\]")
+_OUR_LIBRARY = re.compile(r"hspeak[/\\](prelude|lowering[/\\]runtime)[/\\]")
 
 
 def offsets_of(sources: Sequence[Source]) -> dict[Source, int]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from compat.commands.declare import FIRST_OWN_ID
 from compat.commands.threads import BLOCKING_SCRIPT
 from hspeak.compiler import tree
-from hspeak.compiler.program import Program
+from hspeak.compiler.program import MODE_CONSTANT, Program
 from hspeak.compiler.symbols import Command, Script
 from hspeak.syntax.diagnostics import Diagnostic, quoted
 
@@ -60,6 +60,9 @@ def _own_command(node: tree.Node) -> int | None:
 
 
 def _error(node: tree.Node) -> Diagnostic:
-    message = f"the OHRRPGCE has no {quoted(node.span.spelling)}, so a .hs file cannot hold it"
-    hint = "scripts that run side by side can be played with `hspeak run`"
+    message = f"the OHRRPGCE has no {quoted(node.span.spelling)} unless multitasking is turned on"
+    hint = (
+        f"add `define constant(true, {MODE_CONSTANT})`; "
+        "in an existing game, run `hspeak migrate` first, so that its scripts behave as before"
+    )
     return Diagnostic(True, "not-in-engine", node.span, message, hint)

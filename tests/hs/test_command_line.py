@@ -70,7 +70,7 @@ def test_the_editor_s_call_keeps_ids_and_takes_its_constants(hspeak):
         ("", "-t", 0, "compiling took"),
         ("", "-b", 1, "`script` is outside any script"),
         ("wiat", "-w", 1, "ERROR: in line 2 of game.hss"),
-        ("new script(wait)", "-k", 1, "the OHRRPGCE has no `new script`"),
+        ("new script(wait)", "-k", 1, "add `define constant(true, multitasking)`"),
     ],
 )
 def test_statuses_and_messages(hspeak, body, flags, status, says):

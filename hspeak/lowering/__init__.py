@@ -1,0 +1,1 @@
+"""The second back end: rewrites a multitasking program as plain HamsterSpeak."""

@@ -1,0 +1,73 @@
+"""Which scripts of the run-time part stand in for which commands."""
+
+from typing import Final
+
+from compat.commands.declare import FIRST_OWN_ID as _OWN
+
+WAIT: Final = 1
+RUN_SCRIPT_BY_ID: Final = 176
+SET_TIMER: Final = 260
+RESET_GAME, LOAD_FROM_SLOT = 438, 174
+BLOCKING_SCRIPT, KILL_SCRIPT, WAIT_FOR_CHILD_SCRIPTS = _OWN, _OWN + 2, _OWN + 8
+ABOUT_DESCENDANTS: Final = (KILL_SCRIPT, WAIT_FOR_CHILD_SCRIPTS)
+PAUSE_SCRIPT_TRIGGERS, ASSERT = _OWN + 18, _OWN + 20
+
+#: These end a step. They take the heap and the thread, then the command's arguments.
+STOPPING: Final = {
+    2: "await all",
+    3: "await hero",
+    4: "await npc",
+    9: "await key",
+    11: "show box",
+    15: "ask for door",
+    16: "ask for battle",
+    35: "ask for npc",
+    42: "await camera",
+    59: "await box",
+    61: "ask for teleport",
+    73: "ask to quit",
+    244: "await scancode",
+    508: "await slice",
+    575: "await dissolve",
+    BLOCKING_SCRIPT: "block",
+    _OWN + 1: "end self",
+    KILL_SCRIPT: "kill",
+    _OWN + 3: "pause one",
+    _OWN + 7: "await script",
+    WAIT_FOR_CHILD_SCRIPTS: "await children",
+}
+
+#: These take any number of arguments, so they are given a want that holds them.
+RESTARTING: Final = {RESET_GAME: "ask to reset", LOAD_FROM_SLOT: "ask to load"}
+
+#: These are called just as the command is.
+IMMEDIATE: Final = {
+    320: "box showing",
+    572: "dissolve",
+    628: "pathfind npc",
+    629: "chase npc",
+    630: "cancel walk",
+    _OWN + 4: "resume one",
+    _OWN + 5: "pause all",
+    _OWN + 6: "resume all",
+    _OWN + 9: "own handle",
+    _OWN + 10: "parent of",
+    _OWN + 11: "is running",
+    _OWN + 12: "is paused",
+    _OWN + 13: "id of",
+    _OWN + 14: "first handle",
+    _OWN + 15: "next handle",
+    _OWN + 16: "move before",
+    _OWN + 17: "move after",
+    PAUSE_SCRIPT_TRIGGERS: "pause triggers",
+    _OWN + 19: "resume triggers",
+}
+
+#: A trigger overwrites the result of the command that raised it. That matters for `add hero`,
+#: whose script is given the same slot, and for the two that use an item, which must have succeeded.
+RESULT_IF_LOST: Final = {66: "first argument of the trigger", 490: "success", 491: "success"}
+
+
+def is_replaced(command_id: int) -> bool:
+    """Whether a command that cannot stop must nevertheless go through the run-time part."""
+    return command_id in IMMEDIATE or command_id in (SET_TIMER, ASSERT)

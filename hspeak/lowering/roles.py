@@ -1,0 +1,88 @@
+"""What the game, and its scripts, name each script as."""
+
+from collections.abc import Iterator
+
+from compat.data.game import FIRST_NAMED_TRIGGER
+from compat.data.words import General, Setting
+from compat.rules.triggers import Trigger
+from compat.text import fold
+from hspeak.compiler import tree
+from hspeak.compiler.symbols import Script
+from hspeak.lowering.survey import Survey
+
+_GAME_WORDS = {
+    Trigger.NEW_GAME: General.NEW_GAME_SCRIPT,
+    Trigger.LOAD_GAME: General.LOAD_GAME_SCRIPT,
+    Trigger.GAME_OVER: General.GAME_OVER_SCRIPT,
+    Trigger.MENU_KEY: General.MENU_KEY_SCRIPT,
+    Trigger.ADD_HERO: General.ADD_HERO_SCRIPT,
+    Trigger.REMOVE_HERO: General.REMOVE_HERO_SCRIPT,
+    Trigger.MOVE_HERO: General.MOVE_HERO_SCRIPT,
+}
+#: A map's setting, and the general word that holds its default.
+_MAP_WORDS = {
+    Trigger.AUTORUN: (Setting.AUTORUN_SCRIPT, General.AUTORUN_SCRIPT),
+    Trigger.AFTER_BATTLE: (Setting.AFTER_BATTLE_SCRIPT, General.AFTER_BATTLE_SCRIPT),
+    Trigger.INSTEAD_OF_BATTLE: (Setting.INSTEAD_OF_BATTLE_SCRIPT, General.INSTEAD_OF_BATTLE_SCRIPT),
+    Trigger.EACH_STEP: (Setting.EACH_STEP_SCRIPT, General.EACH_STEP_SCRIPT),
+    Trigger.KEYPRESS: (Setting.KEYPRESS_SCRIPT, General.KEYPRESS_SCRIPT),
+}
+#: The commands and library scripts whose last argument is given a role.
+_SETTERS = {
+    "setdeathscript": Trigger.GAME_OVER,
+    "setloadscript": Trigger.LOAD_GAME,
+    "setonkeypressscript": Trigger.KEYPRESS,
+    "seteachstepscript": Trigger.EACH_STEP,
+    "setinsteadofbattlescript": Trigger.INSTEAD_OF_BATTLE,
+    "setmenuonclosescript": Trigger.MENU_CLOSE,
+}
+
+
+class Roles:
+    def __init__(self, survey: Survey) -> None:
+        self._survey, self._data = survey, survey.data
+        self._by_fixed_id = {each.declared_id: each for each in survey.own if each.declared_id}
+        self.of: dict[Script, set[Trigger]] = {}
+        for trigger, script in self._all():
+            if script:
+                self.of.setdefault(script, set()).add(trigger)
+
+    def for_game(self, trigger: Trigger) -> Script | None:
+        return self._script(self._data.general[_GAME_WORDS[trigger]])
+
+    def on_map(self, trigger: Trigger, map: int) -> Script | None:
+        if not 0 <= map < len(self._data.maps):
+            return None
+        setting, default = _MAP_WORDS[trigger]
+        return self._script(self._data.maps[map].settings[setting] or self._data.general[default])
+
+    @property
+    def opener(self) -> Script | None:
+        """The script that lies beneath all others as a new game begins."""
+        start = self._data.general[General.START_MAP]
+        return self.for_game(Trigger.NEW_GAME) or self.on_map(Trigger.AUTORUN, start)
+
+    @property
+    def has_instead_scripts(self) -> bool:
+        return any(box.instead.tag and box.instead.values[0] < 0 for box in self._data.boxes)
+
+    def _all(self) -> Iterator[tuple[Trigger, Script | None]]:
+        data = self._data
+        yield from ((trigger, self.for_game(trigger)) for trigger in _GAME_WORDS)
+        for number, map in enumerate(data.maps):
+            yield from ((trigger, self.on_map(trigger, number)) for trigger in _MAP_WORDS)
+            yield from ((Trigger.NPC, self._script(each.script)) for each in map.npc_types)
+        for box in data.boxes:
+            for condition in (box.instead, box.after):
+                if condition.tag:
+                    yield Trigger.TEXT_BOX, self._script(-condition.values[0])
+        for node in self._survey.nodes:
+            if isinstance(node, tree.Call) and (role := _SETTERS.get(fold(node.target.spelling))):
+                yield from ((role, self._survey.script_at(each)) for each in node.arguments[-1:])
+
+    def _script(self, trigger: int) -> Script | None:
+        names, index = self._data.script_names, trigger - FIRST_NAMED_TRIGGER
+        if not 0 <= index < len(names):
+            return self._by_fixed_id.get(trigger) if trigger > 0 else None
+        found = self._survey.program.scope.find(fold(names[index].name))
+        return found if isinstance(found, Script) else None

@@ -1,0 +1,121 @@
+"""Sorts a program's scripts by what lowering must do to them."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+from compat.data.game import GameData
+from compat.text import fold
+from hspeak.compiler import tree
+from hspeak.compiler.program import Program
+from hspeak.compiler.symbols import Command, Global, Script, Symbol
+from hspeak.lowering import commands
+from hspeak.syntax.source import Span
+
+#: What the library's own helpers are called. Another library need not have the same ones.
+PRIVATE = "hsd:"
+
+
+def is_library(symbol: Symbol) -> bool:
+    return symbol.span is None or symbol.span.source.library
+
+
+def every_node(block: Sequence[tree.Node]) -> Iterator[tree.Node]:
+    """Like `tree.walk`, but it goes into `new script` blocks too."""
+    pending = list(reversed(block))
+    while pending:
+        node = pending.pop()
+        yield node
+        pending += reversed(node.body if isinstance(node, tree.NewScript) else tree.children(node))
+
+
+def command_id(node: tree.Node) -> int | None:
+    is_command = isinstance(node, tree.Call) and isinstance(node.target, Command)
+    return node.target.id if isinstance(node, tree.Call) and is_command else None
+
+
+def is_rewritten(script: Script) -> bool:
+    """Whether it, or the script that it lies inside, can stop."""
+    return bool(script.lineage[0].effect)
+
+
+def starts_blocking(script: Script) -> bool:
+    return bool(script.body) and command_id(script.body[0]) == commands.BLOCKING_SCRIPT
+
+
+class Survey:
+    def __init__(self, program: Program, data: GameData) -> None:
+        self.program = program
+        self.data = data
+        self.own = [script for script in program.scripts if not is_library(script)]
+        #: Every node of the game's own scripts.
+        self.nodes = [node for script in self.own for node in every_node(script.body)]
+        symbols = (
+            *(program.scope.outer or program.scope).names.values(),
+            *program.scope.names.values(),
+        )
+        self.globals = {each.id: each for each in symbols if isinstance(each, Global)}
+        self.subscripts: dict[Script, list[Script]] = {}
+        for script in program.scripts:
+            if script.parent:
+                self.subscripts.setdefault(script.parent, []).append(script)
+
+    @property
+    def beginning(self) -> Span:
+        """Where to report something about the game as a whole."""
+        script = next((each for each in self.own if each.trigger > 0), self.own[0])
+        assert script.span
+        return script.span
+
+    def calls(self, *ids: int) -> list[tree.Call]:
+        return [
+            each for each in self.nodes if isinstance(each, tree.Call) and command_id(each) in ids
+        ]
+
+    def script_at(self, node: tree.Node) -> Script | None:
+        """The script that `@name` stands for."""
+        name = fold(node.span.spelling).removeprefix("@")
+        symbol = self.program.scope.find(name) if isinstance(node, tree.Id) else None
+        return symbol if isinstance(symbol, Script) else None
+
+    @cached_property
+    def named(self) -> set[Script]:
+        """The scripts that a game can find by their names."""
+        names = {fold(each.name) for each in self.data.script_names}
+        tops = (script for script in self.own if not script.parent)
+        return {each for each in tops if each.trigger or fold(each.spelling) in names}
+
+    @cached_property
+    def triggerable(self) -> list[Script]:
+        """The scripts that the game or the source shows a way to trigger."""
+        found = self.named | {script for script in self.own if (script.declared_id or 0) > 0}
+        found |= {script for node in self.nodes if (script := self.script_at(node))}
+        return [script for script in self.program.scripts if script in found]
+
+    @cached_property
+    def entries(self) -> dict[Script, None]:
+        """The scripts that must tell a trigger from a call."""
+        stopping = (script for script in self.own if script.effect and not script.parent)
+        return dict.fromkeys([*self.triggerable, *stopping])
+
+    @cached_property
+    def copied(self) -> set[Script]:
+        """The library's scripts that a lowered game cannot simply call."""
+        library = [script for script in self.program.scripts if is_library(script)]
+        changed = {script for script in library if script.effect or script in self.entries}
+        callers: dict[Script, set[Script]] = {}
+        pending = []
+        for script in library:
+            for node in tree.walk(script.body):
+                if isinstance(node, tree.Call) and isinstance(node.target, Script):
+                    callers.setdefault(node.target, set()).add(script.lineage[0])
+                elif commands.is_replaced(command_id(node) or 0):
+                    pending.append(script.lineage[0])
+        while pending:
+            changed.add(script := pending.pop())
+            pending += callers.pop(script, ())
+        return changed | {each for each in library if fold(each.spelling).startswith(PRIVATE)}
+
+    @property
+    def asks_about_descendants(self) -> bool:
+        flags = (call.arguments[-1] for call in self.calls(*commands.ABOUT_DESCENDANTS))
+        return not all(isinstance(flag, tree.Number) and not flag.value for flag in flags)

@@ -1,0 +1,49 @@
+"""Plays a program both ways: as it is in multitasking mode, and lowered in legacy mode."""
+
+from hspeak.cli.diagnostics import as_lines
+from hspeak.compiler.program import compile_program
+from hspeak.lowering.lower import lower
+from tests.compiler.support import LIBRARY
+from tests.support import project_of, run_compiled
+
+
+class Both:
+    """Unless `full` is true, the library's scripts are left out, which saves most of the time."""
+
+    def __init__(self, source, toml=None, *, full=False, data=None):
+        project = project_of(source, toml)
+        if data:
+            data(project.data)
+        self.data, library = project.data, project.library() if full else LIBRARY
+        self.original = compile_program(project.sources, library)
+        assert self.original.ok, _listed(self.original)
+        self.text, self.lowered = lower(self.original, library, self.data)
+
+    @property
+    def warnings(self):
+        """The code and line of each diagnostic that lowering added."""
+        added = self.lowered.diagnostics[len(self.original.diagnostics) :]
+        return [(each.code, each.span.line) for each in added]
+
+    def play(self, **options):
+        """The two runs, the original's first."""
+        return (
+            run_compiled(self.data, self.original, legacy=False, **options),
+            run_compiled(self.data, self.lowered, legacy=True, **options),
+        )
+
+    def agreed(self, **options):
+        """The ticks and traces that both runs must give."""
+        original, lowered = self.play(**options)
+        assert lowered.timed == original.timed
+        assert lowered.ending == original.ending
+        return lowered.timed
+
+
+def main(body, rest=""):
+    """A game whose line 2 is the first of `body`."""
+    return f"plotscript, main, begin\n{body}\nend\n{rest}"
+
+
+def _listed(program):
+    return "\n".join(line for each in program.diagnostics for line in as_lines(each))
