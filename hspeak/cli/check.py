@@ -6,6 +6,7 @@ from argparse import ArgumentParser, Namespace
 from hspeak.cli import targets
 from hspeak.cli.console import FAILED, SUCCEEDED, tell
 from hspeak.cli.diagnostics import as_json, as_lines, tally
+from hspeak.cli.progress import progress
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -14,7 +15,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def main(options: Namespace) -> int:
-    program = targets.open_target(options).compile()
+    with progress(lambda: "Compiling"):
+        program = targets.open_target(options).compile()
     if options.json:
         print(json.dumps([as_json(each) for each in program.diagnostics], indent=2))
     else:

@@ -18,6 +18,8 @@ from hspeak.cli.compile_console import Console
 from hspeak.cli.console import FAILED, SUCCEEDED, UsageError
 from hspeak.cli.diagnostics import tally
 from hspeak.cli.editor_folder import find_plotscr
+from hspeak.cli.progress import progress
+from hspeak.compiler.collector import uncollected
 from hspeak.compiler.declarations import EarlierIds
 from hspeak.compiler.program import Library, Program, Settings, Sources, compile_program
 from hspeak.hs.indexes import read_earlier_ids
@@ -153,7 +155,8 @@ class _Job:
     @contextmanager
     def _timing(self, stage: str) -> Iterator[None]:
         start = time.perf_counter()
-        yield
+        with progress(stage.capitalize), uncollected():
+            yield
         if "t" in self._flags:
             self._console.say(f"{stage} took {time.perf_counter() - start:.2f} seconds")
 

@@ -1,5 +1,7 @@
 """The `hspeak` command."""
 
+import atexit
+import gc
 import os
 import sys
 from argparse import ArgumentParser
@@ -22,7 +24,12 @@ _COMMANDS = {
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    arguments = sys.argv[1:] if arguments is None else arguments
+    if arguments is None:
+        # The process is ours, and most of what it makes lasts until it ends: collecting often, and
+        # once more on the way out, would only look through all that for nothing.
+        gc.set_threshold(200_000)
+        atexit.register(gc.freeze)
+        arguments = sys.argv[1:]
     prepare_streams()
     try:
         status = _dispatch(arguments)

@@ -10,6 +10,7 @@ from compat.text import printable
 from hspeak.cli import scenes
 from hspeak.cli.account import Account, fault_lines, stopped_line, tally_lines, unfinished_lines
 from hspeak.cli.console import FAILED, INTERRUPTED, SUCCEEDED, UsageError, tell
+from hspeak.cli.progress import progress
 from hspeak.session import Setup, begin, play
 
 
@@ -68,7 +69,8 @@ def _run(setup: Setup, options: Namespace, *listeners: Listener) -> int:
     game = begin(setup, scenes.player(options), *listeners)
     interrupted = False
     try:
-        ending = play(game, options.ticks)
+        with progress(lambda: f"Tick {game.ticks:,}"):
+            ending = play(game, options.ticks)
     except KeyboardInterrupt:
         ending, interrupted = "interrupted", True
     account.flush()

@@ -14,6 +14,7 @@ from hspeak.cache import compile_with_cache
 from hspeak.cli import targets
 from hspeak.cli.console import UsageError, tell
 from hspeak.cli.diagnostics import as_lines, tally
+from hspeak.cli.progress import progress
 from hspeak.compiler.program import Program
 from hspeak.compiler.symbols import Constant, Global, Script
 from hspeak.session import Setup
@@ -69,7 +70,8 @@ def count(text: str) -> int:
 def prepare(options: Namespace) -> Setup | None:
     """Compile the target, and report on that. Return None if it has errors."""
     project = targets.open_target(options)
-    program = compile_with_cache(project)
+    with progress(lambda: "Compiling"):
+        program = compile_with_cache(project)
     for diagnostic in program.diagnostics:
         if diagnostic.is_error or not options.quiet:
             tell(*as_lines(diagnostic), "")
