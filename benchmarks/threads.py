@@ -148,10 +148,10 @@ def _operations(game: Game) -> dict[str, float]:
     chosen = [each for each in map(scheduler.threads.get, handles) if each][:300]
     fresh = [game.scripts.thread(origin.id, ()) for _ in range(300)]
     times = {
-        "Pause": timed(lambda: [scheduler.pause(each) for each in chosen]),
-        "Resume": timed(lambda: [scheduler.resume(each) for each in chosen]),
-        "Start": timed(lambda: [scheduler.start(each) for each in fresh]),
-        "Kill": timed(lambda: [scheduler.kill(each.handle) for each in fresh]),
+        "Pause": timed(lambda: list(map(scheduler.pause, chosen))),
+        "Resume": timed(lambda: list(map(scheduler.resume, chosen))),
+        "Start": timed(lambda: list(map(scheduler.start, fresh))),
+        "Kill": timed(lambda: list(map(scheduler.kill, [each.handle for each in fresh]))),
     }
     game.tick()
     return times

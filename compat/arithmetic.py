@@ -14,7 +14,8 @@ def wrap(number: int) -> int:
 
 
 def clamp(number: int, lowest: int, highest: int) -> int:
-    return max(lowest, min(number, highest))
+    number = highest if number > highest else number
+    return lowest if number < lowest else number
 
 
 def sign(number: int) -> int:

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 MAX_TEXT_BYTES = 32 * 1024 * 1024
+_FIRST_READ = 1 << 20
 
 # UTF-32 comes first, since its little-endian mark starts with UTF-16's.
 _MARKS = (
@@ -30,7 +31,9 @@ def read_text(path: Path) -> str:
         if path.is_dir():
             raise FileError(f"{path} is a folder, not a file")
         with path.open("rb") as file:
-            data = file.read(MAX_TEXT_BYTES + 1)
+            # Asking for the whole limit at once would take that much memory, whatever the size.
+            data = file.read(min(_FIRST_READ, MAX_TEXT_BYTES + 1))
+            data += file.read(MAX_TEXT_BYTES + 1) if len(data) == _FIRST_READ else b""
     except FileNotFoundError:
         raise FileError(f"there is no file called {path}") from None
     except (OSError, ValueError) as error:

@@ -1,7 +1,7 @@
 """Keeps compiled programs in the user's cache folder, so that an unchanged game starts at once.
 
-An entry holds the program's names and each script's tokens; a script is built again only when it
-is first called. An entry that is stale or damaged is ignored, and then replaced.
+An entry holds the program's names and each script's tokens; a script of a large program is built
+again only when it is first called. An entry that is stale or damaged is ignored, and then replaced.
 """
 
 import os
@@ -27,6 +27,8 @@ from hspeak.syntax.files import Files
 FOLDER_VARIABLE = "HSPEAK_CACHE"
 
 _MOST_ENTRIES = 50
+#: Below this many characters, loading every tree is quicker than starting up the parser.
+_SMALL = 10_000
 _ROOT = Path(__file__).parent.parent
 # A change to any of these can change a program, without the version changing too.
 _OUR_PARTS = (
@@ -120,11 +122,12 @@ def _store(path: Path, entry: _Entry) -> None:
 
     program = entry.program
     blocks, bodies = program.blocks, list[tree.Block | None]()
+    is_small = sum(len(each.text) for each in program.sources if not each.library) < _SMALL
     for script in program.scripts:
         assert isinstance(script.recipe, Recipe)
         script.recipe.pack()
         bodies.append(script.built)
-        script.built = None
+        script.built = script.built if is_small else None
     program.blocks = {}
     with suppress(OSError, FileError, RecursionError):
         data = pickle.dumps(entry, pickle.HIGHEST_PROTOCOL)

@@ -177,9 +177,11 @@ class Scheduler:
             except Exception as error:
                 self._complete_turn(thread, error)
                 continue
-            if wait is NEXT_TICK and not thread.stopped and not newborn:
+            if wait is NEXT_TICK:
                 thread.due = next_tick
                 upcoming.append(thread)
+            elif wait.__class__ is Sleep and not (thread.stopped or newborn):
+                agenda.book(thread, wait.turns)
             else:
                 self._complete_turn(thread, wait)
         if woken:

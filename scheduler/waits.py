@@ -75,6 +75,7 @@ class JoinChildren(Dependency):
         self.descendants = descendants
 
 
+#: The commonest wait, which is taken on trust: a thread that is `interrupted` must not give it.
 NEXT_TICK: Final = Sleep(1)
 READY: Final = Proceed()
 FINISHED: Final = Wait()

@@ -190,7 +190,8 @@ def npc_at_pixel(game: Game, x: int, y: int, number: int) -> int:
 
 @command(122)
 def get_npc_id(game: Game, who: int) -> int:
-    return npc.type if (npc := find(game.world, who)) else -1
+    npc = game.world.map.npcs.get(-1 - who) if who < 0 else find(game.world, who)
+    return npc.type if npc else -1
 
 
 @command(709)

@@ -1,20 +1,44 @@
 """Every command that scripts can call."""
 
 from collections.abc import Iterator, Mapping
-from functools import cache
+from functools import cache, cached_property
 from importlib import import_module
-from pkgutil import walk_packages
 
-import compat.commands
 from compat.commands.constants import read_table
 from compat.commands.declare import ENGINE, Declaration, Support
+
+#: The modules that declare commands. The commonest come first, since the rest may never be needed.
+MODULES = (
+    *("basics", "threads", "strings", "engine", "time", "boxes", "heroes", "npcs", "maps", "input"),
+    *("camera", "media", "extras", "party", "items", "stats", "menus", "saves", "travel", "zones"),
+    *(f"slices.{name}" for name in ("family", "position", "traits", "shapes", "sprites")),
+)
+
+
+class _Table(Mapping[int, Declaration]):
+    def __getitem__(self, id: int) -> Declaration:
+        for module in () if "_whole" in vars(self) else MODULES:
+            if id in ENGINE.declarations:
+                return ENGINE.declarations[id]
+            import_module(f"compat.commands.{module}")
+        return self._whole[id]
+
+    def __iter__(self) -> Iterator[int]:
+        return iter(self._whole)
+
+    def __len__(self) -> int:
+        return len(self._whole)
+
+    @cached_property
+    def _whole(self) -> dict[int, Declaration]:
+        for module in MODULES:
+            import_module(f"compat.commands.{module}")
+        return {each.id: each for each in _unmodelled()} | ENGINE.declarations
 
 
 @cache
 def commands() -> Mapping[int, Declaration]:
-    for module in walk_packages(compat.commands.__path__, "compat.commands."):
-        import_module(module.name)
-    return {each.id: each for each in _unmodelled()} | ENGINE.declarations
+    return _Table()
 
 
 def _unmodelled() -> Iterator[Declaration]:

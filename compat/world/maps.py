@@ -50,6 +50,8 @@ class LoadedMap:
 
     def offset(self, x: int, y: int) -> int:
         """Where the nearest tile is kept in `walls` and the layers."""
+        if 0 <= x < self.width and 0 <= y < self.height:
+            return y * self.width + x
         return clamp(y, 0, self.height - 1) * self.width + clamp(x, 0, self.width - 1)
 
     def beside(self, tile: tuple[int, int], direction: int) -> tuple[int, int]:

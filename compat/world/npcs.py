@@ -76,7 +76,7 @@ def types_in(world: World, pool: int) -> list[NpcType]:
 
 
 def type_of(world: World, npc: Npc) -> NpcType:
-    types = types_in(world, npc.pool)
+    types = world.global_npc_types if npc.pool else world.map.npc_types
     return types[npc.type] if npc.type < len(types) else _MISSING_TYPE
 
 

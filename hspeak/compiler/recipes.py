@@ -6,8 +6,6 @@ from collections.abc import Iterator
 from hspeak.compiler import recursion
 from hspeak.compiler.declarations import Layer
 from hspeak.compiler.outlines import Outline
-from hspeak.compiler.resolve import Resolver
-from hspeak.compiler.statements import BlockBuilder
 from hspeak.compiler.symbols import STARTS, Keyword, Routine, Symbol, Word
 from hspeak.compiler.tree import Block
 from hspeak.syntax.diagnostics import Report
@@ -31,6 +29,10 @@ class Recipe:
             return self.build(Report())
 
     def build(self, report: Report) -> Block:
+        # A run from the cache may never need the parser.
+        from hspeak.compiler.resolve import Resolver
+        from hspeak.compiler.statements import BlockBuilder
+
         self.unpack()
         builder = BlockBuilder(self._outline, self._library.scope, report, self._folds)
         return builder.build(Resolver(self._outline, self._layer, report).parse())

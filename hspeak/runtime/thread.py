@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import sys
-import traceback
 from collections.abc import Callable, Iterable
 from types import FrameType
 from typing import Any
@@ -73,6 +72,8 @@ class CompiledThread(ScriptThread):
 
     def _python_frames(self, error: BaseException | None) -> list[tuple[FrameType, int]]:
         """Its calls that are on Python's stack, or were when `error` was raised."""
+        import traceback  # Only an error, or a look at the stack, pays for this import.
+
         stack: Iterable[tuple[FrameType, int]]
         if error is not None:
             stack = reversed(list(traceback.walk_tb(error.__traceback__)))

@@ -36,8 +36,7 @@ _JOINER = r"-(?![ \t]*[-=]) | :(?![ \t]*=) | &(?![ \t]*&) | \|(?![ \t]*\|)"
 _STRING = r'"((?:[^"\\\n]|\\.)*)"'
 _CURLY_STRING = r'[\u201c\u201d\u201e][^\u201c\u201d"]*[\u201c\u201d"] | \u2018[^\u2019]*\u2019'
 _PAIR = "|".join(r"[ \t]*".join(map(re.escape, pair)) for pair in _PAIRS)
-_TOKEN = re.compile(
-    rf"""{_BLANK}* (?:
+_TOKEN = rf"""{_BLANK}* (?:
         (?P<curly>     {_CURLY_STRING} )
       | (?P<name>      (?![0-9]) {_LETTER}+ (?: {_BLANK}* (?: {_LETTER}+ | {_JOINER} ) )* )
       | (?P<open>      \( )
@@ -50,19 +49,17 @@ _TOKEN = re.compile(
       | (?P<symbol>    {_PAIR} | [$+/*^<>=] )
       | (?P<string>    {_STRING} )
       | (?P<stray>     . )
-    )""",
-    re.VERBOSE,
-)
-_INCLUDED = re.compile(rf'{_BLANK}*+,?+{_BLANK}*+(?:{_STRING}|([^"#][^#]*))?{_BLANK}*+(?:#.*)?')
-_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
-_NOT_TEXT = re.compile(r"\{\\rtf|PK\x03\x04|%PDF|(?:[^\x00]{0,256}\x00){4}")
+    )"""
+_INCLUDED = rf'{_BLANK}*+,?+{_BLANK}*+(?:{_STRING}|([^"#][^#]*))?{_BLANK}*+(?:#.*)?'
+_CONTROL = "[\x00-\x08\x0b-\x1f\x7f-\x9f]"
+_NOT_TEXT = r"\{\\rtf|PK\x03\x04|%PDF|(?:[^\x00]{0,256}\x00){4}"
 _CURLY_HINT = 'a word processor makes quotes curly; use straight ones: `"`'
 _BRACKET_WORDS = {"begin": Kind.OPEN, "end": Kind.CLOSE}
 
 
 def lex(source: Source, report: Report) -> Iterator[list[Token]]:
     """Yield the tokens of each line that has any."""
-    if _NOT_TEXT.match(source.text):
+    if re.match(_NOT_TEXT, source.text):
         hint = "write scripts in a text editor such as Notepad, or save them as plain text"
         report.garble("not-text", Span(source, 0, 1), "this is not a plain text file", hint)
         report.incomplete = True
@@ -79,6 +76,8 @@ class _Lexer:
     def __init__(self, source: Source, report: Report) -> None:
         self._source = source
         self._report = report
+        # Compiled here, so that a run from the cache need not wait for it.
+        self._match = re.compile(_TOKEN, re.VERBOSE).match
         self._tokens: list[Token] = []
         self._wrong_brackets_open = 0
         self._comment_end = 0
@@ -89,7 +88,7 @@ class _Lexer:
         gap, previous, comma = Gap.NEW_LINE, "", 0
         has_dollar = False
         at = min(max(at, self._comment_end), line_end)
-        while (match := _TOKEN.match(source.text, at, line_end)) and match.lastgroup != "line_end":
+        while (match := self._match(source.text, at, line_end)) and match.lastgroup != "line_end":
             group = match.lastgroup or ""
             start, at = match.span(group)
             text = match[group]
@@ -141,7 +140,7 @@ class _Lexer:
                 token.text = fold(token.text) if value is None else str(value)
                 return
             token.kind = Kind.STRING
-            if control := _CONTROL.search(token.text):
+            if control := re.search(_CONTROL, token.text):
                 self._control_character(token.start + control.start())
             token.text = string_value(token.text[1:-1])
         except LiteralError as error:
@@ -211,7 +210,7 @@ class _Lexer:
         return True
 
     def _include(self, word: Token, line_end: int) -> list[Token]:
-        match = _INCLUDED.fullmatch(self._source.text, word.end, line_end)
+        match = re.compile(_INCLUDED).fullmatch(self._source.text, word.end, line_end)
         if self._tokens or not match or not match.lastindex:
             message = "`include` needs a line of its own, with a file name after it"
             self._report.garble("bad-include", word, message, "like this: `include, town.hss`")

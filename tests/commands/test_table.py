@@ -61,7 +61,7 @@ def test_every_library_script_is_there_with_its_defaults():
 
 
 def test_no_modelled_command_is_also_listed_as_unmodelled():
-    commands()
+    assert len(commands()) > 800
     assert [row for row in read_table("unmodelled.tsv") if int(row[0]) in ENGINE.declarations] == []
 
 

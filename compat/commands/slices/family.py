@@ -170,13 +170,6 @@ def check_parentage(game: Game, handle: int, ancestor: int) -> bool:
     return tree.find(ancestor) in tree.find(handle).ancestors()
 
 
-def _top(game: Game, handle: int, code: int = -1) -> Slice:
-    """Only a search for one of the engine's own slices needs those to have been made."""
-    tree = layers.up_to_date(game) if code < 0 else game.world.slices
-    layers.script_layer(game)
-    return tree.find(handle) if handle else tree.special[ROOT]
-
-
 @command(437)
 def lookup_slice(game: Game, code: int, root: int) -> int:
     return lookup_next_slice(game, code, 0, root)
@@ -184,7 +177,14 @@ def lookup_slice(game: Game, code: int, root: int) -> int:
 
 @command(733)
 def lookup_next_slice(game: Game, code: int, after: int, root: int) -> int:
-    tree, top = game.world.slices, _top(game, root, code)
+    tree = game.world.slices
+    layers.script_layer(game)
+    top = tree.find(root) if root else tree.special[ROOT]
+    if code == layers.WALKER_SPRITE and top.lookup < 0:
+        layers.up_to_date(game)
+    elif code < 0 and code != layers.WALKER_SPRITE and not after:
+        found = layers.special(game, code)
+        return tree.handle_of(found) if found and top in (found, *found.ancestors()) else 0
     slice = tree.find(after).following(top) if after else top
     while slice and slice.lookup != code:
         slice = slice.following(top)

@@ -79,6 +79,8 @@ class Lazy(Sequence[T]):
     def __getitem__(self, index: slice) -> list[T]: ...
 
     def __getitem__(self, index: int | slice) -> T | list[T]:
+        if index.__class__ is int and index in self._items:
+            return self._items[index]
         if isinstance(index, slice):
             return [self[each] for each in self._indexes[index]]
         index = self._indexes[index]

@@ -1,7 +1,6 @@
 """Slices that take their size or looks from the game: sprites, text, rects and collections."""
 
 import re
-from textwrap import wrap
 
 from compat.arithmetic import clamp
 from compat.data.slices import RECT, SPRITE, SPRITE_TYPES, TEXT, SliceData, SlicePlan
@@ -24,6 +23,8 @@ def fit_sprite(data: SliceData, sprite: Slice) -> None:
 def fit_text(slice: Slice) -> None:
     lines = _MARKUP.sub("", slice.text).split("\n")
     if slice["wraps"]:
+        from textwrap import wrap  # It is slow to import, and seldom needed.
+
         columns = max(slice.width // _CHARACTER_WIDTH, 1)
         lines = [part for line in lines for part in wrap(line, columns) or [""]]
     else:

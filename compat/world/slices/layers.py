@@ -24,7 +24,7 @@ from compat.world import npcs
 from compat.world.slices import contents, geometry, motion
 from compat.world.slices.slice import Slice
 from compat.world.slices.tree import ROOT, SCRIPT_LAYER, SliceTree
-from compat.world.walkers import TILE, Walker, frame_of
+from compat.world.walkers import RANKS, TILE, Walker, frame_of
 
 if TYPE_CHECKING:
     from compat.game import Game
@@ -36,6 +36,9 @@ BACKDROP_SPRITE, BOX, BOX_ROOT, MAP_OVERLAY, RESERVE = -100015, -100016, -100019
 FIRST_MAP_LAYER: Final = -101000
 
 _NPCS_ON_TOP, _TOGETHER = 1, 2
+
+#: Who it is on the map, if it is, and its picture and palette.
+_Look = tuple[Walker | None, int, int]
 
 
 def script_layer(game: Game) -> Slice:
@@ -70,6 +73,14 @@ def root(game: Game) -> Slice:
     return tree.special[ROOT]
 
 
+def special(game: Game, code: int) -> Slice | None:
+    """One of the engine's slices, of those that there is only one of."""
+    if code != SCRIPT_LAYER and code != RESERVE:
+        root(game)
+        _follow_box(game.world)
+    return game.world.slices.special.get(code)
+
+
 def up_to_date(game: Game) -> SliceTree:
     """The tree, with slices for whatever has appeared since the last tick."""
     root(game)
@@ -98,6 +109,7 @@ def npc_changed(game: Game, npc: npcs.Npc) -> None:
     """A script has moved or changed an NPC, which its slice shows at once."""
     tree = game.world.slices
     if npc.reference in tree.walkabouts:
+        tree.poses.pop(npc.reference, None)
         if game.world.map.npcs.get(npc.slot) is npc:
             _follow_walker(game, npc.reference, *_look_of(game.world, npc))
         else:
@@ -146,6 +158,7 @@ def _special(
 def _lay_out_map(game: Game) -> None:
     map, tree = game.world.map, game.world.slices
     map_root = tree.special[MAP_ROOT]
+    tree.poses.clear()
     map_root.width, map_root.height = map.width * TILE, map.height * TILE
     codes = [FIRST_MAP_LAYER - index for index in range(len(map.layers))] + [OVERHEAD, MAP_OVERLAY]
     codes.insert(clamp(map.settings[Setting.LAYERS_UNDER_WALKERS], 1, len(map.layers)), WALKERS)
@@ -166,28 +179,31 @@ def _lay_out_map(game: Game) -> None:
 
 def _follow_world(game: Game, only_newcomers: bool = False) -> None:
     world, tree = game.world, game.world.slices
-    present: dict[int, tuple[Walker | None, int, int]] = {
-        npc.reference: _look_of(world, npc) for npc in world.map.npcs.values() if npc.visible
+    present: dict[int, _Look] = {
+        -1 - slot: _look_of(world, npc) for slot, npc in world.map.npcs.items() if npc.visible
     }
     ranks = iter(world.heroes.ranks)
     for slot, member in enumerate(world.party.slots):
         if member:
-            hero = next(ranks) if slot < len(world.heroes.ranks) else None
+            hero = next(ranks) if slot < RANKS else None
             present[member.serial] = hero, member.pictures[ON_THE_MAP], member.palettes[ON_THE_MAP]
     for key in tree.walkabouts.keys() - present.keys():
         tree.free(tree.walkabouts.pop(key))
-    for key, look in present.items():
+    footing = world.map.settings[Setting.FOOT_OFFSET]
+    for key, (it, picture, palette) in present.items():
+        pose = (it.x, it.y, footing - it.z, it.direction, it.stride, picture, palette) if it else ()
         if key not in tree.walkabouts:
             tree.walkabouts[key] = _new_walkabout(tree)
-        elif only_newcomers:
+        elif only_newcomers or (pose and pose == tree.poses.get(key)):
             continue
-        _follow_walker(game, key, *look)
+        _follow_walker(game, key, it, picture, palette)
+        tree.poses[key] = pose
     if not only_newcomers:
         tree.special[MAP_ROOT].x, tree.special[MAP_ROOT].y = -world.camera_x, -world.camera_y
     _follow_box(world)
 
 
-def _look_of(world: World, npc: npcs.Npc) -> tuple[Walker, int, int]:
+def _look_of(world: World, npc: npcs.Npc) -> _Look:
     kind = npcs.type_of(world, npc)
     return npc, kind.picture, kind.palette
 

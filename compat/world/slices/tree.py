@@ -25,6 +25,8 @@ class SliceTree:
     size: int = 0
     #: The slices of NPCs by reference, and of heroes by serial number.
     walkabouts: dict[int, Slice] = field(default_factory=dict)
+    #: How each of those stood when its slice was last brought up to date.
+    poses: dict[int, tuple[int, ...]] = field(default_factory=dict)
 
     # A tick looks at only these: slices on the move, and slices that drawing changes.
     moving: dict[Slice, None] = field(default_factory=dict)
