@@ -30,6 +30,8 @@ class Setup:
     strict: bool = False
     real_clock: bool = False
     limits: Limits = Limits(budget=BUDGET)
+    #: The code that earlier runs have generated.
+    image: Image | None = None
 
 
 def begin(setup: Setup, player: Player | None = None, *listeners: Listener) -> Game:
@@ -44,7 +46,9 @@ def begin(setup: Setup, player: Player | None = None, *listeners: Listener) -> G
     game.strict, game.real_clock = setup.strict, setup.real_clock
     for listener in listeners:
         game.listen(listener)
-    game.begin(Linker(Image(setup.program, commands()), game), setup.scene)
+    if setup.image is None or setup.image.program is not setup.program:
+        setup.image = Image(setup.program, commands())
+    game.begin(Linker(setup.image, game), setup.scene)
     return game
 
 

@@ -82,11 +82,11 @@ class Image:
         self.named_ids = {unit.script.id: unit.number for unit in scripts}
         self.by_id = {unit.script.id: unit.number for unit in startable}
         self.by_name = {fold(unit.script.spelling): unit.number for unit in startable}
-        self._program = program
+        self.program = program
 
     def command_name(self, id: int) -> str:
         """The name of a command that the program declares for itself."""
-        symbols = (symbol for _, symbol in self._program.scope.items())
+        symbols = (symbol for _, symbol in self.program.scope.items())
         names = (each.spelling for each in symbols if isinstance(each, Command) and each.id == id)
         return next(names, f"command {id}")
 
