@@ -16,6 +16,8 @@ PRELUDE = Path(__file__).with_name("prelude")
 # A game older than these commands, or than ours, may be using their names itself (rule 4.6).
 _FIRST_NEWER_ID = 776
 _NEWER_NAMES = ("swap by slot", "running on web")
+# In the real engine, which a lowered game must obey, these menus and items can raise triggers.
+_RAISERS = (153, 157, 158, 490, 491)
 _OBSOLETE = {"get attack name": Obsolete(replacement="read attack name")}
 
 
@@ -36,6 +38,6 @@ def standard_library(plotscr: Path | None = None) -> Library:
 def _symbol(name: str, declaration: Declaration, replaceable: bool) -> Command:
     id, defaults = declaration.id, declaration.defaults
     soft = replaceable or id >= _FIRST_NEWER_ID or name in _NEWER_NAMES
-    effect = Effect.WAITS if declaration.waits else Effect(declaration.stops)
+    effect = Effect.WAITS if declaration.waits else Effect(declaration.stops or id in _RAISERS)
     listed: list[int | None] | None = None if defaults is None else list(defaults)
     return Command(name, id, listed, effect=effect, soft=soft, obsolete=_OBSOLETE.get(name))

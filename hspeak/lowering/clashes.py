@@ -29,7 +29,8 @@ def check_clashes(survey: Survey, report: Report) -> None:
     _check_reserve_slice(survey, report)
     if read_bit(survey.data.general, Bit.NO_IMPLICIT_WAITS):
         message = "the game's `no-implicit-waits` bit is on, which the OHRRPGCE cannot imitate"
-        report.error("no-implicit-waits", survey.beginning, message, "turn the bit off")
+        assert survey.first_script.span
+        report.error("no-implicit-waits", survey.first_script.span, message, "turn the bit off")
 
 
 def _check_names(survey: Survey, report: Report) -> None:
@@ -52,12 +53,8 @@ def _check_counter(survey: Survey, report: Report) -> None:
     for call in survey.calls(_READ_GLOBAL, _WRITE_GLOBAL):
         if isinstance(id := call.arguments[0], tree.Number) and id.value == counter:
             places.append(call.span)
-    unused = (
-        next(id for id in range(MAX_GLOBAL - 1, -1, -1) if id not in survey.globals)
-        if places
-        else 0
-    )
     for place in filter(None, places):
+        unused = max(set(range(MAX_GLOBAL)) - survey.globals.keys(), default=0)
         message = f"the lowered game needs global {counter}, to count the scripts that it starts"
         hint = f"give it one that you do not use: `define constant({unused}, {COUNTER_CONSTANT})`"
         report.error(_CODE, place, message, hint)

@@ -43,6 +43,7 @@ RESTARTING: Final = {RESET_GAME: "ask to reset", LOAD_FROM_SLOT: "ask to load"}
 #: These are called just as the command is.
 IMMEDIATE: Final = {
     320: "box showing",
+    568: "caller at",
     572: "dissolve",
     628: "pathfind npc",
     629: "chase npc",

@@ -3,7 +3,7 @@
 docs/shipping.md has a row for each warning.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from compat.data.words import General
 from compat.rules.triggers import Trigger
@@ -13,7 +13,7 @@ from hspeak.lowering import commands
 from hspeak.lowering.reach import Body, Reach, closure
 from hspeak.lowering.roles import Roles
 from hspeak.lowering.survey import Survey, every_node
-from hspeak.syntax.diagnostics import Report, quoted
+from hspeak.syntax.diagnostics import Report
 
 #: Only the game's own file can settle this one.
 LATE_START = "late-start"
@@ -23,7 +23,9 @@ _WANTS = (15, 16, 35, _TELEPORT)
 _SAVING_AND_LOADING = (166, 170, 174, 234)
 _FADE_SCREEN_IN, _PALETTE_CHANGES = 76, (103, 104, 106, 109, 264, 268)
 _KEY_WAITS, _ANY_KEY, _INIT_MOUSE = (9, 244), -1, 159
-_WAIT_FOR_NPC, _IMPORT_GLOBALS, _GET_CALLING_SCRIPT_ID = 4, 172, 568
+_WAIT_FOR_NPC, _IMPORT_GLOBALS = 4, 172
+#: The engine starts all of a tick's triggers at once, in the 128 frames that the scheduler shares.
+_ALLOCATE_TIMERS, _MOST_TRIGGERS = 470, 100
 
 _PARTY = {Trigger.ADD_HERO, Trigger.REMOVE_HERO, Trigger.MOVE_HERO}
 #: A script with one of these roles is taken to be playing it whenever its arguments fit.
@@ -32,13 +34,66 @@ _GUESSED = {Trigger.GAME_OVER, Trigger.MENU_KEY, Trigger.AFTER_BATTLE, Trigger.K
 _ALIKE = (_PARTY, {Trigger.GAME_OVER, Trigger.MENU_KEY})
 
 
+#: What happens in the OHRRPGCE, and a hint, by the warning's code.
+WARNINGS = {
+    LATE_START: (
+        "the first scripts start a tick late unless the game has a {} script",
+        "choose one in the editor; an empty plotscript will do",
+    ),
+    "first-tick": (
+        "a script that is triggered twice in a game's first tick may run only once",
+        "give each job a plotscript of its own",
+    ),
+    "two-roles": (
+        "this script cannot tell its {} triggers apart",
+        "give each its own plotscript, which can call this one",
+    ),
+    "several-wants": (
+        "only one door, battle, teleport or use of an NPC is served in each tick",
+        "this matters only if another script can ask in the very same tick",
+    ),
+    "blocking-teleport": (
+        "other scripts see the old map until the end of the tick",
+        "a blocking script's teleport takes effect at once only in `hspeak run`",
+    ),
+    "less-depth": (
+        "a script that cannot wait can go up to three calls less deep",
+        "this matters only if it calls itself over 120 times",
+    ),
+    "endless-loop": ("this loop will hang the game", "put a `wait` in it"),
+    "any-key": (
+        "a mouse or joystick button may give a different code here",
+        "rely on the code only for the keyboard",
+    ),
+    "no-such-npc": (
+        "this waits a tick, though no map has an NPC with that ID",
+        "check the NPC's number",
+    ),
+    "slow-fade": (
+        "fading in to a changed palette in 32-bit colour holds up all scripts for a tick",
+        "this does not happen in 8-bit colour",
+    ),
+    "old-handles": (
+        "a handle from another saved game may name a script that is running now",
+        "do not import handles",
+    ),
+    "lost-box": (
+        "a box whose `instead` script is triggered while this lasts is not shown",
+        "`hspeak run` shows the box, as if it had no such script",
+    ),
+    "many-triggers": (
+        f"scripts are lost if over {_MOST_TRIGGERS} are triggered in one tick",
+        "use `new script` and `wait` in place of so many timers",
+    ),
+}
+
+
 def warn_of_differences(survey: Survey, report: Report) -> None:
     check = _Check(survey, report)
     check.late_start()
     check.first_tick()
     check.two_roles()
-    check.several_wants()
-    check.blocking_teleports()
+    check.wants()
     check.recursion()
     check.endless_loops()
     check.waits()
@@ -52,36 +107,32 @@ class _Check:
         self._reach = Reach(survey)
         self._roles = Roles(survey)
 
-    def _warn(self, code: str, at: Iterable[tree.Node | Script], message: str, hint: str) -> None:
-        for each in at:
-            assert each.span
-            self._report.warn(code, each.span, f"in the OHRRPGCE, {message}", hint)
+    def _warn(self, code: str, places: Iterable[tree.Node | Script], detail: str = "") -> None:
+        message, hint = WARNINGS[code]
+        for place in places:
+            assert place.span
+            self._report.warn(code, place.span, f"in the OHRRPGCE, {message.format(detail)}", hint)
 
     def late_start(self) -> None:
-        survey, warn = self._survey, self._report.warn
-        message = (
-            "the game has no {} script, so in the OHRRPGCE the first scripts start a tick late"
-        )
-        hint = "choose one in the editor; an empty plotscript will do"
+        survey = self._survey
         if not self._roles.opener:
-            warn(LATE_START, survey.beginning, message.format("new-game"), hint)
+            self._warn(LATE_START, [survey.first_script], "new-game")
         if not self._roles.for_game(Trigger.LOAD_GAME):
-            places = [call.span for call in survey.calls(*_SAVING_AND_LOADING)]
+            places: list[tree.Node | Script] = [*survey.calls(*_SAVING_AND_LOADING)]
             # A game from the editor has had scripts imported, and has a menu to load from.
-            if places or any(name.id for name in survey.data.script_names):
-                warn(LATE_START, [*places, survey.beginning][0], message.format("load-game"), hint)
+            if any(name.id for name in survey.data.script_names):
+                places.append(survey.first_script)
+            self._warn(LATE_START, places[:1], "load-game")
 
     def first_tick(self) -> None:
         roles, start = self._roles, self._survey.data.general[General.START_MAP]
         queued = [roles.for_game(trigger) for trigger in (Trigger.NEW_GAME, Trigger.ADD_HERO)]
         queued += [roles.on_map(trigger, start) for trigger in (Trigger.AUTORUN, Trigger.EACH_STEP)]
         repeated = {script for script in queued if script and queued.count(script) > 1}
-        if loader := roles.for_game(Trigger.LOAD_GAME):
-            repeated |= (
-                {loader} if roles.of[loader] & {Trigger.AUTORUN, Trigger.ADD_HERO} else set()
-            )
-        message = "a script that is triggered twice in a game's first tick may run only once"
-        self._warn("first-tick", repeated, message, "give each job a plotscript of its own")
+        loader = roles.for_game(Trigger.LOAD_GAME)
+        if loader and roles.of[loader] & {Trigger.AUTORUN, Trigger.ADD_HERO}:
+            repeated.add(loader)
+        self._warn("first-tick", repeated)
 
     def two_roles(self) -> None:
         for script, all_roles in self._roles.of.items():
@@ -89,20 +140,17 @@ class _Check:
             roles = all_roles if all_roles & _PARTY else all_roles - {Trigger.NPC}
             if len(roles) > 1 and roles & _GUESSED and not any(roles <= each for each in _ALIKE):
                 listed = " and ".join(sorted(role.value for role in roles))
-                message = f"{quoted(script.spelling)} cannot tell its {listed} triggers apart"
-                hint = "give each its own plotscript, which can call this one"
-                self._warn("two-roles", [script], message, hint)
+                self._warn("two-roles", [script], listed)
 
-    def several_wants(self) -> None:
-        askers = self._reach.roots_reaching(*_WANTS)
-        if len(askers) == 1 and self._starts_once(askers[0]):
-            return
-        free = set(askers) & set(self._reach.free_roots)
-        message = (
-            "scripts that ask for a door, battle, teleport or NPC together get one in each tick"
-        )
-        hint = "this matters only if another script can ask in the very same tick"
-        self._warn("several-wants", self._reach.calls_under(free, *_WANTS), message, hint)
+    def wants(self) -> None:
+        reach = self._reach
+        askers = reach.roots_reaching(*_WANTS)
+        if len(askers) != 1 or not self._starts_once(askers[0]):
+            free = set(askers) & set(reach.free_roots)
+            self._warn("several-wants", reach.calls_under(free, *_WANTS))
+        if any(root.body for root in reach.free_roots):
+            blocking = reach.roots_reaching(commands.BLOCKING_SCRIPT)
+            self._warn("blocking-teleport", reach.calls_under(blocking, _TELEPORT))
 
     def _starts_once(self, root: Body) -> bool:
         main = self._roles.for_game(Trigger.NEW_GAME)
@@ -112,79 +160,53 @@ class _Check:
         loops = [node for node in nodes if isinstance(node, (tree.For, tree.While, tree.Do))]
         return root is main or (root in nodes and root not in every_node(loops))
 
-    def blocking_teleports(self) -> None:
-        reach = self._reach
-        blocking = reach.roots_reaching(commands.BLOCKING_SCRIPT)
-        if any(root.body for root in reach.free_roots):
-            message = "other scripts see the old map until the end of the tick"
-            hint = "a blocking script's teleport takes effect at once only in `hspeak run`"
-            self._warn("blocking-teleport", reach.calls_under(blocking, _TELEPORT), message, hint)
-
     def recursion(self) -> None:
         callees = self._reach.callees
         plain = (script for script in self._survey.own if not script.effect)
-        repeats = [each for each in plain if each in closure(callees.get(each, ()), callees)]
-        message = "a script that cannot wait can go up to three calls less deep"
-        self._warn(
-            "less-depth", repeats, message, "this matters only if it calls itself that often"
-        )
+        repeats = (each for each in plain if each in closure(callees.get(each, ()), callees))
+        self._warn("less-depth", repeats)
 
     def endless_loops(self) -> None:
-        loops = [
+        loops = (
             node
             for node in self._survey.nodes
             if isinstance(node, tree.While)
             and isinstance(node.condition, tree.Number)
             and node.condition.value
             and not any(map(_can_leave_or_wait, tree.walk(node.body)))
-        ]
-        self._warn("endless-loop", loops, "this loop will hang the game", "put a `wait` in it")
+        )
+        self._warn("endless-loop", loops)
 
     def waits(self) -> None:
         survey = self._survey
-        any_key = [
-            call for call in survey.calls(*_KEY_WAITS) if _constant(call) in (None, _ANY_KEY)
-        ]
+        any_key = [it for it, key in self._first_arguments(*_KEY_WAITS) if key in (None, _ANY_KEY)]
         if not survey.calls(_INIT_MOUSE):
             used = {child for node in survey.nodes for child in _operands(node)}
             any_key = [call for call in any_key if call in used]
-        message = "a mouse or joystick button may give a different code here"
-        self._warn("any-key", any_key, message, "rely on the code only for the keyboard")
-
+        self._warn("any-key", any_key)
         # A game with no NPCs at all is only the blank one that stands in for the real thing.
-        types = max(len(map.npc_types) for map in survey.data.maps)
-        unknown = [
-            call for call in survey.calls(_WAIT_FOR_NPC) if 0 < types <= (_constant(call) or 0)
-        ]
-        message = "this waits a tick, though no map has an NPC with that ID"
-        self._warn("no-such-npc", unknown, message, "check the NPC's number")
+        if types := max(len(map.npc_types) for map in survey.data.maps):
+            waits = self._first_arguments(_WAIT_FOR_NPC)
+            self._warn("no-such-npc", (call for call, id in waits if id and id >= types))
 
     def other_commands(self) -> None:
         survey = self._survey
         if survey.calls(*_PALETTE_CHANGES):
-            message = (
-                "fading in to a changed palette in 32-bit colour holds up all scripts for a tick"
-            )
-            hint = "this does not happen in 8-bit colour"
-            self._warn("slow-fade", survey.calls(_FADE_SCREEN_IN), message, hint)
+            self._warn("slow-fade", survey.calls(_FADE_SCREEN_IN))
         if survey.program.blocks:
-            message = "a handle from another saved game may name a script that is running now"
-            self._warn(
-                "old-handles", survey.calls(_IMPORT_GLOBALS), message, "do not import handles"
-            )
+            self._warn("old-handles", survey.calls(_IMPORT_GLOBALS))
         if self._roles.has_instead_scripts:
-            message = "a box whose `instead` script is triggered while this lasts is not shown"
-            hint = "`hspeak run` shows the box, as if it had no such script"
-            self._warn("lost-box", survey.calls(commands.PAUSE_SCRIPT_TRIGGERS), message, hint)
-        message = "this gives the ids of generated scripts in place of those that can wait"
-        hint = "pass the caller's id as an argument"
-        self._warn("calling-script", survey.calls(_GET_CALLING_SCRIPT_ID), message, hint)
+            self._warn("lost-box", survey.calls(commands.PAUSE_SCRIPT_TRIGGERS))
+        timers = self._first_arguments(_ALLOCATE_TIMERS)
+        self._warn(
+            "many-triggers", (it for it, count in timers if count is None or count > _MOST_TRIGGERS)
+        )
 
-
-def _constant(call: tree.Call) -> int | None:
-    """Its first argument, if that is a plain number."""
-    first = call.arguments[0]
-    return first.value if isinstance(first, tree.Number) else None
+    def _first_arguments(self, *ids: int) -> Iterator[tuple[tree.Call, int | None]]:
+        """Each call of these commands, with its first argument if that is a plain number."""
+        for call in self._survey.calls(*ids):
+            first = call.arguments[0]
+            yield call, first.value if isinstance(first, tree.Number) else None
 
 
 def _operands(node: tree.Node) -> Iterable[tree.Node]:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from compat.data.game import GameData
 from compat.records import replace
+from hspeak.compiler.collector import uncollected
 from hspeak.compiler.program import Library, Program, Settings, Sources, compile_program
 from hspeak.lowering.clashes import check_clashes, handle_counter
 from hspeak.lowering.differences import warn_of_differences
@@ -34,7 +35,7 @@ def lower(
     sources = [*original.sources, *run_time_part().sources]
     for source in sources:
         report.opened(source)
-    with suppress(TooManyErrors):
+    with suppress(TooManyErrors), uncollected():
         check_clashes(survey, report)
         warn_of_differences(survey, report)
         constants = {

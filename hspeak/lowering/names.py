@@ -139,7 +139,7 @@ class Names:
         return symbol.spelling
 
     def _is_called_as_it_is(self, script: Script) -> bool:
-        return is_library(script) and script.lineage[0] not in self._survey.copied
+        return is_library(script) and not self._survey.must_copy(script.lineage[0])
 
     def _own_name(self, symbol: Symbol) -> str:
         """HSpeak lets nothing hide one of the library's names, though we do."""

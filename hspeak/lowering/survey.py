@@ -9,7 +9,6 @@ from hspeak.compiler import tree
 from hspeak.compiler.program import Program
 from hspeak.compiler.symbols import Command, Global, Script, Symbol
 from hspeak.lowering import commands
-from hspeak.syntax.source import Span
 
 #: What the library's own helpers are called. Another library need not have the same ones.
 PRIVATE = "hsd:"
@@ -60,11 +59,9 @@ class Survey:
                 self.subscripts.setdefault(script.parent, []).append(script)
 
     @property
-    def beginning(self) -> Span:
+    def first_script(self) -> Script:
         """Where to report something about the game as a whole."""
-        script = next((each for each in self.own if each.trigger > 0), self.own[0])
-        assert script.span
-        return script.span
+        return next((each for each in self.own if each.trigger > 0), self.own[0])
 
     def calls(self, *ids: int) -> list[tree.Call]:
         return [
@@ -97,23 +94,20 @@ class Survey:
         stopping = (script for script in self.own if script.effect and not script.parent)
         return dict.fromkeys([*self.triggerable, *stopping])
 
-    @cached_property
-    def copied(self) -> set[Script]:
-        """The library's scripts that a lowered game cannot simply call."""
-        library = [script for script in self.program.scripts if is_library(script)]
-        changed = {script for script in library if script.effect or script in self.entries}
-        callers: dict[Script, set[Script]] = {}
-        pending = []
-        for script in library:
-            for node in tree.walk(script.body):
-                if isinstance(node, tree.Call) and isinstance(node.target, Script):
-                    callers.setdefault(node.target, set()).add(script.lineage[0])
-                elif commands.is_replaced(command_id(node) or 0):
-                    pending.append(script.lineage[0])
+    def must_copy(self, script: Script) -> bool:
+        """Whether a lowered game cannot simply call this library script."""
+        if script.effect or script in self.entries or fold(script.spelling).startswith(PRIVATE):
+            return True
+        reached, pending = {script}, [script]
         while pending:
-            changed.add(script := pending.pop())
-            pending += callers.pop(script, ())
-        return changed | {each for each in library if fold(each.spelling).startswith(PRIVATE)}
+            for node in tree.walk(pending.pop().body):
+                if commands.is_replaced(command_id(node) or 0):
+                    return True
+                callee = node.target if isinstance(node, tree.Call) else None
+                if isinstance(callee, Script) and callee not in reached:
+                    reached.add(callee)
+                    pending.append(callee)
+        return False
 
     @property
     def asks_about_descendants(self) -> bool:

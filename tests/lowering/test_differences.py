@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from hspeak.lowering import differences
+from hspeak.lowering.differences import WARNINGS
 from scheduler.limits import Limits
 from tests.compiler.support import compile_text
 from tests.lowering.support import Both, main
@@ -145,11 +145,16 @@ def test_otherwise_paused_triggers_act_as_if_they_had_no_scripts(saves_omit_scri
         assert (run.traces, bool(run.game.ending)) == (["top menu <> 0 = 1"], True)
 
 
-def test_the_calling_script_is_a_generated_one():
-    rest = "script, ask (trace value(get calling script id == @main))"
-    both = Both(main("wait, ask", rest))
-    assert both.warnings == [("calling-script", 4)]
-    assert [run.traces[0][-1] for run in both.play()] == ["1", "0"]
+@pytest.mark.parametrize(("timers", "all_run"), [(100, True), (130, False)])
+def test_only_so_many_scripts_can_be_triggered_in_a_tick(timers, all_run):
+    body = (
+        f"allocate timers(130), variable(n), for (n, 1, {timers}) do (set timer(n -- 1, 0, 1, @t))"
+    )
+    both = Both(main(body, "script, t (trace value(1))"))
+    assert both.warnings == [("many-triggers", 2)]
+    original, lowered = both.play(faults=True, ticks=3)
+    assert len(original.traces) == timers
+    assert (lowered.timed == original.timed, not lowered.faults) == (all_run, all_run)
 
 
 def test_when_the_heap_is_full_scripts_are_refused_until_others_end():
@@ -178,8 +183,7 @@ def test_a_harmless_game_gets_no_warnings():
 
 
 def test_every_warning_is_tested_and_documented():
-    source = Path(differences.__file__).read_text(encoding="utf-8")
-    codes = {differences.LATE_START, *re.findall(r'_warn\(\s*"([a-z-]+)"', source)}
+    codes = set(WARNINGS)
     page = (Path(__file__).parents[2] / "docs" / "shipping.md").read_text(encoding="utf-8")
     assert codes == set(
         re.findall(r'\[\("([a-z-]+)", ', Path(__file__).read_text(encoding="utf-8"))
