@@ -60,9 +60,9 @@ class Game(Core):
         limits: Limits | None = None,
     ) -> None:
         """`multitasking` overrides the game's own bit."""
-        super().__init__(seed=seed, limits=limits)
+        self.player = player = player or Player()
+        super().__init__(seed=seed if player.seed is None else player.seed, limits=limits)
         self.data = data
-        self.player = player or Player()
         self.keys = Keys()
         self.saves: dict[int, SavedGame] = {}
         self.triggers = Triggers(self)
@@ -96,6 +96,8 @@ class Game(Core):
             if origin is None and required_by:
                 raise FileError(f"{required_by}: there is no script called `{name}`")
             self._named_ids.append(origin.id if origin else id)
+        if self.player.disorder:
+            self.player.disorder.link(self)
 
     def inline_names(self) -> dict[str, object]:
         return super().inline_names() | {"H": self._slices_by_handle}
@@ -155,7 +157,9 @@ class Game(Core):
         world, scheduler, wants = self.world, self.scheduler, self.wants
         if pressing:
             controls.raise_keypress(self)
-        if self.triggers.queue:
+        if self.player.disorder:
+            self.player.disorder.start_triggers(self)
+        elif self.triggers.queue:
             self.triggers.start_queued()
         scheduler.tick()
         while scheduler.uncovered_ready and not self.multitasking and world.bit(Bit.BUG_430):

@@ -6,16 +6,21 @@ from functools import cache
 from pathlib import Path
 
 from compat.commands.constants import constants
+from compat.input.disorder import ORDERS, Disorder
 from compat.input.keys import CONTROLS, MOUSE_LEFT
 from compat.input.player import Action, Player
 from compat.text import FileError, fold, nearest, read_text
 from compat.world.battles import OUTCOMES
 
 _LINE = re.compile(
-    r"(?:tick\s*)?(\+?)\s*([0-9]{1,9})\s*[:,]?\s*(press|hold|release|click|mouse)\b[\s,]*(.*)"
+    r"(?:tick\s*)?(\+?)\s*([0-9]{1,9})\s*[:,]?\s*(press|hold|tap|release|click|mouse)\b[\s,]*(.*)"
 )
 _DURATION = re.compile(r"(.*?)[\s,]+for\s+([0-9]{1,9})(?:\s*ticks?)?")
 _POSITION = re.compile(r"([0-9]{1,5})[\s,]+([0-9]{1,5})")
+_SEED = re.compile(r"seed[\s:=]+(-?[0-9]{1,10})")
+_ORDER = re.compile(rf"order[\s:]+({'|'.join(ORDERS)})(?: ([0-9]{{1,9}}))?")
+_DELAY = re.compile(r"delay (.+) by ([0-9]{1,4})(?: ticks?)?")
+_LONGEST_TAPPING = 100_000
 _EXAMPLES = "`10 press use`, `+5 hold right for 20`, `40 mouse 160 100` or `battle lose`"
 
 
@@ -30,7 +35,7 @@ def read_input(path: Path) -> Player:
 def parse_input(text: str, name: str) -> Player:
     actions: list[Action] = []
     outcomes: list[str] = []
-    tick = 0
+    tick, seed, disorder = 0, None, Disorder()
     for number, written in enumerate(text.split("\n"), 1):
         line = " ".join(written.partition("#")[0].lower().split())
         try:
@@ -39,11 +44,20 @@ def parse_input(text: str, name: str) -> Player:
             elif match := _LINE.fullmatch(line):
                 tick = int(match[2]) + (tick if match[1] else 0)
                 actions += _actions(tick, match[3], match[4])
+            elif match := _SEED.fullmatch(line):
+                seed = int(match[1])
+            elif match := _ORDER.fullmatch(line):
+                disorder.order, disorder.shuffle = match[1], int(match[2] or 0)
+            elif match := _DELAY.fullmatch(line):
+                disorder.delays[match[1]] = int(match[2])
+            elif line.startswith("order"):
+                raise _Mistake(f"an order is {', '.join(ORDERS[:-1])} or {ORDERS[-1]}")
             elif line:
                 raise _Mistake(f"`{line[:60]}` is not understood; lines are like {_EXAMPLES}")
         except _Mistake as mistake:
             raise FileError(f"{name}:{number}: {mistake}") from None
-    return Player(actions, outcomes)
+    disorderly = disorder.order or disorder.delays
+    return Player(actions, outcomes, seed=seed, disorder=disorder if disorderly else None)
 
 
 def _outcome(word: str) -> str:
@@ -58,26 +72,32 @@ def _actions(tick: int, verb: str, rest: str) -> Iterator[Action]:
             raise _Mistake("`mouse` needs a pixel position, such as `mouse 160 100`")
         yield Action(tick, "mouse", (int(position[1]), int(position[2])))
         return
-    timed = _DURATION.fullmatch(rest) if verb == "hold" else None
-    name = timed[1] if timed else rest
+    timed = _DURATION.fullmatch(rest) if verb in ("hold", "tap") else None
+    name, length = (timed[1], max(int(timed[2]), 1)) if timed else (rest, 1)
     if " for " in name:
-        raise _Mistake("`for` goes with `hold` and a number of ticks, as in `5 hold right for 20`")
-    key = _key(f"{name.removesuffix('button') or 'left'} button" if verb == "click" else name)
-    yield Action(tick, "release" if verb == "release" else "press", (key,))
-    if timed or verb in ("press", "click"):
-        yield Action(tick + max(int(timed[2]) if timed else 1, 1), "release", (key,))
+        raise _Mistake("`for` goes with `hold` or `tap` and some ticks: `5 hold right for 20`")
+    key = (_key(f"{name.removesuffix('button') or 'left'} button" if verb == "click" else name),)
+    if verb == "release" or (verb == "hold" and not timed):
+        yield Action(tick, "release" if verb == "release" else "press", key)
+    elif verb != "tap":
+        yield from (Action(tick, "press", key), Action(tick + length, "release", key))
+    elif length > _LONGEST_TAPPING:
+        raise _Mistake(f"a key can be tapped for at most {_LONGEST_TAPPING:,} ticks")
+    else:
+        for start in range(tick, tick + length, 2):
+            yield from (Action(start, "press", key), Action(start + 1, "release", key))
 
 
 def _key(name: str) -> int:
-    if fold(name) not in _keys():
-        meant = nearest(fold(name), _keys())
+    if fold(name) not in key_names():
+        meant = nearest(fold(name), key_names())
         hint = f"did you mean `{meant}`?" if meant else "try use, menu, up, or a key such as space"
         raise _Mistake(f"there is no key called `{name[:60]}`: {hint}")
-    return _keys()[fold(name)]
+    return key_names()[fold(name)]
 
 
 @cache
-def _keys() -> dict[str, int]:
+def key_names() -> dict[str, int]:
     """Keys go by their constants' names, with or without `key`."""
     keys = {}
     for name, value in constants().items():

@@ -1,10 +1,15 @@
 """Who is playing: nobody, a recording, or a stand-in that only keeps the story moving."""
 
+from __future__ import annotations
+
 from collections import deque
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from compat.input.keys import Keys
+
+if TYPE_CHECKING:
+    from compat.input.disorder import Disorder
 
 
 class Action(NamedTuple):
@@ -21,11 +26,16 @@ class Player:
         outcomes: Iterable[str] = (),
         *,
         automatic: bool = False,
+        seed: int | None = None,
+        disorder: Disorder | None = None,
     ) -> None:
         #: Whether boxes and key waits advance by themselves, with no key being pressed.
         self.automatic = automatic
         self.actions = deque(sorted(actions, key=lambda each: (each.tick, each.verb != "release")))
         self.outcomes = deque(outcomes)
+        #: A recording that depends on the random numbers brings its own seed.
+        self.seed = seed
+        self.disorder = disorder
 
     def act(self, tick: int, keys: Keys) -> None:
         while self.actions and self.actions[0].tick <= tick:

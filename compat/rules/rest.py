@@ -24,7 +24,8 @@ def is_at_rest(game: Game, scripts_are_idle: bool = False) -> bool:
         for _, timer in timers.running(game, timers.RUNS_IN_MENUS * paused)
     ):
         return False
-    return paused or not (game.triggers.queue or _wants_can_move(game) or _world_can_act(game))
+    triggered = game.triggers.queue or game.triggers.delayed
+    return paused or not (triggered or _wants_can_move(game) or _world_can_act(game))
 
 
 def _is_stalled(thread: Thread) -> bool:

@@ -70,6 +70,8 @@ class Triggers(Observer):
         self._game = game
         self.suspended = False
         self.queue: list[Raised] = []
+        #: Those that an input file makes late, with the tick in which each is due.
+        self.delayed: list[tuple[int, Raised]] = []
         #: What started each live thread that a trigger started.
         self.causes: dict[Thread, Raised] = {}
         self._running: Counter[object] = Counter()
@@ -98,9 +100,9 @@ class Triggers(Observer):
             self._start(raised)
 
     def clear(self, reason: str) -> None:
-        for raised in self.queue:
+        for raised in [*(late for _, late in self.delayed), *self.queue]:
             self._drop(raised, reason)
-        self.queue.clear()
+        self.queue, self.delayed = [], []
         self.suspended = False
 
     def ended(self, thread: Thread, how: Ending) -> None:

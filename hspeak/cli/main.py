@@ -18,6 +18,8 @@ _COMMANDS = {
     "timeline": "draw what ran when, as a web page",
     "migrate": "move a game to multitasking, and advise on freeing its scripts",
     "lower": "rewrite scripts that run side by side, for today's OHRRPGCE",
+    "compare": "run a game in both modes, and show where they part",
+    "races": "search for bugs that depend on timing or order",
     "bits": "show or change a game's scheduling bits",
     "install": "take HSpeak's place in an OHRRPGCE folder",
 }

@@ -42,6 +42,10 @@ class RoutineImage:
     def resumed(self) -> Function:
         return self._function(resumed=True)
 
+    @property
+    def has_code(self) -> bool:
+        return "called" in vars(self) or "resumed" in vars(self)
+
     @cached_property
     def origin(self) -> Origin:
         script, block = self._unit.script, self._unit.block
@@ -83,6 +87,10 @@ class Image:
         self.by_id = {unit.script.id: unit.number for unit in startable}
         self.by_name = {fold(unit.script.spelling): unit.number for unit in startable}
         self.program = program
+
+    def scripts_run(self) -> set[int]:
+        """The ids of the scripts that any game has begun: code is made only when it is needed."""
+        return {id for id, number in self.by_id.items() if self.routines[number].has_code}
 
     def command_name(self, id: int) -> str:
         """The name of a command that the program declares for itself."""

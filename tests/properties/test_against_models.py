@@ -3,6 +3,7 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from tests.properties.crowds import crowds
 from tests.properties.model.legacy import Legacy
 from tests.properties.model.multitasking import Multitasking
 from tests.properties.programs import play, programs
@@ -33,4 +34,10 @@ def test_threads_equal_a_list(program):
 @thorough
 @given(programs(introspection=False))
 def test_threads_with_triggers_and_wants_equal_a_list(program):
+    assert_same(play(program), Multitasking(program).play())
+
+
+@thorough
+@given(crowds())
+def test_threads_that_crowd_one_another_equal_a_list(program):
     assert_same(play(program), Multitasking(program).play())

@@ -1,0 +1,1 @@
+"""Searches a game for bugs that depend on timing or order."""

@@ -1,0 +1,91 @@
+"""Plays a game and lists what went wrong."""
+
+from collections.abc import Mapping, Sequence
+
+from compat.commands.table import commands
+from compat.core.core import Core
+from compat.core.events import Listener
+from compat.core.faults import Fault, calls_of
+from compat.core.scripts import authors_place
+from compat.data.words import Suspend
+from compat.game import Game
+from compat.input.player import Player
+from hspeak.compiler.symbols import Global
+from hspeak.races.failure import ASSERTION, DEADLOCK, ERROR, SUSPENDED, Failure
+from hspeak.races.lost_updates import WatchedGlobals
+from hspeak.races.stranding import Stranding
+from hspeak.runtime.image import Image
+from hspeak.session import Setup, advance, begin
+from scheduler.thread import Thread
+from scheduler.waits import Wait
+
+Identity = tuple[str, str]
+
+
+class _Watcher(Listener):
+    watches_turns = True
+
+    def __init__(self, global_names: Mapping[int, str]) -> None:
+        self._global_names = global_names
+        self.failures: dict[Identity, Failure] = {}
+        #: The script in whose turn the player was suspended, and the tick.
+        self.suspension: tuple[str, int] | None = None
+
+    def attached(self, core: Core) -> None:
+        assert isinstance(core, Game)
+        self._game = core
+        core.globals = WatchedGlobals(core, self._global_names, self.add)
+
+    def add(self, failure: Failure) -> None:
+        self.failures.setdefault(failure.identity, failure)
+
+    def faulted(self, fault: Fault) -> None:
+        if fault.is_error:
+            kind = ASSERTION if fault.code == "assertion" else ERROR
+            place = authors_place(fault.calls)
+            message = f"{fault.message} ({place})" if place else fault.message
+            self.add(Failure(kind, str(place or fault.message), fault.tick, message))
+
+    def deadlocked(self, cycle: Sequence[Thread]) -> None:
+        places = [str(authors_place(calls_of(thread))) for thread in cycle]
+        named = ", ".join(f"{it} ({place})" for it, place in zip(cycle, places, strict=True))
+        message = f"these scripts wait for one another for ever: {named}"
+        self.add(Failure(DEADLOCK, " ".join(sorted(set(places))), self._game.ticks, message))
+
+    def waiting(self, thread: Thread, wait: Wait) -> None:
+        self._notice_suspension(thread)
+
+    def started(self, thread: Thread) -> None:
+        self._notice_suspension(self._game.scheduler.current)
+
+    def ended(self, thread: Thread, how: object) -> None:
+        self._notice_suspension(self._game.scheduler.current)
+
+    def _notice_suspension(self, thread: Thread | None) -> None:
+        if not self._game.world.suspended(Suspend.PLAYER):
+            self.suspension = None
+        elif thread and not self.suspension:
+            self.suspension = str(thread), self._game.ticks
+
+
+class Referee:
+    def __init__(self, setup: Setup, ticks: int) -> None:
+        self.setup, self.ticks = setup, ticks
+        self.image = Image(setup.program, commands())
+        symbols = (symbol for _, symbol in setup.program.scope.items())
+        self.global_names = {it.id: it.spelling for it in symbols if isinstance(it, Global)}
+        self._stranding = Stranding(setup.program)
+
+    def judge(
+        self, player: Player | None, *listeners: Listener, until: Identity | None = None
+    ) -> dict[Identity, Failure]:
+        """Give each failure once, earliest first. The run is cut short if `until` comes up."""
+        watcher = _Watcher(self.global_names)
+        game = begin(self.setup, player, watcher, *listeners, image=self.image)
+        while game.ticks < self.ticks and until not in watcher.failures and not advance(game):
+            pass
+        if watcher.suspension and self._stranding.holds(game):
+            script, tick = watcher.suspension
+            message = f"{script} suspends the player, and no script is left that could resume them"
+            watcher.add(Failure(SUSPENDED, script.rpartition(" #")[0], tick, message))
+        return watcher.failures

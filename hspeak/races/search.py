@@ -1,0 +1,103 @@
+"""The search, cut into pieces that any core can take and that always give the same results."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple
+
+from hypothesis import HealthCheck, Phase, Verbosity, given, seed, settings
+
+from hspeak.playthroughs.playthrough import Playthrough
+from hspeak.playthroughs.shrinking import shrink
+from hspeak.races import strategies
+from hspeak.races.failure import Failure
+from hspeak.races.referee import Identity, Referee
+
+_BATCH_SIZE = 25
+
+
+class Batch(NamedTuple):
+    seed: int
+    size: int
+    follows_rules: bool
+
+
+class Finding(NamedTuple):
+    failure: Failure
+    playthrough: Playthrough
+
+    @property
+    def weight(self) -> tuple[bool, int, int]:
+        """The lightest makes the best report."""
+        return not self.playthrough.follows_rules, len(self.playthrough.moves), self.failure.tick
+
+
+class Harvest(NamedTuple):
+    runs: int
+    findings: list[Finding]
+    #: The ids of the scripts that have run.
+    reached: set[int]
+
+
+def batches(runs: int, first_seed: int) -> Iterator[Batch]:
+    """Two in three follow the rules."""
+    for number, start in enumerate(range(0, runs, _BATCH_SIZE)):
+        yield Batch(
+            first_seed * 1_000_003 + number, min(_BATCH_SIZE, runs - start), number % 3 != 1
+        )
+
+
+def lightest(findings: Iterable[Finding]) -> list[Finding]:
+    """One for each failure."""
+    best: dict[Identity, Finding] = {}
+    for finding in sorted(findings, key=lambda each: each.weight):
+        best.setdefault(finding.failure.identity, finding)
+    return list(best.values())
+
+
+class Searcher:
+    def __init__(self, referee: Referee) -> None:
+        self._referee = referee
+        self._repertoire = strategies.repertoire_of(referee.setup)
+
+    def search(self, batch: Batch) -> Harvest:
+        referee, repertoire, tried = self._referee, self._repertoire, []
+        strategy = (
+            strategies.by_the_rules(repertoire.controls, referee.ticks)
+            if batch.follows_rules
+            else strategies.against_the_rules(repertoire, referee.ticks)
+        )
+
+        @_generating(batch)
+        @given(strategy)
+        def collect(playthrough: Playthrough) -> None:
+            tried.append(playthrough)
+
+        collect()
+        findings = (
+            Finding(failure, playthrough)
+            for playthrough in tried
+            for failure in referee.judge(playthrough.player()).values()
+        )
+        return Harvest(len(tried), lightest(findings), referee.image.scripts_run())
+
+    def shrink(self, finding: Finding) -> Finding:
+        identity = finding.failure.identity
+
+        def failures(playthrough: Playthrough) -> dict[Identity, Failure]:
+            return self._referee.judge(playthrough.player(), until=identity)
+
+        least = shrink(finding.playthrough, lambda each: identity in failures(each))
+        return Finding(failures(least)[identity], least)
+
+
+def _generating(batch: Batch) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """Hypothesis's own shrinking would follow only one failure, and stops by the clock."""
+    quietly = settings(
+        settings.get_profile("default"),
+        max_examples=batch.size,
+        phases=[Phase.generate],
+        database=None,
+        deadline=None,
+        verbosity=Verbosity.quiet,
+        suppress_health_check=list(HealthCheck),
+    )
+    return lambda test: seed(batch.seed)(quietly(test))

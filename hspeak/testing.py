@@ -1,0 +1,79 @@
+"""Property tests for your own game, in pytest. This needs Hypothesis: install `hspeak[races]`.
+
+game = load("my game")
+
+@settings(deadline=None)
+@given(game.playthroughs())
+def test_the_purse_is_never_overdrawn(playthrough):
+    outcome = game.play(playthrough)
+    assert not outcome.failures
+    assert outcome.globals["gold"] >= 0
+"""
+
+from os import PathLike, fspath
+from pathlib import Path
+from typing import NamedTuple
+
+from hypothesis.strategies import SearchStrategy
+
+from compat.core.core import Core
+from compat.core.events import Listener
+from compat.text import FileError
+from hspeak.playthroughs.playthrough import Move, Playthrough
+from hspeak.project import open_project
+from hspeak.races import strategies
+from hspeak.races.failure import Failure
+from hspeak.races.referee import Referee
+from hspeak.session import Setup
+
+__all__ = ["Failure", "GameUnderTest", "Move", "Outcome", "Playthrough", "load"]
+
+
+class Outcome(NamedTuple):
+    #: What `hspeak races` would report.
+    failures: list[Failure]
+    traces: list[str]
+    #: Each named global's last value, by its name as it is declared.
+    globals: dict[str, int]
+    ticks: int
+
+
+class _Notes(Listener):
+    def attached(self, core: Core) -> None:
+        self.core = core
+        self.traces: list[str] = []
+
+    def traced(self, text: str) -> None:
+        self.traces.append(text)
+
+
+class GameUnderTest:
+    def __init__(self, setup: Setup, ticks: int) -> None:
+        self._referee = Referee(setup, ticks)
+        self._repertoire = strategies.repertoire_of(setup)
+
+    def playthroughs(self, *, change_order: bool = False) -> SearchStrategy[Playthrough]:
+        """With `change_order`, they also reorder free scripts and make triggers late."""
+        if change_order:
+            return strategies.against_the_rules(self._repertoire, self._referee.ticks)
+        return strategies.by_the_rules(self._repertoire.controls, self._referee.ticks)
+
+    def play(self, playthrough: Playthrough) -> Outcome:
+        failures = self._referee.judge(playthrough.player(), notes := _Notes())
+        values = {name: notes.core.globals[id] for id, name in self._referee.global_names.items()}
+        return Outcome([*failures.values()], notes.traces, values, notes.core.ticks)
+
+
+def load(
+    target: str | PathLike[str],
+    *,
+    game: str | PathLike[str] | None = None,
+    ticks: int = 600,
+    multitasking: bool | None = None,
+) -> GameUnderTest:
+    """`target` and `game` are as for `hspeak run`. No play-through lasts longer than `ticks`."""
+    project = open_project(fspath(target), game=None if game is None else Path(game))
+    program = project.compile()
+    if errors := [f"{each.span}: {each.message}" for each in program.diagnostics if each.is_error]:
+        raise FileError("\n".join(errors))
+    return GameUnderTest(Setup(project.data, program, multitasking=multitasking), ticks)
