@@ -27,7 +27,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     scenes.add_arguments(parser)
     parser.set_defaults(ticks=600)
     add, count = parser.add_argument, scenes.count
-    add("--runs", type=count, default=300, metavar="N", help="play-throughs to try (default: 300)")
+    add("--runs", type=count, default=600, metavar="N", help="play-throughs to try (default: 600)")
     add("--jobs", type=count, default=1, metavar="N", help="cores to use; 0 for all (default: 1)")
     add(
         "--ignore",

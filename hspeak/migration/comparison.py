@@ -35,9 +35,9 @@ class Side(Listener):
 
     watches_turns = True
 
-    def __init__(self, setup: Setup, player: Player | None, image: Image) -> None:
+    def __init__(self, setup: Setup, player: Player | None) -> None:
         self.deeds: list[Deed] = []
-        self.game: Game = begin(setup, deepcopy(player), self, image=image)
+        self.game: Game = begin(setup, deepcopy(player), self)
 
     def attached(self, core: Core) -> None:
         self._core = core
@@ -83,13 +83,12 @@ class Agreement(NamedTuple):
 
 class Comparer:
     def __init__(self, setup: Setup) -> None:
-        self._setup = setup
         self.image = Image(setup.program, commands())
+        self._setup = replace(setup, image=self.image)
 
     def compare(self, player: Player | None, ticks: int) -> Parting | Agreement:
         legacy, threads = (
-            Side(replace(self._setup, multitasking=mode), player, self.image)
-            for mode in (False, True)
+            Side(replace(self._setup, multitasking=mode), player) for mode in (False, True)
         )
         for tick in range(ticks):
             endings = [advance(side.game) for side in (legacy, threads)]

@@ -48,16 +48,18 @@ def controls_of(program: Program, data: GameData) -> Controls:
 
 def invent(controls: Controls, ticks: int, seed: int) -> Playthrough:
     random, moves, tick = Random(seed), [], 0
+    # Each player has habits of their own, so that between them they do everything often.
+    usual = 12, 8, 1, 4 * bool(controls.keys), 3 * bool(controls.screen)
+    habits = [weight * random.choice((0.25, 1, 1, 4)) for weight in usual]
     while tick < ticks:
-        moves += (burst := _burst(random, controls, tick))
+        moves += (burst := _burst(random, controls, habits, tick))
         tick = max(move.tick + move.length for move in burst) + random.choice((0, 0, 1, 2, 9))
     battles = random.choices(("win", "flee", "lose"), (16, 3, 1), k=8)
     return Playthrough(tuple(moves), tuple(battles), random.randrange(1, 1_000_000))
 
 
-def _burst(random: Random, controls: Controls, tick: int) -> list[Move]:
-    weights = 12, 8, 1, 3 * bool(controls.keys), 3 * bool(controls.screen)
-    match random.choices(("walk", "talk", "menu", "key", "click"), weights)[0]:
+def _burst(random: Random, controls: Controls, habits: list[float], tick: int) -> list[Move]:
+    match random.choices(("walk", "talk", "menu", "key", "click"), habits)[0]:
         case "walk":
             return [Move(tick, HOLD, random.choice(DIRECTIONS), random.choice((1, 3, 8, 15, 30)))]
         case "talk":
@@ -69,4 +71,5 @@ def _burst(random: Random, controls: Controls, tick: int) -> list[Move]:
         case "click" if controls.screen:
             x, y = map(random.randrange, controls.screen)
             return [Move(tick, CLICK, f"{x} {y}")]
-    return [Move(tick, HOLD, random.choice(controls.keys), random.choice((1, 1, 5)))]
+    verb, length = random.choice(((HOLD, 1), (HOLD, 5), (TAP, 12)))
+    return [Move(tick, verb, random.choice(controls.keys), length)]

@@ -10,6 +10,7 @@ from compat.core.scripts import authors_place
 from compat.data.words import Suspend
 from compat.game import Game
 from compat.input.player import Player
+from compat.records import replace
 from hspeak.compiler.symbols import Global
 from hspeak.races.failure import ASSERTION, DEADLOCK, ERROR, SUSPENDED, Failure
 from hspeak.races.lost_updates import WatchedGlobals
@@ -70,8 +71,8 @@ class _Watcher(Listener):
 
 class Referee:
     def __init__(self, setup: Setup, ticks: int) -> None:
-        self.setup, self.ticks = setup, ticks
         self.image = Image(setup.program, commands())
+        self.setup, self.ticks = replace(setup, image=self.image), ticks
         symbols = (symbol for _, symbol in setup.program.scope.items())
         self.global_names = {it.id: it.spelling for it in symbols if isinstance(it, Global)}
         self._stranding = Stranding(setup.program)
@@ -81,7 +82,7 @@ class Referee:
     ) -> dict[Identity, Failure]:
         """Give each failure once, earliest first. The run is cut short if `until` comes up."""
         watcher = _Watcher(self.global_names)
-        game = begin(self.setup, player, watcher, *listeners, image=self.image)
+        game = begin(self.setup, player, watcher, *listeners)
         while game.ticks < self.ticks and until not in watcher.failures and not advance(game):
             pass
         if watcher.suspension and self._stranding.holds(game):

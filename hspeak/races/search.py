@@ -56,18 +56,15 @@ def lightest(findings: Iterable[Finding]) -> list[Finding]:
 class Searcher:
     def __init__(self, referee: Referee) -> None:
         self._referee = referee
-        self._repertoire = strategies.repertoire_of(referee.setup)
+        repertoire = strategies.repertoire_of(referee.setup)
+        self._by_the_rules = strategies.by_the_rules(repertoire.controls, referee.ticks)
+        self._against_them = strategies.against_the_rules(repertoire, referee.ticks)
 
     def search(self, batch: Batch) -> Harvest:
-        referee, repertoire, tried = self._referee, self._repertoire, []
-        strategy = (
-            strategies.by_the_rules(repertoire.controls, referee.ticks)
-            if batch.follows_rules
-            else strategies.against_the_rules(repertoire, referee.ticks)
-        )
+        referee, tried = self._referee, []
 
         @_generating(batch)
-        @given(strategy)
+        @given(self._by_the_rules if batch.follows_rules else self._against_them)
         def collect(playthrough: Playthrough) -> None:
             tried.append(playthrough)
 

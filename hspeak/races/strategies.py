@@ -29,13 +29,13 @@ def repertoire_of(setup: Setup) -> Repertoire:
     return Repertoire(controls_of(program, setup.data), names)
 
 
-def moves(controls: Controls, ticks: int) -> st.SearchStrategy[Move]:
+def _moves(controls: Controls, ticks: int) -> st.SearchStrategy[Move]:
     when = st.integers(0, max(ticks - 1, 0))
-    keys = st.sampled_from(("use", *controls.keys, "menu"))
+    keys = st.sampled_from(("use", *controls.keys))
     choices = [
-        st.builds(Move, when, st.just(TAP), st.just("use"), _LENGTHS),
+        st.builds(Move, when, st.just(TAP), keys, _LENGTHS),
         st.builds(Move, when, st.just(HOLD), st.sampled_from(DIRECTIONS), _LENGTHS),
-        st.builds(Move, when, st.just(HOLD), keys, st.sampled_from((1, 1, 5))),
+        st.builds(Move, when, st.just(HOLD), keys | st.just("menu"), st.sampled_from((1, 5))),
     ]
     if controls.screen:
         x, y = (st.integers(0, side - 1) for side in controls.screen)
@@ -44,27 +44,28 @@ def moves(controls: Controls, ticks: int) -> st.SearchStrategy[Move]:
     return st.one_of(choices)
 
 
-@st.composite
-def by_the_rules(draw: st.DrawFn, controls: Controls, ticks: int) -> Playthrough:
+def by_the_rules(controls: Controls, ticks: int) -> st.SearchStrategy[Playthrough]:
     """Keys, battles and random numbers, which between them decide when triggers are raised."""
-    seed = draw(st.none() | st.integers(1, 999_999))
+    seeds = st.integers(1, 999_999)
+    battles = st.lists(st.sampled_from(("win", "flee", "lose")), max_size=4).map(tuple)
     # A few moves close together find most races, and a long ramble finds the scenes further in.
-    span = min(ticks, draw(st.sampled_from((20, 60, 200, ticks))))
-    if seed is not None and draw(st.booleans()):
-        return invent(controls, span, seed)
-    made = draw(st.lists(moves(controls, span), max_size=30))
-    battles = draw(st.lists(st.sampled_from(("win", "flee", "lose")), max_size=4))
-    return Playthrough(tuple(made), tuple(battles), seed)
+    spans = sorted({min(span, ticks) for span in (30, 100, ticks)})
+    few = st.one_of([st.lists(_moves(controls, span), max_size=30).map(tuple) for span in spans])
+    nothing_else = st.none(), st.just(())
+    brief = st.builds(Playthrough, few, battles, st.none() | seeds, *nothing_else)
+    # The 0 is there for Hypothesis to shrink to.
+    lengths = st.sampled_from((0, *sorted(spans * 3)))
+    return brief | st.builds(invent, st.just(controls), lengths, seeds)
 
 
-@st.composite
-def against_the_rules(draw: st.DrawFn, repertoire: Repertoire, ticks: int) -> Playthrough:
+def against_the_rules(repertoire: Repertoire, ticks: int) -> st.SearchStrategy[Playthrough]:
     """Also changes the order of free scripts, and makes some triggers late."""
     shuffles = st.integers(0, 99).map(lambda number: f"{SHUFFLED} {number}")
-    order = draw(st.none() | st.just(OLDEST_FIRST) | st.just(NEWEST_FIRST) | shuffles)
+    orders = st.sampled_from((None, OLDEST_FIRST, NEWEST_FIRST)) | shuffles
     scripts = st.sampled_from(repertoire.scripts) if repertoire.scripts else st.nothing()
-    delays = draw(
-        st.dictionaries(scripts, st.integers(1, 5), max_size=2 * bool(repertoire.scripts))
-    )
-    playthrough = draw(by_the_rules(repertoire.controls, ticks))
-    return playthrough._replace(order=order, delays=tuple(delays.items()))
+    delays = st.dictionaries(scripts, st.integers(1, 5), max_size=min(len(repertoire.scripts), 2))
+
+    def disordered(plain: Playthrough, order: str | None, late: dict[str, int]) -> Playthrough:
+        return plain._replace(order=order, delays=tuple(late.items()))
+
+    return st.builds(disordered, by_the_rules(repertoire.controls, ticks), orders, delays)

@@ -21,6 +21,7 @@ def held(test, keys):
         ("5 press a\n2 press a", [2, 5]),
         ("2 hold a for 3", [2, 3, 4]),
         ("2 hold a\n4 release a", [2, 3]),
+        ("2 tap a for 5", [2, 4, 6]),
         ("7 hold a", [7, 8]),
         ("  Tick 2:\tHOLD  A, for 2 ticks  # wave", [2, 3]),
     ],
@@ -49,6 +50,41 @@ def test_battles_turn_out_in_order_and_the_rest_are_won():
     assert story(body, keys="battle win\nBattle: flee") == "1: 1 | 2: 0 | 3: 1"
 
 
+def test_its_seed_comes_before_the_runs():
+    body = "say(random(0, 99999))"
+    assert story(body, keys="seed 5", seed=6) == story(body, seed=5) != story(body, seed=6)
+
+
+CROWD = (
+    "new script(wait, say(2)), new script(blocking script, wait, say(3)), new script(wait, say(4))"
+)
+
+
+@pytest.mark.parametrize(
+    ("keys", "order"),
+    [("", "2 3 4 1"), ("order oldest first", "1 3 2 4"), ("order newest first", "4 3 2 1")],
+)
+def test_an_order_moves_only_free_scripts(keys, order):
+    assert story(f"{CROWD}, wait, say(1)", keys=keys) == f"1: {order}"
+
+
+def test_each_shuffle_is_repeatable():
+    first, again = ([story(CROWD, keys=f"order shuffled {n}") for n in range(8)] for _ in "12")
+    assert first == again
+    assert set(first) == {"1: 2 3 4", "1: 4 3 2"}
+
+
+def test_a_delay_makes_one_scripts_triggers_late():
+    body, rest = "soon(@say, 1), soon(@ring, 2)", 'script, ring ("ring")'
+    assert story(body, rest=rest, keys="delay Ring by 3") == "1: 1 | 4: ring"
+    assert (
+        story(f"{body}, wait(2), reset game", rest=rest, keys="delay ring by 3", ticks=5)
+        == "1: 1 | 4: 1"
+    )
+    with pytest.raises(FileError, match="delays `rung`, but there is no such script"):
+        story(body, rest=rest, keys="delay rung by 3")
+
+
 @pytest.mark.parametrize(
     ("line", "message"),
     [
@@ -59,6 +95,8 @@ def test_battles_turn_out_in_order_and_the_rest_are_won():
         ("1 press spcae", "did you mean `space`?"),
         ("1 press use for 3", "`for` goes with `hold`"),
         ("1 mouse 5", "needs a pixel position"),
+        ("1 tap a for 999999999", "at most 100,000 ticks"),
+        ("order backwards", "oldest first, newest first or shuffled"),
         ("battle draw", "win, lose or flee"),
     ],
 )

@@ -10,8 +10,8 @@ from tests.properties import tree
 from tests.properties.model.evaluator import HIGHEST, LOWEST, OPERATIONS, wrap
 from tests.properties.tree import Assign, Call, Flow, Id, If, Operation
 
-_UNARY = ("not", "abs", "sign", "sqrt")
-_OPERATORS = (
+UNARY = ("not", "abs", "sign", "sqrt")
+OPERATORS = (
     "+",
     "--",
     "*",
@@ -19,11 +19,12 @@ _OPERATORS = (
     "mod",
     "&&",
     "||",
-    *(it for it in OPERATIONS if it not in _UNARY),
+    *(it for it in OPERATIONS if it not in UNARY),
 )
+COMPARISONS = ("==", "<>", "<", ">", "<=", ">=")
 _LOCALS = ("x", "y", "z")
 _VARIABLES = (*_LOCALS, *tree.PARAMETERS, *tree.NUMBERS)
-_EDGES = (0, HIGHEST, LOWEST, 2**30, -(2**30), 2**16, 46341, 256)
+_EDGES = (0, HIGHEST, HIGHEST, LOWEST, LOWEST, 2**30, -(2**30), 2**16, 46341, 256)
 #: What each command takes. Those in the first group give something.
 _QUERIES = {
     "read global": ("global",),
@@ -33,6 +34,7 @@ _QUERIES = {
     "concatenate strings": ("string", "string"),
     "append ascii": ("string", "code"),
     "append number": ("string", "value"),
+    "slice is valid": ("slice",),
     "slice x": ("slice",),
     "slice y": ("slice",),
     "get slice extra": ("slice", "index"),
@@ -53,20 +55,20 @@ _COMMANDS = _QUERIES | {
     "set extra": ("slice", "index", "value"),
     "resize extra": ("slice", "index"),
 }
+_RELATIVES = Call("first child", ("h0",)), Call("next sibling", ("h0",))
 _NEW_SLICE = Call("create container")
 _SLOWLY = tree.Script("slowly", (Call("wait", (1,)), Flow("return", "a")))
 
 
-@st.composite
-def calculations(draw):
-    """A `tree.Program`. It may loop for ever, which the evaluator finds out."""
-    writer = _Writer(draw)
-    names = ["main", "s1", "s2"][: writer.pick(1, 2, 3)]
-    scripts = [writer.script(name, names[at + 1 :]) for at, name in enumerate(names)]
-    return tree.Program((*scripts, _SLOWLY))
+def calculations():
+    """A `tree.Program`. It may loop for ever, which the evaluator finds out.
+
+    Hypothesis gives only the seed: its own choices lean towards zeros, which hide most mistakes.
+    """
+    return st.randoms(use_true_random=True).map(lambda random: _Writer(random).program())
 
 
-def _is_folded(left, operator, right):
+def is_folded(left, operator, right):
     """HSpeak works these out with arithmetic of its own, or drops an operand."""
     if isinstance(left, int) and (isinstance(right, int) or operator in ("&&", "||")):
         return True
@@ -75,47 +77,56 @@ def _is_folded(left, operator, right):
 
 
 class _Writer:
-    def __init__(self, draw):
-        self._draw = draw
+    def __init__(self, random):
+        self._random = random
         self._waits = self.one_in(2)
+        # Keeping to one edge makes it likely that a value meets the bound that it is tested with.
+        self._edge = self.pick(*_EDGES)
         self._said = 0
 
     def pick(self, *options):
-        return options[self._draw(st.integers(0, len(options) - 1))]
+        return self._random.choice(options)
 
     def one_in(self, count):
-        return self.pick(*range(count)) == count - 1
+        return self._random.randrange(count) == 0
 
-    def script(self, name, callees):
+    def program(self):
+        """`main` calls `s1` with many arguments, which no compiler can foresee."""
+        scripts = self._script("s1", ["s2"], most=7), self._script("s2", [], most=2)
+        body = [Assign(handle, ":=", _NEW_SLICE) for handle in ("h0", "h1")]
+        body.append(tree.Write(0, "=", "hamster"))
+        for _ in range(8):
+            body.append(Assign(self.pick(*tree.NUMBERS), ":=", self._number()))
+            body.append(self._saying(Call("s1", (self._number(), self._number()))))
+        state = [*tree.NUMBERS, Call("trace", (0,)), Call("trace", (1,))]
+        state += [Call("read global", (id,)) for id in (10, 11, 50000)]
+        state += [Call(query, ("h0",)) for query in ("slice x", "slice y", "extra length")]
+        state += [Call("get extra", ("h0", index)) for index in (0, 1, -1)]
+        main = tree.Script("main", (*body, *map(self._saying, state)))
+        return tree.Program((main, *scripts, _SLOWLY))
+
+    def _script(self, name, callees, most):
         self._callees, subscript = callees, None
         if self.one_in(5):
             subscript = (Assign("y", "+=", tree.SUBSCRIPT_PARAMETER), *self._body(depth=2))
             self._callees = [*callees, tree.SUBSCRIPT]
-        set_up, state = [], _LOCALS
-        if name == "main":
-            set_up = [Assign(handle, ":=", _NEW_SLICE) for handle in ("h0", "h1")]
-            set_up += [tree.Write(0, "=", "hamster"), Assign("g0", ":=", self._number())]
-        set_up += [Assign(variable, ":=", self._number()) for variable in ("x", "y")]
-        body = self._body(depth=0, most=5 if name == "main" else 2)
-        if name == "main":
-            state = [*_VARIABLES, Call("trace", (0,)), Call("trace", (1,))]
-            state += [Call("read global", (id,)) for id in (10, 11, 50000)]
-            state += [Call(query, ("h0",)) for query in ("slice x", "slice y", "extra length")]
-            state += [Call("get extra", ("h0", index)) for index in (0, 1, -1)]
-        # Inside a `do`, fewer of the jumps skip the lines that show the state.
-        body = (*set_up, tree.Do((self._guard(), *body)), *map(self._saying, state))
-        return tree.Script(name, (*body, Flow("return", "x")), _LOCALS, subscript)
+        set_up = [Assign(variable, ":=", self._value(2)) for variable in ("x", "y")]
+        # Inside a `do`, fewer of the jumps skip the lines that show the variables.
+        work = tree.Do((self._guard(), *self._body(depth=0, most=most)))
+        body = (*set_up, work, *map(self._saying, (*_LOCALS, "a", "b")), Flow("return", "x"))
+        return tree.Script(name, body, _LOCALS, subscript)
 
     # Expressions
 
     def _number(self):
-        form = self.pick("small", "edge", "edge", "any")
+        form = self.pick("small", "small", "edge", "edge", "edge", "any")
         if form == "any":
-            return self._draw(st.integers(LOWEST, HIGHEST))
-        return wrap((self.pick(*_EDGES) if form == "edge" else 0) + self._small())
+            return self._random.randint(LOWEST, HIGHEST)
+        edge = self.pick(*_EDGES) if self.one_in(4) else self._edge
+        return wrap(edge * (form == "edge") + self._small())
 
     def _small(self):
-        return self.pick(0, 1, 2, 3, -1, -2, 7, -5)
+        return self.pick(0, 0, 1, 1, -1, -1, 2, -2, 3, 7, -5)
 
     def _value(self, depth=0):
         return self._number() if self.one_in(4) else self._unknown(depth)
@@ -125,13 +136,13 @@ class _Writer:
         forms = ("variable", *["operation"] * 4, "unary", "assign", "call", "query", "slowly")
         match self.pick(*forms, *["variable"] * 4 * depth) if depth < 3 else None:
             case "operation":
-                left, operator = self._value(depth + 1), self.pick(*_OPERATORS)
+                left, operator = self._value(depth + 1), self.pick(*OPERATORS)
                 right = self._small() if self.one_in(4) else self._value(depth + 1)
-                while _is_folded(left, operator, right):
+                while is_folded(left, operator, right):
                     left, right = ("x", right) if isinstance(left, int) else (left, "y")
                 return Operation(left, operator, right)
             case "unary":
-                return Call(self.pick(*_UNARY), (self._unknown(depth + 1),))
+                return Call(self.pick(*UNARY), (self._unknown(depth + 1),))
             case "assign":
                 return self._assignment(depth + 1)
             case "call" if self._callees:
@@ -157,7 +168,7 @@ class _Writer:
         if kind == "value":
             return self._value(depth)
         if kind == "slice":
-            return self.pick("h0", "h0", "h0", "h1", 0)
+            return self.pick("h0", "h0", "h0", "h1", 0, *_RELATIVES)
         # Globals 2 to 5 are left alone, since they hold handles and the loops' guard.
         usual, mask, offset, bad = {
             "global": ((0, 1, 10, 11, 50000), 1, self.pick(0, 10, 50000, -1), (-1, 50001)),
@@ -184,8 +195,12 @@ class _Writer:
 
     def _body(self, depth, most=3):
         flat = ("say", "say", "assign", "assign", "command", "command", "jump", "text", "free")
-        kinds = flat if depth > 1 else (*flat, "for", "for", "for", "while", "if", "switch", "do")
-        count = self._draw(st.integers(1, most))
+        kinds = (
+            flat
+            if depth > 1
+            else (*flat, "for", "for", "for", "while", "if", "switch", "do", *["bounds"] * 3)
+        )
+        count = self._random.randint(1, most)
         return tuple(getattr(self, f"_{self.pick(*kinds)}_statement")(depth) for _ in range(count))
 
     def _say_statement(self, depth):
@@ -201,7 +216,8 @@ class _Writer:
         return tree.Write(self.pick(0, 1), self.pick("+", "="), self.pick("a", "", "it's %s {}"))
 
     def _free_statement(self, depth):
-        return self.pick(Call("free slice", ("h1",)), Assign("h1", ":=", _NEW_SLICE))
+        adopt = Call("set parent", ("h1", "h0"))
+        return self.pick(Call("free slice", ("h1",)), Assign("h1", ":=", _NEW_SLICE), adopt)
 
     def _jump_statement(self, depth):
         word = self.pick("break", "continue", "break", "continue", "return", "exit returning")
@@ -212,6 +228,27 @@ class _Writer:
     def _if_statement(self, depth):
         otherwise = self._body(depth + 1) if self.one_in(2) else ()
         return If(self._unknown(0), self._body(depth + 1), otherwise)
+
+    def _bounds_statement(self, depth):
+        """A test of a variable, and on each side a use of it that is safe only within bounds."""
+        variable = self.pick("a", "a", "b", "x")
+
+        def test():
+            return Operation(variable, self.pick(*COMPARISONS), self._number())
+
+        def use():
+            stepped = Operation(variable, self.pick("+", "--", "/", "mod"), self.pick(1, 1, 2, -1))
+            id = Operation(variable, *self.pick(("*", 10), ("+", 50000)))
+            command = self.pick(Call("read global", (id,)), Call("string length", (variable,)))
+            letter = Call("ascii from string", (0, variable))
+            return self._saying(
+                self.pick(stepped, stepped, Call("abs", (variable,)), command, letter)
+            )
+
+        joined = Operation(test(), self.pick("&&", "||"), test())
+        condition = self.pick(test(), test(), joined, Call("not", (joined,)))
+        meddling = self._body(depth + 2, most=1) if self.one_in(4) else ()
+        return If(condition, (*meddling, use()), (use(),))
 
     def _do_statement(self, depth):
         return tree.Do((self._guard(), *self._body(depth + 1)))

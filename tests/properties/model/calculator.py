@@ -116,11 +116,28 @@ class Calculator:
 
     def create_container(self):
         self.slices_made += 1
-        self.slices[self.slices_made] = {"x": 0, "y": 0, "extra": [0, 0, 0]}
+        self.slices[self.slices_made] = {"parent": None, "x": 0, "y": 0, "extra": [0, 0, 0]}
         return self.slices_made
 
     def free_slice(self, handle):
         self.slices.pop(handle, None)
+
+    def slice_is_valid(self, handle):
+        return handle in self.slices
+
+    def set_parent(self, handle, parent):
+        self.slice(handle)["parent"] = parent
+        self.slices[handle] = self.slices.pop(handle)
+
+    def children(self, parent):
+        return [handle for handle, slice in self.slices.items() if slice["parent"] == parent] + [0]
+
+    def first_child(self, handle):
+        return self.children(handle)[0]
+
+    def next_sibling(self, handle):
+        siblings = self.children(self.slice(handle)["parent"])
+        return siblings[siblings.index(handle) + 1]
 
     def slice_x(self, handle):
         return self.slice(handle)["x"]

@@ -1,0 +1,39 @@
+"""Any legacy program, migrated, plays as it did."""
+
+from hypothesis import given, settings
+
+from compat.files.inputs import parse_input
+from hspeak.compiler.program import compile_program
+from hspeak.migration.comparison import Agreement, Comparer
+from hspeak.migration.rewrite import rewrite
+from hspeak.project import Project, open_project
+from hspeak.session import Setup
+from tests.compiler.support import LIBRARY
+from tests.properties.programs import play, programs, story
+from tests.support import run_compiled
+
+
+class QuickProject(Project):
+    def compile(self):
+        return compile_program(self.sources, LIBRARY)
+
+
+@settings(max_examples=settings().max_examples // 2)
+@given(programs(threads=False, blocking="none", bits=(10, 34, 110)))
+def test_a_migrated_program_compares_equal(tmp_path_factory, program):
+    folder = tmp_path_factory.mktemp("game")
+    # As plain scripts, they are found only through the game's triggers and their ids.
+    (folder / "main.hss").write_text(program.source.replace("plotscript, s", "script, s"))
+    (folder / "game.toml").write_text(program.toml)
+    opened = open_project(str(folder))
+    project = QuickProject(opened.data, opened.scripts)
+    migrated = rewrite(project, project.compile()).program
+
+    player = None if program.keys is None else parse_input(program.keys, "keys")
+    result = Comparer(Setup(project.data, migrated)).compare(player, program.ticks)
+    assert isinstance(result, Agreement)
+
+    options = {"keys": program.keys, "ticks": program.ticks, "faults": True}
+    after = run_compiled(project.data, migrated, **options)
+    assert after.game.multitasking
+    assert story(after) == story(play(program, legacy=True))
