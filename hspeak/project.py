@@ -17,6 +17,8 @@ from hspeak.syntax.source import Source
 GAME_FILE = "game.toml"
 #: The new-game script of a game that names none.
 MAIN = "main"
+#: How the name of a file of tests begins.
+TEST_PREFIX = "test_"
 
 
 class Compiled(NamedTuple):
@@ -126,16 +128,16 @@ def _with_main(data: GameData) -> GameData:
 
 def _own_scripts(game: Path, named: Path | None, first: list[Source]) -> Sources | Compiled:
     folder = game if game.is_dir() else game.parent
-    found = (
-        [named]
-        if named
-        else sorted(path for path in folder.iterdir() if path.suffix.lower() == ".hss")
-    )
+    found = [named] if named else sorted(path for path in folder.iterdir() if _may_be_main(path))
     if len(found) > 1:
         found = [path for path in found if path.stem.lower() == MAIN]
     if len(found) != 1:
         raise FileError(f'{folder / GAME_FILE} must name the main source: scripts = "my game.hss"')
     return _scripts(str(found[0]), first)
+
+
+def _may_be_main(path: Path) -> bool:
+    return path.suffix.lower() == ".hss" and not path.name.lower().startswith(TEST_PREFIX)
 
 
 def _scripts(target: str, first: list[Source]) -> Sources | Compiled:

@@ -1,6 +1,9 @@
 """Globals, randomness, tracing and errors: the commands that need no world."""
 
 import math
+from collections.abc import Callable
+from operator import eq, ge, gt, le, lt, ne
+from typing import Any
 
 from compat.arithmetic import HIGHEST, LOWEST, clamp
 from compat.commands.declare import FIRST_OWN_ID, Inline, command, recorded
@@ -8,6 +11,9 @@ from compat.commands.strings import get_string, set_string
 from compat.core.core import GLOBALS, Core
 from compat.errors import ScriptError, in_range
 from compat.text import fold
+
+#: By the numbers of their math functions.
+_COMPARISONS: dict[int, Callable[[Any, Any], bool]] = dict(enumerate((eq, ne, lt, gt, le, ge), 10))
 
 recorded(516, "_checkpoint")
 recorded(647, "_cancel runfast")
@@ -79,7 +85,9 @@ def check_assertion(core: Core, *text_and_values: str | int) -> bool:
     match text_and_values:
         case (text, 0):
             core.complain(f"assertion failed: {text}", "assertion")
-        case (text, left, right) if left != right:
+        case (text, left, right, int(op)) if op in _COMPARISONS and not _COMPARISONS[op](
+            left, right
+        ):
             core.complain(
                 f"assertion failed: {text} (the sides were {left} and {right})", "assertion"
             )

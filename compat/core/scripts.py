@@ -50,6 +50,10 @@ class ScriptThread(Thread):
         """Its calls, innermost first: as they stand, or as they stood when it raised `error`."""
         raise NotImplementedError
 
+    def stopped_calls(self) -> list[Place]:
+        """The same, and sooner, for a thread that is known not to be in the midst of running."""
+        return self.calls()
+
     def __str__(self) -> str:
         return f"{self.origin.name} #{self.handle}"
 

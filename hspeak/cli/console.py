@@ -1,7 +1,9 @@
 """What every command has in common: its streams, its exit status, and how it quotes a source."""
 
 import sys
+from argparse import ArgumentParser
 from io import TextIOWrapper
+from typing import NoReturn
 from unicodedata import combining, east_asian_width
 
 from compat.text import printable
@@ -15,11 +17,26 @@ class UsageError(Exception):
     """The command was called wrongly."""
 
 
+class RaisingParser(ArgumentParser):
+    """For options that come from somewhere other than the command line."""
+
+    def __init__(self) -> None:
+        super().__init__(add_help=False, allow_abbrev=False)
+
+    def error(self, message: str) -> NoReturn:
+        raise UsageError(message)
+
+
 def prepare_streams() -> None:
     """A redirected stream on Windows has a code page, which cannot hold every script's text."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+
+
+def show(*lines: str) -> None:
+    """Write to standard output."""
+    sys.stdout.write("".join(f"{printable(line)}\n" for line in lines))
 
 
 def tell(*lines: str) -> None:

@@ -15,6 +15,9 @@ from hspeak.cli.console import FAILED, INTERRUPTED, WRONG_CALL, UsageError, prep
 _COMMANDS = {
     "run": "compile a game's scripts and play them, with no graphics",
     "check": "report every error and warning in a source file",
+    "test": "run test scripts, and compare games with their stored accounts",
+    "debug": "step through scripts, and look at their variables",
+    "dap": "be an editor's debugger, by the Debug Adapter Protocol",
     "timeline": "draw what ran when, as a web page",
     "migrate": "move a game to multitasking, and advise on freeing its scripts",
     "lower": "rewrite scripts that run side by side, for today's OHRRPGCE",

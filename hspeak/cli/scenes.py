@@ -27,6 +27,10 @@ _LAST = {"tag": 15999, "global": 50000}
 
 def add_arguments(parser: ArgumentParser) -> None:
     targets.add_arguments(parser)
+    add_options(parser)
+
+
+def add_options(parser: ArgumentParser) -> None:
     mode = parser.add_mutually_exclusive_group().add_argument
     mode(
         "--legacy",
@@ -78,9 +82,13 @@ def prepare(options: Namespace) -> Setup | None:
     if not program.ok:
         tell(f"{options.target}: {tally(program.diagnostics)}")
         return None
-    scene = _scene(options, program, project.data)
+    return set_up(options, project.data, program)
+
+
+def set_up(options: Namespace, data: GameData, program: Program) -> Setup:
+    scene = _scene(options, program, data)
     flags = options.multitasking, options.seed, options.strict, options.real_clock
-    return Setup(project.data, program, scene, *flags)
+    return Setup(data, program, scene, *flags)
 
 
 def player(options: Namespace) -> Player | None:

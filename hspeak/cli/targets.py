@@ -7,8 +7,14 @@ from hspeak.project import Project, open_project
 
 
 def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "target", metavar="TARGET", help="a source file, a .hs, a game, or the URL of a source"
+    )
+    add_options(parser)
+
+
+def add_options(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("target", metavar="TARGET", help="a source file, a .hs, a game, or the URL of a source")
     add("--game", type=Path, help="take the world and its constants from this game")
     add("--plotscr", type=Path, metavar="FILE", help="use this plotscr.hsd as the library")
     add("--include", type=Path, metavar="FILE", action="append", default=[], help="read this first")

@@ -11,6 +11,7 @@ from hspeak.compiler.pitfalls import Pitfalls
 from hspeak.compiler.resolve import Form, word_of
 from hspeak.compiler.symbols import (
     ASSIGNMENTS,
+    COMPARISONS,
     STARTS,
     UNARY,
     Command,
@@ -28,6 +29,9 @@ from hspeak.compiler.symbols import (
 from hspeak.syntax.diagnostics import Report, counted, quoted
 from hspeak.syntax.source import Span
 from hspeak.syntax.tokens import Gap, Kind
+
+#: If the library has this name, a failed `assert` is an error whatever the game has set up.
+OWN_ASSERTIONS = "_ownassertions"
 
 _SHOWING = {
     Word.TRACE_VALUE: "tracevalueinternal",
@@ -142,17 +146,27 @@ class ExpressionBuilder:
         then: tree.Block = []
         if isinstance(handler, Routine):
             then = [tree.Call(span, handler, self._with_defaults(handler, [], span))]
-        compares = isinstance(condition.meaning, MathFunction) and condition.meaning.op is Op.EQUAL
-        values = self.arguments(condition, 2, 2) if compares else [self.build(condition)]
+        op = condition.meaning.op if isinstance(condition.meaning, MathFunction) else None
+        if self._library.find(OWN_ASSERTIONS):
+            then = []
         if not (then and isinstance(string, Constant)):
-            text = tree.Text(span, self._quote(condition))
-            return tree.If(span, self.command("_assert", span, [text, *values]), then, [])
+            return tree.If(span, self._own_assertion(span, condition, op), then, [])
+        compares = op is Op.EQUAL
+        values = self.arguments(condition, 2, 2) if compares else [self.build(condition)]
         where: list[tree.Node] = [tree.Number(span, string.value)]
         where.append(tree.Text(span, f"{span}: {self._quote(condition)}"))
         if compares:
             return tree.If(span, self.command("_asserteq", span, values + where), then, [])
         failed = self._fold(tree.Math(span, Op.NOT, values))
         return tree.If(span, failed, [self.command("setstringfromtable", span, where), *then], [])
+
+    def _own_assertion(self, span: Span, condition: Form, op: Op | None) -> tree.Node:
+        """The command makes any comparison itself, so that it can show both sides."""
+        text = tree.Text(span, self._quote(condition))
+        if op is None or op not in COMPARISONS:
+            return self.command("_assert", span, [text, self.build(condition)])
+        sides = self.arguments(condition, 2, 2)
+        return self.command("_assert", span, [text, *sides, tree.Number(span, op.value)])
 
     def _call(self, form: Form, target: Routine) -> tree.Node:
         span = form.token

@@ -11,7 +11,7 @@ from hspeak.compiler.declarations import Declarations, EarlierIds
 from hspeak.compiler.effects import analyse
 from hspeak.compiler.late_counters import check_late_counters
 from hspeak.compiler.recipes import Recipe
-from hspeak.compiler.symbols import Constant, Scope, Script, Symbol
+from hspeak.compiler.symbols import Constant, Operator, Scope, Script, Symbol
 from hspeak.compiler.tree import NewScript
 from hspeak.compiler.unused import check_unused
 from hspeak.syntax.diagnostics import Diagnostic, Report, TooManyErrors
@@ -56,6 +56,8 @@ class Program:
     sources: list[Source] = field(default_factory=list)
     #: What `plotscr version` gave, padded to three characters. None stands for today's library.
     library_version: str | None = None
+    #: Empty if it was not compiled from source.
+    operators: dict[str, Operator] = field(default_factory=dict)
 
     @property
     def ok(self) -> bool:
@@ -93,7 +95,7 @@ def compile_program(game: Sources, library: Library, settings: Settings | None =
             declarations.read(_tokens(library.sources, (), report)),
             declarations.read(_tokens(game, provided, report)),
         ]
-        program.scope = layers[-1].scope
+        program.scope, program.operators = layers[-1].scope, layers[-1].operators
         program.library_version = declarations.library_version
         program.scripts = declarations.number_scripts(settings.earlier_ids)
         for layer in layers:

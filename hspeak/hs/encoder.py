@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from compat.arithmetic import HIGHEST, LOWEST
 from hspeak.compiler import tree
-from hspeak.compiler.symbols import Command, Global, Op, Script, Variable
+from hspeak.compiler.symbols import Command, Global, Script, Variable
 from hspeak.hs.layout import (
     HEADER,
     LONGEST_TOKEN,
@@ -18,7 +18,7 @@ from hspeak.hs.layout import (
     Kind,
     table_entry,
 )
-from hspeak.hs.portability import is_left_out, is_own_assertion
+from hspeak.hs.portability import failure_test, is_left_out, is_own_assertion
 from hspeak.syntax.source import Source, Span
 
 _TRACE_VALUE = Command("trace value internal", 466, None)
@@ -187,9 +187,8 @@ def _for_the_engine(node: tree.If) -> tree.If:
     call, span = node.condition, node.span
     if not (isinstance(call, tree.Call) and is_own_assertion(call)):
         return node
-    text, *values = call.arguments
-    assert isinstance(text, tree.Text)
-    failed = tree.Math(span, Op.NOT if len(values) == 1 else Op.NOT_EQUAL, values)
+    text, failed = call.arguments[0], failure_test(call)
+    assert isinstance(text, tree.Text) and failed
     quotation = tree.Text(span, f"{span}: assert({text.value})")
     log = tree.Call(span, _TRACE_VALUE, [quotation, tree.Number(span, 0)])
     complain = tree.Call(span, _SCRIPT_ERROR, [tree.Number(span, -1)])

@@ -6,8 +6,17 @@ from compat.commands.declare import FIRST_OWN_ID
 from compat.commands.threads import BLOCKING_SCRIPT
 from hspeak.compiler import tree
 from hspeak.compiler.program import MODE_CONSTANT, Program
-from hspeak.compiler.symbols import Command, Script
+from hspeak.compiler.symbols import Command, Op, Script
 from hspeak.syntax.diagnostics import Diagnostic, quoted
+
+_OPPOSITES: dict[int, Op] = {
+    Op.EQUAL: Op.NOT_EQUAL,
+    Op.NOT_EQUAL: Op.EQUAL,
+    Op.LESS_THAN: Op.GREATER_THAN_OR_EQUAL_TO,
+    Op.GREATER_THAN: Op.LESS_THAN_OR_EQUAL_TO,
+    Op.LESS_THAN_OR_EQUAL_TO: Op.GREATER_THAN,
+    Op.GREATER_THAN_OR_EQUAL_TO: Op.LESS_THAN,
+}
 
 
 def is_left_out(node: tree.Node) -> bool:
@@ -21,9 +30,19 @@ def is_own_assertion(node: tree.Node) -> bool:
         isinstance(node, tree.Call)
         and node.target.spelling == "_assert"
         and _own_command(node) is not None
-        and len(node.arguments) in (2, 3)
+        and failure_test(node) is not None
         and isinstance(node.arguments[0], tree.Text)
     )
+
+
+def failure_test(assertion: tree.Call) -> tree.Math | None:
+    """What is true when it fails."""
+    match assertion.arguments:
+        case [_, value]:
+            return tree.Math(assertion.span, Op.NOT, [value])
+        case [_, left, right, tree.Number(value=op)] if op in _OPPOSITES:
+            return tree.Math(assertion.span, _OPPOSITES[op], [left, right])
+    return None
 
 
 def portable_scripts(program: Program) -> tuple[list[Script], list[Diagnostic]]:

@@ -7,6 +7,7 @@ from hspeak.compiler import tree
 from hspeak.compiler.symbols import Command, Op, Routine, Script
 from hspeak.resumable import form
 from hspeak.resumable.form import Block, Constant, Operation, Slot, Unit, Value
+from hspeak.resumable.lines import LINE_EVENT, Lines
 from hspeak.resumable.slots import Slots
 from hspeak.syntax.source import Span
 
@@ -19,13 +20,24 @@ _CHANGES = {Op.INCREMENT: Op.ADD, Op.DECREMENT: Op.SUBTRACT}
 
 
 class ExpressionLowering:
-    def __init__(self, slots: Slots, units: Mapping[Script | tree.NewScript, Unit]) -> None:
+    def __init__(
+        self, slots: Slots, units: Mapping[Script | tree.NewScript, Unit], lines: Lines | None
+    ) -> None:
         self.slots = slots
+        self._lines = lines
         self._units = units
         self.block: Block = []
 
     def emit(self, instruction: form.Instruction) -> None:
         self.block.append(instruction)
+
+    def announcement(self, node: tree.Node | Script, again: bool = False) -> Block:
+        """The line event, if there is one, for reaching `node` or going round it `again`."""
+        number = self._lines.number(node, again) if self._lines else None
+        if number is None or node.span is None:
+            return []
+        self.slots.outlast_stop()
+        return [form.StoppingCall(node.span, LINE_EVENT, [Constant(number)])]
 
     @contextmanager
     def into(self, block: Block) -> Iterator[None]:
@@ -83,7 +95,7 @@ class ExpressionLowering:
     def call(self, node: tree.Call, arguments: list[Value], top: int, used: bool) -> Value:
         self.slots.top = top
         callee, arguments = self._callee(node.target, arguments)
-        if not node.target.effect:
+        if not (node.target.effect or (self._lines and isinstance(callee, Unit))):
             target = self.slots.take() if used else None
             self.emit(form.Call(node.span, target, callee, arguments))
             return target or ZERO
@@ -145,6 +157,7 @@ class ExpressionLowering:
         top, unit, call = self.slots.top, self._units[node], node.only_call
         known_by: Value = ZERO
         if call and node.prepared_call:
+            self.block += self.announcement(call)
             arguments = self._prepare(call)
             known_by = arguments[0] if _runs_by_id(call) else ZERO
             if isinstance(call.target, Script):

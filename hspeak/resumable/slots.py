@@ -8,7 +8,9 @@ from hspeak.resumable.form import Cell, Constant, GlobalCell, Slot, Unit, Value,
 class Slots:
     """Parameters come first, then variables, then a stack of temporaries."""
 
-    def __init__(self, unit: Unit) -> None:
+    def __init__(self, unit: Unit, share_all: bool = False) -> None:
+        """With `share_all`, every variable is in a list, where a debugger can change it."""
+        self._share_all = share_all
         script, block = unit.script, unit.block
         #: The next free slot. Setting it back frees the temporaries above.
         self.top = 0
@@ -57,15 +59,18 @@ class Slots:
         """The shared lists to hand to a routine that lies inside `owners`."""
         return [self._lists[owner] for owner in owners if owner in self._lists]
 
+    def _is_shared(self, variable: Local) -> bool:
+        return variable.shared or self._share_all
+
     def _receive_list(self, owner: Script) -> None:
-        if shared := [variable for variable in owner.locals if variable.shared]:
+        if shared := [variable for variable in owner.locals if self._is_shared(variable)]:
             slot = self._lists[owner] = self.take()
             self._places |= {variable: Cell(slot, at) for at, variable in enumerate(shared)}
 
     def _place_variables(self, script: Script) -> None:
         initial: list[Value] = []
         for variable in script.locals:
-            if variable.shared:
+            if self._is_shared(variable):
                 initial.append(self._places.get(variable, Constant(0)))
             elif variable not in self._places:
                 self._places[variable] = self.take()

@@ -8,6 +8,7 @@ from hspeak.compiler.symbols import Op, Script
 from hspeak.resumable import form
 from hspeak.resumable.expressions import ZERO, ExpressionLowering, is_leaf, negation
 from hspeak.resumable.form import Block, Constant, Operation, Unit, Value
+from hspeak.resumable.lines import Lines
 from hspeak.resumable.slots import Slots
 from hspeak.syntax.source import Span
 
@@ -16,6 +17,7 @@ from hspeak.syntax.source import Span
 class _Do:
     """An enclosing `do`, which `break` and `continue` count."""
 
+    node: tree.Node
     loop: form.Loop
     #: What must happen before it starts again.
     advance: form.Store | None = None
@@ -25,9 +27,13 @@ class _Do:
 
 class Lowering(ExpressionLowering):
     def __init__(
-        self, unit: Unit, slots: Slots, units: Mapping[Script | tree.NewScript, Unit]
+        self,
+        unit: Unit,
+        slots: Slots,
+        units: Mapping[Script | tree.NewScript, Unit],
+        lines: Lines | None = None,
     ) -> None:
-        super().__init__(slots, units)
+        super().__init__(slots, units, lines)
         self._unit = unit
         self._enclosing: list[_Do] = []
         self._result: Value = ZERO
@@ -47,7 +53,9 @@ class Lowering(ExpressionLowering):
         statements = statements[:-1] if final else statements
         if any(isinstance(node, tree.Return) for node in tree.walk(statements)):
             self._result = self.slots.take_for_good()
+        self.block += [] if block else self.announcement(script)
         self._statements(statements, self.block)
+        self.block += self.announcement(final) if final else []
         self.emit(form.Return(span, self.value(final.value) if final else self._result))
         return self.block
 
@@ -60,6 +68,7 @@ class Lowering(ExpressionLowering):
                 for each in call.arguments
             ]
             return self.call(call, arguments, top, used=True)
+        self.block += self.announcement(call)
         arguments = [self._kept(each) for each in call.arguments]
         if not (isinstance(call.target, Script) and call.target.parent):
             # The call must not keep its parent's variables alive (rule 3.3).
@@ -78,6 +87,7 @@ class Lowering(ExpressionLowering):
         return block
 
     def _statement(self, node: tree.Node) -> None:
+        self.block += self.announcement(node)
         match node:
             case tree.If():
                 condition = self._condition(node.condition)
@@ -87,7 +97,7 @@ class Lowering(ExpressionLowering):
                 )
                 self.emit(form.If(node.span, condition, then, otherwise))
             case tree.Do():
-                do = _Do(form.Loop(node.span, []))
+                do = _Do(node, form.Loop(node.span, []))
                 self._once(do, self._inside(do, node.body, []))
             case tree.While():
                 self._while(node)
@@ -136,7 +146,8 @@ class Lowering(ExpressionLowering):
             condition = self.value(node.condition)
         if not (isinstance(condition, Constant) and condition.value):
             self._leave_if(negation(condition), loop)
-        self._inside(_Do(loop), node.body, loop.body)
+        self._inside(_Do(node, loop), node.body, loop.body)
+        loop.body += self.announcement(node, again=True)
         self.emit(loop)
 
     def _for(self, node: tree.For) -> None:
@@ -152,7 +163,8 @@ class Lowering(ExpressionLowering):
         elif step.value:
             self._leave_if(above if step.value > 0 else below, loop)
         advance = form.Store(node.span, counter, Operation(Op.ADD, [counter, step]))
-        self._inside(_Do(loop, advance), node.body, loop.body).append(advance)
+        self._inside(_Do(node, loop, advance), node.body, loop.body)
+        loop.body += [*self.announcement(node, again=True), advance]
         if isinstance(counter, form.Slot) and step != ZERO and not _changes_its_counter(node):
             loop.counted = form.Counted(counter, last, step, advance)
         self.emit(loop)
@@ -161,7 +173,7 @@ class Lowering(ExpressionLowering):
         # Once a case has matched, the subject's slot is free to hold that case's number.
         top = self.slots.top
         subject = self.store(node.span, self.value(node.subject), top)
-        do = _Do(form.Loop(node.span, []))
+        do = _Do(node, form.Loop(node.span, []))
         bodies = []
         for number, case in enumerate(node.cases):
             do.advance = form.Store(case.span, subject, Constant(number + 1))
@@ -219,7 +231,9 @@ class Lowering(ExpressionLowering):
         do = self._enclosing[-levels]
         do.left, do.repeated = do.left or not again, do.repeated or again
         jump = form.Jump(span, do.loop, again)
-        return [do.advance, jump] if again and do.advance else [jump]
+        if not again:
+            return [jump]
+        return [*self.announcement(do.node, again), *filter(None, [do.advance]), jump]
 
 
 def _changes_its_counter(loop: tree.For) -> bool:

@@ -13,6 +13,7 @@ from hspeak.compiler import tree
 from hspeak.compiler.program import Program
 from hspeak.compiler.symbols import Command, Script
 from hspeak.resumable.form import Routine, Stop, Unit
+from hspeak.resumable.lines import Lines
 from hspeak.resumable.units import Units
 from hspeak.runtime.emit import emit
 from hspeak.syntax.source import Span
@@ -29,6 +30,7 @@ class RoutineImage:
         self._unit = unit
         self._units = units
         self._commands = commands
+        self._places: dict[int, Place] = {}
 
     @cached_property
     def form(self) -> Routine:
@@ -58,10 +60,11 @@ class RoutineImage:
 
     def place_at_block(self, block: int) -> Place:
         """Where a call stands that will go on at `block`."""
-        blocks = self.form.blocks
-        stop = blocks[block - 1][-1]
-        assert isinstance(stop, Stop) or block == 0
-        return self._place(stop.span)
+        if block not in self._places:
+            stop = self.form.blocks[block - 1][-1]
+            assert isinstance(stop, Stop) or block == 0
+            self._places[block] = self._place(stop.span)
+        return self._places[block]
 
     def _place(self, span: Span) -> Place:
         script, source = self._unit.script, span.source
@@ -76,8 +79,10 @@ class RoutineImage:
 
 
 class Image:
-    def __init__(self, program: Program, commands: Mapping[int, Declaration]) -> None:
-        units = Units(program)
+    def __init__(
+        self, program: Program, commands: Mapping[int, Declaration], lines: Lines | None = None
+    ) -> None:
+        units = Units(program, lines)
         self.commands = commands
         self.routines = [RoutineImage(unit, units, commands) for unit in units.all]
         scripts = [unit for unit in units.all if not unit.block]

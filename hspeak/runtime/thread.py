@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from types import FrameType
 from typing import Any
 
 from compat.core.scripts import Origin, Place, ScriptThread
+from hspeak.resumable.form import Routine
 from scheduler.waits import FINISHED, Wait
 
 #: A linked routine, the block at which to go on, and the routine's saved slots.
@@ -70,6 +71,16 @@ class CompiledThread(ScriptThread):
         stopped = self.callers if running else (*self.callers, self.frame)
         return running + [frame[0].image.place_at_block(frame[1]) for frame in reversed(stopped)]
 
+    def stopped_calls(self) -> list[Place]:
+        frames = (self.frame, *reversed(self.callers)) if self.frame else ()
+        return [frame[0].image.place_at_block(frame[1]) for frame in frames]
+
+    def slots(self, error: BaseException | None = None) -> list[tuple[Routine, Sequence[object]]]:
+        """For each of `calls`, its routine and what that routine's saved slots hold."""
+        running = [_slots(frame) for frame, _ in self._python_frames(error)]
+        stopped = self.callers if running or not self.frame else (*self.callers, self.frame)
+        return running + [(frame[0].image.form, frame[2:]) for frame in reversed(stopped)]
+
     def _python_frames(self, error: BaseException | None) -> list[tuple[FrameType, int]]:
         """Its calls that are on Python's stack, or were when `error` was raised."""
         import traceback  # Only an error, or a look at the stack, pays for this import.
@@ -88,6 +99,11 @@ class CompiledThread(ScriptThread):
                 if frame.f_code.co_name.startswith("r"):
                     return found
         return []
+
+
+def _slots(frame: FrameType) -> tuple[Routine, Sequence[object]]:
+    routine = frame.f_globals[LINKER].routine(int(frame.f_code.co_name[1:])).image.form
+    return routine, [frame.f_locals.get(f"v{index}") for index in range(routine.saved)]
 
 
 def _place(frame: FrameType, line: int) -> Place:

@@ -46,7 +46,7 @@ class Recorder(Listener):
         self.scripts_seen: set[int] = set()
 
     def attached(self, core: Core) -> None:
-        self._core = core
+        self._core, self._top = core, core.scheduler.blocking.top
 
     @property
     def ticks(self) -> int:
@@ -68,7 +68,8 @@ class Recorder(Listener):
         self._record("turn", thread, "runs", None)
 
     def waiting(self, thread: Thread, wait: Wait) -> None:
-        self._record("wait", thread, describe_wait(thread, wait), _place(thread))
+        calls = thread.stopped_calls() if isinstance(thread, ScriptThread) else []
+        self._record("wait", thread, describe_wait(thread, wait), authors_place(calls))
 
     def paused(self, thread: Thread) -> None:
         self._record_deed("pause", thread, "is paused")

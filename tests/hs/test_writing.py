@@ -81,7 +81,10 @@ def test_a_library_script_that_needs_threads_matters_only_if_called():
     assert error.span.spelling == "outer"
 
 
-@pytest.mark.parametrize(("condition", "test"), [("x", "not, x"), ("x == 2", "not_equal, x, 2")])
+@pytest.mark.parametrize(
+    ("condition", "test"),
+    [("x", "not, x"), ("x == 2", "not_equal, x, 2"), ("x >= 2", "less_than, x, 2")],
+)
 def test_our_assert_is_written_in_the_engine_s_commands(condition, test):
     program = read_program(written(in_script(f"assert({condition})")), "t.hs")
     (check,) = program.scope.find("main").body

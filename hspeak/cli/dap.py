@@ -1,0 +1,50 @@
+"""`hspeak dap`: the debugger, for an editor, on standard input and output."""
+
+import os
+import sys
+from argparse import ArgumentParser, Namespace
+from contextlib import redirect_stderr
+from functools import partial
+from io import FileIO, StringIO
+
+from compat.text import FileError
+from hspeak.cli import debug
+from hspeak.cli.console import SUCCEEDED, RaisingParser, UsageError, tell
+from hspeak.debugging.dap.adapter import Adapter
+from hspeak.debugging.dap.arguments import Arguments
+from hspeak.debugging.dap.connection import Connection
+from hspeak.debugging.debugger import Debugger
+from hspeak.debugging.refusal import Refusal
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.epilog = "The editor says what to debug. docs/debugging.md shows how to set one up."
+
+
+def main(_: Namespace) -> int:
+    if sys.stdin.isatty():
+        tell("This waits for an editor to speak. To debug by hand, use `hspeak debug`.")
+    # Unbuffered, since Python cannot exit while another thread is inside a buffered read.
+    connection = Connection(FileIO(sys.stdin.fileno(), closefd=False), sys.stdout.buffer)
+    Adapter(connection, partial(_launch, connection)).run()
+    return SUCCEEDED
+
+
+def _launch(connection: Connection, arguments: Arguments) -> Debugger:
+    words = [str(word) for word in arguments.optional("args", list) or ()]
+    if game := arguments.optional("game", str):
+        words.append(f"--game={game}")
+    parser, messages = RaisingParser(), StringIO()
+    debug.add_arguments(parser)
+    try:
+        os.chdir(arguments.optional("cwd", str) or os.curdir)
+        options = parser.parse_args([*words, "--", arguments.required("program", str)])
+        with redirect_stderr(messages):
+            debugger = debug.prepare(options)
+    except (FileError, UsageError, OSError, ValueError) as error:
+        raise Refusal(str(error)) from None
+    if text := messages.getvalue():
+        connection.send.event("output", category="stderr", output=text)
+    if debugger is None:
+        raise Refusal("the scripts have errors, which are listed in the debug console")
+    return debugger

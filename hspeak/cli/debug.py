@@ -1,0 +1,39 @@
+"""`hspeak debug`: steps through scripts at a terminal."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+from copy import deepcopy
+from io import TextIOWrapper
+
+from compat.input.player import Player
+from hspeak.cli import scenes
+from hspeak.cli.console import FAILED, SUCCEEDED
+from hspeak.debugging.debugger import Debugger
+from hspeak.debugging.terminal import Terminal
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    scenes.add_arguments(parser)
+    parser.add_argument(
+        "--manual", action="store_true", help="leave text boxes and key waits for you to advance"
+    )
+
+
+def prepare(options: Namespace) -> Debugger | None:
+    """Return None if the target has errors, which have then been reported."""
+    setup = scenes.prepare(options)
+    if setup is None:
+        return None
+    # It is read once, so that editing the file cannot change the past.
+    player = scenes.player(options) or Player(automatic=not options.manual)
+    return Debugger(setup, lambda: deepcopy(player), options.ticks)
+
+
+def main(options: Namespace) -> int:
+    debugger = prepare(options)
+    if debugger is None:
+        return FAILED
+    if isinstance(sys.stdin, TextIOWrapper):
+        sys.stdin.reconfigure(errors="replace")
+    Terminal(debugger, options.quiet).run()
+    return SUCCEEDED

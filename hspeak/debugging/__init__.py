@@ -1,0 +1,1 @@
+"""The debugger, and its two faces: a terminal, and the Debug Adapter Protocol."""

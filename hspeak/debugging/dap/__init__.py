@@ -1,0 +1,1 @@
+"""The debugger, for editors that speak the Debug Adapter Protocol."""

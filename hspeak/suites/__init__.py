@@ -1,0 +1,1 @@
+"""Finds and runs authors' tests, for `hspeak test` and for pytest."""

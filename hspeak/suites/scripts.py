@@ -1,0 +1,129 @@
+"""Tests that are scripts. Each has a game to itself, and passes if it ends with no error."""
+
+from functools import partial
+from pathlib import Path
+
+from compat.core.core import Core
+from compat.core.events import Listener
+from compat.core.scripts import ScriptThread
+from compat.game import Game, Scene
+from compat.records import replace
+from compat.text import FileError, fold
+from hspeak.cli.account import fault_lines, tally_lines, unfinished_lines
+from hspeak.compiler.expressions import OWN_ASSERTIONS
+from hspeak.compiler.program import Program, compile_program
+from hspeak.compiler.symbols import Constant, Script
+from hspeak.project import open_project
+from hspeak.session import advance, begin
+from hspeak.suites.cases import MODES, Case, Options, Result, compile_errors
+from hspeak.suites.coverage import image_for
+from hspeak.syntax.diagnostics import counted
+from scheduler.observer import Ending
+from scheduler.thread import Thread
+
+#: The name of the test that stands for a file which cannot be compiled.
+COMPILING = "(compiling)"
+
+
+def script_cases(path: Path, options: Options) -> list[Case]:
+    try:
+        file = _File(path, options)
+        errors = compile_errors(file.program)
+    except FileError as error:
+        errors = [f"error: {error}"]
+    if errors:
+        return [Case(path, 1, COMPILING, partial(Result, errors))]
+    return [
+        Case(
+            path,
+            script.span.line,
+            f"{script.spelling} [{mode}]" if mode else script.spelling,
+            partial(file.run, script, MODES.get(mode)),
+        )
+        for script in file.program.scripts
+        if script.span and script.span.source.name == str(path) and _is_test(script)
+        for mode in options.modes or [""]
+    ]
+
+
+def _is_test(script: Script) -> bool:
+    return not script.parent and fold(script.spelling).startswith("test")
+
+
+class _File:
+    def __init__(self, path: Path, options: Options) -> None:
+        self._path = path
+        self._options = options
+        project = open_project(
+            str(path),
+            game=options.game_for(path),
+            plotscr=options.plotscr,
+            includes=options.includes,
+        )
+        library = project.library()
+        library = replace(library, symbols=[*library.symbols, Constant(OWN_ASSERTIONS, 1)])
+        self.program: Program = compile_program(project.sources, library)
+        self._data = project.data
+        self._image = image_for(self.program, options.coverage) if self.program.ok else None
+
+    def run(self, script: Script, multitasking: bool | None) -> Result:
+        path, options = self._path, self._options
+        setup = options.set_up(self._data, self.program)
+        defaults = [default or 0 for default in script.defaults or ()]
+        scene = replace(setup.scene or Scene(), script=script.id, arguments=defaults)
+        setup = replace(setup, scene=scene, multitasking=multitasking, image=self._image)
+        player = options.player_for(*_own_inputs(path, script), path.with_suffix(".input"))
+        watcher = _Watcher(script)
+        game = begin(setup, player, watcher)
+        ending = None
+        while not (watcher.ending or ending or _has_errors(game)) and game.ticks < options.ticks:
+            ending = advance(game)
+        warnings = [each for each in game.faults.all if not each.is_error]
+        notes = [line for each in warnings for line in fault_lines(each)] + tally_lines(game)
+        return Result(_failure(game, watcher, ending), watcher.traces + notes)
+
+
+def _own_inputs(path: Path, script: Script) -> list[Path]:
+    wanted = fold(f"{path.stem}.{script.spelling}.input")
+    return sorted(each for each in path.parent.iterdir() if fold(each.name) == wanted)
+
+
+class _Watcher(Listener):
+    def __init__(self, script: Script) -> None:
+        self._id = script.id
+        self._thread: Thread | None = None
+        self.ending: Ending | None = None
+        #: What ended it, if it did not end by itself.
+        self.cause = ""
+        self.traces: list[str] = []
+
+    def attached(self, core: Core) -> None:
+        self._core = core
+
+    def started(self, thread: Thread) -> None:
+        if isinstance(thread, ScriptThread) and thread.origin.id == self._id:
+            self._thread = self._thread or thread
+
+    def ended(self, thread: Thread, how: Ending) -> None:
+        if thread is self._thread:
+            self.ending = how
+            ender = self._core.scheduler.current
+            if ender is not thread:
+                self.cause = f"{ender} killed it" if ender else "the game ended or began again"
+
+    def traced(self, text: str) -> None:
+        self.traces += text.split("\n")
+
+
+def _has_errors(game: Game) -> bool:
+    return any(fault.is_error for fault in game.faults.all)
+
+
+def _failure(game: Game, watcher: _Watcher, ending: str | None) -> list[str]:
+    if _has_errors(game):
+        return [line for each in game.faults.all if each.is_error for line in fault_lines(each)]
+    if watcher.ending and not watcher.cause:
+        return []
+    reason = watcher.cause or ending or "that is the limit, which --ticks can raise"
+    gist = f"the test had not finished after {counted(game.ticks, 'tick')}: {reason}"
+    return [gist, *unfinished_lines(game)]

@@ -1,0 +1,268 @@
+"""`hspeak dap`, over real pipes.
+
+Two further checks need downloads, so they run only when asked for. With DAP_SCHEMA naming the
+protocol's debugAdapterProtocol.json, and jsonschema installed, every message is held to it. With
+@vscode/debugadapter-testsupport on NODE_PATH, that client drives the adapter too.
+"""
+
+import json
+import os
+import subprocess
+import sys
+from functools import cache
+from pathlib import Path
+
+import pytest
+
+from hspeak.debugging.dap.inspection import THE_GAME
+
+ROOT = Path(__file__).parents[2]
+ADAPTER = [sys.executable, "-m", "hspeak", "dap"]
+SOURCE = """global variable(1, Party Gold)
+plotscript, main, begin
+  variable(Lamp)
+  new script(patrol)
+  for (Lamp, 1, 3) do, begin
+    Party Gold += price(Lamp)
+    wait(2)
+  end
+  trace value(Party Gold)
+end
+script, price, item, begin
+  return(item * 2)
+end
+script, patrol, begin
+  wait(20)
+end
+"""
+
+
+@cache
+def schema():
+    return json.loads(Path(os.environ["DAP_SCHEMA"]).read_text(encoding="utf-8"))
+
+
+def check_against_schema(message):
+    import jsonschema
+
+    name = message.get("event") or (message["command"] if message["success"] else "error")
+    definition = f"#/definitions/{name[0].upper()}{name[1:]}{message['type'].title()}"
+    jsonschema.Draft4Validator(schema() | {"$ref": definition}).validate(message)
+
+
+class Editor:
+    def __init__(self, folder):
+        self.path = folder / "main.hss"
+        pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
+        self.adapter = subprocess.Popen(ADAPTER, cwd=ROOT, **pipes)
+        self.events, self.sent, self.received, self.output = [], 0, 0, ""
+
+    def _read(self):
+        length = int(self.adapter.stdout.readline().removeprefix(b"Content-Length: "))
+        assert self.adapter.stdout.readline() == b"\r\n"
+        message = json.loads(self.adapter.stdout.read(length))
+        self.received += 1
+        assert message["seq"] == self.received
+        if "DAP_SCHEMA" in os.environ:
+            check_against_schema(message)
+        if message.get("event") == "output":
+            self.output += message["body"]["output"]
+        elif message["type"] == "event":
+            self.events.append(message)
+        return message
+
+    def request(self, command, **arguments):
+        self.sent += 1
+        message = {"seq": self.sent, "type": "request", "command": command, "arguments": arguments}
+        body = json.dumps(message, ensure_ascii=False).encode()
+        self.adapter.stdin.write(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
+        self.adapter.stdin.flush()
+        while (response := self._read())["type"] != "response":
+            pass
+        assert (response["request_seq"], response["command"]) == (self.sent, command)
+        return response
+
+    def ask(self, command, **arguments):
+        response = self.request(command, **arguments)
+        assert response["success"], response["message"]
+        return response["body"]
+
+    def refusal(self, command, **arguments):
+        response = self.request(command, **arguments)
+        assert not response["success"]
+        return response["message"]
+
+    def event(self, name):
+        while not self.events:
+            self._read()
+        event = self.events.pop(0)
+        assert event["event"] == name
+        return event["body"]
+
+    def launch(self, source=SOURCE, client=None, **arguments):
+        self.path.write_text(source, encoding="utf-8")
+        self.ask("initialize", adapterID="hspeak", **client or {})
+        self.ask("launch", **{"program": "main.hss", "cwd": str(self.path.parent)} | arguments)
+        self.event("initialized")
+
+    def break_at(self, *breakpoints):
+        source = {"path": str(self.path)}
+        return self.ask("setBreakpoints", source=source, breakpoints=breakpoints)["breakpoints"]
+
+    def go(self, command, **arguments):
+        """Return why it stopped, and the line."""
+        self.ask(command, **arguments)
+        return self.stop()
+
+    def stop(self):
+        self.stopped = self.event("stopped")
+        self.frames = self.ask("stackTrace", threadId=self.stopped["threadId"])["stackFrames"]
+        return self.stopped["reason"], self.frames[0]["line"]
+
+    def scope(self, name, depth=0):
+        scopes = self.ask("scopes", frameId=self.frames[depth]["id"])["scopes"]
+        return next(each["variablesReference"] for each in scopes if each["name"] == name)
+
+    def variables(self, name, depth=0):
+        listed = self.ask("variables", variablesReference=self.scope(name, depth))["variables"]
+        return {each["name"]: each["value"] for each in listed}
+
+    def evaluate(self, expression, context="repl"):
+        frame = self.frames[0]["id"]
+        return self.ask("evaluate", expression=expression, frameId=frame, context=context)["result"]
+
+    def finish(self):
+        status = self.event("exited")["exitCode"]
+        self.event("terminated")
+        return status
+
+
+@pytest.fixture
+def editor(tmp_path):
+    editor = Editor(tmp_path)
+    with editor.adapter:
+        yield editor
+        editor.ask("disconnect")
+        assert (editor.adapter.wait(), editor.adapter.stderr.read()) == (0, b"")
+
+
+def test_breakpoints_stacks_variables_and_evaluation(editor):
+    editor.launch()
+    good, moved, bad = editor.break_at(
+        {"line": 12, "condition": "item == 2"}, {"line": 8}, {"line": 4, "condition": "nonsense"}
+    )
+    assert (moved["line"], bad["verified"], "nonsense" in bad["message"]) == (9, False, True)
+    assert editor.go("configurationDone") == ("breakpoint", 12)
+    assert editor.stopped["hitBreakpointIds"] == [good["id"]]
+    stack = [(each["name"], each["line"], each["source"]["path"]) for each in editor.frames]
+    assert stack == [("price", 12, str(editor.path)), ("main", 6, str(editor.path))]
+    assert [each["name"] for each in editor.ask("threads")["threads"]] == [
+        "patrol #2: waiting 18 more ticks",
+        "main #1: running",
+        "the game, in tick 2",
+    ]
+    assert editor.variables("Variables", depth=1) == {"Lamp": "2"}
+    assert editor.variables("Globals") == {"Party Gold": "2"}
+    assert editor.evaluate("price(item) + Party Gold") == "6"
+    assert editor.evaluate("item", "hover") == "2"
+    assert "only variables" in editor.refusal("evaluate", expression="game over", context="hover")
+    editor.evaluate('$4="caf\xe9"')
+    assert editor.variables("Strings") == {"$4": '"caf\xe9"'}
+
+    changes = [("Variables", "item", "5 * 10"), ("Globals", "Party Gold", "1000")]
+    for scope, name, value in changes:
+        editor.ask("setVariable", variablesReference=editor.scope(scope), name=name, value=value)
+    editor.break_at()
+    editor.ask("continue", threadId=1)
+    assert editor.finish() == 0
+    assert "traces: Party Gold = 1106\n" in editor.output
+
+
+def test_stepping_forwards_and_back(editor):
+    editor.launch(stopOnEntry=True)
+    assert editor.go("configurationDone") == ("entry", 4)
+    steps = ["next", "next", "stepIn", "stepOut", "next"]
+    assert [editor.go(each, threadId=1)[1] for each in steps] == [5, 6, 12, 7, 5]
+    editor.go("stepBack", threadId=1)
+    assert (editor.stopped["threadId"], editor.frames[0]["name"]) == (THE_GAME, "before tick 2")
+    editor.go("reverseContinue", threadId=THE_GAME)
+    assert editor.variables("Globals") == {"Party Gold": "0"}
+    editor.ask("setFunctionBreakpoints", breakpoints=[{"name": "patrol"}])
+    assert editor.go("continue", threadId=THE_GAME) == ("breakpoint", 15)
+
+
+def test_a_running_game_takes_breakpoints_and_can_be_paused(editor):
+    editor.launch("plotscript, main, begin\nwhile (true) do, begin\nwait\nend\nend")
+    editor.ask("configurationDone")
+    editor.break_at({"line": 3})
+    assert editor.stop() == ("breakpoint", 3)
+    editor.break_at()
+    editor.ask("continue", threadId=1)
+    assert editor.go("pause", threadId=1)[0] == "pause"
+    editor.ask("continue", threadId=1)
+
+
+def test_an_error_stops_and_a_stuck_game_takes_commands(editor):
+    source = "plotscript, main, begin\n1 / hero x\ntrace value(wait for key)\nwait for key\nend"
+    editor.launch(source, args=["--manual"])
+    assert editor.go("configurationDone") == ("exception", 2)
+    assert "division by zero" in editor.stopped["text"]
+    assert editor.go("continue", threadId=1) == ("pause", 3)
+    editor.evaluate("/press a")
+    editor.evaluate("/continue")
+    editor.event("continued")
+    assert editor.stop() == ("pause", 4)
+    assert "wait for key = 30" in editor.output
+    editor.ask("terminateThreads", threadIds=[1])
+    editor.event("thread")
+    editor.ask("continue", threadId=1)
+    assert editor.finish() == 1
+
+
+def test_errors_can_be_let_pass(editor):
+    editor.launch("plotscript, main, (trace value(1 / hero x))")
+    editor.ask("setExceptionBreakpoints", filters=[])
+    editor.ask("configurationDone")
+    assert (editor.finish(), "division by zero" in editor.output) == (1, True)
+
+
+def test_a_source_inside_a_compiled_file_is_sent_on_request(editor, hspeak):
+    source = "plotscript, main, begin\nwait\nend\n"
+    hspeak("-ky", "old.hss", "old.hs", old_hss=source)
+    Path("old.hss").unlink()
+    editor.launch(program="old.hs", stopOnEntry=True, client={"linesStartAt1": False})
+    assert editor.go("configurationDone") == ("entry", 1)
+    number = editor.frames[0]["source"]["sourceReference"]
+    assert editor.ask("source", sourceReference=number)["content"] == source
+
+
+def test_bad_requests_are_refused_and_the_conversation_goes_on(editor):
+    editor.path.write_text("plotscript, main, (wiat)")
+    assert "`program` is missing" in editor.refusal("launch")
+    assert "no file called" in editor.refusal("launch", program="nothing.hss")
+    assert "--fast" in editor.refusal("launch", program="a.hss", args=["--fast"])
+    assert "have errors" in editor.refusal("launch", program=str(editor.path))
+    assert "did you mean `wait`?" in editor.output
+    editor.launch(stopOnEntry=True)
+    other = editor.ask("setBreakpoints", source={"path": "x.hss"}, breakpoints=[{"line": 1}])
+    assert not other["breakpoints"][0]["verified"]
+    editor.go("configurationDone")
+    assert "not supported" in editor.refusal("disassemble")
+    assert "must be a whole number" in editor.refusal("stackTrace", threadId="one")
+    assert "not running" in editor.refusal("stackTrace", threadId=9)
+    assert "no longer there" in editor.refusal("variables", variablesReference=999)
+    assert "nothing is called" in editor.refusal("evaluate", expression="gold")
+
+
+@pytest.mark.parametrize("sent", [b"hello\n", b"Content-Length: 3\r\n\r\n[1]", b"A: b\r\n\r\n{}"])
+def test_anything_but_the_protocol_gets_a_message(sent):
+    done = subprocess.run(ADAPTER, cwd=ROOT, input=sent, capture_output=True)
+    assert (done.returncode, done.stdout) == (1, b"")
+    assert done.stderr.startswith(b"error: that is not the Debug Adapter Protocol")
+
+
+@pytest.mark.skipif("NODE_PATH" not in os.environ, reason="needs @vscode/debugadapter-testsupport")
+def test_the_client_from_vs_code_s_makers_can_drive_it(tmp_path):
+    (program := tmp_path / "main.hss").write_text(SOURCE)
+    client = Path(__file__).with_name("outside_client.js")
+    subprocess.run(["node", client, program, *ADAPTER], check=True, cwd=ROOT)
