@@ -75,7 +75,9 @@ def _run(setup: Setup, options: Namespace, *listeners: Listener) -> int:
         ending, interrupted = "interrupted", True
     account.flush()
     if not options.quiet:
-        tell(stopped_line(game, ending), *unfinished_lines(game))
+        # All that would be listed for a lowered game is its dispatcher, which never ends.
+        unfinished = [] if setup.program.is_lowered else unfinished_lines(game)
+        tell(stopped_line(game, ending), *unfinished)
     tell(*tally_lines(game))
     failed = any(fault.is_error for fault in game.faults.all)
     return INTERRUPTED if interrupted else FAILED if failed else SUCCEEDED

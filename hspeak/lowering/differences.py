@@ -18,8 +18,8 @@ from hspeak.syntax.diagnostics import Report
 #: Only the game's own file can settle this one.
 LATE_START = "late-start"
 
-_TELEPORT = 61
-_WANTS = (15, 16, 35, _TELEPORT)
+_SHOW_TEXT_BOX, _USE_DOOR, _FIGHT_FORMATION, _USE_NPC, _TELEPORT = 11, 15, 16, 35, 61
+_WANTS = (_USE_DOOR, _FIGHT_FORMATION, _USE_NPC, _TELEPORT)
 _SAVING_AND_LOADING = (166, 170, 174, 234)
 _FADE_SCREEN_IN, _PALETTE_CHANGES = 76, (103, 104, 106, 109, 264, 268)
 _KEY_WAITS, _ANY_KEY, _INIT_MOUSE = (9, 244), -1, 159
@@ -80,6 +80,10 @@ WARNINGS = {
     "lost-box": (
         "a box whose `instead` script is triggered while this lasts is not shown",
         "`hspeak run` shows the box, as if it had no such script",
+    ),
+    "late-box": (
+        "another script's box goes up a tick late if this NPC's box has an `instead` script",
+        "this matters only if that box is due in the very same tick",
     ),
     "many-triggers": (
         f"scripts are lost if over {_MOST_TRIGGERS} are triggered in one tick",
@@ -197,6 +201,8 @@ class _Check:
             self._warn("old-handles", survey.calls(_IMPORT_GLOBALS))
         if self._roles.has_instead_scripts:
             self._warn("lost-box", survey.calls(commands.PAUSE_SCRIPT_TRIGGERS))
+            if self._reach.calls_under(self._reach.free_roots, _SHOW_TEXT_BOX):
+                self._warn("late-box", survey.calls(_USE_NPC))
         timers = self._first_arguments(_ALLOCATE_TIMERS)
         self._warn(
             "many-triggers", (it for it, count in timers if count is None or count > _MOST_TRIGGERS)

@@ -42,6 +42,7 @@ class Document:
             page.comment(line)
         self._write_declarations()
         page.lines += scripts
+        self._declare_constants(of_run_time=True)
         return page.finish()
 
     def _write_scripts(self) -> None:
@@ -133,11 +134,18 @@ class Document:
             "define function",
             [(each.id, names.of(each), *_signature(each.defaults)) for each in commands],
         )
-        constants = (each for each in names.to_declare if isinstance(each, Constant))
-        self._declare(
-            "define constant",
-            [(self._settings.get(each, each.value), names.of(each)) for each in constants],
-        )
+        self._declare_constants(of_run_time=False)
+
+    def _declare_constants(self, of_run_time: bool) -> None:
+        rows = [
+            (each.span.source.name, each.span.start, self._settings.get(each, each.value), each)
+            for each in self._names.to_declare
+            if isinstance(each, Constant)
+            and each.span
+            and run_time_part().owns(each) == of_run_time
+        ]
+        rows.sort(key=lambda row: row[:2])
+        self._declare("define constant", [(value, self._names.of(it)) for *_, value, it in rows])
 
     def _declare(self, word: str, rows: list[tuple[object, ...]]) -> None:
         if rows:

@@ -134,6 +134,15 @@ def test_a_box_is_lost_with_its_instead_script_while_triggers_are_paused():
     ]
 
 
+def test_a_box_is_late_if_an_npc_s_box_was_expected_in_its_place():
+    toml = '[bits]\n34 = false\n[boxes.1]\ninstead-script = "other"\n[boxes.2]\n'
+    body = "new script(use npc(0))\nshow text box(2), wait, trace value(current text box)"
+    both = Both(main(body, "plotscript, other ()"), toml + "[maps.0.npcs.0]\nat = [3, 3]\nbox = 1")
+    assert both.warnings == [("late-box", 2)]
+    assert [run.told("box")[0][0] for run in both.play()] == [0, 1]
+    assert both.agreed() == [(1, "current text box = 2")]
+
+
 @pytest.mark.parametrize("saves_omit_scripts", ["true", "false"])
 def test_otherwise_paused_triggers_act_as_if_they_had_no_scripts(saves_omit_scripts):
     toml = f'[bits]\n18 = {saves_omit_scripts}\n[triggers]\nmenu-key = "key"\ngame-over = "over"'
