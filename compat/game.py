@@ -76,28 +76,44 @@ class Game(Core):
         self.formation_cursor = 0
         #: Why the game is over, once it is.
         self.ending: str | None = None
-        self._forced_mode = multitasking
+        self.forced_mode = multitasking
+        self.has_begun = False
         self._quitting: str | None = None
         self._restarting: Sequence[int] | None = None
         self._named_ids: list[int] = []
+        self.world: World
         self._slices_by_handle: dict[int, Slice] = {}
-        self.world = self._new_world()
+        self.take_up(self._new_world())
 
     def begin(self, scripts: Scripts, scene: Scene | None = None) -> None:
         """Start a new game. Nothing runs until the first tick."""
         self.link(scripts)
+        self.has_begun = True
         self._new_game(scene or Scene())
+
+    def force_mode(self, multitasking: bool | None) -> None:
+        """Override the game's own bit, before it has begun."""
+        self.forced_mode = multitasking
+        self.take_up(self._new_world())
 
     def link(self, scripts: Scripts) -> None:
         """Find each script that the game names, as the editor does on importing them."""
-        self.scripts, self._named_ids = scripts, []
+        ids = []
         for name, id, required_by in self.data.script_names:
             origin = scripts.named(name)
             if origin is None and required_by:
                 raise FileError(f"{required_by}: there is no script called `{name}`")
-            self._named_ids.append(origin.id if origin else id)
+            ids.append(origin.id if origin else id)
+        self.scripts, self._named_ids = scripts, ids
         if self.player.disorder:
             self.player.disorder.link(self)
+
+    def take_up(self, world: World) -> None:
+        """Put another world in place of this one."""
+        slices = dict(world.slices.by_handle)
+        self._slices_by_handle.clear()
+        self._slices_by_handle.update(slices)
+        self.world, world.slices.by_handle = world, self._slices_by_handle
 
     def inline_names(self) -> dict[str, object]:
         return super().inline_names() | {"H": self._slices_by_handle}
@@ -203,11 +219,9 @@ class Game(Core):
 
     def _new_world(self) -> World:
         general = list(self.data.general)
-        if self._forced_mode is not None:
-            write_bit(general, Bit.MULTITASKING, self._forced_mode)
+        if self.forced_mode is not None:
+            write_bit(general, Bit.MULTITASKING, self.forced_mode)
         world = World(general, [copy(each) for each in self.data.global_npc_types])
-        self._slices_by_handle.clear()
-        world.slices.by_handle = self._slices_by_handle
         self.multitasking = world.bit(Bit.MULTITASKING)
         self.no_implicit_waits = self.multitasking and world.bit(Bit.NO_IMPLICIT_WAITS)
         return world
@@ -222,7 +236,7 @@ class Game(Core):
         self._drop_scripts(reason)
         self.globals[:] = [0] * len(self.globals)
         self.strings[:] = [""] * len(self.strings)
-        self.world = self._new_world()
+        self.take_up(self._new_world())
 
     def _new_game(self, scene: Scene) -> None:
         world, general = self.world, self.world.general

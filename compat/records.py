@@ -66,6 +66,13 @@ def field_names(cls: type) -> list[str]:
     return list(vars(cls)["_record_fields"])
 
 
+def fill_in_defaults(instance: object) -> None:
+    """For a record that was made without its `__init__`."""
+    for name, each in getattr(instance, "_record_fields", {}).items():
+        if each.factory or each.default is not _REQUIRED:
+            setattr(instance, name, each.factory() if each.factory else each.default)
+
+
 def replace(original: T, /, **changes: Any) -> T:
     """A copy, with some fields changed."""
     copy = object.__new__(type(original))

@@ -83,6 +83,13 @@ def open_project(
     return Project(data, _scripts(target, first), plotscr)
 
 
+def blank_project() -> Project:
+    """The editor's blank game, with no scripts yet."""
+    data = _with_main(GameData())
+    data.new_game_is_optional = True
+    return Project(data, Sources([], LocalFiles(Path())))
+
+
 def open_game(path: Path) -> GameData:
     """A game's world, without its scripts."""
     return _open_rpg(path, None).data if is_rpg(path) else _open_game(path)[0]

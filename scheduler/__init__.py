@@ -1,6 +1,22 @@
 """Threads that take turns, one tick at a time. Knows no language and no game.
 
-Nothing here is public yet. docs/ordering.md gives the rules that the comments cite by number.
+docs/coroutines.md describes what is public, and docs/ordering.md gives the rules that the comments
+cite by number.
 """
 
-__all__: list[str] = []
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from scheduler.limits import LimitError
+    from scheduler.tasks import Runner, Task, children, spawn, until, wait
+
+__all__ = ["LimitError", "Runner", "Task", "children", "spawn", "until", "wait"]
+
+
+def __getattr__(name: str) -> object:
+    """Imported when first asked for, so that the command line does not wait for them."""
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from scheduler import tasks
+
+    return getattr(tasks, name)

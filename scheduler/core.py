@@ -11,7 +11,7 @@ from scheduler.family import Family, has_offspring, offspring
 from scheduler.limits import LimitError, Limits
 from scheduler.observer import Ending, Observer
 from scheduler.order import Order
-from scheduler.thread import ENDED, NEVER, PAUSED, Thread
+from scheduler.thread import COMPLETED, ENDED, NEVER, PAUSED, Thread
 from scheduler.waits import (
     FINISHED,
     NEXT_TICK,
@@ -36,15 +36,16 @@ class Scheduler:
         #: Whether the last thread uncovered in this tick was not in a wait.
         self.uncovered_ready = False
 
-        self._order = Order()
-        self._agenda = agenda = Agenda()
-        self._family = Family()
+        self.order = Order()
+        self.agenda = agenda = Agenda()
+        self.family = Family()
         self.blocking = BlockingStack(agenda, self.limits)
         self.budget = Budget(self.limits.budget, lambda: (agenda.now, agenda.cursor))
 
-        self._last_handle = 0
+        self.last_handle = 0
         self._nesting = 1
         self._newborn: list[Thread] = []
+        self.last_in_order: Thread | None = None
         self._moves: list[tuple[Thread, Thread, bool]] = []
         self._observers: list[Observer] = []
         self._turn_observers: list[Observer] = []
@@ -54,11 +55,16 @@ class Scheduler:
         if observer.watches_turns:
             self._turn_observers.append(observer)
 
+    def stop_observing(self, observer: Observer) -> None:
+        self._observers.remove(observer)
+        if observer.watches_turns:
+            self._turn_observers.remove(observer)
+
     # Looking at threads
 
     def __iter__(self) -> Iterator[Thread]:
         """The live threads, in list order."""
-        return (thread for thread in self._order if thread.alive)
+        return (thread for thread in self.order if thread.alive)
 
     def after(self, thread: Thread) -> Thread | None:
         following = thread.next
@@ -68,16 +74,16 @@ class Scheduler:
 
     def turns_left(self, thread: Thread) -> int:
         """In which of its coming turns a sleeping thread will wake."""
-        return self._agenda.turns_left(thread)
+        return self.agenda.turns_left(thread)
 
     def due(self) -> Iterator[Thread]:
         """The threads that will get a turn even if no other thread does anything."""
-        return self._agenda.booked()
+        return self.agenda.booked()
 
     @property
     def has_sleeper(self) -> bool:
         """Whether a thread is plainly about to wake: a quick test that errs towards false."""
-        soonest = self._agenda.upcoming[-1:]
+        soonest = self.agenda.upcoming[-1:]
         return bool(soonest) and soonest[0].wait is None and soonest[0].due != NEVER
 
     @property
@@ -87,9 +93,17 @@ class Scheduler:
 
     # Starting threads. One that starts during a turn runs as soon as its starter stops.
 
-    def start(self, thread: Thread, *, blocking: bool = False) -> None:
-        """Put a thread with no parent at the front of the list (rules 2.2, 2.5 and 5.2)."""
-        self._admit(thread, None, paused=False)
+    def start(self, thread: Thread, *, blocking: bool = False, in_order: bool = False) -> None:
+        """Put a thread with no parent at the front of the list (rules 2.2, 2.5 and 5.2).
+
+        With `in_order`, it goes behind any others that were started so and have yet to run.
+        """
+        ahead = self.last_in_order if in_order and not blocking else None
+        self._admit(thread, ahead if ahead and ahead.alive else None, paused=False)
+        if in_order and not blocking:
+            self.last_in_order = thread
+            if ahead in self._newborn:
+                self._newborn.insert(0, self._newborn.pop())
         if blocking:
             self.blocking.push(thread)
         for observer in self._observers:
@@ -99,7 +113,7 @@ class Scheduler:
         """Put `child` directly before the running thread `parent` (rules 2.4 and 3.5)."""
         self.budget.spend(self.limits.start_cost)
         self._admit(child, parent.previous, paused)
-        self._family.adopt(parent, child)
+        self.family.adopt(parent, child)
         for observer in self._observers:
             observer.started(child)
 
@@ -110,32 +124,32 @@ class Scheduler:
             raise LimitError(f"{limits.threads:,} scripts are already running")
         if runs_at_once and self._nesting >= limits.nesting:
             raise LimitError(f"{limits.nesting} scripts have started one another without waiting")
-        thread.handle = self._last_handle = self._last_handle + 1
+        thread.handle = self.last_handle = self.last_handle + 1
         thread.stopped = PAUSED if paused else 0
         self.threads[thread.handle] = thread
-        self._order.insert(thread, previous)
+        self.order.insert(thread, previous)
         if runs_at_once:
             self._newborn.append(thread)
         else:
-            self._agenda.book(thread, 1)
+            self.agenda.book(thread, 1)
 
     # Acting on threads
 
     def pause(self, thread: Thread) -> None:
         if thread.alive and not thread.paused:
-            self._agenda.stop(thread, PAUSED)
+            self.agenda.stop(thread, PAUSED)
             for observer in self._observers:
                 observer.paused(thread)
 
     def resume(self, thread: Thread) -> None:
         if thread.alive and thread.paused:
-            self._agenda.unstop(thread, PAUSED)
+            self.agenda.unstop(thread, PAUSED)
             for observer in self._observers:
                 observer.resumed(thread)
 
     def kill(self, handle: int, *, descendants: bool = False) -> None:
         """End a thread. Its descendants can be ended even after it has (rule 3.7)."""
-        thread = self.threads.get(handle) or self._family.ancestors.get(handle)
+        thread = self.threads.get(handle) or self.family.ancestors.get(handle)
         if thread is not None:
             for victim in [thread, *offspring(thread, True)] if descendants else [thread]:
                 self._end(victim, Ending.KILLED)
@@ -148,18 +162,18 @@ class Scheduler:
     def move(self, thread: Thread, other: Thread, *, after: bool) -> None:
         """Put `thread` before or after `other`, once this tick's walk is over."""
         self._moves.append((thread, other, after))
-        if self._agenda.cursor is None:
+        if self.agenda.cursor is None:
             self._apply_moves()
 
     # The walk
 
     def tick(self) -> None:
         """Give each thread that is due its turn, in list order."""
-        agenda = self._agenda
+        agenda = self.agenda
         due = agenda.advance()
         now, woken, upcoming = agenda.now, agenda.woken, agenda.upcoming
         next_tick, newborn, watched = now + 1, self._newborn, self._turn_observers
-        self.uncovered_ready = False
+        self.uncovered_ready, self.last_in_order = False, None
         for thread in due:
             if woken:
                 self._run_woken(before=thread)
@@ -191,26 +205,29 @@ class Scheduler:
             self._apply_moves()
 
     def _run_woken(self, before: Thread | None) -> None:
-        woken, now = self._agenda.woken, self._agenda.now
+        woken, now = self.agenda.woken, self.agenda.now
         while woken and (before is None or (before.due == now and woken[0] < before)):
             thread = heappop(woken)
             thread.queued = False
             if thread.due == now:
                 self._visit(thread)
             elif not thread.alive:
-                self._order.remove(thread)
+                self.order.remove(thread)
 
     def _visit(self, thread: Thread) -> None:
-        self._agenda.cursor = self.current = thread
+        self.agenda.cursor = self.current = thread
         thread.due = NEVER
-        if isinstance(thread.wait, Condition):
+        if isinstance(wait := thread.wait, Condition):
             try:
-                result = thread.wait.poll()
+                result = wait.poll()
             except Exception as error:
                 self._complete_turn(thread, error)
                 return
+            if self._newborn or thread.stopped:
+                self._complete_turn(thread, wait if result is None else Proceed(result))
+                return
             if result is None:
-                self._agenda.book(thread, 1)
+                self.agenda.book(thread, 1)
                 return
             thread.result = result
         self._complete_turn(thread, self._step(thread, first=True))
@@ -244,16 +261,17 @@ class Scheduler:
                 self._begin_wait(thread, outcome)
             nest += [(child, self._nesting + 1, True) for child in self._newborn]
             self._newborn.clear()
+            self.last_in_order = None
             while nest and nest[-1][0].stopped:
-                self._agenda.book(nest.pop()[0], 1)
+                self.agenda.book(nest.pop()[0], 1)
             if not nest:
                 break
             thread, self._nesting, first = nest.pop()
             outcome = self._step(thread, first)
         self._nesting = 1
         if not owner.alive and not owner.queued:
-            self._order.remove(owner)
-        self._agenda.cursor = None
+            self.order.remove(owner)
+        self.agenda.cursor = None
 
     def _begin_wait(self, thread: Thread, wait: Wait) -> None:
         if wait is FINISHED:
@@ -264,7 +282,7 @@ class Scheduler:
         for observer in self._turn_observers:
             observer.waiting(thread, wait)
         if isinstance(wait, Sleep):
-            self._agenda.book(thread, wait.turns)
+            self.agenda.book(thread, wait.turns)
             return
         thread.wait = wait
         if isinstance(wait, Join) and wait.target.alive:
@@ -273,21 +291,24 @@ class Scheduler:
         elif isinstance(wait, JoinChildren) and has_offspring(thread, wait.descendants):
             self._check_for_deadlock(thread)
         else:
-            self._agenda.book(thread, 1)
+            self.agenda.book(thread, 1)
 
     def _apply_moves(self) -> None:
         for thread, other, after in self._moves:
             if thread.alive and other.alive and thread is not other:
-                self._order.remove(thread)
-                self._order.insert(thread, other if after else other.previous)
+                self.order.remove(thread)
+                self.order.insert(thread, other if after else other.previous)
         self._moves.clear()
-        self._agenda.shuffled = True
+        self.agenda.shuffled = True
 
     # Ending threads
 
-    def _fail(self, thread: Thread, error: Exception, nest: list[Thread]) -> None:
+    def report(self, thread: Thread, error: Exception) -> None:
         for observer in self._observers:
             observer.failed(thread, error)
+
+    def _fail(self, thread: Thread, error: Exception, nest: list[Thread]) -> None:
+        self.report(thread, error)
         self._end(thread, Ending.FAILED)
         if isinstance(error, OverrunError):
             for member in reversed(nest):
@@ -296,14 +317,14 @@ class Scheduler:
     def _end(self, thread: Thread, how: Ending) -> None:
         if not thread.alive:
             return
-        self._agenda.stop(thread, ENDED)
+        self.agenda.stop(thread, ENDED | COMPLETED * (how is Ending.FINISHED))
         del self.threads[thread.handle]
         # The walk still compares these two by label, so it takes them out of the list itself.
-        if thread is not self._agenda.cursor and not thread.queued:
-            self._order.remove(thread)
+        if thread is not self.agenda.cursor and not thread.queued:
+            self.order.remove(thread)
         if isinstance(thread.wait, Join):
             thread.wait.target.own_kin().joiners.pop(thread, None)
-        thread.wait = None
+        wait, thread.wait = thread.wait, None
         for observer in self._observers:
             observer.ended(thread, how)
         self._wake_dependants(thread)
@@ -311,6 +332,8 @@ class Scheduler:
             self.uncovered_ready = uncovered.wait is READY
             if isinstance(uncovered.wait, Dependency):
                 self._check_for_deadlock(uncovered)
+        if isinstance(wait, Condition):
+            wait.abandon()
         if thread is not self.current:
             thread.release()
 
@@ -318,13 +341,13 @@ class Scheduler:
         dependants = list(ended.kin.joiners) if ended.kin else []
         if ended.kin:
             ended.kin.joiners.clear()
-        elder = self._family.bury(ended)
+        elder = self.family.bury(ended)
         wait = elder.wait if elder else None
         if elder and isinstance(wait, JoinChildren) and not has_offspring(elder, wait.descendants):
             dependants.append(elder)
         for thread in dependants:
             thread.wait = READY
-            self._agenda.book(thread, 1)
+            self.agenda.book(thread, 1)
 
     def _check_for_deadlock(self, thread: Thread) -> None:
         cycle = find_cycle(thread, self.blocking)

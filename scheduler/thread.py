@@ -11,6 +11,8 @@ from scheduler.waits import READY, Wait
 PAUSED: Final = 1
 HELD: Final = 2
 ENDED: Final = 4
+#: It ended by coming to its end.
+COMPLETED: Final = 8
 
 NEVER: Final = -1
 
@@ -88,6 +90,10 @@ class Thread:
     @property
     def alive(self) -> bool:
         return not self.stopped & ENDED
+
+    @property
+    def returned(self) -> Any:
+        return self.result if self.stopped & COMPLETED else None
 
     @property
     def paused(self) -> bool:

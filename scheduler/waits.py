@@ -45,6 +45,9 @@ class Condition(Wait):
         """Say what is awaited, in words that can follow "waiting for"."""
         raise NotImplementedError
 
+    def abandon(self) -> None:
+        """The thread has been ended while it was waiting."""
+
 
 class Dependency(Wait):
     """A wait for other threads, which can therefore be part of a deadlock."""

@@ -19,6 +19,14 @@ class Twister:
         words = accumulate(range(_WORDS - 1), _next_word, initial=seed & 0xFFFFFFFF)
         self._generator.setstate((3, (*words, _WORDS), None))
 
+    @property
+    def state(self) -> tuple[int, ...]:
+        return tuple(self._generator.getstate()[1])
+
+    @state.setter
+    def state(self, words: tuple[int, ...]) -> None:
+        self._generator.setstate((3, words, None))
+
     def fraction(self) -> float:
         return self._generator.getrandbits(32) / (1 << 32)
 

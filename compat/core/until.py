@@ -22,10 +22,14 @@ class Test(NamedTuple):
         return Until(self, game, numbers)
 
 
+#: Every test, by its wording, which is how a saved game names it.
+TESTS: dict[str, Test] = {}
+
+
 def awaiting(
     wording: str, stalled: Callable[..., bool] | None = None
 ) -> Callable[[Callable[..., bool | int]], Test]:
-    return lambda over: Test(wording, over, stalled)
+    return lambda over: TESTS.setdefault(wording, Test(wording, over, stalled))
 
 
 class Until(Condition):

@@ -88,6 +88,10 @@ def _actions(tick: int, verb: str, rest: str) -> Iterator[Action]:
             yield from (Action(start, "press", key), Action(start + 1, "release", key))
 
 
+def key_called(name: str) -> int | None:
+    return _keys().get(fold(name))
+
+
 def _key(name: str) -> int:
     if fold(name) not in key_names():
         meant = nearest(fold(name), key_names())

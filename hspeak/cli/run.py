@@ -17,6 +17,7 @@ from hspeak.session import Setup, begin, play
 def add_arguments(parser: ArgumentParser) -> None:
     scenes.add_arguments(parser)
     add = parser.add_argument
+    add("--watch", action="store_true", help="run again whenever a source changes")
     add(
         "--trace",
         type=Path,
@@ -52,6 +53,14 @@ def _lead_in(text: str) -> None:
 def main(options: Namespace) -> int:
     if options.trace_script and not options.trace:
         raise UsageError("--trace-script needs --trace FILE")
+    if not options.watch:
+        return _compile_and_run(options)
+    from hspeak.cli.watching import watch
+
+    return watch(_compile_and_run, options)
+
+
+def _compile_and_run(options: Namespace) -> int:
     setup = scenes.prepare(options)
     if setup is None:
         return FAILED

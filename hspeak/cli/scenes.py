@@ -76,6 +76,8 @@ def prepare(options: Namespace) -> Setup | None:
     project = targets.open_target(options)
     with progress(lambda: "Compiling"):
         program = compile_with_cache(project)
+    if "sources" in options:
+        options.sources |= {Path(each.name) for each in program.sources if not each.library}
     for diagnostic in program.diagnostics:
         if diagnostic.is_error or not options.quiet:
             tell(*as_lines(diagnostic), "")

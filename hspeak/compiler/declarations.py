@@ -57,6 +57,7 @@ class Layer:
     scope: Scope
     operators: dict[str, Operator]
     outlines: list[Outline] = field(default_factory=list)
+    wide_text: bool = False
 
 
 class Declarations:

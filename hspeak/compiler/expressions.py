@@ -16,6 +16,7 @@ from hspeak.compiler.symbols import (
     UNARY,
     Command,
     Constant,
+    HostCommand,
     Keyword,
     MathFunction,
     Op,
@@ -180,6 +181,8 @@ class ExpressionBuilder:
                 f"{message}: {obsolete.message}" if obsolete.message else message,
                 hint,
             )
+        if isinstance(target, HostCommand):
+            return self._host_call(form, target)
         if target.defaults is None:
             return tree.Call(span, target, self.arguments(form, 0, MAX_ARGUMENTS))
         if not form.arguments and target is self._library.find("killscript"):
@@ -187,6 +190,18 @@ class ExpressionBuilder:
         required = target.defaults.count(None)
         arguments = self.arguments(form, required, len(target.defaults))
         return tree.Call(span, target, self._with_defaults(target, arguments, span))
+
+    def _host_call(self, form: Form, target: HostCommand) -> tree.Node:
+        arguments = self.arguments(form, target.required, len(target.literals))
+        for number, (given, allowed) in enumerate(
+            zip(form.arguments, target.literals, strict=False), 1
+        ):
+            written = str if given.token.kind is Kind.STRING else float
+            if isinstance(given.meaning, tree.Text) and written is not allowed:
+                what = "text" if written is str else "a number with a decimal point"
+                message = f"argument {number} of {quoted(form.token.spelling)} cannot be {what}"
+                self._report.error("bare-string", given.token, message)
+        return tree.Call(form.token, target, arguments)
 
     def _with_defaults(
         self, target: Routine, given: list[tree.Node], span: Span

@@ -1,6 +1,6 @@
 """Runs the compiler's stages."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 
 from compat.records import field, record
@@ -32,6 +32,8 @@ class Sources:
 
     texts: Sequence[Source]
     files: Files
+    #: For any of those, by name, whose includes are found elsewhere.
+    other_files: Mapping[str, Files] = field(default_factory=dict)
 
 
 @record()
@@ -78,10 +80,11 @@ class Program:
 
 @record()
 class Settings:
-    """What HSpeak's flags can change."""
+    """What HSpeak's flags, or a host, can change."""
 
     folds: bool = True
     warns_of_unused: bool = False
+    wide_text: bool = False
     earlier_ids: EarlierIds = field(default_factory=dict)
 
 
@@ -96,6 +99,7 @@ def compile_program(game: Sources, library: Library, settings: Settings | None =
             declarations.read(_tokens(game, provided, report)),
         ]
         program.scope, program.operators = layers[-1].scope, layers[-1].operators
+        layers[-1].wide_text = settings.wide_text
         program.library_version = declarations.library_version
         program.scripts = declarations.number_scripts(settings.earlier_ids)
         for layer in layers:
@@ -115,4 +119,8 @@ def compile_program(game: Sources, library: Library, settings: Settings | None =
 
 def _tokens(sources: Sources, provided: Collection[str], report: Report) -> list[Token]:
     includer = Includer(sources.files, report, provided)
-    return [token for text in sources.texts for token in includer.tokens(text)]
+    tokens = []
+    for text in sources.texts:
+        includer.files = sources.other_files.get(text.name, sources.files)
+        tokens += includer.tokens(text)
+    return tokens

@@ -1,5 +1,6 @@
 """Looks up each token of a body, and hands it to the parser as the right kind of terminal."""
 
+import re
 from collections.abc import Iterator
 
 from hspeak.compiler import tree
@@ -11,6 +12,7 @@ from hspeak.compiler.symbols import (
     VALUE_WORDS,
     Constant,
     Global,
+    HostCommand,
     Keyword,
     Local,
     Script,
@@ -31,6 +33,7 @@ Form = grammar.Form[tree.Node | Symbol | None]
 
 # What other languages put before `=` to mean "not equal".
 _NOT_SIGNS = "!~"
+_DECIMAL = re.compile(r"-?[0-9]{0,15}\.[0-9]{1,15}")
 
 
 def word_of(form: Form) -> Word | None:
@@ -84,7 +87,8 @@ class Resolver:
                     self._check_for_subtraction(token)
                 elif pending and token.gap is Gap.NEW_LINE and self._is_statement(token):
                     yield self._missing_operand(pending, "right", index)
-                meaning = self._meaning(token, index)
+                literal = not pending and callers and self._literal(callers[-1], index)
+                meaning = literal or self._meaning(token, index)
                 takes = isinstance(meaning, Symbol) or (
                     isinstance(meaning, tree.Invalid) and self._bracket_on_line(index)
                 )
@@ -98,6 +102,20 @@ class Resolver:
             index += 1
         if pending:
             yield self._missing_operand(pending, "right", index)
+
+    def _literal(self, caller: Token, index: int) -> tree.Text | None:
+        """Text or a decimal, if it is the whole of an argument of a host's command."""
+        token = self._tokens[index]
+        is_decimal = (
+            token.kind is Kind.NAME and "." in token.text and _DECIMAL.fullmatch(token.text)
+        )
+        if not (is_decimal or token.kind is Kind.STRING):
+            return None
+        following = self._tokens[index + 1]
+        is_operand = following.kind is not Kind.STRING and following.text in self._layer.operators
+        if is_operand or not isinstance(self._scope.find(caller.text), HostCommand):
+            return None
+        return tree.Text(token, token.text, wide=True)
 
     def _bracket_on_line(self, index: int) -> bool:
         return opens_at(self._tokens, index + 1) and self._tokens[index + 1].gap is not Gap.NEW_LINE
@@ -177,7 +195,7 @@ class Resolver:
         if token.kind is Kind.NUMBER:
             return tree.Number(token, int(token.text))
         if token.kind is Kind.TEXT:
-            return tree.Text(token, token.text)
+            return tree.Text(token, token.text, self._layer.wide_text)
         if token.kind is Kind.STRING:
             hint = 'put it in a numbered string, and use that: `$1 = "text"`'
             self._report.error("bare-string", token, "text cannot be used directly", hint)

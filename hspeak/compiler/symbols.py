@@ -178,6 +178,15 @@ class Command(Routine):
 
 
 @record(eq=False)
+class HostCommand(Command):
+    """A Python function. It fills in its own defaults, and can take text and decimals."""
+
+    required: int
+    #: For each parameter, the type of literal that it takes besides whole numbers, if any.
+    literals: list[type | None]
+
+
+@record(eq=False)
 class Script(Routine):
     trigger: int
     parent: Script | None
@@ -188,6 +197,8 @@ class Script(Routine):
     #: What can build its body. The body itself is missing only until it is first asked for.
     recipe: Callable[[], Block] | None = None
     built: Block | None = None
+    #: The layout of its shared variables, if that is not just the order of `locals`.
+    layout: list[Local] | None = None
 
     @property
     def body(self) -> Block:
@@ -220,6 +231,7 @@ _KINDS: dict[type, str] = {
     Global: "a global variable",
     Local: "a variable",
     Command: "a command",
+    HostCommand: "a command",
     Script: "a script",
 }
 

@@ -36,6 +36,8 @@ class Id(Node):
 @record(eq=False)
 class Text(Node):
     value: str
+    #: Whether it can hold any character. The engine's own strings are bytes.
+    wide: bool = False
 
 
 @record(eq=False)

@@ -55,7 +55,7 @@ class ExpressionLowering:
             case tree.Read():
                 return self.slots.place(node.variable)
             case tree.Text():
-                return form.Text(node.value)
+                return form.Text(node.value, node.wide)
             case tree.Math():
                 return self._math(node)
             case tree.Assign():

@@ -30,6 +30,7 @@ class Constant:
 @record()
 class Text:
     value: str
+    wide: bool = False
 
 
 @record()

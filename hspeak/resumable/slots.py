@@ -5,6 +5,10 @@ from hspeak.compiler.symbols import Global, Local, Script
 from hspeak.resumable.form import Cell, Constant, GlobalCell, Slot, Unit, Value, Variable
 
 
+def shared_variables(script: Script) -> list[Local]:
+    return script.layout or [variable for variable in script.locals if variable.shared]
+
+
 class Slots:
     """Parameters come first, then variables, then a stack of temporaries."""
 
@@ -59,20 +63,20 @@ class Slots:
         """The shared lists to hand to a routine that lies inside `owners`."""
         return [self._lists[owner] for owner in owners if owner in self._lists]
 
-    def _is_shared(self, variable: Local) -> bool:
-        return variable.shared or self._share_all
+    def _shared(self, script: Script) -> list[Local]:
+        return script.locals if self._share_all else shared_variables(script)
 
     def _receive_list(self, owner: Script) -> None:
-        if shared := [variable for variable in owner.locals if self._is_shared(variable)]:
+        if shared := self._shared(owner):
             slot = self._lists[owner] = self.take()
             self._places |= {variable: Cell(slot, at) for at, variable in enumerate(shared)}
 
     def _place_variables(self, script: Script) -> None:
-        initial: list[Value] = []
+        shared = self._shared(script)
+        initial: list[Value] = [self._places.get(variable, Constant(0)) for variable in shared]
+        in_list = set(shared)
         for variable in script.locals:
-            if self._is_shared(variable):
-                initial.append(self._places.get(variable, Constant(0)))
-            elif variable not in self._places:
+            if variable not in in_list and variable not in self._places:
                 self._places[variable] = self.take()
         if initial:
             self._receive_list(script)

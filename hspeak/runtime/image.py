@@ -27,14 +27,14 @@ class Function(NamedTuple):
 
 class RoutineImage:
     def __init__(self, unit: Unit, units: Units, commands: Mapping[int, Declaration]) -> None:
-        self._unit = unit
+        self.unit = unit
         self._units = units
         self._commands = commands
         self._places: dict[int, Place] = {}
 
     @cached_property
     def form(self) -> Routine:
-        return self._units.routine(self._unit)
+        return self._units.routine(self.unit)
 
     @cached_property
     def called(self) -> Function:
@@ -50,7 +50,7 @@ class RoutineImage:
 
     @cached_property
     def origin(self) -> Origin:
-        script, block = self._unit.script, self._unit.block
+        script, block = self.unit.script, self.unit.block
         if block:
             return Origin(f"{script.spelling}:{block.span.line}", script.id, blocking=False)
         return Origin(script.spelling, script.id, _starts_blocking(script))
@@ -67,13 +67,13 @@ class RoutineImage:
         return self._places[block]
 
     def _place(self, span: Span) -> Place:
-        script, source = self._unit.script, span.source
+        script, source = self.unit.script, span.source
         where = source.name, span.line, span.column, span.end - span.start, span.line_text
         return Place(script.spelling, script.id, *where, source.library)
 
     def _function(self, resumed: bool) -> Function:
         listing = emit(self.form, resumed, self._commands)
-        module = compile(listing.text, f"<script {self._unit.number}>", "exec", dont_inherit=True)
+        module = compile(listing.text, f"<script {self.unit.number}>", "exec", dont_inherit=True)
         code = next(each for each in module.co_consts if isinstance(each, CodeType))
         return Function(code, listing.spans)
 

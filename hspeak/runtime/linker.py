@@ -46,7 +46,7 @@ class LinkedRoutine:
     def first_frame(self, arguments: Sequence[object]) -> Frame:
         return (self, 0, *arguments, *self._variables)
 
-    def fitted(self, arguments: Sequence[int]) -> Sequence[int]:
+    def fitted(self, arguments: Sequence[Any]) -> Sequence[Any]:
         """Missing arguments are 0, whatever their defaults, and surplus ones are dropped."""
         count = self.image.form.parameters
         return [*arguments[:count], *[0] * (count - len(arguments))]
@@ -57,7 +57,8 @@ class Linker:
 
     def __init__(self, image: Image, core: Core) -> None:
         self.core = core
-        self._image = image
+        self.image = image
+        self._retired = False
         self._routines: dict[int, LinkedRoutine] = {}
         self._names: dict[str, Any] = {
             LINKER: self,
@@ -86,23 +87,23 @@ class Linker:
     # What the game asks of its scripts
 
     def find(self, id: int) -> Origin | None:
-        return self._origin(self._image.by_id.get(id))
+        return self._origin(self.image.by_id.get(id))
 
     def named(self, name: str) -> Origin | None:
-        return self._origin(self._image.by_name.get(fold(name)))
+        return self._origin(self.image.by_name.get(fold(name)))
 
     def thread(self, id: int, arguments: Sequence[int]) -> CompiledThread:
-        routine = self.routine(self._image.by_id[id])
+        routine = self.routine(self.image.by_id[id])
         return CompiledThread(routine.first_frame(routine.fitted(arguments)), routine.image.origin)
 
     def _origin(self, number: int | None) -> Origin | None:
-        return None if number is None else self._image.routines[number].origin
+        return None if number is None else self.image.routines[number].origin
 
     # Linking
 
     def routine(self, number: int) -> LinkedRoutine:
         if number not in self._routines:
-            self._routines[number] = LinkedRoutine(self._image.routines[number], self)
+            self._routines[number] = LinkedRoutine(self.image.routines[number], self)
         return self._routines[number]
 
     def link(self, function: Function) -> Callable[..., Any]:
@@ -111,22 +112,45 @@ class Linker:
                 self._names[name] = self._resolve(name)
         return FunctionType(function.code, self._names)
 
+    def retire(self) -> None:
+        """Other scripts have taken its place: send its remaining threads' calls to those."""
+        self._retired = True
+        for name in self._names:
+            if name[0] == "c" and name[1:].isdigit():
+                self._names[name] = self._resolve(name)
+
+    def unlink(self) -> None:
+        """Nothing of it will run again."""
+        self._names.clear()
+
+    def _successor(self, routine: LinkedRoutine) -> LinkedRoutine:
+        """A subscript or a block has none, since it shares the variables of the old code."""
+        current, unit = self.core.scripts, routine.image.unit
+        if not isinstance(current, Linker) or unit.block or unit.script.parent:
+            return routine
+        number = current.image.by_name.get(fold(unit.script.spelling))
+        return routine if number is None else current.routine(number)
+
     def _resolve(self, name: str) -> object:
         kind, number = name[0], int(name[1:])
         if kind == "R":
             return self.routine(number)
         if kind == "k":
             id = arithmetic.wrap(number)
-            return bind(self._image.commands.get(id) or self._unknown_command(id), self.core)
+            return bind(self.image.commands.get(id) or self._unknown_command(id), self.core)
 
         def first_call(*arguments: object) -> object:
             function = self._names[name] = self.routine(number).call
             return function(*arguments)
 
-        return first_call
+        def newest(room: int, *arguments: int) -> object:
+            routine = self._successor(self.routine(number))
+            return routine.call(room, *routine.fitted(arguments))
+
+        return newest if self._retired else first_call
 
     def _unknown_command(self, id: int) -> Declaration:
-        return Declaration(id, (self._image.command_name(id),), None, Support.UNMODELLED)
+        return Declaration(id, (self.image.command_name(id),), None, Support.UNMODELLED)
 
     # What generated code calls
 
@@ -154,7 +178,9 @@ class Linker:
         if not core.multitasking:
             core.complain(core.needs_multitasking("new script"))
             return None
-        known_as = self._image.named_ids.get(core.decode_trigger(identity)) if identity else None
+        if self._retired and (successor := self._successor(routine)) is not routine:
+            routine, arguments = successor, successor.fitted(arguments)
+        known_as = self.image.named_ids.get(core.decode_trigger(identity)) if identity else None
         origin = self._origin(known_as) or routine.image.origin
         child = CompiledThread(routine.first_frame(arguments), origin)
         try:
@@ -165,7 +191,9 @@ class Linker:
         return Proceed(child.handle)
 
     def _run_by_id(self, room: int, number: int = 0, *arguments: int) -> object:
-        found = self._image.by_id.get(self.core.decode_trigger(number))
+        if self._retired and isinstance(current := self.core.scripts, Linker):
+            return current._run_by_id(room, number, *arguments)
+        found = self.image.by_id.get(self.core.decode_trigger(number))
         if found is None:
             self.core.complain(f"there is no script with the id {number}")
             return -1

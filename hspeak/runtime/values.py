@@ -72,8 +72,8 @@ def unwrapped(value: Value, known: Known) -> Bounded:
         case form.Cell():
             return Bounded(f"v{value.slot.index}[{value.index}]")
         case form.Text():
-            # The engine's strings are bytes.
-            return Bounded(ascii(value.value.encode("latin-1", "replace").decode("latin-1")))
+            narrow = value.value.encode("latin-1", "replace").decode("latin-1")
+            return Bounded(ascii(value.value if value.wide else narrow))
         case form.Result():
             return Bounded("+(r or 0)")
         case form.Multitasking():

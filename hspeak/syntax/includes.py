@@ -18,14 +18,14 @@ class Includer:
     def __init__(self, files: Files, report: Report, provided: Collection[str] = ()) -> None:
         """Including a file whose name is among those `provided` has nothing left to do."""
         self._provided = provided
-        self._files = files
+        self.files = files
         self._report = report
         self._loaded: set[str] = set()
         self._open: list[str] = []
 
     def tokens(self, source: Source) -> list[Token]:
         """The tokens of `source` and all that it includes, less any file read before."""
-        identity = self._files.identity(source.name)
+        identity = self.files.identity(source.name)
         if identity in self._loaded:
             return []
         self._loaded.add(identity)
@@ -44,13 +44,13 @@ class Includer:
         try:
             if len(self._open) > MAX_INCLUDE_DEPTH:
                 raise FileError(f"includes are nested more than {MAX_INCLUDE_DEPTH} deep")
-            location = self._files.find(name.text)
-            identity = self._files.identity(location)
+            location = self.files.find(name.text)
+            identity = self.files.identity(location)
             if identity in self._open:
                 self._report.error("include-cycle", name, f"{name.text} ends up including itself")
             if identity in self._loaded:
                 return []
-            return self.tokens(Source(location, self._files.read(location), library=library))
+            return self.tokens(Source(location, self.files.read(location), library=library))
         except FileError as error:
             self._report.error("missing-include", name, str(error))
             self._report.incomplete = True

@@ -1,0 +1,1 @@
+"""Saving a machine as JSON, and restoring it."""

@@ -1,0 +1,96 @@
+"""The sources that a machine has loaded. Each file is read once, until it is seen to change."""
+
+import os
+from pathlib import Path
+
+from compat.text import FileError, decode
+from hspeak.project import is_url
+from hspeak.syntax.files import Files, LocalFiles
+from hspeak.syntax.source import Source
+
+
+class _Confined(LocalFiles):
+    """Includes must lie inside one folder, wherever links or `..` lead."""
+
+    def __init__(self, main: Path, folder: Path) -> None:
+        super().__init__(main)
+        self._folders = list(dict.fromkeys([main.parent, folder]))
+        self._folder = folder.resolve()
+
+    def find(self, name: str) -> str:
+        # One message for both, so that a script cannot learn what there is outside.
+        try:
+            if Path(location := super().find(name)).resolve().is_relative_to(self._folder):
+                return location
+        except FileError:
+            pass
+        raise FileError(f"cannot find {name} inside the folder that includes must be in")
+
+
+class Loaded:
+    """One source and its includes. It is never changed: `refreshed` gives another."""
+
+    def __init__(self, name: str, files: Files, text: str | None = None) -> None:
+        self.name = name
+        #: Whether it has a change that could not be compiled.
+        self.is_stale = False
+        self._files = files
+        self._is_local = not is_url(name)
+        self._given = text
+        self._texts: dict[str, str] = {}
+        self._stamps: dict[str, object] = {}
+
+    def source(self) -> Source:
+        return Source(self.name, self.read(self.name) if self._given is None else self._given)
+
+    def has_changed(self) -> bool:
+        return any(_stamp(location) != stamp for location, stamp in self._stamps.items())
+
+    def refreshed(self, text: str | None = None) -> "Loaded":
+        return Loaded(
+            self.name, self._files, self._given if text is None else tidy(text, self.name)
+        )
+
+    def overlook(self, failed: "Loaded") -> None:
+        """Count what a failed reload read as seen, so that it is not tried in every frame."""
+        self.is_stale = True
+        self._stamps = {location: _stamp(location) for location in self._stamps} | failed._stamps
+
+    def find(self, name: str) -> str:
+        return self._files.find(name)
+
+    def identity(self, location: str) -> str:
+        return self._files.identity(location)
+
+    def read(self, location: str) -> str:
+        if location not in self._texts:
+            if self._is_local:
+                self._stamps[location] = _stamp(location)
+            self._texts[location] = self._files.read(location)
+        return self._texts[location]
+
+
+def open_source(name: str, text: str | None, folder: Path | None) -> Loaded:
+    """With no `text`, `name` is a path or a URL."""
+    files: Files
+    if text is None and is_url(name):
+        from hspeak.syntax.web import WebFiles
+
+        files = WebFiles(name)
+    elif folder:
+        files = _Confined(Path(name) if text is None else folder / "-", folder)
+    else:
+        files = LocalFiles(Path(name))
+    return Loaded(name, files, None if text is None else tidy(text, name))
+
+
+def tidy(text: str, name: str) -> str:
+    return decode(text.encode(errors="replace"), name)
+
+
+def _stamp(location: str) -> object:
+    try:
+        status = os.stat(location)  # noqa: PTH116 (this may be polled in every frame)
+    except (OSError, ValueError):
+        return None
+    return status.st_mtime_ns, status.st_size

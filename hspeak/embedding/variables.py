@@ -1,0 +1,104 @@
+"""A machine's globals and strings, by name."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from typing import TYPE_CHECKING, Any
+
+from compat.commands.strings import MAX_STRING_LENGTH
+from compat.core.core import GLOBALS, STRINGS
+from compat.text import fold
+from hspeak.compiler.symbols import Constant
+from hspeak.embedding.errors import UsageError, unknown
+
+if TYPE_CHECKING:
+    from hspeak.embedding.state import State
+
+
+class Globals(Mapping[str, Any]):
+    """The scripts' global variables, and the globals and strings that the host has declared."""
+
+    def __init__(self, state: State) -> None:
+        self._state = state
+        #: The host's own take numbers from the top down, away from those that authors choose.
+        self._numbers: dict[str, int] = {}
+        self._strings: dict[str, int] = {}
+
+    def _declare(self, name: str, value: object) -> None:
+        registry, is_text = self._state.registry, isinstance(value, str)
+        own, count = (self._strings, STRINGS) if is_text else (self._numbers, GLOBALS)
+        if len(own) >= count // 2:
+            raise UsageError("limit", f"a host can declare at most {count // 2} of these")
+        id = count - 1 - len(own)
+        stored = value if is_text else self._state.number_for(value)
+        (registry.add_constant if is_text else registry.add_global)(name, id)
+        own[fold(name)] = id
+        self[name] = stored
+
+    def _places(self) -> dict[str, dict[str, int]]:
+        """Where each name's value is kept."""
+        numbers = {name: each.id for name, each in self._state.build.globals.items()}
+        return {"globals": self._numbers | numbers, "strings": dict(self._strings)}
+
+    def _id(self, key: str) -> int | None:
+        if key in self._numbers:
+            return self._numbers[key]
+        variable = self._state.build.globals.get(key)
+        return variable.id if variable else None
+
+    def __getitem__(self, name: str) -> Any:
+        core, key = self._state.core, fold(name)
+        if key in self._strings:
+            return core.strings[self._strings[key]]
+        if (id := self._id(key)) is None:
+            raise KeyError(name)
+        return core.globals[id]
+
+    def __setitem__(self, name: str, value: object) -> None:
+        state, key = self._state, fold(name)
+        if key in self._strings:
+            Strings(state)[self._strings[key]] = value  # type: ignore[assignment]
+        elif (id := self._id(key)) is None:
+            raise unknown("global", name, self)
+        else:
+            state.core.globals[id] = state.number_for(value)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter([name for names in self._places().values() for name in names])
+
+    def __len__(self) -> int:
+        return sum(map(len, self._places().values()))
+
+
+class Strings:
+    """The numbered strings, by number or by the name of a constant."""
+
+    def __init__(self, state: State) -> None:
+        self._state = state
+
+    def __getitem__(self, which: int | str) -> str:
+        return self._state.core.strings[self._number(which)]
+
+    def __setitem__(self, which: int | str, text: str) -> None:
+        if not isinstance(text, str) or len(text) > MAX_STRING_LENGTH:
+            raise UsageError("bad-value", f"a string holds up to {MAX_STRING_LENGTH:,} characters")
+        self._state.core.strings[self._number(which)] = text
+
+    def _number(self, which: int | str) -> int:
+        if isinstance(which, str):
+            constant = self._state.build.program.scope.find(fold(which))
+            if not isinstance(constant, Constant):
+                raise unknown("constant", which, ())
+            which = constant.value
+        if not 0 <= which < STRINGS:
+            raise UsageError("bad-value", f"strings go from 0 to {STRINGS - 1}, not to {which}")
+        return which
+
+
+def follow_names(values: list[Any], before: Mapping[str, int], after: Mapping[str, int]) -> None:
+    """Move each value whose name has another number now."""
+    moved = {name: values[id] for name, id in before.items() if after.get(name, id) != id}
+    for name, value in moved.items():
+        values[before[name]] = type(value)()
+    for name, value in moved.items():
+        values[after[name]] = value

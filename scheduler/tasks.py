@@ -1,0 +1,228 @@
+"""Generators and `async def` functions as threads."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Callable, Coroutine, Generator, Sequence
+from typing import Any
+
+from scheduler.core import Scheduler
+from scheduler.family import has_offspring
+from scheduler.limits import LimitError
+from scheduler.observer import Observer
+from scheduler.thread import Thread
+from scheduler.waits import FINISHED, Condition, Join, JoinChildren, Proceed, Sleep, Wait
+
+Routine = Generator[Any, Any, Any] | Coroutine[Any, Any, Any]
+
+
+class Request:
+    """Something to wait for. Await it, or yield it."""
+
+    def __await__(self) -> Generator[Any, Any, Any]:
+        return (yield self)
+
+    def _begin(self, thread: _Coroutine) -> Wait | None:
+        """Return None if there is nothing to wait for."""
+        raise NotImplementedError
+
+    def _outcome(self) -> Any:
+        return None
+
+
+class Task(Request):
+    """A handle on a thread. Awaiting it waits for the thread to end, and gives its result."""
+
+    def __init__(self, scheduler: Scheduler, thread: Thread) -> None:
+        self._scheduler = scheduler
+        self._thread = thread
+
+    @property
+    def id(self) -> int:
+        """The number by which scripts know it."""
+        return self._thread.handle
+
+    @property
+    def alive(self) -> bool:
+        return self._thread.alive
+
+    @property
+    def paused(self) -> bool:
+        return self.alive and self._thread.paused
+
+    @property
+    def result(self) -> Any:
+        """What it returned; None until then, and for good if it was killed or failed."""
+        return self._thread.returned
+
+    def pause(self) -> None:
+        self._scheduler.pause(self._thread)
+
+    def resume(self) -> None:
+        self._scheduler.resume(self._thread)
+
+    def kill(self, *, descendants: bool = False) -> None:
+        if self.alive or self._scheduler.family.ancestors.get(self.id) is self._thread:
+            self._scheduler.kill(self.id, descendants=descendants)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Task) and (self._scheduler, self.id) == (
+            other._scheduler,
+            other.id,
+        )
+
+    def __hash__(self) -> int:
+        return self.id
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} {self._thread}>"
+
+    def _begin(self, thread: _Coroutine) -> Wait | None:
+        if self._thread is thread or self._scheduler is not thread.runner._scheduler:
+            raise ValueError("a task can wait only for another task of the same runner")
+        return Join(self._thread) if self.alive else None
+
+    def _outcome(self) -> Any:
+        return self.result
+
+
+class wait(Request):
+    """Go on this many ticks from now."""
+
+    def __init__(self, ticks: int = 1) -> None:
+        self._ticks = int(ticks)
+
+    def _begin(self, thread: _Coroutine) -> Wait | None:
+        return Sleep(self._ticks) if self._ticks > 0 else None
+
+
+class _Test(Condition):
+    def __init__(self, test: Callable[[], object]) -> None:
+        self._test = test
+
+    def poll(self) -> int | None:
+        return 0 if self._test() else None
+
+    def describe(self) -> str:
+        return "a condition"
+
+
+class until(Request):
+    """Go on in the first tick after this one in which `test()` is true."""
+
+    def __init__(self, test: Callable[[], object]) -> None:
+        self._test = test
+
+    def _begin(self, thread: _Coroutine) -> Wait:
+        return _Test(self._test)
+
+
+class children(Request):
+    """Go on when no child, or no descendant, is alive."""
+
+    def __init__(self, *, descendants: bool = False) -> None:
+        self._descendants = descendants
+
+    def _begin(self, thread: _Coroutine) -> Wait | None:
+        return JoinChildren(self._descendants) if has_offspring(thread, self._descendants) else None
+
+
+class spawn(Request):
+    """Start a child, which runs at once, and go on with its `Task` when it first waits."""
+
+    def __init__(self, routine: Routine) -> None:
+        self._routine = routine
+
+    def _begin(self, thread: _Coroutine) -> Wait:
+        scheduler, child = thread.runner._scheduler, _Coroutine(self._routine, thread.runner)
+        try:
+            scheduler.start_child(thread, child)
+        except LimitError:
+            child.release()
+            raise
+        self._task = Task(scheduler, child)
+        return Proceed()
+
+    def _outcome(self) -> Any:
+        return self._task
+
+
+class _Coroutine(Thread):
+    __slots__ = ("_request", "_routine", "_value", "runner")
+
+    def __init__(self, routine: Routine, runner: Runner) -> None:
+        if not isinstance(routine, (Generator, Coroutine)):
+            raise TypeError(f"expected a generator or a coroutine, not {routine!r}: call it first")
+        super().__init__(_Coroutine._advance)
+        self.runner = runner
+        self._routine = routine
+        self._request = Request()
+        self._value: Any = None
+
+    @property
+    def returned(self) -> Any:
+        return self._value
+
+    def _advance(self) -> Wait:
+        while True:
+            try:
+                given = self._routine.send(self._request._outcome())
+            except StopIteration as stop:
+                self._value = stop.value if self.alive else None
+                return FINISHED
+            given = wait(1 if given is None else given) if isinstance(given, int | None) else given
+            if not isinstance(given, Request):
+                raise TypeError(f"{self} cannot wait for {given!r}")
+            self._request = given
+            if not self.alive:
+                return FINISHED
+            if begun := given._begin(self):
+                return begun
+            if self.runner._scheduler.interrupted:
+                return Proceed()
+
+    def release(self) -> None:
+        try:
+            self._routine.close()
+        except Exception as error:
+            self.runner._scheduler.report(self, error)
+
+    def __str__(self) -> str:
+        return f"{getattr(self._routine, '__name__', 'a coroutine')} #{self.handle}"
+
+
+class Runner:
+    """Runs generators and coroutines in turns, one tick at a time."""
+
+    def __init__(self, _scheduler: Scheduler | None = None) -> None:
+        self._scheduler = _scheduler or Scheduler()
+        if _scheduler is None:
+            self._scheduler.observe(_Logger())
+
+    def start(self, routine: Routine) -> Task:
+        """It first runs in the next tick; or if a task starts it, when that task next waits."""
+        thread = _Coroutine(routine, self)
+        self._scheduler.start(thread, in_order=True)
+        return Task(self._scheduler, thread)
+
+    def tick(self) -> None:
+        if self._scheduler.current is not None:
+            raise RuntimeError("a tick cannot begin inside another")
+        self._scheduler.tick()
+
+    @property
+    def busy(self) -> bool:
+        return bool(self._scheduler.threads)
+
+    def close(self) -> None:
+        """Kill every task."""
+        self._scheduler.clear()
+
+
+class _Logger(Observer):
+    def failed(self, thread: Thread, error: Exception) -> None:
+        logging.getLogger("scheduler").error("%s raised, and was ended", thread, exc_info=error)
+
+    def deadlocked(self, cycle: Sequence[Thread]) -> None:
+        names = ", ".join(map(str, cycle))
+        logging.getLogger("scheduler").warning("these are waiting for one another: %s", names)

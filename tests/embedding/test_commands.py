@@ -1,0 +1,267 @@
+from __future__ import annotations
+
+import gc
+import weakref
+
+import pytest
+
+import hspeak
+from hspeak import CompileError, Done, Script, UsageError, WaitCommand
+
+
+class Door:
+    pass
+
+
+def run(machine, body, ticks=1):
+    machine.load_string(f"script, main, begin\n{body}\nend", "level.hss")
+    script = machine.start("main")
+    for _ in range(ticks):
+        machine.tick()
+    return script
+
+
+def test_arguments_follow_the_signature(make):
+    machine, calls = make(), []
+
+    @machine.command
+    def note(n: int, text: str = "-", ratio: float = 1, flag: bool = False, *rest: int) -> float:
+        calls.append((n, text, ratio, flag, rest))
+        return ratio
+
+    script = run(
+        machine, 'note(1), note(2, $5="\u2603", 3), return(note(3, "\'\\"\u00e9", -2.6, 7, 8, 9))'
+    )
+    assert calls == [
+        (1, "-", 1, False, ()),
+        (2, "\u2603", 3.0, False, ()),
+        (3, "'\"\u00e9", -2.6, True, (8, 9)),
+    ]
+    assert script.result == -3
+
+
+@pytest.mark.parametrize(
+    ("call", "code"),
+    [
+        ("play", "too-few-arguments"),
+        ('play("a", 1, 2)', "too-many-arguments"),
+        ('play("a", "b")', "bare-string"),
+        ("play(0.5)", "bare-string"),
+        ('play("a" + 1)', "bare-string"),
+        ("wait(0.5)", "bad-number"),
+        ("walk hero(0)", "unknown-name"),
+    ],
+)
+def test_a_wrong_call_does_not_compile(make, call, code):
+    machine = make()
+    machine.command(lambda name="", volume=1.0: None, "unused")
+
+    @machine.command
+    def play(name: str, volume: float = 1):
+        pass
+
+    with pytest.raises(CompileError) as caught:
+        run(machine, call)
+    assert [(each.code, each.line) for each in caught.value.problems] == [(code, 2)]
+
+
+def test_objects_cross_as_handles_until_released(make):
+    machine, door, seen = make(), Door(), []
+    machine.command(lambda: door, "front door")
+
+    @machine.command
+    def knock(on: Door | None):
+        seen.append(on)
+
+    run(
+        machine,
+        "variable(d), d := front door, knock(d), knock(0), knock(create array)\nwait, knock(d)",
+    )
+    machine.release(door)
+    machine.tick()
+    assert seen == [door, None]
+    assert [(each.line, each.message[-8:]) for each in machine.problems] == [
+        (2, "any Door"),
+        (3, "has gone"),
+    ]
+
+
+def test_a_command_that_raises_kills_only_its_script(make, lines):
+    machine = make()
+    machine.command(lambda: 1 / 0, "explode")
+    script = run(machine, "new script(\nexplode, trace value(1))\ntrace value(2)")
+    (problem,) = machine.problems
+    assert (problem.code, problem.file, problem.line) == ("command-raised", "level.hss", 3)
+    assert isinstance(problem.cause, ZeroDivisionError)
+    assert (lines, script.alive) == (["2 = 2"], False)
+
+
+def test_a_runaway_is_stopped(make):
+    machine = make(limits=hspeak.Limits(budget=1000))
+    assert run(machine, "while (true) do ()").result is None
+    assert [each.code for each in machine.problems] == ["runaway"]
+
+
+def test_a_command_can_start_pause_and_kill(make, lines):
+    machine = make("script, other, n (trace value(n))")
+    machine.command(lambda: machine.start("other", 1) and machine.start("other", 2), "start two")
+    machine.command(lambda: machine.caller.pause(), "freeze")
+
+    @machine.command
+    def stop(script: Script):
+        script.kill()
+
+    script = run(
+        machine,
+        "start two, trace value(3), freeze, trace value(4), stop(current script), trace value(5)",
+        3,
+    )
+    assert (lines, script.paused) == (["n = 1", "n = 2", "3 = 3"], True)
+    script.resume()
+    machine.tick()
+    assert (lines[3:], machine.busy) == (["4 = 4"], False)
+
+
+def test_a_wait_command_in_a_library_hears_of_its_start_and_of_a_kill(make):
+    class Talk:
+        def __init__(self):
+            self.heard, self.answer = [], None
+
+        @WaitCommand
+        def ask(self, question: str, *, state):
+            state["polls"] += 1
+            return self.answer is not None and Done(self.answer + state["polls"])
+
+        @ask.on_start
+        def _show(self, question, *, state):
+            state["polls"] = 0
+            return Done(7) if question == "easy" else self.heard.append(question)
+
+        @ask.on_kill
+        def _hide(self, question):
+            self.heard.append(f"never mind {question}")
+
+    machine, talk = make(), Talk()
+    machine.add_library(talk)
+    script = run(
+        machine, 'kill script(new script(ask("why"))), return(ask("easy") * ask("who"))', 3
+    )
+    talk.answer = 10
+    machine.tick()
+    assert (talk.heard, script.result) == (["why", "never mind why", "who"], 7 * 13)
+
+
+def test_a_wait_command_can_start_scripts_and_kill_its_caller(make, lines):
+    machine = make("script, other (trace value(1))")
+    machine.wait_command(lambda: machine.start("other") and machine.caller.kill(), "odd")
+    assert not run(machine, "odd, trace value(2)", 3).alive
+    assert (lines, machine.problems) == (["1 = 1"], [])
+
+
+@pytest.mark.parametrize("dt", [1 / 30, 1 / 60, 1 / 144, 0.017])
+def test_timed_waits_do_not_drift(make, dt):
+    machine = make()
+    script = run(
+        machine, "variable(i), for (i, 1, 50) do (wait seconds(0.1), wait milliseconds(100))"
+    )
+    updates = 0
+    while script.alive:
+        machine.update(dt)
+        updates += 1
+    assert 10 - 1e-6 <= updates * dt < 10 + dt - 1e-6
+
+
+def test_a_timed_wait_stands_still_while_paused(make):
+    machine = make()
+    script = run(machine, "wait seconds(1)")
+    script.pause()
+    machine.update(5)
+    script.resume()
+    machine.update(0.9)
+    assert script.alive
+    machine.update(0.1)
+    assert not script.alive
+
+
+def test_arrays(make, monkeypatch):
+    monkeypatch.setattr("hspeak.embedding.arrays.MAX_WORDS", 1000)
+    machine = make()
+
+    @machine.command
+    def doubled(numbers: list[int]) -> list[int]:
+        return [2 * each for each in numbers]
+
+    body = """variable(a)
+        a := create array(1), append to array(a, 4), write array(a, 0, 3), a := doubled(a)
+        read array(a, 2)
+        create array(1000)
+        return(read array(a, 0) * read array(a, 1)), free array(a)
+        array length(a)"""
+    assert run(machine, body).result == 48
+    assert [each.line for each in machine.problems] == [4, 5, 7]
+
+
+def test_globals_by_name_and_machines_share_nothing(make, lines):
+    machine, other = make(), make("global variable(1, gold)")
+    machine.declare_constant("top speed", 4)
+    machine.declare_global("lives", 3)
+    machine.declare_global("title", "Hi")
+    machine.load_string("global variable(1, Gold)")
+    machine.globals["gold"] = 2**32 + 10
+    run(machine, 'gold += lives * top speed, $title + "!"')
+    assert dict(machine.globals) == {"lives": 3, "gold": 22, "title": "Hi!"}
+    assert (other.globals["gold"], machine.strings["title"]) == (0, "Hi!")
+
+
+@pytest.mark.parametrize(
+    ("mistake", "code"),
+    [
+        (lambda machine: machine.start("mian"), "unknown-name"),
+        (lambda machine: machine.start("main"), "too-few-arguments"),
+        (lambda machine: machine.start("main", 1, 2), "too-many-arguments"),
+        (lambda machine: machine.start("main", "text"), "bad-value"),
+        (lambda machine: machine.update(float("nan")), "bad-value"),
+        (lambda machine: machine.command(lambda: 0), "bad-name"),
+        (lambda machine: machine.declare_constant("while", 0), "bad-name"),
+        (lambda machine: [machine.declare_global("x") for _ in "12"], "name-taken"),
+        (lambda machine: machine.close() or machine.tick(), "closed"),
+    ],
+)
+def test_the_host_s_mistakes_have_codes(make, mistake, code):
+    with pytest.raises(UsageError) as caught:
+        mistake(make("script, main, n ()"))
+    assert caught.value.code == code
+
+
+def test_a_command_cannot_tick(make):
+    machine = make()
+    machine.command(machine.tick)
+    run(machine, "tick")
+    assert machine.problems[0].cause.code == "in-a-tick"
+
+
+def test_closing_lets_go_of_everything(make):
+    machine, door = make("script, main, door (wait(9))"), Door()
+    script, watched = machine.start("main", door), weakref.ref(door)
+    machine.command(lambda door=door: 0, "unused")
+    machine.tick()
+    machine.close()
+    del door
+    gc.collect()
+    assert (script.alive, machine.busy, watched()) == (False, False, None)
+
+
+def test_a_game_has_the_same_api_and_a_world(make, lines, tmp_path):
+    (tmp_path / "game.toml").write_text("tags.2 = 'rang'\nboxes.1 = { text = 'Hi', set-tags = 2 }")
+    (tmp_path / "main.hss").write_text(
+        "plotscript, main (show text box(1), wait for text box, chime, game over)"
+    )
+    game = hspeak.Game(tmp_path, multitasking=False)
+    game.command(lambda: lines.append("chimed"), "chime")
+    for _ in range(9):
+        game.tick()
+    assert (game.text_box, game.check_tag("rang"), game.multitasking) == ("Hi", True, False)
+    game.press("use")
+    game.tick()
+    game.tick()
+    assert (lines, game.ending) == (["chimed"], "game over")

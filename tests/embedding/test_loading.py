@@ -1,0 +1,99 @@
+import os
+import threading
+from functools import partial
+from http.server import HTTPServer, SimpleHTTPRequestHandler
+
+import pytest
+
+from hspeak import CompileError, LoadError, UsageError
+
+LOOP = "script, main (while (true) do (step, new script(step), run script by id(@step), wait))\n"
+
+
+def test_running_scripts_carry_on_and_their_new_calls_use_the_new_code(make, lines):
+    machine = make(f"global variable(1, gold)\n{LOOP}script, step (trace value(1))")
+    machine.globals["gold"] = 5
+    machine.start("main")
+    machine.tick()
+    with pytest.raises(CompileError):
+        machine.reload("script, main (oops)")
+    machine.reload(
+        "global variable(2, gold)\nscript, first ()\nscript, step, n = 0 (trace value(gold), wait)"
+    )
+    for _ in range(2):
+        machine.tick()
+    assert lines == ["1 = 1"] * 3 + ["gold = 5"] * 3
+    assert machine.problems == []
+
+
+def test_loading_can_be_repeated_and_undone(make):
+    machine = make("script, one (return(1))")
+    name = machine.load_string("script, two (return(one + 1))")
+    with pytest.raises(CompileError, match="one"):
+        machine.unload("<string 1>")
+    script = machine.start("two")
+    machine.unload(name)
+    machine.tick()
+    assert script.result == 2
+    with pytest.raises(UsageError):
+        machine.start("two")
+
+
+def test_reloading_reads_only_what_has_changed_and_reports_a_mistake_once(make, tmp_path):
+    def write(name, text, stamps=iter(range(1, 99))):  # noqa: B008
+        (tmp_path / name).write_text(text)
+        os.utime(tmp_path / name, (0, next(stamps)))
+
+    def value():
+        script = machine.start("main")
+        machine.tick()
+        return script.result
+
+    machine = make()
+    write("main.hss", "include, part.hss\nscript, main (return(n))")
+    write("part.hss", "define constant(1, n)")
+    write("other.hss", "")
+    machine.load(tmp_path / "main.hss")
+    machine.load(tmp_path / "other.hss")
+    assert not machine.reload()
+    write("part.hss", "define constant(m, n)")
+    with pytest.raises(CompileError):
+        machine.reload()
+    assert (machine.reload(), value()) == (False, 1)
+    write("part.hss", "define constant(2, n)")
+    assert (machine.reload(), value()) == (True, 2)
+    with pytest.raises(LoadError, match="no file called"):
+        machine.load(tmp_path / "missing.hss")
+
+
+@pytest.mark.parametrize("name", ["../secret.hss", "link.hss", "{secret}"])
+def test_includes_can_be_confined(make, tmp_path, name):
+    secret, folder = tmp_path / "secret.hss", tmp_path / "mods"
+    secret.write_text("script, secret ()")
+    folder.mkdir()
+    (folder / "fine.hss").write_text("script, fine ()")
+    if name == "link.hss" and os.name != "nt":
+        (folder / name).symlink_to(secret)
+    machine = make("include, fine.hss", include_folder=folder)
+    with pytest.raises(CompileError, match="inside the folder"):
+        machine.load_string(f"include, {name.format(secret=secret)}")
+    assert list(machine.scripts) == ["fine"]
+
+
+def test_a_download_s_includes_come_from_its_server_alone(make, tmp_path, monkeypatch):
+    monkeypatch.setenv("no_proxy", "*")
+    (tmp_path / "main.hss").write_text("include, part.hss")
+    (tmp_path / "part.hss").write_text("script, part ()")
+    (tmp_path / "bad.hss").write_text(f'include, "{(tmp_path / "part.hss").as_uri()}"')
+    with HTTPServer(
+        ("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path)
+    ) as server:
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        machine, url = make(), f"http://127.0.0.1:{server.server_port}"
+        machine.load(f"{url}/main.hss")
+        with pytest.raises(CompileError, match="not on the same server"):
+            machine.load(f"{url}/bad.hss")
+        server.shutdown()
+    # What was downloaded is kept, so later compiles need no server.
+    machine.load_string("script, more (part)")
+    assert list(machine.scripts) == ["part", "more"]

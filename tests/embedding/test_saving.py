@@ -1,0 +1,185 @@
+import json
+import tempfile
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import hspeak
+from hspeak import SaveError
+from hspeak.embedding.saving.envelope import VERSION
+from tests.properties.programs import programs
+
+SAVES = Path(__file__).with_name("saves")
+KINDS = [hspeak.Machine, hspeak.Game]
+
+
+def scene(make, kind):
+    machine = make(kind=kind)
+
+    @machine.wait_command
+    def hold(what: str, *, state):
+        state[what] = [*state.get(what, []), {"tick": (1.5, None)}]
+        return len(state[what]) > 2
+
+    machine.load_string((SAVES / "scene.hss").read_text(), "scene.hss")
+    return machine
+
+
+def begun(make, kind, ticks):
+    machine = scene(make, kind)
+    machine.place("lamp", watts=40)
+    if kind is hspeak.Machine:
+        machine.start("main")
+    play(machine, ticks)
+    return machine
+
+
+def play(machine, ticks=40):
+    for _ in range(ticks):
+        machine.update(0.1)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_the_scene_can_be_saved_at_any_tick(make, lines, kind):
+    begun(make, kind, 40)
+    whole = lines[:]
+    assert len(whole) == 3
+    for tick in range(0, 24, 1 if kind is hspeak.Machine else 7):
+        lines.clear()
+        data, fresh = begun(make, kind, tick).save(), scene(make, kind)
+        assert fresh.restore(data) == []
+        play(fresh)
+        assert (lines, fresh.busy, fresh.problems) == (whole, False, [])
+
+
+@pytest.mark.parametrize("version", range(1, VERSION + 1))
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_save_in_each_released_format_still_opens(make, lines, kind, version):
+    machine = scene(make, kind)
+    assert machine.restore((SAVES / f"{kind.__name__.lower()}-{version}.json").read_bytes()) == []
+    play(machine)
+    assert lines[0].startswith("n = 103, total = 3, read array(list, 1) = ")
+    assert lines[1:] == ["kept", "id = 4, watts = 44"]
+
+
+@settings(max_examples=settings().max_examples // 2)
+@given(programs(), st.booleans(), st.integers(0, 14))
+def test_any_game_saved_at_any_tick_goes_on_as_if_it_had_not_stopped(program, mode, tick):
+    def game(folder, lines):
+        keys = None if program.keys is None else folder / "keys"
+        return hspeak.Game(
+            folder,
+            multitasking=mode,
+            input=keys,
+            auto_advance=keys is None,
+            on_trace=lines.append,
+            on_problem=lambda _: None,
+        )
+
+    def watch(game, lines):
+        for _ in range(30):
+            game.tick()
+            lines.append((game.map, game.hero_tile, game.text_box, [it.id for it in game.running]))
+
+    with tempfile.TemporaryDirectory() as name:
+        folder, whole, resumed = Path(name), [], []
+        files = {"main.hss": program.source, "game.toml": program.toml, "keys": program.keys or ""}
+        for file, text in files.items():
+            (folder / file).write_text(text)
+        first, second = game(folder, whole), game(folder, resumed)
+        for _ in range(tick):
+            first.tick()
+        assert second.restore(first.save()) == []
+        whole.clear()
+        watch(first, whole)
+        watch(second, resumed)
+    assert resumed == whole
+
+
+def test_all_of_the_world_is_saved(make, lines):
+    text = """global variable(1, s, 2, m)
+        plotscript, main, begin
+          s := create text, move slice by(s, 9, 0, 3), m := add menu item(create menu)
+          write zone(1, 0, 0), save map state, save in slot(1), get item(2), get hero slice(0)
+          pathfind hero to(0, 1, 0), set timer(0, 9, 1), show string at(1, 5, 5), wait(4)
+          trace value(slice x(s), get extra(m, 0), read zone(1, 0, 0), inventory(2), hero pixel x)
+        end"""
+    first, second = make(text, hspeak.Game), make(text, hspeak.Game)
+    play(first, 2)
+    second.restore(first.save())
+    play(first), play(second)
+    assert lines == [lines[0]] * 2
+    assert lines[0].startswith("slice x(s) = 9")
+
+
+def test_after_an_edit_only_unchanged_scripts_carry_on_and_the_rest_are_named(make, lines):
+    before = """
+        script, a (wait(2), trace value(1))
+        script, b (wait(2), trace value(2))
+        script, c (wait for script(new script(b)), helper)
+        script, helper (trace value(3))"""
+    first = make(before)
+    first.start("a"), first.start("c")
+    first.tick()
+    after = before.replace("script, b (", "script, b (wait, ").replace("value(3)", "value(4), wait")
+    second = make(f"script, newcomer ()\n# A comment.\n{after}")
+    (lost,) = second.restore(first.save())
+    assert (lost.code, lost.line) == ("not-restored", 3)
+    assert lost.message == "b #3 could not be carried on: `b` has been changed or removed"
+    play(second)
+    assert lines == ["4 = 4", "1 = 1"]
+
+
+def test_the_host_s_objects_are_saved_by_key(make):
+    machine, seen = make(), []
+
+    @machine.command
+    def touch(thing: dict):
+        seen.append(thing["key"])
+
+    machine.load_string("script, main, a, b (wait, touch(a), touch(b))")
+    script = machine.start("main", {"key": "a"}, {"key": "b"})
+    with pytest.raises(SaveError, match="key_of"):
+        machine.save()
+    data = machine.save(key_of=lambda thing: thing["key"])
+    script.kill()
+    machine.restore(data, object_for={"a": {"key": "new a"}}.get)
+    assert script.alive
+    play(machine)
+    assert (seen, machine.problems[0].message[-8:]) == (["new a"], "has gone")
+
+
+def edited(data, **changes):
+    return json.dumps(json.loads(data) | changes)
+
+
+@pytest.mark.parametrize(
+    ("spoil", "code"),
+    [
+        (lambda data: data[:-20], "damaged"),
+        (lambda data: data.replace("kept", "lost"), "damaged"),
+        (lambda data: "[" * 100_000, "damaged"),
+        (lambda data: b"\x80\x04.", "damaged"),
+        (lambda data: edited(data, version=VERSION + 1), "too-new"),
+        (lambda data: json.dumps({"format": "hspeak save", "version": 99}), "too-new"),
+        (lambda data: edited(data, kind="Game"), "wrong-kind"),
+    ],
+)
+def test_bad_data_is_refused_and_changes_nothing(make, spoil, code):
+    machine = begun(make, hspeak.Machine, 3)
+    data = machine.save()
+    with pytest.raises(SaveError) as caught:
+        machine.restore(spoil(data))
+    assert (caught.value.code, machine.save()) == (code, data)
+
+
+def test_a_wait_s_state_must_be_plain_data(make):
+    machine = make()
+    machine.wait_command(lambda *, state: state.update(thing=object()), "hoard")
+    machine.load_string("script, main (hoard)")
+    machine.start("main")
+    play(machine, 2)
+    with pytest.raises(SaveError, match="plain data"):
+        machine.save()
