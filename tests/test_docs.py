@@ -34,3 +34,9 @@ def test_script_traces_what_the_page_says(source, output):
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text(encoding="utf-8"))
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+@pytest.mark.parametrize(("source", "output"), [it for it in examples("python") if it.values[1]])
+def test_python_prints_what_the_page_says(source, output, capsys):
+    exec(source, {"__name__": "example"})
+    assert capsys.readouterr().out == output

@@ -89,7 +89,7 @@ def _actions(tick: int, verb: str, rest: str) -> Iterator[Action]:
 
 
 def key_called(name: str) -> int | None:
-    return _keys().get(fold(name))
+    return key_names().get(fold(name))
 
 
 def _key(name: str) -> int:

@@ -119,7 +119,9 @@ def test_one_instance_can_be_traced(make, lines):
 
 
 def test_a_storm_of_messages_cannot_hang_the_game(make):
-    machine = make('script, echo (subscript, on go (broadcast message("go")))', limits=Limits(budget=50_000))
+    machine = make(
+        'script, echo (subscript, on go (broadcast message("go")))', limits=Limits(budget=50_000)
+    )
     for _ in range(3):
         machine.place("echo")
     machine.broadcast("go")

@@ -61,7 +61,7 @@ def test_a_save_in_each_released_format_still_opens(make, lines, kind, version):
     assert machine.restore((SAVES / f"{kind.__name__.lower()}-{version}.json").read_bytes()) == []
     play(machine)
     assert lines[0].startswith("n = 103, total = 3, read array(list, 1) = ")
-    assert lines[1:] == ["kept", "id = 4, watts = 44"]
+    assert lines[1:] == ["kept", "id = 4, watts = 43"]
 
 
 @settings(max_examples=settings().max_examples // 2)

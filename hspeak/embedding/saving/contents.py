@@ -5,6 +5,7 @@ from compat.core.until import Until
 from compat.data.maps import NpcType, Zone
 from compat.data.slices import SlicePlan
 from compat.data.vehicles import VehicleData
+from compat.input.disorder import Disorder
 from compat.input.keys import Keys
 from compat.input.player import Action, Player
 from compat.rules.floor import Floor
@@ -35,7 +36,19 @@ from scheduler.wants import Want, WantSlots
 CLASSES: tuple[type, ...] = (
     *(Snapshot, Standing, Origin, Join, JoinChildren, Countdown, HostWait, Placed, Alarm, Errand),
     *(Triggers, Trigger, Raised, Wants, WantSlots, Want, Floor, Served, Until),
-    *(Keys, Player, Action, SavedGame, SlicePlan, World, LoadedMap, MapMemory, Zone, OpenBox),
+    *(
+        Keys,
+        Player,
+        Disorder,
+        Action,
+        SavedGame,
+        SlicePlan,
+        World,
+        LoadedMap,
+        MapMemory,
+        Zone,
+        OpenBox,
+    ),
     *(Caterpillar, Hero, Npc, NpcType, Route, Ride, VehicleData, Party, Member, Timers, Timer),
     *(menus.Menus, menus.Menu, menus.Item, Slice, SliceTree, Media, ShownString),
 )
@@ -43,5 +56,5 @@ CLASSES: tuple[type, ...] = (
 #: The attributes of a game that are put back as they are.
 GAME_FIELDS = (
     *("multitasking", "no_implicit_waits", "milliseconds", "formation_cursor", "ending"),
-    *("keys", "player", "saves", "forced_mode", "has_begun"),
+    *("keys", "saves", "forced_mode", "has_begun"),
 )

@@ -173,8 +173,8 @@ class _Restoration:
         for name in GAME_FIELDS:
             setattr(game, name, fields[name])
         game.take_up(fields["world"])
-        # The scheduler is observed by these two objects themselves.
-        for name in ("triggers", "wants"):
+        # Other things hold on to these objects themselves.
+        for name in ("player", "triggers", "wants"):
             vars(getattr(game, name)).update(vars(fields[name]))
 
 

@@ -69,7 +69,7 @@ def _gather(state: State, key_for: Callable[[Any], object] | None) -> dict[str, 
         "last alarm": state.instances.last_serial,
     }
     if game := state.game:
-        names = *GAME_FIELDS, "world", "triggers", "wants"
+        names = *GAME_FIELDS, "world", "player", "triggers", "wants"
         gathered["game"] = {name: getattr(game, name) for name in names}
     return gathered
 
