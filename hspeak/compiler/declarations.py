@@ -29,7 +29,8 @@ from hspeak.syntax.tokens import Kind, Token
 
 MAX_GLOBAL = 50000
 MAX_SCRIPT_ID = 32767
-MAX_OPERATOR_LEVELS = 64
+#: Each level adds rules to the grammar, and PLY takes most of a minute over 64.
+MAX_OPERATOR_LEVELS = 24
 
 _AUTONUMBER = -1
 _OLDEST_LIBRARY = "3Tf"

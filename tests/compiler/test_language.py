@@ -126,7 +126,7 @@ class Complaints(list):
     error = critical = warning
 
 
-@pytest.mark.parametrize("levels", [0, 1, 8, 64])
+@pytest.mark.parametrize("levels", [0, 1, 8, 24])
 def test_the_grammar_has_no_conflicts(levels):
     build_parser(levels, complaints := Complaints())
     assert complaints == []

@@ -33,7 +33,7 @@ def operator_levels(count):
         (lambda size: f"global variable({size}, gold)", 50000, "bad-id"),
         (lambda size: in_script(f"x := {size}"), 2**31 - 1, "number-too-big"),
         (lambda size: in_script(f"x := -{size}"), 2**31, "number-too-big"),
-        (operator_levels, 64, "bad-declaration"),
+        (operator_levels, 24, "bad-declaration"),
     ],
 )
 def test_limit(source, limit, code):
