@@ -47,9 +47,9 @@ def detail_lines(advice: Advice, brief: bool) -> Iterator[str]:
         )
     if advice.loops_at:
         reasons.append(
-            f"It is a looping autorun script ({advice.loops_at}). Freed, or as a `new script`, "
-            "it runs beside the others: see that it ends when the party leaves."
+            f"It is a looping autorun script ({advice.loops_at}), which `new script` can replace."
         )
+        reasons.append("Once it runs beside the others, see that it ends when the party leaves.")
     yield from (f"  {reason}" for reason in reasons)
 
 

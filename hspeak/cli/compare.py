@@ -2,9 +2,12 @@
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
-from itertools import zip_longest
+from itertools import cycle, zip_longest
 from pathlib import Path
+from random import Random
 
+from compat.game import Scene
+from compat.records import replace
 from compat.text import printable
 from hspeak.cli import scenes
 from hspeak.cli.account import unfinished_lines
@@ -14,8 +17,9 @@ from hspeak.compiler.symbols import Script
 from hspeak.migration.comparison import Agreement, Comparer, Parting, Side
 from hspeak.migration.scripts import is_blocking
 from hspeak.playthroughs.inventing import controls_of, invent
+from hspeak.playthroughs.openings import openings
 from hspeak.playthroughs.playthrough import Playthrough
-from hspeak.playthroughs.shrinking import shrink
+from hspeak.playthroughs.shrinking import SLACK_TICKS, shrink
 from hspeak.session import Setup
 from hspeak.syntax.diagnostics import counted
 
@@ -25,6 +29,7 @@ _DEEDS_SHOWN, _DIFFERENCES_SHOWN = 14, 8
 def add_arguments(parser: ArgumentParser) -> None:
     scenes.add_arguments(parser)
     parser.set_defaults(ticks=2000)
+    parser.epilog = "Both modes are always run, for 2,000 ticks unless --ticks says otherwise."
     add = parser.add_argument
     add(
         "--free",
@@ -34,6 +39,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="try this script without its `blocking script`; give it once for each",
     )
     add("--explore", type=scenes.count, metavar="N", help="compare N generated play-throughs")
+    add("--anywhere", action="store_true", help="with --explore, begin each in another script")
     add("--out", type=Path, default=Path(), metavar="FOLDER", help="where to put the input file")
 
 
@@ -43,6 +49,8 @@ def main(options: Namespace) -> int:
         raise UsageError("`compare` runs both modes, so it takes neither --legacy nor --threads")
     if options.explore is not None and (options.input or not options.explore):
         raise UsageError("--explore needs 1 or more, and makes its own input in place of --input")
+    if options.anywhere and (not options.explore or options.start or options.map or options.at):
+        raise UsageError("--anywhere goes with --explore, in place of --start, --map and --at")
     if (setup := scenes.prepare(options)) is None:
         return FAILED
     if setup.program.is_lowered:
@@ -50,7 +58,7 @@ def main(options: Namespace) -> int:
     freed = _free(setup, options.free)
     comparer = Comparer(setup)
     if options.explore:
-        result, replay = _explore(comparer, setup, options)
+        result, replay = _explore(comparer, setup, freed, options)
     else:
         result, replay = comparer.compare(scenes.player(options), options.ticks), []
     lines = (
@@ -76,24 +84,53 @@ def _free(setup: Setup, names: list[str]) -> list[Script]:
 
 
 def _explore(
-    comparer: Comparer, setup: Setup, options: Namespace
+    comparer: Comparer, setup: Setup, freed: list[Script], options: Namespace
 ) -> tuple[Parting | Agreement, list[str]]:
-    def compare(playthrough: Playthrough) -> Parting | Agreement:
-        return comparer.compare(playthrough.player(), options.ticks)
-
     controls, ticks = controls_of(setup.program, setup.data), 0
     progress = (lambda text: None) if options.quiet else show_progress
+    starts = cycle(_starts(setup, freed, options))
     for number in range(options.explore):
+        scene, replaying = next(starts)
         progress(f"Play-through {number + 1} of {options.explore}")
         playthrough = invent(controls, options.ticks, options.seed * 1_000_003 + number)
-        if isinstance(result := compare(playthrough), Parting):
+        result = comparer.compare(playthrough.player(), options.ticks, scene)
+        if isinstance(result, Parting):
             progress("They part. Cutting the input down...")
-            playthrough = shrink(playthrough, lambda each: isinstance(compare(each), Parting))
+            least = _shrunk(comparer, playthrough.up_to(result.tick), scene, result.tick, options)
             progress("")
-            return compare(playthrough), replay_lines(playthrough, "difference", "compare", options)
+            replay = replay_lines(least, "difference", "compare", replaying)
+            return comparer.compare(least.player(), options.ticks, scene), replay
         ticks += result.ticks
     progress("")
     return Agreement(ticks), []
+
+
+def _shrunk(
+    comparer: Comparer, playthrough: Playthrough, scene: Scene | None, tick: int, options: Namespace
+) -> Playthrough:
+    ticks = min(tick + SLACK_TICKS, options.ticks)
+    return shrink(
+        playthrough, lambda each: isinstance(comparer.compare(each.player(), ticks, scene), Parting)
+    )
+
+
+def _starts(
+    setup: Setup, freed: list[Script], options: Namespace
+) -> list[tuple[Scene | None, Namespace]]:
+    """Where play-throughs begin, each with the options that would begin there."""
+    found = openings(setup.program, setup.data) if options.anywhere else {}
+    scripts = [script for script in freed if script in found] or list(found)
+    Random(options.seed).shuffle(scripts)
+    starts: list[tuple[Scene | None, Namespace]] = []
+    for script in scripts:
+        scene, given = found[script], setup.scene or Scene()
+        scene = replace(scene, tags=given.tags, globals=given.globals)
+        start = ",".join([script.spelling, *map(str, scene.arguments)])
+        at = scene.at and "{},{}".format(*scene.at)
+        starts.append(
+            (scene, Namespace(**vars(options) | {"start": start, "map": scene.map, "at": at}))
+        )
+    return starts or [(None, options)]
 
 
 def _agreement_lines(
@@ -101,12 +138,13 @@ def _agreement_lines(
 ) -> Iterator[str]:
     runs = f" in {counted(options.explore, 'play-through')}" if options.explore else ""
     ran = coverage(setup.program, reached)
-    yield f"The two modes agree over {counted(result.ticks, 'tick')}{runs}, which ran {ran}."
+    length = f"{result.ticks:,} tick{'s' * (result.ticks != 1)}"
+    yield f"The two modes agree over {length}{runs}, which ran {ran}."
     for script in freed:
         if script.id not in reached:
             yield (
                 f"But `{script.spelling}` never ran, so this says nothing about it. "
-                "Use --explore, --input, --map or --start to get there."
+                "Get there with --input, --start, or --explore and --anywhere."
             )
 
 

@@ -26,6 +26,7 @@ _MOST_REPORTED = 10
 def add_arguments(parser: ArgumentParser) -> None:
     scenes.add_arguments(parser)
     parser.set_defaults(ticks=600)
+    parser.epilog = "A play-through lasts at most 600 ticks, unless --ticks says otherwise."
     add, count = parser.add_argument, scenes.count
     add("--runs", type=count, default=600, metavar="N", help="play-throughs to try (default: 600)")
     add("--jobs", type=count, default=1, metavar="N", help="cores to use; 0 for all (default: 1)")
@@ -52,7 +53,10 @@ def main(options: Namespace) -> int:
     if options.input:
         judged = referee.judge(scenes.player(options)).values()
         failures = [each for each in judged if _counts(each, ignored)]
-        _print(*(f"{each.kind} in {each}" for each in failures), _total(len(failures)) + ".")
+        _print(
+            *(line for each in failures for line in _failure_lines(each)),
+            _total(len(failures)) + ".",
+        )
         return FAILED if failures else SUCCEEDED
     return _search(referee, ignored, options)
 
@@ -95,9 +99,13 @@ def _counts(failure: Failure, ignored: set[str]) -> bool:
     return failure.kind not in ignored and not is_excused
 
 
+def _failure_lines(failure: Failure) -> list[str]:
+    return f"{failure.kind} in {failure}".replace("\n", "\n    ").split("\n")
+
+
 def _finding_lines(finding: Finding, options: Namespace) -> Iterator[str]:
     failure, playthrough = finding
-    yield f"{failure.kind} in {failure}"
+    yield from _failure_lines(failure)
     if playthrough.follows_rules:
         yield "  This can happen under the real ordering rules."
     else:

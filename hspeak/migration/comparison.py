@@ -10,7 +10,7 @@ from compat.core.events import Event, Listener
 from compat.core.faults import Fault, calls_of
 from compat.core.scripts import Place, authors_place
 from compat.data.words import General
-from compat.game import Game
+from compat.game import Game, Scene
 from compat.input.player import Player
 from compat.records import replace
 from hspeak.compiler.symbols import Global
@@ -86,9 +86,13 @@ class Comparer:
         self.image = Image(setup.program, commands())
         self._setup = replace(setup, image=self.image)
 
-    def compare(self, player: Player | None, ticks: int) -> Parting | Agreement:
+    def compare(
+        self, player: Player | None, ticks: int, scene: Scene | None = None
+    ) -> Parting | Agreement:
+        scene = scene or self._setup.scene
         legacy, threads = (
-            Side(replace(self._setup, multitasking=mode), player) for mode in (False, True)
+            Side(replace(self._setup, multitasking=mode, scene=scene), player)
+            for mode in (False, True)
         )
         for tick in range(ticks):
             endings = [advance(side.game) for side in (legacy, threads)]

@@ -37,6 +37,9 @@ class Playthrough(NamedTuple):
     def follows_rules(self) -> bool:
         return not (self.order or self.delays)
 
+    def up_to(self, tick: int) -> "Playthrough":
+        return self._replace(moves=tuple(move for move in self.moves if move.tick <= tick))
+
     def player(self) -> Player:
         """It goes by way of the text, so the file cannot fail to replay it."""
         return parse_input(str(self), "the play-through")

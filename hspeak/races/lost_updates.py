@@ -57,9 +57,9 @@ class WatchedGlobals(list[int]):
     def _lose(self, thread: Thread, id: int, value: int, read_in: int, change: _Change) -> None:
         name, place = self._names.get(id, f"global {id}"), authors_place(calls_of(thread))
         message = (
-            f"a change to `{name}` is lost. {thread} read it in tick {read_in} and waited; "
-            f"{change.by} set it to {change.value} in tick {change.tick} ({change.place}); "
-            f"then {thread} set it to {value} without looking again ({place})."
+            f"a change to `{name}` is lost.\n{thread} read it in tick {read_in}, and waited.\n"
+            f"{change.by} set it to {change.value} in tick {change.tick} ({change.place}).\n"
+            f"{thread} then set it to {value} without looking again ({place})."
         )
         # The globals of an array are one bug, not hundreds.
         subject = self._names.get(id, str(place))

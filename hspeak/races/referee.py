@@ -49,8 +49,8 @@ class _Watcher(Listener):
 
     def deadlocked(self, cycle: Sequence[Thread]) -> None:
         places = [str(authors_place(calls_of(thread))) for thread in cycle]
-        named = ", ".join(f"{it} ({place})" for it, place in zip(cycle, places, strict=True))
-        message = f"these scripts wait for one another for ever: {named}"
+        named = "\n".join(f"{it} ({place})" for it, place in zip(cycle, places, strict=True))
+        message = f"these scripts wait for one another for ever:\n{named}"
         self.add(Failure(DEADLOCK, " ".join(sorted(set(places))), self._game.ticks, message))
 
     def waiting(self, thread: Thread, wait: Wait) -> None:
@@ -78,12 +78,17 @@ class Referee:
         self._stranding = Stranding(setup.program)
 
     def judge(
-        self, player: Player | None, *listeners: Listener, until: Identity | None = None
+        self,
+        player: Player | None,
+        *listeners: Listener,
+        until: Identity | None = None,
+        ticks: int | None = None,
     ) -> dict[Identity, Failure]:
         """Give each failure once, earliest first. The run is cut short if `until` comes up."""
         watcher = _Watcher(self.global_names)
         game = begin(self.setup, player, watcher, *listeners)
-        while game.ticks < self.ticks and until not in watcher.failures and not advance(game):
+        limit = min(ticks or self.ticks, self.ticks)
+        while game.ticks < limit and until not in watcher.failures and not advance(game):
             pass
         if watcher.suspension and self._stranding.holds(game):
             script, tick = watcher.suspension

@@ -1,4 +1,4 @@
-"""The search, cut into pieces that any core can take and that always give the same results."""
+"""The search, cut into pieces that any core can take."""
 
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
@@ -6,9 +6,9 @@ from typing import NamedTuple
 from hypothesis import HealthCheck, Phase, Verbosity, given, seed, settings
 
 from hspeak.playthroughs.playthrough import Playthrough
-from hspeak.playthroughs.shrinking import shrink
+from hspeak.playthroughs.shrinking import SLACK_TICKS, shrink
 from hspeak.races import strategies
-from hspeak.races.failure import Failure
+from hspeak.races.failure import SUSPENDED, Failure
 from hspeak.races.referee import Identity, Referee
 
 _BATCH_SIZE = 25
@@ -77,17 +77,21 @@ class Searcher:
         return Harvest(len(tried), lightest(findings), referee.image.scripts_run())
 
     def shrink(self, finding: Finding) -> Finding:
-        identity = finding.failure.identity
+        failure, playthrough = finding
+        identity, ticks = failure.identity, None
+        # That a suspension is for good is known only at the end of a run.
+        if failure.kind != SUSPENDED:
+            playthrough, ticks = playthrough.up_to(failure.tick), failure.tick + SLACK_TICKS
 
-        def failures(playthrough: Playthrough) -> dict[Identity, Failure]:
-            return self._referee.judge(playthrough.player(), until=identity)
+        def failures(tried: Playthrough) -> dict[Identity, Failure]:
+            return self._referee.judge(tried.player(), until=identity, ticks=ticks)
 
-        least = shrink(finding.playthrough, lambda each: identity in failures(each))
+        least = shrink(playthrough, lambda each: identity in failures(each))
         return Finding(failures(least)[identity], least)
 
 
 def _generating(batch: Batch) -> Callable[[Callable[..., None]], Callable[..., None]]:
-    """Hypothesis's own shrinking would follow only one failure, and stops by the clock."""
+    """Hypothesis's own shrinking would follow only one failure, and can take five minutes."""
     quietly = settings(
         settings.get_profile("default"),
         max_examples=batch.size,

@@ -92,6 +92,23 @@ def test_exploring_finds_the_key_that_matters_and_leaves_a_file_that_replays_it(
     assert (replayed.status, out.startswith(replayed.out)) == (1, True)
 
 
+def test_anywhere_begins_in_each_script_on_its_own_map(hspeak):
+    source = """plotscript, main (blocking script, suspend player)
+        plotscript, ring (blocking script, wait(3))
+        plotscript, far away, n, who, begin
+          blocking script
+          if (current map == 1 && n == 7) then (set timer(0, 0, 1, @ring), wait(2), trace(0))
+        end"""
+    toml = 'maps.1.npcs.0 = { at = [4, 4], script = "far away", argument = 7 }'
+    options = ("compare", ".", "--explore", 3, "--ticks", 20)
+    assert "ran 1 of its 3" in hspeak(*options, main_hss=source, game_toml=toml).out
+    assert "ran 3 of its 3" in hspeak(*options, "--anywhere").out
+    status, out, _ = hspeak(*options, "--anywhere", "--free", "far away")
+    replay = out.rpartition("Replay it with: hspeak")[2]
+    assert '--start "far away,7,-1" --map 1 --at 4,5' in replay
+    assert hspeak(*shlex.split(replay)).status == status == 1
+
+
 @pytest.mark.parametrize(
     ("options", "message"),
     [
@@ -100,6 +117,7 @@ def test_exploring_finds_the_key_that_matters_and_leaves_a_file_that_replays_it(
         (["--legacy"], "runs both modes"),
         (["--explore", 0], "needs 1 or more"),
         (["--explore", 1, "--input", "a"], "in place of --input"),
+        (["--anywhere"], "goes with --explore"),
         (["--real-clock"], "cannot be repeated"),
         (["--out", "lost"], "there is no folder called lost"),
     ],

@@ -6,7 +6,9 @@ from pathlib import Path
 import pytest
 
 from compat.commands.table import commands
+from compat.files.lumps import pack_lumps
 from hspeak.migration import resources
+from tests.rpg import games
 
 MODE = "define constant(true, multitasking)\n\n"
 
@@ -153,3 +155,14 @@ def test_it_warns_of_what_will_differ(hspeak, body, toml, warning):
 
 def test_the_advice_knows_its_commands_by_their_real_names():
     assert set(resources.TOUCHES) - {each.names[0] for each in commands().values()} == set()
+
+
+def test_an_rpg_has_its_bit_set_only_with_write(hspeak):
+    before = pack_lumps(games.lumps().items())
+    arguments = ("migrate", "main.hss", "--game", "old.rpg")
+    assert "would be set" in hspeak(*arguments, main_hss=games.SCRIPTS, old_rpg=before).err
+    assert Path("old.rpg").read_bytes() == before
+    hspeak(*arguments, "--write")
+    assert "multitasking       on" in hspeak("bits", "old.rpg").out
+    assert Path("old.rpg.bak").read_bytes() == before
+    assert hspeak("compare", *arguments[1:]).status == 0

@@ -27,7 +27,7 @@ def test_the_bug_is_found_shrunk_and_replayed_and_the_fix_cures_it(hspeak, name)
     status, out, _ = hspeak("races", game, *QUICKLY)
     report = out.splitlines()
     assert (status, report[0].split()[0], report[-1][:15]) == (1, kind, "Found 1 failure")
-    assert ("only when the order changes" in report[1]) == (name == "who-goes-first")
+    assert ("only when the order changes" in out) == (name == "who-goes-first")
 
     [file] = Path().iterdir()
     assert len(file.read_text().splitlines()) <= 3
