@@ -11,7 +11,7 @@ from scheduler.family import Family, has_offspring, offspring
 from scheduler.limits import LimitError, Limits
 from scheduler.observer import Ending, Observer
 from scheduler.order import Order
-from scheduler.thread import COMPLETED, ENDED, NEVER, PAUSED, Thread
+from scheduler.thread import COMPLETED, ENDED, NEVER, PAUSED, AlreadyEnded, Thread
 from scheduler.waits import (
     FINISHED,
     NEXT_TICK,
@@ -250,7 +250,7 @@ class Scheduler:
         nest: list[tuple[Thread, int, bool]] = []
         thread = owner
         while True:
-            if isinstance(outcome, Exception):
+            if isinstance(outcome, Exception) and not isinstance(outcome, AlreadyEnded):
                 self._fail(thread, outcome, [member for member, _, _ in nest])
             if not thread.alive:
                 thread.release()

@@ -17,6 +17,10 @@ COMPLETED: Final = 8
 NEVER: Final = -1
 
 
+class AlreadyEnded(Exception):
+    """Raised to get out of a thread that was killed where it cannot return. It is no failure."""
+
+
 class Kin:
     """The threads that depend on one thread. Most threads have none, and so do without this."""
 

@@ -180,7 +180,6 @@ class Commands:
     def _act(self, text: str, deed: Callable[[Scheduler, Thread], None]) -> None:
         thread = self.focus.find(text)
         controls.act_on(self._debugger, thread.handle, deed)
-        self.focus.choose(self.focus.thread, self.focus.depth)
         state = controls.state_of(self._debugger, thread) if thread.alive else "killed"
         self._write(f"{thread} is {state}")
 

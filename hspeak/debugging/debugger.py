@@ -27,7 +27,7 @@ from hspeak.runtime.line_events import announcing_image
 from hspeak.session import OUT_OF_TICKS, Setup, advance, begin
 from hspeak.syntax.diagnostics import counted
 from scheduler.observer import Ending
-from scheduler.thread import Thread
+from scheduler.thread import AlreadyEnded, Thread
 from scheduler.waits import Wait
 
 T = TypeVar("T")
@@ -278,8 +278,13 @@ class Debugger(Listener):
             self._last_line = None
 
     def _stop_in_mid_line(self, reason: Reason, note: str) -> None:
-        if not (self._busy or self.between_ticks):
-            self._pass(Stop(reason, [note]))
+        if self._busy or self.between_ticks:
+            return
+        running = self.game.scheduler.current
+        was_going_on = running is not None and running.alive and self._failure is None
+        self._pass(Stop(reason, [note]))
+        if running and was_going_on and not running.alive:
+            raise AlreadyEnded
 
     # Listening
 

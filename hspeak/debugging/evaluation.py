@@ -70,21 +70,30 @@ class Evaluator:
         # Between turns there is no caller for a triggered script to run inside, so it must queue.
         queues = self._can_stop and self._game.scheduler.current is None
         with self._apart(None if queues else thread):
+            if self._can_stop and self._caller_is_gone:
+                raise Refusal("the script that was running has ended: `step` to another")
             self._run(runner)
         if self._faults.error:
             raise Refusal(self._faults.error)
         return runner.result
 
+    @property
+    def _caller_is_gone(self) -> bool:
+        caller = self._game.scheduler.current
+        return caller is not None and not caller.alive
+
     def _run(self, runner: CompiledThread) -> None:
         try:
             while isinstance(wait := runner.step(runner), Proceed):
                 runner.result = wait.result
+                if self._caller_is_gone:
+                    return
         except OverrunError as error:
             raise Refusal(f"it {error}") from None
-        except AssertionError:
-            if self._game.scheduler.current:
-                raise
-            raise Refusal("that works only while a script is running: use `step` first") from None
+        except Exception as error:
+            if isinstance(error, AssertionError) and self._game.scheduler.current is None:
+                raise Refusal("that works only while a script is running: `step` to one") from None
+            raise Refusal(f"a command raised {type(error).__name__}: {error}") from None
         if wait is not FINISHED:
             raise Refusal("it went as far as a wait, which the debugger cannot go past")
 

@@ -11,7 +11,7 @@ from scheduler.thread import Thread
 class Focus:
     def __init__(self, debugger: Debugger) -> None:
         self._debugger = debugger
-        self.thread: Thread | None = None
+        self._thread: Thread | None = None
         #: How far from the innermost call.
         self.depth = 0
         #: The file and line at which `list` left off.
@@ -20,13 +20,17 @@ class Focus:
     def arrive(self) -> None:
         """Turn to the running thread; between turns, keep to the last one if it is still there."""
         scheduler = self._debugger.game.scheduler
-        last = scheduler.threads.get(self.thread.handle) if self.thread else None
+        last = scheduler.threads.get(self._thread.handle) if self._thread else None
         self.choose(scheduler.current or last or next(iter(scheduler), None))
 
     def choose(self, thread: Thread | None, depth: int | None = None) -> None:
-        self.thread = thread if thread and thread.alive else None
+        self._thread = thread
         self.depth = authors_depth(self._debugger, self.thread) if depth is None else depth
         self.listed_to = None
+
+    @property
+    def thread(self) -> Thread | None:
+        return self._thread if self._thread and self._thread.alive else None
 
     @property
     def call(self) -> Call | None:

@@ -24,6 +24,8 @@ class Views:
     def stop(self, stop: Stop) -> Iterator[str]:
         game = self._debugger.game
         yield from stop.notes
+        if stop.reason is Reason.INTERRUPTED:
+            yield "Interrupted"
         if stop.reason is Reason.START:
             yield "The game has not begun. Try `step`, `break NAME`, `continue` or `help`."
         elif stop.reason is Reason.ENDING:

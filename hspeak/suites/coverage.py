@@ -37,7 +37,7 @@ class Coverage:
                     file, line = place[0].removeprefix(here), place[1]
                     files[file][line] = files[file].get(line) or number in reached
         if not files:
-            return ["There is no coverage to report, since no script came with its source."]
+            return ["There is no coverage to report, since no source file was run."]
         width = max(map(len, [*files, "In all"]))
         rows = [f"{'File':<{width}}  Lines    Run        Never run"]
         for file, lines in sorted(files.items()):

@@ -172,6 +172,12 @@ def test_the_running_script_stops_at_once_when_it_is_killed_or_paused(debug):
     assert answers[5].startswith("Party Gold = 12\nStopped after 31 ticks")
 
 
+@pytest.mark.parametrize("command", ["kill", "print exit thread"])
+def test_a_script_killed_at_an_error_does_not_finish_its_line(debug, command):
+    source = in_main("trace value(1 / hero x), new script(wait)")
+    assert debug(f"c; {command}; step", source)[-1].startswith("Stopped after 1 tick")
+
+
 def test_keys_can_be_pressed(debug):
     source = in_main("trace value(wait for key)\nwait(9)\ntrace value(hero x)")
     answers = debug("c; press a; hold right for 3; c", source, "--manual", "--legacy")
@@ -270,6 +276,10 @@ def test_a_mistake_is_explained_and_changes_nothing(debug, command, message):
     assert answer.startswith("error: ")
     assert message in answer
     assert ending.startswith("Party Gold = 12\n")
+
+
+def test_a_command_that_needs_a_caller_is_refused_between_ticks(debug):
+    assert "only while a script is running" in debug("print current script")[0]
 
 
 @pytest.mark.parametrize("command", sorted(HELP.keys() - {"quit"}))

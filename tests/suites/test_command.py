@@ -1,6 +1,7 @@
 """`hspeak test`."""
 
 from pathlib import Path
+from textwrap import indent
 from xml.etree import ElementTree
 
 import pytest
@@ -75,6 +76,13 @@ def test_a_failure_is_explained(hspeak, body, reason):
 
 def test_a_test_may_end_itself_in_either_mode(hspeak):
     assert hspeak("test", "--both", test_a_hss=one_test("exit thread, assert(0)")).status == 0
+
+
+def test_the_manual_s_example_fails_as_it_says(hspeak):
+    manual = (Path(__file__).parents[2] / "docs/testing.md").read_text(encoding="utf-8")
+    source = manual.partition("```hss\n")[2].partition("```")[0]
+    outcome = hspeak("test", test_shop_hss=source, shop_hss="script, buy sword, (lose money(50))")
+    assert indent(outcome.out, "    ") in manual
 
 
 def test_modes_and_names_choose_what_runs(hspeak):
