@@ -184,17 +184,17 @@ class Scheduler:
                 continue
             # The rest is _visit cut down for the commonest turn, from one sleep to the next.
             agenda.cursor = self.current = thread
-            thread.due = NEVER
             step = thread.step
+            wait: Wait | Exception
             try:
-                wait = step(thread)
+                if (wait := step(thread)) is NEXT_TICK:
+                    thread.due = next_tick
+                    upcoming.append(thread)
+                    continue
             except Exception as error:
-                self._complete_turn(thread, error)
-                continue
-            if wait is NEXT_TICK:
-                thread.due = next_tick
-                upcoming.append(thread)
-            elif wait.__class__ is Sleep and not (thread.stopped or newborn):
+                wait = error
+            thread.due = NEVER
+            if wait.__class__ is Sleep and not (thread.stopped or newborn):
                 agenda.book(thread, wait.turns)
             else:
                 self._complete_turn(thread, wait)

@@ -4,8 +4,9 @@ import atexit
 import gc
 import os
 import sys
-from argparse import ArgumentParser
+from argparse import ArgumentParser, HelpFormatter
 from collections.abc import Sequence
+from functools import partial
 from importlib import import_module
 
 from compat.text import FileError, nearest
@@ -68,15 +69,20 @@ def _dispatch(arguments: Sequence[str]) -> int:
 
 def _parser(chosen: str) -> ArgumentParser:
     """Only the chosen command is imported, so that each starts quickly."""
+    # Left to find the width for itself, argparse imports shutil and its compressors on every run.
+    formatter = partial(HelpFormatter, width=79)
     parser = ArgumentParser(
         "hspeak",
+        formatter_class=formatter,
         description="Compile and run HamsterSpeak scripts.",
         epilog="`hspeak [-flags] SOURCE [DEST]` writes a .hs file; `hspeak` alone lists the flags.",
     )
     parser.add_argument("--version", action="version", version=f"hspeak {__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for name, summary in _COMMANDS.items():
-        subparser = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        subparser = commands.add_parser(
+            name, help=summary, description=summary, allow_abbrev=False, formatter_class=formatter
+        )
         if name == chosen:
             module = import_module(f"hspeak.cli.{name}")
             module.add_arguments(subparser)

@@ -32,6 +32,8 @@ _COMPUTED = {
 }
 #: A counter with a smaller step and end than this cannot wrap.
 _SAFE = (1 << 30) - 1
+#: The most instructions that are worth writing twice to save a jump.
+_SHORT_TURN = 12
 
 
 class Listing(NamedTuple):
@@ -58,6 +60,7 @@ class _Emitter:
         self._known: Known = {}
         #: Whether every way to this point has drawn on the budget.
         self._charged = resumed
+        self._may_copy = resumed
         #: The steps of the counted loops, which Python's `for` takes for them.
         self._implied: set[form.Instruction] = set()
         self._calls_scripts = self._reads_result = False
@@ -239,7 +242,16 @@ class _Emitter:
 
     def _goto(self, span: Span, block: int) -> None:
         charged = block <= self._block and not self._has_just_slept()
-        self._line(span, f"{'next(fuel); ' * charged}pc = {block}; continue")
+        target = self._routine.blocks[block]
+        if not (self._may_copy and block < self._block and _is_short_turn(target)):
+            self._line(span, f"{'next(fuel); ' * charged}pc = {block}; continue")
+            return
+        # The top of a loop that waits each tick is written again, to save searching for it.
+        if charged:
+            self._line(span, "next(fuel)")
+        here, self._block, self._may_copy = self._block, block, False
+        self._instructions(target, span)
+        self._block, self._may_copy = here, True
 
     def _has_just_slept(self) -> bool:
         """Whether the only way into this block is to wake from a sleep."""
@@ -350,6 +362,20 @@ def _is_next_tick(call: form.Instruction) -> bool:
     if not (isinstance(call, form.StoppingCall) and isinstance(call.callee, Command)):
         return False
     return call.callee.id == WAIT and call.arguments == [form.Constant(1)]
+
+
+def _is_short_turn(block: Block) -> bool:
+    return _is_next_tick(block[-1]) and _size(block) <= _SHORT_TURN
+
+
+def _size(block: Block) -> int:
+    size = len(block)
+    for instruction in block:
+        if isinstance(instruction, form.If):
+            size += _size(instruction.then) + _size(instruction.otherwise)
+        elif isinstance(instruction, form.Loop):
+            size += _SHORT_TURN
+    return size
 
 
 def _slots(first: int, end: int) -> str:
