@@ -22,7 +22,7 @@ MOUSE_COMMANDS = frozenset({"init mouse", "mouse button", "mouse click", "mouse 
 
 
 class Controls(NamedTuple):
-    """What a game listens for, besides the directions, use and menu."""
+    """What a game's scripts listen for."""
 
     keys: tuple[str, ...] = ()
     #: The screen's size, if it uses the mouse.
@@ -41,6 +41,8 @@ def controls_of(program: Program, data: GameData) -> Controls:
                 case tree.Number(value=code) if fold(node.span.spelling).startswith("key:"):
                     codes.add(code)
     names = {code: name for name, code in reversed(key_names().items()) if 0 < code <= LAST_KEY}
+    # An author knows these best as controls.
+    names |= {key_names()[name]: name for name in (*DIRECTIONS, "use", "menu")}
     screen = data.general[General.SCREEN_WIDTH], data.general[General.SCREEN_HEIGHT]
     keys = tuple(names[code] for code in sorted(codes) if code in names)
     return Controls(keys, screen if uses_mouse else None)

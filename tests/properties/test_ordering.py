@@ -4,7 +4,7 @@ from collections import Counter
 from itertools import combinations, pairwise
 from typing import NamedTuple
 
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from compat.core.events import Listener
@@ -68,14 +68,18 @@ class Log(Listener):
             yield from ((tick, *pair) for pair in combinations(handles, 2))
 
 
+# test_against_models.py would catch these too, though it could not say which rule was broken.
+briefly = settings(max_examples=settings().max_examples // 2)
 unreordered = programs(introspection=False, wants=False)
 
 
+@briefly
 @given(programs())
 def test_nobody_has_two_turns_in_a_tick(program):
     assert max(Counter(Log(program).of("turn")).values(), default=1) == 1
 
 
+@briefly
 @given(programs(introspection=False))
 def test_queued_triggers_run_before_current_threads_the_last_raised_first(program):
     log = Log(program)
@@ -85,6 +89,7 @@ def test_queued_triggers_run_before_current_threads_the_last_raised_first(progra
             assert earlier > later
 
 
+@briefly
 @given(unreordered)
 def test_a_child_runs_at_once_and_then_before_its_parent_and_younger_siblings(program):
     log = Log(program)
@@ -97,6 +102,7 @@ def test_a_child_runs_at_once_and_then_before_its_parent_and_younger_siblings(pr
             assert log.parents[later] != log.parents[earlier] or earlier < later
 
 
+@briefly
 @given(programs(wants=False))
 def test_a_killed_or_paused_thread_runs_nothing(program):
     paused, ended = set(), set()
@@ -109,6 +115,7 @@ def test_a_killed_or_paused_thread_runs_nothing(program):
             (paused if what == "pause" else ended).add(handle)
 
 
+@briefly
 @given(programs(introspection=False, wants=False, triggers=False, blocking="none"))
 def test_a_parent_wakes_in_the_tick_that_its_child_ends(program):
     log, waits, alive = Log(program), {}, set()
@@ -128,6 +135,7 @@ def test_a_parent_wakes_in_the_tick_that_its_child_ends(program):
             }
 
 
+@briefly
 @given(st.data(), st.permutations(["sleeper", "pauser", "resumer"]))
 def test_pausing_moves_a_wake_up_by_exactly_the_turns_lost(data, order):
     length = data.draw(st.integers(2, 12), "length")
