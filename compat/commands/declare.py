@@ -33,7 +33,7 @@ class Inline(NamedTuple):
     """Python for a command's usual case. If that raises LookupError, the command is called.
 
     `{0}` is its first argument. `{0:index}` counts from 0 and `{0:position}` from 1, and neither
-    counts from the end; `{0:text}` is a string literal. `u` is a scratch variable.
+    counts from the end; `{0:text}` is a string literal. `u` and `w` are scratch variables.
     """
 
     gives: str = "0"

@@ -60,13 +60,13 @@ def set_slice_extra(game: Game, handle: int, index: int, value: int) -> None:
     extra[_index(extra, index)] = value
 
 
-@command(193)
+@command(193, inline=Inline("core.world.map.npcs[~{0}].extra[{1}]", when="{0} < 0"))
 def npc_extra(game: Game, who: int, index: int = 1) -> int:
     npc = npcs.find(game.world, who)
     return npc.extra[_index(npc.extra, index)] if npc else 0
 
 
-@command(194)
+@command(194, inline=Inline(does="core.world.map.npcs[~{0}].extra[{1}] = {2}", when="{0} < 0"))
 def set_npc_extra(game: Game, who: int, index: int = 1, value: int = 0) -> None:
     if npc := npcs.find(game.world, who):
         npc.extra[_index(npc.extra, index)] = value

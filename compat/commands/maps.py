@@ -1,7 +1,7 @@
 """Maps, their tiles and their doors."""
 
 from compat.arithmetic import clamp, modulus
-from compat.commands.declare import command
+from compat.commands.declare import Inline, command
 from compat.commands.strings import set_string
 from compat.data.maps import MAX_DOORS, DoorLink, MapData
 from compat.data.words import Setting
@@ -17,6 +17,8 @@ _THIS_MAP = -1
 _ALL_PARTS = _OWN_SLOT = 255
 _TILESET_WORDS = (22, 23, 24, *range(26, 31), *range(370, 378))
 _OPEN_SETTINGS = frozenset({*range(20), 32, 33, 378, 379, 380, 381})
+_IS_LOADED = "{0} == -1 and (u := core.world).map_id == u.map.id"
+_IS_ON_MAP = "0 <= {0} < (u := core.world.map).width and 0 <= {1} < u.height"
 
 
 def map_number(game: Game, id: int) -> int:
@@ -53,12 +55,12 @@ def get_map_name(game: Game, string: int, id: int) -> bool:
     return True
 
 
-@command(180)
+@command(180, inline=Inline("u.map.width", when=_IS_LOADED))
 def map_width(game: Game, id: int = _THIS_MAP) -> int:
     return _data(game, id).width
 
 
-@command(181)
+@command(181, inline=Inline("u.map.height", when=_IS_LOADED))
 def map_height(game: Game, id: int = _THIS_MAP) -> int:
     return _data(game, id).height
 
@@ -76,7 +78,7 @@ def write_gmap(game: Game, word: int, value: int) -> None:
         layers.settings_changed(game)
 
 
-@command(97)
+@command(97, inline=Inline("u.layers[{2:index}][{1} * u.width + {0}]", when=_IS_ON_MAP))
 def read_map_block(game: Game, x: int, y: int, layer: int) -> int:
     map = game.world.map
     return map.layers[layer][map.offset(x, y)] if 0 <= layer < len(map.layers) else 0
@@ -89,7 +91,7 @@ def write_map_block(game: Game, x: int, y: int, tile: int, layer: int) -> None:
         map.layers[layer][map.offset(x, y)] = tile
 
 
-@command(99)
+@command(99, inline=Inline("u.walls[{1} * u.width + {0}]", when=_IS_ON_MAP))
 def read_pass_block(game: Game, x: int, y: int) -> int:
     return game.world.map.walls[game.world.map.offset(x, y)]
 

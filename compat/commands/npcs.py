@@ -3,7 +3,7 @@
 The older commands pass over an NPC that is not there; the newer ones complain.
 """
 
-from compat.commands.declare import command
+from compat.commands.declare import Inline, command
 from compat.commands.heroes import nobody_can_move, set_frame, walk
 from compat.core.until import awaiting
 from compat.data.maps import DOWN, MAX_NPCS, NpcPlacement, NpcType
@@ -19,6 +19,10 @@ from scheduler.waits import Wait
 
 _STATS = [name for name in field_names(NpcType) if name != "name"]
 _COUNT = -1
+
+
+def _tile_by_reference(axis: str) -> Inline:
+    return Inline(f"u // {TILE}", when=f"{{0}} < 0 <= (u := core.world.map.npcs[~{{0}}].{axis})")
 
 
 def existing(game: Game, who: int) -> Npc:
@@ -76,12 +80,12 @@ def use_npc(game: Game, who: int) -> Wait | int:
     return game.wants.ask(USE_NPC, npc.slot if npc else -1 - who, game.world.map_id)
 
 
-@command(45)
+@command(45, inline=_tile_by_reference("x"))
 def npc_x(game: Game, who: int) -> int:
     return npc.tile[0] if (npc := find(game.world, who)) else 0
 
 
-@command(46)
+@command(46, inline=_tile_by_reference("y"))
 def npc_y(game: Game, who: int) -> int:
     return npc.tile[1] if (npc := find(game.world, who)) else 0
 
@@ -188,7 +192,10 @@ def npc_at_pixel(game: Game, x: int, y: int, number: int) -> int:
     return _pick([npc for npc in all if 0 <= x - npc.x < TILE and 0 <= y - npc.y < TILE], number)
 
 
-@command(122)
+@command(
+    122,
+    inline=Inline("u[w].type if (w := ~{0}) in (u := core.world.map.npcs) else -1", when="{0} < 0"),
+)
 def get_npc_id(game: Game, who: int) -> int:
     npc = game.world.map.npcs.get(-1 - who) if who < 0 else find(game.world, who)
     return npc.type if npc else -1

@@ -64,6 +64,4 @@ def export_globals(game: Game, slot: int = 1, first: int = 0, last: int = GLOBAL
     if 0 <= first <= last < GLOBALS:
         saved = game.saves.setdefault(slot, SavedGame())
         others = {id: value for id, value in saved.globals.items() if not first <= id <= last}
-        saved.globals = others | {
-            id: game.globals[id] for id in range(first, last + 1) if game.globals[id]
-        }
+        saved.globals = others | saves.globals_in_use(game, first, last)

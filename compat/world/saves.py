@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from copy import deepcopy
+from itertools import compress, count
 from typing import TYPE_CHECKING, Final
 
+from compat.core.core import GLOBALS
 from compat.data.slices import SlicePlan
 from compat.data.words import Bit, General
 from compat.records import field, record
@@ -44,6 +46,11 @@ def is_used(game: Game, slot: int) -> bool:
     return slot in game.saves and game.saves[slot].world is not None
 
 
+def globals_in_use(game: Game, first: int = 0, last: int = GLOBALS - 1) -> dict[int, int]:
+    values = game.globals[first : last + 1]
+    return dict(zip(compress(count(first), values), filter(None, values), strict=True))
+
+
 def save(game: Game, slot: int) -> None:
     world = game.world
     world.last_save_slot = slot
@@ -56,9 +63,7 @@ def save(game: Game, slot: int) -> None:
     kept.heroes, kept.party = deepcopy(world.heroes), deepcopy(world.party)
     kept.tags, kept.onetime_flags = set(world.tags), set(world.onetime_flags)
     strings = list(game.strings) if game.data.saves_keep_strings else []
-    game.saves[slot] = SavedGame(
-        kept, {id: value for id, value in enumerate(game.globals) if value}, strings
-    )
+    game.saves[slot] = SavedGame(kept, globals_in_use(game), strings)
     kept.media.strings = deepcopy(world.media.strings) if strings else {}
     if game.data.saves_keep_slices:
         game.saves[slot].slices = list(map(contents.describe, layers.script_layer(game).children()))

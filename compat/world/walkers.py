@@ -79,6 +79,8 @@ class Walker:
     def keep_on(self, map: LoadedMap) -> bool:
         """Return whether it had to be stopped at the map's edge."""
         x, y = map.confine(self.x, self.y, TILE)
+        if x == self.x and y == self.y:
+            return False
         stopped_x, stopped_y = (not map.wraps and each for each in (x != self.x, y != self.y))
         self.x, self.dx = x, 0 if stopped_x else self.dx
         self.y, self.dy = y, 0 if stopped_y else self.dy
@@ -113,8 +115,9 @@ def past_walls(
 
 def heading_for(map: LoadedMap, walker: Walker) -> tuple[int, int]:
     """Two walkers collide if this is the same for both."""
-    x = divide(walker.x + clamp(walker.dx, -TILE, TILE), TILE)
-    y = divide(walker.y + clamp(walker.dy, -TILE, TILE), TILE)
+    x = walker.x + clamp(walker.dx, -TILE, TILE) if walker.dx else walker.x
+    y = walker.y + clamp(walker.dy, -TILE, TILE) if walker.dy else walker.y
+    x, y = (x // TILE, y // TILE) if x >= 0 <= y else (divide(x, TILE), divide(y, TILE))
     return (x % map.width, y % map.height) if map.wraps else (x, y)
 
 
