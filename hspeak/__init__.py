@@ -12,6 +12,7 @@ if TYPE_CHECKING:
         Done,
         Error,
         Game,
+        Globals,
         Instance,
         Limits,
         LoadError,
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
         Script,
         ScriptError,
         Setting,
+        Strings,
         UsageError,
         WaitCommand,
     )
@@ -32,6 +34,7 @@ __all__ = [
     "Done",
     "Error",
     "Game",
+    "Globals",
     "Instance",
     "Limits",
     "LoadError",
@@ -41,16 +44,19 @@ __all__ = [
     "Script",
     "ScriptError",
     "Setting",
+    "Strings",
     "UsageError",
     "WaitCommand",
     "__version__",
 ]
 
+# Hidden from type checkers, to which it would make any misspelt name look real.
+if not TYPE_CHECKING:
 
-def __getattr__(name: str) -> object:
-    """Imported when first asked for, so that the command line does not wait for them."""
-    if name not in __all__:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    from importlib import import_module
+    def __getattr__(name: str) -> object:
+        """Imported when first asked for, so that the command line does not wait for them."""
+        if name not in __all__:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        from importlib import import_module
 
-    return getattr(import_module("hspeak.embedding"), name)
+        return getattr(import_module("hspeak.embedding"), name)

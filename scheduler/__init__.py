@@ -12,11 +12,13 @@ if TYPE_CHECKING:
 
 __all__ = ["LimitError", "Runner", "Task", "children", "spawn", "until", "wait"]
 
+# Hidden from type checkers, to which it would make any misspelt name look real.
+if not TYPE_CHECKING:
 
-def __getattr__(name: str) -> object:
-    """Imported when first asked for, so that the command line does not wait for them."""
-    if name not in __all__:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    from scheduler import tasks
+    def __getattr__(name: str) -> object:
+        """Imported when first asked for, so that the command line does not wait for them."""
+        if name not in __all__:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        from scheduler import tasks
 
-    return getattr(tasks, name)
+        return getattr(tasks, name)

@@ -1,5 +1,6 @@
 """The runaway budget: how much one turn may do without waiting (section 8)."""
 
+from collections import deque
 from collections.abc import Callable, Iterator
 from itertools import chain, islice, repeat
 
@@ -22,24 +23,34 @@ class Budget:
     def __init__(self, limit: int, current_turn: Callable[[], object]) -> None:
         self._limit = limit
         self._current_turn = current_turn
+        self._turn: object = None
+        self._spent = 0
+        self._ration: Iterator[object] = iter(())
         self.fuel: Iterator[object] = chain.from_iterable(self._rations())
 
     def spend(self, amount: int) -> None:
         next(islice(self.fuel, amount, amount), None)
 
+    def charge(self, amount: int) -> None:
+        """Count slow work. This never raises: the turn is stopped at its next pass or call."""
+        if (turn := self._current_turn()) != self._turn:
+            self._turn, self._spent = turn, 0
+        self._spent += amount
+        if self._spent >= self._limit:
+            deque(self._ration, maxlen=0)
+
     def _rations(self) -> Iterator[Iterator[object]]:
         size = max(1, min(_LARGEST_RATION, self._limit // 100))
-        turn, spent = None, 0
         while True:
-            if (latest := self._current_turn()) != turn:
-                turn, spent = latest, 0
-            if spent >= self._limit:
+            self.charge(0)
+            if self._spent >= self._limit:
                 # Raised from a ration, since raising here would end this generator for good.
-                yield map(self._overrun, [spent])
-                turn = None
+                yield map(self._overrun, [self._spent])
+                self._turn = None
             else:
-                spent += size
-                yield repeat(True, size)
+                self._spent += size
+                self._ration = repeat(True, size)
+                yield self._ration
 
     def _overrun(self, _spent: int) -> None:
         raise OverrunError(f"made over {self._limit:,} loop passes and calls without waiting")

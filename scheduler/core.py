@@ -204,6 +204,28 @@ class Scheduler:
         if self._moves:
             self._apply_moves()
 
+    def recover(self) -> None:
+        """Make good a tick that was cut short, as by `SystemExit`.
+
+        The thread that was running is ended. Those that missed their turn have it in the next tick.
+        """
+        agenda, running = self.agenda, self.current
+        was_cut_short = running is not None and running.due <= agenda.now
+        self.current = agenda.cursor = None
+        self._nesting = 1
+        self._newborn.clear()
+        agenda.woken.clear()
+        for thread in list(self.order):
+            thread.queued = False
+            is_booked = thread.due > agenda.now or thread.turns_left
+            if not thread.alive:
+                self.order.remove(thread)
+            elif not (is_booked or (thread.due == NEVER and isinstance(thread.wait, Dependency))):
+                agenda.book(thread, 1)
+        if running and was_cut_short:
+            self._end(running, Ending.FAILED)
+        self._apply_moves()
+
     def _run_woken(self, before: Thread | None) -> None:
         woken, now = self.agenda.woken, self.agenda.now
         while woken and (before is None or (before.due == now and woken[0] < before)):

@@ -78,7 +78,7 @@ class Task(Request):
         return f"<{type(self).__name__} {self._thread}>"
 
     def _begin(self, thread: _Coroutine) -> Wait | None:
-        if self._thread is thread or self._scheduler is not thread.runner._scheduler:
+        if self._thread is thread or self._scheduler is not thread.scheduler:
             raise ValueError("a task can wait only for another task of the same runner")
         return Join(self._thread) if self.alive else None
 
@@ -134,7 +134,7 @@ class spawn(Request):
         self._routine = routine
 
     def _begin(self, thread: _Coroutine) -> Wait:
-        scheduler, child = thread.runner._scheduler, _Coroutine(self._routine, thread.runner)
+        scheduler, child = thread.scheduler, _Coroutine(self._routine, thread.scheduler)
         try:
             scheduler.start_child(thread, child)
         except LimitError:
@@ -148,13 +148,13 @@ class spawn(Request):
 
 
 class _Coroutine(Thread):
-    __slots__ = ("_request", "_routine", "_value", "runner")
+    __slots__ = ("_request", "_routine", "_value", "scheduler")
 
-    def __init__(self, routine: Routine, runner: Runner) -> None:
+    def __init__(self, routine: Routine, scheduler: Scheduler) -> None:
         if not isinstance(routine, (Generator, Coroutine)):
             raise TypeError(f"expected a generator or a coroutine, not {routine!r}: call it first")
         super().__init__(_Coroutine._advance)
-        self.runner = runner
+        self.scheduler = scheduler
         self._routine = routine
         self._request = Request()
         self._value: Any = None
@@ -178,37 +178,44 @@ class _Coroutine(Thread):
                 return FINISHED
             if begun := given._begin(self):
                 return begun
-            if self.runner._scheduler.interrupted:
+            if self.scheduler.interrupted:
                 return Proceed()
 
     def release(self) -> None:
         try:
             self._routine.close()
         except Exception as error:
-            self.runner._scheduler.report(self, error)
+            self.scheduler.report(self, error)
 
     def __str__(self) -> str:
         return f"{getattr(self._routine, '__name__', 'a coroutine')} #{self.handle}"
 
 
+def start_coroutine(scheduler: Scheduler, routine: Routine) -> Task:
+    thread = _Coroutine(routine, scheduler)
+    scheduler.start(thread, in_order=True)
+    return Task(scheduler, thread)
+
+
 class Runner:
     """Runs generators and coroutines in turns, one tick at a time."""
 
-    def __init__(self, _scheduler: Scheduler | None = None) -> None:
-        self._scheduler = _scheduler or Scheduler()
-        if _scheduler is None:
-            self._scheduler.observe(_Logger())
+    def __init__(self) -> None:
+        self._scheduler = Scheduler()
+        self._scheduler.observe(_Logger())
 
     def start(self, routine: Routine) -> Task:
         """It first runs in the next tick; or if a task starts it, when that task next waits."""
-        thread = _Coroutine(routine, self)
-        self._scheduler.start(thread, in_order=True)
-        return Task(self._scheduler, thread)
+        return start_coroutine(self._scheduler, routine)
 
     def tick(self) -> None:
         if self._scheduler.current is not None:
             raise RuntimeError("a tick cannot begin inside another")
-        self._scheduler.tick()
+        try:
+            self._scheduler.tick()
+        except BaseException:
+            self._scheduler.recover()
+            raise
 
     @property
     def busy(self) -> bool:

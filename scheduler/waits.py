@@ -62,6 +62,7 @@ class Join(Dependency):
     """Go on when `target` has ended."""
 
     __slots__ = ("target",)
+    target: Thread
 
     def __init__(self, target: Thread) -> None:
         super().__init__()
@@ -72,6 +73,7 @@ class JoinChildren(Dependency):
     """Go on when no child, or no descendant, is alive."""
 
     __slots__ = ("descendants",)
+    descendants: bool
 
     def __init__(self, descendants: bool) -> None:
         super().__init__()

@@ -46,6 +46,7 @@ def make_room(game: Game, extra: list[int], more: int) -> None:
         if world.extra_words + more > MAX_WORDS_IN_ALL:
             raise ScriptError(f"there cannot be over {MAX_WORDS_IN_ALL:,} words of extra data")
     world.extra_words += more
+    game.charge_for(more)
 
 
 @command(410, inline=Inline("H[{0}].extra[{1}]"))

@@ -20,18 +20,22 @@ _FORMAT_CODE = re.compile(r"%(.?)", re.DOTALL)
 
 
 def get_string(core: Core, id: int) -> str:
-    return core.strings[in_range(id, 0, STRINGS - 1, "string")]
+    string = core.strings[in_range(id, 0, STRINGS - 1, "string")]
+    core.charge_for(len(string))
+    return string
 
 
 def set_string(core: Core, id: int, text: str) -> None:
     check_length(len(text))
+    core.charge_for(len(text))
     core.strings[in_range(id, 0, STRINGS - 1, "string")] = text
 
 
 def append_text(core: Core, id: int, text: str) -> int:
     """Return the new length."""
-    string = get_string(core, id)
+    string = core.strings[in_range(id, 0, STRINGS - 1, "string")]
     check_length(len(string) + len(text))
+    core.charge_for(len(text))
     # With no other reference to it, CPython grows a string in place instead of copying it.
     core.strings[id] = ""
     string += text

@@ -1,6 +1,6 @@
 """Waiting, and the commands that manage scripts (sections 4, 5 and 7)."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import wraps
 from typing import Any
 
@@ -82,14 +82,14 @@ def resume_script(core: Core, handle: int) -> None:
 
 @_multitasking(5)
 def pause_all_scripts(core: Core) -> None:
-    for thread in core.scheduler:
+    for thread in _everyone(core):
         if thread is not core.thread:
             core.scheduler.pause(thread)
 
 
 @_multitasking(6)
 def resume_all_scripts(core: Core) -> None:
-    for thread in core.scheduler:
+    for thread in _everyone(core):
         core.scheduler.resume(thread)
 
 
@@ -160,6 +160,11 @@ def move_script_after(core: Core, handle: int, other: int) -> None:
 def _move(core: Core, handle: int, other: int, after: bool) -> None:
     if (thread := _live(core, handle)) and (anchor := _live(core, other)):
         core.scheduler.move(thread, anchor, after=after)
+
+
+def _everyone(core: Core) -> Iterable[Thread]:
+    core.scheduler.budget.charge(len(core.scheduler.threads))
+    return core.scheduler
 
 
 def _live(core: Core, handle: int) -> Thread | None:

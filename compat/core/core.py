@@ -13,6 +13,9 @@ from scheduler.thread import Thread
 
 GLOBALS, STRINGS = 50_001, 256
 
+# Each is about what takes as long as so many passes of a loop.
+_FREE_ITEMS, _ITEMS_IN_A_PASS, _TRACE_COST = 4096, 32, 50
+
 
 class Core:
     #: Set by whoever links a program to it.
@@ -64,7 +67,13 @@ class Core:
             for listener in self.listeners:
                 listener.happened(event)
 
+    def charge_for(self, items: int) -> None:
+        """Count work on many characters or numbers against the runaway budget."""
+        if items > _FREE_ITEMS:
+            self.scheduler.budget.charge(items // _ITEMS_IN_A_PASS)
+
     def trace(self, text: str) -> None:
+        self.scheduler.budget.charge(_TRACE_COST + len(text) // _ITEMS_IN_A_PASS)
         for listener in self.listeners:
             listener.traced(text)
 

@@ -17,6 +17,9 @@ from scheduler.thread import Thread
 if TYPE_CHECKING:
     from compat.core.core import Core
 
+#: What a fault takes from the budget, for each call on the stack that has to be looked up.
+_COST = 200
+
 
 @record()
 class Fault:
@@ -41,6 +44,9 @@ class Faults(Observer):
     def all(self) -> list[Fault]:
         return list(self._by_place.values())
 
+    def forget(self) -> None:
+        self._by_place.clear()
+
     def report(
         self,
         code: str,
@@ -51,6 +57,7 @@ class Faults(Observer):
         cause: BaseException | None = None,
     ) -> None:
         """Repeats from one place are only counted."""
+        self._core.scheduler.budget.charge(_COST * len(calls))
         key = (code, calls[0], authors_place(calls)) if calls else message
         if known := self._by_place.get(key):
             known.count += 1
@@ -83,7 +90,9 @@ class Faults(Observer):
         if isinstance(error, OverrunError):
             self.report("runaway", f"this script was stopped: it {error}", calls)
         else:
-            message = f"this script was stopped: a command raised {type(error).__name__}: {error}"
+            is_script = isinstance(thread, ScriptThread)
+            who = "this script was stopped: a command" if is_script else f"{thread} was stopped: it"
+            message = f"{who} raised {type(error).__name__}: {error}"
             self.report("command-raised", message, calls, cause=error)
 
     def deadlocked(self, cycle: Sequence[Thread]) -> None:

@@ -97,7 +97,8 @@ def main() -> None:
     while not pygame.event.peek(pygame.QUIT):
         for event in pygame.event.get(exclude=pygame.QUIT):
             game.handle(event)
-        game.update(clock.tick(60) / 1000)
+        # Dragging the window stalls a frame, which should not skip part of a scene.
+        game.update(min(clock.tick(60) / 1000, 0.1))
         game.draw()
         pygame.display.flip()
     game.machine.close()

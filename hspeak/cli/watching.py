@@ -1,16 +1,19 @@
 """`--watch`: does a job again whenever a file that it read has changed."""
 
+import threading
 import time
+from _thread import interrupt_main
 from argparse import Namespace
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
 from compat.text import FileError
-from hspeak.cli.console import INTERRUPTED, UsageError, tell
+from hspeak.cli.console import FAILED, INTERRUPTED, UsageError, tell
 from hspeak.project import is_url
 
 _POLL_SECONDS = 0.3
+_Stamps = dict[Path, tuple[int, int]]
 
 
 def watch(job: Callable[[Namespace], int], options: Namespace) -> int:
@@ -21,20 +24,46 @@ def watch(job: Callable[[Namespace], int], options: Namespace) -> int:
     options.sources = {Path(each) for each in given if each}
     while True:
         before = _stamps(options.sources)
-        try:
-            if job(options) == INTERRUPTED:
-                return INTERRUPTED
-        except (FileError, UsageError) as error:
-            tell(f"error: {error}")
+        status = _until_a_change(job, options, before)
+        # The mistake may be a missing include, which is not among the sources until it is made.
+        paths = options.sources | {each.parent for each in options.sources if status == FAILED}
         # What changed while the job was running counts too.
-        seen = _stamps(options.sources) | before
-        tell("Waiting for a file to change. Ctrl+C stops.")
-        while _stamps(options.sources) == seen:
+        seen = _stamps(paths) | before
+        if _stamps(paths) == seen:
+            if status == INTERRUPTED:
+                return INTERRUPTED
+            tell("Waiting for a file to change. Ctrl+C stops.")
+        while _stamps(paths) == seen:
             time.sleep(_POLL_SECONDS)
         tell("")
 
 
-def _stamps(paths: set[Path]) -> dict[Path, tuple[int, int]]:
+def _until_a_change(job: Callable[[Namespace], int], options: Namespace, seen: _Stamps) -> int:
+    """A game may never end, so a change interrupts it."""
+    done = threading.Event()
+
+    def keep_looking() -> None:
+        while not done.wait(_POLL_SECONDS):
+            now = _stamps(options.sources.copy())
+            if any(seen.setdefault(path, stamp) != stamp for path, stamp in now.items()):
+                return interrupt_main()
+
+    looker = threading.Thread(target=keep_looking, daemon=True)
+    looker.start()
+    try:
+        try:
+            return job(options)
+        finally:
+            done.set()
+            looker.join()
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except (FileError, UsageError) as error:
+        tell(f"error: {error}")
+        return FAILED
+
+
+def _stamps(paths: set[Path]) -> _Stamps:
     """A folder stands for the game's files in it. A file that is missing has no stamp."""
     stamps = {}
     for path in paths:

@@ -12,6 +12,8 @@ from hspeak.embedding.handles import Instance as Instance
 from hspeak.embedding.handles import Script as Script
 from hspeak.embedding.machine import Machine as Machine
 from hspeak.embedding.placing import Setting as Setting
+from hspeak.embedding.variables import Globals as Globals
+from hspeak.embedding.variables import Strings as Strings
 from hspeak.embedding.waiting import Done as Done
 from hspeak.embedding.waiting import WaitCommand as WaitCommand
 from scheduler.limits import Limits as Limits

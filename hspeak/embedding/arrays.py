@@ -1,5 +1,6 @@
 """The commands for arrays of whole numbers. Indexes count from 0."""
 
+from compat.core.core import Core
 from compat.errors import ScriptError, in_range
 from hspeak.embedding.objects import Array, Objects
 
@@ -9,7 +10,8 @@ _OVERHEAD = 32
 
 
 class Arrays:
-    def __init__(self, objects: Objects) -> None:
+    def __init__(self, objects: Objects, core: Core) -> None:
+        self._core = core
         self._objects = objects
         #: At least as many as are in use. They are counted afresh when that seems too many.
         self._words = 0
@@ -46,6 +48,7 @@ class Arrays:
             if self._words + more > MAX_WORDS:
                 raise ScriptError(f"arrays cannot hold more than {MAX_WORDS:,} numbers in all")
         self._words += more
+        self._core.charge_for(8 * more)
 
 
 def _length(length: int) -> int:

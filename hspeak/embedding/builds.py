@@ -35,6 +35,11 @@ class Pins(NamedTuple):
     layouts: Mapping[str, Sequence[str]]
 
 
+def spaced(name: str) -> str:
+    """A name's key, if its underscores stand for spaces."""
+    return fold(name.replace("_", " "))
+
+
 def bare_library() -> Library:
     """The language, and the commands that need no world."""
     table, path = commands(), PRELUDE / "language.hss"
@@ -84,8 +89,9 @@ class Build:
         units = (routine.unit for routine in self.linker.image.routines)
         self._numbers = {unit.script: unit.number for unit in units if not unit.block}
         self._scripts = {fold(each.spelling): each for each in program.scripts if not each.parent}
-        symbols = dict(program.scope.items())
-        self.globals = {name: each for name, each in symbols.items() if isinstance(each, Global)}
+        named = {name: each for name, each in program.scope.items() if isinstance(each, Global)}
+        self.global_ids = {name: each.id for name, each in named.items()}
+        self.global_spellings = {name: each.spelling for name, each in named.items()}
 
     @property
     def own_scripts(self) -> list[Script]:
@@ -93,9 +99,9 @@ class Build:
         return [it for it in self._scripts.values() if not (it.span and it.span.source.library)]
 
     def script(self, name: str) -> Script:
-        if fold(name) not in self._scripts:
-            raise unknown("script", name, (each.spelling for each in self._scripts.values()))
-        return self._scripts[fold(name)]
+        if found := self._scripts.get(fold(name)) or self._scripts.get(spaced(name)):
+            return found
+        raise unknown("script", name, (each.spelling for each in self._scripts.values()))
 
     def handler_thread(self, handler: Script, arguments: Sequence[Any]) -> CompiledThread:
         """`arguments` start with the instance's variables, if it has any."""

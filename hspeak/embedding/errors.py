@@ -52,6 +52,10 @@ class Error(Exception):
         super().__init__(message)
         self.code = code
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """Copying and pickling would otherwise call `__init__` with only the message."""
+        return Exception.__new__, (type(self), *self.args), vars(self)
+
 
 class CompileError(Error):
     def __init__(self, problems: Sequence[Problem]) -> None:

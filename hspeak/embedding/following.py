@@ -65,4 +65,5 @@ class Follower(Observer):
             self._followed.add(thread)
             place = authors_place(calls_of(thread)) if placed else None
             at = f", at {place}" if place else ""
-            self._state.traced(f"tick {self._state.core.ticks}: {thread} {text}{at}")
+            line = f"tick {self._state.core.ticks}: {thread} {text}{at}"
+            self._state.tell_host(self._state.on_trace, line)

@@ -8,6 +8,7 @@ from compat import game as engine
 from compat.core.events import Event, Listener
 from compat.files.inputs import key_called, read_input
 from compat.input.player import Player
+from compat.rules.rest import is_at_rest
 from compat.text import FileError, fold
 from compat.world import npcs
 from compat.world.state import World
@@ -67,10 +68,26 @@ class Game(Machine):
         if not self._game.has_begun:
             try:
                 build = self._state.build
+                scene = engine.Scene(tags=dict.fromkeys(self._game.world.tags, True))
                 self._game.force_mode(build.program.wants_multitasking(self._forced_mode))
-                self._game.begin(build.linker)
+                self._game.begin(build.linker, scene)
             except FileError as error:
                 raise LoadError("unreadable", str(error)) from None
+
+    def _switch_to(self, loaded: dict[str, Loaded]) -> None:
+        super()._switch_to(loaded)
+        game = self._game
+        if game.has_begun and not game.ticks:
+            # The host only looked at the world, so the new game is still to come.
+            game.triggers.clear("other scripts were loaded")
+            game.wants.clear("other scripts were loaded")
+            game.has_begun = False
+
+    @property
+    def busy(self) -> bool:
+        """Whether anything is left that could run a script without more input."""
+        self._prepare()
+        return not self.ending and (super().busy or not is_at_rest(self._game))
 
     def _run_tick(self) -> None:
         if not self._game.ending:

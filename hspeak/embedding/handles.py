@@ -86,7 +86,7 @@ class Instance(Mapping[str, int]):
         return True
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Instance) and (self._state, self.id) == (other._state, other.id)
+        return isinstance(other, Instance) and self._placed is other._placed
 
     def __hash__(self) -> int:
         return self.id

@@ -5,9 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from heapq import heapify, heappop, heappush
 from typing import TYPE_CHECKING, NamedTuple
+from weakref import WeakValueDictionary
 
 from compat.records import field, record
 from compat.text import fold
+from hspeak.embedding.builds import spaced
 from hspeak.embedding.clock import SLACK
 from hspeak.embedding.handles import Instance
 from hspeak.embedding.placing import BODY
@@ -59,15 +61,15 @@ class Instances(Observer):
         self._sweep_at = 0
         self._next_errand: Errand | None = None
         #: Only those that the host has been given.
-        self.handles: dict[int, Instance] = {}
+        self.handles: WeakValueDictionary[int, Instance] = WeakValueDictionary()
 
     def find(self, handle: int) -> Placed:
         return self._state.objects.find(handle, Placed, "instance")
 
     def handle_on(self, placed: Placed) -> Instance:
-        handle = self.handles.get(placed.handle) or Instance(self._state, placed)
-        if placed.handle in self.placed:
-            self.handles[placed.handle] = handle
+        handle = self.handles.get(placed.handle)
+        if handle is None or handle._placed is not placed:
+            handle = self.handles[placed.handle] = Instance(self._state, placed)
         return handle
 
     @property
@@ -77,30 +79,35 @@ class Instances(Observer):
 
     def place(self, name: str, settings: list[int]) -> Placed:
         build = self._state.build
-        plan, script = build.plans.get(fold(name)), build.script(name)
+        script = build.script(name)
+        plan = build.plans.get(fold(script.spelling))
         placed = Placed(script.spelling, [0] * (plan.size if plan else 0))
         placed.handle = self._state.objects.handle_of(placed)
         self.placed[placed.handle] = placed
-        if plan is None:
-            self._start(placed, self._state.core.scripts.thread(script.id, settings))
-            return placed
-        for parameter, value in zip(script.parameters, settings, strict=True):
-            placed.variables[plan.cells[fold(parameter.spelling)]] = value
-        for handler in (BODY, "onstartup"):
-            self._run(placed, handler, ())
+        try:
+            if plan is None:
+                self._start(placed, self._state.core.scripts.thread(script.id, settings))
+                return placed
+            for parameter, value in zip(script.parameters, settings, strict=True):
+                placed.variables[plan.cells[fold(parameter.spelling)]] = value
+            for handler in (BODY, "onstartup"):
+                self._run(placed, handler, ())
+        except LimitError:
+            self.remove(placed)
+            raise
         return placed
 
     def remove(self, placed: Placed) -> None:
         if self.placed.get(placed.handle) is placed:
             del self.placed[placed.handle]
-            self.handles.pop(placed.handle, None)
             self._state.objects.release(placed)
             placed.alarms.clear()
             for thread in list(placed.threads):
                 self._state.core.scheduler.kill(thread.handle)
 
     def send(self, placed: Placed, message: str, arguments: Sequence[int]) -> Thread | None:
-        return self._run(placed, f"on{fold(message)}", arguments)
+        exact = self._run(placed, f"on{fold(message)}", arguments)
+        return exact or self._run(placed, f"on{spaced(message)}", arguments)
 
     def broadcast(self, message: str, arguments: Sequence[int]) -> list[Thread]:
         started = (self.send(each, message, arguments) for each in list(self.placed.values()))

@@ -1,16 +1,17 @@
 """The machine: scripts, and no world but the host's."""
 
-import math
 from collections.abc import Callable, Mapping
+from functools import partial
 from os import PathLike, fspath
 from pathlib import Path
-from typing import Any, Self, TypeVar
+from typing import Any, Self, TypeVar, overload
 
 from compat.core.core import Core
 from compat.text import FileError, fold
-from hspeak.embedding.builds import bare_library
+from hspeak.embedding.builds import bare_library, spaced
 from hspeak.embedding.errors import Error, LoadError, Problem, UsageError, unknown
 from hspeak.embedding.handles import Instance, Script
+from hspeak.embedding.instances import Placed
 from hspeak.embedding.placing import Setting, settings_of
 from hspeak.embedding.saving.restoring import restore
 from hspeak.embedding.saving.writing import save
@@ -19,10 +20,12 @@ from hspeak.embedding.state import State
 from hspeak.embedding.variables import Globals, Strings
 from hspeak.embedding.waiting import WaitCommand
 from scheduler.limits import Limits
-from scheduler.tasks import Routine, Runner, Task
+from scheduler.tasks import Routine, Task, start_coroutine
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Location = str | PathLike[str]
+
+_LONGEST_TICK = 1e12
 
 
 class Machine:
@@ -46,29 +49,48 @@ class Machine:
         self._include_folder = None if include_folder is None else Path(include_folder)
 
     def _new_state(self, seed: int, limits: Limits | None) -> State:
-        return State(Core(seed=seed, limits=limits), bare_library)
+        state = State(Core(seed=seed, limits=limits), bare_library)
+        # Unlike the engine's `trace`, this one takes a literal too.
+        state.registry.add_command(state.core.trace, ours=True)
+        return state
 
     # What scripts can use. Each must be declared before a source that uses it is loaded.
 
-    def command(self, function: Function, name: str | None = None) -> Function:
+    @overload
+    def command(self, function: Function, name: str | None = None) -> Function: ...
+    @overload
+    def command(self, *, name: str) -> Callable[[Function], Function]: ...
+    def command(self, function: Any = None, name: str | None = None) -> Any:
         """Let scripts call `function`, by its name with spaces for underscores."""
-        self._state.registry.add_command(function, name)
+        if function is None:
+            return partial(self.command, name=name)
+        with self._state.asked():
+            self._state.registry.add_command(function, name)
         return function
 
-    def wait_command(self, test: Callable[..., object], name: str | None = None) -> WaitCommand:
+    @overload
+    def wait_command(self, test: Callable[..., object], name: str | None = None) -> WaitCommand: ...
+    @overload
+    def wait_command(self, *, name: str) -> Callable[[Callable[..., object]], WaitCommand]: ...
+    def wait_command(self, test: Any = None, name: str | None = None) -> Any:
         """Let scripts wait until `test` returns something true."""
+        if test is None:
+            return partial(self.wait_command, name=name)
         return self.command(test if isinstance(test, WaitCommand) else WaitCommand(test), name)
 
     def add_library(self, library: object) -> None:
         """Make a command of each public method. Mark those that wait with `@WaitCommand`."""
-        self._state.registry.add_library(library)
+        with self._state.asked():
+            self._state.registry.add_library(library)
 
     def declare_constant(self, name: str, value: object) -> None:
-        self._state.registry.add_constant(name, self._state.number_for(value))
+        with self._state.asked():
+            self._state.registry.add_constant(name, self._state.number_for(value, name))
 
     def declare_global(self, name: str, value: object = 0) -> None:
         """If `value` is text, the name stands for a numbered string."""
-        self._state.globals._declare(name, value)
+        with self._state.asked():
+            self._state.globals._declare(name, value)
 
     @property
     def globals(self) -> Globals:
@@ -77,6 +99,11 @@ class Machine:
     @property
     def strings(self) -> Strings:
         return Strings(self._state)
+
+    def lookup(self, handle: int) -> Any:
+        """The object, `Instance` or array that a variable holds; None if there is no such thing."""
+        thing = self._state.objects.by_handle.get(handle)
+        return self._state.instances.handle_on(thing) if isinstance(thing, Placed) else thing
 
     def release(self, thing: object) -> None:
         """Let go of an object that scripts were given. To use its handle is then an error."""
@@ -98,14 +125,14 @@ class Machine:
         name = self._known(fspath(source))
         self._switch_to({key: each for key, each in self._state.loaded.items() if key != name})
 
-    def reload(self, text: str | None = None, name: str | None = None) -> bool:
+    def reload(self, text: str | None = None, name: Location | None = None) -> bool:
         """Replace a source's text, by default the latest's; or read again the files that changed.
 
         Return whether anything was compiled.
         """
         loaded = self._state.loaded
         if text is not None:
-            name = self._known(name or next(reversed(loaded), "any source"))
+            name = self._known(fspath(name or next(reversed(loaded), "any source")))
             self._switch_to(loaded | {name: loaded[name].refreshed(text)})
             return True
         if not any(each.has_changed() for each in loaded.values()):
@@ -157,18 +184,22 @@ class Machine:
     def start_coroutine(self, routine: Routine) -> Task:
         """Run a generator or coroutine among the scripts, by the same rules."""
         with self._state.asked():
-            return Runner(self._state.core.scheduler).start(routine)
+            return start_coroutine(self._state.core.scheduler, routine)
 
     def update(self, dt: float) -> None:
         """Run one tick, `dt` seconds after the last."""
         state = self._state
         with state.asked(between_ticks=True):
-            if not 0 <= dt < math.inf:
+            if not 0 <= dt <= _LONGEST_TICK:
                 raise UsageError("bad-value", f"time cannot pass by {dt} seconds")
             self._prepare()
             state.clock.advance(dt)
             state.instances.ring(state.clock.now)
-            self._run_tick()
+            try:
+                self._run_tick()
+            except BaseException:
+                state.core.scheduler.recover()
+                raise
 
     def tick(self) -> None:
         """Run one tick, with no time passing."""
@@ -224,10 +255,8 @@ class Machine:
         state = self._state
         with state.asked():
             self._prepare()
-            spaced = {name.replace("_", " "): value for name, value in more.items()}
-            placed = state.instances.place(
-                script, self._settle(script, {**(settings or {}), **spaced})
-            )
+            given = self._settle(script, {**(settings or {}), **more})
+            placed = state.instances.place(script, given)
         return state.instances.handle_on(placed)
 
     def broadcast(self, message: str, *arguments: object) -> list[Script]:
@@ -245,12 +274,10 @@ class Machine:
     def _settle(self, name: str, given: Mapping[str, object]) -> list[int]:
         """A value for each of a script's parameters."""
         script = self._state.build.script(name)
-        spellings = {
-            fold(each.spelling.replace("_", " ")): each.spelling for each in script.parameters
-        }
+        spellings = {spaced(each.spelling): each.spelling for each in script.parameters}
         values: dict[str, object] = dict(zip(spellings, script.defaults or (), strict=True))
         for key, value in given.items():
-            if (folded := fold(key.replace("_", " "))) not in values:
+            if (folded := spaced(key)) not in values:
                 raise unknown(f"setting of `{script.spelling}`", key, spellings.values())
             values[folded] = 0 if value is None else value
         if missing := [spellings[key] for key, value in values.items() if value is None]:

@@ -1,5 +1,6 @@
 """The things that scripts know by handle: arrays, instances and the host's own objects."""
 
+import zlib
 from typing import Any, TypeVar
 
 from compat.errors import ScriptError
@@ -8,6 +9,7 @@ T = TypeVar("T")
 
 # Far from small numbers and from the engine's handles, so that a mix-up is an error.
 FIRST_HANDLE = 3 << 27
+_NAMED_HANDLES = 1 << 26
 
 
 class Array(list[int]):
@@ -25,6 +27,19 @@ class Objects:
             self.put(self.next_handle, thing)
             self.next_handle += 1
         return self._by_identity[id(thing)]
+
+    def handle_by_name(self, name: str, thing: object) -> int:
+        """For a constant. It is compiled into scripts, so it must be the same in every run."""
+        handle = self._by_identity.get(id(thing), FIRST_HANDLE)
+        if handle >= FIRST_HANDLE:
+            handle = FIRST_HANDLE - 1 - zlib.crc32(name.encode()) % _NAMED_HANDLES
+            while handle in self.by_handle:
+                handle -= 1
+            self.put(handle, thing)
+        return handle
+
+    def constants(self) -> dict[int, Any]:
+        return {handle: it for handle, it in self.by_handle.items() if handle < FIRST_HANDLE}
 
     def put(self, handle: int, thing: object) -> None:
         self.by_handle[handle], self._by_identity[id(thing)] = thing, handle

@@ -70,7 +70,7 @@ def _description(script: Script, parameter: Local) -> str:
     if not (place and heading):
         return ""
     lines = [each.span.line for each in script.parameters if each.span]
-    if lines.count(place.line) == 1 and (beside := place.line_text.partition("#")[2].strip()):
+    if lines.count(place.line) == 1 and (beside := _comment_on(place.line_text)):
         return beside
     has_own_line = lines.count(place.line) == 1 and place.line != heading.line
     if has_own_line and (above := _comments_above(script, place.line)):
@@ -80,6 +80,10 @@ def _description(script: Script, parameter: Local) -> str:
         if rest and fold(name) == fold(parameter.spelling):
             return rest[0].strip()
     return ""
+
+
+def _comment_on(line: str) -> str:
+    return re.sub(r'^(?:[^#"]|"(?:\\.|[^"\\])*"?)*#?', "", line).strip()
 
 
 def _comments_above(script: Script, line: int) -> list[str]:

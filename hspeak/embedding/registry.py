@@ -35,15 +35,27 @@ class Registry:
         return [make() for make in self._makers.values()]
 
     def add_library(self, library: object, *, ours: bool = False) -> None:
-        for name in dir(library):
-            if name[0] != "_" and _is_command(inspect.getattr_static(library, name)):
-                self.add_command(getattr(library, name), name.replace("_", " "), ours=ours)
+        """It adds all of them or none."""
+        tables: list[Any] = [self.declarations, self.waiters, self._makers, self._hosts]
+        before = [table.copy() for table in tables]
+        try:
+            for name in dir(library):
+                if name[0] != "_" and _is_command(inspect.getattr_static(library, name, None)):
+                    self.add_command(getattr(library, name), name.replace("_", " "), ours=ours)
+        except UsageError:
+            for table, contents in zip(tables, before, strict=True):
+                table.clear()
+                table.update(contents)
+            raise
 
     def add_command(
         self, function: Callable[..., Any], name: str | None = None, *, ours: bool = False
     ) -> None:
         """Our own leave their names free for a host or a script to take."""
-        spelling, state = name or function.__name__.strip("_").replace("_", " "), self._state
+        spelling = name or getattr(function, "__name__", "").strip("_").replace("_", " ")
+        if not spelling:
+            raise UsageError("bad-name", f"{function!r:.60} has no name, so give it one")
+        state = self._state
         waiter = Waiter(spelling, function, state) if isinstance(function, WaitCommand) else None
         signature = waiter.signature if waiter else Signature(function, state)
         needed = [key for key, each in signature.keywords.items() if each.default is each.empty]
@@ -84,6 +96,5 @@ class Registry:
 
 
 def _is_command(member: object) -> bool:
-    return inspect.isfunction(member) or isinstance(
-        member, WaitCommand | staticmethod | classmethod
-    )
+    is_function = inspect.isfunction(member) or inspect.isbuiltin(member)
+    return is_function or isinstance(member, WaitCommand | staticmethod | classmethod)

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import inspect
 from collections.abc import Callable, Sequence
+from enum import Enum, EnumType
 from functools import partial
 from types import NoneType, UnionType
-from typing import TYPE_CHECKING, Any, Union, get_args, get_origin
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Union, get_args, get_origin
 
 from compat.commands.strings import get_string
+from compat.errors import ScriptError
 from hspeak.compiler.naming import MAX_ARGUMENTS
 from hspeak.embedding.errors import UsageError
 from hspeak.embedding.handles import Instance, Script
@@ -23,11 +25,36 @@ Raw = int | str
 _Parameter = inspect.Parameter
 
 
+class _Choice(dict[Raw, Any]):
+    """The kind of a `Literal` or an enum: each thing that a script may pass, and its meaning."""
+
+
+class _NumberOrText:
+    """The kind of a parameter that takes whatever the script wrote."""
+
+
+def _takes_text(kind: Any) -> bool:
+    if isinstance(kind, _Choice):
+        return any(isinstance(each, str) for each in kind)
+    return kind in (str, _NumberOrText)
+
+
+def _plain(hint: Any) -> Any:
+    """Without `Annotated` or `NewType`."""
+    inner = (
+        get_args(hint)[0] if get_origin(hint) is Annotated else getattr(hint, "__supertype__", hint)
+    )
+    return hint if inner is hint else _plain(inner)
+
+
 class Signature:
     def __init__(self, function: Callable[..., Any], state: State) -> None:
         self._state = state
         self._function = function
-        parameters = inspect.signature(function).parameters.values()
+        try:
+            parameters = inspect.signature(function).parameters.values()
+        except (TypeError, ValueError) as error:
+            raise UsageError("bad-signature", f"{error}: wrap it in a function") from None
         self.keywords = {each.name: each for each in parameters if each.kind is each.KEYWORD_ONLY}
         self._positional = [each for each in parameters if each.kind < each.KEYWORD_ONLY]
         if self._positional and self._positional[-1].kind is _Parameter.VAR_POSITIONAL:
@@ -42,7 +69,14 @@ class Signature:
 
     @property
     def literals(self) -> list[type | None]:
-        return [kind if kind in (str, float) else None for kind, _ in self._kinds]
+        return [
+            float if kind is float else str if _takes_text(kind) else None
+            for kind, _ in self._kinds
+        ]
+
+    def with_defaults(self, arguments: Sequence[Any]) -> list[Any]:
+        rest = self._positional[len(arguments) :]
+        return [*arguments, *(each.default for each in rest if each.default is not each.empty)]
 
     def settle(self, arguments: Sequence[Raw]) -> tuple[Raw, ...]:
         """Read any numbered strings now, since they may change during a wait."""
@@ -60,8 +94,14 @@ class Signature:
             return raw if isinstance(raw, str) else get_string(state.core, raw)
         if kind in (int, float, bool):
             return kind(raw)
+        if kind is _NumberOrText:
+            return raw
+        if isinstance(kind, _Choice) and raw in kind:
+            return kind[raw]
         if is_optional and raw == 0:
             return None
+        if isinstance(kind, _Choice):
+            raise ScriptError(f"{raw!r:.60} is not one of {', '.join(map(repr, kind))}")
         if kind is Script:
             return state.script_numbered(raw)
         if kind is Instance:
@@ -75,10 +115,20 @@ class Signature:
             hint = type(parameter.default) if isinstance(parameter.default, str | float) else int
         elif isinstance(hint, str):
             hint = self._evaluate(parameter)
+        hint = _plain(hint)
         options = get_args(hint) if get_origin(hint) in (Union, UnionType) else (hint,)
-        kinds = [get_origin(each) or each for each in options if each is not NoneType]
+        hints = [_plain(each) for each in options if each is not NoneType]
+        if len(hints) == 1 and get_origin(hints[0]) is Literal:
+            return _Choice({each: each for each in get_args(hints[0])}), NoneType in options
+        if len(hints) == 1 and isinstance(hints[0], EnumType):
+            members: list[Enum] = list(hints[0])
+            if all(isinstance(each, int | str) for each in members):
+                return _Choice({each.value: each for each in members}), NoneType in options
+        kinds = [get_origin(each) or each for each in hints]
+        if set(kinds) == {int, str} or kinds == [Any]:
+            return _NumberOrText, False
         # A union of the host's classes, or a protocol, cannot be checked with one test.
-        is_plain = len(kinds) == 1 and isinstance(kinds[0], type) and kinds[0] is not Any
+        is_plain = len(kinds) == 1 and isinstance(kinds[0], type)
         kind = kinds[0] if is_plain and not getattr(kinds[0], "_is_protocol", False) else object
         kind = float if set(kinds) == {int, float} else Array if kind is list else kind
         return kind, NoneType in options
@@ -88,5 +138,5 @@ class Signature:
         try:
             return eval(parameter.annotation, names)
         except NameError as error:
-            where = f"`{parameter.name}` of `{self._function.__name__}`"
+            where = f"`{parameter.name}` of `{getattr(self._function, '__name__', 'a command')}`"
             raise UsageError("bad-signature", f"cannot find the type of {where}: {error}") from None

@@ -39,12 +39,20 @@ class Loaded:
         self._given = text
         self._texts: dict[str, str] = {}
         self._stamps: dict[str, object] = {}
+        self._missing: set[str] = set()
 
     def source(self) -> Source:
         return Source(self.name, self.read(self.name) if self._given is None else self._given)
 
     def has_changed(self) -> bool:
-        return any(_stamp(location) != stamp for location, stamp in self._stamps.items())
+        edited = any(_stamp(location) != stamp for location, stamp in self._stamps.items())
+        return edited or any(map(self._has_appeared, self._missing))
+
+    def _has_appeared(self, name: str) -> bool:
+        try:
+            return bool(self._files.find(name))
+        except FileError:
+            return False
 
     def refreshed(self, text: str | None = None) -> "Loaded":
         return Loaded(
@@ -53,11 +61,15 @@ class Loaded:
 
     def overlook(self, failed: "Loaded") -> None:
         """Count what a failed reload read as seen, so that it is not tried in every frame."""
-        self.is_stale = True
+        self.is_stale, self._missing = True, failed._missing
         self._stamps = {location: _stamp(location) for location in self._stamps} | failed._stamps
 
     def find(self, name: str) -> str:
-        return self._files.find(name)
+        try:
+            return self._files.find(name)
+        except FileError:
+            self._missing.add(name)
+            raise
 
     def identity(self, location: str) -> str:
         return self._files.identity(location)

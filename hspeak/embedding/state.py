@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import dataclasses
 import logging
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
-from weakref import WeakValueDictionary
+from weakref import WeakKeyDictionary, WeakValueDictionary
 
 from compat.arithmetic import wrap
 from compat.core.core import Core
@@ -28,7 +29,8 @@ from hspeak.embedding.messages import Messages
 from hspeak.embedding.objects import Array, Objects
 from hspeak.embedding.registry import Registry
 from hspeak.embedding.sources import Loaded
-from hspeak.embedding.variables import Globals, follow_names
+from hspeak.embedding.variables import Globals, as_numbered, follow_names
+from hspeak.runtime.linker import LinkedRoutine, Linker
 from scheduler.limits import LimitError
 from scheduler.tasks import Task
 from scheduler.thread import ENDED, Thread
@@ -68,9 +70,13 @@ class State(Listener):
         self.compiled: Callable[[], Program] | None = None
         self._library = library
         self._build: Build | None = None
+        #: The builds that have been replaced, while threads may be running them.
+        self._retired: WeakKeyDictionary[Linker, Mapping[str, int]] = WeakKeyDictionary()
+        #: Code that had been replaced when it was saved, by its name and fingerprint.
+        self.outdated: dict[tuple[str, str], LinkedRoutine] = {}
 
         self.registry = Registry(self)
-        for commands in (Arrays(self.objects), Messages(self)):
+        for commands in (Arrays(self.objects, core), Messages(self)):
             self.registry.add_library(commands, ours=True)
         for command in (self.clock.wait_seconds, self.clock.wait_milliseconds):
             self.registry.add_command(command, ours=True)
@@ -96,6 +102,10 @@ class State(Listener):
         self.registry, self.loaded, self.compiled, self._build = Registry(self), {}, None, None
         self.on_trace, self.on_problem = print_line, log_problem
         vars(self.core).pop("scripts", None)
+        self.outdated.clear()
+        # An exception's traceback holds on to the host's objects.
+        self.core.faults.forget()
+        self.problems = [dataclasses.replace(each, cause=None) for each in self.problems]
 
     # Listening
 
@@ -107,11 +117,14 @@ class State(Listener):
 
     def report(self, problem: Problem) -> None:
         self.problems.append(problem)
+        self.tell_host(self.on_problem, problem)
+
+    def tell_host(self, callback: Callable[[Any], object], news: object) -> None:
+        """For the middle of the scheduler, which must carry on whatever the host does."""
         try:
-            self.on_problem(problem)
+            callback(news)
         except Exception:
-            # This is often called from the middle of the scheduler, which must carry on.
-            logging.getLogger("hspeak").exception("`on_problem` raised")
+            logging.getLogger("hspeak").exception("%r raised", callback)
 
     # Compiling
 
@@ -146,8 +159,10 @@ class State(Listener):
                 self.report(problem)
         if old:
             old.linker.retire()
-            ids = ({name: it.id for name, it in each.globals.items()} for each in (old, build))
-            follow_names(self.core.globals, *ids)
+            self._retired[old.linker] = old.global_ids
+            follow_names(self.core.globals, old.global_ids, build.global_ids)
+            for linker, ids in self._retired.items():
+                linker.use_globals(as_numbered(self.core.globals, ids, build.global_ids))
             self.fit_instances()
 
     def fit_instances(self) -> None:
@@ -194,11 +209,14 @@ class State(Listener):
 
     # Values
 
-    def number_for(self, value: Any) -> int:
+    def number_for(self, value: Any, constant: str | None = None) -> int:
         """What a script sees of a Python value."""
         if value is None or isinstance(value, int):
             return wrap(int(value or 0))
         if isinstance(value, Task | Instance):
+            owner = value._scheduler if isinstance(value, Task) else value._state.core.scheduler
+            if owner is not self.core.scheduler:
+                raise UsageError("bad-value", f"{value!r} belongs to another machine")
             return value.id
         if isinstance(value, str) or (isinstance(value, float) and not math.isfinite(value)):
             raise UsageError("bad-value", f"a script's variable cannot hold {value!r:.60}")
@@ -206,6 +224,8 @@ class State(Listener):
             return wrap(round(float(value)))
         if type(value) is list:
             value = Array(map(self.number_for, value))
+        if constant:
+            return self.objects.handle_by_name(fold(constant), value)
         return self.objects.handle_of(value)
 
 

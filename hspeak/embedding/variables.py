@@ -9,6 +9,7 @@ from compat.commands.strings import MAX_STRING_LENGTH
 from compat.core.core import GLOBALS, STRINGS
 from compat.text import fold
 from hspeak.compiler.symbols import Constant
+from hspeak.embedding.builds import spaced
 from hspeak.embedding.errors import UsageError, unknown
 
 if TYPE_CHECKING:
@@ -23,6 +24,7 @@ class Globals(Mapping[str, Any]):
         #: The host's own take numbers from the top down, away from those that authors choose.
         self._numbers: dict[str, int] = {}
         self._strings: dict[str, int] = {}
+        self._spellings: dict[str, str] = {}
 
     def _declare(self, name: str, value: object) -> None:
         registry, is_text = self._state.registry, isinstance(value, str)
@@ -32,22 +34,25 @@ class Globals(Mapping[str, Any]):
         id = count - 1 - len(own)
         stored = value if is_text else self._state.number_for(value)
         (registry.add_constant if is_text else registry.add_global)(name, id)
-        own[fold(name)] = id
+        own[fold(name)], self._spellings[fold(name)] = id, name
         self[name] = stored
 
     def _places(self) -> dict[str, dict[str, int]]:
         """Where each name's value is kept."""
-        numbers = {name: each.id for name, each in self._state.build.globals.items()}
-        return {"globals": self._numbers | numbers, "strings": dict(self._strings)}
+        numbers = self._numbers | self._state.build.global_ids
+        return {"globals": numbers, "strings": dict(self._strings)}
 
     def _id(self, key: str) -> int | None:
         if key in self._numbers:
             return self._numbers[key]
-        variable = self._state.build.globals.get(key)
-        return variable.id if variable else None
+        return self._state.build.global_ids.get(key)
+
+    def _key(self, name: str) -> str:
+        key = fold(name)
+        return key if key in self._strings or self._id(key) is not None else spaced(key)
 
     def __getitem__(self, name: str) -> Any:
-        core, key = self._state.core, fold(name)
+        core, key = self._state.core, self._key(name)
         if key in self._strings:
             return core.strings[self._strings[key]]
         if (id := self._id(key)) is None:
@@ -55,7 +60,7 @@ class Globals(Mapping[str, Any]):
         return core.globals[id]
 
     def __setitem__(self, name: str, value: object) -> None:
-        state, key = self._state, fold(name)
+        state, key = self._state, self._key(name)
         if key in self._strings:
             Strings(state)[self._strings[key]] = value  # type: ignore[assignment]
         elif (id := self._id(key)) is None:
@@ -64,7 +69,8 @@ class Globals(Mapping[str, Any]):
             state.core.globals[id] = state.number_for(value)
 
     def __iter__(self) -> Iterator[str]:
-        return iter([name for names in self._places().values() for name in names])
+        spellings = self._spellings | self._state.build.global_spellings
+        return iter([spellings[key] for keys in self._places().values() for key in keys])
 
     def __len__(self) -> int:
         return sum(map(len, self._places().values()))
@@ -93,6 +99,27 @@ class Strings:
         if not 0 <= which < STRINGS:
             raise UsageError("bad-value", f"strings go from 0 to {STRINGS - 1}, not to {which}")
         return which
+
+
+class _Renumbered:
+    """The globals as older code numbers them."""
+
+    def __init__(self, values: list[int], moved: dict[int, int], displaced: set[int]) -> None:
+        self._values, self._moved = values, moved
+        self._own = dict.fromkeys(displaced, 0)
+
+    def __getitem__(self, id: int) -> int:
+        return self._own[id] if id in self._own else self._values[self._moved.get(id, id)]
+
+    def __setitem__(self, id: int, value: int) -> None:
+        (self._own if id in self._own else self._values)[self._moved.get(id, id)] = value
+
+
+def as_numbered(values: list[int], then: Mapping[str, int], now: Mapping[str, int]) -> object:
+    """What code that was compiled `then` must use for its globals."""
+    moved = {id: now[name] for name, id in then.items() if now.get(name, id) != id}
+    displaced = {id for name, id in then.items() if name not in now} & set(moved.values())
+    return _Renumbered(values, moved, displaced) if moved else values
 
 
 def follow_names(values: list[Any], before: Mapping[str, int], after: Mapping[str, int]) -> None:

@@ -7,6 +7,7 @@ from copy import copy
 from dataclasses import dataclass
 from functools import update_wrapper
 from typing import TYPE_CHECKING, Any, TypeVar
+from weakref import WeakKeyDictionary
 
 from compat.errors import ScriptError
 from compat.records import record
@@ -67,14 +68,22 @@ class Waiter:
         self.signature = Signature(command._steps["test"], state)
         self._steps = command._steps
         self._takes_state: dict[str, bool] = {}
+        self._given: WeakKeyDictionary[HostWait, list[Any]] = WeakKeyDictionary()
 
     def begin(self, *arguments: Raw) -> int | HostWait:
         wait = HostWait(self, self.signature.settle(arguments), {})
         outcome = self.run("start", wait)
-        return self.state.number_for(outcome.result) if isinstance(outcome, Done) else wait
+        if isinstance(outcome, Done):
+            return self.state.number_for(outcome.result)
+        if not self.state.core.thread.alive:
+            wait.abandon()
+        return wait
 
     def run(self, name: str, wait: HostWait) -> object:
-        arguments, step = self.signature.convert(wait.arguments), self._steps.get(name)
+        # The host may release an object and then kill the script that was waiting on it.
+        if name != "kill" or wait not in self._given:
+            self._given[wait] = self.signature.with_defaults(self.signature.convert(wait.arguments))
+        arguments, step = self._given[wait], self._steps.get(name)
         if step is None:
             return None
         if name not in self._takes_state:
@@ -82,8 +91,12 @@ class Waiter:
         return step(*arguments, state=wait.data) if self._takes_state[name] else step(*arguments)
 
 
+class _Referable(Condition):
+    __slots__ = ("__weakref__",)
+
+
 @record(eq=False)
-class HostWait(Condition):
+class HostWait(_Referable):
     waiter: Waiter
     arguments: tuple[Raw, ...]
     data: dict[str, Any]

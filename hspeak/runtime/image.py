@@ -11,7 +11,7 @@ from compat.core.scripts import Origin, Place
 from compat.text import fold
 from hspeak.compiler import tree
 from hspeak.compiler.program import Program
-from hspeak.compiler.symbols import Command, Script
+from hspeak.compiler.symbols import Command, Global, Script
 from hspeak.resumable.form import Routine, Stop, Unit
 from hspeak.resumable.lines import Lines
 from hspeak.resumable.units import Units
@@ -96,6 +96,11 @@ class Image:
     def scripts_run(self) -> set[int]:
         """The ids of the scripts that any game has begun: code is made only when it is needed."""
         return {id for id, number in self.by_id.items() if self.routines[number].has_code}
+
+    @cached_property
+    def global_names(self) -> dict[int, str]:
+        symbols = self.program.scope.items()
+        return {each.id: name for name, each in symbols if isinstance(each, Global)}
 
     def command_name(self, id: int) -> str:
         """The name of a command that the program declares for itself."""

@@ -51,6 +51,20 @@ class LinkedRoutine:
         count = self.image.form.parameters
         return [*arguments[:count], *[0] * (count - len(arguments))]
 
+    def carried_over(self, old: LinkedRoutine, arguments: Sequence[Any]) -> Sequence[Any]:
+        """Arguments meant for its older self: matched by name, or else by place, or defaults."""
+        if old is self:
+            return arguments
+        script = self.image.unit.script
+        was, now = (
+            [fold(each.spelling) for each in routine.image.unit.script.parameters]
+            for routine in (old, self)
+        )
+        given = dict(zip(was, arguments, strict=False))
+        renamed = {to: given.get(of) for of, to in zip(was, now, strict=False) if of not in now}
+        values = dict(zip(now, script.defaults or (), strict=False)) | renamed | given
+        return [values.get(name) or 0 for name in now]
+
 
 class Linker:
     """Holds the names that generated code uses, and starts scripts on the game's behalf."""
@@ -119,6 +133,9 @@ class Linker:
             if name[0] == "c" and name[1:].isdigit():
                 self._names[name] = self._resolve(name)
 
+    def use_globals(self, values: object) -> None:
+        self._names["G"] = values
+
     def unlink(self) -> None:
         """Nothing of it will run again."""
         self._names.clear()
@@ -144,8 +161,8 @@ class Linker:
             return function(*arguments)
 
         def newest(room: int, *arguments: int) -> object:
-            routine = self._successor(self.routine(number))
-            return routine.call(room, *routine.fitted(arguments))
+            routine = self._successor(old := self.routine(number))
+            return routine.call(room, *routine.carried_over(old, arguments))
 
         return newest if self._retired else first_call
 
@@ -179,7 +196,7 @@ class Linker:
             core.complain(core.needs_multitasking("new script"))
             return None
         if self._retired and (successor := self._successor(routine)) is not routine:
-            routine, arguments = successor, successor.fitted(arguments)
+            routine, arguments = successor, successor.carried_over(routine, arguments)
         known_as = self.image.named_ids.get(core.decode_trigger(identity)) if identity else None
         origin = self._origin(known_as) or routine.image.origin
         child = CompiledThread(routine.first_frame(arguments), origin)

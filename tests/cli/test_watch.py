@@ -1,4 +1,4 @@
-from hspeak.cli import watching
+from hspeak.cli import run, watching
 from hspeak.cli.main import main
 
 
@@ -18,3 +18,21 @@ def test_watch_runs_again_on_each_change_even_after_a_mistake(tmp_path, monkeypa
     assert main(["run", str(source), "--watch", "--quiet"]) == 130
     out, err = capsys.readouterr()
     assert (out, err.count("Waiting")) == ("n = 1\nn = 222\n", 3)
+
+
+def test_a_change_interrupts_a_game_that_never_ends(tmp_path, monkeypatch):
+    source, lines = tmp_path / "main.hss", []
+    source.write_text("plotscript, main (trace value(1), while (true) do (wait))")
+
+    def traced(_printer, text):
+        lines.append(text)
+        if len(lines) == 1:
+            source.write_text("plotscript, main (trace value(2))")
+
+    def press_ctrl_c(_seconds):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(run.Printer, "traced", traced)
+    monkeypatch.setattr(watching.time, "sleep", press_ctrl_c)
+    main(["run", str(source), "--watch", "--quiet"])
+    assert lines == ["1 = 1", "2 = 2"]

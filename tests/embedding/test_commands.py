@@ -1,7 +1,9 @@
 from __future__ import annotations
 
+import enum
 import gc
 import weakref
+from typing import Annotated, Literal, NewType
 
 import pytest
 
@@ -209,7 +211,7 @@ def test_globals_by_name_and_machines_share_nothing(make, lines):
     machine.load_string("global variable(1, Gold)")
     machine.globals["gold"] = 2**32 + 10
     run(machine, 'gold += lives * top speed, $title + "!"')
-    assert dict(machine.globals) == {"lives": 3, "gold": 22, "title": "Hi!"}
+    assert dict(machine.globals) == {"lives": 3, "Gold": 22, "title": "Hi!"}
     assert (other.globals["gold"], machine.strings["title"]) == (0, "Hi!")
 
 
@@ -265,3 +267,52 @@ def test_a_game_has_the_same_api_and_a_world(make, lines, tmp_path):
     game.tick()
     game.tick()
     assert (lines, game.ending) == (["chimed"], "game over")
+
+
+class Way(enum.IntEnum):
+    UP = 1
+
+
+Id = NewType("Id", int)
+
+
+def test_enums_literals_and_aliases_as_annotations(make):
+    machine, calls = make(), []
+
+    @machine.command(name="go")
+    def _(way: Way, id: Id, pace: Literal["slow"], note: Annotated[int | str, "any"]):
+        calls.append((way, id, pace, note))
+
+    machine.load_string(
+        'script, the_end (go(1, 4, "slow", "x"), go(1, 4, "slow", 2), go(2, 4, "slow", 2))'
+    )
+    machine.start("the_end")
+    machine.tick()
+    assert calls == [(Way.UP, 4, "slow", "x"), (Way.UP, 4, "slow", 2)]
+    assert calls[0][0] is Way.UP
+    assert [each.message for each in machine.problems] == ["2 is not one of 1"]
+
+
+def test_a_wait_hears_of_a_kill_from_its_own_start_or_after_a_release(make, lines):
+    machine, thing = make(), object()
+
+    @machine.wait_command
+    def follow(who: object, gives_up: bool = False):
+        return False
+
+    follow.on_start(lambda who, gives_up: gives_up and machine.caller.kill())
+    follow.on_kill(lambda who, gives_up: lines.append((who, gives_up)))
+    machine.load_string("script, a, who (follow(who))\nscript, b, who (follow(who, true))")
+    script = machine.start("a", thing)
+    machine.start("b", thing)
+    machine.tick()
+    machine.release(thing)
+    script.kill()
+    assert lines == [(thing, True), (thing, False)]
+
+
+def test_the_host_reads_back_objects_and_names(make):
+    machine, thing = make("global variable(1, Big Boss)"), object()
+    machine.globals["big_boss"] = thing
+    assert machine.lookup(machine.globals["big boss"]) is thing
+    assert (list(machine.globals), machine.lookup(3)) == (["Big Boss"], None)

@@ -97,3 +97,37 @@ def test_a_download_s_includes_come_from_its_server_alone(make, tmp_path, monkey
     # What was downloaded is kept, so later compiles need no server.
     machine.load_string("script, more (part)")
     assert list(machine.scripts) == ["part", "more"]
+
+
+def test_old_code_follows_globals_that_are_renumbered(make):
+    loop = "script, a (while (true) do (gold += 1, gone += 1, wait))"
+    machine = make(f"global variable(1, gold, 2, lives, 3, gone)\n{loop}")
+    machine.globals["lives"] = 3
+    machine.start("a")
+    for numbers in ("2, gold, 1, lives", "1, gold, 3, lives", "7, gold, 1, lives"):
+        machine.tick()
+        machine.reload(f"global variable({numbers})")
+    assert dict(machine.globals) == {"gold": 3, "lives": 3}
+
+
+@pytest.mark.parametrize("parameters", ["a, b, c = 7", "c = 7, a = 8, b = 9", "a, c = 7, b = 9"])
+def test_old_callers_fit_new_parameters(make, parameters):
+    machine = make("script, main (wait, return(f(1, 2)))\nscript, f, a, b ()")
+    script = machine.start("main")
+    machine.tick()
+    machine.reload(f"script, f, {parameters} (return(100 * a + 10 * b + c))")
+    machine.tick()
+    assert script.result == 127
+
+
+def test_an_include_that_was_missing_is_noticed_when_it_is_made(make, tmp_path):
+    machine, main = make(), tmp_path / "main.hss"
+    main.write_text("")
+    machine.load(main)
+    main.write_text("include, more.hss")
+    with pytest.raises(CompileError):
+        machine.reload()
+    assert not machine.reload()
+    (tmp_path / "more.hss").write_text("script, more ()")
+    assert machine.reload()
+    assert list(machine.scripts) == ["more"]

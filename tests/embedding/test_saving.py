@@ -1,5 +1,6 @@
 import json
 import tempfile
+from itertools import count
 from pathlib import Path
 
 import pytest
@@ -8,7 +9,7 @@ from hypothesis import strategies as st
 
 import hspeak
 from hspeak import SaveError
-from hspeak.embedding.saving.envelope import VERSION
+from hspeak.embedding.saving.envelope import VERSION, seal
 from tests.properties.programs import programs
 
 SAVES = Path(__file__).with_name("saves")
@@ -183,3 +184,74 @@ def test_a_wait_s_state_must_be_plain_data(make):
     play(machine, 2)
     with pytest.raises(SaveError, match="plain data"):
         machine.save()
+
+
+def test_old_code_that_was_saved_carries_on_in_the_same_machine(make, lines):
+    machine = make("script, a (wait, trace value(1))")
+    machine.start("a")
+    machine.tick()
+    machine.reload("script, a (wait, trace value(2))")
+    data = machine.save()
+    machine.tick()
+    assert machine.restore(data) == []
+    machine.tick()
+    assert lines == ["1 = 1"] * 2
+
+
+def test_the_order_of_the_hosts_declarations_does_not_matter(make):
+    def machine(*names):
+        made = make()
+        for name in names:
+            made.declare_global(name, len(name))
+            made.declare_constant(f"the {name}", frozenset([name]))
+        made.load_string("script, a (variable(it), it := the gold, wait, gold += it == the gold)")
+        return made
+
+    first, second = machine("gold", "gone"), machine("new", "lives", "gold")
+    first.start("a")
+    first.tick()
+    assert second.restore(first.save(key_of=min), object_for=lambda key: frozenset([key])) == []
+    second.tick()
+    assert dict(second.globals) == {"new": 3, "lives": 5, "gold": 5}
+
+
+def test_handles_come_back_to_life_but_never_as_something_else(make):
+    source = "script, a (wait(9))\nscript, b (wait(9))"
+    machine, other = make(source), make(source)
+    instance, script = machine.place("a"), machine.start("a")
+    data = machine.save()
+    instance.remove()
+    script.kill()
+    machine.restore(data)
+    assert (instance.alive, script.alive) == (True, True)
+    other.place("b"), other.start("b")
+    machine.restore(other.save())
+    assert (instance.alive, script.alive, script.name) == (False, False, "a")
+
+
+def test_a_value_of_the_wrong_type_is_refused_even_with_the_right_checksum(make):
+    def spoil(node, at):
+        """Put a fraction in place of the `at`-th whole number."""
+        for key in range(len(node)) if isinstance(node, list) else node:
+            if type(node[key]) is int:
+                node[key], at = (1.5 if at == 0 else node[key]), at - 1
+            elif isinstance(node[key], list | dict) and len(node[key]) < 600:
+                at = spoil(node[key], at)
+        return at
+
+    machine = begun(make, hspeak.Machine, 5)
+    good, refused = machine.save(), 0
+    for at in count(0, 3):
+        body = json.loads(good)["body"]
+        if spoil([body["threads"], body["state"], body["objects"]], at) >= 0:
+            break
+        try:
+            machine.restore(seal(body, "Machine"))
+        except SaveError:
+            refused += 1
+            assert machine.save() == good
+        else:
+            play(machine, 2)
+            machine.restore(good)
+            good = machine.save()
+    assert refused > at / 3 / 2

@@ -53,7 +53,8 @@ class Writer:
             return {"frozenset": self.write(tuple(sorted(value)))}
         if kind is bytes:
             return {"bytes": value.decode("latin-1")}
-        if kind not in self._classes and kind not in _CONTAINERS:
+        counts = kind is not defaultdict or value.default_factory is int
+        if kind not in self._classes and not (kind in _CONTAINERS and counts):
             return self._special(value)
         if isinstance(value, Enum):
             return {kind.__name__: value.name}
@@ -91,6 +92,10 @@ class Reader:
         self._special = special
         self._table = table
         self._objects = [self._empty(kind) for kind, _ in table]
+
+    @property
+    def objects(self) -> list[Any]:
+        return self._objects
 
     def fill(self) -> None:
         for thing, (_, contents) in zip(self._objects, self._table, strict=True):

@@ -1,5 +1,6 @@
 """Puts a machine back as a save has it."""
 
+import zlib
 from collections.abc import Callable
 from typing import Any
 
@@ -9,6 +10,7 @@ from compat.core.until import TESTS
 from hspeak.embedding.builds import Pins
 from hspeak.embedding.errors import Problem, SaveError
 from hspeak.embedding.instances import Placed
+from hspeak.embedding.saving.checking import check_state, check_thread
 from hspeak.embedding.saving.contents import CLASSES, GAME_FIELDS
 from hspeak.embedding.saving.envelope import unseal
 from hspeak.embedding.saving.graph import Reader
@@ -22,6 +24,16 @@ from scheduler import snapshot
 from scheduler.thread import Thread
 from scheduler.waits import READY, Proceed
 
+_DAMAGE = (
+    LookupError,
+    TypeError,
+    ValueError,
+    AttributeError,
+    ArithmeticError,
+    RecursionError,
+    zlib.error,
+)
+
 
 def restore(
     state: State, data: str | bytes, object_for: Callable[[Any], object] | None
@@ -29,7 +41,7 @@ def restore(
     body = unseal(data, state.kind)
     try:
         restoration = _Restoration(state, body)
-    except (LookupError, TypeError, ValueError, AttributeError, RecursionError) as error:
+    except _DAMAGE as error:
         raise SaveError(
             "damaged", f"the save is damaged: {type(error).__name__}: {error}"
         ) from None
@@ -67,10 +79,14 @@ class _Restoration:
         len(commands())
         reader = Reader(body["objects"], CLASSES, special)
         places = {}
-        for handle, origin, frames, where in map(reader.read, body["threads"]):
+        threads = list(map(reader.read, body["threads"]))
+        for handle, origin, frames, where in threads:
             places[self._make_thread(handle, origin, frames, where)] = where
         reader.fill()
         self.saved = saved = reader.read(body["state"])
+        check_state(saved, reader.objects, has_world=state.game is not None)
+        if [each.thread for each in saved["scheduler"].live] != list(places):
+            raise ValueError("its scripts are not those that it has an order for")
         for thread, _, _, _, wait, _ in saved["scheduler"].live:
             if isinstance(wait, HostWait) and isinstance(wait.waiter, str):
                 self._lose(thread, f"there is no wait command `{wait.waiter}`", places[thread])
@@ -93,12 +109,14 @@ class _Restoration:
                 if bool(each.unit.block) == bool(is_block) and fingerprint(each, image) == mark
             )
             found = min(alike, key=lambda each: key_of(each.unit, image) != key, default=None)
-            matches.append(linker.routine(found.unit.number) if found else name)
+            outdated = self._state.outdated.get((key, mark), name)
+            matches.append(linker.routine(found.unit.number) if found else outdated)
         return matches
 
     def _make_thread(self, handle: int, origin: Any, frames: Any, where: Any) -> Thread:
         changed = [frame[0] for frame in frames if isinstance(frame[0], str)]
         thread: Thread
+        check_thread(handle, origin, frames, where)
         if changed:
             thread = _Lost(origin.name)
         else:
@@ -117,7 +135,7 @@ class _Restoration:
         state, saved, core = self._state, self.saved, self._state.core
         if self._build is not state.build:
             state.switch_to(self._build, state.loaded)
-        old_handles = dict(state.instances.handles)
+        constants = state.objects.constants()
         state.restoring = True
         state.drop_everything()
         core.ticks, state.clock.now, core.random.state = (
@@ -127,7 +145,7 @@ class _Restoration:
         )
         for name, values, blank in (("globals", core.globals, 0), ("strings", core.strings, "")):
             self._put_values(name, values, blank)
-        self._put_objects(host_objects, old_handles)
+        self._put_objects(constants | host_objects)
         if state.game:
             self._put_game(saved["game"])
         standings = [
@@ -137,7 +155,8 @@ class _Restoration:
         snapshot.put_back(core.scheduler, saved["scheduler"]._replace(live=standings))
         core.pausers.by_thread = saved["pausers"]
         for handle, script in state.scripts.items():
-            script._thread = core.scheduler.threads.get(handle, script._thread)
+            if str(thread := core.scheduler.threads.get(handle)) == str(script._thread) and thread:
+                script._thread = thread
         for thread, problem in self._lost.items():
             core.scheduler.kill(thread.handle)
             state.report(problem)
@@ -149,12 +168,14 @@ class _Restoration:
         then = saved["names"][name]
         # A global that the host has declared since keeps the value that it has.
         newcomers = {id: values[id] for key, id in now.items() if key not in then}
+        hosts = set(self._state.globals._spellings)
+        declared = {id for key, id in now.items() if key in hosts}
         values[:] = [saved[name].get(id, blank) for id in range(len(values))]
         follow_names(values, then, now)
         for id, value in newcomers.items():
-            values[id] = values[id] or value
+            values[id] = value if id in declared else values[id] or value
 
-    def _put_objects(self, host_objects: dict[int, object], old_handles: dict[int, Any]) -> None:
+    def _put_objects(self, host_objects: dict[int, object]) -> None:
         state, saved, instances = self._state, self.saved, self._state.instances
         for handle, thing in (saved["own"] | host_objects).items():
             state.objects.put(handle, thing)
@@ -163,9 +184,10 @@ class _Restoration:
         instances.errands, instances.last_serial = saved["errands"], saved["last alarm"]
         instances.gather_alarms()
         state.fit_instances()
-        for handle in old_handles.keys() & instances.placed.keys():
-            instances.handles[handle] = old_handles[handle]
-            old_handles[handle]._placed = instances.placed[handle]
+        for handle, held in instances.handles.items():
+            # A save from another run may have given the number to something else.
+            if handle in instances.placed and instances.placed[handle].script == held.name:
+                held._placed = instances.placed[handle]
 
     def _put_game(self, fields: dict[str, Any]) -> None:
         game = self._state.game

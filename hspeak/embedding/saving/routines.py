@@ -40,6 +40,8 @@ def _words(root: object, image: Image) -> Iterator[str]:
             pending += thing
         elif isinstance(thing, form.Unit):
             yield key_of(thing, image)
+        elif isinstance(thing, form.GlobalCell):
+            yield f"@{image.global_names.get(thing.id, thing.id)}"
         elif isinstance(thing, Command):
             yield f"({fold(thing.spelling)}"
         elif isinstance(thing, int | str | None):

@@ -40,10 +40,14 @@ def save(state: State, key_for: Callable[[Any], object] | None) -> str:
         problem = f"keys and a wait's state must be plain data, but one holds {error}"
         raise SaveError("not-plain-data", problem) from None
     body["objects"] = writer.table
-    body["routines"] = [
-        [key_of(each.image.unit, each.linker.image), fingerprint(each.image, each.linker.image)]
-        for each in routines
-    ]
+    body["routines"] = []
+    for each in routines:
+        image = each.linker.image
+        body["routines"].append(
+            name := (key_of(each.image.unit, image), fingerprint(each.image, image))
+        )
+        if each.linker is not build.linker:
+            state.outdated[name] = each
     return seal(body, state.kind)
 
 
