@@ -100,10 +100,11 @@ class Game(Core):
         """Find each script that the game names, as the editor does on importing them."""
         ids = []
         for name, id, required_by in self.data.script_names:
-            origin = scripts.named(name)
+            kept = scripts.find(id) if self.data.runs_own_scripts else None
+            origin = kept or scripts.named(name)
             if origin is None and required_by:
                 raise FileError(f"{required_by}: there is no script called `{name}`")
-            ids.append(origin.id if origin else id)
+            ids.append(origin.id if origin else 0)
         self.scripts, self._named_ids = scripts, ids
         if self.player.disorder:
             self.player.disorder.link(self)

@@ -46,7 +46,7 @@ def decode(data: bytes, name: str) -> str:
     if len(data) > MAX_TEXT_BYTES:
         raise FileError(f"{name} is over the limit of {MAX_TEXT_BYTES >> 20} MiB for a text file")
     if encoding := wide_encoding(data):
-        text = data.decode(encoding, "replace")
+        text = (data.removesuffix(b"\x1a") if len(data) % 2 else data).decode(encoding, "replace")
     else:
         data = data.removeprefix(codecs.BOM_UTF8)
         try:
@@ -70,9 +70,9 @@ def wide_encoding(data: bytes) -> str | None:
         if data.startswith(mark):
             return encoding
     # Without a mark, UTF-16 gives itself away by the zero half of each ASCII character.
-    sample = data[:1024]
+    sample = data[: 1 << 16]
     even, odd = sample[::2].count(0), sample[1::2].count(0)
-    if abs(even - odd) > len(sample) // 4:
+    if abs(even - odd) > len(sample) // 32:
         return "utf-16-be" if even > odd else "utf-16-le"
     return None
 

@@ -27,6 +27,7 @@ from hspeak.syntax.files import Files
 FOLDER_VARIABLE = "HSPEAK_CACHE"
 
 _MOST_ENTRIES = 50
+_MISSING = ""
 #: Below this many characters, loading every tree is quicker than starting up the parser.
 _SMALL = 10_000
 _ROOT = Path(__file__).parent.parent
@@ -56,6 +57,7 @@ class _Watched:
         self.texts: dict[str, str] = {}
 
     def find(self, name: str) -> str:
+        self.found[name] = _MISSING
         location = self.found[name] = self._files.find(name)
         return location
 
@@ -107,7 +109,7 @@ def _load(path: Path, inputs: object, files: Files) -> Program | None:
             return None
         entry = pickle.loads(data[4:])
         fresh = entry.inputs == inputs
-        fresh = fresh and all(files.find(name) == at for name, at in entry.found.items())
+        fresh = fresh and all(_find(files, name) == at for name, at in entry.found.items())
         if not (fresh and all(files.read(at) == text for at, text in entry.texts.items())):
             return None
     except Exception:  # An entry from other code can fail to load in any way at all.
@@ -115,6 +117,13 @@ def _load(path: Path, inputs: object, files: Files) -> Program | None:
     program: Program = entry.program
     program.blocks = {script: blocks_of(script) for script in entry.with_blocks}
     return program
+
+
+def _find(files: Files, name: str) -> str:
+    try:
+        return files.find(name)
+    except FileError:
+        return _MISSING
 
 
 def _store(path: Path, entry: _Entry) -> None:

@@ -1,11 +1,13 @@
 """The standard library, as the compiler sees it: our own, or a real `plotscr.hsd`."""
 
+import re
 from pathlib import Path
 
 from compat.commands.constants import constants
 from compat.commands.declare import Declaration
 from compat.commands.table import commands
-from compat.text import read_text
+from compat.text import fold, read_text
+from hspeak.compiler.declarations import OLDEST_LIBRARY
 from hspeak.compiler.program import Library, Sources
 from hspeak.compiler.symbols import Command, Constant, Effect, Obsolete, Symbol
 from hspeak.syntax.files import LocalFiles
@@ -18,7 +20,17 @@ _FIRST_NEWER_ID = 776
 _NEWER_NAMES = ("swap by slot", "running on web")
 # In the real engine, which a lowered game must obey, these menus and items can raise triggers.
 _RAISERS = (153, 157, 158, 490, 491)
+#: How many scripts the engine's library has. A game's scripts get the same ids with ours.
+_STOCK_SCRIPTS = 200
 _OBSOLETE = {"get attack name": Obsolete(replacement="read attack name")}
+
+
+def is_usable(plotscr: Path) -> bool:
+    """Old games' folders often hold a library from their day, which no compiler would now take."""
+    if not plotscr.is_file():
+        return False
+    version = re.search(r'(?im)^\s*plotscr\s*version[^"]*"([^"]*)"', text := read_text(plotscr))
+    return version[1] >= OLDEST_LIBRARY if version else "definetrigger" in fold(text)
 
 
 def standard_library(plotscr: Path | None = None) -> Library:
@@ -32,7 +44,10 @@ def standard_library(plotscr: Path | None = None) -> Library:
     ]
     if plotscr is None:
         symbols += [Constant(name, value) for name, value in constants().items()]
-    return Library(Sources(texts, LocalFiles(paths[0])), symbols, sound=plotscr is None)
+    sources = Sources(texts, LocalFiles(paths[0]))
+    if plotscr:
+        return Library(sources, symbols)
+    return Library(sources, symbols, sound=True, ids_first=_STOCK_SCRIPTS)
 
 
 def _symbol(name: str, declaration: Declaration, replaceable: bool) -> Command:

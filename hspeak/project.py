@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from compat.data.blank import blank_game
 from compat.data.game import GameData
 from compat.data.words import General
 from compat.records import record, replace
 from compat.text import FileError, read_text
 from hspeak.compiler.program import Library, Program, Sources, compile_program
 from hspeak.compiler.symbols import Constant
-from hspeak.library import standard_library
+from hspeak.library import is_usable, standard_library
 from hspeak.syntax.files import Files, LocalFiles, WithGameConstants
 from hspeak.syntax.source import Source
 
@@ -51,6 +52,8 @@ class Project:
             return compile_program(self.scripts, self.library())
         from hspeak.hs.reader import read_program
 
+        if not (self.scripts.data or any(name.id for name in self.data.script_names)):
+            return compile_program(Sources([], LocalFiles(Path())), self.library())
         if not self.scripts.data:
             raise FileError(f"{self.scripts.name} is missing or empty: give a source, with --game")
         return read_program(*self.scripts)
@@ -64,28 +67,30 @@ def open_project(
     includes: Sequence[Path] = (),
 ) -> Project:
     """`game` supplies the world for a target that is only scripts."""
-    if plotscr is None and Path("plotscr.hsd").is_file():
+    if plotscr is None and is_usable(Path("plotscr.hsd")):
         plotscr = Path("plotscr.hsd")
     first = [_source(path) for path in includes]
     if not is_url(target) and _is_game(Path(target)):
         if game:
             raise FileError(f"{target} is a game already, so it cannot be given another")
         if is_rpg(Path(target)):
-            return _open_rpg(Path(target), plotscr)
+            project = _open_rpg(Path(target), plotscr)
+            project.data.runs_own_scripts = True
+            return project
         data, scripts = _open_game(Path(target))
         return Project(data, _own_scripts(Path(target), scripts, first), plotscr)
     if game and is_rpg(game):
-        given = _scripts(target, first)
+        given, data = _scripts(target, first), open_game(game)
         if isinstance(given, Sources):
-            given = replace(given, files=WithGameConstants(given.files))
-        return Project(open_game(game), given, plotscr)
-    data = _open_game(game)[0] if game else _with_main(GameData())
+            given = replace(given, files=WithGameConstants(given.files, game, data.constants))
+        return Project(data, given, plotscr)
+    data = _open_game(game)[0] if game else _with_main(blank_game())
     return Project(data, _scripts(target, first), plotscr)
 
 
 def blank_project() -> Project:
     """The editor's blank game, with no scripts yet."""
-    data = _with_main(GameData())
+    data = _with_main(blank_game())
     data.new_game_is_optional = True
     return Project(data, Sources([], LocalFiles(Path())))
 
@@ -120,6 +125,8 @@ def _open_game(path: Path) -> tuple[GameData, Path | None]:
     """Return its world, and its main source if it names one."""
     from compat.files.toml.game import read_game
 
+    if path.suffix.lower() in (".hs", ".hsp", ".hss", ".txt"):
+        raise FileError(f"{path} holds scripts, but a game is an .rpg, an .rpgdir or a {GAME_FILE}")
     if path.is_dir() and not (path / GAME_FILE).is_file():
         raise FileError(f"{path} is a folder with no {GAME_FILE} in it")
     data, scripts = read_game(path / GAME_FILE if path.is_dir() else path)

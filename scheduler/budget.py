@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from itertools import chain, islice, repeat
 
 _LARGEST_RATION = 1000
+_MUCH_WORK = 5_000_000
 
 
 class OverrunError(Exception):
@@ -24,7 +25,7 @@ class Budget:
         self._limit = limit
         self._current_turn = current_turn
         self._turn: object = None
-        self._spent = 0
+        self._spent = 0.0
         self._ration: Iterator[object] = iter(())
         self.fuel: Iterator[object] = chain.from_iterable(self._rations())
 
@@ -32,10 +33,13 @@ class Budget:
         next(islice(self.fuel, amount, amount), None)
 
     def charge(self, amount: int) -> None:
-        """Count slow work. This never raises: the turn is stopped at its next pass or call."""
+        """Count slow work. This never raises: the turn is stopped at its next pass or call.
+
+        A small budget is scaled to match, since slow work matters only when there is much of it.
+        """
         if (turn := self._current_turn()) != self._turn:
             self._turn, self._spent = turn, 0
-        self._spent += amount
+        self._spent += amount * min(self._limit / _MUCH_WORK, 1)
         if self._spent >= self._limit:
             deque(self._ration, maxlen=0)
 
@@ -52,5 +56,5 @@ class Budget:
                 self._ration = repeat(True, size)
                 yield self._ration
 
-    def _overrun(self, _spent: int) -> None:
+    def _overrun(self, _spent: float) -> None:
         raise OverrunError(f"made over {self._limit:,} loop passes and calls without waiting")

@@ -138,5 +138,7 @@ def delete_extra_range(game: Game, handle: int, first: int, end: int) -> int:
 def find_extra(game: Game, handle: int, value: int, start: int) -> int:
     try:
         return extra_of(game, handle).index(value, start)
+    except ScriptError as error:
+        raise ScriptError(str(error), -1) from None
     except ValueError:
         return -1

@@ -26,10 +26,10 @@ def _menu(game: Game, handle: int) -> Menu:
     raise ScriptError(f"{handle} is not the handle of an open menu")
 
 
-def _item(game: Game, handle: int) -> tuple[Menu, Item]:
+def _item(game: Game, handle: int, otherwise: int = 0) -> tuple[Menu, Item]:
     if found := game.world.menus.find_item(handle):
         return found
-    raise ScriptError(f"{handle} is not the handle of an item in an open menu")
+    raise ScriptError(f"{handle} is not the handle of an item in an open menu", otherwise)
 
 
 def _nth(things: list[Menu] | list[Item], index: int) -> int:
@@ -250,14 +250,15 @@ def visible_menu_item_count(game: Game, handle: int) -> int:
 def selected_menu_item(game: Game, handle: int = -1) -> int:
     if handle == -1 and not (handle := top_menu(game)):
         return 0
-    item = _menu(game, handle).selected(game.world)
+    item = _menu(game, handle).selected
     return item.handle if item else 0
 
 
 @command(296)
 def select_menu_item(game: Game, handle: int) -> bool:
     menu, item = _item(game, handle)
-    if selectable := item.is_selectable(game.world):
+    # Even a hidden item can be selected, until the next tick.
+    if selectable := not item.refuses_cursor:
         menu.cursor = menu.items.index(item)
     return selectable
 
@@ -269,9 +270,9 @@ def menu_item_selectable(game: Game, handle: int) -> bool:
 
 @command(672)
 def menu_item_disabled(game: Game, handle: int) -> bool:
-    return _item(game, handle)[1].is_disabled(game.world)
+    return _item(game, handle, otherwise=1)[1].is_disabled(game.world)
 
 
 @command(673)
 def menu_item_visible(game: Game, handle: int) -> bool:
-    return _item(game, handle)[1].is_visible(game.world)
+    return _item(game, handle, otherwise=1)[1].is_visible(game.world)

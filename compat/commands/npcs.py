@@ -7,6 +7,7 @@ from compat.commands.declare import Inline, command
 from compat.commands.heroes import nobody_can_move, set_frame, walk
 from compat.core.until import awaiting
 from compat.data.maps import DOWN, MAX_NPCS, NpcPlacement, NpcType
+from compat.data.slices import LAST_SET_WORDS, WALKABOUT
 from compat.errors import ScriptError, in_range
 from compat.game import Game
 from compat.records import field_names
@@ -268,7 +269,9 @@ def read_npc(game: Game, who: int, stat: int, pool: int = -1) -> int:
 @command(78)
 def alter_npc(game: Game, who: int, stat: int, value: int, pool: int = -1) -> None:
     name = _STATS[in_range(stat, 0, len(_STATS) - 1, "NPC stat")]
-    setattr(_type(game, who, pool), name, value)
+    kind = _type(game, who, pool)
+    if name != "picture" or 0 <= value <= game.world.general[LAST_SET_WORDS[WALKABOUT]]:
+        setattr(kind, name, value)
     for npc in game.world.map.npcs.values() if name in ("picture", "palette") else ():
         layers.npc_changed(game, npc)
 

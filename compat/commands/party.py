@@ -50,6 +50,8 @@ def delete_hero(game: Game, id: int) -> None:
 
 @command(715, stops=True)
 def delete_hero_by_slot(game: Game, slot: int) -> int:
+    if not 0 <= slot < SLOTS:
+        raise ScriptError(f"there is no party slot {slot}: they go from 0 to {SLOTS - 1}", -1)
     if in_slot(game, slot).id < 0:
         return -1
     party.remove_hero(game, slot)
@@ -138,6 +140,10 @@ def set_hero_name(game: Game, string: int, slot: int) -> bool:
     return True
 
 
+#: The general words for the last picture in battle, on the map and as a portrait.
+_LAST_PICTURE_WORDS = (26, 30, 100)
+
+
 def _look(field: str, get_id: int, set_id: int, reset_id: int, lowest: int) -> None:
     name = f"hero {field[:-1]}"
 
@@ -149,9 +155,9 @@ def _look(field: str, get_id: int, set_id: int, reset_id: int, lowest: int) -> N
     @command(set_id, f"set {name}")
     def set(game: Game, slot: int, number: int, which: int = ON_THE_MAP) -> None:
         which = clamp(which, 0, 2)
-        getattr(in_slot(game, slot), field)[which] = clamp(
-            number, -1 if which == 2 else lowest, 32767
-        )
+        last = game.world.general[_LAST_PICTURE_WORDS[which]] if field == "pictures" else 32767
+        number = clamp(number, -1 if which == 2 else lowest, last)
+        getattr(in_slot(game, slot), field)[which] = number
 
     @command(reset_id, f"reset {name}")
     def reset(game: Game, slot: int, which: int = ON_THE_MAP) -> None:

@@ -11,6 +11,7 @@ from compat.data.slices import LAST_SET_WORDS, SliceData
 from compat.data.vehicles import VehicleData
 from compat.data.words import GENERAL_WORDS, Bit, General, write_bit
 from compat.records import field, record
+from compat.text import fold
 
 #: A trigger from this number up stands for one of `GameData.script_names`.
 FIRST_NAMED_TRIGGER: Final = 16384
@@ -18,6 +19,11 @@ FIRST_NAMED_TRIGGER: Final = 16384
 #: A game that describes no sprites or items lets scripts use any up to this.
 _LAST_BLANK = 999
 _NEW_GAME_BITS = (1, 11, 12, 18, 21, 24, 27, 28, 32, 34, 40, 41, 54, 58, Bit.MULTITASKING)
+
+
+def trigger_key(name: str) -> str:
+    """As much of a script's name as the editor matches triggers by."""
+    return fold(name)[:36]
 
 
 class ScriptName(NamedTuple):
@@ -48,7 +54,7 @@ def new_game_words() -> list[int]:
 
 @record()
 class GameData:
-    """Left to its defaults, it is the editor's blank game."""
+    """Left to its defaults, it is one empty map and a hero."""
 
     general: list[int] = field(default_factory=new_game_words)
     maps: Sequence[MapData] = field(default_factory=lambda: [empty_map()])
@@ -66,6 +72,8 @@ class GameData:
     #: Whether it is no mistake for the new-game script not to exist.
     new_game_is_optional: bool = False
     script_names: list[ScriptName] = field(default_factory=list)
+    #: Whether the scripts being run are those that were last imported, so that their ids hold.
+    runs_own_scripts: bool = False
     #: The game's own names for things, such as `tag:met the king`.
     constants: dict[str, int] = field(default_factory=dict)
 

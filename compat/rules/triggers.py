@@ -119,6 +119,8 @@ class Triggers(Observer):
         origin = game.scripts.find(game.decode_trigger(raised.script))
         if origin is None:
             message = f"the {raised.trigger.value} script {self._name(raised)} does not exist"
+            if raised.trigger is Trigger.NEW_GAME:
+                message += ": name another with --start, or give the scripts' own game with --game"
             game.complain(message, "missing-script")
             self._drop(raised, "there is no such script")
             return

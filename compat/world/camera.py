@@ -102,8 +102,9 @@ def _subject(game: Game, mode: int, subject: int) -> tuple[int, int] | None:
         return layers.centre_on_map(game, subject)
     world = game.world
     if mode == HERO:
-        hero = world.heroes.ranks[subject % RANKS]
-        return hero.x + TILE // 2, hero.y + TILE // 2
+        hero = world.heroes.ranks[rank := subject % RANKS]
+        is_there = not rank or rank < len(world.party.active)
+        return (hero.x + TILE // 2, hero.y + TILE // 2) if is_there else None
     npc = world.map.npcs.get(subject)
     return (npc.x + TILE // 2, npc.y + TILE // 2) if npc and npc.visible else None
 

@@ -48,8 +48,11 @@ class Item:
         return not (self.words[ITEM_BITS] & data.HIDES and self.is_disabled(world))
 
     def is_selectable(self, world: World) -> bool:
-        kind = self.words[TYPE], self.words[SUBTYPE]
-        return self.is_visible(world) and kind != (data.LABEL, _UNSELECTABLE_LABEL)
+        return self.is_visible(world) and not self.refuses_cursor
+
+    @property
+    def refuses_cursor(self) -> bool:
+        return (self.words[TYPE], self.words[SUBTYPE]) == (data.LABEL, _UNSELECTABLE_LABEL)
 
 
 @record(eq=False)
@@ -59,20 +62,22 @@ class Menu:
     id: int
     words: defaultdict[int, int]
     items: list[Item] = field(default_factory=list)
-    #: The index in `items` of the cursor, which `selected` moves off any item that cannot have it.
+    #: The index in `items` of the cursor, or -1.
     cursor: int = 0
 
     def shown(self) -> list[Item]:
         """In the order of their slots, which puts the hidden ones last."""
         return sorted(self.items, key=lambda item: item.hidden)
 
-    def selected(self, world: World) -> Item | None:
+    @property
+    def selected(self) -> Item | None:
+        return self.items[self.cursor] if 0 <= self.cursor < len(self.items) else None
+
+    def settle_cursor(self, world: World) -> None:
+        """Move it on to an item that can have it, or failing that to the last one that can."""
         count = len(self.items)
-        for index in (*range(self.cursor, count), *reversed(range(min(self.cursor, count)))):
-            if self.items[index].is_selectable(world):
-                self.cursor = index
-                return self.items[index]
-        return None
+        places = (*range(self.cursor if self.selected else count, count), *reversed(range(count)))
+        self.cursor = next((at for at in places if self.items[at].is_selectable(world)), -1)
 
 
 @record()
@@ -112,6 +117,7 @@ def review(world: World) -> None:
     for menu in world.menus.stack:
         for item in menu.items:
             item.hidden = not item.is_visible(world)
+        menu.settle_cursor(world)
 
 
 def open_menu(game: Game, id: int, again: bool = False) -> Menu:
@@ -163,7 +169,7 @@ def take_input(game: Game) -> None:
         close(game, menu)
         if menu.words[data.CANCEL_MENU] > 0:
             open_menu(game, menu.words[data.CANCEL_MENU] - 1)
-    elif item := menu.selected(world):
+    elif item := menu.selected:
         choices = [each for each in menu.items if each.is_selectable(world)]
         up, down = (bool(game.keys.value(key) & keys.TYPED) for key in (keys.UP, keys.DOWN))
         item = choices[(choices.index(item) + down - up) % len(choices)]

@@ -260,7 +260,11 @@ def _walk(game: Game, npc: Npc, kind: NpcType) -> None:
         patient = met is Obstacle.HERO and npc.stride != WALK_FRAMES * ticks_per_frame(world) - 1
         wandering.turn_from(game, npc, kind, met is not Obstacle.WALL, patient)
     else:
-        npc.advance(kind.speed) if kind.speed > 0 else npc.stop()
+        if kind.speed > 0:
+            npc.advance(kind.speed)
+        else:
+            npc.stop()
+            npc.route = None
         if npc.keep_on(world.map):
             wandering.turn_from(game, npc, kind, someone=False, patient=False)
     if kind.activation == TOUCH and not world.box and touching(world.map, npc, world.heroes.leader):

@@ -23,6 +23,7 @@ def advice_lines(all: Sequence[Advice]) -> Iterator[str]:
         yield from (
             f"  {line}".replace("\0", " ") for line in wrap(names, 96, break_on_hyphens=False)
         )
+        yield "Freed, none can be buried by a script that is triggered in the same tick."
         yield ""
     for advice in sorted(all, key=lambda each: (bool(each.habits.wait), len(each.shared))):
         if not advice.is_safe or advice.rearms_at:
@@ -60,7 +61,7 @@ def _verdict(advice: Advice) -> str:
     if wait:
         return f"waits ({wait}), but holds nothing that another script uses."
     if trigger:
-        effect = "can start another script, or meet another's text box"
+        effect = "can start another script, end one, or meet another's text box"
         return f"never waits, but `{trigger.spelling}` ({trigger}) {effect}."
     return "is safe to free, because it never waits." if advice.is_safe else "never waits."
 

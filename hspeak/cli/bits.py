@@ -28,9 +28,11 @@ def main(options: Namespace) -> int:
     changes = {SCHEDULING_BITS[name]: name in options.on for name in options.on + options.off}
     if changes and not is_rpg(options.game):
         raise UsageError("only an .rpg or .rpgdir can be changed: in a game.toml, edit [bits]")
+    # A game that cannot be read is not to be changed.
+    general = open_game(options.game).general
     if changes and (backup := change_bits(options.game.absolute(), changes)):
         tell(f"Changed {options.game}. What it held before is in {backup.name}, beside it.")
-    general = open_game(options.game).general
+        general = open_game(options.game).general
     for name, bit in SCHEDULING_BITS.items():
         print(f"{name:<18} {'on' if read_bit(general, bit) else 'off':<3}  (bit {bit})")
     return SUCCEEDED

@@ -105,7 +105,10 @@ class _Job:
     def _compile(self) -> Program:
         options, flags = self._options, self._flags
         project = targets.open_target(options)
-        folders = [*options.incdir, *([project.plotscr.parent] if project.plotscr else [])]
+        folders = [
+            *reversed(options.incdir),
+            *([project.plotscr.parent] if project.plotscr else []),
+        ]
         game = replace(project.sources, files=SearchingFurther(project.sources.files, folders))
         settings = Settings(
             folds="f" not in flags,

@@ -11,7 +11,7 @@ import hspeak
 from compat.files.atomic import write_atomically
 from compat.text import FileError
 from hspeak.cli.console import SUCCEEDED, tell
-from hspeak.cli.editor_folder import plotscr_in
+from hspeak.cli.editor_folder import plotscr_in, programs_in
 
 # Every launcher of ours has this in it, and the stock compiler does not.
 _ENTRY_POINT = "from hspeak.cli.main import main"
@@ -27,6 +27,7 @@ def main(options: Namespace) -> int:
     try:
         if not folder.is_dir():
             raise FileError(f"there is no folder called {folder}")
+        folder = programs_in(folder)
         # The folder may be for Windows even though we are not, and then nothing would change.
         if (
             os.name != "nt"

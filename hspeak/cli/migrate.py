@@ -1,5 +1,6 @@
 """`hspeak migrate`: moves a game to multitasking with nothing changed, and advises on the rest."""
 
+import os
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from pathlib import Path
@@ -61,8 +62,11 @@ def main(options: Namespace) -> int:
     scripts = filter(is_authors, triggerable(shown, project.data))
     blocking = [script for script in scripts if plan.files or is_blocking(script)]
     tell(*advice_lines(list(advise(shown, project.data, blocking, game is not None))))
-    if plan.files:
+    if files or rpg:
         tell(*(f"warning: {each}" for each in caveats(shown, project.data if game else None)))
+    scripts = filter(is_authors, triggerable(shown, project.data))
+    if not plan.files and (free := [it.spelling for it in scripts if not is_blocking(it)]):
+        tell(f"These can be triggered, and are free already: {', '.join(free)}.")
     if options.write:
         _write(files, rpg)
     tell(*_summary(plan, rpg, bool(files), options.write))
@@ -70,6 +74,9 @@ def main(options: Namespace) -> int:
 
 
 def _write(files: list[EditedFile], rpg: Path | None) -> None:
+    for file in files:
+        if not os.access(file.name, os.W_OK):
+            raise FileError(f"cannot write {file.name}: it is read-only")
     for file in files:
         tell(f"Changed {file.name}. What it held before is in {file.write().name}.")
     try:
@@ -83,7 +90,7 @@ def _summary(plan: Rewrite, rpg: Path | None, edits: bool, written: bool) -> Ite
     if not plan.files:
         yield "The source sets `multitasking` already, so its scripts are left as they are."
     else:
-        verb = "now begin" if written else "would begin"
+        verb = "now begin" + "s" * (len(plan.scripts) == 1) if written else "would begin"
         yield f"{counted(len(plan.scripts), 'more script')} {verb} with `blocking script`."
     if rpg:
         yield (

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from compat.text import fold, nearest, printable
 from hspeak.cli import scenes
-from hspeak.cli.console import FAILED, SUCCEEDED, UsageError
+from hspeak.cli.console import FAILED, INTERRUPTED, SUCCEEDED, UsageError
 from hspeak.cli.replays import check_options, coverage, replay_lines, show_progress
 from hspeak.races.failure import KINDS, LOST_UPDATE, Failure
 from hspeak.races.referee import Referee
@@ -68,20 +68,25 @@ def _search(referee: Referee, ignored: set[str], options: Namespace) -> int:
     progress = (lambda text: None) if options.quiet else show_progress
     runs, reached, findings = 0, set[int](), list["Finding"]()
     with workers(referee, options, options.jobs or os.cpu_count() or 1) as (search, shrink):
-        for harvest in search(batches(options.runs, options.seed)):
-            runs, reached = runs + harvest.runs, reached | harvest.reached
-            news = [each for each in harvest.findings if _counts(each.failure, ignored)]
-            findings = lightest(findings + news)
-            progress(f"Tried {runs} of {options.runs} play-throughs; {len(findings)} found")
-        progress("Cutting the input down..." * bool(findings))
-        for finding in shrink(findings[:_MOST_REPORTED]):
+        interrupted = False
+        try:
+            for harvest in search(batches(options.runs, options.seed)):
+                runs, reached = runs + harvest.runs, reached | harvest.reached
+                news = [each for each in harvest.findings if _counts(each.failure, ignored)]
+                findings = lightest(findings + news)
+                progress(f"Tried {runs} of {options.runs} play-throughs; {len(findings)} found")
+        except KeyboardInterrupt:
+            interrupted = True
+        progress("Cutting the input down..." * bool(findings and not interrupted))
+        reported = findings[:_MOST_REPORTED]
+        for finding in reported if interrupted else shrink(reported):
             progress("")
             _print(*_finding_lines(finding, options), "")
     ran = coverage(referee.setup.program, reached)
     _print(f"{_total(len(findings))} in {counted(runs, 'play-through')}, which ran {ran}.")
     if len(findings) > _MOST_REPORTED:
         _print(f"The first {_MOST_REPORTED} are shown: fix those, or --ignore them, to see more.")
-    return FAILED if findings else SUCCEEDED
+    return INTERRUPTED if interrupted else FAILED if findings else SUCCEEDED
 
 
 def _ignored(names: list[str], referee: Referee) -> set[str]:

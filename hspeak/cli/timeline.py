@@ -8,6 +8,7 @@ from compat.records import replace
 from hspeak.cli import scenes
 from hspeak.cli.account import fault_lines, stopped_line, tally_lines
 from hspeak.cli.console import FAILED, INTERRUPTED, SUCCEEDED, UsageError, tell
+from hspeak.cli.progress import progress
 from hspeak.timeline.assembly import assemble
 from hspeak.timeline.recording import Recording
 
@@ -50,7 +51,8 @@ def main(options: Namespace) -> int:
         recording = Recording(replace(setup, multitasking=mode), scenes.player(options))
         recordings.append(recording)
         try:
-            recording.play(options.ticks)
+            with progress(lambda: f"Tick {recordings[-1].game.ticks:,}"):
+                recording.play(options.ticks)
         except KeyboardInterrupt:
             recording.ending, status = "interrupted", INTERRUPTED
             break

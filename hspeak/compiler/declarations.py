@@ -1,6 +1,6 @@
 """Reads the top-level blocks of the library and of the game into scopes."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 
 from compat.records import field, record
@@ -33,7 +33,7 @@ MAX_SCRIPT_ID = 32767
 MAX_OPERATOR_LEVELS = 24
 
 _AUTONUMBER = -1
-_OLDEST_LIBRARY = "3Tf"
+OLDEST_LIBRARY = "3Tf"
 _LANGUAGE_VERSION = "3Wa"
 _EXAMPLES = {
     Word.DEFINE_CONSTANT: "define constant(100, top speed)",
@@ -106,12 +106,14 @@ class Declarations:
         self._scripts += [outline.script for outline in layer.outlines]
         return layer
 
-    def number_scripts(self, earlier: EarlierIds) -> list[Script]:
+    def number_scripts(self, earlier: EarlierIds, last: Sequence[Script] = ()) -> list[Script]:
         """Give ids to the scripts that have none: those they had, or new ones counting down."""
+        put_off = set(last)
+        in_turn = [*(each for each in self._scripts if each not in put_off), *last]
         taken = {*self._fixed_ids, *earlier.values()}
         free = (id for id in range(MAX_SCRIPT_ID - 1, 0, -1) if id not in taken)
         unclaimed = {key: id for key, id in earlier.items() if id not in self._fixed_ids}
-        for script in self._autonumbered + self._scripts:
+        for script in self._autonumbered + in_turn:
             if unclaimed and not script.id:
                 key = script.parent.id if script.parent else 0, indexed_name(script)
                 script.id = unclaimed.pop(key, 0)
@@ -148,8 +150,11 @@ class Declarations:
 
     def _version(self, entries: Entries) -> None:
         self.library_version = entries.string("the library's version")
-        if self.library_version < _OLDEST_LIBRARY:
-            raise entries.mistake(f"this library is older than {_OLDEST_LIBRARY}: it is version")
+        if self.library_version < OLDEST_LIBRARY:
+            mistake = entries.mistake(f"this library is older than {OLDEST_LIBRARY}: it is version")
+            while entries:
+                entries.string("a version")
+            raise mistake
         if entries.string("the oldest compiler allowed") > _LANGUAGE_VERSION:
             raise entries.mistake(
                 f"this compiler speaks {_LANGUAGE_VERSION}, but the library needs"

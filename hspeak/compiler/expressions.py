@@ -189,6 +189,7 @@ class ExpressionBuilder:
             return self.command("exitthread", span, [])
         required = target.defaults.count(None)
         arguments = self.arguments(form, required, len(target.defaults))
+        self._pitfalls.check_call(target, arguments)
         return tree.Call(span, target, self._with_defaults(target, arguments, span))
 
     def _host_call(self, form: Form, target: HostCommand) -> tree.Node:

@@ -14,6 +14,7 @@ from hspeak.compiler.symbols import (
     Scope,
     Symbol,
     Trigger,
+    Word,
     takes_bracket,
 )
 from hspeak.syntax.tokens import Gap, Token
@@ -64,7 +65,8 @@ class Hints:
         bracket = "(...)" if bracketed else ""
         meant = self._with_operator(spelling) or self._with_brackets(spelling, bracket)
         if meant := meant or self._with_commas(spelling.split()):
-            return f"did you mean `{meant}`?"
+            bitwise = meant.replace(" && ", ", and, ").replace(" || ", ", or, ")
+            return f"did you mean `{meant}`?" + f" For bits, write `{bitwise}`" * (bitwise != meant)
         if name.gap is Gap.NEW_LINE and re.match(r"[;'%!]\s|rem\s", spelling, re.IGNORECASE):
             return "a comment starts with `#`"
         habits = (fix for habit, fix in _HABITS if re.fullmatch(habit, spelling, re.IGNORECASE))
@@ -141,5 +143,5 @@ class Hints:
 
 def _usable_in_a_body(symbol: Symbol) -> bool:
     if isinstance(symbol, Keyword):
-        return symbol.word not in DEFINITIONS and symbol.spelling not in ("cfor", "foreach")
+        return symbol.word not in (*DEFINITIONS, Word.OBSOLETE, Word.CFOR, Word.FOREACH)
     return not isinstance(symbol, Trigger)

@@ -2,10 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
+from compat.text import fold
 from hspeak.compiler import tree
-from hspeak.compiler.symbols import Effect, Local, Script, Variable
+from hspeak.compiler.symbols import Effect, Local, Op, Script, Variable
 from hspeak.syntax.diagnostics import Report, quoted
 from hspeak.syntax.source import Span
+
+_JOINS = ("waitforscript", "waitforchildscripts")
 
 
 def check_late_counters(script: Script, blocks: list[tree.NewScript], report: Report) -> None:
@@ -15,7 +18,8 @@ def check_late_counters(script: Script, blocks: list[tree.NewScript], report: Re
         if not isinstance(loop, (tree.For, tree.While)):
             continue
         started = [node for node in tree.walk(loop.body) if isinstance(node, tree.NewScript)]
-        counters = _counters(loop) if started else set()
+        counters = _counters(loop) if started and not _awaits_them(loop) else set()
+        counters |= _copies([*loop.body, *(node for it in started for node in it.body)], counters)
         for block in started if counters else ():
             for counter, span in _LateReads(block, counters).found.items():
                 if (block, counter) not in reported:
@@ -39,6 +43,23 @@ def _counters(loop: tree.For | tree.While) -> set[Variable]:
     tested = {tree.variable_of(node) for node in tree.walk([loop.condition])}
     changed = {node.variable for node in tree.walk([loop]) if isinstance(node, tree.Assign)}
     return {variable for variable in changed if variable in tested and isinstance(variable, Local)}
+
+
+def _copies(body: list[tree.Node], counters: set[Variable]) -> set[Variable]:
+    """A block has no variables of its own, so a copy moves on just as its counter does."""
+    return {
+        node.variable
+        for node in tree.walk(body if counters else [])
+        if isinstance(node, tree.Assign)
+        and node.op is Op.SET_VARIABLE
+        and tree.variable_of(node.value) in counters
+    }
+
+
+def _awaits_them(loop: tree.For | tree.While) -> bool:
+    """Whether each pass ends by waiting for scripts."""
+    last = loop.body[-1]
+    return isinstance(last, tree.Call) and fold(last.target.spelling) in _JOINS
 
 
 class _LateReads:

@@ -1,13 +1,18 @@
 """Warns of expressions that are legal, but seldom mean what they seem to."""
 
+from compat.text import fold
 from hspeak.compiler import tree
 from hspeak.compiler.outlines import Outline
 from hspeak.compiler.resolve import Form
-from hspeak.compiler.symbols import COMPARISONS, MathFunction, Op
+from hspeak.compiler.symbols import COMPARISONS, Command, MathFunction, Op, Routine
 from hspeak.syntax.diagnostics import Report, quoted
 from hspeak.syntax.tokens import Gap, Kind
 
 _ORDERINGS = COMPARISONS - {Op.EQUAL, Op.NOT_EQUAL}
+_TAKE_HANDLES = {
+    *("killscript", "pausescript", "resumescript", "unpausescript", "waitforscript"),
+    *("scriptisrunning", "scriptispaused", "parentscript"),
+}
 
 
 class Pitfalls:
@@ -33,6 +38,13 @@ class Pitfalls:
             message = f"{quoted(right.token.spelling)} by itself is always true"
             hint = "compare each value in full: `x == 1 || x == 2`"
             self._report.warn("constant-condition", right.token, message, hint)
+
+    def check_call(self, target: Routine, arguments: list[tree.Node]) -> None:
+        wants_handle = isinstance(target, Command) and fold(target.spelling) in _TAKE_HANDLES
+        if wants_handle and arguments and isinstance(first := arguments[0], tree.Id):
+            message = f"{quoted(target.spelling)} takes the handle of a running script, not an id"
+            hint = "keep what `new script` gives: `handle := new script(my script)`"
+            self._report.warn("id-for-handle", first.span, message, hint)
 
     def dangling_operator(self, form: Form) -> str | None:
         """A hint if `form` is `x--`, which takes the next line as its right operand."""

@@ -43,6 +43,8 @@ class Library:
     symbols: Sequence[Symbol]
     #: Whether it is known to have no mistakes, so that a script can be left until it is needed.
     sound: bool = False
+    #: If not all of its scripts are numbered before the game's, how many are.
+    ids_first: int | None = None
 
 
 @record()
@@ -101,7 +103,9 @@ def compile_program(game: Sources, library: Library, settings: Settings | None =
         program.scope, program.operators = layers[-1].scope, layers[-1].operators
         layers[-1].wide_text = settings.wide_text
         program.library_version = declarations.library_version
-        program.scripts = declarations.number_scripts(settings.earlier_ids)
+        own = [outline.script for outline in layers[0].outlines]
+        surplus = own[library.ids_first :] if library.ids_first else []
+        program.scripts = declarations.number_scripts(settings.earlier_ids, surplus)
         for layer in layers:
             for outline in layer.outlines:
                 recipe = outline.script.recipe = Recipe(outline, layer, layers[0], settings.folds)

@@ -148,6 +148,7 @@ class State(Listener):
     def switch_to(self, build: Build, loaded: dict[str, Loaded]) -> None:
         """Let new calls use `build`. If the game cannot, nothing changes."""
         if self.game:
+            self.game.data.runs_own_scripts = bool(self.compiled and not loaded)
             try:
                 self.game.link(build.linker)
             except FileError as error:

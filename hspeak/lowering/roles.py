@@ -1,8 +1,9 @@
 """What the game, and its scripts, name each script as."""
 
 from collections.abc import Iterator
+from functools import cached_property
 
-from compat.data.game import FIRST_NAMED_TRIGGER
+from compat.data.game import FIRST_NAMED_TRIGGER, trigger_key
 from compat.data.words import General, Setting
 from compat.rules.triggers import Trigger
 from compat.text import fold
@@ -84,5 +85,9 @@ class Roles:
         names, index = self._data.script_names, trigger - FIRST_NAMED_TRIGGER
         if not 0 <= index < len(names):
             return self._by_fixed_id.get(trigger) if trigger > 0 else None
-        found = self._survey.program.scope.find(fold(names[index].name))
-        return found if isinstance(found, Script) else None
+        return self._by_key.get(trigger_key(names[index].name))
+
+    @cached_property
+    def _by_key(self) -> dict[str, Script]:
+        scripts = self._survey.program.scripts
+        return {trigger_key(each.spelling): each for each in scripts if not each.parent}

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
-from compat.data.game import GameData
+from compat.data.game import GameData, trigger_key
 from compat.text import fold
 from hspeak.compiler import tree
 from hspeak.compiler.program import Program
@@ -77,9 +77,9 @@ class Survey:
     @cached_property
     def named(self) -> set[Script]:
         """The scripts that a game can find by their names."""
-        names = {fold(each.name) for each in self.data.script_names}
+        names = {trigger_key(each.name) for each in self.data.script_names}
         tops = (script for script in self.own if not script.parent)
-        return {each for each in tops if each.trigger or fold(each.spelling) in names}
+        return {each for each in tops if each.trigger or trigger_key(each.spelling) in names}
 
     @cached_property
     def triggerable(self) -> list[Script]:

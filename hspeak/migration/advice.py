@@ -4,9 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from compat.data.game import FIRST_NAMED_TRIGGER, GameData
+from compat.data.game import FIRST_NAMED_TRIGGER, GameData, trigger_key
 from compat.data.words import General, Setting
-from compat.text import fold
 from hspeak.compiler.program import Program
 from hspeak.compiler.symbols import Global, Script
 from hspeak.migration.habits import Habits, Survey
@@ -121,5 +120,5 @@ def _autoruns(program: Program, data: GameData) -> set[Script]:
     numbers = {map.settings[Setting.AUTORUN_SCRIPT] for map in data.maps}
     numbers.add(data.general[General.AUTORUN_SCRIPT])
     named = enumerate(data.script_names, FIRST_NAMED_TRIGGER)
-    names = {fold(each.name) for number, each in named if number in numbers}
-    return {it for it in program.scripts if it.id in numbers or fold(it.spelling) in names}
+    names = {trigger_key(each.name) for number, each in named if number in numbers}
+    return {it for it in program.scripts if it.id in numbers or trigger_key(it.spelling) in names}

@@ -25,6 +25,9 @@ _MODE_LINE = f"define constant(true, {MODE_CONSTANT})"
 _INDENT = re.compile(r"[ \t]*")
 _TITLE = re.compile(r"(?:[ \t]*#.*\n)+[ \t]*\n(?=.*\S)|")
 _BIT_OFF = re.compile(r"""[^#]*\b(?:multitasking|111)["']?\s*=\s*(?=false)""", re.IGNORECASE)
+_TOML_STRING = re.compile(
+    r"""#.*|"{3}(?:\\[^\0]|[^\\])*?"{3}|'{3}[^\0]*?'{3}|"(?:\\.|[^"\\])*"|'[^']*'"""
+)
 
 
 @record()
@@ -58,12 +61,18 @@ def rewrite(project: Project, program: Program) -> Rewrite:
 
 def set_bit_in_toml(path: Path) -> list[EditedFile]:
     """The bit is on in a game.toml unless a line turns it off."""
-    for number, line in enumerate(read_text(path).split("\n"), 1):
+    text = _TOML_STRING.sub(_without_text, read_text(path))
+    for number, line in enumerate(text.split("\n"), 1):
         if match := _BIT_OFF.match(line):
             file = EditedFile(str(path))
             file.insert(number, match[0].rstrip("\xa0"), "true", replacing="false")
             return [file]
     return []
+
+
+def _without_text(string: re.Match[str]) -> str:
+    """A quoted key is kept. Text keeps its length, but can no longer pass for a setting."""
+    return string[0].replace("=", " ")
 
 
 def _check_names(program: Program) -> None:

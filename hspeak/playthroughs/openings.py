@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator
 
-from compat.data.game import FIRST_NAMED_TRIGGER, GameData
+from compat.data.game import FIRST_NAMED_TRIGGER, GameData, trigger_key
 from compat.data.words import Setting
 from compat.game import Scene
-from compat.text import fold
 from hspeak.compiler.program import Program
 from hspeak.compiler.symbols import Script
 from hspeak.migration.scripts import is_authors, triggerable
@@ -14,10 +13,10 @@ from hspeak.migration.scripts import is_authors, triggerable
 def openings(program: Program, data: GameData) -> dict[Script, Scene]:
     """For each script that can be triggered, a scene that starts in it, on its own map."""
     scripts = list(filter(is_authors, triggerable(program, data)))
-    by_name = {fold(script.spelling): script for script in scripts}
+    by_name = {trigger_key(script.spelling): script for script in scripts}
     by_number: dict[int, Script | None] = {script.id: script for script in scripts}
     for number, each in enumerate(data.script_names, FIRST_NAMED_TRIGGER):
-        by_number[number] = by_name.get(fold(each.name))
+        by_number[number] = by_name.get(trigger_key(each.name))
     scenes = {}
     for number, arguments, map, tile in _uses(data):
         if (script := by_number.get(number)) and script not in scenes:

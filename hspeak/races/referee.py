@@ -22,6 +22,9 @@ from scheduler.waits import Wait
 
 Identity = tuple[str, str]
 
+#: Watching the globals makes a loop ten times slower.
+_BUDGET = 5_000_000
+
 
 class _Watcher(Listener):
     watches_turns = True
@@ -72,7 +75,10 @@ class _Watcher(Listener):
 class Referee:
     def __init__(self, setup: Setup, ticks: int) -> None:
         self.image = Image(setup.program, commands())
-        self.setup, self.ticks = replace(setup, image=self.image), ticks
+        limits = setup.limits._replace(budget=min(setup.limits.budget, _BUDGET))
+        self.setup, self.ticks = replace(setup, image=self.image, limits=limits), ticks
+        #: Whether a script has looped without waiting, which makes every run far too slow.
+        self.met_runaway = False
         symbols = (symbol for _, symbol in setup.program.scope.items())
         self.global_names = {it.id: it.spelling for it in symbols if isinstance(it, Global)}
         self._stranding = Stranding(setup.program)
@@ -90,8 +96,14 @@ class Referee:
         limit = min(ticks or self.ticks, self.ticks)
         while game.ticks < limit and until not in watcher.failures and not advance(game):
             pass
+        self.met_runaway |= any(fault.code == "runaway" for fault in game.faults.all)
         if watcher.suspension and self._stranding.holds(game):
             script, tick = watcher.suspension
             message = f"{script} suspends the player, and no script is left that could resume them"
             watcher.add(Failure(SUSPENDED, script.rpartition(" #")[0], tick, message))
+            return watcher.failures
+        for waiter, paused in self._stranding.waiting_on_the_paused(game):
+            place = str(authors_place(calls_of(waiter)))
+            message = f"{waiter} ({place}) waits for {paused}, which is paused and is never resumed"
+            watcher.add(Failure(DEADLOCK, place, game.ticks, message))
         return watcher.failures

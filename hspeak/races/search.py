@@ -1,6 +1,7 @@
 """The search, cut into pieces that any core can take."""
 
 from collections.abc import Callable, Iterable, Iterator
+from itertools import takewhile
 from typing import NamedTuple
 
 from hypothesis import HealthCheck, Phase, Verbosity, given, seed, settings
@@ -69,12 +70,11 @@ class Searcher:
             tried.append(playthrough)
 
         collect()
-        findings = (
-            Finding(failure, playthrough)
-            for playthrough in tried
-            for failure in referee.judge(playthrough.player()).values()
-        )
-        return Harvest(len(tried), lightest(findings), referee.image.scripts_run())
+        runs, findings = 0, list[Finding]()
+        for playthrough in takewhile(lambda _: not referee.met_runaway, tried):
+            failures = referee.judge(playthrough.player()).values()
+            runs, findings = runs + 1, findings + [Finding(it, playthrough) for it in failures]
+        return Harvest(runs, lightest(findings), referee.image.scripts_run())
 
     def shrink(self, finding: Finding) -> Finding:
         failure, playthrough = finding

@@ -1,6 +1,7 @@
 """Tells whether a suspended player can never get the controls back."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 
 from compat.core.faults import calls_of
 from compat.data.words import General, Setting, Suspend
@@ -11,6 +12,8 @@ from hspeak.compiler.program import Program
 from hspeak.migration.resources import usual_name
 from hspeak.migration.scripts import command_of, nodes_of
 from hspeak.playthroughs.inventing import KEY_COMMANDS, MOUSE_COMMANDS
+from scheduler.thread import Thread
+from scheduler.waits import Join
 
 #: A game that reads the keys for itself may keep the player suspended on purpose. The rest either
 #: give the controls back, or start scripts that might.
@@ -20,6 +23,7 @@ _WAYS_OUT = (KEY_COMMANDS | MOUSE_COMMANDS) | {
     *("show text box", "use door", "use npc", "teleport to map", "fight formation", "open menu"),
     *("walk hero", "pathfind hero to", "write gmap"),
 }
+_UNPAUSING = ("resume script", "resume all scripts", "kill script")
 
 
 class Stranding:
@@ -27,17 +31,25 @@ class Stranding:
 
     def __init__(self, program: Program) -> None:
         callers: defaultdict[int, set[int]] = defaultdict(set)
-        pending = []
+        pending, used = [], set()
         for script in program.scripts:
             for node in nodes_of(program, script):
                 if command := command_of(node):
+                    used.add(usual_name(command))
                     pending += [script.id] * (usual_name(command) in _WAYS_OUT)
                 elif isinstance(node, tree.Call):
                     callers[node.target.id].add(script.id)
+        self._can_unpause = not used.isdisjoint(_UNPAUSING)
         self._rescuers: set[int] = set()
         while pending:
             self._rescuers.add(id := pending.pop())
             pending += callers.pop(id, ())
+
+    def waiting_on_the_paused(self, game: Game) -> Iterator[tuple[Thread, Thread]]:
+        """Each script that waits for a paused one, in a game with nothing that could free it."""
+        for thread in () if self._can_unpause else game.scheduler:
+            if isinstance(thread.wait, Join) and thread.wait.target.paused:
+                yield thread, thread.wait.target
 
     def holds(self, game: Game) -> bool:
         """Ask when the run has stopped."""

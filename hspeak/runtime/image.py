@@ -8,6 +8,7 @@ from typing import NamedTuple
 from compat.commands.declare import Declaration
 from compat.commands.threads import BLOCKING_SCRIPT
 from compat.core.scripts import Origin, Place
+from compat.data.game import trigger_key
 from compat.text import fold
 from hspeak.compiler import tree
 from hspeak.compiler.program import Program
@@ -91,6 +92,7 @@ class Image:
         self.named_ids = {unit.script.id: unit.number for unit in scripts}
         self.by_id = {unit.script.id: unit.number for unit in startable}
         self.by_name = {fold(unit.script.spelling): unit.number for unit in startable}
+        self.by_trigger_key = {trigger_key(name): at for name, at in self.by_name.items()}
         self.program = program
 
     def scripts_run(self) -> set[int]:

@@ -14,6 +14,7 @@ from compat.commands.binding import bind
 from compat.commands.declare import Declaration, Support
 from compat.core.core import Core
 from compat.core.scripts import Origin
+from compat.data.game import trigger_key
 from compat.errors import ScriptError
 from compat.text import fold
 from hspeak.runtime.image import Function, Image, RoutineImage
@@ -104,7 +105,10 @@ class Linker:
         return self._origin(self.image.by_id.get(id))
 
     def named(self, name: str) -> Origin | None:
-        return self._origin(self.image.by_name.get(fold(name)))
+        number = self.image.by_name.get(fold(name))
+        return self._origin(number) or self._origin(
+            self.image.by_trigger_key.get(trigger_key(name))
+        )
 
     def thread(self, id: int, arguments: Sequence[int]) -> CompiledThread:
         routine = self.routine(self.image.by_id[id])

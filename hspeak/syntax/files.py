@@ -1,11 +1,15 @@
 """Where source text comes from: a folder, or a web server."""
 
 import os
-from collections.abc import Sequence
+import re
+from collections.abc import Container, Sequence
 from pathlib import Path
 from typing import Protocol
 
-from compat.text import FileError, read_text
+from compat.text import FileError, fold, read_text
+
+_EXPORT_HEADING = "# HamsterSpeak constant definitions"
+_CONSTANT = re.compile(r"^\d+,(.*)$", re.MULTILINE)
 
 
 class Files(Protocol):
@@ -63,28 +67,38 @@ class SearchingFurther:
         return read_text(Path(location)) if location in self._found else self._files.read(location)
 
 
-class WithGameConstants:
-    """Lets the game stand in for a missing `.hsi`, taking it to be the one the editor exports."""
+class Dispensable(FileError):
+    """An include is missing, but there may be no need of it."""
 
-    def __init__(self, files: Files) -> None:
+
+class WithGameConstants:
+    """Lets the game speak for the `.hsi` that the editor would export before each compile."""
+
+    def __init__(self, files: Files, game: Path, constants: Container[str]) -> None:
         self._files = files
-        self._stood_in_for: str | None = None
+        self._exported = f"{game.stem}.hsi".lower()
+        self._constants = constants
 
     def find(self, name: str) -> str:
         try:
             return self._files.find(name)
-        except FileError:
-            # A game exports only one, so any other holds something that cannot be done without.
-            if not name.lower().endswith(".hsi") or self._stood_in_for not in (None, name):
-                raise
-        self._stood_in_for = name
-        return name
+        except FileError as error:
+            if name.lower() == self._exported:
+                return self._exported
+            if name.lower().endswith(".hsi"):
+                raise Dispensable(f"{error}; the game's constants stand in for it") from None
+            raise
 
     def identity(self, location: str) -> str:
         return self._files.identity(location)
 
     def read(self, location: str) -> str:
-        return "\n" if location == self._stood_in_for else self._files.read(location)
+        if location == self._exported and not Path(location).exists():
+            return "\n"
+        text = self._files.read(location)
+        if not text.startswith(_EXPORT_HEADING):
+            return text
+        return _CONSTANT.sub(lambda it: "" if fold(it[1]) in self._constants else it[0], text)
 
 
 def _search(folders: Sequence[Path], name: str) -> str | None:

@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from compat.text import FileError
 from hspeak.syntax.diagnostics import Report
-from hspeak.syntax.files import Files
+from hspeak.syntax.files import Dispensable, Files
 from hspeak.syntax.lexer import lex
 from hspeak.syntax.source import Source
 from hspeak.syntax.tokens import Kind, Token
@@ -51,6 +51,9 @@ class Includer:
             if identity in self._loaded:
                 return []
             return self.tokens(Source(location, self.files.read(location), library=library))
+        except Dispensable as error:
+            self._report.warn("missing-include", name, str(error))
+            return []
         except FileError as error:
             self._report.error("missing-include", name, str(error))
             self._report.incomplete = True

@@ -39,5 +39,16 @@ def test_the_manual_lists_exactly_the_codes_in_use():
         r"(?:error|warn|slip|garble|tell|LiteralError|Diagnostic)\(\s*(?:True, )?|code, message = "
     )
     used = set(re.findall(rf'(?:{givers})"([a-z-]+)"', source))
-    listed = re.findall(r"^\| `([a-z-]+)` \|", read_text(ROOT / "docs" / "errors.md"), re.MULTILINE)
-    assert sorted(listed) == sorted(used)
+    assert sorted(listed_codes()[0]) == sorted(used)
+
+
+def test_the_manual_lists_exactly_the_run_time_codes():
+    paths = [*(ROOT / "compat").rglob("*.py"), *(ROOT / "hspeak" / "embedding").rglob("*.py")]
+    givers = r'(?:\.report\(|Problem\(|complain\(\s*.*, |code: str = )"([a-z-]+)"'
+    used = {found for path in paths for found in re.findall(givers, read_text(path))}
+    assert sorted(listed_codes()[1]) == sorted(used)
+
+
+def listed_codes():
+    parts = read_text(ROOT / "docs" / "errors.md").split("## While scripts run")
+    return [re.findall(r"^\| `([a-z-]+)` \|", part, re.MULTILINE) for part in parts]

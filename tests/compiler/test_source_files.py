@@ -9,6 +9,7 @@ from compat.text import decode
 from hspeak.cli.main import main
 from tests.compiler.support import codes, compile_text, in_script
 
+JAPANESE = "#" + "\u3042" * 600 + "\n" + "a" * 99 + "\n"
 TEXT = '# Zo\xeb\u2019s game\nscript, caf\xe9, begin\n  $1 = "\xe9"\nend\n'
 
 
@@ -28,6 +29,8 @@ def test_every_way_of_saving_gives_the_same_text(encoding, newline, ending):
         (b"\x81\xe9", "\x81\xe9\n"),
         (codecs.BOM_UTF16_BE + "a".encode("utf-16-be"), "a\n"),
         ("caf\xe9\n".encode() + b"# \x93hi\x94", "caf\xe9\n# \u201chi\u201d\n"),
+        ("a\n".encode("utf-16") + b"\x1a", "a\n"),
+        (JAPANESE.encode("utf-16-le"), JAPANESE),
         (b"", "\n"),
     ],
 )

@@ -153,6 +153,20 @@ def test_install_compiles_with_the_folder_s_library_and_can_be_undone(folder):
 
 
 @unix_only
+def test_install_finds_the_compiler_inside_a_mac_bundle(folder):
+    (support := folder / "apps/Custom.app/Contents/MacOS/support").mkdir(parents=True)
+    (support / "plotscr.hsd").touch()
+    assert main(["install", "apps"]) == 0
+    assert (support / "hspeak").is_file()
+
+
+@pytest.mark.parametrize("old", ['plotscr version("3P ", "3P ")', "define function(0, noop, 0)"])
+def test_an_old_library_in_the_game_s_folder_is_passed_over(old):
+    Path("plotscr.hsd").write_text(old)
+    assert [main(["check", "game.hss"]), main(["-y", "game.hss"])] == [0, 0]
+
+
+@unix_only
 def test_install_refuses_a_folder_that_is_not_the_editor_s(folder, capsys):
     (other := folder / "other").mkdir()
     assert main(["install", str(other)]) == 1

@@ -166,3 +166,18 @@ def test_an_rpg_has_its_bit_set_only_with_write(hspeak):
     assert "multitasking       on" in hspeak("bits", "old.rpg").out
     assert Path("old.rpg.bak").read_bytes() == before
     assert hspeak("compare", *arguments[1:]).status == 0
+
+
+def test_text_that_looks_like_the_bit_is_left_alone(hspeak):
+    toml = (
+        'tags.2 = "multitasking = false"\nboxes.1.text = """\n111 = false"""\nbits.multitasking = '
+    )
+    hspeak("migrate", ".", "--write", main_hss="plotscript, main ()", game_toml=toml + "false")
+    assert Path("game.toml").read_text() == toml + "true"
+
+
+def test_setting_the_bit_later_still_warns_and_names_the_free_scripts(hspeak):
+    source = "define constant(true, multitasking)\nscript, intro (wait)"
+    toml = 'bits = { multitasking = false, bug-430 = true }\nmaps.0.autorun = "intro"'
+    err = hspeak("migrate", ".", main_hss=source, game_toml=toml).err
+    assert ("bit 33 on" in err, "are free already: intro." in err) == (True, True)

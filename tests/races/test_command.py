@@ -7,6 +7,7 @@ from hypothesis import find, given, settings
 
 from compat.text import FileError
 from hspeak.cli import races
+from hspeak.races import search
 from hspeak.testing import Move, Playthrough, load
 
 GAMES = Path(__file__).parents[2] / "testgames" / "races"
@@ -81,3 +82,26 @@ def test_a_game_that_does_not_compile_is_refused(tmp_path):
     (tmp_path / "main.hss").write_text("plotscript, main (wiat)")
     with pytest.raises(FileError, match=r"main\.hss:1: .*wiat"):
         load(tmp_path / "main.hss")
+
+
+def test_a_loop_that_forgets_to_wait_ends_the_search(hspeak, monkeypatch):
+    monkeypatch.setattr("hspeak.races.referee._BUDGET", 1000)
+    source = "global variable(1, busy)\nplotscript, main (busy := true, while (busy) do ())"
+    status, out, _ = hspeak(*BRIEFLY, main_hss=source)
+    assert (status, "without waiting" in out, "in 1 play-through," in out) == (1, True, True)
+
+
+def test_waiting_for_a_script_that_nothing_resumes_is_a_deadlock(hspeak):
+    source = "plotscript, main (wait for script(new paused script(wait)))"
+    assert "which is paused and is never resumed" in hspeak(*BRIEFLY, main_hss=source).out
+    assert hspeak(*BRIEFLY, main_hss=f"{source}\nplotscript, b (resume all scripts)").status == 0
+
+
+def test_ctrl_c_shows_what_has_been_found(hspeak, monkeypatch):
+    def one_batch_only(runs, seed):
+        yield search.Batch(seed, 25, True)
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(search, "batches", one_batch_only)
+    status, out, _ = hspeak(*BRIEFLY, main_hss=TWO_BUGS)
+    assert (status, "Replay it with" in out) == (130, True)

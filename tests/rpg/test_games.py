@@ -76,14 +76,68 @@ def test_bits_change_nothing_else_and_keep_backups(game, capsys):
     [
         ("game.gen", b"\xfd123", "does not hold a game's general settings"),
         ("game.t00", games.tiles()[:-1], "159 tiles cannot make a map 16 by 10"),
+        ("game.p00", games.tiles()[:20], "it has 9 tiles, but its map has 160"),
         ("heroes.reld", b"RELD" + bytes(20), "RELOAD format 0"),
-        ("game.hsp", b"", "game.hsp in .* is missing or empty"),
     ],
     ids=lambda each: each if isinstance(each, str) else "",
 )
 def test_damage_is_named(lump, data, says):
     with pytest.raises(FileError, match=says):
         play(lumps() | {lump: data})
+
+
+def named(name, id):
+    """Lumps that make `name` the new-game script."""
+    record = games.words(2, {0: id, 1: len(name)}) + name.encode().ljust(36, b"\0")
+    general = games.HEADER + games.words(500, {0: 1, 41: 16384, 95: 22, 102: 1})
+    return {"lookup1.bin": record, "game.gen": general}
+
+
+def test_a_game_may_have_no_scripts_unless_it_names_some():
+    assert play(lumps() | named("", 0) | {"game.hsp": b""}).game.ticks
+    with pytest.raises(FileError, match=r"game\.hsp in .* is missing or empty"):
+        play(lumps() | named("opening", 1) | {"game.hsp": b""})
+
+
+def with_source(tmp_path, source, changes=()):
+    (tmp_path / "game.rpg").write_bytes(pack_lumps((lumps() | dict(changes)).items()))
+    (tmp_path / "new.hss").write_text(source)
+    return open_project(str(tmp_path / "new.hss"), game=tmp_path / "game.rpg")
+
+
+def test_a_trigger_finds_a_long_name_by_its_start_and_never_goes_by_an_old_id(tmp_path):
+    name = "abcdefghij" * 4
+    changes = named(name[:36], 32566)
+    source = f"plotscript, other (trace value(1))\nplotscript, {name} (trace value(2))"
+    assert run_project(with_source(tmp_path, source, changes)).traces == ["2 = 2"]
+    played = run_project(with_source(tmp_path, source.split("\n")[0], changes), faults=True)
+    assert (played.traces, played.faults[0].code) == ([], "missing-script")
+
+
+def test_the_game_overrules_a_stale_hsi_and_names_a_missing_one(tmp_path):
+    (tmp_path / "old.hsi").write_text(
+        "# HamsterSpeak constant definitions for old.rpg\n"
+        "define constant, begin\n9,hero:Bob\n4,hero:Gone\nend"
+    )
+    source = (
+        "include, old.hsi\ninclude, tools.hsi\nplotscript, go (trace value(hero:bob, hero:gone))"
+    )
+    project = with_source(tmp_path, source, named("go", 0))
+    assert run_project(project).traces == ["hero:bob = 0, hero:gone = 4"]
+    assert "cannot find tools.hsi" in project.compile().diagnostics[0].message
+
+
+def test_old_games_have_their_songs_named_in_a_text_lump(tmp_path):
+    changes = named("go", 0) | {"game.sng": b'""\r\n"Title Theme"\r\n'}
+    project = with_source(tmp_path, "plotscript, go (trace value(song:title theme))", changes)
+    assert run_project(project).traces == ["song:title theme = 1"]
+
+
+def test_the_bits_of_a_damaged_game_are_left_alone(tmp_path):
+    game = tmp_path / "game.rpg"
+    game.write_bytes(before := pack_lumps((lumps() | {"heroes.reld": b"RELD"}).items()))
+    assert main(["bits", str(game), "--on", "multitasking"]) == 1
+    assert [each.read_bytes() for each in tmp_path.iterdir()] == [before]
 
 
 def play(contents):

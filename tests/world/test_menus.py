@@ -34,3 +34,11 @@ def test_a_string_can_be_typed():
     body = 'assert(input string(0, 2)), assert(string equal(0, $1="aB"))'
     keys = "1 press a\n2 hold shift for 3\n3 press b\n6 press c\n8 press enter"
     check(body, keys=keys)
+
+
+def test_the_cursor_settles_only_when_a_tick_has_passed():
+    check("""
+        m := create menu, a := add menu item(m), b := add menu item(m)
+        assert(selected menu item == 0), wait, assert(selected menu item == b)
+        set menu item subtype(b, menulabel:unselectable)
+        assert(selected menu item == b), wait, assert(selected menu item == a)""")

@@ -61,7 +61,10 @@ def _tiles(file: RpgFile, lump: str) -> tuple[int, int, list[bytes]]:
 
 
 def _same_size(file: RpgFile, lump: str, size: int) -> bytes:
-    return file.read(lump)[BSAVE_BYTES + 4 :][:size].ljust(size, b"\0")
+    data = file.read(lump)[BSAVE_BYTES + 4 :][:size]
+    if 0 < len(data) < size:
+        raise file.damage(lump, f"it has {len(data)} tiles, but its map has {size}")
+    return data or bytes(size)
 
 
 def _npc_types(file: RpgFile, lump: str) -> list[NpcType]:

@@ -39,7 +39,8 @@ class References:
             kind + ":" + "".join(each for each in name if each.isalnum() or each in "_'?")
         )
         if name and self.data.constants.setdefault(constant, number) != number:
-            raise table.error(key, f"is also the name of {kind} {self.data.constants[constant]}")
+            other = f"{kind} {self.data.constants[constant]}" + " on some map" * (kind == "npc")
+            raise table.error(key, f"is also the name of {other}")
         return name
 
     def resolve(self, kind: str, table: Table, key: str, value: object) -> int:

@@ -5,6 +5,9 @@ const LINES_AROUND = 30;
 
 const byId = (id) => document.getElementById(id);
 
+/** The place of a pause or a resume is that of the script which did it. */
+const isOwnPlace = (entry) => entry?.place && !["pause", "resume"].includes(entry.kind);
+
 /** Children that are strings become text, never markup. */
 function element(tag, className, ...children) {
   const made = document.createElement(tag);
@@ -31,8 +34,8 @@ class Inspector {
       button.classList.toggle("chosen", entry ? listed === entry : listed.lane === lane);
     }
     const own = entries.filter((each) => each.lane === lane);
-    const telling = own.find((each) => each.kind === "error") ?? own.findLast((each) => each.place);
-    const shown = entry ?? telling ?? lane.restAt(tick);
+    const telling = own.find((each) => each.kind === "error") ?? own.findLast(isOwnPlace);
+    const shown = entry ?? telling ?? [lane.restAt(tick)].find(isOwnPlace);
     byId("status").textContent = `${lane.name}: ${entry?.text ?? this.state(run, lane, tick, own)}`;
     this.showSource(shown?.place ?? lane.waits.at(tick - 1)?.place ?? lane.start?.place);
   }
@@ -43,7 +46,8 @@ class Inspector {
     if (tick > lane.last) return `ended in tick ${lane.last}`;
     const rest = lane.restAt(tick);
     const wait = lane.waits.at(tick);
-    const entries = own.length ? own.slice(-5) : [rest, wait !== rest && wait].filter(Boolean);
+    const news = own.filter((each) => each.kind !== "hold" && each.kind !== "release");
+    const entries = news.length ? news.slice(-5) : [rest, wait !== rest && wait].filter(Boolean);
     return entries.map((each) => each.text).join("; ") || "nothing in this tick";
   }
 
