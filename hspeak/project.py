@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from compat.data.blank import blank_game
-from compat.data.game import GameData
+from compat.data.game import FIRST_NAMED_TRIGGER, GameData
 from compat.data.words import General
 from compat.records import record, replace
 from compat.text import FileError, read_text
@@ -52,7 +52,7 @@ class Project:
             return compile_program(self.scripts, self.library())
         from hspeak.hs.reader import read_program
 
-        if not (self.scripts.data or any(name.id for name in self.data.script_names)):
+        if not (self.scripts.data or _has_had_scripts(self.data)):
             return compile_program(Sources([], LocalFiles(Path())), self.library())
         if not self.scripts.data:
             raise FileError(f"{self.scripts.name} is missing or empty: give a source, with --game")
@@ -132,6 +132,11 @@ def _open_game(path: Path) -> tuple[GameData, Path | None]:
     data, scripts = read_game(path / GAME_FILE if path.is_dir() else path)
     data.new_game_is_optional = True
     return _with_main(data), scripts
+
+
+def _has_had_scripts(data: GameData) -> bool:
+    is_by_id = 0 < data.general[General.NEW_GAME_SCRIPT] < FIRST_NAMED_TRIGGER
+    return is_by_id or any(name.id for name in data.script_names)
 
 
 def _with_main(data: GameData) -> GameData:

@@ -141,7 +141,7 @@ def set_hero_name(game: Game, string: int, slot: int) -> bool:
 
 
 #: The general words for the last picture in battle, on the map and as a portrait.
-_LAST_PICTURE_WORDS = (26, 30, 100)
+_LAST_PICTURE_WORDS = (26, 30, 84)
 
 
 def _look(field: str, get_id: int, set_id: int, reset_id: int, lowest: int) -> None:

@@ -21,5 +21,5 @@ def programs_in(folder: Path) -> Path:
 
 def find_plotscr() -> Path | None:
     """Beside the program that started us, which `hspeak install` puts by the editor; or here."""
-    here = Path("plotscr.hsd")
-    return plotscr_in(Path(sys.argv[0]).absolute().parent) or (here if is_usable(here) else None)
+    places = plotscr_in(Path(sys.argv[0]).absolute().parent), Path("plotscr.hsd")
+    return next((each for each in places if each and is_usable(each)), None)

@@ -61,10 +61,12 @@ def _tiles(file: RpgFile, lump: str) -> tuple[int, int, list[bytes]]:
 
 
 def _same_size(file: RpgFile, lump: str, size: int) -> bytes:
-    data = file.read(lump)[BSAVE_BYTES + 4 :][:size]
-    if 0 < len(data) < size:
-        raise file.damage(lump, f"it has {len(data)} tiles, but its map has {size}")
-    return data or bytes(size)
+    """The oldest games can have fewer walls than tiles, but never fewer than their lump says."""
+    data = file.read(lump)[BSAVE_BYTES:]
+    width, height = Record(data).words(0, 2)
+    if len(tiles := data[4:]) < min(width * height, size):
+        raise file.damage(lump, f"it has {len(tiles)} tiles, but its map has {size}")
+    return tiles[:size].ljust(size, b"\0")
 
 
 def _npc_types(file: RpgFile, lump: str) -> list[NpcType]:
