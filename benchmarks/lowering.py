@@ -1,6 +1,6 @@
 """Counts the nodes that the real engine evaluates for a lowered game's scheduling.
 
-    python benchmarks/lowering.py
+    python -m benchmarks.lowering
 
 The counts are exact and the same on every machine: each lowered script is made to add up its own
 nodes as it runs here. A cost is the difference between two games that differ only in that thing.
@@ -34,6 +34,7 @@ WORK = {
     "A script in `wait for script`": "wait for script(parent script(current script))",
     "A script in `wait for key`": "wait for key(use key)",
     "A switch inside a call that then returns": "while (true) do (nap)",
+    "A switch, and a call that could wait but does not": "while (true) do (maybe nap(0), wait)",
     "A switch, and starting a script that ends at once": "while (true) do (new script(noop), wait)",
 }
 COUNTING = "while (true) do (count to({}), wait)"
@@ -45,6 +46,7 @@ plotscript, main, begin
 end
 script, worker (variable(turns), {work})
 script, nap (wait)
+script, maybe nap, tired (if (tired) then (wait))
 script, count to, last (variable(i, n), for (i, 1, last) do (n += 1))
 """
 

@@ -25,6 +25,8 @@ class OpenBox:
     #: One is revealed in each tick, however short the text.
     lines_revealed: int = 0
     choice: int = 0
+    #: A box that ran a script instead of replacing this one, and whose conditionals it now has.
+    acts_as: int | None = None
 
     @property
     def revealed(self) -> bool:
@@ -44,6 +46,8 @@ def open_box(game: Game, id: int, by: Thread | None = None) -> None:
         instead = _values(game, data_of(game, id).instead)
         if instead and game.triggers.fire(Trigger.TEXT_BOX, -instead[0]):
             world.speaker = None
+            if world.box:
+                world.box.acts_as = id
             return
         id = instead[0] if instead and instead[0] > 0 else id
     data = data_of(game, id)
@@ -60,7 +64,7 @@ def open_box(game: Game, id: int, by: Thread | None = None) -> None:
 def advance(game: Game) -> None:
     world, box = game.world, game.world.box
     if box is not None:
-        data = data_of(game, box.id)
+        data = data_of(game, box.id if box.acts_as is None else box.acts_as)
         if data.choices:
             text, tag = data.choices[box.choice]
             game.note("choice", 'the choice is "{text}"', box=box.id, choice=box.choice, text=text)
