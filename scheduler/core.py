@@ -252,7 +252,13 @@ class Scheduler:
                 self.agenda.book(thread, 1)
                 return
             thread.result = result
-        self._complete_turn(thread, self._step(thread, first=True))
+        outcome = self._step(thread, first=True)
+        if isinstance(outcome, Sleep) and not (thread.stopped or self._newborn):
+            self.last_in_order = None
+            self._begin_wait(thread, outcome)
+            self.agenda.cursor = None
+        else:
+            self._complete_turn(thread, outcome)
 
     def _step(self, thread: Thread, first: bool) -> Wait | Exception:
         self.current = thread

@@ -50,9 +50,9 @@ class ScriptThread(Thread):
         """Its calls, innermost first: as they stand, or as they stood when it raised `error`."""
         raise NotImplementedError
 
-    def stopped_calls(self) -> list[Place]:
-        """The same, and sooner, for a thread that is known not to be in the midst of running."""
-        return self.calls()
+    def stopped_at(self) -> Place | None:
+        """The author's place, found quickly for a thread that is not in the midst of running."""
+        return authors_place(self.calls())
 
     def __str__(self) -> str:
         return f"{self.origin.name} #{self.handle}"

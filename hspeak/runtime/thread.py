@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Sequence
 from types import FrameType
 from typing import Any
 
-from compat.core.scripts import Origin, Place, ScriptThread
+from compat.core.scripts import Origin, Place, ScriptThread, authors_place
 from hspeak.resumable.form import Routine
 from scheduler.waits import FINISHED, Wait
 
@@ -71,9 +71,14 @@ class CompiledThread(ScriptThread):
         stopped = self.callers if running else (*self.callers, self.frame)
         return running + [frame[0].image.place_at_block(frame[1]) for frame in reversed(stopped)]
 
-    def stopped_calls(self) -> list[Place]:
-        frames = (self.frame, *reversed(self.callers)) if self.frame else ()
-        return [frame[0].image.place_at_block(frame[1]) for frame in frames]
+    def stopped_at(self) -> Place | None:
+        place: Place | None = (
+            self.frame[0].image.place_at_block(self.frame[1]) if self.frame else None
+        )
+        if place and place.in_library:
+            callers = [frame[0].image.place_at_block(frame[1]) for frame in reversed(self.callers)]
+            return authors_place([place, *callers])
+        return place
 
     def slots(self, error: BaseException | None = None) -> list[tuple[Routine, Sequence[object]]]:
         """For each of `calls`, its routine and what that routine's saved slots hold."""

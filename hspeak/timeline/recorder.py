@@ -42,6 +42,9 @@ class Recorder(Listener):
         self._sink = sink
         self._only = only
         self._top: Thread | None = None
+        # Each thread's latest entry of these kinds, which it will very likely need again.
+        self._turns: dict[Thread, Entry | None] = {}
+        self._waits: dict[Thread, Entry | None] = {}
         #: The ids of the scripts that have entries.
         self.scripts_seen: set[int] = set()
 
@@ -65,11 +68,11 @@ class Recorder(Listener):
             self._record("pause", thread, "begins paused", _place(thread))
 
     def turn_began(self, thread: Thread) -> None:
-        self._record("turn", thread, "runs", None)
+        self._record_routine(self._turns, "turn", thread, "runs", None)
 
     def waiting(self, thread: Thread, wait: Wait) -> None:
-        calls = thread.stopped_calls() if isinstance(thread, ScriptThread) else []
-        self._record("wait", thread, describe_wait(thread, wait), authors_place(calls))
+        place = thread.stopped_at() if isinstance(thread, ScriptThread) else None
+        self._record_routine(self._waits, "wait", thread, describe_wait(thread, wait), place)
 
     def paused(self, thread: Thread) -> None:
         self._record_deed("pause", thread, "is paused")
@@ -78,6 +81,8 @@ class Recorder(Listener):
         self._record_deed("resume", thread, "is resumed")
 
     def ended(self, thread: Thread, how: Ending) -> None:
+        self._turns.pop(thread, None)
+        self._waits.pop(thread, None)
         if how is Ending.KILLED and thread is not self._core.scheduler.current:
             self._record_deed("kill", thread, "is killed")
         else:
@@ -109,16 +114,32 @@ class Recorder(Listener):
         text += f" by {'itself' if doer is thread else doer or 'the game'}"
         self._record(kind, thread, text, _place(doer), by=doer.handle if doer else THE_GAME)
 
+    def _record_routine(
+        self,
+        latest: dict[Thread, Entry | None],
+        kind: str,
+        thread: Thread,
+        text: str,
+        place: Place | None,
+    ) -> None:
+        core, entry = self._core, latest.get(thread)
+        same_top = core.scheduler.blocking.top is self._top
+        if entry and same_top and entry.place is place and entry.text == text:
+            self._sink(core.ticks, entry)
+        else:
+            latest[thread] = self._record(kind, thread, text, place)
+
     def _record(
         self, kind: str, thread: Thread | None, text: str, place: Place | None, /, **details: object
-    ) -> None:
-        self._send(kind, thread, text, place, tuple(details.items()))
+    ) -> Entry | None:
+        entry = self._send(kind, thread, text, place, tuple(details.items()))
         # No observer hears of holding, but it shows as a new top to the blocking stack.
         top = self._core.scheduler.blocking.top
         if top is not self._top:
             if self._top and self._top.held:
                 self._send("hold", self._top, f"is held by {top}", _place(self._top))
             self._top = top
+        return entry
 
     def _send(
         self,
@@ -127,14 +148,17 @@ class Recorder(Listener):
         text: str,
         place: Place | None,
         details: tuple[tuple[str, object], ...] = (),
-    ) -> None:
-        if not isinstance(thread, ScriptThread):
-            if self._only is None:
-                self._sink(self._core.ticks, Entry(kind, THE_GAME, "", text, place, details))
-        elif self._only is None or thread.origin.id in self._only:
-            self.scripts_seen.add(thread.origin.id)
-            entry = Entry(kind, thread.handle, thread.origin.name, text, place, details)
-            self._sink(self._core.ticks, entry)
+    ) -> Entry | None:
+        origin = thread.origin if isinstance(thread, ScriptThread) else None
+        if not (self._only is None or (origin and origin.id in self._only)):
+            return None
+        if thread and origin:
+            self.scripts_seen.add(origin.id)
+            entry = Entry(kind, thread.handle, origin.name, text, place, details)
+        else:
+            entry = Entry(kind, THE_GAME, "", text, place, details)
+        self._sink(self._core.ticks, entry)
+        return entry
 
 
 _ENDINGS = {Ending.FAILED: "is stopped", Ending.CLEARED: "is dropped, with every other script"}
