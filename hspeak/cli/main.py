@@ -68,7 +68,7 @@ def _dispatch(arguments: Sequence[str]) -> int:
 
 
 def _parser(chosen: str) -> ArgumentParser:
-    """Only the chosen command is imported, so that each starts quickly."""
+    """Only the chosen command is set up, so that each starts quickly."""
     # Left to find the width for itself, argparse imports shutil and its compressors on every run.
     formatter = partial(HelpFormatter, width=79)
     parser = ArgumentParser(
@@ -79,7 +79,8 @@ def _parser(chosen: str) -> ArgumentParser:
     )
     parser.add_argument("--version", action="version", version=f"hspeak {__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for name, summary in _COMMANDS.items():
+    for name in [chosen] if chosen in _COMMANDS else _COMMANDS:
+        summary = _COMMANDS[name]
         subparser = commands.add_parser(
             name, help=summary, description=summary, allow_abbrev=False, formatter_class=formatter
         )
