@@ -237,7 +237,7 @@ class Game(Core):
         self._drop_scripts(reason)
         self.globals[:] = [0] * len(self.globals)
         self.strings[:] = [""] * len(self.strings)
-        self.take_up(self._new_world())
+        self.take_up(self._new_world().after(self.world))
 
     def _new_game(self, scene: Scene) -> None:
         world, general = self.world, self.world.general

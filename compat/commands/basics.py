@@ -60,7 +60,8 @@ def max_(core: Core, *numbers: int) -> int:
 
 @command(232)
 def trace(core: Core, string: int) -> None:
-    core.trace(get_string(core, string))
+    # The engine prints it as a C string.
+    core.trace(get_string(core, string).partition("\0")[0])
 
 
 @command(466)

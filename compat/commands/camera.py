@@ -16,7 +16,7 @@ def camera_follows_hero(game: Game, rank: int) -> None:
 
 @command(39)
 def camera_follows_npc(game: Game, who: int) -> None:
-    if npc := npcs.find(game.world, who):
+    if npc := npcs.find_or_vacant(game.world, who):
         camera.set_mode(game.world, camera.NPC, npc.slot)
 
 

@@ -20,7 +20,7 @@ def zone_number(id_or_handle: int) -> int:
 
 def extra_of(game: Game, handle: int) -> list[int]:
     world = game.world
-    if -MAX_NPCS <= handle < 0 and (npc := npcs.find(world, handle)):
+    if -MAX_NPCS <= handle < 0 and (npc := npcs.find_or_vacant(world, handle)):
         return npc.extra
     if FIRST_ZONE_HANDLE < handle <= FIRST_ZONE_HANDLE + LAST_ZONE:
         return world.map.zone(zone_number(handle)).extra

@@ -39,7 +39,11 @@ def walk_hero(game: Game, rank: int, direction: int = DOWN, tiles: int = 1) -> N
 
 @awaiting("hero {} to stop walking", stalled=nobody_can_move)
 def hero_has_stopped(game: Game, rank: int) -> bool:
-    return not game.world.heroes.ranks[rank].is_on_its_way
+    hero = game.world.heroes.ranks[rank]
+    if hero.dx or hero.dy:
+        return False
+    # One that is following in line pays no heed to a route.
+    return not hero.route or (rank > 0 and not game.world.suspended(Suspend.CATERPILLAR))
 
 
 @command(3, waits=True)
@@ -65,8 +69,10 @@ def wait_for_all(game: Game) -> Wait:
 
 @command(116)
 def hero_is_walking(game: Game, rank: int) -> bool:
-    follows = not game.world.suspended(Suspend.CATERPILLAR)
-    return hero_at(game, rank).is_on_its_way or (follows and game.world.heroes.leader.is_on_its_way)
+    hero = hero_at(game, rank)
+    if game.world.suspended(Suspend.CATERPILLAR):
+        return hero.is_on_its_way
+    return hero.moving or game.world.heroes.leader.is_on_its_way
 
 
 @command(43)

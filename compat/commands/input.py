@@ -103,11 +103,11 @@ def mouse_release(game: Game, button: int) -> bool:
 
 @command(532)
 def enable_input_text(game: Game, on: int = True) -> None:
-    game.world.media.takes_text = bool(on)
+    game.world.media.takes_text = on
 
 
 @command(533)
-def input_text_enabled(game: Game) -> bool:
+def input_text_enabled(game: Game) -> int:
     return game.world.media.takes_text
 
 

@@ -148,7 +148,8 @@ def equip_where(game: Game, slot: int, id: int) -> int:
 
 @command(55)
 def get_default_weapon(game: Game, slot: int) -> int:
-    return in_slot(game, slot).default_weapon
+    member = in_slot(game, slot)
+    return member.default_weapon if member.id >= 0 else -1
 
 
 @command(56)

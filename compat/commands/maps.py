@@ -16,7 +16,7 @@ from scheduler.waits import Wait
 _THIS_MAP = -1
 _ALL_PARTS = _OWN_SLOT = 255
 _TILESET_WORDS = (22, 23, 24, *range(26, 31), *range(370, 378))
-_OPEN_SETTINGS = frozenset({*range(20), 32, 33, 378, 379, 380, 381})
+_OPEN_SETTINGS = frozenset({*range(20), 32, 33, 378})
 _IS_LOADED = "{0} == -1 and (u := core.world).map_id == u.map.id"
 _IS_ON_MAP = "0 <= {0} < (u := core.world.map).width and 0 <= {1} < u.height"
 
@@ -115,7 +115,7 @@ def _collision(id: int, axis: int) -> None:
     ) -> int:
         if width < 0 or height < 0:
             raise ScriptError("the width and height cannot be negative")
-        end, _ = slide(game.world.map, [x, y], [width, height], [dx, dy], max(friction, 0))
+        end, _ = slide(game.world.map, [x, y], [width, height], [dx, dy], clamp(friction, 0, 100))
         return end[axis] - (x, y)[axis]
 
 

@@ -21,9 +21,6 @@ recorded(264, "set color", defaults=[0, 0])
 recorded(268, "load palette", defaults=[0])
 recorded(717, "set ui color", defaults=[0, 0])
 recorded(144, "load tileset", defaults=[-1, -1])
-recorded(197, "play sound", defaults=[1, 0, 0])
-recorded(198, "pause sound", defaults=[1])
-recorded(199, "stop sound", defaults=[1])
 recorded(223, "string color", defaults=[0, -1, 0])
 recorded(576, "hide virtual gamepad")
 recorded(577, "show virtual gamepad")
@@ -47,6 +44,27 @@ def stop_song(game: Game) -> None:
 @command(203, "current song", "current music")
 def current_song(game: Game) -> int:
     return game.world.media.song
+
+
+def _sound(game: Game, name: str, sound: int, *options: int) -> int:
+    listed = ", ".join(map(str, (sound, *options)))
+    game.note("recorded", "{name}{arguments}", name=name, arguments=f"({listed})")
+    return -1 if 0 <= sound <= game.world.general[General.LAST_SOUND] else 0
+
+
+@command(197)
+def play_sound(game: Game, sound: int = 1, loops: int = 0, restarts: int = 0) -> int:
+    return _sound(game, "play sound", sound, loops, restarts)
+
+
+@command(198)
+def pause_sound(game: Game, sound: int = 1) -> int:
+    return _sound(game, "pause sound", sound)
+
+
+@command(199)
+def stop_sound(game: Game, sound: int = 1) -> int:
+    return _sound(game, "stop sound", sound)
 
 
 @command(236)

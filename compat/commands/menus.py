@@ -4,14 +4,32 @@ from compat.commands.declare import command, recorded
 from compat.commands.strings import get_string, set_string
 from compat.data import menus as data
 from compat.data.menus import ALLOWS_GAMEPLAY, BITS, FIRST_EXTRA, MenuItemData
-from compat.data.words import General
+from compat.data.words import Bit, General
 from compat.errors import ScriptError, in_range
 from compat.game import Game
+from compat.text import fold
 from compat.world import menus
 from compat.world.embedding import expand
 from compat.world.menus import Item, Menu
 
 _MOST_MENUS, _MOST_ITEMS = 1000, 100_000
+_SPECIAL_CAPTIONS = (
+    *(
+        "Items",
+        "Spells",
+        "Status",
+        "Equip",
+        "Order",
+        "Team",
+        "Order",
+        "Map",
+        "Save",
+        "Load",
+        "Quit",
+    ),
+    *("Volume", "Map", "Save", "Margins", "Purchases", "Windowed", "Fullscreen", "Music", "Sound"),
+)
+_ORDER_OR_TEAM = 6
 
 # Nobody is there to answer these, so they are cancelled.
 recorded(170, "save menu", defaults=[-1])
@@ -173,9 +191,37 @@ def use_menu_item(game: Game, handle: int) -> None:
     menus.activate(game, *_item(game, handle))
 
 
+def _caption(game: Game, menu: Menu, item: Item) -> str:
+    text, most = (
+        expand(game, item.caption or _usual_caption(game, item)),
+        menu.words[data.MOST_CHARACTERS],
+    )
+    if most <= 0:
+        return text
+    return text[-most:] if menu.words[data.TEXT_ALIGN] == data.ALIGN_RIGHT else text[:most]
+
+
+def _usual_caption(game: Game, item: Item) -> str:
+    """For an item that has none of its own."""
+    subject, plans = item.words[data.SUBTYPE], game.data.menus
+    match item.words[data.TYPE]:
+        case data.SPECIAL if subject == _ORDER_OR_TEAM and game.world.bit(Bit.FULL_HERO_SWAPPING):
+            return "Team"
+        case data.SPECIAL if 0 <= subject < len(_SPECIAL_CAPTIONS):
+            return _SPECIAL_CAPTIONS[subject]
+        case data.MENU:
+            return (plans[subject].name if 0 <= subject < len(plans) else "") or f"Menu {subject}"
+        case data.BOX:
+            return f"Text Box {subject}"
+        case data.SCRIPT:
+            origin = game.scripts.find(game.decode_trigger(subject))
+            return fold(origin.name) if origin else f"[id {subject}]" if subject else "[none]"
+    return ""
+
+
 @command(285)
 def get_menu_item_caption(game: Game, handle: int, string: int) -> None:
-    set_string(game, string, expand(game, _item(game, handle)[1].caption))
+    set_string(game, string, _caption(game, *_item(game, handle)))
 
 
 @command(286)
@@ -187,12 +233,14 @@ def set_menu_item_caption(game: Game, handle: int, string: int) -> None:
 def find_menu_item_caption(
     game: Game, handle: int, string: int, after: int, visible_only: int = True
 ) -> int:
-    sought, items = get_string(game, string), _slots(_menu(game, handle), visible_only)
+    sought, menu = get_string(game, string), _menu(game, handle)
+    items = menu.shown()
     handles = [item.handle for item in items]
     if after and after not in handles:
         raise ScriptError("the item to search after is not in that menu")
     later = items[handles.index(after) + 1 :] if after else items
-    return _nth([item for item in later if expand(game, item.caption) == sought], 0)
+    later = [item for item in later if not (visible_only and item.hidden)]
+    return _nth([item for item in later if _caption(game, menu, item) == sought], 0)
 
 
 def _slots(menu: Menu, visible_only: int) -> list[Item]:

@@ -147,7 +147,7 @@ def set_npc_frame(game: Game, who: int, frame: int) -> None:
 
 @command(259)
 def check_npc_wall(game: Game, who: int, direction: int) -> bool:
-    npc = find(game.world, who)
+    npc = npcs.find_or_vacant(game.world, who)
     return (
         npc is not None
         and 0 <= direction < len(STEPS)

@@ -6,7 +6,7 @@ from compat.commands.party import in_slot, near_slot
 from compat.commands.strings import get_string, set_string
 from compat.data.party import ENEMY_WORDS, HP, LIST_LENGTH, SPELL_LISTS, STATS
 from compat.data.words import Bit, General
-from compat.errors import in_range
+from compat.errors import ScriptError, in_range
 from compat.game import Game
 from compat.world import items, party, stats
 from compat.world.party import ACTIVE_SLOTS, SLOTS, Member
@@ -145,13 +145,16 @@ def total_experience(game: Game, slot: int) -> int:
 
 @command(270)
 def experience_to_level(game: Game, level: int, slot: int = -1) -> int:
-    return wrap(sum(stats.costs_for(game, Member() if slot == -1 else in_slot(game, slot), level)))
+    member = Member() if slot == -1 else in_slot(game, slot)
+    if slot != -1 and member.id < 0:
+        raise ScriptError(f"party slot {slot} is empty")
+    return wrap(sum(stats.costs_for(game, member, level)))
 
 
 @command(271)
 def experience_to_next_level(game: Game, slot: int) -> int:
     member = in_slot(game, slot)
-    return wrap(stats.next_cost(game, member) - member.experience)
+    return wrap(stats.next_cost(game, member) - member.experience) if member.id >= 0 else 0
 
 
 # Spells. Each is an attack's number plus one.
@@ -189,7 +192,8 @@ def knows_spell(game: Game, slot: int, spell: int) -> bool:
 def forget_spell(game: Game, slot: int, spell: int) -> bool:
     member, knew = near_slot(game, slot), knows_spell(game, slot, spell)
     member.spells = {at: each for at, each in member.spells.items() if each != spell}
-    return knew
+    # Spell 0 matches any empty place.
+    return knew or (spell == 0 and len(member.spells) < SPELL_LISTS * LIST_LENGTH)
 
 
 @command(129)
@@ -253,6 +257,7 @@ def reset_enemy_data(game: Game, id: int, word: int) -> None:
 
 @command(712)
 def get_enemy_name(game: Game, id: int, string: int) -> None:
+    set_string(game, string, "")
     name = game.data.party.enemy(_enemy(game, id)).name
     set_string(game, string, game.world.enemy_names.get(id, name))
 

@@ -38,7 +38,8 @@ def npc_chases_npc(game: Game, who: int, whom: int, stops_on_reaching: int, pati
 
 @command(630)
 def cancel_npc_walk(game: Game, who: int) -> None:
-    _cancel(existing(game, who))
+    _cancel(npc := existing(game, who))
+    npc.drop_route()
 
 
 @command(706)

@@ -16,7 +16,7 @@ from compat.text import fold
 #: A trigger from this number up stands for one of `GameData.script_names`.
 FIRST_NAMED_TRIGGER: Final = 16384
 
-#: A game that describes no sprites or items lets scripts use any up to this.
+#: A game that describes no sprites, items or sounds lets scripts use any up to this.
 _LAST_BLANK = 999
 _NEW_GAME_BITS = (1, 11, 12, 18, 21, 24, 27, 28, 32, 34, 40, 41, 54, 58, Bit.MULTITASKING)
 
@@ -45,7 +45,7 @@ def new_game_words() -> list[int]:
     general[General.SCREEN_WIDTH], general[General.SCREEN_HEIGHT] = 320, 200
     general[General.TICK_MILLISECONDS] = 55
     general[General.LEVEL_CAP] = general[General.LAST_LEVEL] = general[General.STACK_SIZE] = 99
-    for word in (*LAST_SET_WORDS, General.LAST_ITEM):
+    for word in (*LAST_SET_WORDS, General.LAST_ITEM, General.LAST_SOUND):
         general[word] = _LAST_BLANK
     for bit in _NEW_GAME_BITS:
         write_bit(general, bit, True)

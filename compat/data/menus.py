@@ -5,7 +5,8 @@ from typing import Final
 from compat.records import field, record
 
 # A menu's words, and the masks of its bits.
-BITS, ON_CLOSE, CANCEL_MENU = 15, 24, 25
+BITS, TEXT_ALIGN, MOST_CHARACTERS, ON_CLOSE, CANCEL_MENU = 15, 20, 22, 24, 25
+ALIGN_RIGHT = 1
 MENU_WORDS: Final = (*range(12, 26), 27, 28)
 ALLOWS_GAMEPLAY, SUSPENDS_PLAYER, NO_CLOSE, NO_CONTROLS, NO_MAIN_MENU = 4, 8, 32, 64, 128
 ADVANCES_BOX, REMEMBERS_SELECTION = 256, 1024

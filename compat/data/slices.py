@@ -25,7 +25,7 @@ KIND_NAMES: Final = (
     *("scroll", "select", "panel", "layout", "line"),
 )
 
-WALKABOUT, BACKDROP = 4, 9
+WALKABOUT, BORDER, BACKDROP = 4, 7, 9
 
 
 class SpriteSet(NamedTuple):

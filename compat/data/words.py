@@ -30,6 +30,7 @@ class General:
     DAMAGE_CAP: Final = 63
     #: The first of twelve.
     STAT_CAP: Final = 65
+    LAST_SOUND: Final = 77
     LAST_MENU: Final = 80
     LAST_ITEM: Final = 82
     LAST_INVENTORY_SLOT: Final = 85
@@ -115,6 +116,7 @@ class Bit:
     LEVELS_LEAVE_HP: Final = 2
     LEVELS_LEAVE_MP: Final = 3
     INNS_LEAVE_THE_DEAD: Final = 4
+    FULL_HERO_SWAPPING: Final = 5
     DOUBLE_TRIGGERING: Final = 10
     OLD_NPC_PUSHING: Final = 16
     SAVES_OMIT_SCRIPTS: Final = 18

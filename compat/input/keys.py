@@ -13,7 +13,7 @@ ENTER, ALT = 28, 56
 #: The bits of a key's value.
 HELD, TYPED, NEW = 1, 2, 4
 
-_FILTERED_ALT = 119
+_FILTERED_ALT, _CTRL = 119, 29
 #: The keys that work each control. An input file that names the control gets the first.
 CONTROLS: Final = {
     UP: (72,),
@@ -56,6 +56,7 @@ class Keys:
     def sample(self, elapsed: int) -> None:
         struck, held = _with_aliases(self.struck), _with_aliases(self.down | self.struck)
         self.released = self.values.keys() - held
+        alt_is_let_go = ALT in self.released
         self.held_for = {
             key: 0 if key in struck else self.held_for.get(key, 0) + elapsed for key in held
         }
@@ -64,6 +65,13 @@ class Keys:
             for key, time in self.held_for.items()
         }
         self.struck.clear()
+        if ALT in held:
+            # The engine keeps Alt with Enter or Ctrl for itself.
+            for key in held & {_FILTERED_ALT, ENTER, _CTRL}:
+                self.values[key] = HELD
+        elif alt_is_let_go:
+            # Alt counts as the menu key only once it is clear that it was not part of Alt+Tab.
+            self.values[_FILTERED_ALT] = TYPED | NEW
 
     @property
     def at_rest(self) -> bool:
@@ -71,7 +79,7 @@ class Keys:
 
     def forget_presses(self) -> None:
         """The engine samples again after a box or battle, so one press is not seen twice."""
-        self.values = dict.fromkeys(self.values, HELD)
+        self.values = {key: HELD for key, value in self.values.items() if value & HELD}
 
     def value(self, key: int) -> int:
         if key >= 0 or not self.values:

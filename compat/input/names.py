@@ -5,18 +5,24 @@ from compat.input.keys import CANCEL
 _CONTROLS = "Cancel, Flee, Menu, Use, Right, Left, Down, Up, Any Key"
 #: From each scancode on. A symbol before a name is that key's short name.
 _RUNS = {
-    CANCEL: f"{_CONTROLS}, None, Esc, 1, 2, 3, 4, 5, 6, 7, 8, 9, 0, - Minus, = Equals, Backspace",
+    CANCEL: f"{_CONTROLS}, None, Esc, 1, 2, 3, 4, 5, 6, 7, 8, 9, 0, -, =, Backspace",
     15: "Tab, Q, W, E, R, T, Y, U, I, O, P, [ Left Bracket, ] Right Bracket, Enter, Ctrl",
     30: "A, S, D, F, G, H, J, K, L, ; Semicolon, ' Quote, ` Backquote, Left Shift, \\ Backslash",
-    44: "Z, X, C, V, B, N, M, , Comma, . Period, / Slash, Right Shift, Numpad *, Alt, Space",
-    58: "Caps Lock, F1, F2, F3, F4, F5, F6, F7, F8, F9, F10, Num Lock, Scroll Lock, Home, Up",
-    73: "Page Up, Numpad -, Left, Numpad 5, Right, Numpad +, End, Down, Page Down, Insert, Delete",
+    44: "Z, X, C, V, B, N, M, , Comma, . Period, / Slash, Right Shift, Numpad Asterisk",
+    56: "Unfiltered Alt, Space, Caps Lock, F1, F2, F3, F4, F5, F6, F7, F8, F9, F10, Num Lock",
+    70: "Scroll Lock, Home, Up, Page Up, Numpad Minus, Left",
+    77: "Right, Numpad Plus, End, Down, Page Down, Insert, Delete",
     87: "F11, F12",
-    97: "Shift, Left Alt, Right Alt, Left Ctrl, Right Ctrl",
+    91: "Left Command/Win, Right Command/Win, Context, F13, F14, F15, Shift, Left Alt, Right Alt",
+    100: "Left Ctrl, Right Ctrl, Numpad Slash, Numpad Enter, Numpad 7, Numpad 8, Numpad 9",
+    108: "Numpad 4, Numpad 5, Numpad 6",
+    112: "Numpad 1, Numpad 2, Numpad 3, Numpad 0, Numpad Period, Print Screen, Pause, Alt",
+    120: "Any Enter, Command/Win",
 }
 _FIRST_BUTTON, _FIRST_DIRECTION = 128, 144
-_BUTTONS = ("A", "B", "X", "Y")
-_PAD = ("Left", "Right", "Up", "Down")
+_BUTTONS = (*"ABXY", "Left Stick", "Right Stick", "Back", "Guide", "Start", "L1", "R1", "L2", "R2")
+_WAYS = ("Left", "Right", "Up", "Down")
+_PAD = (*_WAYS, *(f"R Stick {way}" for way in _WAYS))
 
 
 def key_name(key: int, long: bool) -> str:

@@ -27,7 +27,10 @@ def pressed(game: Game, control: int) -> bool:
 def _typed(game: Game, key: int) -> bool | int:
     if key == keys.ANY:
         return game.keys.first_typed() or (game.player.automatic and keys.ENTER)
-    return bool(game.keys.value(key) & keys.TYPED) or game.player.automatic
+    value = game.keys.value(key)
+    if key in (keys.MENU, keys.CANCEL):
+        value |= game.keys.value(keys.ALT)
+    return bool(value & keys.TYPED) or game.player.automatic
 
 
 # These differ only in that the first holds back the on-keypress script.

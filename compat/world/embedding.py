@@ -11,6 +11,10 @@ if TYPE_CHECKING:
     from compat.world.saves import SavedGame
 
 
+#: What a new game calls its buttons on a keyboard. A game's own names for them are not read.
+_BUTTON_NAMES = ("Arrow Keys", "ENTER", "ESC")
+
+
 def expand(game: Game, text: str, save_slot: int = 0) -> str:
     """What is put in is not searched for further codes. An empty slot fills in nothing."""
     saved = game.saves.get(save_slot)
@@ -38,6 +42,8 @@ def _filling(game: Game, saved: SavedGame | None, letter: str, number: int) -> s
             return str(saved.globals.get(number, 0) if saved else game.globals[number])
         case "V":
             return ""
+        case "B":
+            return "".join(_BUTTON_NAMES[number : number + 1])
         case "S":
             return "".join(strings[number : number + 1])
         case "H":

@@ -11,7 +11,7 @@ from compat.data.words import Bit, General, Setting, Suspend
 from compat.records import field, record
 from compat.rules.triggers import Trigger
 from compat.world import battles, maps, npcs, party, vehicles
-from compat.world.walkers import RANKS, TILE, Walker, heading_for, starts_a_step, touching
+from compat.world.walkers import RANKS, TILE, Walker, end_of, heading_for, starts_a_step, touching
 
 if TYPE_CHECKING:
     from compat.game import Game
@@ -118,13 +118,14 @@ def move(game: Game) -> None:
         _check_the_way(game, hero)
     leader = ranks[0]
     led = leader.moving
-    in_line = led and not world.suspended(Suspend.CATERPILLAR)
-    if in_line:
+    in_line = not world.suspended(Suspend.CATERPILLAR)
+    if in_line and led:
         world.heroes.follow(spacing(world))
-        walking = ranks
-    for hero in ranks if world.bit(Bit.HEROES_WALK_IN_PLACE) else walking:
-        if led or hero.moving or not walking:
-            hero.animate(world)
+    # In a line, a hero counts as walking only if the leader is, even when a script moves it.
+    striding = (ranks if led else []) if in_line else [hero for hero in walking if hero.moving]
+    for hero in ranks if world.bit(Bit.HEROES_WALK_IN_PLACE) else striding:
+        hero.animate(world)
+    for hero in walking:
         hero.advance(hero.speed)
     for hero in ranks:
         if not (
@@ -134,7 +135,7 @@ def move(game: Game) -> None:
             hero.keep_on(world.map)
     for rank, hero in enumerate(ranks):
         hero.count_stillness(*places[rank])
-        stepped = hero in walking and (leader if in_line else hero).is_between_steps
+        stepped = hero in striding and (leader if in_line else hero).is_between_steps
         if stepped and world.map.walls_at(*hero.tile) & _HARMFUL:
             _take_harm(game, rank)
     if led and leader.is_between_steps:
@@ -149,17 +150,21 @@ def _check_the_way(game: Game, hero: Hero) -> None:
         return
     if world.ride and _rides_over(world, world.ride, hero):
         return
-    if starts_a_step(hero.dx) and is_barred(world, hero.tile, RIGHT if hero.dx > 0 else LEFT):
+    if starts_a_step(hero.dx) and _is_walled(world, hero.tile, RIGHT if hero.dx > 0 else LEFT):
         hero.dx = 0
-    if starts_a_step(hero.dy) and is_barred(world, hero.tile, DOWN if hero.dy > 0 else UP):
+    if starts_a_step(hero.dy) and _is_walled(world, hero.tile, DOWN if hero.dy > 0 else UP):
         hero.dy = 0
-    if world.suspended(Suspend.OBSTRUCTION):
-        return
-    goal, ridden = heading_for(map, hero), world.ride and world.ride.slot
-    for npc in list(map.npcs.values()):
-        if npc.visible and heading_for(map, npc) == goal and npc.slot != ridden:
-            _bump(game, hero, npc)
-            goal = heading_for(map, hero)
+    if map.npcs and not world.suspended(Suspend.OBSTRUCTION):
+        goal, ridden = heading_for(map, hero), world.ride and world.ride.slot
+        for npc in list(map.npcs.values()):
+            if npc.visible and heading_for(map, npc) == goal and npc.slot != ridden:
+                _bump(game, hero, npc)
+                goal = heading_for(map, hero)
+    keep_to, avoid = map.settings[Setting.HERO_ZONES : Setting.HERO_ZONES + 2]
+    if (keep_to > 0 or avoid > 0) and map.zones_forbid(
+        keep_to, avoid, end_of(map, hero.tile, hero)
+    ):
+        hero.stop()
 
 
 def _rides_over(world: World, ride: vehicles.Ride, hero: Hero) -> bool:
@@ -167,17 +172,25 @@ def _rides_over(world: World, ride: vehicles.Ride, hero: Hero) -> bool:
     return passes or ride.vehicle.passes_walls or ride.stage != vehicles.RIDING
 
 
-def is_barred(world: World, tile: tuple[int, int], direction: int) -> bool:
-    """Whether a wall or a zone stops a hero."""
+def _is_walled(world: World, tile: tuple[int, int], direction: int) -> bool:
     map, ride = world.map, world.ride
-    there = map.beside(tile, direction)
-    if not world.suspended(Suspend.HERO_WALLS) and (
-        map.is_walled(tile, direction)
-        or (ride and vehicles.tile_fits(ride.vehicle.blocked_by, map.walls_at(*there), False))
-    ):
-        return True
-    keep_to, avoid = map.settings[Setting.HERO_ZONES : Setting.HERO_ZONES + 2]
-    return map.zones_forbid(keep_to, avoid, there)
+    if world.suspended(Suspend.HERO_WALLS):
+        return False
+    return map.is_walled(tile, direction) or (
+        ride is not None
+        and vehicles.tile_fits(
+            ride.vehicle.blocked_by, map.walls_at(*map.beside(tile, direction)), False
+        )
+    )
+
+
+def is_barred(world: World, tile: tuple[int, int], direction: int) -> bool:
+    """Whether a hero's pathfinding sees a wall or a zone in the way."""
+    keep_to, avoid = world.map.settings[Setting.HERO_ZONES : Setting.HERO_ZONES + 2]
+    return _is_walled(world, tile, direction) or (
+        not world.suspended(Suspend.HERO_WALLS)
+        and world.map.zones_forbid(keep_to, avoid, world.map.beside(tile, direction))
+    )
 
 
 def _take_harm(game: Game, rank: int) -> None:

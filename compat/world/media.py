@@ -13,9 +13,9 @@ class ShownString:
 @record()
 class Media:
     song: int = -1
-    music_volume: int = 127
+    music_volume: int = 128
     sound_volume: int = 191
     strings: dict[int, ShownString] = field(default_factory=dict)
-    takes_text: bool = False
+    takes_text: int = 0
     #: By layer and pattern.
     animation_offsets: dict[tuple[int, int], int] = field(default_factory=dict)

@@ -20,9 +20,9 @@ if TYPE_CHECKING:
 FIRST_HANDLE, FIRST_ITEM_HANDLE = (1 << 27) + 1, (2 << 27) + 1
 
 _DISABLED_LABEL, _UNSELECTABLE_LABEL = 1, 2
-#: The built-in items that a map can forbid, and those that only a window or a shop front allows.
+#: The built-in items that a map can forbid, and those that are of no use in a desktop window.
 _MAP_ITEMS: Final = {7: Setting.ALLOWS_MINIMAP, 8: Setting.ALLOWS_SAVING}
-_UNAVAILABLE: Final = range(14, 18)
+_UNAVAILABLE: Final = range(14, 17)
 _MOST_ARGUMENTS = 32
 
 

@@ -7,7 +7,7 @@ from enum import Enum, auto
 from typing import TYPE_CHECKING
 
 from compat.arithmetic import sign
-from compat.data.maps import MAX_NPCS, STEP_ON, TOUCH, NpcPlacement, NpcType
+from compat.data.maps import MAX_NPCS, STEP_ON, TOUCH, UP, NpcPlacement, NpcType
 from compat.data.words import Bit, Setting, Suspend
 from compat.records import field, record
 from compat.rules.triggers import Trigger
@@ -17,6 +17,7 @@ from compat.world.walkers import (
     TILE,
     WALK_FRAMES,
     Walker,
+    end_of,
     heading_for,
     past_walls,
     starts_a_step,
@@ -53,6 +54,9 @@ class Npc(Walker):
     @property
     def reference(self) -> int:
         return -1 - self.slot
+
+    def drop_route(self) -> None:
+        self.route, self.retry_in = None, 0
 
     def duplicate(self) -> Npc:
         twin = copy(self)
@@ -99,6 +103,14 @@ def find(world: World, who: int, pool: int = 0) -> Npc | None:
         if npc.type == who and npc.pool == pool and npc.visible:
             return npc
     return None
+
+
+def find_or_vacant(world: World, who: int) -> Npc | None:
+    """To some commands an empty slot is a blank NPC. What is done to that one is not kept."""
+    found = find(world, who)
+    if found is None and -MAX_NPCS <= who < 0:
+        return Npc(direction=UP, slot=-1 - who, visible=False)
+    return found
 
 
 def free_slot(world: World) -> int | None:
@@ -193,7 +205,7 @@ def is_fenced(world: World, npc: Npc, walk: Walker) -> bool:
     avoid = kind.avoidance_zone or map.settings[Setting.NPC_ZONES + 1]
     if keep_to <= 0 >= avoid:
         return False
-    return map.zones_forbid(keep_to, avoid, map.confine(x + sign(walk.dx), y + sign(walk.dy)))
+    return map.zones_forbid(keep_to, avoid, end_of(map, (x, y), walk))
 
 
 def obstacle(world: World, npc: Npc, walk: Walker) -> Obstacle | None:
@@ -264,7 +276,7 @@ def _walk(game: Game, npc: Npc, kind: NpcType) -> None:
             npc.advance(kind.speed)
         else:
             npc.stop()
-            npc.route = None
+            npc.drop_route()
         if npc.keep_on(world.map):
             wandering.turn_from(game, npc, kind, someone=False, patient=False)
     if kind.activation == TOUCH and not world.box and touching(world.map, npc, world.heroes.leader):

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from heapq import heappop, heappush
 from typing import TYPE_CHECKING
 
+from compat.arithmetic import divide
 from compat.data.maps import STEP_ON
 from compat.data.words import Setting, Suspend
 from compat.records import record
@@ -37,48 +37,84 @@ class Route:
     patience: int = 0
     still_for: int = 0
 
+    @property
+    def is_given_up(self) -> bool:
+        return 0 < self.patience <= self.still_for
+
+
+@record()
+class _Lead:
+    """A tile from which a search could go on."""
+
+    #: The fewest steps that a path through it could take, and its distance from the goal squared.
+    rank: tuple[int, int]
+    steps: int
+    tile: Tile
+
 
 def steer_heroes(world: World) -> None:
     """Part of step 8 of the tick."""
     for rank, hero in enumerate(world.heroes.ranks):
         if hero.route and not hero.moving and not world.suspended(Suspend.WALKABOUTS):
             follows = rank > 0 and not world.suspended(Suspend.CATERPILLAR)
-            if follows:
+            if (
+                follows
+                or hero.route.is_given_up
+                or not (goal := _hero_goal(world, hero.route, hero))
+            ):
                 hero.route = None
-            elif goal := _goal(world, hero):
-                _set_off(world.map, hero, goal, hero_obstacles(world))
+            else:
+                _set_off(world.map, hero, hero.tile, goal, hero_obstacles(world))
+
+
+def _hero_goal(world: World, route: Route, hero: Walker) -> Tile | None:
+    """None if its route is over."""
+    if route.quarry is None:
+        return None if hero.tile == route.tile else route.tile
+    npc = world.map.npcs.get(route.quarry)
+    if npc is None or not npc.visible:
+        return None
+    stops = route.stops_on_reaching and npcs.type_of(world, npc).activation != STEP_ON
+    return None if stops and sum(_gaps(world.map, hero.tile, npc.tile)) <= 1 else npc.tile
 
 
 def steer_npc(world: World, npc: Npc) -> None:
     """With no route of its own, it heads for the leader."""
-    goal = _goal(world, npc) if npc.route else world.heroes.leader.tile
-    if goal is None:
-        return
-    if npc.retry_in > 0:
+    route, start = npc.route, _nearest_tile(npc)
+    if route and route.is_given_up:
+        npc.drop_route()
+    elif npc.retry_in > 0:
         npc.retry_in -= 1
-    elif not _set_off(world.map, npc, goal, npc_obstacles(world, npc, npc.route is not None)):
-        npc.retry_in = 0 if npc.route and npc.route.patience else _TICKS_BEFORE_RETRY
+    elif not (goal := _npc_goal(world, route, start) if route else world.heroes.leader.tile):
+        npc.drop_route()
+    elif not _set_off(world.map, npc, start, goal, npc_obstacles(world, npc, route is not None)):
+        npc.retry_in = 0 if route and route.patience else _TICKS_BEFORE_RETRY
 
 
-def _goal(world: World, walker: Walker) -> Tile | None:
-    """None if its route is over, which this takes away."""
-    route = walker.route
-    assert route is not None
-    goal: Tile | None = None if walker.tile == route.tile else route.tile
-    if route.quarry is not None:
-        npc = world.map.npcs.get(route.quarry)
-        goal = npc.tile if npc and npc.visible else None
-        if goal and route.stops_on_reaching and sum(_gaps(world.map, walker.tile, goal)) <= 1:
-            goal = None
-    if goal is None or 0 < route.patience <= route.still_for:
-        walker.route = None
+def _npc_goal(world: World, route: Route, start: Tile) -> Tile | None:
+    """None if its route is over."""
+    if route.quarry is None:
+        return None if start == route.tile else route.tile
+    quarry = world.map.npcs.get(route.quarry)
+    if quarry is None or not quarry.visible:
         return None
-    return goal
+    goal = _nearest_tile(quarry)
+    return None if route.stops_on_reaching and sum(_gaps(world.map, start, goal)) <= 1 else goal
+
+
+def _nearest_tile(npc: Npc) -> Tile:
+    return round(npc.x / TILE), round(npc.y / TILE)
+
+
+def _blocked_tile(map: LoadedMap, npc: Npc) -> Tile:
+    """The engine takes what an NPC has left to go from its position, where it should add it."""
+    x, y = divide(npc.x + TILE // 2 - npc.dx, TILE), divide(npc.y + TILE // 2 - npc.dy, TILE)
+    return x if x < map.width else 0, y if y < map.height else 0
 
 
 def hero_obstacles(world: World) -> Obstacles:
     solid = (npc for npc in _solid(world) if npcs.type_of(world, npc).activation != STEP_ON)
-    taken = {heading_for(world.map, npc) for npc in solid}
+    taken = {_blocked_tile(world.map, npc) for npc in solid}
     return lambda tile, direction: (
         world.map.beside(tile, direction) in taken or heroes.is_barred(world, tile, direction)
     )
@@ -89,11 +125,12 @@ def npc_obstacles(world: World, npc: Npc, avoids_leader: bool) -> Obstacles:
     rule = npcs.type_of(world, npc).pathfinding_rule or map.settings[Setting.PATHFINDING_RULE]
     if rule == _NPCS_IGNORED:
         return map.is_walled
-    others: list[Walker] = [each for each in _solid(world) if each is not npc]
-    others += (
-        [world.heroes.leader] if avoids_leader and not world.suspended(Suspend.OBSTRUCTION) else []
-    )
-    taken = {heading_for(map, each) for each in others if npc.obstructs}
+    taken = {
+        _blocked_tile(map, each) for each in _solid(world) if npc.obstructs and each is not npc
+    }
+    meets_leader = npc.obstructs and npcs.type_of(world, npc).activation != STEP_ON
+    if avoids_leader and meets_leader and not world.suspended(Suspend.OBSTRUCTION):
+        taken.add(heading_for(map, world.heroes.leader))
 
     def blocked(tile: Tile, direction: int) -> bool:
         step = Walker(tile[0] * TILE, tile[1] * TILE)
@@ -108,8 +145,8 @@ def _solid(world: World) -> list[Npc]:
     return [npc for npc in all if npc.visible and npc.obstructs]
 
 
-def _set_off(map: LoadedMap, walker: Walker, goal: Tile, blocked: Obstacles) -> bool:
-    start, *way = find_path(map, walker.tile, goal, blocked, _MOST_TILES_SEARCHED)
+def _set_off(map: LoadedMap, walker: Walker, start: Tile, goal: Tile, blocked: Obstacles) -> bool:
+    way = find_path(map, start, goal, blocked, _MOST_TILES_SEARCHED)[1:2]
     if way:
         walker.walk([map.beside(start, each) for each in range(len(STEPS))].index(way[0]), 1)
     return bool(way)
@@ -118,24 +155,45 @@ def _set_off(map: LoadedMap, walker: Walker, goal: Tile, blocked: Obstacles) -> 
 def find_path(map: LoadedMap, start: Tile, goal: Tile, blocked: Obstacles, most: int) -> list[Tile]:
     """From `start` to as near `goal` as can be found among `most` tiles, by the engine's A*."""
     came_from = {start: start}
-    frontier, nearest = [(0, _crow_flies(map, start, goal), 0, 0, start)], (1 << 70, start)
+    frontier = [_Lead((0, _crow_flies(map, start, goal)), 0, start)]
+    nearest = frontier[0]
     while frontier:
-        _, remoteness, _, steps, tile = heappop(frontier)
-        nearest = (remoteness, tile) if remoteness < nearest[0] else nearest
-        if tile == goal:
+        lead = _take_best(frontier)
+        nearest = lead if lead.rank[1] < nearest.rank[1] else nearest
+        if lead.tile == goal:
             break
         for direction in range(len(STEPS)):
-            there = map.beside(tile, direction)
-            fresh = there not in came_from and not 0 < most < len(came_from) + (tile != start)
-            if fresh and map.confine(*there) == there and not blocked(tile, direction):
-                came_from[there] = tile
-                cost = steps + 1 + sum(_gaps(map, there, goal))
-                rank = cost, _crow_flies(map, there, goal), len(came_from)
-                heappush(frontier, (*rank, steps + 1, there))
-    path = [nearest[1]]
+            there = map.beside(lead.tile, direction)
+            fresh = there not in came_from and not 0 < most < len(came_from)
+            if fresh and map.confine(*there) == there and not blocked(lead.tile, direction):
+                came_from[there], steps = lead.tile, lead.steps + 1
+                rank = steps + sum(_gaps(map, there, goal)), _crow_flies(map, there, goal)
+                _add_lead(frontier, _Lead(rank, steps, there))
+    path = [nearest.tile]
     while path[-1] != start:
         path.append(came_from[path[-1]])
     return path[::-1]
+
+
+# `heapq` would break ties differently from the engine's heap, and so choose another equal path.
+
+
+def _add_lead(heap: list[_Lead], lead: _Lead) -> None:
+    at = len(heap)
+    heap.append(lead)
+    while at and lead.rank < heap[above := (at - 1) // 2].rank:
+        heap[at], heap[above], at = heap[above], lead, above
+
+
+def _take_best(heap: list[_Lead]) -> _Lead:
+    best, heap[0], at = heap[0], heap[-1], 0
+    last = heap.pop()
+    while (below := 2 * at + 1) < len(heap):
+        below += below + 1 < len(heap) and heap[below + 1].rank <= heap[below].rank
+        if last.rank <= heap[below].rank:
+            break
+        heap[at], heap[below], at = heap[below], last, below
+    return best
 
 
 def _gaps(map: LoadedMap, one: Tile, other: Tile) -> Tile:

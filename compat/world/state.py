@@ -62,6 +62,14 @@ class World:
     mouse_enabled: bool = False
     last_save_slot: int = 0
 
+    def after(self, old: World) -> World:
+        """Take over the little that outlasts a reset."""
+        self.slices = old.slices.successor()
+        self.menus = Menus([], old.menus.next_handle, old.menus.next_item_handle)
+        self.media.music_volume = old.media.music_volume
+        self.media.sound_volume = old.media.sound_volume
+        return self
+
     def extra_arrays(self) -> Iterator[list[int]]:
         yield from (slice.extra for slice in self.slices.by_handle.values())
         yield from (npc.extra for npc in self.map.npcs.values())

@@ -84,7 +84,8 @@ def outlast_battle(game: Game) -> bool:
 def show_count(game: Game, timer: Timer) -> None:
     if timer.string is not None:
         minutes, seconds = divide(timer.count, 60), modulus(timer.count, 60)
-        game.strings[timer.string] = f"{minutes}:{'0' * (seconds < 10)}{seconds}"
+        # The engine's own format has both of these spaces.
+        game.strings[timer.string] = f" {minutes}: {'0' * (seconds < 10)}{seconds}"
 
 
 def add_second(general: list[int]) -> None:

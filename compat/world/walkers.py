@@ -121,6 +121,13 @@ def heading_for(map: LoadedMap, walker: Walker) -> tuple[int, int]:
     return (x % map.width, y % map.height) if map.wraps else (x, y)
 
 
+def end_of(map: LoadedMap, tile: tuple[int, int], walk: Walker) -> tuple[int, int]:
+    """Zones are tested where the whole of a walk from `tile` would end, not at its next step."""
+    x, y = tile[0] * TILE + walk.dx, tile[1] * TILE + walk.dy
+    x, y = map.confine(x, y, TILE) if map.wraps else (x, y)
+    return divide(x, TILE), divide(y, TILE)
+
+
 def touching(map: LoadedMap, one: Walker, other: Walker) -> bool:
     across, down = abs(one.x - other.x), abs(one.y - other.y)
     if map.wraps:

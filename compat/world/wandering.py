@@ -63,7 +63,7 @@ def choose(game: Game, npc: Npc, kind: NpcType) -> None:
 
 def turn_from(game: Game, npc: Npc, kind: NpcType, someone: bool, patient: bool) -> None:
     """React to being stopped, by a wall or by `someone`."""
-    if not npc.moves:
+    if not npc.moves or npc.route:
         return
     if kind.movement in _POLITE:
         npc.held_up |= someone

@@ -44,7 +44,7 @@ CASES = {
     "text takes its size from its lines": """
         t := create text, set slice text(t, $0="one two three")
         assert(slice width(t) == 104), set wrap(t), set slice width(t, 60)
-        assert(slice height(t) == 20)""",
+        wait, assert(slice height(t) == 20)""",
     "a dissolve comes to an end": """
         s := load walkabout sprite(0), assert(sprite frame count(s) == 8)
         dissolve sprite(s, 0, 3), t := milliseconds, wait for dissolve(s)

@@ -34,8 +34,9 @@ CASES = {
         s := create container, assert(pathfind into extra as npc(s, 0, 0, 2, 2, 2))
         assert(extra length(s) == 10), assert(get extra(s, 3) == 3)""",
     "zones keep an NPC in": """
-        write zone(3, 0, 3), alter npc(0, 15, 3), walk npc(0, down, 4), wait for npc(0)
-        assert(npc y(0) == 3), assert(zone at spot(0, 3) == 3)""",
+        write zone(3, 0, 3), alter npc(0, 15, 3), walk npc(0, down), wait for npc(0)
+        walk npc(0, down), wait for npc(0), assert(npc y(0) == 3)
+        assert(zone at spot(0, 3) == 3)""",
     "a vehicle carries the party over walls": """
         use npc(1), wait(4), assert(current vehicle id == 0), assert(check tag(2))
         walk hero(0, down, 3), wait for hero, assert(npc y(1) == 3), assert(get hero speed == 10)

@@ -9,10 +9,21 @@ from compat.errors import ScriptError, in_range
 from compat.game import Game
 from compat.world.slices import contents, geometry, layers, motion
 from compat.world.slices.slice import Slice
-from compat.world.slices.tree import FIRST_HANDLE, ROOT, SCRIPT_LAYER
+from compat.world.slices.tree import FIRST_HANDLE, ROOT
 
 _SPECIAL_NAMES = {layers.FIRST_MAP_LAYER - layer: f"map layer{layer}" for layer in range(16)}
-_SPECIAL_NAMES |= {ROOT: "root", SCRIPT_LAYER: "script layer", layers.RESERVE: "reserve"}
+_SPECIAL_NAMES |= {
+    ROOT - offset: name
+    for offset, name in enumerate(
+        (
+            *("root", "textbox text", "textbox portrait", "textbox choice0", "textbox choice1"),
+            *("script layer", "textbox layer", "string layer", "maproot", "obsolete overhead"),
+            *("walkabout layer", "hero layer", "npc layer", "walkabout sprite", "walkabout shadow"),
+            *("backdrop", "textbox box", "textbox portrait box", "textbox choice box"),
+            *("textbox root", "map overlay", "reserve"),
+        )
+    )
+}
 
 recorded(605, "dump slice tree", defaults=[0])
 
@@ -21,6 +32,8 @@ def create(game: Game, kind: int, width: int = 0, height: int = 0) -> Slice:
     tree = game.world.slices
     slice = tree.add(Slice(kind, width=width, height=height), layers.script_layer(game))
     tree.handle_of(slice)
+    if kind == kinds.SCROLL:
+        slice["clips"] = True
     return slice
 
 

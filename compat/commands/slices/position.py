@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from compat.arithmetic import wrap
+from compat.arithmetic import clamp, wrap
 from compat.commands.declare import Inline, command
 from compat.core.until import awaiting
 from compat.data.slices import MAP_LAYER, SPRITE, TEXT
 from compat.errors import ScriptError, in_range
 from compat.game import Game
 from compat.world import camera
-from compat.world.slices import contents, geometry, motion
+from compat.world.slices import geometry, motion
 from compat.world.slices.geometry import Area, area_of
 from compat.world.slices.slice import Slice
 from compat.world.sliding import slide
@@ -83,13 +83,15 @@ def set_slice_width(game: Game, handle: int, width: int) -> None:
     if _is_free(game, slice := _resizable(game, handle), 0):
         slice.width = width
         if slice.kind == TEXT:
-            contents.fit_text(slice)
+            game.world.slices.unmeasured[slice] = None
 
 
 @command(373)
 def set_slice_height(game: Game, handle: int, height: int) -> None:
     if _is_free(game, slice := _resizable(game, handle), 1):
         slice.height = height
+        if slice.kind == TEXT:
+            game.world.slices.unmeasured[slice] = None
 
 
 @command(400)
@@ -199,7 +201,7 @@ def move_slice_with_wallchecking(
     slice = world.slices.find(handle)
     area = area_of(slice)
     start = [area.x + world.camera_x, area.y + world.camera_y]
-    end, met = slide(world.map, start, list(area[2:]), [x, y], max(friction, 0))
+    end, met = slide(world.map, start, list(area[2:]), [x, y], clamp(friction, 0, 100))
     slice.x, slice.y = wrap(slice.x + end[0] - start[0]), wrap(slice.y + end[1] - start[1])
     return met
 

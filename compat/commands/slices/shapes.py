@@ -5,7 +5,7 @@ from compat.commands.declare import command
 from compat.commands.slices.family import create
 from compat.commands.slices.traits import COLOUR, getter
 from compat.commands.strings import get_string, set_string
-from compat.data.slices import ELLIPSE, GRID, LINE, PANEL, RECT, TEXT
+from compat.data.slices import BORDER, ELLIPSE, GRID, LAST_SET_WORDS, LINE, PANEL, RECT, TEXT
 from compat.errors import in_range
 from compat.game import Game
 from compat.world.embedding import expand
@@ -74,7 +74,8 @@ def get_rect_raw_border(game: Game, handle: int) -> int:
 
 @command(650)
 def set_rect_raw_border(game: Game, handle: int, border: int = -1) -> None:
-    if border < 0:
+    game.world.slices.find(handle, RECT)
+    if in_range(border, -2, game.world.general[LAST_SET_WORDS[BORDER]], "raw border") < 0:
         set_rect_border(game, handle, border)
     else:
         _depart_from_style(game, handle, raw_border=border)
@@ -99,14 +100,16 @@ _opacity(701, 702, "opacity", _BLENDED)
 
 @command(421)
 def create_text(game: Game) -> int:
-    return create(game, TEXT).handle
+    slice = create(game, TEXT)
+    game.world.slices.unmeasured[slice] = None
+    return slice.handle
 
 
 @command(422)
 def set_slice_text(game: Game, handle: int, string: int) -> None:
     slice = game.world.slices.find(handle, TEXT)
     slice.text = get_string(game, string)
-    contents.fit_text(slice)
+    contents.fit_text(slice, game.world.slices)
 
 
 @command(530)
@@ -118,7 +121,7 @@ def get_slice_text(game: Game, string: int, handle: int) -> None:
 def set_wrap(game: Game, handle: int, on: int = True) -> None:
     slice = game.world.slices.find(handle, TEXT)
     slice["wraps"] = on != 0
-    contents.fit_text(slice)
+    contents.fit_text(slice, game.world.slices)
 
 
 @command(704)
@@ -126,14 +129,18 @@ def expand_strings_in_slices(game: Game, handle: int, save_slot: int) -> int:
     for slice in game.world.slices.find(handle).walk():
         if slice.kind == TEXT:
             slice.text = expand(game, slice.text, save_slot)
-            contents.fit_text(slice)
+            contents.fit_text(slice, game.world.slices)
     return handle
 
 
 @command(510)
 def create_ellipse(game: Game, width: int, height: int, border: int = -1, fill: int = -1) -> int:
     ellipse = create(game, ELLIPSE, width, height)
-    ellipse["foreground"], ellipse["background"] = clamp(border, 0, 255), clamp(fill, 0, 255)
+    for trait, colour in (("foreground", border), ("background", fill)):
+        if 0 <= colour <= 255:
+            ellipse[trait] = colour
+        elif colour != -1:
+            game.complain(f"there is no colour {colour}: they go from 0 to 255")
     return ellipse.handle
 
 

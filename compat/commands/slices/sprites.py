@@ -17,9 +17,7 @@ from scheduler.waits import Wait
 _DEFAULT_PALETTE = -1
 
 getter(346, "get sprite frame", SPRITE, "frame")
-getter(347, "sprite frame count", SPRITE, "frames")
 getter(413, "get sprite set number", SPRITE, "set")
-getter(414, "get sprite palette", SPRITE, "palette")
 getter(574, "sprite is dissolving", SPRITE, "dissolving")
 
 
@@ -32,9 +30,10 @@ def _last_set(game: Game, type: int) -> int:
 
 
 def _show(game: Game, sprite: Slice, type: int, number: int, palette: int) -> None:
-    sprite["type"], sprite["set"] = type, number
-    if palette >= _DEFAULT_PALETTE and type != BACKDROP:
+    # It is the old type that decides whether a palette is taken.
+    if palette >= _DEFAULT_PALETTE and BACKDROP not in (type, sprite["type"]):
         sprite["palette"] = palette
+    sprite["type"], sprite["set"] = type, number
     contents.fit_sprite(game.data.slices, sprite)
 
 
@@ -81,7 +80,24 @@ def clone_sprite(game: Game, handle: int, _ignored: int) -> int:
     for trait in ("frame", "flipped_x", "flipped_y", "transparent"):
         twin[trait] = original[trait]
     _show(game, twin, original["type"], original["set"], original["palette"])
+    # In the engine the copy has no size until its picture is first needed.
+    twin.width = twin.height = 0
+    game.world.slices.unmeasured[twin] = None
     return twin.handle
+
+
+@command(347)
+def sprite_frame_count(game: Game, handle: int) -> int:
+    sprite = _sprite(game, handle)
+    if sprite in game.world.slices.unmeasured:
+        contents.fit_sprite(game.data.slices, sprite)
+    return sprite["frames"]
+
+
+@command(414)
+def get_sprite_palette(game: Game, handle: int) -> int:
+    sprite = _sprite(game, handle)
+    return _DEFAULT_PALETTE if sprite["type"] == BACKDROP else sprite["palette"]
 
 
 @command(326)

@@ -5,6 +5,7 @@ from compat.commands.declare import command
 from compat.data.slices import ELLIPSE, GRID, LINE, PANEL, RECT, SCROLL, SELECT, SPRITE, TEXT
 from compat.errors import in_range
 from compat.game import Game
+from compat.world.slices import contents
 
 ANY_KIND = 0
 #: Negative colours are the game's interface colours.
@@ -27,6 +28,8 @@ def _setter(
         slice = tree.find(handle, kind)
         slice[key] = in_range(value, *allowed, "setting") if allowed else value != 0
         tree.review(slice)
+        if kind == TEXT:
+            contents.fit_text(slice, game.world.slices)
 
 
 def _trait(
@@ -40,6 +43,18 @@ def _trait(
     """Declare `get NAME` and `set NAME`, in that order."""
     getter(ids[0], f"get {name}", kind, key)
     _setter(ids[1], f"set {name}", kind, key, allowed, default if allowed else True)
+
+
+def _amount(ids: tuple[int, int], name: str, key: str, kind: int, least: int) -> None:
+    """Like `_trait`, but a value that is too low is passed over without an error."""
+    getter(ids[0], f"get {name}", kind, key)
+
+    @command(ids[1], f"set {name}")
+    def set(game: Game, handle: int, value: int = least) -> None:
+        tree = game.world.slices
+        slice = tree.find(handle, kind)
+        if value >= least:
+            slice[key], tree.disturbed = value, True
 
 
 def _flag(ids: tuple[int, int], names: tuple[str, str], key: str, kind: int) -> None:
@@ -69,16 +84,16 @@ _trait((430, 431), "outline", "outline", TEXT, _FLAG)
 _trait((514, 512), "ellipse border col", "foreground", ELLIPSE, COLOUR)
 _trait((515, 513), "ellipse fill col", "background", ELLIPSE, COLOUR)
 _trait((663, 664), "line color", "foreground", LINE, COLOUR)
-_trait((456, 455), "grid columns", "columns", GRID, default=1)
-_trait((458, 457), "grid rows", "rows", GRID, default=1)
+_amount((456, 455), "grid columns", "columns", GRID, 1)
+_amount((458, 457), "grid rows", "rows", GRID, 1)
 _flag((460, 459), ("grid is shown", "show grid"), "shows_grid", GRID)
 _trait((584, 583), "select slice index", "index", SELECT)
 _trait((591, 590), "scroll bar style", "bar_style", SCROLL, (0, 14))
-_trait((593, 592), "scroll check depth", "check_depth", SCROLL)
+_amount((593, 592), "scroll check depth", "check_depth", SCROLL, 0)
 _trait((608, 609), "panel is vertical", "vertical", PANEL, _FLAG)
 _trait((610, 611), "panel primary index", "primary", PANEL, (0, 1))
-_trait((614, 615), "panel pixels", "pixels", PANEL)
-_trait((616, 617), "panel padding", "gap", PANEL)
+_amount((614, 615), "panel pixels", "pixels", PANEL, 0)
+_amount((616, 617), "panel padding", "gap", PANEL, 0)
 _trait((495, 496), "sprite trans", "transparent", SPRITE, _FLAG)
 _flag((390, 388), ("sprite is horiz flipped", "horiz flip sprite"), "flipped_x", SPRITE)
 _flag((391, 389), ("sprite is vert flipped", "vert flip sprite"), "flipped_y", SPRITE)

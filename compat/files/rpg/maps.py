@@ -17,7 +17,7 @@ def read_maps(file: RpgFile, data: GameData) -> None:
     if not 0 <= data.general[General.START_MAP] < count:
         raise file.damage(".gen", "the game starts on a map that it does not have")
     data.maps = Lazy(count, partial(_read_map, file))
-    data.global_npc_types = _npc_types(file, "globalnpcs1.n")
+    data.global_npc_types = _npc_types(file, "globalnpcs1.n") or [NpcType()]
     data.animation_starts = [(each[0], each[20]) for each in file.records(".tap", 80)]
     data.formation_sets = {
         number: FormationSet(record[0], tuple(each - 1 for each in record.words(1, 20)), record[21])

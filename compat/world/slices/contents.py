@@ -4,8 +4,9 @@ import re
 
 from compat.arithmetic import clamp
 from compat.data.slices import RECT, SPRITE, SPRITE_TYPES, TEXT, SliceData, SlicePlan
+from compat.world.slices import geometry
 from compat.world.slices.slice import Slice
-from compat.world.slices.tree import SliceTree
+from compat.world.slices.tree import ROOT, SliceTree
 
 _CHARACTER_WIDTH, _LINE_HEIGHT = 8, 10
 _MARKUP = re.compile(r"\$\{(?:F|K|KB|KP|LM|RM)-?[0-9]{1,9}\}", re.IGNORECASE)
@@ -20,16 +21,33 @@ def fit_sprite(data: SliceData, sprite: Slice) -> None:
         sprite.width, sprite.height = found.width, found.height
 
 
-def fit_text(slice: Slice) -> None:
-    lines = _MARKUP.sub("", slice.text).split("\n")
-    if slice["wraps"]:
-        from textwrap import wrap  # It is slow to import, and seldom needed.
+def fit_text(slice: Slice, tree: SliceTree) -> None:
+    lines = slice.text.split("\n")
+    if not slice["wraps"]:
+        slice.width = _CHARACTER_WIDTH * max(len(_MARKUP.sub("", line)) for line in lines)
+    slice.height = text_height(slice, tree)
 
-        columns = max(slice.width // _CHARACTER_WIDTH, 1)
-        lines = [part for line in lines for part in wrap(line, columns) or [""]]
-    else:
-        slice.width = _CHARACTER_WIDTH * max(map(len, lines))
-    slice.height = _LINE_HEIGHT * len(lines)
+
+def text_height(slice: Slice, tree: SliceTree) -> int:
+    if not slice["wraps"]:
+        return _LINE_HEIGHT * (slice.text.count("\n") + 1)
+    room = slice.width
+    if room < _CHARACTER_WIDTH:
+        # With no width of its own, it has as far as the edge of the screen.
+        room = tree.special[ROOT].width - geometry.area_of(slice).x
+    return _LINE_HEIGHT * _count_lines(slice.text, max(room // _CHARACTER_WIDTH, 1))
+
+
+def _count_lines(text: str, columns: int) -> int:
+    """A line is broken at a space only if there is one in its second half."""
+    count = 0
+    for line in text.split("\n"):
+        start = 0
+        while len(line) - start > columns:
+            space = line.rfind(" ", start + max(columns // 2 - 1, 0), start + columns + 1)
+            start, count = space + 1 if space >= 0 else start + columns, count + 1
+        count += 1
+    return count
 
 
 def apply_style(data: SliceData, rect: Slice) -> None:
@@ -61,11 +79,11 @@ def build(data: SliceData, tree: SliceTree, plans: list[SlicePlan], parent: Slic
                 slice[name] = number
         if plan.kind == SPRITE and slice["type"] >= 0:
             fit_sprite(data, slice)
-        elif plan.kind == TEXT:
-            fit_text(slice)
         elif plan.kind == RECT and slice["style"] >= 0:
             apply_style(data, slice)
         made.append(tree.add(slice, made[plan.parent] if made else parent))
+        if plan.kind == TEXT:
+            fit_text(slice, tree)
         if slice.handle:
             tree.by_handle[slice.handle] = slice
             tree.last_handle = max(tree.last_handle, slice.handle)

@@ -44,7 +44,7 @@ _Look = tuple[Walker | None, int, int]
 def script_layer(game: Game) -> Slice:
     world, tree = game.world, game.world.slices
     if not tree.special:
-        _special(tree, SPECIAL, ROOT, None)
+        _special(tree, SPECIAL, ROOT, None)["fills"] = True
         fit_to_screen(world)
         for code in (SCRIPT_LAYER, BOX_LAYER, STRING_LAYER, RESERVE):
             _special(tree, SPECIAL, code, ROOT, fills=code in (SCRIPT_LAYER, BOX_LAYER))
@@ -70,6 +70,10 @@ def root(game: Game) -> Slice:
         backdrop["type"], backdrop.visible = BACKDROP, False
         _lay_out_map(game)
         _follow_world(game)
+        # Had they been there all along, drawing would have put them in order.
+        for code in (WALKERS, HEROES) if game.ticks else ():
+            if (walkers := tree.special.get(code)) and walkers["autosort"]:
+                motion.sort(walkers, motion.BY_Y)
     return tree.special[ROOT]
 
 
@@ -135,14 +139,14 @@ def centre_on_map(game: Game, handle: int) -> tuple[int, int] | None:
         geometry.area_of(each)
         for each in (world.slices.by_handle[handle], world.slices.special[MAP_ROOT])
     )
-    return area.x + area.width // 2 - map.x, area.y + area.height // 2 - map.y
+    return round(area.x + area.width / 2 - map.x), round(area.y + area.height / 2 - map.y)
 
 
 def draw(game: Game) -> None:
     """Whatever drawing changes, in step 15 of the tick."""
     if MAP_ROOT in game.world.slices.special:
         _follow_world(game)
-    motion.draw(game.world.slices)
+    motion.draw(game.data.slices, game.world.slices)
 
 
 def _special(
@@ -175,18 +179,19 @@ def _lay_out_map(game: Game) -> None:
             _special(tree, CONTAINER, code, WALKERS, fills=True).attach(tree.special[WALKERS])
         elif code in tree.special:
             tree.free(tree.special[code])
+    if HEROES in tree.special:
+        tree.special[HEROES]["autosort"] = motion.BY_Y
 
 
 def _follow_world(game: Game, only_newcomers: bool = False) -> None:
     world, tree = game.world, game.world.slices
-    present: dict[int, _Look] = {
-        -1 - slot: _look_of(world, npc) for slot, npc in world.map.npcs.items() if npc.visible
-    }
+    present: dict[int, _Look] = {}
     ranks = iter(world.heroes.ranks)
     for slot, member in enumerate(world.party.slots):
         if member:
             hero = next(ranks) if slot < RANKS else None
             present[member.serial] = hero, member.pictures[ON_THE_MAP], member.palettes[ON_THE_MAP]
+    present |= {~slot: _look_of(world, npc) for slot, npc in world.map.npcs.items() if npc.visible}
     for key in tree.walkabouts.keys() - present.keys():
         tree.free(tree.walkabouts.pop(key))
     footing = world.map.settings[Setting.FOOT_OFFSET]
@@ -240,9 +245,11 @@ def _follow_box(world: World) -> None:
     if shown and not (box and shown["box"] == box.id):
         tree.free(shown)
     if box and BOX_ROOT not in tree.special:
-        _special(tree, CONTAINER, BOX_ROOT, BOX_LAYER, fills=True)["box"] = box.id
+        _special(tree, CONTAINER, BOX_ROOT, BOX_LAYER)["box"] = box.id
+        tree.special[BOX_ROOT].width, tree.special[BOX_ROOT].height = 320, 200
         frame = _special(tree, RECT, BOX, BOX_ROOT)
-        frame.x, frame.y, frame.width, frame.height = 4, 4, 312, 88
+        frame.y, frame.width, frame.height = 4, 312, 88
+        frame["align_x"] = frame["anchor_x"] = geometry.MIDDLE
         _special(tree, TEXT, BOX_TEXT, BOX, fills=True).text = box.text
         for code in (BOX, BOX_TEXT):
             tree.special[code].protected = False

@@ -1,8 +1,8 @@
 """What time does to slices: moving them, and all that drawing changes."""
 
 from compat.arithmetic import wrap
-from compat.data.slices import SELECT
-from compat.world.slices import geometry
+from compat.data.slices import SELECT, TEXT, SliceData
+from compat.world.slices import contents, geometry
 from compat.world.slices.slice import Slice
 from compat.world.slices.tree import SliceTree
 
@@ -41,16 +41,24 @@ def is_shown(slice: Slice) -> bool:
     return all(each.visible and not each["template"] for each in (slice, *slice.ancestors()))
 
 
-def draw(tree: SliceTree) -> None:
+def draw(data: SliceData, tree: SliceTree) -> None:
     """Part of step 15 of the tick."""
     if tree.disturbed:
         tree.disturbed = False
         for slice in filter(is_shown, tree.fitted):
             geometry.area_of(slice)
-            if slice.kind == SELECT:
+            if slice.kind == TEXT:
+                tree.unmeasured[slice] = None
+            elif slice.kind == SELECT:
                 choices = (child for child in slice.children() if not child["template"])
                 for index, child in enumerate(choices):
                     child.visible = index == slice["index"]
+        for slice in list(filter(is_shown, tree.unmeasured)):
+            if slice.kind == TEXT:
+                slice.height = contents.text_height(slice, tree)
+            else:
+                contents.fit_sprite(data, slice)
+            del tree.unmeasured[slice]
     for slice in list(filter(is_shown, tree.lively)):
         if slice["cover"]:
             before = slice.width, slice.height

@@ -14,6 +14,8 @@ MAX_SLICES: Final = 1_000_000
 ROOT, SCRIPT_LAYER = -100_000, -100_005
 #: The engine's slice handles start here, clear of every other kind of handle.
 FIRST_HANDLE: Final = 0x6020_0001
+# The bits of a handle above these count resets.
+_SERIAL: Final = (1 << 21) - 1
 
 
 @record()
@@ -34,6 +36,8 @@ class SliceTree:
     fitted: dict[Slice, None] = field(default_factory=dict)
     #: Whether something has happened that could change the `fitted` ones.
     disturbed: bool = False
+    #: Text and sprites whose sizes will be put right when they are next drawn.
+    unmeasured: dict[Slice, None] = field(default_factory=dict)
 
     def find(self, handle: int, kind: int = 0) -> Slice:
         found = self.by_handle.get(handle)
@@ -55,6 +59,13 @@ class SliceTree:
             if self.by_handle.setdefault(self.last_handle, slice) is slice:
                 slice.handle = self.last_handle
         return slice.handle
+
+    def successor(self) -> SliceTree:
+        """An empty tree, in which the handles that a saved game kept from this one mean nothing."""
+        last = self.last_handle
+        if last & _SERIAL:
+            last = (last | _SERIAL) + 1 if last | _SERIAL < HIGHEST else FIRST_HANDLE - 1
+        return SliceTree(last_handle=last)
 
     def add(self, slice: Slice, parent: Slice | None) -> Slice:
         if self.size >= MAX_SLICES and not slice.protected:
@@ -93,7 +104,7 @@ class SliceTree:
         for each in slice.walk():
             self.size -= 1
             self.by_handle.pop(each.handle, None)
-            for group in (self.moving, self.lively, self.fitted):
+            for group in (self.moving, self.lively, self.fitted, self.unmeasured):
                 group.pop(each, None)
             if self.special.get(each.lookup) is each:
                 del self.special[each.lookup]
@@ -108,6 +119,8 @@ class SliceTree:
         for each in sources:
             if each is original or (each.parent in twins and each.kind != MAP_LAYER):
                 twins[each] = self.add(_plain_copy(each), twins.get(each.parent))
+                if each in self.unmeasured:
+                    self.unmeasured[twins[each]] = None
         return twins[original]
 
 

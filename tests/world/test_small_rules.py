@@ -1,0 +1,118 @@
+"""Small rules, each of which was checked in the real engine's blank game."""
+
+import pytest
+
+from compat.data.words import Setting
+from tests.support import run_body
+from tests.world.support import check
+
+NPC = "set npc speed(0, 4), n := create npc(0, 3, 3)\n"
+MENU = "m := create menu, i := add menu item(m)\n"
+
+CASES = {
+    "a timer's string has two spaces in it": """
+        set timer(0, 63, 1, 0, 1), assert(string equal(1, $2=" 1: 03"))""",
+    "sound commands give -1 for a sound that exists": """
+        assert(play sound(0) == -1 && pause sound(0) == -1 && stop sound(0) == -1)
+        assert(play sound(1) == 0 && stop sound(-1) == 0)""",
+    "the blank game has the editor's words, colours and names": """
+        assert(read general(95) == 22 && get music volume == 128)
+        assert(get rect fgcol(create rect(1, 1, 1)) == 221 && get hero picture(0, 2) == -1)
+        get stat name(1, 2), assert(string equal(1, $2="Atk") && read enemy data(0, 54) == -1)
+        assert(get sprite default pal(load walkabout sprite(0)) == 1)""",
+    "there is always one type of global NPC": "assert(get npc speed(create global npc(0)) == 4)",
+    "a follower that a script walks does not move its legs": """
+        walk hero(1, right), wait(2), assert(hero pixel x(1) == 8 && hero frame(1) == 0)""",
+    "a follower pays no heed to a route": """
+        pathfind hero to(1, 5, 5), assert(hero is walking(1) == false)""",
+    "scripts cannot reach a map's last settings": "write gmap(381, 1), assert(not(read gmap(381)))",
+    "an NPC's zones are tested at the end of its whole walk": f"""{NPC}
+        write gmap(33, 1), write zone(1, 6, 3)
+        walk npc(n, right, 3), wait for npc(n), assert(npc x(n) == 3)""",
+    "a hero chases a step-on NPC all the way": f"""{NPC}
+        alter npc(0, npcstat:activation, 2), set hero position(0, 1, 3)
+        hero chases npc(0, n, true), wait(12), assert(hero x(0) == 3)""",
+    "an NPC between tiles looks for a path from the nearest": f"""{NPC}
+        put npc(n, 75, 60), pathfind npc to(n, 4, 3), wait, assert(npc pixel x(n) == 75)""",
+    "a path goes round the tile behind a walking NPC": f"""{NPC}
+        walk npc(n, down), s := create container, pathfind into extra as hero(s, 2, 2, 4, 2)
+        assert(extra length(s) == 10)""",
+    "equally good paths are chosen between as in the engine": """
+        s := create container, pathfind into extra as hero(s, 1, 4, 1, 3, 5)
+        assert(extra length(s) == 4)""",
+    "a deleted NPC is a blank one": f"""{NPC}
+        destroy npc(n), camera follows npc(n)
+        assert(extra length(n) == 3 && check npc wall(n, up) && read general(45) == 1)""",
+    "new text has no height until it is drawn": """
+        s := create text, assert(slice height(s) == 0), wait, assert(slice height(s) == 10)""",
+    "text wraps to a new width when it is drawn, at spaces late in the line": """
+        s := create text, set slice text(s, $1="a bcdefghi jkl"), set wrap(s)
+        set slice width(s, 64), assert(slice height(s) == 10)
+        wait, assert(slice height(s) == 20)""",
+    "a cloned sprite has no size until it is drawn": """
+        s := clone sprite(load hero sprite(0)), assert(slice width(s) == 0)
+        wait, assert(slice width(s) == 32)""",
+    "a backdrop has no palette": """
+        s := load hero sprite(0, 3), replace backdrop sprite(s, 0)
+        assert(get sprite palette(s) == -1)""",
+    "a scroll slice clips": "assert(get slice clipping(create scroll))",
+    "settings that are too low are passed over": """
+        s := create grid(9, 9, 2, 2), set grid rows(s, 0), assert(get grid rows(s) == 2)
+        s := create panel, set panel pixels(s, -1), assert(get panel pixels(s) == 0)""",
+    "a rank with no hero gives a slice to the highest walker": f"""{NPC}
+        set hero position(0, 5, 5), wait, s := create container, reparent to hero(s, 1)
+        assert(parent slice(s) == get npc sprite(n))""",
+    "the engine's slices have names": """
+        get slice lookup name(1, sl:map overlay), assert(string equal(1, $2="map overlay"))""",
+    "the camera rounds the middle of a slice": """
+        s := create container(3, 3), put slice(s, 200, 200), camera follows slice(s), wait
+        assert(camera pixel x == 42)""",
+    "an item with no caption is called after what it does": f"""{MENU}
+        set menu item(i, menutype:special, menuspecial:quit), get menu item caption(i, 1)
+        assert(string equal(1, $2="Quit"))
+        set menu item(i, menutype:text box, 1), set menu max chars(m, 6)
+        assert(find menu item caption(m, $2="Text B") == i)""",
+    "a window can go to the full screen": f"""{MENU}
+        set menu item(i, menutype:special, menuspecial:fullscreen)
+        assert(menu item disabled(i) == false)""",
+    "an empty party slot has no weapon and no next level": """
+        assert(get default weapon(1) == -1 && experience to next level(1) == 0)""",
+    "keys and buttons have names": """
+        get scancode name(1, key:numpad 7), assert(string equal(1, $2="Numpad 7"))
+        assert(string equal(expand string($1="${B1}"), $2="ENTER"))""",
+}
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_rule(name):
+    check(CASES[name], legacy=True)
+
+
+def test_a_hero_s_zones_are_tested_at_the_end_of_its_whole_walk():
+    def forbid_zone_1(data):
+        data.maps[0].settings[Setting.HERO_ZONES + 1] = 1
+
+    body = """
+        write zone(1, 3, 0), walk hero(0, right, 3), wait for hero(0), assert(hero x(0) == 0)
+        walk hero(0, right, 4), wait for hero(0), assert(hero x(0) == 4)"""
+    check(body, data=forbid_zone_1)
+
+
+def test_a_trace_ends_at_a_zero_byte():
+    assert run_body('$1="a", append ascii(1, 0), $1+"b", trace(1)').traces == ["a"]
+
+
+def test_alt_is_seen_again_when_it_is_let_go():
+    body = "suspend player, trace value(wait for key), trace value(wait for key)"
+    played = run_body(body, keys="3 press key:alt", legacy=True)
+    assert played.timed == [(3, "wait for key = 56"), (4, "wait for key = 119")]
+
+
+def test_handles_from_before_a_reset_are_not_given_out_again():
+    body = """
+        trace value(create container, create menu)
+        if (save slot used(1)) else (save in slot(1), reset game)"""
+    assert run_body(body, legacy=True).traces == [
+        "create container = 1612709889, create menu = 134217729",
+        "create container = 1614807041, create menu = 134217730",
+    ]
