@@ -267,10 +267,14 @@ class Game(Core):
             self.complain(f"slot {slot} was deleted before it could be loaded")
             self.quit("there was no game to load")
             return
+        before = self.world
         self._reset(f"the game in slot {slot} is loaded")
         battles.restart_countdown(self)
         saves.restore(self, slot)
         world = self.world
+        # The engine puts these back only for a new game.
+        world.enemy_words, world.enemy_names = before.enemy_words, before.enemy_names
+        world.last_formation = before.last_formation
         world.fade_in_after(1, optional=True)
         self.triggers.fire(
             Trigger.LOAD_GAME, world.general[General.LOAD_GAME_SCRIPT], slot - 1, *arguments

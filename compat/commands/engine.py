@@ -3,7 +3,7 @@
 from compat.commands.declare import FIRST_OWN_ID, command
 from compat.core.until import awaiting
 from compat.data.game import FormationSet
-from compat.data.words import GENERAL_WORDS, General, Suspend
+from compat.data.words import GENERAL_WORDS, Bit, General, Suspend, write_bit
 from compat.errors import in_range
 from compat.game import Game
 from compat.rules.wants import BATTLE
@@ -52,6 +52,16 @@ def read_general(game: Game, word: int) -> int:
 def write_general(game: Game, word: int, value: int) -> None:
     if 0 <= word < GENERAL_WORDS:
         game.world.general[word] = value
+
+
+@command(570)
+def get_active_battle_pause_on_all_menus(game: Game) -> bool:
+    return game.world.bit(Bit.BATTLE_MENUS_PAUSE)
+
+
+@command(571)
+def set_active_battle_pause_on_all_menus(game: Game, on: int) -> None:
+    write_bit(game.world.general, Bit.BATTLE_MENUS_PAUSE, bool(on))
 
 
 @command(12)

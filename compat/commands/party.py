@@ -44,7 +44,7 @@ def add_hero(game: Game, id: int) -> int:
 
 @command(67, stops=True)
 def delete_hero(game: Game, id: int) -> None:
-    if len(game.world.party.members) > 1 and (found := _slots_of(game, id)):
+    if game.world.party.can_spare_one and (found := _slots_of(game, id)):
         party.remove_hero(game, found[0])
 
 

@@ -7,6 +7,7 @@ from compat.data.maps import NpcType, empty_map
 from compat.data.menus import MenuData, MenuItemData
 from compat.data.party import ENEMY_WORDS, EnemyData, HeroData
 from compat.data.slices import SPRITE_TYPES, WALKABOUT, BoxStyle, SpriteSet
+from compat.data.vehicles import NO_BATTLES, VehicleData
 from compat.data.words import General, Setting
 
 #: The built-in items of its main menu, and those of them that hide when they are disabled.
@@ -73,9 +74,24 @@ def blank_game() -> GameData:
     data.party.stat_names, data.party.attack_names = _STAT_NAMES, [""]
     data.party.heroes = [HeroData(pictures=(0, 0, -1))]
     data.party.enemies = [EnemyData("", [-(word == _ENEMY_PALETTE) for word in range(ENEMY_WORDS)])]
+    data.vehicles = _vehicles()
     data.slices.sprite_set = _sprite_set
     data.slices.box_styles = [BoxStyle(*colours, 1) for colours in zip(_FILLS, _EDGES, strict=True)]
     return data
+
+
+def _vehicles() -> list[VehicleData]:
+    return [
+        VehicleData(
+            "Default Boat",
+            mount_from=2,
+            dismount_to=2,
+            dismounts_ahead=True,
+            dismounts_through_walls=True,
+        ),
+        VehicleData("Default Airship", 4, 30, NO_BATTLES, dismount_to=1, passes_walls=True),
+        VehicleData("Default Speeder", 3, 0, NO_BATTLES, dismounts_ahead=True),
+    ]
 
 
 def _sprite_set(type: int, number: int) -> SpriteSet:

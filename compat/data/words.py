@@ -118,6 +118,7 @@ class Bit:
     INNS_LEAVE_THE_DEAD: Final = 4
     FULL_HERO_SWAPPING: Final = 5
     DOUBLE_TRIGGERING: Final = 10
+    BATTLE_MENUS_PAUSE: Final = 13
     OLD_NPC_PUSHING: Final = 16
     SAVES_OMIT_SCRIPTS: Final = 18
     THE_DEAD_GAIN_EXPERIENCE: Final = 19
@@ -128,6 +129,7 @@ class Bit:
     BUG_430: Final = 33
     IMMEDIATE_BOXES: Final = 34
     BACKDROPS_COVER_SLICES: Final = 39
+    MUSIC_OUTLASTS_RESETS: Final = 40
     SPACING_FOLLOWS_SPEED: Final = 41
     HEROES_WALK_IN_PLACE: Final = 42
     NO_NEGATIVE_STATS: Final = 43

@@ -10,6 +10,7 @@ from compat.records import record
 from compat.rules.triggers import Trigger
 from compat.world import battles, items, maps, menus, npcs, party, saves
 from compat.world.embedding import expand
+from compat.world.slices import layers
 from scheduler.thread import Thread
 
 if TYPE_CHECKING:
@@ -59,6 +60,7 @@ def open_box(game: Game, id: int, by: Thread | None = None) -> None:
     if menu := _values(game, data.menu):
         menus.open_menu(game, menu[0])
     world.box = box
+    layers.box_changed(world.slices)
 
 
 def advance(game: Game) -> None:
@@ -86,6 +88,7 @@ def advance(game: Game) -> None:
 
 def close(game: Game) -> None:
     game.world.box = game.world.speaker = game.world.speaker_faced = None
+    layers.box_changed(game.world.slices)
 
 
 def _run_conditionals(game: Game, data: BoxData) -> None:

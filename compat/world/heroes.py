@@ -148,16 +148,17 @@ def _check_the_way(game: Game, hero: Hero) -> None:
         hero.stop()
     if not (starts_a_step(hero.dx) or starts_a_step(hero.dy)):
         return
-    if world.ride and _rides_over(world, world.ride, hero):
+    ride = world.ride
+    if ride and (ride.stage != vehicles.RIDING or _passes_walls(world, ride, hero.tile)):
         return
     if starts_a_step(hero.dx) and _is_walled(world, hero.tile, RIGHT if hero.dx > 0 else LEFT):
         hero.dx = 0
     if starts_a_step(hero.dy) and _is_walled(world, hero.tile, DOWN if hero.dy > 0 else UP):
         hero.dy = 0
     if map.npcs and not world.suspended(Suspend.OBSTRUCTION):
-        goal, ridden = heading_for(map, hero), world.ride and world.ride.slot
+        goal = heading_for(map, hero)
         for npc in list(map.npcs.values()):
-            if npc.visible and heading_for(map, npc) == goal and npc.slot != ridden:
+            if npc.visible and heading_for(map, npc) == goal:
                 _bump(game, hero, npc)
                 goal = heading_for(map, hero)
     keep_to, avoid = map.settings[Setting.HERO_ZONES : Setting.HERO_ZONES + 2]
@@ -167,9 +168,9 @@ def _check_the_way(game: Game, hero: Hero) -> None:
         hero.stop()
 
 
-def _rides_over(world: World, ride: vehicles.Ride, hero: Hero) -> bool:
-    passes = vehicles.tile_fits(ride.vehicle.passes_walls_on, world.map.walls_at(*hero.tile), False)
-    return passes or ride.vehicle.passes_walls or ride.stage != vehicles.RIDING
+def _passes_walls(world: World, ride: vehicles.Ride, tile: tuple[int, int]) -> bool:
+    vehicle, walls = ride.vehicle, world.map.walls_at(*tile)
+    return vehicle.passes_walls or vehicles.tile_fits(vehicle.passes_walls_on, walls, False)
 
 
 def _is_walled(world: World, tile: tuple[int, int], direction: int) -> bool:
@@ -186,11 +187,13 @@ def _is_walled(world: World, tile: tuple[int, int], direction: int) -> bool:
 
 def is_barred(world: World, tile: tuple[int, int], direction: int) -> bool:
     """Whether a hero's pathfinding sees a wall or a zone in the way."""
-    keep_to, avoid = world.map.settings[Setting.HERO_ZONES : Setting.HERO_ZONES + 2]
-    return _is_walled(world, tile, direction) or (
-        not world.suspended(Suspend.HERO_WALLS)
-        and world.map.zones_forbid(keep_to, avoid, world.map.beside(tile, direction))
-    )
+    map, ride = world.map, world.ride
+    if world.suspended(Suspend.HERO_WALLS):
+        return False
+    if map.is_walled(tile, direction) and not (ride and _passes_walls(world, ride, tile)):
+        return True
+    keep_to, avoid = map.settings[Setting.HERO_ZONES : Setting.HERO_ZONES + 2]
+    return map.zones_forbid(keep_to, avoid, map.beside(tile, direction))
 
 
 def _take_harm(game: Game, rank: int) -> None:
@@ -229,7 +232,9 @@ def arrive(game: Game, by_walking: bool) -> None:
     if not world.suspended(Suspend.OBSTRUCTION):
         for npc in list(world.map.npcs.values()):
             underfoot = npc.visible and npc.x == leader.x and npc.y == leader.y
-            if underfoot and npcs.type_of(world, npc).activation == STEP_ON:
+            ride = world.ride
+            in_reach = not ride or (ride.vehicle.activates_npcs and ride.slot != npc.slot)
+            if underfoot and in_reach and npcs.type_of(world, npc).activation == STEP_ON:
                 npcs.use(game, npc)
     takes_doors = not world.ride or world.ride.vehicle.uses_doors
     if by_walking and takes_doors and not world.suspended(Suspend.DOORS):

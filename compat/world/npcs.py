@@ -130,12 +130,13 @@ def refresh_visibility(game: Game) -> None:
             and world.holds(kind.second_tag, True)
             and kind.onetime_flag not in world.onetime_flags
         )
+        if not npc.visible and (slice := world.slices.walkabouts.pop(npc.reference, None)):
+            world.slices.free(slice)
 
 
 def use(game: Game, npc: Npc, by_script: bool = False) -> bool:
-    world, ride = game.world, game.world.ride
-    out_of_reach = ride and not (ride.vehicle.activates_npcs and ride.slot != npc.slot)
-    if (out_of_reach or not npc.usable) and not by_script:
+    world = game.world
+    if not (npc.usable or by_script):
         return False
     kind = type_of(world, npc)
     who = name_of(world, npc)
@@ -237,11 +238,11 @@ def move(game: Game) -> None:
         if not npc.visible:
             continue
         kind = type_of(world, npc)
-        if npc.route:
-            _follow_route(game, npc, kind)
-            continue
         if world.ride and world.ride.slot == npc.slot:
             vehicles.carry(world, world.ride, npc)
+        elif npc.route:
+            _follow_route(game, npc, kind)
+            continue
         elif (
             kind.movement
             and free_to_wander

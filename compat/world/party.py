@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final
+from typing import TYPE_CHECKING
 
 from compat.data.party import EQUIPMENT_SLOTS, HP, STATS
 from compat.data.words import General
@@ -14,7 +14,6 @@ if TYPE_CHECKING:
     from compat.game import Game
 
 SLOTS, ACTIVE_SLOTS = 41, 4
-_MOST_HEROES: Final = 38
 
 
 @record()
@@ -56,6 +55,11 @@ class Party:
     def active(self) -> list[Member]:
         return [member for member in self.slots[:ACTIVE_SLOTS] if member]
 
+    @property
+    def can_spare_one(self) -> bool:
+        """The engine's count misses the last slot, where a hero is first swapped out to."""
+        return sum(member is not None for member in self.slots[:-1]) > 1
+
     def find(self, id: int) -> list[int]:
         """-1 finds the empty slots."""
         return [slot for slot, each in enumerate(self.slots) if (each.id if each else -1) == id]
@@ -64,7 +68,7 @@ class Party:
 def add_hero(game: Game, id: int) -> int:
     """Return the hero's slot, or -1 if there is no room."""
     party, data = game.world.party, game.data.party.hero(id)
-    if len(party.members) >= _MOST_HEROES:
+    if len(party.members) >= SLOTS:
         return -1
     levels = [member.level for member in party.active]
     party.joined += 1
@@ -100,12 +104,12 @@ def swap(game: Game, one: int, other: int) -> None:
 
 
 def swap_in(game: Game, slot: int) -> None:
-    if (free := game.world.party.find(-1)[0]) < ACTIVE_SLOTS:
+    if (free := min(game.world.party.find(-1), default=SLOTS)) < ACTIVE_SLOTS:
         swap(game, slot, free)
 
 
 def swap_out(game: Game, slot: int) -> None:
-    if (free := game.world.party.find(-1)[-1]) >= ACTIVE_SLOTS:
+    if (free := max(game.world.party.find(-1), default=0)) >= ACTIVE_SLOTS:
         swap(game, slot, free)
         _keep_someone_active(game)
 
@@ -129,7 +133,7 @@ def change_by_box(game: Game, add: int, bring: int, unlock: int) -> None:
     party = game.world.party
     if add > 0:
         add_hero(game, add - 1)
-    elif add and len(party.members) > 1 and (found := party.find(-add - 1)):
+    elif add and party.can_spare_one and (found := party.find(-add - 1)):
         remove_hero(game, found[0])
     if bring and (found := party.find(abs(bring) - 1)):
         swap_in(game, found[-1]) if bring > 0 else swap_out(game, found[0])

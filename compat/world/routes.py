@@ -115,9 +115,16 @@ def _blocked_tile(map: LoadedMap, npc: Npc) -> Tile:
 def hero_obstacles(world: World) -> Obstacles:
     solid = (npc for npc in _solid(world) if npcs.type_of(world, npc).activation != STEP_ON)
     taken = {_blocked_tile(world.map, npc) for npc in solid}
-    return lambda tile, direction: (
-        world.map.beside(tile, direction) in taken or heroes.is_barred(world, tile, direction)
-    )
+
+    def blocked(tile: Tile, direction: int) -> bool:
+        if heroes.is_barred(world, tile, direction):
+            return True
+        # Where a vehicle passes over a wall, the engine looks for NPCs on the near side of it.
+        near = world.ride and not world.suspended(Suspend.HERO_WALLS)
+        near = near and world.map.is_walled(tile, direction)
+        return (tile if near else world.map.beside(tile, direction)) in taken
+
+    return blocked
 
 
 def npc_obstacles(world: World, npc: Npc, avoids_leader: bool) -> Obstacles:

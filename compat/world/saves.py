@@ -23,6 +23,7 @@ _SAVED_WORDS = (
     *range(General.CAMERA_MODE, General.SECONDS + 1),
     General.DAMAGE_CAP,
     *range(General.STAT_CAP, General.STAT_CAP + 12),
+    General.LAST_INVENTORY_SLOT,
     General.LEVEL_CAP,
 )
 _SCRIPT_WORDS = (General.GAME_OVER_SCRIPT, General.LOAD_GAME_SCRIPT)

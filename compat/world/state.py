@@ -68,6 +68,8 @@ class World:
         self.menus = Menus([], old.menus.next_handle, old.menus.next_item_handle)
         self.media.music_volume = old.media.music_volume
         self.media.sound_volume = old.media.sound_volume
+        if self.bit(Bit.MUSIC_OUTLASTS_RESETS):
+            self.media.song = old.media.song
         return self
 
     def extra_arrays(self) -> Iterator[list[int]]:

@@ -48,6 +48,8 @@ def mount(game: Game, id: int, npc: Npc, forced: bool = False) -> None:
         vehicles[id] if 0 <= id < len(vehicles) else VehicleData(),
         world.heroes.leader,
     )
+    # Even a failed try ends the ride that was going on, with none of a dismount's effects.
+    world.ride = None
     if forced or tile_fits(vehicle.mount_from, world.map.walls_at(*leader.tile), True):
         world.ride = Ride(id, vehicle, npc.slot, leader.speed)
         heroes.set_speed(world, 0, _SCRAMBLING_SPEED)
@@ -56,8 +58,8 @@ def mount(game: Game, id: int, npc: Npc, forced: bool = False) -> None:
 
 
 def start_to_dismount(world: World) -> None:
+    world.heroes.leader.stop()
     if ride := world.ride:
-        world.heroes.leader.stop()
         ride.stage = FALLING if ride.vehicle.elevation > 0 else LANDING
 
 
@@ -95,6 +97,8 @@ def step(game: Game, ride: Ride) -> None:
         ride.stage = LEAVING
     elif ride.stage == RIDING and not (world.box or world.suspended(Suspend.PLAYER)):
         _take_input(game, vehicle)
+    if npc and world.ride:
+        npc.z = world.heroes.leader.z
 
 
 def carry(world: World, ride: Ride, npc: Npc) -> None:
@@ -102,6 +106,7 @@ def carry(world: World, ride: Ride, npc: Npc) -> None:
     if ride.stage not in (MOUNTING, STEPPING_OFF, LEAVING):
         leader = world.heroes.leader
         npc.x, npc.y, npc.z, npc.direction = leader.x, leader.y, leader.z, leader.direction
+        npc.stride = leader.stride
 
 
 def _take_input(game: Game, vehicle: VehicleData) -> None:
@@ -124,7 +129,7 @@ def _announce(game: Game, box_or_script: int) -> None:
 
 def _scramble(game: Game, ride: Ride, x: int, y: int) -> bool:
     """Hurry the heroes towards a spot, and return whether they are all there."""
-    world = game.world
+    world, map = game.world, game.world.map
     party = world.heroes.ranks[: len(world.party.active)]
     for hero in party:
         near = max(hero.speed, 4)
@@ -134,10 +139,15 @@ def _scramble(game: Game, ride: Ride, x: int, y: int) -> bool:
             to if abs(at - to) < near else at for at, to in ((hero.x, x), (hero.y, y))
         )
         hero.dx, hero.dy = hero.dx or TILE * sign(x - hero.x), hero.dy or TILE * sign(y - hero.y)
+        if map.wraps:
+            hero.dx *= -1 if abs(x - hero.x) > map.width * TILE / 2 else 1
+            hero.dy *= -1 if abs(y - hero.y) > map.height * TILE / 2 else 1
     if any((hero.x, hero.y) != (x, y) for hero in party):
         return False
     _announce(game, ride.vehicle.on_mount)
     heroes.set_speed(world, 0, 10 if ride.vehicle.speed == 3 else ride.vehicle.speed)
+    for hero in world.heroes.ranks:
+        hero.stop()
     return True
 
 

@@ -15,7 +15,7 @@ CASES = {
     "tags follow the party": """
         add hero(hero:Ann), assert(check tag(tag:has ann)), assert(not(check tag(tag:ann leads)))
         swap out hero(hero:Bob), assert(check tag(tag:ann leads)), assert(find hero(hero:Bob) == 40)
-        delete hero(hero:Ann), assert(leader == hero:Bob), assert(not(check tag(tag:has ann)))""",
+        delete hero by slot(1), assert(leader == hero:Bob), assert(not(check tag(tag:has ann)))""",
     "items stack, and tags follow them": """
         get item(item:Key, 150), assert(item count in slot(1) == 51), assert(check tag(4))
         delete item(item:Key, 100), assert(item in slot(0) == -1)

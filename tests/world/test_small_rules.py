@@ -77,6 +77,44 @@ CASES = {
         assert(menu item disabled(i) == false)""",
     "an empty party slot has no weapon and no next level": """
         assert(get default weapon(1) == -1 && experience to next level(1) == 0)""",
+    "all 41 party slots can be filled": """
+        for (i, 1, 40) do (s := add hero(0)), i := add hero(0), assert(s == 40 && i == -1)
+        swap in hero(0), swap out hero(0)""",
+    "a hero in the last slot does not count as company": """
+        add hero(0), swap out hero(0), delete hero(0), assert(hero by slot(1) == 0)""",
+    "heroes who are not shown have invisible slices": """
+        for (i, 1, 4) do (i := add hero(0)), set caterpillar mode(off), wait
+        assert(not(get slice visible(get hero slice(1))))
+        assert(slice x(get hero slice by slot(4)) == -999)""",
+    "the leader is drawn in front": f"""{NPC}
+        add hero(0), put npc(n, 0, 0), wait, assert(slice child index(get hero slice(0)) == 2)""",
+    "a walker's slice goes back when a script moves it": f"""{NPC}
+        s := get npc slice(n), wait, put slice(s, 1, 1), wait, assert(slice x(s) == 60)""",
+    "a walker's sprite goes back when a script changes its frame": f"""{NPC}
+        s := get npc sprite(n), wait, set sprite frame(s, 1), wait
+        assert(get sprite frame(s) == 4)""",
+    "an NPC's slice goes as soon as a tag hides it": f"""{NPC}
+        s := get npc slice(n), alter npc(0, npcstat:tag 1, -2), set tag(2, on)
+        assert(not(slice is valid(s)))""",
+    "on a map that wraps, a walker's slice is near the screen": f"""{NPC}
+        set map edge mode(wrap), set npc position(n, 63, 0), wait(2)
+        assert(slice x(get npc slice(n)) == -20)""",
+    "the backdrop's slice is shown with it": """
+        wait, s := lookup slice(sl:backdrop), assert(not(get slice visible(s)))
+        show backdrop(0), wait, assert(get slice visible(s) && slice width(s) == 320)""",
+    "a box's slices go as soon as it does": """
+        show text box(1), s := lookup slice(sl:textbox text), assert(slice screen x(s) == 8)
+        advance text box, assert(not(slice is valid(s)))""",
+    "an airship finds its path over walls": f"""{NPC}
+        alter npc(0, npcstat:vehicle, 2), force mount vehicle(n), wait(30)
+        assert(npc z(n) == 30), write pass block(5, 3, 15), pathfind hero to(0, 5, 3), wait(10)
+        assert(hero x(0) == 5 && npc frame(n) == hero frame(0))""",
+    "a vehicle that is being ridden does not follow a route": f"""{NPC}
+        alter npc(0, npcstat:vehicle, 3), force mount vehicle(n), wait(20)
+        pathfind npc to(n, 9, 9), wait(5), assert(npc pixel x(n) == 60 && npc pixel y(n) == 60)""",
+    "box styles and the bit for battle menus can be read": """
+        assert(get box style color(1) == 211 && get box style border(1) == 0)
+        set active battle pause on all menus(on), assert(read preference bit(13))""",
     "keys and buttons have names": """
         get scancode name(1, key:numpad 7), assert(string equal(1, $2="Numpad 7"))
         assert(string equal(expand string($1="${B1}"), $2="ENTER"))""",
@@ -106,6 +144,21 @@ def test_alt_is_seen_again_when_it_is_let_go():
     body = "suspend player, trace value(wait for key), trace value(wait for key)"
     played = run_body(body, keys="3 press key:alt", legacy=True)
     assert played.timed == [(3, "wait for key = 56"), (4, "wait for key = 119")]
+
+
+def test_what_a_load_keeps_besides():
+    body = """
+        set inventory size(9), suspend map music, play song(2)
+        save in slot(1), write enemy data(0, 5, 6), load from slot(1)"""
+    rest = """plotscript, after, begin
+        trace value(get inventory size), trace value(current song + read enemy data(0, 5))
+    end"""
+
+    def autorun(data):
+        data.maps[0].settings[Setting.AUTORUN_SCRIPT] = data.trigger_for("after")
+
+    played = run_body(body, rest=rest, data=autorun)
+    assert [line[-1] for line in played.traces[-2:]] == ["9", "8"]
 
 
 def test_handles_from_before_a_reset_are_not_given_out_again():

@@ -5,7 +5,17 @@ from compat.commands.declare import command
 from compat.commands.slices.family import create
 from compat.commands.slices.traits import COLOUR, getter
 from compat.commands.strings import get_string, set_string
-from compat.data.slices import BORDER, ELLIPSE, GRID, LAST_SET_WORDS, LINE, PANEL, RECT, TEXT
+from compat.data.slices import (
+    BORDER,
+    ELLIPSE,
+    GRID,
+    LAST_SET_WORDS,
+    LINE,
+    PANEL,
+    RECT,
+    TEXT,
+    BoxStyle,
+)
 from compat.errors import in_range
 from compat.game import Game
 from compat.world.embedding import expand
@@ -35,6 +45,26 @@ def set_rect_style(game: Game, handle: int, style: int) -> None:
     rect = game.world.slices.find(handle, RECT)
     rect["style"] = in_range(style, _NO_STYLE, 14, "box style")
     contents.apply_style(game.data.slices, rect)
+
+
+def _style(game: Game, style: int) -> BoxStyle:
+    styles = game.data.slices.box_styles
+    return styles[in_range(style, 0, len(styles) - 1, "box style")]
+
+
+@command(718)
+def get_box_style_color(game: Game, style: int) -> int:
+    return _style(game, style).background
+
+
+@command(719)
+def get_box_style_edge_color(game: Game, style: int) -> int:
+    return _style(game, style).edge
+
+
+@command(720)
+def get_box_style_border(game: Game, style: int) -> int:
+    return _style(game, style).border - 1
 
 
 def _depart_from_style(game: Game, handle: int, /, **traits: int) -> None:

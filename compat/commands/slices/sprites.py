@@ -111,6 +111,8 @@ def set_sprite_frame(game: Game, handle: int, frame: int) -> None:
     sprite = _sprite(game, handle)
     if frame >= 0:
         sprite["frame"] = frame
+        if sprite.protected:
+            game.world.slices.poses.clear()
 
 
 @command(558)

@@ -36,6 +36,7 @@ BACKDROP_SPRITE, BOX, BOX_ROOT, MAP_OVERLAY, RESERVE = -100015, -100016, -100019
 FIRST_MAP_LAYER: Final = -101000
 
 _NPCS_ON_TOP, _TOGETHER = 1, 2
+_OUT_OF_SIGHT = -999
 
 #: Who it is on the map, if it is, and its picture and palette.
 _Look = tuple[Walker | None, int, int]
@@ -67,13 +68,14 @@ def root(game: Game) -> Slice:
         _special(tree, CONTAINER, MAP_ROOT, ROOT).attach(top, top.first)
         backdrop = _special(tree, SPRITE, BACKDROP_SPRITE, ROOT)
         backdrop.attach(top, layer.next if game.world.bit(Bit.BACKDROPS_COVER_SLICES) else layer)
-        backdrop["type"], backdrop.visible = BACKDROP, False
+        backdrop["type"] = BACKDROP
+        contents.fit_sprite(game.data.slices, backdrop)
         _lay_out_map(game)
         _follow_world(game)
         # Had they been there all along, drawing would have put them in order.
-        for code in (WALKERS, HEROES) if game.ticks else ():
-            if (walkers := tree.special.get(code)) and walkers["autosort"]:
-                motion.sort(walkers, motion.BY_Y)
+        if game.ticks:
+            _follow_drawing(game)
+            motion.sort(tree.special.get(HEROES) or tree.special[WALKERS], motion.BY_Y)
     return tree.special[ROOT]
 
 
@@ -114,7 +116,7 @@ def npc_changed(game: Game, npc: npcs.Npc) -> None:
     tree = game.world.slices
     if npc.reference in tree.walkabouts:
         tree.poses.pop(npc.reference, None)
-        if game.world.map.npcs.get(npc.slot) is npc:
+        if npc.visible and game.world.map.npcs.get(npc.slot) is npc:
             _follow_walker(game, npc.reference, *_look_of(game.world, npc))
         else:
             tree.free(tree.walkabouts.pop(npc.reference))
@@ -127,6 +129,12 @@ def settings_changed(game: Game) -> None:
             slice.attach(tree.special[RESERVE])
         _lay_out_map(game)
         _follow_world(game)
+
+
+def box_changed(tree: SliceTree) -> None:
+    """The box that was up has gone, and its slices go with it."""
+    if shown := tree.special.get(BOX_ROOT):
+        tree.free(shown)
 
 
 def centre_on_map(game: Game, handle: int) -> tuple[int, int] | None:
@@ -146,7 +154,17 @@ def draw(game: Game) -> None:
     """Whatever drawing changes, in step 15 of the tick."""
     if MAP_ROOT in game.world.slices.special:
         _follow_world(game)
+        _follow_drawing(game)
     motion.draw(game.data.slices, game.world.slices)
+
+
+def _follow_drawing(game: Game) -> None:
+    world, tree = game.world, game.world.slices
+    tree.special[BACKDROP_SPRITE].visible = world.general[General.BACKDROP] > 0
+    # Among walkers that are level with each other, the leader is in front, then the other heroes.
+    for member in reversed(world.party.slots[:RANKS]):
+        if member and (holder := tree.walkabouts[member.serial]).next and holder.parent:
+            holder.attach(holder.parent)
 
 
 def _special(
@@ -195,14 +213,25 @@ def _follow_world(game: Game, only_newcomers: bool = False) -> None:
     for key in tree.walkabouts.keys() - present.keys():
         tree.free(tree.walkabouts.pop(key))
     footing = world.map.settings[Setting.FOOT_OFFSET]
+    if world.map.wraps:
+        # Where a walker's slice goes then depends on the camera too.
+        tree.poses.clear()
     for key, (it, picture, palette) in present.items():
         pose = (it.x, it.y, footing - it.z, it.direction, it.stride, picture, palette) if it else ()
-        if key not in tree.walkabouts:
+        if not (holder := tree.walkabouts.get(key)):
             tree.walkabouts[key] = _new_walkabout(tree)
-        elif only_newcomers or (pose and pose == tree.poses.get(key)):
+        elif only_newcomers or (
+            # A script may have moved the slices themselves, which lasts only until they are drawn.
+            pose == tree.poses.get(key)
+            and (sprite := holder.first)
+            and (holder.x, holder.y, sprite.y) == pose[:3]
+        ):
             continue
         _follow_walker(game, key, it, picture, palette)
         tree.poses[key] = pose
+    in_line = world.bit(Bit.CATERPILLAR_PARTY)
+    for rank, member in enumerate(world.party.active):
+        tree.walkabouts[member.serial].visible = in_line or not rank
     if not only_newcomers:
         tree.special[MAP_ROOT].x, tree.special[MAP_ROOT].y = -world.camera_x, -world.camera_y
     _follow_box(world)
@@ -227,29 +256,47 @@ def _follow_walker(game: Game, key: int, walker: Walker | None, picture: int, pa
     layer = layer if walker else tree.special[RESERVE]
     if holder.parent is not layer:
         holder.attach(layer)
+        holder.visible = True
+    if walker is None:
+        holder.x, holder.y, holder.visible = _OUT_OF_SIGHT, _OUT_OF_SIGHT, False
     sprite = next(child for child in holder.children() if child.lookup == WALKER_SPRITE)
     # A script may replace the sprite itself, and that lasts until the walker's own picture changes.
     if (holder.traits.get("picture"), holder["palette"]) != (picture, palette):
-        holder["picture"] = sprite["set"] = picture
+        holder["picture"], sprite["set"], sprite["type"] = picture, picture, WALKABOUT
         holder["palette"] = sprite["palette"] = palette
         contents.fit_sprite(game.data.slices, sprite)
     if walker:
-        holder.x, holder.y = walker.x, walker.y
+        holder.x, holder.y = (
+            _nearest_copy(world, walker) if world.map.wraps else (walker.x, walker.y)
+        )
         sprite.y = world.map.settings[Setting.FOOT_OFFSET] - walker.z
         sprite["frame"] = walker.direction * 2 + frame_of(world, walker)
 
 
+def _nearest_copy(world: World, walker: Walker) -> tuple[int, int]:
+    """On a map that wraps, a walker is drawn wherever is closest to the screen."""
+
+    def along(at: int, camera: int, screen: int, tiles: int) -> int:
+        length = tiles * TILE
+        after = (at - camera + TILE // 2) % length
+        return camera - TILE // 2 + after - length * (2 * after >= screen + length)
+
+    width, height = world.general[General.SCREEN_WIDTH : General.SCREEN_HEIGHT + 1]
+    return (
+        along(walker.x, world.camera_x, width, world.map.width),
+        along(walker.y, world.camera_y, height, world.map.height),
+    )
+
+
 def _follow_box(world: World) -> None:
     tree, box = world.slices, world.box
-    shown = tree.special.get(BOX_ROOT)
-    if shown and not (box and shown["box"] == box.id):
-        tree.free(shown)
     if box and BOX_ROOT not in tree.special:
-        _special(tree, CONTAINER, BOX_ROOT, BOX_LAYER)["box"] = box.id
-        tree.special[BOX_ROOT].width, tree.special[BOX_ROOT].height = 320, 200
+        top = _special(tree, CONTAINER, BOX_ROOT, BOX_LAYER)
+        top.width, top.height = 320, 200
         frame = _special(tree, RECT, BOX, BOX_ROOT)
         frame.y, frame.width, frame.height = 4, 312, 88
         frame["align_x"] = frame["anchor_x"] = geometry.MIDDLE
+        frame.traits.update(padding_left=4, padding_right=4, padding_top=3, padding_bottom=3)
         _special(tree, TEXT, BOX_TEXT, BOX, fills=True).text = box.text
         for code in (BOX, BOX_TEXT):
             tree.special[code].protected = False
