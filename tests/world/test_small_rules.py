@@ -105,9 +105,10 @@ CASES = {
     "a box's slices go as soon as it does": """
         show text box(1), s := lookup slice(sl:textbox text), assert(slice screen x(s) == 8)
         advance text box, assert(not(slice is valid(s)))""",
-    "an airship finds its path over walls": f"""{NPC}
-        alter npc(0, npcstat:vehicle, 2), force mount vehicle(n), wait(30)
-        assert(npc z(n) == 30), write pass block(5, 3, 15), pathfind hero to(0, 5, 3), wait(10)
+    "an airship that obstructs nothing finds its path over walls": f"""{NPC}
+        alter npc(0, npcstat:vehicle, 2), set npc obstructs(n, false)
+        force mount vehicle(n), wait(30)
+        assert(npc z(n) == 30), write pass block(4, 3, 15), pathfind hero to(0, 5, 3), wait(10)
         assert(hero x(0) == 5 && npc frame(n) == hero frame(0))""",
     "a vehicle that is being ridden does not follow a route": f"""{NPC}
         alter npc(0, npcstat:vehicle, 3), force mount vehicle(n), wait(20)
