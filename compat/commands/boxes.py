@@ -71,7 +71,10 @@ def textbox_line(
 
 @command(626)
 def textbox_text(game: Game, string: int, box: int, fill_in: int = 1, strip: int = 0) -> None:
-    _fetch(game, string, "\n".join(_lines(game, box)).rstrip("\n"), fill_in, strip)
+    lines = _lines(game, box)
+    while lines and not lines[-1].strip(" "):
+        lines.pop()
+    _fetch(game, string, "\n".join(lines), fill_in, strip)
 
 
 @command(240)

@@ -13,23 +13,7 @@ from compat.world.embedding import expand
 from compat.world.menus import Item, Menu
 
 _MOST_MENUS, _MOST_ITEMS = 1000, 100_000
-_SPECIAL_CAPTIONS = (
-    *(
-        "Items",
-        "Spells",
-        "Status",
-        "Equip",
-        "Order",
-        "Team",
-        "Order",
-        "Map",
-        "Save",
-        "Load",
-        "Quit",
-    ),
-    *("Volume", "Map", "Save", "Margins", "Purchases", "Windowed", "Fullscreen", "Music", "Sound"),
-)
-_ORDER_OR_TEAM = 6
+_TEAM, _ORDER_OR_TEAM = 5, 6
 
 # Nobody is there to answer these, so they are cancelled.
 recorded(170, "save menu", defaults=[-1])
@@ -204,11 +188,12 @@ def _caption(game: Game, menu: Menu, item: Item) -> str:
 def _usual_caption(game: Game, item: Item) -> str:
     """For an item that has none of its own."""
     subject, plans = item.words[data.SUBTYPE], game.data.menus
+    captions = game.data.special_captions
     match item.words[data.TYPE]:
         case data.SPECIAL if subject == _ORDER_OR_TEAM and game.world.bit(Bit.FULL_HERO_SWAPPING):
-            return "Team"
-        case data.SPECIAL if 0 <= subject < len(_SPECIAL_CAPTIONS):
-            return _SPECIAL_CAPTIONS[subject]
+            return captions[_TEAM]
+        case data.SPECIAL if 0 <= subject < len(captions):
+            return captions[subject]
         case data.MENU:
             return (plans[subject].name if 0 <= subject < len(plans) else "") or f"Menu {subject}"
         case data.BOX:

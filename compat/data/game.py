@@ -5,7 +5,7 @@ from typing import Final, NamedTuple
 
 from compat.data.boxes import BoxData
 from compat.data.maps import MapData, NpcType, empty_map
-from compat.data.menus import MenuData
+from compat.data.menus import SPECIAL_CAPTIONS, MenuData
 from compat.data.party import PartyData
 from compat.data.slices import LAST_SET_WORDS, SliceData
 from compat.data.vehicles import VehicleData
@@ -76,6 +76,8 @@ class GameData:
     runs_own_scripts: bool = False
     #: The game's own names for things, such as `tag:met the king`.
     constants: dict[str, int] = field(default_factory=dict)
+    #: What each built-in menu item is called.
+    special_captions: Sequence[str] = SPECIAL_CAPTIONS
 
     def trigger_for(self, name: str, required_by: str | None = None) -> int:
         """The number by which the game can refer to a script."""

@@ -17,6 +17,12 @@ ITEM_WORDS: Final = range(22, 34)
 HIDES, CLOSES_MENU, SKIPS_CLOSE_SCRIPT = 1, 2, 4
 
 LABEL, SPECIAL, MENU, BOX, SCRIPT = range(5)
+#: What each built-in item is called, unless the game renames it.
+SPECIAL_CAPTIONS: Final = (
+    *("Items", "Spells", "Status", "Equip", "Order", "Team", "Order", "Map", "Save", "Load"),
+    *("Quit", "Volume", "Map", "Save", "Margins", "Purchases", "Windowed", "Fullscreen"),
+    *("Music", "Sound"),
+)
 
 
 @record()

@@ -55,6 +55,18 @@ CASES = {
     "a backdrop has no palette": """
         s := load hero sprite(0, 3), replace backdrop sprite(s, 0)
         assert(get sprite palette(s) == -1)""",
+    "scrolling leaves a child that fills its parent alone": """
+        p := create container(9, 9), s := create container, t := create container(5, 5)
+        set parent(s, p), fill parent(s), set parent(t, p), put slice(t, 20, 0)
+        scroll to child(p, t), assert(slice x(t) == 4 && slice x(s) == 0)""",
+    "a panel does not place a third child": """
+        p := create panel(50, 50), put slice(p, 7, 7)
+        while (child count(p) < 3) do (s := create container, set parent(s, p))
+        fill parent(s), wait, assert(slice screen x(s) == 0 && slice width(s) == 0)""",
+    "sorting changes which child a select slice shows": """
+        p := create select, s := create container, t := create container, set slice y(s, 5)
+        set parent(s, p), set parent(t, p), wait, y sort children(p), wait
+        assert(get slice visible(t) && not(get slice visible(s)))""",
     "a scroll slice clips": "assert(get slice clipping(create scroll))",
     "settings that are too low are passed over": """
         s := create grid(9, 9, 2, 2), set grid rows(s, 0), assert(get grid rows(s) == 2)
@@ -83,7 +95,7 @@ CASES = {
     "a hero in the last slot does not count as company": """
         add hero(0), swap out hero(0), delete hero(0), assert(hero by slot(1) == 0)""",
     "heroes who are not shown have invisible slices": """
-        for (i, 1, 4) do (i := add hero(0)), set caterpillar mode(off), wait
+        while (hero by slot(4)) do (add hero(0)), set caterpillar mode(off), wait
         assert(not(get slice visible(get hero slice(1))))
         assert(slice x(get hero slice by slot(4)) == -999)""",
     "the leader is drawn in front": f"""{NPC}
@@ -135,6 +147,13 @@ def test_a_hero_s_zones_are_tested_at_the_end_of_its_whole_walk():
         write zone(1, 3, 0), walk hero(0, right, 3), wait for hero(0), assert(hero x(0) == 0)
         walk hero(0, right, 4), wait for hero(0), assert(hero x(0) == 4)"""
     check(body, data=forbid_zone_1)
+
+
+def test_a_box_s_text_ends_at_its_last_line_that_is_not_blank():
+    def write(data):
+        data.boxes[1].lines = ("Hi ", "", "   ")
+
+    check("textbox text(1, 1), assert(string length(1) == 3)", data=write)
 
 
 def test_a_trace_ends_at_a_zero_byte():

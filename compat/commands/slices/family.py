@@ -289,11 +289,13 @@ def move_slice_above(game: Game, handle: int, other: int) -> None:
 @command(405)
 def y_sort_children(game: Game, handle: int) -> None:
     motion.sort(game.world.slices.find(handle), motion.BY_Y)
+    game.world.slices.disturbed = True
 
 
 @command(407)
 def sort_children(game: Game, handle: int, wipe: int = True) -> None:
     parent = game.world.slices.find(handle)
     motion.sort(parent, motion.BY_SORT_ORDER)
+    game.world.slices.disturbed = True
     for child in parent.children() if wipe else ():
         child.traits.pop("sort_order", None)

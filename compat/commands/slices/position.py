@@ -6,7 +6,7 @@ from itertools import islice
 from compat.arithmetic import clamp, wrap
 from compat.commands.declare import Inline, command
 from compat.core.until import awaiting
-from compat.data.slices import MAP_LAYER, SPRITE, TEXT
+from compat.data.slices import GRID, MAP_LAYER, SPRITE, TEXT
 from compat.errors import ScriptError, in_range
 from compat.game import Game
 from compat.world import camera
@@ -236,9 +236,10 @@ def _shift_into(area: Area, bounds: Area, axis: int) -> int:
 
 @command(387)
 def clamp_slice(game: Game, handle: int, within: int) -> None:
-    slice, area, bounds = game.world.slices.find(handle), _area(game, handle), _area(game, within)
+    slice, around = game.world.slices.find(handle), game.world.slices.find(within)
     if slice["fills"]:
         raise ScriptError("a slice that fills its parent cannot be moved")
+    area, bounds = area_of(slice), area_of(around)
     slice.x = wrap(slice.x + _shift_into(area, bounds, 0))
     slice.y = wrap(slice.y + _shift_into(area, bounds, 1))
 
@@ -249,10 +250,14 @@ def scroll_to_child(game: Game, handle: int, descendant: int, within_padding: in
     if parent not in sought.ancestors():
         raise ScriptError("a slice can scroll only to one that is inside it")
     area, bounds = area_of(sought), area_of(parent)
+    if parent.kind == GRID:
+        raise ScriptError("a grid cannot be scrolled")
     bounds = geometry.inside_padding(parent, bounds) if within_padding else bounds
     for child in parent.children():
-        child.x = wrap(child.x + _shift_into(area, bounds, 0))
-        child.y = wrap(child.y + _shift_into(area, bounds, 1))
+        if not geometry.fills(child, 0):
+            child.x = wrap(child.x + _shift_into(area, bounds, 0))
+        if not geometry.fills(child, 1):
+            child.y = wrap(child.y + _shift_into(area, bounds, 1))
 
 
 def _pick(game: Game, found: Iterator[Slice], number: int) -> int:

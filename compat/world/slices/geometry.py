@@ -89,6 +89,9 @@ def inside_padding(slice: Slice, area: Area) -> Area:
 def _place(slice: Slice, parent_area: Area, screen: Area) -> Area:
     parent = slice.parent
     assert parent is not None
+    if parent.kind == PANEL and index_of(slice) > 1:
+        # The engine places only two. Any more stay where they were last, which is not kept here.
+        return Area(0, 0, slice.width, slice.height)
     support = _support(parent, parent_area, slice)
     if not slice.traits:
         return Area(support.x + slice.x, support.y + slice.y, slice.width, slice.height)
