@@ -60,8 +60,7 @@ def max_(core: Core, *numbers: int) -> int:
 
 @command(232)
 def trace(core: Core, string: int) -> None:
-    # The engine prints it as a C string.
-    core.trace(get_string(core, string).partition("\0")[0])
+    core.trace(get_string(core, string))
 
 
 @command(466)

@@ -156,10 +156,6 @@ def test_a_box_s_text_ends_at_its_last_line_that_is_not_blank():
     check("textbox text(1, 1), assert(string length(1) == 3)", data=write)
 
 
-def test_a_trace_ends_at_a_zero_byte():
-    assert run_body('$1="a", append ascii(1, 0), $1+"b", trace(1)').traces == ["a"]
-
-
 def test_alt_is_seen_again_when_it_is_let_go():
     body = "suspend player, trace value(wait for key), trace value(wait for key)"
     played = run_body(body, keys="3 press key:alt", legacy=True)
