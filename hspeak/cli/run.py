@@ -40,6 +40,8 @@ class Printer(Listener):
         self._on_terminal = sys.stdout.isatty()
 
     def traced(self, text: str) -> None:
+        # The engine prints a trace as a C string.
+        text = text.partition("\0")[0]
         print("\n".join(map(printable, text.split("\n"))) if self._on_terminal else text)
 
     def faulted(self, fault: Fault) -> None:

@@ -25,6 +25,11 @@ def test_standard_output_is_only_what_scripts_trace(hspeak):
     assert hspeak("run", "main.hss", "--quiet") == (0, "café\n", "")
 
 
+def test_a_trace_is_printed_as_far_as_its_first_zero_byte(hspeak):
+    source = script('$1="a", append ascii(1, 0), $1+"b", trace(1)')
+    assert hspeak("run", "main.hss", "--quiet", main_hss=source) == (0, "a\n", "")
+
+
 def test_it_runs_as_a_program(tmp_path):
     (source := tmp_path / "my game.hss").write_text(script("trace value(1 + 1), assert(false)"))
     command = [sys.executable, "-m", "hspeak", "run", source]
