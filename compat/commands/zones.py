@@ -34,7 +34,8 @@ def read_zone(game: Game, id: int, x: int, y: int) -> bool:
 @command(481)
 def write_zone(game: Game, id: int, x: int, y: int, on: int = True) -> bool:
     zone, tile = _zone(game, id), _tile(game, x, y)
-    if on and tile not in zone.tiles and len(_zones_at(game, tile)) >= _MOST_AT_A_TILE:
+    crowded = on and len(game.world.map.zones) > _MOST_AT_A_TILE
+    if crowded and tile not in zone.tiles and len(_zones_at(game, tile)) >= _MOST_AT_A_TILE:
         raise ScriptError(f"{_MOST_AT_A_TILE} zones overlap at {x},{y} already, which is the limit")
     tiles = zone.tiles = zone.tiles if isinstance(zone.tiles, set) else set(zone.tiles)
     (tiles.add if on else tiles.discard)(tile)

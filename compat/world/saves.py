@@ -30,6 +30,8 @@ _SCRIPT_WORDS = (General.GAME_OVER_SCRIPT, General.LOAD_GAME_SCRIPT)
 _SAVED_SUSPENSIONS = (1 << 10) - 1
 # What a box can give in place of a slot.
 _LAST_SLOT, _QUIT = -1, -3
+# Most globals are never touched, and comparing a stretch of them is quicker than searching it.
+_UNUSED = [0] * 500
 
 
 @record()
@@ -48,8 +50,12 @@ def is_used(game: Game, slot: int) -> bool:
 
 
 def globals_in_use(game: Game, first: int = 0, last: int = GLOBALS - 1) -> dict[int, int]:
-    values = game.globals[first : last + 1]
-    return dict(zip(compress(count(first), values), filter(None, values), strict=True))
+    found: dict[int, int] = {}
+    for start in range(first, last + 1, len(_UNUSED)):
+        values = game.globals[start : min(start + len(_UNUSED), last + 1)]
+        if values != _UNUSED:
+            found.update(zip(compress(count(start), values), filter(None, values), strict=True))
+    return found
 
 
 def save(game: Game, slot: int) -> None:

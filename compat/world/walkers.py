@@ -64,9 +64,12 @@ class Walker:
         self.dx = self.dy = 0
 
     def advance(self, speed: int) -> None:
-        step_x, step_y = clamp(self.dx, -speed, speed), clamp(self.dy, -speed, speed)
-        self.x, self.dx = self.x + step_x, self.dx - step_x
-        self.y, self.dy = self.y + step_y, self.dy - step_y
+        if self.dx:
+            step = clamp(self.dx, -speed, speed)
+            self.x, self.dx = self.x + step, self.dx - step
+        if self.dy:
+            step = clamp(self.dy, -speed, speed)
+            self.y, self.dy = self.y + step, self.dy - step
 
     def count_stillness(self, x: int, y: int) -> None:
         """It began this tick at this spot."""
@@ -78,6 +81,8 @@ class Walker:
 
     def keep_on(self, map: LoadedMap) -> bool:
         """Return whether it had to be stopped at the map's edge."""
+        if 0 <= self.x <= (map.width - 1) * TILE and 0 <= self.y <= (map.height - 1) * TILE:
+            return False
         x, y = map.confine(self.x, self.y, TILE)
         if x == self.x and y == self.y:
             return False
@@ -88,9 +93,11 @@ class Walker:
 
 
 def ticks_per_frame(world: World) -> int:
-    general = world.general
-    usual = round(110 / (general[General.TICK_MILLISECONDS] or 55))
-    return max(general[General.TICKS_PER_WALK_FRAME], 0) or max(usual, 1)
+    given = world.general[General.TICKS_PER_WALK_FRAME]
+    if given > 0:
+        return given
+    length = world.general[General.TICK_MILLISECONDS]
+    return 2 if length in (0, 55) else max(round(110 / length), 1)
 
 
 def frame_of(world: World, walker: Walker) -> int:

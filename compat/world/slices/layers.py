@@ -259,9 +259,11 @@ def _follow_walker(game: Game, key: int, walker: Walker | None, picture: int, pa
         holder.visible = True
     if walker is None:
         holder.x, holder.y, holder.visible = _OUT_OF_SIGHT, _OUT_OF_SIGHT, False
-    sprite = next(child for child in holder.children() if child.lookup == WALKER_SPRITE)
+    sprite = holder.first
+    if sprite is None or sprite.lookup != WALKER_SPRITE:
+        sprite = next(child for child in holder.children() if child.lookup == WALKER_SPRITE)
     # A script may replace the sprite itself, and that lasts until the walker's own picture changes.
-    if (holder.traits.get("picture"), holder["palette"]) != (picture, palette):
+    if holder.traits.get("picture") != picture or holder.traits["palette"] != palette:
         holder["picture"], sprite["set"], sprite["type"] = picture, picture, WALKABOUT
         holder["palette"] = sprite["palette"] = palette
         contents.fit_sprite(game.data.slices, sprite)
@@ -270,7 +272,7 @@ def _follow_walker(game: Game, key: int, walker: Walker | None, picture: int, pa
             _nearest_copy(world, walker) if world.map.wraps else (walker.x, walker.y)
         )
         sprite.y = world.map.settings[Setting.FOOT_OFFSET] - walker.z
-        sprite["frame"] = walker.direction * 2 + frame_of(world, walker)
+        sprite.traits["frame"] = walker.direction * 2 + frame_of(world, walker)
 
 
 def _nearest_copy(world: World, walker: Walker) -> tuple[int, int]:
