@@ -2,7 +2,6 @@
 
 import re
 import sys
-from string import ascii_lowercase, ascii_uppercase
 
 from compat.arithmetic import clamp, wrap
 from compat.commands.declare import Inline, command
@@ -13,8 +12,9 @@ MAX_STRING_LENGTH = 16 * 1024 * 1024
 
 # Adding to a string in line copies it, which is quicker than a call only if it is short.
 _IS_SHORT = "len(u := S[{0:index}]) < 1000"
-_LOWER = str.maketrans(ascii_uppercase, ascii_lowercase)
-_UPPER = str.maketrans(ascii_lowercase, ascii_uppercase)
+_LETTERS = "abcdefghijklmnopqrstuvwxyz"
+_LOWER = str.maketrans(_LETTERS.upper(), _LETTERS)
+_UPPER = str.maketrans(_LETTERS, _LETTERS.upper())
 _NUMBER = re.compile(r"\s*(-?)([0-9]+)", re.ASCII)
 _FORMAT_CODE = re.compile(r"%(.?)", re.DOTALL)
 

@@ -9,14 +9,11 @@ from hspeak.compiler import recursion
 from hspeak.compiler.collector import uncollected
 from hspeak.compiler.declarations import Declarations, EarlierIds
 from hspeak.compiler.effects import analyse
-from hspeak.compiler.late_counters import check_late_counters
 from hspeak.compiler.recipes import Recipe
 from hspeak.compiler.symbols import Constant, Operator, Scope, Script, Symbol
 from hspeak.compiler.tree import NewScript
-from hspeak.compiler.unused import check_unused
 from hspeak.syntax.diagnostics import Diagnostic, Report, TooManyErrors
 from hspeak.syntax.files import Files
-from hspeak.syntax.includes import LIBRARY_FILES, Includer
 from hspeak.syntax.source import Source
 from hspeak.syntax.tokens import Token
 
@@ -91,6 +88,11 @@ class Settings:
 
 
 def compile_program(game: Sources, library: Library, settings: Settings | None = None) -> Program:
+    # A run from the cache needs none of these.
+    from hspeak.compiler.late_counters import check_late_counters
+    from hspeak.compiler.unused import check_unused
+    from hspeak.syntax.includes import LIBRARY_FILES
+
     program, report, settings = Program(), Report(), settings or Settings()
     with suppress(TooManyErrors), recursion.unlimited(), uncollected():
         declarations = Declarations(library.symbols, report)
@@ -122,6 +124,8 @@ def compile_program(game: Sources, library: Library, settings: Settings | None =
 
 
 def _tokens(sources: Sources, provided: Collection[str], report: Report) -> list[Token]:
+    from hspeak.syntax.includes import Includer
+
     includer = Includer(sources.files, report, provided)
     tokens = []
     for text in sources.texts:
