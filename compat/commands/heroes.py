@@ -1,7 +1,7 @@
 """The heroes as they walk the map. A rank is a place in the line, from 0."""
 
 from compat.arithmetic import clamp
-from compat.commands.declare import command
+from compat.commands.declare import Inline, command
 from compat.core.until import awaiting
 from compat.data.maps import DIRECTIONS, DOWN
 from compat.data.words import Suspend
@@ -15,6 +15,10 @@ from scheduler.waits import Wait
 
 def hero_at(game: Game, rank: int) -> Hero:
     return game.world.heroes.ranks[in_range(rank, 0, RANKS - 1, "hero at rank")]
+
+
+def _tile_along(axis: str) -> Inline:
+    return Inline(f"w // {TILE}", when=f"(w := core.world.heroes.ranks[{{0:index}}].{axis}) >= 0")
 
 
 def walk(game: Game, who: str, walker: Walker, direction: int, tiles: int) -> None:
@@ -75,12 +79,12 @@ def hero_is_walking(game: Game, rank: int) -> bool:
     return hero.moving or game.world.heroes.leader.is_on_its_way
 
 
-@command(43)
+@command(43, inline=_tile_along("x"))
 def hero_x(game: Game, rank: int) -> int:
     return hero_at(game, rank).tile[0]
 
 
-@command(44)
+@command(44, inline=_tile_along("y"))
 def hero_y(game: Game, rank: int) -> int:
     return hero_at(game, rank).tile[1]
 

@@ -34,6 +34,7 @@ def traces(source, table):
     [
         "get npc id(a)",
         "npc x(a), npc y(b)",
+        "hero x(a), hero y(b), hero x(a + 1)",
         "npc extra(a, b)",
         "set npc extra(a, b, 7), npc extra(a, b)",
         "map width(a), map height(b)",
@@ -45,7 +46,7 @@ def test_world_commands_at_every_edge(call):
     tries = "\n".join(f"try({a}, {b})" for a, b in product(EDGES, EDGES))
     source = f"""
         plotscript, main, begin
-          write map block(2, 1, 9), put npc(1, -5, 30)
+          write map block(2, 1, 9), put npc(1, -5, 30), put hero(0, 45, -5)
           {tries}
           teleport to map(1, 0, 0)
           {tries}
