@@ -44,6 +44,10 @@ class Faults(Observer):
     def all(self) -> list[Fault]:
         return list(self._by_place.values())
 
+    @property
+    def has_errors(self) -> bool:
+        return any(fault.is_error for fault in self._by_place.values())
+
     def forget(self) -> None:
         self._by_place.clear()
 

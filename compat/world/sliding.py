@@ -1,6 +1,6 @@
 """Moves a box of any size across the map, pixel by pixel, until it meets a wall."""
 
-from compat.arithmetic import divide
+from compat.arithmetic import clamp, divide
 from compat.data.maps import DOWN, LEFT, RIGHT, UP
 from compat.world.maps import LoadedMap
 from compat.world.walkers import TILE
@@ -15,7 +15,7 @@ _FARTHEST = 1 << 20
 
 def slide(map: LoadedMap, start: Pair, size: Pair, go: Pair, friction: int) -> tuple[Pair, int]:
     """Return where it ends up, and a bit for the direction of each wall that it last met."""
-    go = [max(-_FARTHEST, min(each, _FARTHEST)) for each in go]
+    go = [clamp(each, -_FARTHEST, _FARTHEST) for each in go]
     while True:
         end, met = _travel(map, start, size, go)
         if not met or friction >= 100:

@@ -84,8 +84,6 @@ class Walker:
         if 0 <= self.x <= (map.width - 1) * TILE and 0 <= self.y <= (map.height - 1) * TILE:
             return False
         x, y = map.confine(self.x, self.y, TILE)
-        if x == self.x and y == self.y:
-            return False
         stopped_x, stopped_y = (not map.wraps and each for each in (x != self.x, y != self.y))
         self.x, self.dx = x, 0 if stopped_x else self.dx
         self.y, self.dy = y, 0 if stopped_y else self.dy

@@ -8,18 +8,17 @@ from random import Random
 
 from compat.game import Scene
 from compat.records import replace
-from compat.text import printable
 from hspeak.cli import scenes
 from hspeak.cli.account import unfinished_lines
-from hspeak.cli.console import FAILED, SUCCEEDED, UsageError
+from hspeak.cli.console import FAILED, SUCCEEDED, UsageError, show
 from hspeak.cli.replays import check_options, coverage, replay_lines, show_progress
 from hspeak.compiler.symbols import Script
 from hspeak.migration.comparison import Agreement, Comparer, Parting, Side
-from hspeak.migration.scripts import is_blocking
 from hspeak.playthroughs.inventing import controls_of, invent
 from hspeak.playthroughs.openings import openings
 from hspeak.playthroughs.playthrough import Playthrough
 from hspeak.playthroughs.shrinking import SLACK_TICKS, shrink
+from hspeak.scripts import is_blocking
 from hspeak.session import Setup
 from hspeak.syntax.diagnostics import counted
 
@@ -66,7 +65,7 @@ def main(options: Namespace) -> int:
         if isinstance(result, Parting)
         else _agreement_lines(result, comparer.image.scripts_run(), setup, freed, options)
     )
-    print(*map(printable, lines), sep="\n")
+    show(*lines)
     return FAILED if isinstance(result, Parting) else SUCCEEDED
 
 

@@ -7,18 +7,18 @@ from pathlib import Path
 
 from compat.data.words import Bit, read_bit
 from compat.files.rpg.bits import change_bits
-from compat.text import FileError, printable
+from compat.text import FileError
 from hspeak.cli import targets
 from hspeak.cli.advice import advice_lines, detail_lines
-from hspeak.cli.console import FAILED, SUCCEEDED, UsageError, tell
+from hspeak.cli.console import FAILED, SUCCEEDED, UsageError, show, tell
 from hspeak.cli.diagnostics import as_lines, tally
 from hspeak.cli.scenes import Names
 from hspeak.migration.advice import advise
 from hspeak.migration.caveats import caveats
 from hspeak.migration.edited_file import EditedFile
 from hspeak.migration.rewrite import Rewrite, rewrite, set_bit_in_toml
-from hspeak.migration.scripts import is_authors, is_blocking, triggerable
 from hspeak.project import GAME_FILE, is_rpg, is_url
+from hspeak.scripts import is_authors, is_blocking, triggerable
 from hspeak.syntax.diagnostics import counted
 
 
@@ -55,7 +55,7 @@ def main(options: Namespace) -> int:
         else:
             files = [*files, *set_bit_in_toml(game / GAME_FILE if game.is_dir() else game)]
     for file in files:
-        print(*map(printable, file.diff()), sep="\n")
+        show(*file.diff())
 
     # The advice gives the lines of the files as they will be left.
     shown = plan.program if options.write else program

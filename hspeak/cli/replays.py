@@ -10,8 +10,8 @@ from pathlib import Path
 from compat.files.atomic import write_atomically
 from hspeak.cli.console import UsageError
 from hspeak.compiler.program import Program
-from hspeak.migration.scripts import own_scripts
 from hspeak.playthroughs.playthrough import Playthrough
+from hspeak.scripts import own_scripts
 
 _SCENE_OPTIONS = ("game", "plotscr", "include", "start", "map", "at", "set", "free")
 _LINES_SHOWN = 12

@@ -90,5 +90,4 @@ def _run(setup: Setup, options: Namespace, *listeners: Listener) -> int:
         unfinished = [] if setup.program.is_lowered else unfinished_lines(game)
         tell(stopped_line(game, ending), *unfinished)
     tell(*tally_lines(game))
-    failed = any(fault.is_error for fault in game.faults.all)
-    return INTERRUPTED if interrupted else FAILED if failed else SUCCEEDED
+    return INTERRUPTED if interrupted else FAILED if game.faults.has_errors else SUCCEEDED

@@ -7,8 +7,6 @@ from hspeak.syntax.brackets import balance
 from hspeak.syntax.diagnostics import Report, quoted
 from hspeak.syntax.tokens import Gap, Kind, Token, closer_of, end_of_line, opens_at
 
-TRIGGER_WORDS = (Word.DEFINE_TRIGGER, Word.DEFINE_ROLE)
-
 
 @record()
 class TopBlock:

@@ -48,6 +48,14 @@ class Op(IntEnum):
 UNARY = frozenset({Op.NOT, Op.ABS, Op.SIGN, Op.SQRT})
 ASSIGNMENTS = frozenset({Op.SET_VARIABLE, Op.INCREMENT, Op.DECREMENT})
 COMPARISONS = frozenset(Op(number) for number in range(Op.EQUAL, Op.SET_VARIABLE))
+OPPOSITES: dict[int, Op] = {
+    Op.EQUAL: Op.NOT_EQUAL,
+    Op.NOT_EQUAL: Op.EQUAL,
+    Op.LESS_THAN: Op.GREATER_THAN_OR_EQUAL_TO,
+    Op.GREATER_THAN: Op.LESS_THAN_OR_EQUAL_TO,
+    Op.LESS_THAN_OR_EQUAL_TO: Op.GREATER_THAN,
+    Op.GREATER_THAN_OR_EQUAL_TO: Op.LESS_THAN,
+}
 
 
 class Word(Enum):

@@ -6,17 +6,8 @@ from compat.commands.declare import FIRST_OWN_ID
 from compat.commands.threads import BLOCKING_SCRIPT
 from hspeak.compiler import tree
 from hspeak.compiler.program import MODE_CONSTANT, Program
-from hspeak.compiler.symbols import Command, Op, Script
+from hspeak.compiler.symbols import OPPOSITES, Command, Op, Script
 from hspeak.syntax.diagnostics import Diagnostic, quoted
-
-_OPPOSITES: dict[int, Op] = {
-    Op.EQUAL: Op.NOT_EQUAL,
-    Op.NOT_EQUAL: Op.EQUAL,
-    Op.LESS_THAN: Op.GREATER_THAN_OR_EQUAL_TO,
-    Op.GREATER_THAN: Op.LESS_THAN_OR_EQUAL_TO,
-    Op.LESS_THAN_OR_EQUAL_TO: Op.GREATER_THAN,
-    Op.GREATER_THAN_OR_EQUAL_TO: Op.LESS_THAN,
-}
 
 
 def is_left_out(node: tree.Node) -> bool:
@@ -40,8 +31,8 @@ def failure_test(assertion: tree.Call) -> tree.Math | None:
     match assertion.arguments:
         case [_, value]:
             return tree.Math(assertion.span, Op.NOT, [value])
-        case [_, left, right, tree.Number(value=op)] if op in _OPPOSITES:
-            return tree.Math(assertion.span, _OPPOSITES[op], [left, right])
+        case [_, left, right, tree.Number(value=op)] if op in OPPOSITES:
+            return tree.Math(assertion.span, OPPOSITES[op], [left, right])
     return None
 
 

@@ -2,9 +2,8 @@
 
 from hspeak.compiler.symbols import Command
 from hspeak.lowering import commands
-from hspeak.lowering.routines import walk
 from hspeak.resumable import form
-from hspeak.resumable.form import Block
+from hspeak.resumable.form import Block, walk
 
 
 class Cases:

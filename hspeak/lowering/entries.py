@@ -8,9 +8,10 @@ from hspeak.lowering.calls import TIMER_TABLE
 from hspeak.lowering.code import Code, call
 from hspeak.lowering.names import PREFIX
 from hspeak.lowering.run_time_part import run_time_part
-from hspeak.lowering.survey import is_rewritten, starts_blocking
+from hspeak.lowering.survey import is_rewritten
 from hspeak.lowering.writer import FRAME, HEAP, NEW, THREAD, Writer
 from hspeak.resumable.form import Unit
+from hspeak.scripts import is_blocking
 
 #: How many of a trigger's arguments are compared to find a double, even if the script has fewer.
 _COMPARED_ARGUMENTS = 4
@@ -73,7 +74,7 @@ def write_entry(writer: Writer, script: Script) -> None:
         writer.routines.units[script],
         _parameters(writer, script, _COMPARED_ARGUMENTS),
     )
-    step, blocks = writer.names.step(unit), str(starts_blocking(script)).lower()
+    step, blocks = writer.names.step(unit), str(is_blocking(script)).lower()
     assert script.span
     with writer.script(script.span, "script", writer.names.entry(script), parameters):
         writer.variables([HEAP, NEW])

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from hspeak.compiler import tree
 from hspeak.compiler.symbols import Script
 from hspeak.lowering import commands
-from hspeak.lowering.survey import Survey, command_id, starts_blocking
+from hspeak.lowering.survey import Survey, command_id
+from hspeak.scripts import is_blocking, script_named_by
 
 #: Code that one thread runs from start to finish.
 Body = Script | tree.NewScript
@@ -18,7 +19,7 @@ class Reach:
         #: Where a thread can begin.
         self.roots: list[Body] = [*survey.triggerable, *blocks]
         self.free_roots = [
-            root for root in self.roots if not (isinstance(root, Script) and starts_blocking(root))
+            root for root in self.roots if not (isinstance(root, Script) and is_blocking(root))
         ]
         self.callees: dict[Body, set[Body]] = {}
         self._callers: dict[Body, set[Body]] = {}
@@ -61,5 +62,5 @@ def _targets(survey: Survey, call: tree.Call) -> list[Script]:
         return [call.target]
     if command_id(call) != commands.RUN_SCRIPT_BY_ID or not call.arguments:
         return []
-    named = survey.script_at(call.arguments[0])
+    named = script_named_by(survey.program, call.arguments[0])
     return [named] if named else survey.triggerable

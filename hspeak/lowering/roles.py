@@ -10,6 +10,7 @@ from compat.text import fold
 from hspeak.compiler import tree
 from hspeak.compiler.symbols import Script
 from hspeak.lowering.survey import Survey
+from hspeak.scripts import script_named_by
 
 _GAME_WORDS = {
     Trigger.NEW_GAME: General.NEW_GAME_SCRIPT,
@@ -79,7 +80,8 @@ class Roles:
                     yield Trigger.TEXT_BOX, self._script(-condition.values[0])
         for node in self._survey.nodes:
             if isinstance(node, tree.Call) and (role := _SETTERS.get(fold(node.target.spelling))):
-                yield from ((role, self._survey.script_at(each)) for each in node.arguments[-1:])
+                for last in node.arguments[-1:]:
+                    yield role, script_named_by(self._survey.program, last)
 
     def _script(self, trigger: int) -> Script | None:
         names, index = self._data.script_names, trigger - FIRST_NAMED_TRIGGER

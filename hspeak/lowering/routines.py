@@ -1,6 +1,6 @@
 """The resumable form of each script, with what this back end needs to know of it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from compat.records import record
 from hspeak.compiler import tree
@@ -9,7 +9,7 @@ from hspeak.compiler.symbols import Local, Script
 from hspeak.lowering.run_time_part import run_time_part
 from hspeak.lowering.survey import is_rewritten
 from hspeak.resumable import form
-from hspeak.resumable.form import Block, Instruction, Slot, Unit, Value
+from hspeak.resumable.form import Block, Instruction, Slot, Unit, Value, walk
 from hspeak.resumable.slots import Slots
 from hspeak.resumable.split import split
 from hspeak.resumable.statements import Lowering
@@ -117,17 +117,6 @@ def read_before_set(block: Block) -> set[int]:
         if isinstance(target := getattr(instruction, "target", None), Slot):
             known.add(target.index)
     return needed
-
-
-def walk(block: Sequence[Instruction]) -> Iterator[Instruction]:
-    pending = list(block)
-    while pending:
-        instruction = pending.pop()
-        yield instruction
-        if isinstance(instruction, form.If):
-            pending += instruction.then + instruction.otherwise
-        elif isinstance(instruction, form.Loop):
-            pending += instruction.body
 
 
 def _mentioned(body: Block) -> Iterator[int]:

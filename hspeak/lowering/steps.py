@@ -9,14 +9,14 @@ from hspeak.lowering import commands
 from hspeak.lowering.cases import Cases
 from hspeak.lowering.code import Code, call, operation
 from hspeak.lowering.names import PREFIX
-from hspeak.lowering.routines import can_stop, even, walk
+from hspeak.lowering.routines import can_stop, even
 from hspeak.lowering.run_time_part import run_time_part
 from hspeak.lowering.stops import needs_new, write_stop
 from hspeak.lowering.survey import is_rewritten
 from hspeak.lowering.variables import Variables
 from hspeak.lowering.writer import FRAME, HEAP, NEW, THREAD, Writer
 from hspeak.resumable import form
-from hspeak.resumable.form import Block, Unit, Value
+from hspeak.resumable.form import Block, Unit, Value, walk
 
 _POINT = f"{PREFIX}point"
 

@@ -7,8 +7,9 @@ from compat.data.game import GameData, trigger_key
 from compat.text import fold
 from hspeak.compiler import tree
 from hspeak.compiler.program import Program
-from hspeak.compiler.symbols import Command, Global, Script, Symbol
+from hspeak.compiler.symbols import Global, Script, Symbol
 from hspeak.lowering import commands
+from hspeak.scripts import command_of, script_named_by
 
 #: What the library's own helpers are called. Another library need not have the same ones.
 PRIVATE = "hsd:"
@@ -28,17 +29,12 @@ def every_node(block: Sequence[tree.Node]) -> Iterator[tree.Node]:
 
 
 def command_id(node: tree.Node) -> int | None:
-    is_command = isinstance(node, tree.Call) and isinstance(node.target, Command)
-    return node.target.id if isinstance(node, tree.Call) and is_command else None
+    return command.id if (command := command_of(node)) else None
 
 
 def is_rewritten(script: Script) -> bool:
     """Whether it, or the script that it lies inside, can stop."""
     return bool(script.lineage[0].effect)
-
-
-def starts_blocking(script: Script) -> bool:
-    return bool(script.body) and command_id(script.body[0]) == commands.BLOCKING_SCRIPT
 
 
 class Survey:
@@ -68,12 +64,6 @@ class Survey:
             each for each in self.nodes if isinstance(each, tree.Call) and command_id(each) in ids
         ]
 
-    def script_at(self, node: tree.Node) -> Script | None:
-        """The script that `@name` stands for."""
-        name = fold(node.span.spelling).removeprefix("@")
-        symbol = self.program.scope.find(name) if isinstance(node, tree.Id) else None
-        return symbol if isinstance(symbol, Script) else None
-
     @cached_property
     def named(self) -> set[Script]:
         """The scripts that a game can find by their names."""
@@ -85,7 +75,7 @@ class Survey:
     def triggerable(self) -> list[Script]:
         """The scripts that the game or the source shows a way to trigger."""
         found = self.named | {script for script in self.own if (script.declared_id or 0) > 0}
-        found |= {script for node in self.nodes if (script := self.script_at(node))}
+        found |= {script for node in self.nodes if (script := script_named_by(self.program, node))}
         return [script for script in self.program.scripts if script in found]
 
     @cached_property

@@ -7,10 +7,10 @@ from typing import NamedTuple
 from compat.data.game import FIRST_NAMED_TRIGGER, GameData, trigger_key
 from compat.data.words import General, Setting
 from hspeak.compiler.program import Program
-from hspeak.compiler.symbols import Global, Script
+from hspeak.compiler.symbols import Script
 from hspeak.migration.habits import Habits, Survey
 from hspeak.migration.resources import BOX, GLOBAL, NPC, SUSPEND, Resource
-from hspeak.migration.scripts import is_authors, triggerable
+from hspeak.scripts import global_spellings, is_authors, triggerable
 from hspeak.syntax.source import Span
 
 
@@ -61,8 +61,7 @@ class _Users:
 
     def __init__(self, program: Program, survey: Survey, scripts: list[Script]) -> None:
         self._survey = survey
-        symbols = (symbol for _, symbol in program.scope.items())
-        self._globals = {each.id: each.spelling for each in symbols if isinstance(each, Global)}
+        self._globals = global_spellings(program)
         self._touching: defaultdict[Resource, dict[Script, Span]] = defaultdict(dict)
         self._changing: defaultdict[Resource, dict[Script, Span]] = defaultdict(dict)
         for script in scripts:

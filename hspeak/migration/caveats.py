@@ -8,7 +8,7 @@ from compat.data.words import Bit, read_bit
 from compat.text import fold
 from hspeak.compiler import tree
 from hspeak.compiler.program import Program
-from hspeak.migration.scripts import command_of, is_authors, nodes_of, script_named_by
+from hspeak.scripts import command_of, is_authors, nodes_of, script_named_by
 
 _BUG_430 = (
     "multitasking mode ignores bit 33 (simulate bug 430), so a script that has just been "

@@ -13,8 +13,8 @@ from compat.data.words import General
 from compat.game import Game, Scene
 from compat.input.player import Player
 from compat.records import replace
-from hspeak.compiler.symbols import Global
 from hspeak.runtime.image import Image
+from hspeak.scripts import global_spellings
 from hspeak.session import Setup, advance, begin
 from scheduler.thread import Thread
 
@@ -107,8 +107,7 @@ class Comparer:
 
     def _differences(self, legacy: Game, threads: Game) -> Iterator[Difference]:
         if legacy.globals != threads.globals:
-            symbols = (symbol for _, symbol in self._setup.program.scope.items())
-            names = {it.id: f"`{it.spelling}`" for it in symbols if isinstance(it, Global)}
+            names = {id: f"`{name}`" for id, name in global_spellings(self._setup.program).items()}
             for id, pair in enumerate(zip(legacy.globals, threads.globals, strict=True)):
                 if pair[0] != pair[1]:
                     yield Difference(f"global {names.get(id, id)}", *pair)

@@ -13,7 +13,7 @@ from hspeak.compiler import recursion, tree
 from hspeak.compiler.program import Program
 from hspeak.compiler.symbols import Command, Effect, Global, Local, Script
 from hspeak.migration.resources import GLOBAL, SUSPEND, Resource, touched_by, usual_name, which
-from hspeak.migration.scripts import command_of, is_authors, script_named_by
+from hspeak.scripts import command_of, is_authors, script_named_by
 from hspeak.syntax.source import Span
 
 Places = dict[Resource, Span]

@@ -12,8 +12,8 @@ from compat.text import FileError, read_text
 from hspeak.compiler.program import MODE_CONSTANT, Program, Sources
 from hspeak.compiler.symbols import Command, Constant, Script
 from hspeak.migration.edited_file import EditedFile
-from hspeak.migration.scripts import is_authors, is_blocking, place_of, triggerable
 from hspeak.project import Project
+from hspeak.scripts import is_authors, is_blocking, place_of, triggerable
 from hspeak.syntax.diagnostics import Report
 from hspeak.syntax.files import Files
 from hspeak.syntax.lexer import lex

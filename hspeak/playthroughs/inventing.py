@@ -11,8 +11,8 @@ from compat.text import fold
 from hspeak.compiler import tree
 from hspeak.compiler.program import Program
 from hspeak.migration.resources import usual_name
-from hspeak.migration.scripts import command_of, is_authors, nodes_of
 from hspeak.playthroughs.playthrough import CLICK, HOLD, TAP, Move, Playthrough
+from hspeak.scripts import command_of, is_authors, nodes_of
 
 DIRECTIONS = ("right", "down", "left", "up")
 KEY_COMMANDS = frozenset(

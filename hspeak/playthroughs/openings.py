@@ -7,7 +7,7 @@ from compat.data.words import Setting
 from compat.game import Scene
 from hspeak.compiler.program import Program
 from hspeak.compiler.symbols import Script
-from hspeak.migration.scripts import is_authors, triggerable
+from hspeak.scripts import is_authors, triggerable
 
 
 def openings(program: Program, data: GameData) -> dict[Script, Scene]:

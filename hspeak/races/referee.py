@@ -11,11 +11,11 @@ from compat.data.words import Suspend
 from compat.game import Game
 from compat.input.player import Player
 from compat.records import replace
-from hspeak.compiler.symbols import Global
 from hspeak.races.failure import ASSERTION, DEADLOCK, ERROR, SUSPENDED, Failure
 from hspeak.races.lost_updates import WatchedGlobals
 from hspeak.races.stranding import Stranding
 from hspeak.runtime.image import Image
+from hspeak.scripts import global_spellings
 from hspeak.session import Setup, advance, begin
 from scheduler.thread import Thread
 from scheduler.waits import Wait
@@ -79,8 +79,7 @@ class Referee:
         self.setup, self.ticks = replace(setup, image=self.image, limits=limits), ticks
         #: Whether a script has looped without waiting, which makes every run far too slow.
         self.met_runaway = False
-        symbols = (symbol for _, symbol in setup.program.scope.items())
-        self.global_names = {it.id: it.spelling for it in symbols if isinstance(it, Global)}
+        self.global_names = global_spellings(setup.program)
         self._stranding = Stranding(setup.program)
 
     def judge(

@@ -10,8 +10,8 @@ from compat.world.timers import QUITS
 from hspeak.compiler import tree
 from hspeak.compiler.program import Program
 from hspeak.migration.resources import usual_name
-from hspeak.migration.scripts import command_of, nodes_of
 from hspeak.playthroughs.inventing import KEY_COMMANDS, MOUSE_COMMANDS
+from hspeak.scripts import command_of, nodes_of
 from scheduler.thread import Thread
 from scheduler.waits import Join
 

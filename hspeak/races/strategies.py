@@ -5,9 +5,9 @@ from typing import NamedTuple
 from hypothesis import strategies as st
 
 from compat.input.disorder import NEWEST_FIRST, OLDEST_FIRST, SHUFFLED
-from hspeak.migration.scripts import is_authors, own_scripts, triggerable
 from hspeak.playthroughs.inventing import DIRECTIONS, Controls, controls_of, invent
 from hspeak.playthroughs.playthrough import CLICK, HOLD, TAP, Move, Playthrough
+from hspeak.scripts import is_authors, own_scripts, triggerable
 from hspeak.session import Setup
 
 _LENGTHS = st.sampled_from((1, 5, 10, 20, 40))

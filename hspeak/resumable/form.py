@@ -7,6 +7,8 @@ routine, the number of the block at which to go on, and that routine's first `sa
 
 from __future__ import annotations
 
+from collections.abc import Iterator, Sequence
+
 from compat.records import field, record
 from hspeak.compiler.symbols import Command, Op, Script
 from hspeak.compiler.tree import NewScript
@@ -201,3 +203,14 @@ class Routine:
     saved: int
     #: Each runs on into the next.
     blocks: list[Block]
+
+
+def walk(block: Sequence[Instruction]) -> Iterator[Instruction]:
+    pending = list(block)
+    while pending:
+        instruction = pending.pop()
+        yield instruction
+        if isinstance(instruction, If):
+            pending += instruction.then + instruction.otherwise
+        elif isinstance(instruction, Loop):
+            pending += instruction.body

@@ -6,17 +6,16 @@ from types import CodeType
 from typing import NamedTuple
 
 from compat.commands.declare import Declaration
-from compat.commands.threads import BLOCKING_SCRIPT
 from compat.core.scripts import Origin, Place
 from compat.data.game import trigger_key
 from compat.text import fold
-from hspeak.compiler import tree
 from hspeak.compiler.program import Program
-from hspeak.compiler.symbols import Command, Global, Script
+from hspeak.compiler.symbols import Command, Global
 from hspeak.resumable.form import Routine, Stop, Unit
 from hspeak.resumable.lines import Lines
 from hspeak.resumable.units import Units
 from hspeak.runtime.emit import emit
+from hspeak.scripts import is_blocking
 from hspeak.syntax.source import Span
 
 
@@ -54,7 +53,7 @@ class RoutineImage:
         script, block = self.unit.script, self.unit.block
         if block:
             return Origin(f"{script.spelling}:{block.span.line}", script.id, blocking=False)
-        return Origin(script.spelling, script.id, _starts_blocking(script))
+        return Origin(script.spelling, script.id, is_blocking(script))
 
     def place_at_line(self, function: Function, line: int) -> Place:
         return self._place(function.spans[line - 1])
@@ -109,9 +108,3 @@ class Image:
         symbols = (symbol for _, symbol in self.program.scope.items())
         names = (each.spelling for each in symbols if isinstance(each, Command) and each.id == id)
         return next(names, f"command {id}")
-
-
-def _starts_blocking(script: Script) -> bool:
-    first = script.body[0] if script.body else None
-    target = first.target if isinstance(first, tree.Call) else None
-    return isinstance(target, Command) and target.id == BLOCKING_SCRIPT

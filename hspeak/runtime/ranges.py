@@ -1,6 +1,6 @@
 """Follows the range of each slot, to show where wrapping and bounds tests are needless."""
 
-from hspeak.compiler.symbols import Op
+from hspeak.compiler.symbols import OPPOSITES, Op
 from hspeak.resumable import form
 from hspeak.resumable.form import Block, Operation, Slot, Value
 from hspeak.runtime.values import Known, wrapped
@@ -13,13 +13,6 @@ _DIFFERENCES = {
     Op.GREATER_THAN: (1, None),
     Op.GREATER_THAN_OR_EQUAL_TO: (0, None),
 }
-_OPPOSITES = {
-    Op.NOT_EQUAL: Op.EQUAL,
-    Op.LESS_THAN: Op.GREATER_THAN_OR_EQUAL_TO,
-    Op.LESS_THAN_OR_EQUAL_TO: Op.GREATER_THAN,
-    Op.GREATER_THAN: Op.LESS_THAN_OR_EQUAL_TO,
-    Op.GREATER_THAN_OR_EQUAL_TO: Op.LESS_THAN,
-}
 
 
 def assuming(known: Known, condition: Value, holds: bool) -> Known:
@@ -31,7 +24,7 @@ def assuming(known: Known, condition: Value, holds: bool) -> Known:
         return assuming(known, left, not holds)
     if op is (Op.LOG_AND if holds else Op.LOG_OR):
         return assuming(assuming(known, left, holds), right, holds)
-    limits = _DIFFERENCES.get(op if holds else _OPPOSITES.get(op, Op.NOT))
+    limits = _DIFFERENCES.get(op if holds else OPPOSITES.get(op, Op.NOT))
     if limits is None or not isinstance(left, Slot):
         return dict(known)
     (_, low, high), bound = wrapped(left, known), wrapped(right, known)
@@ -51,13 +44,10 @@ def either(one: Known, other: Known) -> Known:
 
 def unchanged_by(block: Block, known: Known) -> Known:
     """What is known however much of `block` has run."""
-    known, pending = dict(known), list(block)
-    while pending and known:
-        instruction = pending.pop()
-        if isinstance(instruction, form.If):
-            pending += instruction.then + instruction.otherwise
-        elif isinstance(instruction, form.Loop):
-            pending += instruction.body
-        elif isinstance(target := getattr(instruction, "target", None), Slot):
+    known = dict(known)
+    for instruction in form.walk(block):
+        if not known:
+            break
+        if isinstance(target := getattr(instruction, "target", None), Slot):
             known.pop(target.index, None)
     return known

@@ -86,8 +86,7 @@ def _compare(path: Path, options: Options) -> Result:
     ending = play(played, options.ticks)
     transcript.flush()
     transcript.add(stopped_line(played, ending), *unfinished_lines(played), *tally_lines(played))
-    failed = any(fault.is_error for fault in played.faults.all)
-    transcript.add(f"Exit status {FAILED if failed else SUCCEEDED}")
+    transcript.add(f"Exit status {FAILED if played.faults.has_errors else SUCCEEDED}")
     return _check(path, transcript.text.getvalue(), options.update)
 
 

@@ -76,7 +76,9 @@ class _File:
         watcher = _Watcher(script)
         game = begin(setup, player, watcher)
         ending = None
-        while not (watcher.ending or ending or _has_errors(game)) and game.ticks < options.ticks:
+        while (
+            not (watcher.ending or ending or game.faults.has_errors) and game.ticks < options.ticks
+        ):
             ending = advance(game)
         warnings = [each for each in game.faults.all if not each.is_error]
         notes = [line for each in warnings for line in fault_lines(each)] + tally_lines(game)
@@ -115,12 +117,8 @@ class _Watcher(Listener):
         self.traces += text.split("\n")
 
 
-def _has_errors(game: Game) -> bool:
-    return any(fault.is_error for fault in game.faults.all)
-
-
 def _failure(game: Game, watcher: _Watcher, ending: str | None) -> list[str]:
-    if _has_errors(game):
+    if game.faults.has_errors:
         return [line for each in game.faults.all if each.is_error for line in fault_lines(each)]
     if watcher.ending and not watcher.cause:
         return []

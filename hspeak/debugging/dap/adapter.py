@@ -53,7 +53,7 @@ class Adapter:
         send = self._connection.send
         try:
             session.run()
-            failed = any(fault.is_error for fault in debugger.game.faults.all)
+            failed = debugger.game.faults.has_errors
         except FileError as error:
             send.event("output", category="stderr", output=f"error: {error}\n")
             failed = True

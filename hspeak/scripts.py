@@ -8,7 +8,7 @@ from compat.text import fold
 from hspeak.compiler import tree
 from hspeak.compiler.declarations import indexed_name
 from hspeak.compiler.program import Program
-from hspeak.compiler.symbols import Command, Script
+from hspeak.compiler.symbols import Command, Global, Script
 from hspeak.syntax.source import Span
 
 
@@ -24,6 +24,11 @@ def is_authors(script: Script) -> bool:
 def own_scripts(program: Program) -> list[Script]:
     """The author's, without subscripts."""
     return [script for script in program.scripts if is_authors(script) and not script.parent]
+
+
+def global_spellings(program: Program) -> dict[int, str]:
+    symbols = (symbol for _, symbol in program.scope.items())
+    return {each.id: each.spelling for each in symbols if isinstance(each, Global)}
 
 
 def nodes_of(program: Program, script: Script) -> Iterator[tree.Node]:
