@@ -1,12 +1,14 @@
-"""Writes a routine as a Python function, in either of two styles.
+"""Writes a routine as a Python function, in either of two styles, and its laps as more.
 
 Called, `c7(room, arguments...)` runs on Python's own stack and returns a number. If it has to
 stop, it returns a pair instead: its frame, and the `Wait` or its callee's pair.
 
 Resumed, `r7(thread)` takes up `thread.frame`, and returns a `Wait` to the scheduler.
 
-Either way the slots are Python locals, and a frame is built only at a stop. The only names are
-these: `v` slots, `c` and `r` routines, `R` their descriptions, `k` commands, and the linker's
+A lap is resumed too, but holds only one pass of a loop that waits each tick (see `laps`).
+
+In all of them the slots are Python locals, and a frame is built only at a stop. The only names
+are these: `v` slots, `c` and `r` routines, `R` their descriptions, `k` commands, and the linker's
 helpers. A script's own text gets in only as string constants.
 """
 
@@ -17,9 +19,10 @@ from compat.arithmetic import HIGHEST, LOWEST
 from compat.commands.declare import Declaration, Inline
 from hspeak.compiler.symbols import Command, Op
 from hspeak.resumable import form
-from hspeak.resumable.expressions import RUN_SCRIPT_BY_ID, WAIT
+from hspeak.resumable.expressions import RUN_SCRIPT_BY_ID
 from hspeak.resumable.form import Block, Routine, Unit, Value
 from hspeak.runtime import inlining, ranges
+from hspeak.runtime.laps import changed_by_lap, counting_step, is_lap, is_next_tick
 from hspeak.runtime.values import Known, number, test, unwrapped, wrapped
 from hspeak.syntax.source import Span
 
@@ -32,8 +35,6 @@ _COMPUTED = {
 }
 #: A counter with a smaller step and end than this cannot wrap.
 _SAFE = (1 << 30) - 1
-#: The most instructions that are worth writing twice to save a jump.
-_SHORT_TURN = 12
 
 
 class Listing(NamedTuple):
@@ -44,6 +45,10 @@ class Listing(NamedTuple):
 
 def emit(routine: Routine, resumed: bool, commands: Mapping[int, Declaration]) -> Listing:
     return _Emitter(routine, resumed, commands).function()
+
+
+def emit_lap(routine: Routine, block: int, commands: Mapping[int, Declaration]) -> Listing:
+    return _LapEmitter(routine, True, commands).lap(block)
 
 
 class _Emitter:
@@ -60,7 +65,6 @@ class _Emitter:
         self._known: Known = {}
         #: Whether every way to this point has drawn on the budget.
         self._charged = resumed
-        self._may_copy = resumed
         #: The steps of the counted loops, which Python's `for` takes for them.
         self._implied: set[form.Instruction] = set()
         self._calls_scripts = self._reads_result = False
@@ -79,7 +83,9 @@ class _Emitter:
         self._indent = 1
         if self._stops:
             self._suspend(span)
-        head = self._resumed_head() if self._resumed else self._called_head()
+        return self._listing(self._resumed_head() if self._resumed else self._called_head(), span)
+
+    def _listing(self, head: list[str], span: Span) -> Listing:
         return Listing("\n".join(head + self._lines), [span] * len(head) + self._spans)
 
     def _called_head(self) -> list[str]:
@@ -90,9 +96,9 @@ class _Emitter:
         cleared += ["pc"] * (len(routine.blocks) > 1)
         return [*head, f" {' = '.join(cleared)} = 0"] if cleared else head
 
-    def _resumed_head(self) -> list[str]:
+    def _resumed_head(self, frame: str = "thread.frame") -> list[str]:
         head = [f"def r{self._routine.unit.number}(thread):"]
-        head.append(f" me, pc, {_slots(0, self._routine.saved)} = thread.frame")
+        head.append(f" me, pc, {_slots(0, self._routine.saved)} = {frame}")
         head += [" room = thread.room"] * self._calls_scripts
         return head + [" r = thread.result"] * self._reads_result
 
@@ -242,21 +248,12 @@ class _Emitter:
 
     def _goto(self, span: Span, block: int) -> None:
         charged = block <= self._block and not self._has_just_slept()
-        target = self._routine.blocks[block]
-        if not (self._may_copy and block < self._block and _is_short_turn(target)):
-            self._line(span, f"{'next(fuel); ' * charged}pc = {block}; continue")
-            return
-        # The top of a loop that waits each tick is written again, to save searching for it.
-        if charged:
-            self._line(span, "next(fuel)")
-        here, self._block, self._may_copy = self._block, block, False
-        self._instructions(target, span)
-        self._block, self._may_copy = here, True
+        self._line(span, f"{'next(fuel); ' * charged}pc = {block}; continue")
 
     def _has_just_slept(self) -> bool:
         """Whether the only way into this block is to wake from a sleep."""
         before = self._routine.blocks[self._block - 1] if self._block else []
-        return bool(before) and _is_next_tick(before[-1]) and self._block not in self._gone_to
+        return bool(before) and is_next_tick(before[-1]) and self._block not in self._gone_to
 
     def _find_targets(self, block: Block) -> None:
         for instruction in block:
@@ -328,16 +325,24 @@ class _Emitter:
         self._line(span, f"except ScriptError: {assign}fail()")
 
     def _stopping_call(self, call: form.StoppingCall) -> None:
-        if _is_next_tick(call):
-            frame = self._frame(str(call.resume))
-            leave = f"thread.frame = {frame}; return" if self._resumed else f"return {frame},"
-            self._line(call.span, f"{leave} NEXT_TICK")
+        if is_next_tick(call):
+            self._sleep(call.span, call.resume)
             return
         self._call(call.span, "r", call.callee, call.arguments)
         self._callee_stops |= _is_script(call.callee)
         self._stop_if(
             "r.__class__ is tuple" if _is_script(call.callee) else "isinstance(r, Wait)", call
         )
+
+    def _sleep(self, span: Span, resume: int) -> None:
+        frame = self._frame(str(resume))
+        if not self._resumed:
+            self._line(span, f"return {frame}, NEXT_TICK")
+        elif is_lap(self._routine, resume):
+            self._line(span, f"thread.frame = [{frame[1:-1]}]; thread.step = me.lap({resume})")
+            self._line(span, "return NEXT_TICK")
+        else:
+            self._line(span, f"thread.frame = {frame}; return NEXT_TICK")
 
     def _stop_if(self, condition: str, stop: form.Stop) -> None:
         self._stops = True
@@ -354,28 +359,42 @@ class _Emitter:
         self._spans.append(span)
 
 
+class _LapEmitter(_Emitter):
+    def lap(self, block: int) -> Listing:
+        top, bottom = self._routine.blocks[block - 1 : block + 1]
+        span = top[-1].span
+        count = counting_step(bottom[:-1], top)
+        if count is None:
+            self._instructions(bottom[:-1] + top, span)
+        else:
+            self._instructions(bottom[:-2], span)
+            self._count(*count, block - 1)
+            self._instructions(top[1:], span)
+        return self._listing(self._resumed_head("frame = thread.frame"), span)
+
+    def _count(self, advance: form.Store, is_over: Value, top: int) -> None:
+        """A counter that needs wrapping has also passed its end, so one test serves for both."""
+        span, counter = advance.span, self._number(advance.target)
+        self._line(span, f"{counter} = {unwrapped(advance.value, self._known).text}")
+        self._learn(advance.target, None)
+        self._line(span, f"if {test(is_over, self._known)}:")
+        self._indent += 1
+        self._line(span, f"{counter} = wrap({counter})")
+        self._goto(span, top)
+        self._indent -= 1
+        self._known = ranges.assuming(self._known, is_over, False)
+
+    def _goto(self, span: Span, block: int) -> None:
+        self._line(span, f"return thread.go_on({self._frame(str(block))})")
+
+    def _sleep(self, span: Span, resume: int) -> None:
+        for index in changed_by_lap(self._routine, resume):
+            self._line(span, f"frame[{index + 2}] = v{index}")
+        self._line(span, "return NEXT_TICK")
+
+
 def _is_script(callee: Command | Unit) -> bool:
     return isinstance(callee, Unit) or callee.id == RUN_SCRIPT_BY_ID
-
-
-def _is_next_tick(call: form.Instruction) -> bool:
-    if not (isinstance(call, form.StoppingCall) and isinstance(call.callee, Command)):
-        return False
-    return call.callee.id == WAIT and call.arguments == [form.Constant(1)]
-
-
-def _is_short_turn(block: Block) -> bool:
-    return _is_next_tick(block[-1]) and _size(block) <= _SHORT_TURN
-
-
-def _size(block: Block) -> int:
-    size = len(block)
-    for instruction in block:
-        if isinstance(instruction, form.If):
-            size += _size(instruction.then) + _size(instruction.otherwise)
-        elif isinstance(instruction, form.Loop):
-            size += _SHORT_TURN
-    return size
 
 
 def _slots(first: int, end: int) -> str:

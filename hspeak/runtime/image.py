@@ -11,10 +11,10 @@ from compat.data.game import trigger_key
 from compat.text import fold
 from hspeak.compiler.program import Program
 from hspeak.compiler.symbols import Command, Global
-from hspeak.resumable.form import Routine, Stop, Unit
+from hspeak.resumable.form import Routine, Unit
 from hspeak.resumable.lines import Lines
 from hspeak.resumable.units import Units
-from hspeak.runtime.emit import emit
+from hspeak.runtime.emit import Listing, emit, emit_lap
 from hspeak.scripts import is_blocking
 from hspeak.syntax.source import Span
 
@@ -31,6 +31,7 @@ class RoutineImage:
         self._units = units
         self._commands = commands
         self._places: dict[int, Place] = {}
+        self._laps: dict[int, Function] = {}
 
     @cached_property
     def form(self) -> Routine:
@@ -38,11 +39,16 @@ class RoutineImage:
 
     @cached_property
     def called(self) -> Function:
-        return self._function(resumed=False)
+        return self._function(emit(self.form, False, self._commands))
 
     @cached_property
     def resumed(self) -> Function:
-        return self._function(resumed=True)
+        return self._function(emit(self.form, True, self._commands))
+
+    def lap(self, block: int) -> Function:
+        if block not in self._laps:
+            self._laps[block] = self._function(emit_lap(self.form, block, self._commands))
+        return self._laps[block]
 
     @property
     def has_code(self) -> bool:
@@ -55,15 +61,15 @@ class RoutineImage:
             return Origin(f"{script.spelling}:{block.span.line}", script.id, blocking=False)
         return Origin(script.spelling, script.id, is_blocking(script))
 
-    def place_at_line(self, function: Function, line: int) -> Place:
+    def place_at_line(self, code: CodeType, line: int) -> Place:
+        function = next((each for each in self._laps.values() if each.code is code), None)
+        function = function or (self.resumed if code.co_name.startswith("r") else self.called)
         return self._place(function.spans[line - 1])
 
     def place_at_block(self, block: int) -> Place:
         """Where a call stands that will go on at `block`."""
         if block not in self._places:
-            stop = self.form.blocks[block - 1][-1]
-            assert isinstance(stop, Stop) or block == 0
-            self._places[block] = self._place(stop.span)
+            self._places[block] = self._place(self.form.blocks[block - 1][-1].span)
         return self._places[block]
 
     def _place(self, span: Span) -> Place:
@@ -71,8 +77,7 @@ class RoutineImage:
         where = source.name, span.line, span.column, span.end - span.start, span.line_text
         return Place(script.spelling, script.id, *where, source.library)
 
-    def _function(self, resumed: bool) -> Function:
-        listing = emit(self.form, resumed, self._commands)
+    def _function(self, listing: Listing) -> Function:
         module = compile(listing.text, f"<script {self.unit.number}>", "exec", dont_inherit=True)
         code = next(each for each in module.co_consts if isinstance(each, CodeType))
         return Function(code, listing.spans)

@@ -31,6 +31,7 @@ class LinkedRoutine:
     def __init__(self, image: RoutineImage, linker: Linker) -> None:
         self.image = image
         self.linker = linker
+        self._laps: dict[int, Callable[[CompiledThread], Wait]] = {}
 
     @cached_property
     def call(self) -> Callable[..., Any]:
@@ -39,6 +40,11 @@ class LinkedRoutine:
     @cached_property
     def resume(self) -> Callable[[CompiledThread], Wait]:
         return self.linker.link(self.image.resumed)
+
+    def lap(self, block: int) -> Callable[[CompiledThread], Wait]:
+        if block not in self._laps:
+            self._laps[block] = self.linker.link(self.image.lap(block))
+        return self._laps[block]
 
     @cached_property
     def _variables(self) -> tuple[int, ...]:

@@ -11,8 +11,8 @@ from compat.core.scripts import Origin, Place, ScriptThread, authors_place
 from hspeak.resumable.form import Routine
 from scheduler.waits import FINISHED, Wait
 
-#: A linked routine, the block at which to go on, and the routine's saved slots.
-Frame = tuple[Any, ...]
+#: A linked routine, the block at which to go on, and the routine's saved slots. A lap's is a list.
+Frame = Sequence[Any]
 
 #: The name by which generated code can be told from any other on Python's stack.
 LINKER = "__linker__"
@@ -47,10 +47,13 @@ class CompiledThread(ScriptThread):
         if not self.callers:
             self.leftover = result if lingers else 0
             return FINISHED
-        self.frame, self.callers = self.callers[-1], self.callers[:-1]
+        frame, self.callers = self.callers[-1], self.callers[:-1]
         self.room += 1
-        resume: Callable[[CompiledThread], Wait] = self.frame[0].resume
-        self.step = resume
+        return self.go_on(frame)
+
+    def go_on(self, frame: Frame) -> Wait:
+        resume: Callable[[CompiledThread], Wait] = frame[0].resume
+        self.frame, self.step = frame, resume
         return resume(self)
 
     def release(self) -> None:
@@ -112,7 +115,6 @@ def _slots(frame: FrameType) -> tuple[Routine, Sequence[object]]:
 
 
 def _place(frame: FrameType, line: int) -> Place:
-    name = frame.f_code.co_name
-    image = frame.f_globals[LINKER].routine(int(name[1:])).image
-    place: Place = image.place_at_line(image.resumed if name[0] == "r" else image.called, line)
+    image = frame.f_globals[LINKER].routine(int(frame.f_code.co_name[1:])).image
+    place: Place = image.place_at_line(frame.f_code, line)
     return place

@@ -82,7 +82,8 @@ def _write_thread(writer: Writer, thread: Thread) -> Any:
     assert isinstance(thread, CompiledThread)
     place = authors_place(calls_of(thread))
     where = (place.file, place.line, place.column) if place else ("", 0, 0)
-    return writer.write((thread.handle, thread.origin, (*thread.callers, thread.frame), where))
+    frames = *thread.callers, tuple(thread.frame)
+    return writer.write((thread.handle, thread.origin, frames, where))
 
 
 def _write_special(state: State, routines: dict[LinkedRoutine, int], value: Any) -> Any:

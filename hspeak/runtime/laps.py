@@ -1,0 +1,60 @@
+"""Finds the loops that wait once a tick and do little else.
+
+Most switches are made by those, so a pass of one, from its `wait` round to it again, becomes a
+function of its own: a **lap**. It need not search for its block, and keeps its frame as a list in
+which it replaces only what it changes. A lap is known by the block that follows its `wait`.
+"""
+
+from hspeak.compiler.symbols import Command, Op
+from hspeak.resumable import form
+from hspeak.resumable.expressions import WAIT
+from hspeak.resumable.form import Block, Constant, Operation, Routine, Slot, Value
+
+#: Beside more instructions than this, the time saved is not worth compiling them twice.
+_LONGEST = 24
+
+
+def is_next_tick(call: form.Instruction) -> bool:
+    if not (isinstance(call, form.StoppingCall) and isinstance(call.callee, Command)):
+        return False
+    return call.callee.id == WAIT and call.arguments == [Constant(1)]
+
+
+def is_lap(routine: Routine, block: int) -> bool:
+    """Whether `block`, which follows a `wait`, goes straight back to the block of that `wait`."""
+    bottom = routine.blocks[block]
+    if not (bottom and isinstance(bottom[-1], form.Goto) and bottom[-1].block == block - 1):
+        return False
+    instructions = _instructions(routine, block)
+    # Scratch slots are lost on leaving a lap, and only at the loop's two ends is none in use.
+    targets = {each.block for each in instructions if isinstance(each, form.Goto)}
+    return len(instructions) <= _LONGEST and targets <= {block - 1, block + 1}
+
+
+def changed_by_lap(routine: Routine, block: int) -> list[int]:
+    """The saved slots that it may store to."""
+    targets = (getattr(each, "target", None) for each in _instructions(routine, block))
+    changed = {each.index for each in targets if isinstance(each, Slot)}
+    return sorted(index for index in changed if index < routine.saved)
+
+
+def counting_step(bottom: Block, top: Block) -> tuple[form.Store, Value] | None:
+    """The step and the test, if `bottom` ends by stepping a counter that `top` tests first."""
+    match bottom[-1:] + top[:1]:
+        case [
+            form.Store(
+                target=Slot() as counter,
+                value=Operation(op=Op.ADD, operands=[stepped, Constant(value=step)]),
+            ) as advance,
+            form.If(
+                condition=Operation(op=op, operands=[tested, Slot() | Constant() as last]) as over,
+                otherwise=[],
+            ),
+        ] if stepped == counter == tested != last:
+            if op is (Op.GREATER_THAN if step > 0 else Op.LESS_THAN):
+                return advance, over
+    return None
+
+
+def _instructions(routine: Routine, block: int) -> list[form.Instruction]:
+    return list(form.walk(routine.blocks[block - 1] + routine.blocks[block]))
