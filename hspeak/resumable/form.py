@@ -214,3 +214,8 @@ def walk(block: Sequence[Instruction]) -> Iterator[Instruction]:
             pending += instruction.then + instruction.otherwise
         elif isinstance(instruction, Loop):
             pending += instruction.body
+
+
+def targets(block: Sequence[Instruction]) -> set[int]:
+    """The blocks to which it can go, other than by running on."""
+    return {each.block for each in walk(block) if isinstance(each, Goto)}

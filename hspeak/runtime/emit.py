@@ -15,26 +15,14 @@ helpers. A script's own text gets in only as string constants.
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from compat.arithmetic import HIGHEST, LOWEST
-from compat.commands.declare import Declaration, Inline
-from hspeak.compiler.symbols import Command, Op
+from compat.commands.declare import Declaration
 from hspeak.resumable import form
-from hspeak.resumable.expressions import RUN_SCRIPT_BY_ID
-from hspeak.resumable.form import Block, Routine, Unit, Value
-from hspeak.runtime import inlining, ranges
+from hspeak.resumable.form import Block, Routine, Value
+from hspeak.runtime import ranges
+from hspeak.runtime.bodies import BodyWriter, is_script
 from hspeak.runtime.laps import changed_by_lap, counting_step, is_lap, is_next_tick
-from hspeak.runtime.values import Known, number, test, unwrapped, wrapped
+from hspeak.runtime.values import test, unwrapped
 from hspeak.syntax.source import Span
-
-_COMPUTED = {
-    Op.RANDOM: "random",
-    Op.EXPONENT: "exponent",
-    Op.MODULUS: "modulus",
-    Op.DIVIDE: "divide",
-    Op.SQRT: "square_root",
-}
-#: A counter with a smaller step and end than this cannot wrap.
-_SAFE = (1 << 30) - 1
 
 
 class Listing(NamedTuple):
@@ -51,27 +39,20 @@ def emit_lap(routine: Routine, block: int, commands: Mapping[int, Declaration]) 
     return _LapEmitter(routine, True, commands).lap(block)
 
 
-class _Emitter:
+class _Emitter(BodyWriter):
     def __init__(
         self, routine: Routine, resumed: bool, commands: Mapping[int, Declaration]
     ) -> None:
+        super().__init__(commands)
         self._routine = routine
-        self._resumed = resumed
-        self._commands = commands
-        self._lines: list[str] = []
-        self._spans: list[Span] = []
-        self._indent = 1
+        self._resumed = self._charged = resumed
         self._block = 0
-        self._known: Known = {}
-        #: Whether every way to this point has drawn on the budget.
-        self._charged = resumed
-        #: The steps of the counted loops, which Python's `for` takes for them.
-        self._implied: set[form.Instruction] = set()
-        self._calls_scripts = self._reads_result = False
+        #: Whether it is inside the Python loop by which a block goes back to its own start.
+        self._spinning = False
         self._stops = self._callee_stops = False
-        self._gone_to: set[int] = set()
-        for block in routine.blocks:
-            self._find_targets(block)
+        targets = [form.targets(block) for block in routine.blocks]
+        self._gone_to = set().union(*targets)
+        self._spinners = {block for block, each in enumerate(targets) if block in each}
 
     def function(self) -> Listing:
         blocks = self._routine.blocks
@@ -121,7 +102,7 @@ class _Emitter:
         if end - first == 1:
             self._block, self._known = first, {}
             self._charged = self._resumed
-            self._instructions(self._routine.blocks[first], span)
+            self._whole_block(self._routine.blocks[first], span)
             return
         middle = (first + end) // 2
         self._line(span, f"if pc < {middle}:")
@@ -130,124 +111,37 @@ class _Emitter:
         self._indent -= 1
         self._dispatch(middle, end, span)
 
-    def _instructions(self, block: Block, span: Span) -> None:
-        written = len(self._lines)
-        for instruction in block:
-            if instruction not in self._implied:
-                self._instruction(instruction)
-        if len(self._lines) == written:
-            self._line(span, "pass")
-
-    def _suite(self, span: Span, header: str, block: Block) -> None:
-        self._line(span, header)
-        self._indent += 1
-        self._instructions(block, span)
-        self._indent -= 1
+    def _whole_block(self, block: Block, span: Span) -> None:
+        """As much of it as can go back to its own start is a loop, which saves the search."""
+        here, length = self._block, 0
+        if here in self._spinners:
+            length = max(at for at, each in enumerate(block, 1) if here in form.targets([each]))
+            span, self._spinning, self._charged = block[length - 1].span, True, True
+            self._line(span, f"pc = {here}")
+            self._suite(span, "for _ in fuel:", block[:length])
+            self._line(span, " break")
+            self._line(span, f"if pc != {here}: continue")
+            self._spinning = False
+        self._instructions(block[length:], span)
 
     def _instruction(self, instruction: form.Instruction) -> None:
-        span = instruction.span
         match instruction:
-            case form.Store():
-                self._store(span, instruction.target, instruction.value)
-            case form.Call():
-                self._plain_call(instruction)
-            case form.StoppingCall():
-                self._stopping_call(instruction)
-            case form.If():
-                self._if(instruction)
-            case form.Loop():
-                self._loop(instruction)
-            case form.Jump():
-                self._line(span, "continue" if instruction.again else "break")
             case form.Goto():
-                self._goto(span, instruction.block)
+                self._goto(instruction.span, instruction.block)
             case form.Return():
                 self._return(instruction)
-            case form.Compute():
-                target = self._number(instruction.target)
-                operation = f"{_COMPUTED[instruction.op]}({self._list(instruction.operands)})"
-                self._line(span, f"try: {target} = {operation}")
-                leftover = self._number(instruction.leftover)
-                self._line(span, f"except ScriptError: fail(); {target} = {leftover}")
-                self._learn(instruction.target, None)
+            case form.StoppingCall():
+                self._stopping_call(instruction)
             case form.Start():
-                given = f"R{instruction.unit.number}, ({self._list(instruction.arguments)})"
-                identity = self._number(instruction.identity)
-                self._line(span, f"r = start({given}, {instruction.paused}, {identity})")
-                self._stop_if("r", instruction)
-            case form.Share():
-                self._line(
-                    span, f"{self._number(instruction.target)} = [{self._list(instruction.values)}]"
-                )
-                self._learn(instruction.target, None)
-            case form.Complain():
-                self._line(span, f"core.complain({instruction.message!r})")
-
-    def _store(self, span: Span, variable: form.Variable, value: Value) -> None:
-        self._reads_result |= isinstance(value, form.Result)
-        target, raw = self._number(variable), unwrapped(value, self._known)
-        self._learn(variable, raw[1:] if raw.fits else None)
-        if raw.fits:
-            self._line(span, f"{target} = {raw.text}")
-            return
-        name = target if isinstance(variable, form.Slot) else "w"
-        self._line(
-            span, f"{target} = {raw.text}" if name == target else f"{target} = w = {raw.text}"
-        )
-        self._line(span, f"if {raw.overflow(name, name)}: {target} = wrap({name})")
-
-    def _learn(self, variable: form.Variable | None, bounds: tuple[int, int] | None) -> None:
-        if isinstance(variable, form.Slot):
-            self._known[variable.index] = bounds or (LOWEST, HIGHEST)
-
-    def _if(self, branch: form.If) -> None:
-        before, charged, outcomes = self._known, self._charged, []
-        has_then = bool(branch.then or not branch.otherwise)
-        condition = test(branch.condition, before, negated=not has_then)
-        for block, holds in ((branch.then, True), (branch.otherwise, False)):
-            self._known = ranges.assuming(before, branch.condition, holds)
-            if has_then if holds else block:
-                header = "else:" if has_then and not holds else f"if {condition}:"
-                self._suite(branch.span, header, block)
-            if not (block and isinstance(block[-1], (form.Jump, form.Goto, form.Return))):
-                outcomes.append(self._known)
-            self._charged = charged
-        self._known = ranges.either(outcomes[0], outcomes[-1]) if outcomes else {}
-
-    def _loop(self, loop: form.Loop) -> None:
-        steady, charged = ranges.unchanged_by(loop.body, self._known), self._charged
-        self._charged = True
-        if loop.counted:
-            self._counted_loop(loop, loop.counted, steady)
-        else:
-            self._known = dict(steady)
-            self._suite(loop.span, "for _ in fuel:", loop.body)
-        self._known, self._charged = steady, charged
-
-    def _counted_loop(self, loop: form.Loop, counted: form.Counted, steady: Known) -> None:
-        span, given = loop.span, (counted.counter, counted.last, counted.step)
-        first, last, step = (wrapped(each, self._known) for each in given)
-        name, rises = first.text, step.low > 0
-        values = f"range({name}, {last.text} {'+-'[step.high < 0]} 1, {step.text})"
-        self._known = dict(steady)
-        falls_short = step.high < 0 and last.low + step.low >= LOWEST
-        if (rises and last.high + step.high <= HIGHEST) or falls_short:
-            low, high = (first.low, last.high) if rises else (last.low, first.high)
-            self._learn(counted.counter, (low, max(low, high)))
-            ending = f"{name} + {step.text}"
-        else:
-            usual = f"0 < {step.text} < {_SAFE} > {last.text}"
-            values = f"{values} if {usual} else" * (step.high > 0)
-            values += f" counting({name}, {last.text}, {step.text})"
-            ending = f"wrap({name} + {step.text})"
-        self._implied.add(counted.advance)
-        # The counter is set a step back, so that it ends up right even if there is no pass.
-        self._line(span, f"w = compress({values}, fuel); {name} -= {step.text}")
-        self._suite(span, f"for {name} in w:", loop.body[1:])
-        self._line(span, f"else: {name} = {ending}")
+                self._start(instruction)
+            case _:
+                super()._instruction(instruction)
 
     def _goto(self, span: Span, block: int) -> None:
-        charged = block <= self._block and not self._has_just_slept()
+        if self._spinning:
+            self._line(span, "continue" if block == self._block else f"pc = {block}; break")
+            return
+        charged = block < self._block and block not in self._spinners and not self._has_just_slept()
         self._line(span, f"{'next(fuel); ' * charged}pc = {block}; continue")
 
     def _has_just_slept(self) -> bool:
@@ -255,83 +149,26 @@ class _Emitter:
         before = self._routine.blocks[self._block - 1] if self._block else []
         return bool(before) and is_next_tick(before[-1]) and self._block not in self._gone_to
 
-    def _find_targets(self, block: Block) -> None:
-        for instruction in block:
-            if isinstance(instruction, form.Goto):
-                self._gone_to.add(instruction.block)
-            elif isinstance(instruction, form.If):
-                self._find_targets(instruction.then + instruction.otherwise)
-
     def _return(self, instruction: form.Return) -> None:
         value = self._number(instruction.value)
         if self._resumed:
             value = f"thread.leave({value}, {instruction.lingers})"
         self._line(instruction.span, f"return {value}")
 
-    def _plain_call(self, call: form.Call) -> None:
-        target = self._number(call.target) if call.target else None
-        declaration = (
-            self._commands.get(call.callee.id) if isinstance(call.callee, Command) else None
-        )
-        template = declaration and declaration.inline
-        if (
-            declaration
-            and template
-            and (found := inlining.expand(template, call.arguments, self._known))
-        ):
-            given = self._list(call.arguments[: len(declaration.defaults or ())])
-            self._in_line(call.span, target, *found, f"checked(k{declaration.id}, {given})")
-            self._learn(call.target, template.within)
-        else:
-            self._call(call.span, target, call.callee, call.arguments)
-            self._learn(call.target, None)
-
-    def _in_line(
-        self, span: Span, target: str | None, preparation: list[str], filled: Inline, call: str
-    ) -> None:
-        """Anything unusual is left to the command itself, so only it needs to know the rules."""
-        assign = f"{target} = " if target else ""
-        gives = f"{assign}{filled.gives}" if target or not filled.does else ""
-        steps = "; ".join(filter(None, [filled.does, gives]))
-        for statement in preparation:
-            self._line(span, statement)
-        if filled.when:
-            self._line(span, "try:")
-            self._line(span, f" if {filled.when}: {steps}")
-            self._line(span, f" else: {assign}{call}")
-        else:
-            self._line(span, f"try: {steps}")
-        self._line(span, f"except LookupError: {assign}{call}")
-
-    def _call(
-        self, span: Span, target: str | None, callee: Command | Unit, given: list[Value]
-    ) -> None:
-        assign = f"{target} = " if target else ""
-        if _is_script(callee):
-            # Without loops, only scripts that call others can run away.
-            assign = "next(fuel); " * (not self._charged) + assign
-            self._calls_scripts = self._charged = True
-            name = f"c{callee.number}" if isinstance(callee, Unit) else "run_by_id"
-            self._line(span, f"{assign}{name}(room - 1, {self._list(given)})")
-            return
-        assert isinstance(callee, Command)
-        declaration = self._commands.get(callee.id)
-        if declaration and declaration.defaults is not None:
-            given = given[: len(declaration.defaults)]
-        call = f"k{callee.id & 0xFFFFFFFF}({self._list(given)})"
-        if target and target != "r" and not (declaration and declaration.gives_int):
-            call = f"+({call} or 0)"
-        self._line(span, f"try: {assign}{call}")
-        self._line(span, f"except ScriptError: {assign}fail()")
+    def _start(self, start: form.Start) -> None:
+        given = f"R{start.unit.number}, ({self._list(start.arguments)})"
+        identity = self._number(start.identity)
+        self._line(start.span, f"r = start({given}, {start.paused}, {identity})")
+        self._stop_if("r", start)
 
     def _stopping_call(self, call: form.StoppingCall) -> None:
         if is_next_tick(call):
             self._sleep(call.span, call.resume)
             return
         self._call(call.span, "r", call.callee, call.arguments)
-        self._callee_stops |= _is_script(call.callee)
+        self._callee_stops |= is_script(call.callee)
         self._stop_if(
-            "r.__class__ is tuple" if _is_script(call.callee) else "isinstance(r, Wait)", call
+            "r.__class__ is tuple" if is_script(call.callee) else "isinstance(r, Wait)", call
         )
 
     def _sleep(self, span: Span, resume: int) -> None:
@@ -347,16 +184,6 @@ class _Emitter:
     def _stop_if(self, condition: str, stop: form.Stop) -> None:
         self._stops = True
         self._line(stop.span, f"if {condition}: pc = {stop.resume}; break")
-
-    def _number(self, value: Value) -> str:
-        return number(value, self._known)
-
-    def _list(self, values: list[Value]) -> str:
-        return "".join(f"{self._number(value)}, " for value in values)
-
-    def _line(self, span: Span, text: str) -> None:
-        self._lines.append(" " * self._indent + text)
-        self._spans.append(span)
 
 
 class _LapEmitter(_Emitter):
@@ -391,10 +218,6 @@ class _LapEmitter(_Emitter):
         for index in changed_by_lap(self._routine, resume):
             self._line(span, f"frame[{index + 2}] = v{index}")
         self._line(span, "return NEXT_TICK")
-
-
-def _is_script(callee: Command | Unit) -> bool:
-    return isinstance(callee, Unit) or callee.id == RUN_SCRIPT_BY_ID
 
 
 def _slots(first: int, end: int) -> str:

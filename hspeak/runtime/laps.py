@@ -25,15 +25,15 @@ def is_lap(routine: Routine, block: int) -> bool:
     bottom = routine.blocks[block]
     if not (bottom and isinstance(bottom[-1], form.Goto) and bottom[-1].block == block - 1):
         return False
-    instructions = _instructions(routine, block)
+    both = routine.blocks[block - 1] + bottom
     # Scratch slots are lost on leaving a lap, and only at the loop's two ends is none in use.
-    targets = {each.block for each in instructions if isinstance(each, form.Goto)}
-    return len(instructions) <= _LONGEST and targets <= {block - 1, block + 1}
+    return len(list(form.walk(both))) <= _LONGEST and form.targets(both) <= {block - 1, block + 1}
 
 
 def changed_by_lap(routine: Routine, block: int) -> list[int]:
     """The saved slots that it may store to."""
-    targets = (getattr(each, "target", None) for each in _instructions(routine, block))
+    both = routine.blocks[block - 1] + routine.blocks[block]
+    targets = (getattr(each, "target", None) for each in form.walk(both))
     changed = {each.index for each in targets if isinstance(each, Slot)}
     return sorted(index for index in changed if index < routine.saved)
 
@@ -54,7 +54,3 @@ def counting_step(bottom: Block, top: Block) -> tuple[form.Store, Value] | None:
             if op is (Op.GREATER_THAN if step > 0 else Op.LESS_THAN):
                 return advance, over
     return None
-
-
-def _instructions(routine: Routine, block: int) -> list[form.Instruction]:
-    return list(form.walk(routine.blocks[block - 1] + routine.blocks[block]))

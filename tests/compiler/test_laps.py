@@ -70,3 +70,11 @@ def test_a_save_holds_its_variables_as_they_are_now():
         assert after.globals["total"] == 0
         after.tick()
     assert after.globals["total"] == 21
+
+
+@pytest.mark.parametrize(("passes", "faults"), [(9000, []), (11000, ["runaway"])])
+@pytest.mark.parametrize("skip", ["if (i) then (continue), wait", "if (i == 0) then (wait)"])
+def test_each_pass_that_does_not_wait_draws_on_the_budget_once(skip, passes, faults):
+    body = f"variable(i), for (i, 1, {passes}) do (if (i, mod, 2) then (continue), {skip})"
+    run = run_body(body, limits=hspeak.Limits(budget=10_000), faults=True)
+    assert [fault.code for fault in run.faults] == faults
