@@ -7,7 +7,7 @@ from compat.game import Game, Scene
 from compat.input.player import Player
 from compat.records import record
 from compat.rules.rest import is_at_rest
-from hspeak.compiler.program import DISPATCHER, Program
+from hspeak.compiler.program import Program
 from hspeak.runtime.image import Image
 from hspeak.runtime.linker import Linker
 from scheduler.limits import Limits
@@ -71,8 +71,8 @@ def advance(game: Game) -> str | None:
 
 
 def _is_lowered_and_idle(game: Game) -> bool:
-    # Every lowered game has slices, which makes this quick to rule out.
-    if game.multitasking or not game.world.slices.special or not game.scripts.named(DISPATCHER):
+    scripts = game.scripts
+    if game.multitasking or not (isinstance(scripts, Linker) and scripts.image.is_lowered):
         return False
     from hspeak.lowering.host import attend
 

@@ -30,6 +30,8 @@ if TYPE_CHECKING:
     from compat.world.state import World
 
 _TURNS_BACK, _NEVER_TURNS = 1, 2
+#: Walkers that are further apart than this cannot be heading for the same tile.
+_REACH = 4 * TILE
 _MISSING_TYPE = NpcType()
 
 
@@ -216,10 +218,11 @@ def obstacle(world: World, npc: Npc, walk: Walker) -> Obstacle | None:
         return Obstacle.WALL
     if not npc.obstructs or world.suspended(Suspend.OBSTRUCTION):
         return None
-    goal = heading_for(map, walk)
+    goal, wraps = heading_for(map, walk), map.wraps
     for other in map.npcs.values():
         if (
-            other.visible
+            (wraps or -_REACH < other.x - walk.x < _REACH)
+            and other.visible
             and other.obstructs
             and other is not npc
             and heading_for(map, other) == goal

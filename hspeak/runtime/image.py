@@ -98,6 +98,7 @@ class Image:
         self.by_name = {fold(unit.script.spelling): unit.number for unit in startable}
         self.by_trigger_key = {trigger_key(name): at for name, at in self.by_name.items()}
         self.program = program
+        self.is_lowered = program.is_lowered
 
     def scripts_run(self) -> set[int]:
         """The ids of the scripts that any game has begun: code is made only when it is needed."""
