@@ -1,7 +1,7 @@
 """A Hypothesis strategy for programs of one thread that only compute.
 
 They have every operator and flow form, numbers from the whole 32-bit range, globals by number,
-strings and slices. Half of them also wait, in the middle of expressions.
+strings and slices. Half of them also wait, in loops and in the middle of expressions.
 """
 
 from hypothesis import strategies as st
@@ -254,7 +254,13 @@ class _Writer:
         return tree.Do((self._guard(), *self._body(depth + 1)))
 
     def _while_statement(self, depth):
-        return tree.While(self._unknown(1), (self._guard(), *self._body(depth + 1)))
+        return tree.While(self._unknown(1), self._paced(self._guard(), *self._body(depth + 1)))
+
+    def _paced(self, *body):
+        """A loop's body, which may wait once in each pass."""
+        at = self._random.randint(0, len(body))
+        waits = self._waits and self.one_in(2)
+        return (*body[:at], Call("wait", (1,)), *body[at:]) if waits else body
 
     def _switch_statement(self, depth):
         # Long runs of constant labels are what a back end would search for, or look up.
@@ -288,4 +294,4 @@ class _Writer:
         )
         body = (uses,) if self.one_in(3) else (self._saying(counter), uses, *self._body(depth + 1))
         guard = [self._guard()] if runs_away or (len(body) > 1 and self.one_in(2)) else []
-        return tree.For(counter, bounds[0], bounds[1], (*guard, *body), bounds[2])
+        return tree.For(counter, bounds[0], bounds[1], self._paced(*guard, *body), bounds[2])
