@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from hspeak.embedding.state import State
 
 _MOST_TIMERS = 10_000
+#: Looking for one instance's handler, in loop passes.
+_OFFER_COST = 20
 
 
 class Messages:
@@ -37,12 +39,12 @@ class Messages:
         self._instances.remove(self._instances.find(instance))
 
     def send_message(self, instance: int, message: str, *arguments: int) -> int:
-        with _starting():
+        with self._sending(1):
             thread = self._instances.send(self._instances.find(instance), message, arguments)
         return thread.handle if thread else 0
 
     def broadcast_message(self, message: str, *arguments: int) -> int:
-        with _starting():
+        with self._sending(len(self._instances.placed)):
             return len(self._instances.broadcast(message, arguments))
 
     def set_pulse(self, seconds: float = 0) -> None:
@@ -65,10 +67,10 @@ class Messages:
             return errand.placed
         raise ScriptError("only a placed script has timers and a pulse")
 
-
-@contextmanager
-def _starting() -> Iterator[None]:
-    try:
-        yield
-    except LimitError as error:
-        raise ScriptError(f"a handler was not started: {error}") from None
+    @contextmanager
+    def _sending(self, recipients: int) -> Iterator[None]:
+        self._state.core.scheduler.budget.charge(_OFFER_COST * recipients)
+        try:
+            yield
+        except LimitError as error:
+            raise ScriptError(f"a handler was not started: {error}") from None

@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from hspeak.embedding.state import State
 
 _FIRST_ID = 20_000
+#: In loop passes. Without it, a loop that lacks a `wait` would freeze the game for many seconds.
+_CALL_COST = 10
 _NAME = re.compile(r"[^\W\d][\w :'?]*")
 
 
@@ -67,6 +69,7 @@ class Registry:
         self._claim(spelling, lambda: HostCommand(*fixed, effect=Effect.WAITS, soft=ours), ours)
 
         def call(_core: object, *arguments: Raw) -> int | Wait:
+            state.core.scheduler.budget.charge(_CALL_COST)
             if waiter:
                 return waiter.begin(*arguments)
             result = function(*signature.convert(arguments))

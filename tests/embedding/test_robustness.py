@@ -33,6 +33,20 @@ def test_slow_work_uses_up_the_budget_sooner(make, before, work):
     assert 0 < machine.globals["passes"] <= 100_000
 
 
+@pytest.mark.parametrize(("work", "most"), [("poke", 500_000), ('broadcast message("x")', 3000)])
+def test_a_runaway_that_calls_the_host_or_broadcasts_is_stopped_sooner(make, work, most):
+    machine = make()
+    machine.command(lambda: None, "poke")
+    machine.declare_global("passes")
+    machine.load_string(f"script, deaf ()\nscript, a (while (true) do (passes += 1, {work}))")
+    for _ in range(100):
+        machine.place("deaf")
+    machine.start("a")
+    machine.tick()
+    assert machine.problems[-1].code == "runaway"
+    assert 0 < machine.globals["passes"] <= most
+
+
 def test_one_scripts_slow_work_is_not_charged_to_the_next(make):
     source = "script, a (create array(21000000))\nscript, b (variable(i), for (i, 1, 99) do ())"
     machine = make(source, limits=Limits(budget=1000))
