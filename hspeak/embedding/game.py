@@ -14,9 +14,9 @@ from compat.world import npcs
 from compat.world.state import World
 from hspeak.embedding.errors import LoadError, Problem, UsageError, unknown
 from hspeak.embedding.machine import Location, Machine
-from hspeak.embedding.sources import Loaded
+from hspeak.embedding.sources import Loaded, open_source
 from hspeak.embedding.state import State
-from hspeak.project import Compiled, blank_project, open_project
+from hspeak.project import Compiled, blank_project, is_url, open_project
 from scheduler.limits import Limits
 
 
@@ -60,7 +60,12 @@ class Game(Machine):
         if isinstance(project.scripts, Compiled):
             state.compiled = project.compile
         elif texts := project.scripts.texts:
-            state.loaded = {texts[-1].name: Loaded(texts[-1].name, project.scripts.files)}
+            name = texts[-1].name
+            state.loaded[name] = (
+                Loaded(name, project.scripts.files)
+                if is_url(name)
+                else open_source(name, None, self._include_folder)
+            )
         return state
 
     def _prepare(self) -> None:

@@ -41,12 +41,12 @@ class Machine:
         on_problem: Callable[[Problem], object] | None = None,
     ) -> None:
         """Traced lines are printed, and problems logged, unless something else is to have them."""
+        self._include_folder = None if include_folder is None else Path(include_folder).absolute()
         self._state = state = self._new_state(seed, limits)
         state.on_trace, state.on_problem = (
             on_trace or state.on_trace,
             on_problem or state.on_problem,
         )
-        self._include_folder = None if include_folder is None else Path(include_folder)
 
     def _new_state(self, seed: int, limits: Limits | None) -> State:
         state = State(Core(seed=seed, limits=limits), bare_library)

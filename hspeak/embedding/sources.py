@@ -9,18 +9,41 @@ from hspeak.syntax.files import Files, LocalFiles
 from hspeak.syntax.source import Source
 
 
-class _Confined(LocalFiles):
+class _Local(LocalFiles):
+    """Relative names keep their meaning when the host changes its current directory."""
+
+    def __init__(self, main: Path, folder: Path = Path()) -> None:
+        super().__init__(main)
+        self._here = Path.cwd()
+        self._is_relative = not main.is_absolute()
+        self._folders = list(dict.fromkeys([self._here / main.parent, self._here / folder]))
+
+    def find(self, name: str) -> str:
+        location = super().find(name)
+        return location.removeprefix(f"{self._here}{os.sep}") if self._is_relative else location
+
+    def path_to(self, location: str) -> str:
+        return str(self._here / location)
+
+    def identity(self, location: str) -> str:
+        return super().identity(self.path_to(location))
+
+    def read(self, location: str) -> str:
+        return super().read(self.path_to(location))
+
+
+class _Confined(_Local):
     """Includes must lie inside one folder, wherever links or `..` lead."""
 
     def __init__(self, main: Path, folder: Path) -> None:
-        super().__init__(main)
-        self._folders = list(dict.fromkeys([main.parent, folder]))
+        super().__init__(main, folder)
         self._folder = folder.resolve()
 
     def find(self, name: str) -> str:
         # One message for both, so that a script cannot learn what there is outside.
         try:
-            if Path(location := super().find(name)).resolve().is_relative_to(self._folder):
+            location = super().find(name)
+            if Path(self.path_to(location)).resolve().is_relative_to(self._folder):
                 return location
         except FileError:
             pass
@@ -35,7 +58,6 @@ class Loaded:
         #: Whether it has a change that could not be compiled.
         self.is_stale = False
         self._files = files
-        self._is_local = not is_url(name)
         self._given = text
         self._texts: dict[str, str] = {}
         self._stamps: dict[str, object] = {}
@@ -45,7 +67,7 @@ class Loaded:
         return Source(self.name, self.read(self.name) if self._given is None else self._given)
 
     def has_changed(self) -> bool:
-        edited = any(_stamp(location) != stamp for location, stamp in self._stamps.items())
+        edited = any(_stamp(path) != stamp for path, stamp in self._stamps.items())
         return edited or any(map(self._has_appeared, self._missing))
 
     def _has_appeared(self, name: str) -> bool:
@@ -62,7 +84,7 @@ class Loaded:
     def overlook(self, failed: "Loaded") -> None:
         """Count what a failed reload read as seen, so that it is not tried in every frame."""
         self.is_stale, self._missing = True, failed._missing
-        self._stamps = {location: _stamp(location) for location in self._stamps} | failed._stamps
+        self._stamps = {path: _stamp(path) for path in self._stamps} | failed._stamps
 
     def find(self, name: str) -> str:
         try:
@@ -76,8 +98,9 @@ class Loaded:
 
     def read(self, location: str) -> str:
         if location not in self._texts:
-            if self._is_local:
-                self._stamps[location] = _stamp(location)
+            if isinstance(self._files, _Local):
+                path = self._files.path_to(location)
+                self._stamps[path] = _stamp(path)
             self._texts[location] = self._files.read(location)
         return self._texts[location]
 
@@ -92,7 +115,7 @@ def open_source(name: str, text: str | None, folder: Path | None) -> Loaded:
     elif folder:
         files = _Confined(Path(name) if text is None else folder / "-", folder)
     else:
-        files = LocalFiles(Path(name))
+        files = _Local(Path(name))
     return Loaded(name, files, None if text is None else tidy(text, name))
 
 
@@ -100,9 +123,9 @@ def tidy(text: str, name: str) -> str:
     return decode(text.encode(errors="replace"), name)
 
 
-def _stamp(location: str) -> object:
+def _stamp(path: str) -> object:
     try:
-        status = os.stat(location)  # noqa: PTH116 (this may be polled in every frame)
+        status = os.stat(path)  # noqa: PTH116 (this may be polled in every frame)
     except (OSError, ValueError):
         return None
     return status.st_mtime_ns, status.st_size

@@ -5,7 +5,7 @@ from http.server import HTTPServer, SimpleHTTPRequestHandler
 
 import pytest
 
-from hspeak import CompileError, LoadError, UsageError
+from hspeak import CompileError, Game, LoadError, UsageError
 
 LOOP = "script, main (while (true) do (step, new script(step), run script by id(@step), wait))\n"
 
@@ -78,6 +78,30 @@ def test_includes_can_be_confined(make, tmp_path, name):
     with pytest.raises(CompileError, match="inside the folder"):
         machine.load_string(f"include, {name.format(secret=secret)}")
     assert list(machine.scripts) == ["fine"]
+
+
+def test_a_game_s_own_source_is_confined_too(tmp_path):
+    (folder := tmp_path / "mods").mkdir()
+    (tmp_path / "secret.hss").write_text("script, secret ()")
+    (folder / "main.hss").write_text("include, ../secret.hss\nplotscript, main ()")
+    with pytest.raises(CompileError, match="inside the folder"):
+        Game(folder / "main.hss", include_folder=folder).tick()
+
+
+@pytest.mark.parametrize("folder", [None, "."])
+def test_relative_paths_outlast_a_change_of_directory(make, tmp_path, monkeypatch, folder):
+    (tmp_path / "main.hss").write_text("include, part.hss")
+    (tmp_path / "part.hss").write_text("script, old ()")
+    monkeypatch.chdir(tmp_path)
+    machine = make(include_folder=folder)
+    machine.load("main.hss")
+    monkeypatch.chdir(tmp_path.parent)
+    assert not machine.reload()
+    (tmp_path / "part.hss").write_text("script, newer (read array(0, 0))")
+    assert machine.reload()
+    machine.start("newer")
+    machine.tick()
+    assert machine.problems[0].file == "part.hss"
 
 
 def test_a_download_s_includes_come_from_its_server_alone(make, tmp_path, monkeypatch):
