@@ -41,6 +41,8 @@ class Placed:
     handle: int = 0
     alarms: dict[int, Alarm] = field(default_factory=dict)
     threads: dict[Thread, None] = field(default_factory=dict)
+    #: By name, if its script had no handlers and so no variables. An edit may give it some.
+    settings: dict[str, int] = field(default_factory=dict)
 
 
 class Errand(NamedTuple):
@@ -84,12 +86,14 @@ class Instances(Observer):
         placed = Placed(script.spelling, [0] * (plan.size if plan else 0))
         placed.handle = self._state.objects.handle_of(placed)
         self.placed[placed.handle] = placed
+        named = dict(zip((fold(it.spelling) for it in script.parameters), settings, strict=True))
         try:
             if plan is None:
+                placed.settings = named
                 self._start(placed, self._state.core.scripts.thread(script.id, settings))
                 return placed
-            for parameter, value in zip(script.parameters, settings, strict=True):
-                placed.variables[plan.cells[fold(parameter.spelling)]] = value
+            for key, value in named.items():
+                placed.variables[plan.cells[key]] = value
             for handler in (BODY, "onstartup"):
                 self._run(placed, handler, ())
         except LimitError:

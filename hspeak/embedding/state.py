@@ -173,7 +173,10 @@ class State(Listener):
                 script = plan.script
                 defaults = dict(zip(script.parameters, script.defaults or (), strict=True))
                 gained = (script.layout or [])[len(placed.variables) :]
-                placed.variables += [defaults.get(each) or 0 for each in gained]
+                placed.variables += [
+                    placed.settings.get(fold(each.spelling), defaults.get(each) or 0)
+                    for each in gained
+                ]
 
     # Threads
 

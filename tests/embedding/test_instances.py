@@ -102,6 +102,19 @@ def test_an_instance_is_shared_across_a_reload_that_changes_its_variables(make, 
     assert (lines, thing["n"]) == (["n = 2, b = 9"], 3)
 
 
+def test_settings_outlast_the_edit_that_adds_a_script_s_first_handler(make, lines):
+    edited = "script, lamp, hue = 1, size = 2 (subscript, on poke (trace value(hue, size)))"
+    machine, other = make("script, lamp, hue = 1 ()"), make(edited)
+    machine.place("lamp", hue=5)
+    machine.tick()
+    other.restore(machine.save())
+    machine.reload(edited)
+    for each in (machine, other):
+        each.broadcast("poke")
+        each.tick()
+    assert lines == ["hue = 5, size = 2"] * 2
+
+
 def test_one_instance_can_be_traced(make, lines):
     machine = make("script, bell (subscript, on ring (wait(2)))")
     machine.trace(traced := machine.place("bell"))
