@@ -6,12 +6,14 @@ from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING
 
 from compat.text import fold
+from hspeak.embedding.builds import spaced
 from hspeak.embedding.errors import UsageError, unknown
 from scheduler.tasks import Task
 from scheduler.thread import Thread
 
 if TYPE_CHECKING:
     from hspeak.embedding.instances import Placed
+    from hspeak.embedding.placing import Plan
     from hspeak.embedding.state import State
 
 
@@ -67,20 +69,23 @@ class Instance(Mapping[str, int]):
         self._state.instances.remove(self._placed)
 
     def __getitem__(self, name: str) -> int:
-        return self._placed.variables[self._cells()[fold(name)]]
+        if (cell := self._cell(name)) is None:
+            raise KeyError(name)
+        return self._placed.variables[cell]
 
     def __setitem__(self, name: str, value: object) -> None:
-        if fold(name) not in self._cells():
+        if (cell := self._cell(name)) is None:
             raise unknown(f"variable in `{self.name}`", name, self)
         if isinstance(value, str):
             raise UsageError("bad-value", "a variable holds a number or a handle, not text")
-        self._placed.variables[self._cells()[fold(name)]] = self._state.number_for(value)
+        self._placed.variables[cell] = self._state.number_for(value)
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._cells())
+        plan = self._plan()
+        return (each.spelling for each in (plan.script.locals if plan else ()))
 
     def __len__(self) -> int:
-        return len(self._cells())
+        return sum(1 for _ in self)
 
     def __bool__(self) -> bool:
         return True
@@ -94,6 +99,9 @@ class Instance(Mapping[str, int]):
     def __repr__(self) -> str:
         return f"<Instance of {self.name}>"
 
-    def _cells(self) -> dict[str, int]:
-        plan = self._state.build.plans.get(fold(self.name))
-        return plan.cells if plan else {}
+    def _plan(self) -> Plan | None:
+        return self._state.build.plans.get(fold(self.name))
+
+    def _cell(self, name: str) -> int | None:
+        plan = self._plan()
+        return plan.cells.get(fold(name), plan.cells.get(spaced(name))) if plan else None

@@ -115,6 +115,13 @@ def test_settings_outlast_the_edit_that_adds_a_script_s_first_handler(make, line
     assert lines == ["hue = 5, size = 2"] * 2
 
 
+def test_variables_are_named_as_the_author_spelt_them_or_with_underscores(make):
+    machine = make("script, crate, max hp = 3 (variable(Hits Taken), subscript, on hit ())")
+    crate = machine.place("crate", max_hp=5)
+    crate["hits_taken"] = crate["max_hp"] - 1
+    assert dict(crate) == {"max hp": 5, "Hits Taken": 4}
+
+
 def test_one_instance_can_be_traced(make, lines):
     machine = make("script, bell (subscript, on ring (wait(2)))")
     machine.trace(traced := machine.place("bell"))
