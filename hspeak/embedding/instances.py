@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 #: The id under which an instance's pulse is kept among its timers. No script can name it.
 PULSE = 1 << 32
+_ON_PLACING = (BODY, "onstartup")
 
 
 class Alarm(NamedTuple):
@@ -94,7 +95,8 @@ class Instances(Observer):
                 return placed
             for key, value in named.items():
                 placed.variables[plan.cells[key]] = value
-            for handler in (BODY, "onstartup"):
+            # In legacy mode the last to be started runs first.
+            for handler in _ON_PLACING if self._state.core.multitasking else _ON_PLACING[::-1]:
                 self._run(placed, handler, ())
         except LimitError:
             self.remove(placed)

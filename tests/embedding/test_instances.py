@@ -1,6 +1,6 @@
 import pytest
 
-from hspeak import Limits, Setting, UsageError
+from hspeak import Game, Limits, Setting, UsageError
 
 LEVEL = """
 # partner: The lamp that hears of it.
@@ -120,6 +120,16 @@ def test_variables_are_named_as_the_author_spelt_them_or_with_underscores(make):
     crate = machine.place("crate", max_hp=5)
     crate["hits_taken"] = crate["max_hp"] - 1
     assert dict(crate) == {"max hp": 5, "Hits Taken": 4}
+
+
+@pytest.mark.parametrize("multitasking", [False, True])
+def test_a_script_s_own_statements_come_before_startup_in_both_modes(make, lines, multitasking):
+    source = "script, lamp (variable(hue), hue := 5, subscript, on startup (trace value(hue)))"
+    game = make(source, Game, multitasking=multitasking)
+    game.place("lamp")
+    for _ in range(2):
+        game.tick()
+    assert lines == ["hue = 5"]
 
 
 def test_one_instance_can_be_traced(make, lines):
