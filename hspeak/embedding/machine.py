@@ -19,6 +19,7 @@ from hspeak.embedding.sources import Loaded, open_source
 from hspeak.embedding.state import State
 from hspeak.embedding.variables import Globals, Strings
 from hspeak.embedding.waiting import WaitCommand
+from hspeak.syntax.diagnostics import counted
 from scheduler.limits import Limits
 from scheduler.tasks import Routine, Task, start_coroutine
 
@@ -76,7 +77,8 @@ class Machine:
         """Let scripts wait until `test` returns something true."""
         if test is None:
             return partial(self.wait_command, name=name)
-        return self.command(test if isinstance(test, WaitCommand) else WaitCommand(test), name)
+        is_plain = callable(test) and not isinstance(test, WaitCommand)
+        return self.command(WaitCommand(test) if is_plain else test, name)
 
     def add_library(self, library: object) -> None:
         """Make a command of each public method. Mark those that wait with `@WaitCommand`."""
@@ -115,10 +117,11 @@ class Machine:
         """Add the scripts of a file or an http(s) URL. Return the name to `unload` it by."""
         return self._add(fspath(source), None)
 
-    def load_string(self, text: str, name: str | None = None) -> str:
+    def load_string(self, text: str, name: Location | None = None) -> str:
         """Loading under a name that is in use replaces that source."""
         names = (f"<string {number}>" for number in range(1, len(self._state.loaded) + 2))
-        return self._add(name or next(it for it in names if it not in self._state.loaded), text)
+        name = name or next(it for it in names if it not in self._state.loaded)
+        return self._add(fspath(name), text)
 
     def unload(self, source: Location) -> None:
         """Its scripts can no longer be started, but those that are running carry on."""
@@ -174,7 +177,7 @@ class Machine:
             self._prepare()
             found = state.build.script(script)
             if len(arguments) > len(found.parameters):
-                message = f"`{found.spelling}` takes {len(found.parameters)} arguments"
+                message = f"`{found.spelling}` takes {counted(len(found.parameters), 'argument')}"
                 raise UsageError("too-many-arguments", f"{message}, not {len(arguments)}")
             names = (each.spelling for each in found.parameters)
             numbers = self._settle(script, dict(zip(names, arguments, strict=False)))

@@ -54,6 +54,8 @@ class Registry:
         self, function: Callable[..., Any], name: str | None = None, *, ours: bool = False
     ) -> None:
         """Our own leave their names free for a host or a script to take."""
+        if isinstance(function, str):
+            raise UsageError("bad-signature", f"to name a command, write `name={function!r}`")
         spelling = name or getattr(function, "__name__", "").strip("_").replace("_", " ")
         if not spelling:
             raise UsageError("bad-name", f"{function!r:.60} has no name, so give it one")
@@ -61,8 +63,11 @@ class Registry:
         waiter = Waiter(spelling, function, state) if isinstance(function, WaitCommand) else None
         signature = waiter.signature if waiter else Signature(function, state)
         needed = [key for key, each in signature.keywords.items() if each.default is each.empty]
-        if set(needed) - ({"state"} if waiter else set()) or inspect.iscoroutinefunction(function):
-            problem = "cannot be async, or need keyword arguments, since a script cannot give any"
+        if set(needed) - ({"state"} if waiter else set()):
+            problem = "cannot need keyword arguments, since a script cannot give any"
+            raise UsageError("bad-signature", f"`{spelling}` {problem}")
+        if _suspends(waiter.test if waiter else function):
+            problem = "cannot be async or a generator: one that takes time is a wait command"
             raise UsageError("bad-signature", f"`{spelling}` {problem}")
         id = _FIRST_ID + len(self.declarations)
         fixed = spelling, id, None, signature.required, signature.literals
@@ -96,6 +101,11 @@ class Registry:
         self._makers[key] = make
         if not ours:
             self._hosts.add(key)
+
+
+def _suspends(function: object) -> bool:
+    tests = inspect.iscoroutinefunction, inspect.isgeneratorfunction, inspect.isasyncgenfunction
+    return any(test(function) for test in tests)
 
 
 def _is_command(member: object) -> bool:

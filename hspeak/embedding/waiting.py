@@ -65,7 +65,8 @@ class Waiter:
     def __init__(self, name: str, command: WaitCommand, state: State) -> None:
         self.name = name
         self.state = state
-        self.signature = Signature(command._steps["test"], state)
+        self.test = command._steps["test"]
+        self.signature = Signature(self.test, state)
         self._steps = command._steps
         self._takes_state: dict[str, bool] = {}
         self._given: WeakKeyDictionary[HostWait, list[Any]] = WeakKeyDictionary()

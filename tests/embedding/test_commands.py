@@ -316,3 +316,19 @@ def test_the_host_reads_back_objects_and_names(make):
     machine.globals["big_boss"] = thing
     assert machine.lookup(machine.globals["big boss"]) is thing
     assert (list(machine.globals), machine.lookup(3)) == (["Big Boss"], None)
+
+
+@pytest.mark.parametrize("kind", ["command", "wait_command"])
+def test_a_function_that_would_never_run_is_refused(make, kind):
+    def generator():
+        yield
+
+    async def coroutine():
+        pass
+
+    register = getattr(make(), kind)
+    for function in (generator, coroutine):
+        with pytest.raises(UsageError, match="cannot be async or a generator"):
+            register(function)
+    with pytest.raises(UsageError, match="write `name='walk to'`"):
+        register("walk to")

@@ -39,6 +39,13 @@ def test_loading_can_be_repeated_and_undone(make):
         machine.start("two")
 
 
+def test_text_can_be_named_by_a_path(make, tmp_path):
+    machine, path = make(), tmp_path / "level.hss"
+    assert machine.load_string("script, one ()", path) == str(path)
+    machine.reload("script, two ()", path)
+    assert list(machine.scripts) == ["two"]
+
+
 def test_reloading_reads_only_what_has_changed_and_reports_a_mistake_once(make, tmp_path):
     def write(name, text, stamps=iter(range(1, 99))):  # noqa: B008
         (tmp_path / name).write_text(text)
