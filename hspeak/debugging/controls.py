@@ -20,7 +20,7 @@ def step_into(debugger: Debugger, thread: Thread | None) -> Motion:
 
 def step_over(debugger: Debugger, thread: Thread | None, depth: int) -> Motion:
     """On to the next line of the call that is `depth` from the innermost, or of its caller."""
-    return Over(thread, len(debugger.calls(thread)) - depth) if thread else AnyLine()
+    return Over(thread, debugger.calls(thread)[depth:]) if thread else AnyLine()
 
 
 def go_back(debugger: Debugger, tick: int | None = None) -> Back:

@@ -240,7 +240,7 @@ class Debugger(Listener):
     def _reach(self, event: int) -> None:
         thread, traps, stop = self.game.thread, self.traps, None
         if self._to_replay is None:
-            arrived = self._motion.ends_at_line(thread)
+            arrived = self._motion.ends_at_line(thread, self.lines.all[event])
             alert = self.attention or self._followed_has_ended
             if arrived or alert or traps.watches or event in traps.armed:
                 with self._at_work():

@@ -1,5 +1,9 @@
 """The ways of going on from a stop."""
 
+from collections.abc import Sequence
+
+from hspeak.debugging.calls import Call
+from hspeak.resumable.lines import Line
 from scheduler.thread import Thread
 
 
@@ -9,7 +13,7 @@ class Motion:
     #: The thread whose end leaves it with nothing to wait for.
     follows: Thread | None = None
 
-    def ends_at_line(self, thread: Thread) -> bool:
+    def ends_at_line(self, thread: Thread, line: Line) -> bool:
         return False
 
     def ends_before_tick(self, tick: int) -> bool:
@@ -17,7 +21,7 @@ class Motion:
 
 
 class AnyLine(Motion):
-    def ends_at_line(self, thread: Thread) -> bool:
+    def ends_at_line(self, thread: Thread, line: Line) -> bool:
         return True
 
 
@@ -28,20 +32,23 @@ class Step(Motion):
         self.follows = thread
         self._newest_handle = newest_handle
 
-    def ends_at_line(self, thread: Thread) -> bool:
+    def ends_at_line(self, thread: Thread, line: Line) -> bool:
         is_newborn = thread.parent is self.follows and thread.handle > self._newest_handle
         return thread is self.follows or is_newborn
 
 
 class Over(Motion):
-    """To the next line of a thread that is no more than `depth` calls deep."""
+    """To the next line of any of `calls`, which are a thread's outermost."""
 
-    def __init__(self, thread: Thread, depth: int) -> None:
+    def __init__(self, thread: Thread, calls: Sequence[Call]) -> None:
         self.follows = thread
-        self._depth = depth
+        self._depth = len(calls)
+        self._scripts = {call.place.script for call in calls}
 
-    def ends_at_line(self, thread: Thread) -> bool:
-        return thread is self.follows and thread.depth <= self._depth
+    def ends_at_line(self, thread: Thread, line: Line) -> bool:
+        # Finding the depth is slow, and the script's name rules out nearly every line.
+        could_be = thread is self.follows and line.script.spelling in self._scripts
+        return could_be and thread.depth <= self._depth
 
 
 class ToTick(Motion):

@@ -298,3 +298,8 @@ def test_the_manual_s_example_goes_as_it_says(hspeak, monkeypatch):
     typed = [line.removeprefix(PROMPT) for line in example.splitlines() if PROMPT in line]
     monkeypatch.setattr("sys.stdin", io.StringIO("\n".join(typed)))
     assert hspeak("debug", "testgames/split-up", "--quiet").out.replace("\\", "/").endswith(example)
+
+
+def test_next_goes_back_to_the_caller_and_not_into_its_next_call(debug):
+    source = in_main("trace value(one + two)\nnoop") + "\nscript, one (noop)\nscript, two (noop)"
+    assert stops(debug("break one; c; next", source)) == [(0, 1, 5), (0, 1, 3)]
