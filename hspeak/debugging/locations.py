@@ -35,9 +35,14 @@ class Locations:
         return self.at_line(*line) if line else self.at_script(text)
 
     def line_of(self, text: str, file: str | None) -> tuple[str, int]:
-        """Like `find`, but gives a file's name and a line, which need hold no statement."""
+        """Like `find`, but gives a file's name and a line, which need hold no statement.
+
+        A file's name alone stands for its first line.
+        """
         if line := self._numbered(text, file):
             return line[0].name, line[1]
+        if "." in text and not self._scripts_called(text):
+            return self.source(text).name, 1
         span = self._lines.all[self.at_script(text)[0]].span
         if span.source.name not in self.sources:
             raise Refusal(f"`{text}` was {NO_SOURCE}")

@@ -97,6 +97,8 @@ class Views:
         locations, focus = self._debugger.locations, self._focus
         if where:
             file, middle = locations.line_of(where, focus.file)
+            if middle > self._sources[file].text.count("\n"):
+                raise Refusal(f"{file} has no line {middle}")
         elif focus.listed_to:
             return focus.listed_to
         elif call := focus.call:

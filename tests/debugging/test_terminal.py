@@ -303,3 +303,9 @@ def test_the_manual_s_example_goes_as_it_says(hspeak, monkeypatch):
 def test_next_goes_back_to_the_caller_and_not_into_its_next_call(debug):
     source = in_main("trace value(one + two)\nnoop") + "\nscript, one (noop)\nscript, two (noop)"
     assert stops(debug("break one; c; next", source)) == [(0, 1, 5), (0, 1, 3)]
+
+
+def test_list_takes_a_file_and_names_the_line_that_is_not_there(debug):
+    top, beyond = debug("list main.hss; list 99")
+    assert top.startswith("     1 | global variable")
+    assert beyond == "error: main.hss has no line 99"
