@@ -14,7 +14,8 @@ class Recording:
         self._entries: dict[Entry, int] = {}
         self._patterns: dict[tuple[int, ...], int] = {}
         self._ticks: list[int] = []
-        self._this_tick: list[int] = []
+        self._this_tick: list[Entry] = []
+        self._last_tick: list[Entry] = []
         self._scenery = Scenery()
         self.ending = OUT_OF_TICKS
         self.game = begin(setup, player, Recorder(self._add))
@@ -23,9 +24,7 @@ class Recording:
         while self.game.ticks < ticks:
             ending = advance(self.game)
             self._scenery.look(self.game, len(self._ticks))
-            pattern = self._patterns.setdefault(tuple(self._this_tick), len(self._patterns))
-            self._ticks.append(pattern)
-            self._this_tick.clear()
+            self._end_tick()
             if ending:
                 self.ending = ending
                 return
@@ -53,4 +52,14 @@ class Recording:
         }
 
     def _add(self, _tick: int, entry: Entry) -> None:
-        self._this_tick.append(self._entries.setdefault(entry, len(self._entries)))
+        self._this_tick.append(entry)
+
+    def _end_tick(self) -> None:
+        # The recorder reuses entries, so comparing them is far quicker than looking them up.
+        if self._ticks and self._this_tick == self._last_tick:
+            self._ticks.append(self._ticks[-1])
+        else:
+            entries, patterns = self._entries, self._patterns
+            pattern = tuple([entries.setdefault(each, len(entries)) for each in self._this_tick])
+            self._ticks.append(patterns.setdefault(pattern, len(patterns)))
+        self._last_tick, self._this_tick = self._this_tick, []
