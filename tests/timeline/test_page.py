@@ -120,3 +120,14 @@ def test_a_thousand_scripts_over_ten_thousand_ticks(show, tmp_path):
     press(page, "Enter End p")
     expect(page.locator("#tick")).to_have_value("9500")
     expect(page.locator("#happenings .chosen").first).to_have_text("1000.worker #1001runs")
+
+
+def test_scripts_that_crowd_out_the_rest_can_be_hidden(show, tmp_path):
+    (source := tmp_path / "main.hss").write_text(
+        """plotscript, main, (new script(rain), new script(each tick), new script(boss))
+        script, rain, (), script, each tick, (), script, boss, ()"""
+    )
+    page = show(source)
+    page.fill("#filter", "-rain, -each tick")
+    press(page, "Enter ArrowDown")
+    expect(page.locator("#status")).to_contain_text("boss #4")

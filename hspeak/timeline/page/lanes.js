@@ -57,9 +57,16 @@ class Lanes {
     this.found = run.lanes;
   }
 
+  /** `text` is parts of names, between commas. A minus hides the lanes that have that part. */
   filter(text) {
     const fold = (name) => name.toLowerCase().replaceAll(" ", "");
-    this.found = this.run.lanes.filter((lane) => fold(lane.name).includes(fold(text)));
+    const parts = fold(text).split(",").filter((part) => part && part !== "-");
+    const wanted = parts.filter((part) => part[0] !== "-");
+    const hidden = parts.filter((part) => part[0] === "-").map((part) => part.slice(1));
+    this.found = this.run.lanes.filter((lane) => {
+      const has = (part) => fold(lane.name).includes(part);
+      return (!wanted.length || wanted.some(has)) && !hidden.some(has);
+    });
   }
 
   /** A real game starts a script in most ticks, so those that are out of view get no row. */
