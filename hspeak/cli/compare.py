@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
-from itertools import cycle, zip_longest
+from itertools import zip_longest
 from pathlib import Path
 from random import Random
 
@@ -14,11 +14,12 @@ from hspeak.cli.console import FAILED, SUCCEEDED, UsageError, show
 from hspeak.cli.replays import check_options, coverage, replay_lines, show_progress
 from hspeak.compiler.symbols import Script
 from hspeak.migration.comparison import Agreement, Comparer, Parting, Side
-from hspeak.playthroughs.inventing import controls_of, invent
+from hspeak.playthroughs.exploring import explore
+from hspeak.playthroughs.inventing import controls_of
 from hspeak.playthroughs.openings import openings
 from hspeak.playthroughs.playthrough import Playthrough
 from hspeak.playthroughs.shrinking import SLACK_TICKS, shrink
-from hspeak.scripts import is_blocking
+from hspeak.scripts import is_blocking, own_scripts
 from hspeak.session import Setup
 from hspeak.syntax.diagnostics import counted
 
@@ -87,11 +88,16 @@ def _explore(
 ) -> tuple[Parting | Agreement, list[str]]:
     controls, ticks = controls_of(setup.program, setup.data), 0
     progress = (lambda text: None) if options.quiet else show_progress
-    starts = cycle(_starts(setup, freed, options))
+    starts = _starts(setup, freed, options)
     for number in range(options.explore):
-        scene, replaying = next(starts)
+        # A script that has yet to run goes first, and then the one that has waited longest.
+        ran = comparer.image.scripts_run()
+        fresh = (at for at, (scene, _) in enumerate(starts) if scene and scene.script not in ran)
+        starts.append(starts.pop(next(fresh, 0)))
+        scene, replaying = starts[-1]
         progress(f"Play-through {number + 1} of {options.explore}")
-        playthrough = invent(controls, options.ticks, options.seed * 1_000_003 + number)
+        seed = options.seed * 1_000_003 + number
+        playthrough = explore(comparer.setup_for(False, scene), controls, options.ticks, seed)
         result = comparer.compare(playthrough.player(), options.ticks, scene)
         if isinstance(result, Parting):
             progress("They part. Cutting the input down...")
@@ -139,12 +145,19 @@ def _agreement_lines(
     ran = coverage(setup.program, reached)
     length = f"{result.ticks:,} tick{'s' * (result.ticks != 1)}"
     yield f"The two modes agree over {length}{runs}, which ran {ran}."
+    if options.explore and not (options.anywhere or freed) and _are_few(setup, reached):
+        yield "To reach more of them, add --anywhere."
     for script in freed:
         if script.id not in reached:
             yield (
                 f"But `{script.spelling}` never ran, so this says nothing about it. "
                 "Get there with --input, --start, or --explore and --anywhere."
             )
+
+
+def _are_few(setup: Setup, reached: set[int]) -> bool:
+    scripts = own_scripts(setup.program)
+    return sum(script.id in reached for script in scripts) < len(scripts) / 2
 
 
 def _parting_lines(parting: Parting) -> Iterator[str]:

@@ -50,17 +50,25 @@ def controls_of(program: Program, data: GameData) -> Controls:
 
 def invent(controls: Controls, ticks: int, seed: int) -> Playthrough:
     random, moves, tick = Random(seed), [], 0
-    # Each player has habits of their own, so that between them they do everything often.
-    usual = 12, 8, 1, 4 * bool(controls.keys), 3 * bool(controls.screen)
-    habits = [weight * random.choice((0.25, 1, 1, 4)) for weight in usual]
+    habits = habits_of(random, controls)
     while tick < ticks:
-        moves += (burst := _burst(random, controls, habits, tick))
+        moves += (burst := random_burst(random, controls, habits, tick))
         tick = max(move.tick + move.length for move in burst) + random.choice((0, 0, 1, 2, 9))
+    return luck(random)._replace(moves=tuple(moves))
+
+
+def habits_of(random: Random, controls: Controls) -> list[float]:
+    """Each player has their own, so that between them they do everything often."""
+    usual = 12, 8, 1, 4 * bool(controls.keys), 3 * bool(controls.screen)
+    return [weight * random.choice((0.25, 1, 1, 4)) for weight in usual]
+
+
+def luck(random: Random) -> Playthrough:
     battles = random.choices(("win", "flee", "lose"), (16, 3, 1), k=8)
-    return Playthrough(tuple(moves), tuple(battles), random.randrange(1, 1_000_000))
+    return Playthrough((), tuple(battles), random.randrange(1, 1_000_000))
 
 
-def _burst(random: Random, controls: Controls, habits: list[float], tick: int) -> list[Move]:
+def random_burst(random: Random, controls: Controls, habits: list[float], tick: int) -> list[Move]:
     match random.choices(("walk", "talk", "menu", "key", "click"), habits)[0]:
         case "walk":
             return [Move(tick, HOLD, random.choice(DIRECTIONS), random.choice((1, 3, 8, 15, 30)))]

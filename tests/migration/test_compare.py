@@ -136,3 +136,28 @@ def test_shrinking_keeps_only_what_is_needed():
         return len(uses) > 1 and uses[1] - uses[0] > 6 and dict(each.delays).get("b", 0) > 1
 
     assert str(shrink(long, fails)) == "delay b by 2\n0 press use\n7 press use\n"
+
+
+def test_exploring_reads_a_long_opening_and_then_finds_its_way_to_a_far_npc(hspeak):
+    source = """plotscript, main, begin
+          blocking script
+          variable(page)
+          for (page, 1, 50) do (show text box(1), wait for text box)
+        end
+        plotscript, hermit (blocking script)"""
+    toml = """boxes.1.text = "Long ago"
+        maps.0.doors.0 = { at = [20, 0], to = { map = 1, door = 0 } }
+        maps.1 = { doors.0.at = [0, 0], npcs.0 = { at = [9, 12], script = "hermit" } }"""
+    options = ("compare", ".", "--explore", 4, "--ticks", 800)
+    assert "ran 2 of its 2" in hspeak(*options, main_hss=source, game_toml=toml).out
+
+
+def test_anywhere_is_suggested_and_passes_over_scripts_that_have_run(hspeak):
+    source = "plotscript, main (blocking script)\n" + "".join(
+        f"plotscript, {one}{n}, called (blocking script, if (called == 0) then ({other}{n}(1)))\n"
+        for n in range(6)
+        for one, other in ("ab", "ba")
+    )
+    options = ("compare", "main.hss", "--explore", 7, "--ticks", 5)
+    assert "add --anywhere" in hspeak(*options, main_hss=source).out
+    assert "ran 13 of its 13" in hspeak(*options, "--anywhere").out
