@@ -54,7 +54,8 @@ def main(arguments: Sequence[str]) -> int:
     try:
         succeeded = _Job(options, console).run()
     except (FileError, UsageError) as error:
-        console.error(str(error))
+        for line in str(error).split("\n"):
+            console.error(line)
         succeeded = False
     console.hold_window_open(failed=not succeeded)
     return FAILED if not succeeded else WARNED if console.has_warned else SUCCEEDED

@@ -45,6 +45,11 @@ def tell(*lines: str) -> None:
     sys.stderr.write("".join(f"{printable(line)}\n" for line in lines))
 
 
+def error_lines(error: Exception) -> list[str]:
+    """A file can have several mistakes, which come a line each."""
+    return [f"error: {line}" for line in str(error).split("\n")]
+
+
 def excerpt(text: str, line: int, column: int, length: int) -> list[str]:
     """A source line, and carets under `length` characters from `column`, which counts from 1."""
     start = column - 1

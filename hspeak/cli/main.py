@@ -11,7 +11,15 @@ from importlib import import_module
 
 from compat.text import FileError, nearest
 from hspeak import __version__
-from hspeak.cli.console import FAILED, INTERRUPTED, WRONG_CALL, UsageError, prepare_streams, tell
+from hspeak.cli.console import (
+    FAILED,
+    INTERRUPTED,
+    WRONG_CALL,
+    UsageError,
+    error_lines,
+    prepare_streams,
+    tell,
+)
 
 _COMMANDS = {
     "run": "compile a game's scripts and play them, with no graphics",
@@ -42,7 +50,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         sys.stdout.flush()
         return status
     except (FileError, UsageError) as error:
-        tell(f"error: {error}")
+        tell(*error_lines(error))
         return WRONG_CALL if isinstance(error, UsageError) else FAILED
     except KeyboardInterrupt:
         return INTERRUPTED

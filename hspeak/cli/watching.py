@@ -9,7 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from compat.text import FileError
-from hspeak.cli.console import FAILED, INTERRUPTED, UsageError, tell
+from hspeak.cli.console import FAILED, INTERRUPTED, UsageError, error_lines, tell
 from hspeak.project import is_url
 
 _POLL_SECONDS = 0.3
@@ -59,7 +59,7 @@ def _until_a_change(job: Callable[[Namespace], int], options: Namespace, seen: _
     except KeyboardInterrupt:
         return INTERRUPTED
     except (FileError, UsageError) as error:
-        tell(f"error: {error}")
+        tell(*error_lines(error))
         return FAILED
 
 

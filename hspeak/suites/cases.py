@@ -10,7 +10,7 @@ from compat.data.game import GameData
 from compat.files.inputs import read_input
 from compat.input.player import Player
 from compat.text import FileError
-from hspeak.cli.console import UsageError
+from hspeak.cli.console import UsageError, error_lines
 from hspeak.cli.diagnostics import as_lines
 from hspeak.compiler.program import Program
 from hspeak.project import GAME_FILE
@@ -63,7 +63,7 @@ class Case(NamedTuple):
         try:
             return self.attempt()
         except (FileError, UsageError) as error:
-            return Result([f"error: {error}"])
+            return Result(error_lines(error))
 
 
 def compile_errors(program: Program) -> list[str]:

@@ -10,6 +10,7 @@ from compat.game import Game, Scene
 from compat.records import replace
 from compat.text import FileError, fold
 from hspeak.cli.account import fault_lines, tally_lines, unfinished_lines
+from hspeak.cli.console import error_lines
 from hspeak.compiler.expressions import OWN_ASSERTIONS
 from hspeak.compiler.program import Program, compile_program
 from hspeak.compiler.symbols import Constant, Script
@@ -30,7 +31,7 @@ def script_cases(path: Path, options: Options) -> list[Case]:
         file = _File(path, options)
         errors = compile_errors(file.program)
     except FileError as error:
-        errors = [f"error: {error}"]
+        errors = error_lines(error)
     if errors:
         return [Case(path, 1, COMPILING, partial(Result, errors))]
     return [

@@ -55,6 +55,19 @@ def test_the_message_names_the_key(toml, message):
     assert f"game.toml: {message}" in str(raised.value)
 
 
+def test_several_mistakes_are_told_at_once_and_nothing_that_only_follows_from_them():
+    toml = """maps.0.npcs.0 = { sped = 4, facing = "north-east", box = 9, at = [99, 0] }
+        maps.0.doors.0 = { at = [0, 0], to = { map = "cave", door = 5 } }
+        boxes.1 = { text = 5, set-tags = "rich" }
+        start.at = 7"""
+    with pytest.raises(FileError) as raised:
+        run("plotscript, main ()", toml)
+    assert [line.split()[1] for line in str(raised.value).splitlines()] == [
+        *(f"maps.0.npcs.0.{key}" for key in ("box", "facing", "at", "sped")),
+        *("maps.0.doors.0.to.map", "boxes.1.text", "boxes.1.set-tags", "start.at"),
+    ]
+
+
 @pytest.mark.parametrize(
     ("toml", "message"),
     [("\n[start\n", "at line 2"), ("scripts = “main.hss”", "quotes must be straight")],

@@ -40,6 +40,7 @@ _TRIGGERS = {
     "each-step": General.EACH_STEP_SCRIPT,
     "on-keypress": General.KEYPRESS_SCRIPT,
 }
+_MOST_MISTAKES = 20
 _LAST_BIT = 111
 _LAST_FORMATION = 999
 
@@ -51,7 +52,15 @@ class TomlGame(NamedTuple):
 
 
 def read_game(path: Path) -> TomlGame:
-    root = Table(_parse(path), str(path))
+    root = Table(_parse(path), str(path), [])
+    with root.carrying_on():
+        game = _read_root(root, path)
+    if root.mistakes:
+        raise FileError("\n".join([*dict.fromkeys(map(str, root.mistakes))][:_MOST_MISTAKES]))
+    return game
+
+
+def _read_root(root: Table, path: Path) -> TomlGame:
     if root.number("format", 1, 1) > FORMAT:
         raise root.error("format", f"is newer than this release of hspeak, which reads {FORMAT}")
     data = GameData()

@@ -48,7 +48,8 @@ def read_maps(root: Table, references: References) -> list[MapData]:
             _read_npc(npc, type, map, references)
         for door, entry in table.numbered("doors", 0, MAX_DOORS - 1):
             arrivals += _read_door(entry, door, map, references)
-    for table, link in arrivals:
+    # After a mistake, a link may hold a stand-in for what was meant.
+    for table, link in () if root.mistakes else arrivals:
         if link.to_door not in maps[link.to_map].doors:
             raise table.error("door", f"names door {link.to_door}, but map {link.to_map} has none")
     return maps
@@ -111,9 +112,9 @@ def _read_npc(table: Table, type: int, map: MapData, references: References) -> 
     for spot in at if several else [at]:
         if len(map.npcs) == MAX_NPCS:
             raise table.error("at", f"puts more than {MAX_NPCS} NPCs on the map")
-        map.npcs.append(
-            NpcPlacement(len(map.npcs), type, *position(table, "at", spot, map), direction)
-        )
+        with table.carrying_on():
+            x, y = position(table, "at", spot, map)
+            map.npcs.append(NpcPlacement(len(map.npcs), type, x, y, direction))
 
 
 def _read_door(

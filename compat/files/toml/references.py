@@ -57,8 +57,10 @@ class References:
         return number
 
     def one(self, kind: str, table: Table, key: str, default: int = 0) -> int:
-        value = table.get(key)
-        return default if value is None else self.resolve(kind, table, key, value)
+        if (value := table.get(key)) is not None:
+            with table.carrying_on():
+                return self.resolve(kind, table, key, value)
+        return default
 
     def script(self, table: Table, key: str) -> int:
         """A trigger for the script that `key` names; 0 if it is left out."""
@@ -67,14 +69,13 @@ class References:
 
     def tag(self, table: Table, key: str, value: object) -> int:
         """A tag's number or name. A minus sign or `not` before it means off."""
-        if not isinstance(value, str):
-            return table.as_number(key, value, -LAST_TAG, LAST_TAG)
-        off = value.lower().startswith("not ") and fold(value) not in self._names["tag"]
-        return (
-            -self.resolve("tag", table, key, value[4:])
-            if off
-            else self.resolve("tag", table, key, value)
-        )
+        with table.carrying_on():
+            if not isinstance(value, str):
+                return table.as_number(key, value, -LAST_TAG, LAST_TAG)
+            if value.lower().startswith("not ") and fold(value) not in self._names["tag"]:
+                return -self.resolve("tag", table, key, value[4:])
+            return self.resolve("tag", table, key, value)
+        return 0
 
     def two_tags(self, table: Table, key: str) -> tuple[int, int]:
         first, second, *_ = [*(self.tag(table, key, each) for each in table.items(key, 2)), 0, 0]

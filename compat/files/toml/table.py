@@ -17,7 +17,11 @@ def plain(word: str) -> str:
 
 
 class Table:
-    def __init__(self, values: Mapping[str, Any], file: str, path: str = "") -> None:
+    def __init__(
+        self, values: Mapping[str, Any], file: str, mistakes: list[FileError], path: str = ""
+    ) -> None:
+        #: The whole file's, of those that reading can go on past. Any other is raised.
+        self.mistakes = mistakes
         self._file = file
         self._path = path
         self._asked: list[str] = []
@@ -33,6 +37,13 @@ class Table:
 
     def error(self, key: str, problem: str) -> FileError:
         return FileError(f"{self.where(key)} {problem}")
+
+    @contextmanager
+    def carrying_on(self) -> Iterator[None]:
+        try:
+            yield
+        except FileError as mistake:
+            self.mistakes.append(mistake)
 
     def names(self) -> list[str]:
         return list(self._values)
@@ -58,7 +69,7 @@ class Table:
                 meant = nearest(key, self._asked)
                 known = ", ".join(dict.fromkeys(self._asked))
                 hint = f"did you mean `{meant}`?" if meant else f"the keys are {known}"
-                raise self.error(key, f"is not a key here: {hint}")
+                self.mistakes.append(self.error(key, f"is not a key here: {hint}"))
 
     def wrong(self, key: str, value: object, wanted: str) -> FileError:
         shown = str(value).lower() if isinstance(value, bool) else repr(value)
@@ -82,26 +93,32 @@ class Table:
     def number(
         self, key: str, default: int = 0, lowest: int = LOWEST, highest: int = HIGHEST
     ) -> int:
-        value = self.get(key)
-        return default if value is None else self.as_number(key, value, lowest, highest)
+        if (value := self.get(key)) is not None:
+            with self.carrying_on():
+                return self.as_number(key, value, lowest, highest)
+        return default
 
     def flag(self, key: str, default: bool = False) -> bool:
         value = self.get(key, default)
         if not isinstance(value, bool):
-            raise self.wrong(key, value, "true or false")
+            self.mistakes.append(self.wrong(key, value, "true or false"))
+            return default
         return value
 
     def text(self, key: str, default: str = "") -> str:
         value = self.get(key, default)
         if not isinstance(value, str):
-            raise self.wrong(key, value, "text in quotes")
+            self.mistakes.append(self.wrong(key, value, "text in quotes"))
+            return default
         return value
 
     def choice(self, key: str, choices: Sequence[str], default: int = 0) -> int:
         """The index of the word that was chosen."""
         value, words = self.get(key, choices[default]), [plain(each) for each in choices]
         if not isinstance(value, str) or plain(value) not in words:
-            raise self.wrong(key, value, "one of " + ", ".join(f'"{each}"' for each in choices))
+            listed = ", ".join(f'"{each}"' for each in choices)
+            self.mistakes.append(self.wrong(key, value, f"one of {listed}"))
+            return default
         return words.index(plain(value))
 
     def items(self, key: str, most: int) -> list[Any]:
@@ -125,7 +142,9 @@ class Table:
         """Read `value`, which stands at `key`, as a table."""
         if not isinstance(value, dict):
             raise self.wrong(key, value, "a table")
-        table = Table(value, self._file, f"{self._path}{self._spellings.get(key, key)}.")
+        table = Table(
+            value, self._file, self.mistakes, f"{self._path}{self._spellings.get(key, key)}."
+        )
         yield table
         table.finish()
 
