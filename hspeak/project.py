@@ -70,7 +70,7 @@ def open_project(
     if plotscr is None and is_usable(Path("plotscr.hsd")):
         plotscr = Path("plotscr.hsd")
     first = [_source(path) for path in includes]
-    if not is_url(target) and _is_game(Path(target)):
+    if not is_url(target) and is_game(Path(target)):
         if game:
             raise FileError(f"{target} is a game already, so it cannot be given another")
         if is_rpg(Path(target)):
@@ -104,7 +104,7 @@ def is_url(target: str) -> bool:
     return target.lower().startswith(("http://", "https://"))
 
 
-def _is_game(path: Path) -> bool:
+def is_game(path: Path) -> bool:
     return path.is_dir() or path.suffix.lower() in (".toml", ".rpg")
 
 

@@ -7,6 +7,8 @@ from hspeak.cli import targets
 from hspeak.cli.console import FAILED, SUCCEEDED, tell
 from hspeak.cli.diagnostics import as_json, as_lines, tally
 from hspeak.cli.progress import progress
+from hspeak.compiler.program import Program
+from hspeak.project import Project
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -16,7 +18,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def main(options: Namespace) -> int:
     with progress(lambda: "Compiling"):
-        program = targets.open_target(options).compile()
+        project = targets.open_target(options)
+        program = project.compile()
+        if program.ok and program.sources and program.wants_multitasking():
+            program = _as_shipped(program, project, options)
     if options.json:
         print(json.dumps([as_json(each) for each in program.diagnostics], indent=2))
     else:
@@ -24,3 +29,10 @@ def main(options: Namespace) -> int:
             tell(*as_lines(diagnostic), "")
         tell(f"{options.target}: {tally(program.diagnostics)}")
     return SUCCEEDED if program.ok else FAILED
+
+
+def _as_shipped(program: Program, project: Project, options: Namespace) -> Program:
+    """The editor's compile key will lower this source, so say now what that would."""
+    from hspeak.lowering.lower import lower_for_editor
+
+    return lower_for_editor(program, project.library(), project.data, targets.has_game(options))

@@ -125,22 +125,17 @@ class _Job:
     def _lower(
         self, program: Program, library: Library, data: GameData, settings: Settings
     ) -> Program:
-        from hspeak.lowering.differences import LATE_START
-        from hspeak.lowering.lower import lower
-        from hspeak.lowering.survey import is_library
+        from hspeak.lowering.lower import lower_for_editor
 
         if "b" in self._flags:
             raise UsageError("scripts that run side by side need the standard library: drop `-b`")
-        if all(map(is_library, program.scripts)):
-            return program
-        program = lower(program, library, data, settings).program
-        if not (self._options.game or Path(self._options.target).is_dir()):
-            # The editor does not tell us what the game's scripts are set to.
-            program.diagnostics = [each for each in program.diagnostics if each.code != LATE_START]
+        has_game = targets.has_game(self._options)
+        lowered = lower_for_editor(program, library, data, has_game, settings)
+        if lowered is not program and not has_game:
             self._console.say(
                 "Scripts run side by side: give the game a new-game and a load-game script"
             )
-        return program
+        return lowered
 
     def _write(self, program: Program) -> None:
         destination, flags = self._destination, self._flags

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from hspeak.project import Project, open_project
+from hspeak.project import Project, is_game, open_project
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -25,6 +25,10 @@ def is_same_file(path: Path, other: str) -> bool:
         return path.samefile(other)
     except (OSError, ValueError):
         return False
+
+
+def has_game(options: Namespace) -> bool:
+    return bool(options.game) or is_game(Path(options.target))
 
 
 def open_target(options: Namespace) -> Project:

@@ -9,7 +9,7 @@ from compat.records import replace
 from hspeak.compiler.collector import uncollected
 from hspeak.compiler.program import Library, Program, Settings, Sources, compile_program
 from hspeak.lowering.clashes import check_clashes, handle_counter
-from hspeak.lowering.differences import warn_of_differences
+from hspeak.lowering.differences import LATE_START, warn_of_differences
 from hspeak.lowering.document import Document
 from hspeak.lowering.page import Printed
 from hspeak.lowering.run_time_part import run_time_part
@@ -49,6 +49,22 @@ def lower(
     program = _compile(printed, library, settings or Settings())
     diagnostics += program.diagnostics
     return Lowered(printed.text, replace(program, diagnostics=diagnostics, sources=sources))
+
+
+def lower_for_editor(
+    original: Program,
+    library: Library,
+    data: GameData,
+    has_game: bool,
+    settings: Settings | None = None,
+) -> Program:
+    """The editor gives only a source, which may have no scripts yet, and not its game."""
+    if all(map(is_library, original.scripts)):
+        return original
+    program = lower(original, library, data, settings).program
+    if not has_game:
+        program.diagnostics = [each for each in program.diagnostics if each.code != LATE_START]
+    return program
 
 
 def _compile(printed: Printed, library: Library, settings: Settings) -> Program:

@@ -129,3 +129,12 @@ def test_the_editor_s_call_keeps_ids_and_the_source_s_positions(hspeak):
     faults = run_compiled(project.data, program, faults=True).faults
     places = [(fault.tick, str(authors_place(fault.calls))) for fault in faults]
     assert places == [(0, "game.hss:4"), (5, "game.hss:3")]
+
+
+def test_check_tells_what_lowering_would_if_the_source_sets_the_mode(hspeak):
+    source = game_with("while (true) do ()") + "\nglobal variable(50000, last)"
+    Path("game.hss").write_text(source)
+    assert hspeak("check", "game.hss") == (0, "game.hss: no errors, no warnings\n")
+    Path("game.hss").write_text(f"{ON}\n{source}")
+    status, told = hspeak("check", "game.hss")
+    assert (status, "needs global 50000" in told, "will hang the game" in told) == (1, True, True)
