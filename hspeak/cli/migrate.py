@@ -13,6 +13,7 @@ from hspeak.cli.advice import advice_lines, detail_lines
 from hspeak.cli.console import FAILED, SUCCEEDED, UsageError, show, tell
 from hspeak.cli.diagnostics import as_lines, tally
 from hspeak.cli.scenes import Names
+from hspeak.compiler.program import MODE_CONSTANT
 from hspeak.migration.advice import advise
 from hspeak.migration.caveats import caveats
 from hspeak.migration.edited_file import EditedFile
@@ -88,7 +89,11 @@ def _write(files: list[EditedFile], rpg: Path | None) -> None:
 
 def _summary(plan: Rewrite, rpg: Path | None, edits: bool, written: bool) -> Iterator[str]:
     if not plan.files:
-        yield "The source sets `multitasking` already, so its scripts are left as they are."
+        constant = plan.program.scope.find(MODE_CONSTANT)
+        where = f" ({constant.span})" if constant and constant.span else ""
+        yield f"The source sets `multitasking` already{where}, so its scripts are left as they are."
+    elif not plan.scripts:
+        yield "No script needs `blocking script`."
     else:
         verb = "now begin" + "s" * (len(plan.scripts) == 1) if written else "would begin"
         yield f"{counted(len(plan.scripts), 'more script')} {verb} with `blocking script`."
