@@ -189,7 +189,6 @@ class ExpressionBuilder:
             return self.command("exitthread", span, [])
         required = target.defaults.count(None)
         arguments = self.arguments(form, required, len(target.defaults))
-        self._pitfalls.check_call(target, arguments)
         return tree.Call(span, target, self._with_defaults(target, arguments, span))
 
     def _host_call(self, form: Form, target: HostCommand) -> tree.Node:
@@ -241,7 +240,8 @@ class ExpressionBuilder:
             return tree.NewScript(span, [call], paused=False)
         if word not in STARTS:
             message = f"`{word.value}` is a statement, and cannot be used as a value"
-            self._report.error("misplaced-word", span, message)
+            hint = self._pitfalls.split_condition(form)
+            self._report.error("misplaced-word", span, message, hint)
             self._report.hush(span)
         elif not form.bracketed:
             message = f"`{word.value}` must be followed by `begin` or `(`"

@@ -1,18 +1,49 @@
 """Warns of expressions that are legal, but seldom mean what they seem to."""
 
+from collections.abc import Iterable
+
 from compat.text import fold
 from hspeak.compiler import tree
 from hspeak.compiler.outlines import Outline
 from hspeak.compiler.resolve import Form
-from hspeak.compiler.symbols import COMPARISONS, Command, MathFunction, Op, Routine
+from hspeak.compiler.symbols import COMPARISONS, Command, MathFunction, Op, Script
 from hspeak.syntax.diagnostics import Report, quoted
 from hspeak.syntax.tokens import Gap, Kind
 
 _ORDERINGS = COMPARISONS - {Op.EQUAL, Op.NOT_EQUAL}
+_CONDITIONAL = ("if", "elseif", "while")
 _TAKE_HANDLES = {
     *("killscript", "pausescript", "resumescript", "unpausescript", "waitforscript"),
     *("scriptisrunning", "scriptispaused", "parentscript"),
 }
+_KEEP_THE_HANDLE = "keep what `new script` gives: `handle := new script({})`"
+
+
+def check_handles(script: Script, blocks: Iterable[tree.NewScript], report: Report) -> None:
+    """Ask once every script is built, since it matters whether the one that is named returns."""
+    for body in (script.body, *(block.body for block in blocks)):
+        for node in tree.walk(body):
+            match node:
+                case tree.Call(target=Command() as command, arguments=[first, *_]) if (
+                    fold(command.spelling) in _TAKE_HANDLES
+                ):
+                    _check_handle(command, first, report)
+
+
+def _check_handle(command: Command, given: tree.Node, report: Report) -> None:
+    wanted = f"{quoted(command.spelling)} takes the handle of a running script"
+    match given:
+        case tree.Id():
+            hint = _KEEP_THE_HANDLE.format("my script")
+            report.warn("id-for-handle", given.span, f"{wanted}, not an id", hint)
+        case tree.Call(target=Script() as named) if not any(map(_returns, tree.walk(named.body))):
+            message = f"{wanted}, but this runs {quoted(given.span.spelling)} and gives 0"
+            hint = _KEEP_THE_HANDLE.format(given.span.spelling)
+            report.warn("name-for-handle", given.span, message, hint)
+
+
+def _returns(node: tree.Node) -> bool:
+    return isinstance(node, tree.Return) or (isinstance(node, tree.Exit) and bool(node.value))
 
 
 class Pitfalls:
@@ -39,12 +70,12 @@ class Pitfalls:
             hint = "compare each value in full: `x == 1 || x == 2`"
             self._report.warn("constant-condition", right.token, message, hint)
 
-    def check_call(self, target: Routine, arguments: list[tree.Node]) -> None:
-        wants_handle = isinstance(target, Command) and fold(target.spelling) in _TAKE_HANDLES
-        if wants_handle and arguments and isinstance(first := arguments[0], tree.Id):
-            message = f"{quoted(target.spelling)} takes the handle of a running script, not an id"
-            hint = "keep what `new script` gives: `handle := new script(my script)`"
-            self._report.warn("id-for-handle", first.span, message, hint)
+    def split_condition(self, form: Form) -> str | None:
+        """A hint if `form` is the `if (a)` of `if (a) && (b) then`."""
+        word, following = fold(form.token.spelling), self._tokens[form.last + 1 : form.last + 2]
+        if word in _CONDITIONAL and following and following[0].text not in ("then", "do"):
+            return f"put one pair of brackets round the whole condition: `{word} (a && b)`"
+        return None
 
     def dangling_operator(self, form: Form) -> str | None:
         """A hint if `form` is `x--`, which takes the next line as its right operand."""

@@ -90,6 +90,7 @@ class Settings:
 def compile_program(game: Sources, library: Library, settings: Settings | None = None) -> Program:
     # A run from the cache needs none of these.
     from hspeak.compiler.late_counters import check_late_counters
+    from hspeak.compiler.pitfalls import check_handles
     from hspeak.compiler.unused import check_unused
     from hspeak.syntax.includes import LIBRARY_FILES
 
@@ -116,6 +117,8 @@ def compile_program(game: Sources, library: Library, settings: Settings | None =
         program.blocks = analyse(program.scripts)
         for script, blocks in program.blocks.items():
             check_late_counters(script, blocks, report)
+        for outline in layers[-1].outlines:
+            check_handles(outline.script, program.blocks.get(outline.script, ()), report)
         if settings.warns_of_unused and not report.error_count:
             check_unused(layers[-1], program.blocks, report)
     program.sources = report.sources
