@@ -46,13 +46,13 @@ class Console:
 
     def agrees(self, question: str) -> bool:
         print(printable(question), end=" (Y/N) ", flush=True)
-        answer = sys.stdin.readline() if sys.stdin else ""
+        answer = sys.stdin.readline()
         return answer.strip().lower() in ("y", "yes")
 
     def hold_window_open(self, failed: bool) -> None:
         """The editor opens a window for us that closes as we exit."""
         unwanted = "k" in self._flags or ("j" in self._flags and not (failed or self.has_warned))
-        if not unwanted and sys.stdin and sys.stdin.isatty() and sys.stdout.isatty():
+        if not unwanted and sys.stdin.isatty() and sys.stdout.isatty():
             print("[Press Any Key]", flush=True)
             _read_key()
 

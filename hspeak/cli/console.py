@@ -1,8 +1,10 @@
 """What every command has in common: its streams, its exit status, and how it quotes a source."""
 
+import os
 import sys
 from argparse import ArgumentParser
 from io import TextIOWrapper
+from pathlib import Path
 from typing import NoReturn
 from unicodedata import combining, east_asian_width
 
@@ -29,6 +31,10 @@ class RaisingParser(ArgumentParser):
 
 def prepare_streams() -> None:
     """A redirected stream on Windows has a code page, which cannot hold every script's text."""
+    # Python has None for a stream that was closed when it started.
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:
+            setattr(sys, name, Path(os.devnull).open(mode))  # noqa: SIM115 (open until exit)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")

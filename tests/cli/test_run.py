@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from io import StringIO
 from pathlib import Path
 
 import pytest
@@ -172,3 +173,14 @@ def test_assert_needs_no_set_up_and_the_script_goes_on(hspeak):
 def test_a_script_cannot_send_control_codes_through_the_account(hspeak):
     err = hspeak("run", "main.hss", main_hss=script('trace($0="\\x1b[2J")')).err
     assert "traces: \ufffd[2J" in err
+
+
+@pytest.mark.parametrize("stream", ["stdin", "stdout", "stderr"])
+@pytest.mark.parametrize("command", ["run", "debug"])
+def test_a_closed_stream_is_as_good_as_an_empty_one(hspeak, monkeypatch, command, stream):
+    monkeypatch.setattr(sys, "stdin", StringIO())
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, stream, None)
+        status = hspeak(command, "main.hss", main_hss="plotscript, main (trace value(1))").status
+        getattr(sys, stream).close()
+    assert status == 0
