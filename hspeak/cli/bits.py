@@ -5,6 +5,7 @@ from pathlib import Path
 
 from compat.data.words import SCHEDULING_BITS, read_bit
 from compat.files.rpg.bits import change_bits
+from compat.files.toml.table import plain
 from hspeak.cli.console import SUCCEEDED, UsageError, tell
 from hspeak.project import is_rpg, open_game
 
@@ -17,6 +18,7 @@ def add_arguments(parser: ArgumentParser) -> None:
             metavar="NAME",
             action="append",
             default=[],
+            type=plain,
             choices=SCHEDULING_BITS,
             help=f"turn a bit {state}: {', '.join(SCHEDULING_BITS)}",
         )

@@ -15,6 +15,8 @@ from hspeak.syntax.tokens import Gap, Kind, Token, closer_of, end_of_line, opens
 _GAME_PREFIX = re.compile(
     "(?:tag|song|sfx|hero|item|stat|element|slot|map|atk|shop|menu|enemy|sli):"
 )
+#: The editor exports no constants for these.
+_TOML_PREFIXES = ("box:", "npc:")
 _GAME_HINT = (
     "names like this come from your game: give it with `--game`, or include the .hsi file that"
     " the editor exports"
@@ -96,6 +98,8 @@ class UnknownNames:
     def _declaring_hint(self, name: Token) -> str | None:
         if name.text in self._assigned:
             return f"declare it first, with `variable({name.spelling})`"
+        if name.text.startswith(_TOML_PREFIXES):
+            return "names like this come from a `name` in a game.toml, given with `--game FOLDER`"
         if not _GAME_PREFIX.match(name.text):
             return None
         if self._has_game_names:

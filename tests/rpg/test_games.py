@@ -159,3 +159,8 @@ def test_any_damage_gives_a_run_or_our_error(data):
         assert "game.rpg" in str(error)
     else:
         assert [fault.cause for fault in played.faults if fault.cause] == []
+
+
+def test_a_bit_can_be_named_as_in_a_game_toml(capsys):
+    assert main(["bits", "any.rpg", "--on", "Bug 430", "--off", "bug-430"]) == 2
+    assert "bug-430 cannot be turned both on and off" in capsys.readouterr().err
