@@ -89,6 +89,8 @@ def _explore(
     controls, ticks = controls_of(setup.program, setup.data), 0
     progress = (lambda text: None) if options.quiet else show_progress
     starts = _starts(setup, freed, options)
+    # With code of its own, so that a script counts as having run only once it has been compared.
+    trial = replace(setup, multitasking=False, image=None)
     for number in range(options.explore):
         # A script that has yet to run goes first, and then the one that has waited longest.
         ran = comparer.image.scripts_run()
@@ -96,8 +98,8 @@ def _explore(
         starts.append(starts.pop(next(fresh, 0)))
         scene, replaying = starts[-1]
         progress(f"Play-through {number + 1} of {options.explore}")
-        seed = options.seed * 1_000_003 + number
-        playthrough = explore(comparer.setup_for(False, scene), controls, options.ticks, seed)
+        trial.scene = scene or setup.scene
+        playthrough = explore(trial, controls, options.ticks, options.seed * 1_000_003 + number)
         result = comparer.compare(playthrough.player(), options.ticks, scene)
         if isinstance(result, Parting):
             progress("They part. Cutting the input down...")

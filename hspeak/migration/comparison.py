@@ -86,13 +86,14 @@ class Comparer:
         self.image = Image(setup.program, commands())
         self._setup = replace(setup, image=self.image)
 
-    def setup_for(self, multitasking: bool, scene: Scene | None) -> Setup:
-        return replace(self._setup, multitasking=multitasking, scene=scene or self._setup.scene)
-
     def compare(
         self, player: Player | None, ticks: int, scene: Scene | None = None
     ) -> Parting | Agreement:
-        legacy, threads = (Side(self.setup_for(mode, scene), player) for mode in (False, True))
+        scene = scene or self._setup.scene
+        legacy, threads = (
+            Side(replace(self._setup, multitasking=mode, scene=scene), player)
+            for mode in (False, True)
+        )
         for tick in range(ticks):
             endings = [advance(side.game) for side in (legacy, threads)]
             differences = list(self._differences(legacy.game, threads.game))

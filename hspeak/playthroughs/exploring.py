@@ -17,6 +17,7 @@ from hspeak.playthroughs.inventing import Controls, habits_of, luck, random_burs
 from hspeak.playthroughs.playthrough import HOLD, Move, Playthrough
 from hspeak.session import Setup, begin
 
+_MOST_TRIES = 5
 _MOST_TILES_SEARCHED = 2000
 #: How strongly each kind of place draws a player who has not been there yet.
 _SCRIPTED_NPC, _DOOR, _TALKING_NPC = 8, 4, 1
@@ -28,8 +29,18 @@ class _Step(NamedTuple):
 
 
 def explore(setup: Setup, controls: Controls, ticks: int, seed: int) -> Playthrough:
-    random, moves = Random(seed), list[Move]()
-    playthrough = luck(random)
+    """A player who quits or dies early shows little, so they get a few more tries."""
+    random, tries = Random(seed), dict[int, Playthrough]()
+    for _ in range(_MOST_TRIES):
+        playthrough, length = _try(setup, controls, ticks, random)
+        tries[length] = playthrough
+        if length >= ticks / 2:
+            break
+    return tries[max(tries)]
+
+
+def _try(setup: Setup, controls: Controls, ticks: int, random: Random) -> tuple[Playthrough, int]:
+    playthrough, moves = luck(random), list[Move]()
     game = begin(setup, playthrough.player())
     bursts = _Explorer(game, controls, random).bursts()
     while game.ticks < ticks and not game.ending:
@@ -39,7 +50,7 @@ def explore(setup: Setup, controls: Controls, ticks: int, seed: int) -> Playthro
         end = min(max((move.tick + move.length for move in burst), default=game.ticks) + 1, ticks)
         while game.ticks < end and not game.ending:
             game.tick()
-    return playthrough._replace(moves=tuple(moves))
+    return playthrough._replace(moves=tuple(moves)), game.ticks
 
 
 class _Explorer:

@@ -161,3 +161,10 @@ def test_anywhere_is_suggested_and_passes_over_scripts_that_have_run(hspeak):
     options = ("compare", "main.hss", "--explore", 7, "--ticks", 5)
     assert "add --anywhere" in hspeak(*options, main_hss=source).out
     assert "ran 13 of its 13" in hspeak(*options, "--anywhere").out
+
+
+def test_a_play_through_that_ends_early_is_made_again_and_does_not_count(hspeak):
+    source = """plotscript, main (blocking script, if (random(0, 3) == 0) then (die), wait(99))
+        script, die (game over)"""
+    out = hspeak("compare", "main.hss", "--explore", 10, "--ticks", 20, main_hss=source).out
+    assert "over 200 ticks in 10 play-throughs, which ran 1 of its 2" in out
