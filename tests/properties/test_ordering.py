@@ -4,7 +4,7 @@ from collections import Counter
 from itertools import combinations, pairwise
 from typing import NamedTuple
 
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from compat.core.events import Listener
@@ -72,9 +72,16 @@ class Log(Listener):
 briefly = settings(max_examples=settings().max_examples // 2)
 unreordered = programs(introspection=False, wants=False)
 
+WAIT, SAY = Call("wait", (1,)), Call("say", (0, 0))
+ELDER = NewScript((WAIT, Call("wait for script", ("h0",)), SAY))
+YOUNGER = NewScript((WAIT, Call("kill script", ("h0", 0)), SAY))
+#: Seldom generated: a script kills itself, and so wakes a sibling that has just had its turn.
+SIBLINGS = Program((Script("main", (ELDER, Assign("h0", ":=", YOUNGER))),))
+
 
 @briefly
 @given(programs())
+@example(SIBLINGS)
 def test_nobody_has_two_turns_in_a_tick(program):
     assert max(Counter(Log(program).of("turn")).values(), default=1) == 1
 
@@ -91,6 +98,7 @@ def test_queued_triggers_run_before_current_threads_the_last_raised_first(progra
 
 @briefly
 @given(unreordered)
+@example(SIBLINGS)
 def test_a_child_runs_at_once_and_then_before_its_parent_and_younger_siblings(program):
     log = Log(program)
     for entry, following in pairwise(log.entries):
@@ -104,6 +112,7 @@ def test_a_child_runs_at_once_and_then_before_its_parent_and_younger_siblings(pr
 
 @briefly
 @given(programs(wants=False))
+@example(SIBLINGS)
 def test_a_killed_or_paused_thread_runs_nothing(program):
     paused, ended = set(), set()
     for _, what, handle, _ in Log(program).entries:

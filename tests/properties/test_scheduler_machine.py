@@ -3,7 +3,7 @@
 A thread follows a plan, which is a list of steps. The host takes the same steps between ticks.
 """
 
-from hypothesis import settings
+from hypothesis import given, note, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule
 
@@ -211,3 +211,33 @@ class Machine(RuleBasedStateMachine):
 
 TestMachine = Machine.TestCase
 TestMachine.settings = settings(stateful_step_count=25)
+
+
+def random_step(random, depth):
+    """A step of any kind, or a deed if `depth` is None."""
+    back, other, flag = random.randrange(6), random.randrange(6), random.random() < 0.5
+    deeds = [("pause", back), ("resume", back), ("resume", other), ("kill", back, flag)]
+    deeds += [("move", back, other, flag), ("flip",)]
+    if depth is None:
+        return random.choice(deeds)
+    if depth and random.random() < 0.3:
+        return random.choice(["child", "child", "trigger"]), random_plan(random, depth - 1), flag
+    waits = [("sleep", turns) for turns in (1, 1, 1, 2, 2, 3)]
+    return random.choice([*deeds, *waits, ("poll",), ("block",), ("join", back), ("gather", flag)])
+
+
+def random_plan(random, depth):
+    return [random_step(random, depth) for _ in range(random.randint(2, 7))]
+
+
+@given(st.randoms(use_true_random=True))
+def test_a_long_and_busy_run_equals_a_list(random):
+    """Hypothesis's own plans shrink well, but are seldom long enough to keep many threads alive."""
+    machine = Machine()
+    for _ in range(8):
+        plan, deed = random_plan(random, depth=2), random_step(random, depth=None)
+        blocking = random.random() < 0.25
+        note(f"{plan}, {blocking=}, then {deed}")
+        machine.start(plan, blocking, at_once=True)
+        machine.act(deed)
+        machine.tick(2)

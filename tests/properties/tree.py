@@ -12,6 +12,8 @@ NUMBERS, HANDLES = ("g0", "g1"), ("h0", "h1", "h2")
 GLOBALS = (*NUMBERS, *HANDLES, "starts")
 #: Every script has these parameters. Its subscript, if it has one, has the name and parameter.
 PARAMETERS, SUBSCRIPT, SUBSCRIPT_PARAMETER = ("a", "b"), "inner", "c"
+#: The general word whose top two bits are preference bits 110 and 111.
+WORD_OF_THE_BITS = 225
 
 
 @dataclass(frozen=True)
@@ -144,7 +146,9 @@ class Program:
     #: Numbered from 1.
     boxes: tuple = ()
     game_over: str | None = None
-    #: Preference bits by number, apart from `multitasking`, which is left on.
+    load_game: str | None = None
+    add_hero: str | None = None
+    #: Preference bits by number. The rest are as in a new game.
     bits: dict = field(default_factory=dict)
     #: The ticks in which the use key is pressed, and how each battle turns out. With None for the
     #: first, there is no input file: boxes and key waits advance by themselves.
@@ -163,7 +167,12 @@ class Program:
     def toml(self):
         tables = {
             "bits": {str(bit): on for bit, on in self.bits.items()},
-            "triggers": {"new-game": "main", "game-over": self.game_over},
+            "triggers": {
+                "new-game": "main",
+                "game-over": self.game_over,
+                "load-game": self.load_game,
+                "add-hero": self.add_hero,
+            },
         }
         for number, map in enumerate(self.maps):
             tables[f"maps.{number}"] = {

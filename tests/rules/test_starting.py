@@ -28,7 +28,10 @@ def test_3_2_a_block_shares_the_variables_of_its_own_call_even_after_that_ends()
     assert story("count(1), count(2)", rest=rest) == "2: 16 26"
 
 
-@pytest.mark.parametrize(("block", "kept"), [("nap(secret)", False), ("wait, nap(secret)", True)])
+@pytest.mark.parametrize(
+    ("block", "kept"),
+    [("nap(secret)", False), ("nap(secret += 0)", False), ("wait, nap(secret)", True)],
+)
 def test_3_3_a_block_of_one_call_does_not_keep_its_parents_variables_alive(block, kept):
     body = f"""
         variable(secret), secret := 987654, new script(secret += 1), new script({block})

@@ -196,6 +196,9 @@ class Evaluator:
                 return (yield from self.host.command(f"${word}", [string, text]))
             case tree.NewScript():
                 return (yield from self.start(node, frame))
+            case tree.Call("new script by id", arguments):
+                block = tree.NewScript((tree.Call("run script by id", arguments),))
+                return (yield from self.start(block, frame))
             case tree.Call(name, arguments) if name in OPERATIONS:
                 return (yield from self.operate(name, arguments, frame))
         arguments = yield from self.values(node.arguments, frame)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from tests.properties.model.world import BATTLE, BOX, TELEPORT, World
+from tests.properties.model.world import BATTLE, BOX, LOAD, TELEPORT, World
 
 
 @dataclass
@@ -16,10 +16,16 @@ class Fibre:
 class Legacy(World):
     def __init__(self, program):
         super().__init__(program)
+        self.drop_scripts()
+
+    def drop_scripts(self):
         self.stack, self.wants = [], {}
 
     def top_waits_for(self, wait):
         return bool(self.stack) and self.stack[-1].wait == wait
+
+    def would_bury_caller(self, _script):
+        return True
 
     def join(self, raised):
         top = self.stack[-1] if self.stack else None
@@ -49,15 +55,18 @@ class Legacy(World):
         return False
 
     def serve_wants(self):
-        wants, self.wants = self.wants, {}
-        for kind, subject in sorted(wants.items()):
+        for kind in sorted(self.wants.keys() - {LOAD}):
+            subject = self.wants.pop(kind)
             self.carry_out(kind, self.map if kind == TELEPORT else subject)
+
+    def slot_to_load(self):
+        return self.wants.get(LOAD)
 
     def ask(self, kind, subject):
         self.wants[kind] = subject
         if kind == TELEPORT:
             self.map = subject
-        yield lambda: True
+        yield lambda: kind != LOAD
         return kind == BATTLE and self.won
 
     def do_show_text_box(self, box):
@@ -74,7 +83,11 @@ class Legacy(World):
 
     # The new commands (section 7)
 
+    def skip(self, *_arguments):
+        self.errors += 1
+
     def allows_threads(self):
+        self.skip()
         return False
 
     def do_blocking_script(self):
@@ -86,4 +99,4 @@ class Legacy(World):
     def __getattr__(self, name):
         if "script" not in name:
             raise AttributeError(name)
-        return lambda *arguments: 0
+        return self.skip

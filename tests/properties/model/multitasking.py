@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from tests.properties.model.threads import Thread, ThreadList
-from tests.properties.model.world import BATTLE, BOX, DOOR, TELEPORT, USE_NPC, World
+from tests.properties.model.world import BATTLE, BOX, DOOR, LOAD, TELEPORT, USE_NPC, World
 from tests.properties.tree import Call
 
 #: The owner of the wants that blocking threads share.
@@ -31,6 +31,11 @@ class Multitasking(World):
     def __init__(self, program):
         super().__init__(program)
         self.threads = ThreadList()
+        self.drop_scripts()
+
+    def drop_scripts(self):
+        for thread in self.threads.order:
+            self.threads.end(thread)
         #: Each of these two is oldest first.
         self.wants, self.queued_boxes = [], []
         self.floor = self.floor_taken_in = None
@@ -40,8 +45,14 @@ class Multitasking(World):
     def top_waits_for(self, wait):
         return any(top.wait == wait for top in self.threads.stack[-1:])
 
+    def is_blocking(self, script):
+        return self.evaluator.scripts[script].body[0] == Call("blocking script")
+
+    def would_bury_caller(self, script):
+        return self.is_blocking(script) and self.threads.current in self.threads.stack
+
     def join(self, raised):
-        blocking = self.evaluator.scripts[raised.script].body[0] == Call("blocking script")
+        blocking = self.is_blocking(raised.script)
         if raised.checked and not self.bit(10) and self.is_double(raised, blocking):
             return
 
@@ -94,7 +105,7 @@ class Multitasking(World):
 
     def ask(self, kind, subject):
         want = self.new_want(kind, subject)
-        if self.bit(110) and want.owner != BLOCKERS and not self.is_barred(want):
+        if self.bit(110) and kind != LOAD and want.owner != BLOCKERS and not self.is_barred(want):
             self.serve(want)
             return want.won
         if kind == TELEPORT and want.owner == BLOCKERS:
@@ -129,7 +140,7 @@ class Multitasking(World):
                 can_wait = (want.kind, owner) != (TELEPORT, BLOCKERS)
                 if changes_map and map_changed and can_wait:
                     break
-                if want.kind == USE_NPC and self.is_barred(want):
+                if want.kind == LOAD or (want.kind == USE_NPC and self.is_barred(want)):
                     break
                 self.wants.remove(want)
                 self.serve(want)
@@ -140,6 +151,9 @@ class Multitasking(World):
             if not self.box and not self.is_barred(want):
                 self.queued_boxes.remove(want)
                 self.serve(want)
+
+    def slot_to_load(self):
+        return next((want.subject for want in self.wants if want.kind == LOAD), None)
 
     def floor_is_in_use(self):
         holders = self.threads.stack if self.side(self.floor) == BLOCKERS else [self.floor]
@@ -204,7 +218,10 @@ class Multitasking(World):
             thread.paused = False
 
     def do_wait_for_script(self, handle):
-        if (thread := self.threads.live(handle)) and thread is not self.threads.current:
+        thread = self.threads.live(handle)
+        if thread is self.threads.current:
+            self.errors += 1
+        elif thread:
             yield lambda: not thread.alive
 
     def do_wait_for_child_scripts(self, descendants):

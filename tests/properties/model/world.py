@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 from tests.properties.model.evaluator import Evaluator
 from tests.properties.model.threads import sleep
+from tests.properties.tree import WORD_OF_THE_BITS
 
-BOX, DOOR, BATTLE, TELEPORT, USE_NPC = range(5)
+BOX, DOOR, BATTLE, TELEPORT, USE_NPC, LOAD = range(6)
 TICKS_TO_REVEAL, TICKS_TO_WALK = 8, 5
 
 
@@ -19,6 +20,7 @@ class Raised(NamedTuple):
     checked: bool = True
     #: For an autorun script.
     map: int | None = None
+    urgent: bool = False
 
 
 class World:
@@ -33,22 +35,35 @@ class World:
         self.map, self.box, self.box_age, self.boxes_opened = 0, None, 0, 0
         self.key = self.muted = self.won = self.dying = self.over = False
         self.in_script = False
+        #: The map and globals in each slot, and the arguments of the first `reset game`.
+        self.saves, self.restart = {}, None
 
     def bit(self, number):
-        return self.program.bits.get(number, number == 34)
+        return self.program.bits.get(number, number in (34, 111))
 
     def play(self):
-        self.trigger(Raised("main"))
-        self.enter_map()
+        self.begin(Raised("main"))
         while self.tick < self.program.ticks and not self.over:
             self.step()
             self.tick += 1
         return self
 
+    def begin(self, raised, map=0, globals=()):
+        """Drop whatever was going on, and begin a new or a saved game."""
+        self.drop_scripts()
+        self.queue, self.timers, self.box, self.map = [], {}, None, map
+        self.muted = self.won = self.dying = False
+        self.evaluator.globals.update(dict.fromkeys(self.evaluator.globals, 0) | dict(globals))
+        self.heroes = 0
+        self.do_add_hero(0)
+        self.trigger(raised)
+        self.enter_map()
+
     def step(self):
         self.key = not self.automatic and self.tick in self.program.presses
         if self.key and not self.top_waits_for(self.key_is_pressed):
             self.trigger(Raised(self.program.maps[self.map].on_keypress, (0,)))
+        self.queue.sort(key=lambda raised: raised.urgent)
         while self.queue:
             self.join(self.queue.pop(0))
         self.in_script = True
@@ -62,10 +77,15 @@ class World:
         if self.box and self.box_age >= TICKS_TO_REVEAL and self.key_is_pressed():
             self.advance_box()
         self.walks = {npc: ticks - 1 for npc, ticks in self.walks.items() if ticks > 1}
+        if slot := self.slot_to_load():
+            self.begin(Raised(self.program.load_game, (slot - 1,)), *self.saves[slot])
         if self.dying:
             self.dying, self.box = False, None
-            self.over = not self.trigger(Raised(self.program.game_over, checked=False))
+            self.over |= not self.trigger(Raised(self.program.game_over, checked=False))
         self.box_age += 1
+        if self.restart is not None:
+            self.begin(Raised("main", self.restart))
+            self.restart, self.over = None, False
 
     def trigger(self, raised):
         if raised.script is None or self.muted:
@@ -170,3 +190,27 @@ class World:
 
     def do_use_npc(self, npc):
         return self.ask(USE_NPC, npc)
+
+    def do_save_in_slot(self, slot):
+        self.saves[slot] = self.map, dict(self.evaluator.globals)
+
+    def do_load_from_slot(self, slot):
+        return self.ask(LOAD, slot) if slot in self.saves else 0
+
+    def do_reset_game(self, *arguments):
+        self.restart = arguments if self.restart is None else self.restart
+        yield lambda: False
+
+    def do_game_over(self):
+        self.over = True
+        yield lambda: False
+
+    def do_write_general(self, word, _value):
+        """The two bits are read only when a game begins, and are not saved."""
+        assert word == WORD_OF_THE_BITS
+
+    def do_add_hero(self, id):
+        slot, self.heroes = self.heroes, self.heroes + 1
+        raised = Raised(self.program.add_hero, (slot, id), checked=False, urgent=True)
+        loses_result = raised.script and self.would_bury_caller(raised.script)
+        return 0 if self.trigger(raised) and loses_result else slot
