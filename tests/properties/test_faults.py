@@ -2,7 +2,7 @@
 
 from unittest.mock import patch
 
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from compat.world import maps
@@ -99,6 +99,8 @@ class Model(ThreadList):
 
 @settings(max_examples=settings().max_examples // 2)
 @given(plans)
+@example([["wait", "raise"], "gather"])
+@example([["wake and toil", "toil"], "gather"])
 def test_each_fault_is_reported_once_with_its_lines_and_the_other_scripts_go_on(plan):
     lines = []
     model = Model(write(plan, lines), line_of_slip=len(lines) + 3)
