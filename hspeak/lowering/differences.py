@@ -13,7 +13,7 @@ from hspeak.lowering import commands
 from hspeak.lowering.reach import Body, Reach, closure
 from hspeak.lowering.roles import Roles
 from hspeak.lowering.survey import Survey, every_node
-from hspeak.syntax.diagnostics import Report
+from hspeak.syntax.diagnostics import Report, counted
 
 #: Only the game's own file can settle this one.
 LATE_START = "late-start"
@@ -26,6 +26,9 @@ _KEY_WAITS, _ANY_KEY, _INIT_MOUSE = (9, 244), -1, 159
 _WAIT_FOR_NPC, _IMPORT_GLOBALS = 4, 172
 #: The engine starts all of a tick's triggers at once, in the 128 frames that the scheduler shares.
 _ALLOCATE_TIMERS, _MOST_TRIGGERS = 470, 100
+
+#: A big game can fade in at hundreds of places, which would bury every other warning.
+_MOST_PLACES = 10
 
 _PARTY = {Trigger.ADD_HERO, Trigger.REMOVE_HERO, Trigger.MOVE_HERO}
 #: A script with one of these roles is taken to be playing it whenever its arguments fit.
@@ -113,7 +116,10 @@ class _Check:
 
     def _warn(self, code: str, places: Iterable[tree.Node | Script], detail: str = "") -> None:
         message, hint = WARNINGS[code]
-        for place in places:
+        found = list(places)
+        for count, place in enumerate(found[:_MOST_PLACES], 1):
+            if count == _MOST_PLACES < len(found):
+                hint += f"; the same goes for {counted(len(found) - count, 'more place')}"
             assert place.span
             self._report.warn(code, place.span, f"in the OHRRPGCE, {message.format(detail)}", hint)
 
