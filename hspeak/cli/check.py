@@ -9,6 +9,7 @@ from hspeak.cli.diagnostics import as_json, as_lines, tally
 from hspeak.cli.progress import progress
 from hspeak.compiler.program import Program
 from hspeak.project import Project
+from hspeak.scripts import own_scripts
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -20,7 +21,7 @@ def main(options: Namespace) -> int:
     with progress(lambda: "Compiling"):
         project = targets.open_target(options)
         program = project.compile()
-        if program.ok and program.sources and program.wants_multitasking():
+        if program.ok and program.sources and program.wants_multitasking() and own_scripts(program):
             program = _as_shipped(program, project, options)
     if options.json:
         print(json.dumps([as_json(each) for each in program.diagnostics], indent=2))
@@ -33,6 +34,7 @@ def main(options: Namespace) -> int:
 
 def _as_shipped(program: Program, project: Project, options: Namespace) -> Program:
     """The editor's compile key will lower this source, so say now what that would."""
-    from hspeak.lowering.lower import lower_for_editor
+    from hspeak.lowering.lower import review, without_game
 
-    return lower_for_editor(program, project.library(), project.data, targets.has_game(options))
+    program = review(program, project.data)
+    return program if targets.has_game(options) else without_game(program)

@@ -125,17 +125,21 @@ class _Job:
     def _lower(
         self, program: Program, library: Library, data: GameData, settings: Settings
     ) -> Program:
-        from hspeak.lowering.lower import lower_for_editor
+        from hspeak.lowering.lower import lower, without_game
+        from hspeak.lowering.survey import is_library
 
         if "b" in self._flags:
             raise UsageError("scripts that run side by side need the standard library: drop `-b`")
-        has_game = targets.has_game(self._options)
-        lowered = lower_for_editor(program, library, data, has_game, settings)
-        if lowered is not program and not has_game:
+        if all(map(is_library, program.scripts)):
+            return program
+        program = lower(program, library, data, settings).program
+        if not targets.has_game(self._options):
+            # The editor does not tell us what the game's scripts are set to.
+            program = without_game(program)
             self._console.say(
                 "Scripts run side by side: give the game a new-game and a load-game script"
             )
-        return lowered
+        return program
 
     def _write(self, program: Program) -> None:
         destination, flags = self._destination, self._flags

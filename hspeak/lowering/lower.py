@@ -31,9 +31,29 @@ def lower(
     original: Program, library: Library, data: GameData, settings: Settings | None = None
 ) -> Lowered:
     """`original` must be `ok`, have a script of its own, and have been compiled with `library`."""
-    report, survey = Report(), Survey(original, data)
+    printed, reviewed = _write(original, data)
+    if printed is None:
+        return Lowered("", reviewed)
+    program = _compile(printed, library, settings or Settings())
+    diagnostics = reviewed.diagnostics + program.diagnostics
     sources = [*original.sources, *run_time_part().sources]
-    for source in sources:
+    return Lowered(printed.text, replace(program, diagnostics=diagnostics, sources=sources))
+
+
+def review(original: Program, data: GameData) -> Program:
+    """`original` with what `lower` would say of it, short of the slow compile of the output."""
+    return _write(original, data)[1]
+
+
+def without_game(program: Program) -> Program:
+    """Drop the warnings that only the game itself could settle."""
+    diagnostics = [each for each in program.diagnostics if each.code != LATE_START]
+    return replace(program, diagnostics=diagnostics)
+
+
+def _write(original: Program, data: GameData) -> tuple[Printed | None, Program]:
+    report, survey = Report(), Survey(original, data)
+    for source in (*original.sources, *run_time_part().sources):
         report.opened(source)
     with suppress(TooManyErrors), uncollected():
         check_clashes(survey, report)
@@ -43,28 +63,8 @@ def lower(
             "keeps ancestors": int(survey.asks_about_descendants),
         }
         printed = Document(Writer(survey, report), constants).write()
-    diagnostics = [*original.diagnostics, *report.diagnostics()]
-    if report.error_count:
-        return Lowered("", replace(original, diagnostics=diagnostics))
-    program = _compile(printed, library, settings or Settings())
-    diagnostics += program.diagnostics
-    return Lowered(printed.text, replace(program, diagnostics=diagnostics, sources=sources))
-
-
-def lower_for_editor(
-    original: Program,
-    library: Library,
-    data: GameData,
-    has_game: bool,
-    settings: Settings | None = None,
-) -> Program:
-    """The editor gives only a source, which may have no scripts yet, and not its game."""
-    if all(map(is_library, original.scripts)):
-        return original
-    program = lower(original, library, data, settings).program
-    if not has_game:
-        program.diagnostics = [each for each in program.diagnostics if each.code != LATE_START]
-    return program
+    reviewed = replace(original, diagnostics=[*original.diagnostics, *report.diagnostics()])
+    return None if report.error_count else printed, reviewed
 
 
 def _compile(printed: Printed, library: Library, settings: Settings) -> Program:
