@@ -19,9 +19,11 @@ _TAKE_HANDLES = {
 _KEEP_THE_HANDLE = "keep what `new script` gives: `handle := new script({})`"
 
 
-def check_handles(script: Script, blocks: Iterable[tree.NewScript], report: Report) -> None:
+def check_handles(outline: Outline, blocks: Iterable[tree.NewScript], report: Report) -> None:
     """Ask once every script is built, since it matters whether the one that is named returns."""
-    for body in (script.body, *(block.body for block in blocks)):
+    if _TAKE_HANDLES.isdisjoint(token.text for token in outline.tokens):
+        return
+    for body in (outline.script.body, *(block.body for block in blocks)):
         for node in tree.walk(body):
             match node:
                 case tree.Call(target=Command() as command, arguments=[first, *_]) if (

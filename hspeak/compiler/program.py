@@ -118,7 +118,7 @@ def compile_program(game: Sources, library: Library, settings: Settings | None =
         for script, blocks in program.blocks.items():
             check_late_counters(script, blocks, report)
         for outline in layers[-1].outlines:
-            check_handles(outline.script, program.blocks.get(outline.script, ()), report)
+            check_handles(outline, program.blocks.get(outline.script, ()), report)
         if settings.warns_of_unused and not report.error_count:
             check_unused(layers[-1], program.blocks, report)
     program.sources = report.sources
