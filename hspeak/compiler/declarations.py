@@ -71,7 +71,7 @@ class Declarations:
             if isinstance(symbol, Command):
                 self._known_commands.setdefault(symbol.id, symbol)
         self._defined_commands: dict[int, Command] = {}
-        self._globals: dict[int, Global] = {}
+        self._globals = {each.id: each for each in built_in if isinstance(each, Global)}
         self._fixed_ids: dict[int, Token] = {}
         self._promised: dict[str, tuple[Token, int, list[int | None]]] = {}
         self._autonumbered: list[Script] = []
@@ -169,7 +169,8 @@ class Declarations:
         if not 0 <= id <= MAX_GLOBAL:
             self._report.error("bad-id", place, f"globals are numbered from 0 to {MAX_GLOBAL}")
         elif (other := self._globals.setdefault(id, variable)) is not variable:
-            message = f"global {id} is already {quoted(other.spelling)} ({other.span})"
+            where = other.span or "one of the game's own"
+            message = f"global {id} is already {quoted(other.spelling)} ({where})"
             self._report.error("id-taken", place, message, "give each global its own number")
 
     def _signature(self, entries: Entries, what: str) -> tuple[int, Token, list[int | None] | None]:

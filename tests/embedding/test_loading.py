@@ -162,3 +162,10 @@ def test_an_include_that_was_missing_is_noticed_when_it_is_made(make, tmp_path):
     (tmp_path / "more.hss").write_text("script, more ()")
     assert machine.reload()
     assert list(machine.scripts) == ["more"]
+
+
+def test_a_script_cannot_take_the_number_of_a_host_s_global(make):
+    machine = make()
+    machine.declare_global("gold")
+    with pytest.raises(CompileError, match="global 50000 is already `gold`"):
+        machine.load_string("global variable(50000, mine)")
