@@ -7,6 +7,7 @@ from contextlib import suppress
 from email.message import Message
 from functools import partial
 from http.client import HTTPException
+from string import punctuation
 from threading import Thread
 from typing import IO
 from urllib.parse import quote, urljoin, urlsplit
@@ -75,6 +76,9 @@ def _by(deadline: float, job: Callable[[], tuple[str, bytes]]) -> tuple[str, byt
 def _download(url: str, deadline: float, most: int) -> tuple[str, bytes]:
     """Its final address, and its contents up to a little past `most` bytes."""
     data = bytearray()
+    parts = urlsplit(url)
+    path, query = (quote(each, safe=punctuation) for each in (parts.path, parts.query))
+    url = parts._replace(path=path, query=query).geturl()
     with build_opener(_SameHost).open(url, timeout=TIMEOUT_SECONDS) as response:
         while len(data) <= most and (piece := response.read1(1 << 16)):
             data += piece

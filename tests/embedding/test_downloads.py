@@ -7,6 +7,7 @@ from hspeak import CompileError, LoadError
 from hspeak.syntax import web
 
 PAGES = {"/v2/main.hss": b"include, part.hss", "/v2/part.hss": b"script, part ()"}
+PAGES["/caf%C3%A9%20one.hss?a=b%20c"] = b"script, cafe ()"
 
 
 @pytest.fixture
@@ -37,6 +38,13 @@ def test_includes_are_beside_where_a_redirect_leads(make, site):
     machine = make()
     machine.load(f"{site}/old.hss")
     assert list(machine.scripts) == ["part"]
+
+
+@pytest.mark.parametrize("path", ["café one.hss?a=b c", "caf%C3%A9%20one.hss?a=b%20c"])
+def test_an_address_may_be_typed_as_a_browser_shows_it(make, site, path):
+    machine = make()
+    machine.load(f"{site}/{path}")
+    assert list(machine.scripts) == ["cafe"]
 
 
 def test_a_server_that_never_finishes_its_headers_is_given_up_on(make, site, monkeypatch):
