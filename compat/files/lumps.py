@@ -75,12 +75,14 @@ class Lumps(Mapping[str, bytes]):
 def open_lumps(path: Path) -> Lumps:
     """Index a container file, or a folder of lumps."""
     with _reading(path):
+        # Lumps are read later, by when a host may have changed directory.
+        anchored = path.absolute()
         if path.is_dir():
-            files = sorted(entry for entry in path.iterdir() if entry.is_file())
+            files = sorted(entry for entry in anchored.iterdir() if entry.is_file())
             places = {file.name.lower(): Place(file, 0, file.stat().st_size) for file in files}
             return Lumps(str(path), places)
         with path.open("rb") as stream:
-            return Lumps(str(path), _index(stream, path, str(path)))
+            return Lumps(str(path), _index(stream, anchored, str(path)))
 
 
 def parse_lumps(data: bytes, name: str) -> Lumps:

@@ -1,12 +1,13 @@
 """Reading an `.rpg`, and changing its bits."""
 
 from functools import cache
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from compat.files.lumps import pack_lumps, parse_lumps
+from compat.files.lumps import open_lumps, pack_lumps, parse_lumps
 from compat.files.rpg.file import RpgFile
 from compat.files.rpg.game import read_game
 from compat.text import FileError
@@ -164,3 +165,10 @@ def test_any_damage_gives_a_run_or_our_error(data):
 def test_a_bit_can_be_named_as_in_a_game_toml(capsys):
     assert main(["bits", "any.rpg", "--on", "Bug 430", "--off", "bug-430"]) == 2
     assert "bug-430 cannot be turned both on and off" in capsys.readouterr().err
+
+
+def test_lumps_can_be_read_after_a_change_of_directory(game, monkeypatch):
+    monkeypatch.chdir(game.parent)
+    opened = open_lumps(Path(game.name))
+    monkeypatch.chdir(game.parent.parent)
+    assert dict(opened) == {name.lower(): data for name, data in lumps().items()}
