@@ -1,6 +1,7 @@
 """Reads the text files that people write, however their editor saved them."""
 
 import codecs
+import os
 import re
 from collections.abc import Iterable
 from pathlib import Path
@@ -35,7 +36,10 @@ def read_text(path: Path) -> str:
             data = file.read(min(_FIRST_READ, MAX_TEXT_BYTES + 1))
             data += file.read(MAX_TEXT_BYTES + 1) if len(data) == _FIRST_READ else b""
     except FileNotFoundError:
-        raise FileError(f"there is no file called {path}") from None
+        # Notepad adds this ending, and Windows hides it.
+        is_there = os.path.isfile(f"{path}.txt")  # noqa: PTH113 (Path's raises on a long name)
+        hint = f", but there is {path}.txt" if is_there else ""
+        raise FileError(f"there is no file called {path}{hint}") from None
     except (OSError, ValueError) as error:
         raise FileError(f"cannot read {path}: {getattr(error, 'strerror', error)}") from None
     return decode(data, str(path))

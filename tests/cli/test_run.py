@@ -73,6 +73,7 @@ def test_a_wrong_call_exits_with_2(hspeak, options, message):
     ("target", "files", "message"),
     [
         ("lost.hss", {}, "there is no file called lost.hss"),
+        ("a.hss", {"a.hss_txt": ""}, "there is no file called a.hss, but there is a.hss.txt"),
         (".", {}, "is a folder with no game.toml in it"),
         (".", {"game_toml": "", "a_hss": "", "b_hss": ""}, "must name the main source"),
         ("main.hss", {"main_hss": script("wiat(1)")}, "main.hss: 1 error, no warnings"),
