@@ -55,8 +55,11 @@ class SearchingFurther:
             return self._files.find(name)
         except FileError as error:
             if not (found := _search(self._folders, name)):
-                places = "".join(f" or {folder.resolve()}" for folder in self._folders)
-                raise FileError(f"{error}{places}") from None
+                message = str(error)
+                for folder in map(Path.resolve, self._folders):
+                    if f" {folder} or " not in f"{message} or ":
+                        message += f" or {folder}"
+                raise FileError(message) from None
         self._found.add(found)
         return found
 

@@ -5,8 +5,9 @@ import json
 
 import pytest
 
-from compat.text import decode
+from compat.text import FileError, decode
 from hspeak.cli.main import main
+from hspeak.syntax.files import LocalFiles, SearchingFurther
 from tests.compiler.support import codes, compile_text, in_script
 
 JAPANESE = "#" + "\u3042" * 600 + "\n" + "a" * 99 + "\n"
@@ -113,3 +114,11 @@ def test_check_gives_json_and_passes_with_only_warnings(tmp_path, capsys):
     (found,) = json.loads(capsys.readouterr().out)
     place = found["line"], found["column"], found["end_column"]
     assert (found["severity"], found["code"], place) == ("warning", "no-effect", (2, 3, 5))
+
+
+def test_each_folder_that_was_searched_is_named_once(tmp_path, monkeypatch):
+    monkeypatch.chdir(here := tmp_path.resolve())
+    files = SearchingFurther(LocalFiles(here / "main.hss"), [here, here.parent, here.parent])
+    with pytest.raises(FileError) as raised:
+        files.find("gone.hss")
+    assert str(raised.value) == f"cannot find gone.hss in {here} or {here.parent}"
