@@ -35,7 +35,7 @@ def switching() -> None:
         peers["Lua 5.4"] = partial(process_time, [lua, WORKLOADS / "switching.lua"], "n = 4000000")
     else:
         print("| Lua 5.4 is not installed, so it is left out | | | | |")
-    ours, *others = best(workload("switching", _THREADS * _TURNS), *peers.values(), rounds=3)
+    ours, *others = best(workload("switching", _THREADS * _TURNS), *peers.values())
     # A tenth of the work is enough to time asyncio.
     times = dict(zip(peers, others, strict=True), asyncio=10 * timed(lambda: asyncio.run(_tasks())))
     for name, theirs in times.items():
