@@ -50,12 +50,14 @@ class _Emitter(BodyWriter):
         #: Whether it is inside the Python loop by which a block goes back to its own start.
         self._spinning = False
         self._stops = self._callee_stops = False
-        targets = [form.targets(block) for block in routine.blocks]
-        self._gone_to = set().union(*targets)
-        self._spinners = {block for block, each in enumerate(targets) if block in each}
+        self._gone_to: set[int] = set()
+        self._spinners: set[int] = set()
 
     def function(self) -> Listing:
         blocks = self._routine.blocks
+        for number, targets in enumerate(map(form.targets, blocks)):
+            self._gone_to |= targets
+            self._spinners |= targets & {number}
         span = blocks[-1][-1].span
         if len(blocks) > 1:
             self._line(span, "while True:")
