@@ -114,16 +114,14 @@ def read_before_set(block: Block) -> set[int]:
     known: set[int] = set()
     for instruction in block:
         needed |= {index for each in walk([instruction]) for index in _reads(each)} - known
-        if isinstance(target := getattr(instruction, "target", None), Slot):
-            known.add(target.index)
+        known.update(form.slots_set([instruction]))
     return needed
 
 
 def _mentioned(body: Block) -> Iterator[int]:
     for instruction in walk(body):
         yield from _reads(instruction)
-        if isinstance(target := getattr(instruction, "target", None), Slot):
-            yield target.index
+        yield from form.slots_set([instruction])
 
 
 def _reads(instruction: Instruction) -> Iterator[int]:

@@ -7,7 +7,7 @@ routine, the number of the block at which to go on, and that routine's first `sa
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from compat.records import field, record
 from hspeak.compiler.symbols import Command, Op, Script
@@ -214,6 +214,13 @@ def walk(block: Sequence[Instruction]) -> Iterator[Instruction]:
             pending += instruction.then + instruction.otherwise
         elif isinstance(instruction, Loop):
             pending += instruction.body
+
+
+def slots_set(instructions: Iterable[Instruction]) -> Iterator[int]:
+    """Those that the instructions store to themselves. `walk` them to include what they hold."""
+    for instruction in instructions:
+        if isinstance(target := getattr(instruction, "target", None), Slot):
+            yield target.index
 
 
 def targets(block: Sequence[Instruction]) -> set[int]:

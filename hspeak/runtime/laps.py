@@ -33,9 +33,7 @@ def is_lap(routine: Routine, block: int) -> bool:
 def changed_by_lap(routine: Routine, block: int) -> list[int]:
     """The saved slots that it may store to."""
     both = routine.blocks[block - 1] + routine.blocks[block]
-    targets = (getattr(each, "target", None) for each in form.walk(both))
-    changed = {each.index for each in targets if isinstance(each, Slot)}
-    return sorted(index for index in changed if index < routine.saved)
+    return sorted({index for index in form.slots_set(form.walk(both)) if index < routine.saved})
 
 
 def counting_step(bottom: Block, top: Block) -> tuple[form.Store, Value] | None:

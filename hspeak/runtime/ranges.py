@@ -45,9 +45,8 @@ def either(one: Known, other: Known) -> Known:
 def unchanged_by(block: Block, known: Known) -> Known:
     """What is known however much of `block` has run."""
     known = dict(known)
-    for instruction in form.walk(block):
+    for index in form.slots_set(form.walk(block)):
         if not known:
             break
-        if isinstance(target := getattr(instruction, "target", None), Slot):
-            known.pop(target.index, None)
+        known.pop(index, None)
     return known
