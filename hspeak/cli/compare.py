@@ -19,7 +19,7 @@ from hspeak.playthroughs.inventing import controls_of
 from hspeak.playthroughs.openings import openings
 from hspeak.playthroughs.playthrough import Playthrough
 from hspeak.playthroughs.shrinking import SLACK_TICKS, shrink
-from hspeak.scripts import is_blocking, own_scripts
+from hspeak.scripts import is_blocking
 from hspeak.session import Setup
 from hspeak.syntax.diagnostics import counted
 
@@ -144,10 +144,10 @@ def _agreement_lines(
     result: Agreement, reached: set[int], setup: Setup, freed: list[Script], options: Namespace
 ) -> Iterator[str]:
     runs = f" in {counted(options.explore, 'play-through')}" if options.explore else ""
-    ran = coverage(setup.program, reached)
+    covered = coverage(setup.program, reached)
     length = f"{result.ticks:,} tick{'s' * (result.ticks != 1)}"
-    yield f"The two modes agree over {length}{runs}, which ran {ran}."
-    if options.explore and not (options.anywhere or freed) and _are_few(setup, reached):
+    yield f"The two modes agree over {length}{runs}, which ran {covered}."
+    if options.explore and not (options.anywhere or freed) and covered.ran < covered.total / 2:
         yield "To reach more of them, add --anywhere."
     for script in freed:
         if script.id not in reached:
@@ -155,11 +155,6 @@ def _agreement_lines(
                 f"But `{script.spelling}` never ran, so this says nothing about it. "
                 "Get there with --input, --start, or --explore and --anywhere."
             )
-
-
-def _are_few(setup: Setup, reached: set[int]) -> bool:
-    scripts = own_scripts(setup.program)
-    return sum(script.id in reached for script in scripts) < len(scripts) / 2
 
 
 def _parting_lines(parting: Parting) -> Iterator[str]:

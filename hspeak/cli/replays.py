@@ -6,6 +6,7 @@ from argparse import Namespace
 from collections.abc import Iterator
 from itertools import count
 from pathlib import Path
+from typing import NamedTuple
 
 from compat.files.atomic import write_atomically
 from hspeak.cli.console import UsageError
@@ -25,9 +26,19 @@ def show_progress(text: str) -> None:
         print(text, file=sys.stderr, flush=True)
 
 
-def coverage(program: Program, reached: set[int]) -> str:
+class Coverage(NamedTuple):
+    """How many of the author's scripts have run."""
+
+    ran: int
+    total: int
+
+    def __str__(self) -> str:
+        return f"{self.ran} of its {self.total} scripts"
+
+
+def coverage(program: Program, reached: set[int]) -> Coverage:
     scripts = own_scripts(program)
-    return f"{sum(script.id in reached for script in scripts)} of its {len(scripts)} scripts"
+    return Coverage(sum(script.id in reached for script in scripts), len(scripts))
 
 
 def replay_lines(
