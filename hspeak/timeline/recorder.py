@@ -68,21 +68,11 @@ class Recorder(Listener):
             self._record("pause", thread, "begins paused", _place(thread))
 
     def turn_began(self, thread: Thread) -> None:
-        core = self._core
-        if (entry := self._turns.get(thread)) and core.scheduler.blocking.top is self._top:
-            self._sink(core.ticks, entry)
-        else:
-            self._turns[thread] = self._record("turn", thread, "runs", None)
+        self._record_routine(self._turns, "turn", thread, "runs", None)
 
     def waiting(self, thread: Thread, wait: Wait) -> None:
         place = thread.stopped_at() if isinstance(thread, ScriptThread) else None
-        core, entry = self._core, self._waits.get(thread)
-        text = describe_wait(thread, wait)
-        same_top = core.scheduler.blocking.top is self._top
-        if entry and same_top and entry.place is place and entry.text == text:
-            self._sink(core.ticks, entry)
-        else:
-            self._waits[thread] = self._record("wait", thread, text, place)
+        self._record_routine(self._waits, "wait", thread, describe_wait(thread, wait), place)
 
     def paused(self, thread: Thread) -> None:
         self._record_deed("pause", thread, "is paused")
@@ -123,6 +113,21 @@ class Recorder(Listener):
         doer = self._core.scheduler.current
         text += f" by {'itself' if doer is thread else doer or 'the game'}"
         self._record(kind, thread, text, _place(doer), by=doer.handle if doer else THE_GAME)
+
+    def _record_routine(
+        self,
+        latest: dict[Thread, Entry | None],
+        kind: str,
+        thread: Thread,
+        text: str,
+        place: Place | None,
+    ) -> None:
+        core, entry = self._core, latest.get(thread)
+        same_top = core.scheduler.blocking.top is self._top
+        if entry and same_top and entry.place is place and entry.text == text:
+            self._sink(core.ticks, entry)
+        else:
+            latest[thread] = self._record(kind, thread, text, place)
 
     def _record(
         self, kind: str, thread: Thread | None, text: str, place: Place | None, /, **details: object
