@@ -1,0 +1,172 @@
+"""The scenes of the stored saves, through the public API alone, so that any release can run this.
+
+To store a new version's saves, run this file. It never replaces one.
+"""
+
+import gzip
+import json
+from pathlib import Path
+
+import hspeak
+
+SAVES = Path(__file__).with_name("saves")
+
+
+class Sample:
+    """Making one gives a host that has yet to run anything."""
+
+    def __init__(self):
+        self.lines = []
+        self.machine = self.make(on_trace=self.lines.append, on_problem=self.complain)
+
+    def complain(self, problem):
+        self.lines.append(problem.code)
+
+    def play(self, ticks):
+        for _ in range(ticks):
+            self.machine.update(0.1)
+
+    def save(self):
+        self.begin()
+        self.lines.clear()
+        return self.machine.save(key_of=min)
+
+    def restore(self, data):
+        self.lines.clear()
+        return self.machine.restore(data, object_for=lambda key: frozenset([key]))
+
+    def carry_on(self):
+        for tick in range(80):
+            before = len(self.lines)
+            self.play(1)
+            self.lines[before:] = [f"{tick}: {line}" for line in self.lines[before:]]
+        return [*self.lines, f"running: {[each.name for each in self.machine.running]}"]
+
+
+class Places(Sample):
+    def make(self, **options):
+        machine = hspeak.Machine(**options)
+        machine.load_string((SAVES / "places.hss").read_text(), "places.hss")
+        return machine
+
+    def begin(self):
+        self.machine.start("crowd")
+        self.play(58)
+
+
+class LegacyPlaces(Places):
+    """Each script that starts there interrupts the one before."""
+
+    def make(self, **options):
+        game = hspeak.Game(multitasking=False, **options)
+        game.load_string((SAVES / "places.hss").read_text(), "places.hss")
+        return game
+
+    def begin(self):
+        for number in range(4):
+            self.machine.start("flow", number)
+            self.play(7)
+
+
+class Hosted(Sample):
+    def make(self, **options):
+        machine = hspeak.Machine(**options)
+        machine.declare_global("gold", 10)
+
+        @machine.wait_command
+        def hold(what: str, *, state):
+            state[what] = [*state.get(what, []), {"tick": (1.5, None)}]
+            return len(state[what]) > 4 and 7
+
+        @machine.command
+        def greet(who: frozenset) -> None:
+            self.lines.append(f"hello, {min(who)}")
+
+        machine.load_string(self.source(), "hosted.hss")
+        return machine
+
+    def source(self):
+        return (SAVES / "hosted.hss").read_text()
+
+    def begin(self):
+        machine = self.machine
+        machine.place("lamp", watts=40).send("flicker", 4)
+        machine.place("candle")
+        machine.start("sleeper")
+        machine.start("orphans")
+        machine.start("visit", frozenset(["Ann"]))
+        self.play(3)
+        machine.start("nap", 5)
+
+
+class Reloaded(Hosted):
+    """Its scripts began before an edit, which left them as they were."""
+
+    def begin(self):
+        before = self.source().replace("n * 2", "n * 3").replace("(flickers)", "(gone, flickers)")
+        self.machine.reload(f"script, first (wait)\n{before}")
+        super().begin()
+        self.machine.reload(self.source())
+        self.machine.start("visit", frozenset(["Bob"]))
+        self.play(1)
+
+
+class Village(Sample):
+    def make(self, **options):
+        return hspeak.Game(SAVES / "village", input=SAVES / "village" / "keys", **options)
+
+    def begin(self):
+        self.play(27)
+
+
+class LegacyVillage(Village):
+    """A trigger interrupts a library script in mid-turn."""
+
+    def make(self, **options):
+        return super().make(multitasking=False, **options)
+
+    def begin(self):
+        self.play(30)
+        self.machine.start("swap")
+        self.play(2)
+
+
+class Leaving(Village):
+    def begin(self):
+        self.play(2)
+        self.machine.start("leave")
+        self.play(1)
+
+
+SAMPLES = {
+    "places": Places,
+    "legacy-places": LegacyPlaces,
+    "hosted": Hosted,
+    "reloaded": Reloaded,
+    "village": Village,
+    "legacy-village": LegacyVillage,
+    "leaving": Leaving,
+}
+
+
+def stored(name, version):
+    return gzip.decompress((SAVES / str(version) / f"{name}.json.gz").read_bytes())
+
+
+def stored_trace(name):
+    return (SAVES / "traces" / f"{name}.txt").read_text().splitlines()
+
+
+def store(path, data):
+    if not path.exists():
+        path.parent.mkdir(exist_ok=True)
+        path.write_bytes(data)
+
+
+if __name__ == "__main__":
+    for name, make in SAMPLES.items():
+        sample = make()
+        data = sample.save()
+        folder = SAVES / str(json.loads(data)["version"])
+        store(folder / f"{name}.json.gz", gzip.compress(data.encode(), mtime=0))
+        store(SAVES / "traces" / f"{name}.txt", "\n".join([*sample.carry_on(), ""]).encode())
