@@ -11,14 +11,14 @@ from pathlib import Path
 from compat.data.game import GameData
 from compat.data.words import General
 from compat.input.player import Player
-from hspeak.compiler import tree
-from hspeak.compiler.program import Program, Sources, compile_program
-from hspeak.compiler.symbols import Global, Op
-from hspeak.library import standard_library
-from hspeak.lowering.lower import lower
-from hspeak.session import Setup, begin, play
-from hspeak.syntax.files import LocalFiles
-from hspeak.syntax.source import Source
+from hspeak.language.compiler import tree
+from hspeak.language.compiler.program import Program, Sources, compile_program
+from hspeak.language.compiler.symbols import Global, Op
+from hspeak.language.library import standard_library
+from hspeak.language.syntax.files import LocalFiles
+from hspeak.language.syntax.source import Source
+from hspeak.play.session import Setup, begin, play
+from hspeak.targets.lowering.lower import lower
 
 COUNTER = Global("nodes", 49_000)
 LIBRARY = standard_library()

@@ -8,10 +8,10 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from compat.core.events import Listener
+from compat.engine import Engine
 from compat.files.inputs import parse_input
-from compat.game import Game
-from hspeak.project import open_project
-from hspeak.session import Setup, begin
+from hspeak.play.project import open_project
+from hspeak.play.session import Setup, begin
 
 ROOT = Path(__file__).parent.parent
 WORKLOADS = Path(__file__).with_name("workloads")
@@ -71,7 +71,7 @@ def set_up(target: Path) -> Setup:
     return Setup(project.data, program)
 
 
-def start(setup: Setup, keys: str | None = None) -> tuple[Game, list[str]]:
+def start(setup: Setup, keys: str | None = None) -> tuple[Engine, list[str]]:
     traces = Traces()
     return begin(setup, None if keys is None else parse_input(keys, "keys"), traces), traces.lines
 

@@ -7,7 +7,7 @@ from functools import partial
 from benchmarks.measuring import best, expect, milliseconds, row, start, timed
 from benchmarks.starting import many_scripts
 from benchmarks.threads import from_text
-from hspeak.session import play
+from hspeak.play.session import play
 
 
 def _repeating(statement: str, count: int) -> str:

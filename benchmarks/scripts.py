@@ -17,7 +17,7 @@ from benchmarks.measuring import (
     timed,
     unit_time,
 )
-from hspeak.session import Setup, play
+from hspeak.play.session import Setup, play
 
 #: Each workload's result, and the real engine's time for it in units.
 ENGINE = {

@@ -22,8 +22,8 @@ from benchmarks.measuring import (
     timed,
 )
 from benchmarks.scripts import workload
-from compat.game import Game
-from hspeak.session import Setup, play
+from compat.engine import Engine
+from hspeak.play.session import Setup, play
 
 _THREADS, _TURNS = 20_000, 200
 _LUA_BYTES = 1080
@@ -94,7 +94,7 @@ def _idlers(count: int) -> Setup:
         script, follow, other (wait for script(other))""")
 
 
-def _populated(count: int) -> Game:
+def _populated(count: int) -> Engine:
     game, _ = start(_idlers(count))
     game.tick()
     expect(len(game.scheduler.threads) == count // 3 * 3 + 1, "some threads are missing")
@@ -111,7 +111,7 @@ def memory() -> None:
 
 
 def sleepers() -> None:
-    def ticks(game: Game) -> float:
+    def ticks(game: Engine) -> float:
         return timed(lambda: play(game, game.ticks + 20_000))
 
     many, none = best(partial(ticks, _populated(100_002)), partial(ticks, _populated(0)))
@@ -140,7 +140,7 @@ def operations() -> None:
         )
 
 
-def _operations(game: Game) -> dict[str, float]:
+def _operations(game: Engine) -> dict[str, float]:
     """They act on threads from all through the list, and leave as many as they found."""
     scheduler, origin = game.scheduler, game.scripts.named("sleep")
     assert origin is not None

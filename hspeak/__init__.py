@@ -7,7 +7,7 @@ docs/embedding.md describes them.
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from hspeak.embedding import (
+    from hspeak.api import (
         CompileError,
         Done,
         Error,
@@ -59,4 +59,4 @@ if not TYPE_CHECKING:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
         from importlib import import_module
 
-        return getattr(import_module("hspeak.embedding"), name)
+        return getattr(import_module("hspeak.api"), name)

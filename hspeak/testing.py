@@ -16,15 +16,15 @@ from typing import NamedTuple
 
 from hypothesis.strategies import SearchStrategy
 
+from compat.base.text import FileError
 from compat.core.core import Core
 from compat.core.events import Listener
-from compat.text import FileError
-from hspeak.playthroughs.playthrough import Move, Playthrough
-from hspeak.project import open_project
-from hspeak.races import strategies
-from hspeak.races.failure import Failure
-from hspeak.races.referee import Referee
-from hspeak.session import Setup
+from hspeak.play.project import open_project
+from hspeak.play.session import Setup
+from hspeak.tools.playthroughs.playthrough import Move, Playthrough
+from hspeak.tools.races import strategies
+from hspeak.tools.races.failure import Failure
+from hspeak.tools.races.referee import Referee
 
 __all__ = ["Failure", "GameUnderTest", "Move", "Outcome", "Playthrough", "load"]
 

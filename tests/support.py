@@ -5,9 +5,9 @@ from pathlib import Path
 
 from compat.core.events import Listener
 from compat.files.inputs import parse_input
-from hspeak.cli.diagnostics import as_lines
-from hspeak.project import open_project
-from hspeak.session import Setup, begin, play
+from hspeak.play.project import open_project
+from hspeak.play.session import Setup, begin, play
+from hspeak.reports.diagnostics import as_lines
 
 
 class Run(Listener):

@@ -2,8 +2,8 @@
 
 import pytest
 
-from hspeak import cache
 from hspeak.cli.main import main
+from hspeak.play import cache
 
 MAIN = """
 include, part.hss

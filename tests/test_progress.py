@@ -2,7 +2,7 @@ import io
 import sys
 import threading
 
-from hspeak.cli import progress
+from hspeak.reports import progress
 
 
 class Terminal(io.StringIO):

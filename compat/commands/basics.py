@@ -5,12 +5,12 @@ from collections.abc import Callable
 from operator import eq, ge, gt, le, lt, ne
 from typing import Any
 
-from compat.arithmetic import HIGHEST, LOWEST, clamp
+from compat.base.arithmetic import HIGHEST, LOWEST, clamp
+from compat.base.errors import ScriptError, in_range
+from compat.base.text import fold
 from compat.commands.declare import FIRST_OWN_ID, Inline, command, recorded
 from compat.commands.strings import get_string, set_string
 from compat.core.core import GLOBALS, Core
-from compat.errors import ScriptError, in_range
-from compat.text import fold
 
 #: By the numbers of their math functions.
 _COMPARISONS: dict[int, Callable[[Any, Any], bool]] = dict(enumerate((eq, ne, lt, gt, le, ge), 10))

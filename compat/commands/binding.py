@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from types import MethodType
 
+from compat.base.errors import ScriptError
 from compat.commands.declare import Declaration, Support
 from compat.core.core import Core
-from compat.errors import ScriptError
 from scheduler.waits import Proceed, Wait
 
 

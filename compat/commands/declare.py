@@ -64,7 +64,7 @@ class Declaration(NamedTuple):
         return self.function is not None and self.function.__annotations__["return"] in (int, "int")
 
 
-class Library:
+class CommandSet:
     """A set of commands, by id."""
 
     def __init__(self) -> None:
@@ -114,6 +114,6 @@ def _defaults(function: Callable[..., object]) -> tuple[int, ...] | None:
     return (0,) * (code.co_argcount - 1 - len(given)) + tuple(map(int, given))
 
 
-ENGINE = Library()
+ENGINE = CommandSet()
 command = ENGINE.command
 recorded = ENGINE.recorded

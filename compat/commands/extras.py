@@ -3,10 +3,10 @@
 A negative index counts from the end.
 """
 
+from compat.base.errors import ScriptError, in_range
 from compat.commands.declare import Inline, command
 from compat.data.maps import LAST_ZONE, MAX_NPCS
-from compat.errors import ScriptError, in_range
-from compat.game import Game
+from compat.engine import Engine
 from compat.world import menus, npcs
 
 MAX_LENGTH, MAX_WORDS_IN_ALL = 5_000_000, 64_000_000
@@ -18,7 +18,7 @@ def zone_number(id_or_handle: int) -> int:
     return in_range(id_or_handle - FIRST_ZONE_HANDLE * is_handle, 1, LAST_ZONE, "zone")
 
 
-def extra_of(game: Game, handle: int) -> list[int]:
+def extra_of(game: Engine, handle: int) -> list[int]:
     world = game.world
     if -MAX_NPCS <= handle < 0 and (npc := npcs.find_or_vacant(world, handle)):
         return npc.extra
@@ -37,7 +37,7 @@ def _index(extra: list[int], index: int) -> int:
     return index % len(extra)
 
 
-def make_room(game: Game, extra: list[int], more: int) -> None:
+def make_room(game: Engine, extra: list[int], more: int) -> None:
     world = game.world
     in_range(len(extra) + more, 0, MAX_LENGTH, "length of extra data")
     # Freeing is not tracked, so the words are counted afresh when the limit seems to be reached.
@@ -50,55 +50,55 @@ def make_room(game: Game, extra: list[int], more: int) -> None:
 
 
 @command(410, inline=Inline("H[{0}].extra[{1}]"))
-def get_slice_extra(game: Game, handle: int, index: int) -> int:
+def get_slice_extra(game: Engine, handle: int, index: int) -> int:
     extra = game.world.slices.find(handle).extra
     return extra[_index(extra, index)]
 
 
 @command(411, inline=Inline(does="H[{0}].extra[{1}] = {2}"))
-def set_slice_extra(game: Game, handle: int, index: int, value: int) -> None:
+def set_slice_extra(game: Engine, handle: int, index: int, value: int) -> None:
     extra = game.world.slices.find(handle).extra
     extra[_index(extra, index)] = value
 
 
 @command(193, inline=Inline("core.world.map.npcs[~{0}].extra[{1}]", when="{0} < 0"))
-def npc_extra(game: Game, who: int, index: int = 1) -> int:
+def npc_extra(game: Engine, who: int, index: int = 1) -> int:
     npc = npcs.find(game.world, who)
     return npc.extra[_index(npc.extra, index)] if npc else 0
 
 
 @command(194, inline=Inline(does="core.world.map.npcs[~{0}].extra[{1}] = {2}", when="{0} < 0"))
-def set_npc_extra(game: Game, who: int, index: int = 1, value: int = 0) -> None:
+def set_npc_extra(game: Engine, who: int, index: int = 1, value: int = 0) -> None:
     if npc := npcs.find(game.world, who):
         npc.extra[_index(npc.extra, index)] = value
 
 
 @command(739, "get extra", "get menu item extra")
-def get_extra(game: Game, handle: int, index: int) -> int:
+def get_extra(game: Engine, handle: int, index: int) -> int:
     extra = extra_of(game, handle)
     return extra[_index(extra, index)]
 
 
 @command(740, "set extra", "set menu item extra")
-def set_extra(game: Game, handle: int, index: int, value: int) -> None:
+def set_extra(game: Engine, handle: int, index: int, value: int) -> None:
     extra = extra_of(game, handle)
     extra[_index(extra, index)] = value
 
 
 @command(731)
-def extra_length(game: Game, handle: int) -> int:
+def extra_length(game: Engine, handle: int) -> int:
     return len(extra_of(game, handle))
 
 
 @command(730)
-def resize_extra(game: Game, handle: int, length: int = 3) -> None:
+def resize_extra(game: Engine, handle: int, length: int = 3) -> None:
     extra = extra_of(game, handle)
     make_room(game, extra, length - len(extra))
     extra[length:] = [0] * (length - len(extra))
 
 
 @command(732)
-def append_extra(game: Game, handle: int, value: int) -> int:
+def append_extra(game: Engine, handle: int, value: int) -> int:
     extra = extra_of(game, handle)
     make_room(game, extra, 1)
     extra.append(value)
@@ -106,20 +106,20 @@ def append_extra(game: Game, handle: int, value: int) -> int:
 
 
 @command(758)
-def insert_extra(game: Game, handle: int, index: int, value: int) -> None:
+def insert_extra(game: Engine, handle: int, index: int, value: int) -> None:
     extra = extra_of(game, handle)
     make_room(game, extra, 1)
     extra.insert(_index(extra, index), value)
 
 
 @command(759)
-def delete_extra(game: Game, handle: int, index: int) -> int:
+def delete_extra(game: Engine, handle: int, index: int) -> int:
     extra = extra_of(game, handle)
     return extra.pop(_index(extra, index))
 
 
 @command(760)
-def delete_extra_range(game: Game, handle: int, first: int, end: int) -> int:
+def delete_extra_range(game: Engine, handle: int, first: int, end: int) -> int:
     """Gives the first value deleted."""
     extra = extra_of(game, handle)
     first, end = (index + len(extra) if index < 0 else index for index in (first, end))
@@ -135,7 +135,7 @@ def delete_extra_range(game: Game, handle: int, first: int, end: int) -> int:
 
 
 @command(769)
-def find_extra(game: Game, handle: int, value: int, start: int) -> int:
+def find_extra(game: Engine, handle: int, value: int, start: int) -> int:
     try:
         return extra_of(game, handle).index(value, start)
     except ScriptError as error:

@@ -1,11 +1,11 @@
 """Sound, music, colours and text on the screen. A sound is over as soon as it starts."""
 
-from compat.arithmetic import clamp, wrap
+from compat.base.arithmetic import clamp, wrap
+from compat.base.errors import in_range
 from compat.commands.declare import command, recorded
 from compat.commands.strings import get_string
 from compat.data.words import General
-from compat.errors import in_range
-from compat.game import Game
+from compat.engine import Engine
 from compat.world.media import ShownString
 from compat.world.slices import layers
 
@@ -30,145 +30,145 @@ recorded(768, "set rich presence", defaults=[0, -1])
 
 
 @command(28, "play song", "play music")
-def play_song(game: Game, song: int) -> None:
+def play_song(game: Engine, song: int) -> None:
     game.world.media.song = song
     game.note("music", "song {song} plays", song=song)
 
 
 @command(29, "stop song", "stop music")
-def stop_song(game: Game) -> None:
+def stop_song(game: Engine) -> None:
     game.world.media.song = -1
     game.note("music", "the music stops", song=-1)
 
 
 @command(203, "current song", "current music")
-def current_song(game: Game) -> int:
+def current_song(game: Engine) -> int:
     return game.world.media.song
 
 
-def _sound(game: Game, name: str, sound: int, *options: int) -> int:
+def _sound(game: Engine, name: str, sound: int, *options: int) -> int:
     listed = ", ".join(map(str, (sound, *options)))
     game.note("recorded", "{name}{arguments}", name=name, arguments=f"({listed})")
     return -1 if 0 <= sound <= game.world.general[General.LAST_SOUND] else 0
 
 
 @command(197)
-def play_sound(game: Game, sound: int = 1, loops: int = 0, restarts: int = 0) -> int:
+def play_sound(game: Engine, sound: int = 1, loops: int = 0, restarts: int = 0) -> int:
     return _sound(game, "play sound", sound, loops, restarts)
 
 
 @command(198)
-def pause_sound(game: Game, sound: int = 1) -> int:
+def pause_sound(game: Engine, sound: int = 1) -> int:
     return _sound(game, "pause sound", sound)
 
 
 @command(199)
-def stop_sound(game: Game, sound: int = 1) -> int:
+def stop_sound(game: Engine, sound: int = 1) -> int:
     return _sound(game, "stop sound", sound)
 
 
 @command(236)
-def sound_is_playing(game: Game, sound: int) -> bool:
+def sound_is_playing(game: Engine, sound: int) -> bool:
     return False
 
 
 @command(187)
-def get_music_volume(game: Game) -> int:
+def get_music_volume(game: Engine) -> int:
     return game.world.media.music_volume
 
 
 @command(188)
-def set_music_volume(game: Game, volume: int = 128) -> None:
+def set_music_volume(game: Engine, volume: int = 128) -> None:
     game.world.media.music_volume = clamp(volume, 0, 255)
 
 
 @command(725)
-def get_global_sound_volume(game: Game) -> int:
+def get_global_sound_volume(game: Engine) -> int:
     return game.world.media.sound_volume
 
 
 @command(726)
-def set_global_sound_volume(game: Game, volume: int = 192) -> None:
+def set_global_sound_volume(game: Engine, volume: int = 192) -> None:
     game.world.media.sound_volume = clamp(volume, 0, 255)
 
 
 @command(75)
-def fade_screen_out(game: Game, red: int, green: int, blue: int) -> None:
+def fade_screen_out(game: Engine, red: int, green: int, blue: int) -> None:
     game.note("fade", "the screen fades out")
     if game.world.fade_is_optional:
         game.world.fade_delay = None
 
 
 @command(76)
-def fade_screen_in(game: Game) -> None:
+def fade_screen_in(game: Engine) -> None:
     game.note("fade", "the screen fades in")
     if game.world.fade_delay == 0:
         game.world.fade_delay = None
 
 
 @command(32)
-def show_backdrop(game: Game, number: int) -> None:
+def show_backdrop(game: Engine, number: int) -> None:
     general = game.world.general
     general[General.BACKDROP] = clamp(number + 1, 0, general[General.BACKDROP_COUNT])
     game.note("backdrop", "backdrop {backdrop} is shown", backdrop=number)
 
 
 @command(33)
-def show_map(game: Game) -> None:
+def show_map(game: Engine) -> None:
     game.world.general[General.BACKDROP] = 0
 
 
 @command(645)
-def set_screen_resolution(game: Game, width: int, height: int) -> None:
+def set_screen_resolution(game: Engine, width: int, height: int) -> None:
     size = in_range(width, 10, 1920, "width"), in_range(height, 10, 1080, "height")
     game.world.general[General.SCREEN_WIDTH : General.SCREEN_HEIGHT + 1] = size
     layers.fit_to_screen(game.world)
 
 
 @command(265)
-def rgb(game: Game, red: int, green: int, blue: int) -> int:
+def rgb(game: Engine, red: int, green: int, blue: int) -> int:
     return wrap(int.from_bytes(bytes(clamp(each, 0, 255) for each in (255, red, green, blue))))
 
 
 @command(266)
-def extract_color(game: Game, colour: int, part: int) -> int:
+def extract_color(game: Engine, colour: int, part: int) -> int:
     return colour >> (16, 8, 0, 24)[part] & 255 if 0 <= part <= 3 else 0
 
 
 @command(210)
-def show_string(game: Game, string: int) -> None:
+def show_string(game: Engine, string: int) -> None:
     game.note("string", 'the screen shows "{text}"', text=get_string(game, string))
 
 
-def _shown(game: Game, string: int) -> ShownString:
+def _shown(game: Engine, string: int) -> ShownString:
     get_string(game, string)
     return game.world.media.strings.setdefault(string, ShownString())
 
 
 @command(220)
-def position_string(game: Game, string: int, x: int, y: int) -> None:
+def position_string(game: Engine, string: int, x: int, y: int) -> None:
     shown = _shown(game, string)
     shown.x, shown.y = x, y
 
 
 @command(224)
-def string_x(game: Game, string: int) -> int:
+def string_x(game: Engine, string: int) -> int:
     return _shown(game, string).x
 
 
 @command(225)
-def string_y(game: Game, string: int) -> int:
+def string_y(game: Engine, string: int) -> int:
     return _shown(game, string).y
 
 
 @command(221)
-def set_string_bit(game: Game, string: int, bit: int, on: int) -> None:
+def set_string_bit(game: Engine, string: int, bit: int, on: int) -> None:
     shown, mask = _shown(game, string), 1 << bit if 0 <= bit <= 15 else 0
     shown.bits = shown.bits | mask if on else shown.bits & ~mask
 
 
 @command(222)
-def get_string_bit(game: Game, string: int, bit: int) -> int:
+def get_string_bit(game: Engine, string: int, bit: int) -> int:
     return _shown(game, string).bits >> bit & 1 if 0 <= bit <= 15 else 0
 
 
@@ -176,7 +176,7 @@ def _platform(id: int, name: str, answer: bool) -> None:
     """The answers are the same everywhere, so that runs repeat."""
 
     @command(id, name)
-    def ask(game: Game) -> bool:
+    def ask(game: Engine) -> bool:
         return answer
 
 

@@ -1,13 +1,13 @@
 """Menus, and their items."""
 
+from compat.base.errors import ScriptError, in_range
+from compat.base.text import fold
 from compat.commands.declare import command, recorded
 from compat.commands.strings import get_string, set_string
 from compat.data import menus as data
 from compat.data.menus import ALLOWS_GAMEPLAY, BITS, FIRST_EXTRA, MenuItemData
 from compat.data.words import Bit, General
-from compat.errors import ScriptError, in_range
-from compat.game import Game
-from compat.text import fold
+from compat.engine import Engine
 from compat.world import menus
 from compat.world.embedding import expand
 from compat.world.menus import Item, Menu
@@ -21,14 +21,14 @@ recorded(234, "load menu", defaults=[1, 1])
 recorded(618, "debug menu")
 
 
-def _menu(game: Game, handle: int) -> Menu:
+def _menu(game: Engine, handle: int) -> Menu:
     for menu in game.world.menus.stack:
         if menu.handle == handle:
             return menu
     raise ScriptError(f"{handle} is not the handle of an open menu")
 
 
-def _item(game: Game, handle: int, otherwise: int = 0) -> tuple[Menu, Item]:
+def _item(game: Engine, handle: int, otherwise: int = 0) -> tuple[Menu, Item]:
     if found := game.world.menus.find_item(handle):
         return found
     raise ScriptError(f"{handle} is not the handle of an item in an open menu", otherwise)
@@ -38,78 +38,78 @@ def _nth(things: list[Menu] | list[Item], index: int) -> int:
     return things[index].handle if 0 <= index < len(things) else 0
 
 
-def _id(game: Game, id: int) -> int:
+def _id(game: Engine, id: int) -> int:
     return in_range(id, 0, game.world.general[General.LAST_MENU], "menu")
 
 
-def _open(game: Game, id: int, again: bool = False) -> Menu:
+def _open(game: Engine, id: int, again: bool = False) -> Menu:
     if len(game.world.menus.stack) >= _MOST_MENUS:
         raise ScriptError(f"there cannot be more than {_MOST_MENUS:,} menus open at once")
     return menus.open_menu(game, id, again)
 
 
 @command(274)
-def open_menu(game: Game, id: int, again: int) -> int:
+def open_menu(game: Engine, id: int, again: int) -> int:
     return _open(game, _id(game, id), bool(again)).handle
 
 
 @command(267)
-def main_menu(game: Game) -> int:
+def main_menu(game: Engine) -> int:
     return _open(game, 0).handle
 
 
 @command(279)
-def create_menu(game: Game) -> int:
+def create_menu(game: Engine) -> int:
     menu = _open(game, -1)
     menu.words[BITS] = ALLOWS_GAMEPLAY
     return menu.handle
 
 
 @command(280, stops=True)
-def close_menu(game: Game, handle: int, run_script: int) -> None:
+def close_menu(game: Engine, handle: int, run_script: int) -> None:
     menus.close(game, _menu(game, handle), bool(run_script))
 
 
 @command(302)
-def menu_is_open(game: Game, handle: int) -> bool:
+def menu_is_open(game: Engine, handle: int) -> bool:
     return any(menu.handle == handle for menu in game.world.menus.stack)
 
 
 @command(301)
-def find_menu_id(game: Game, id: int) -> int:
+def find_menu_id(game: Engine, id: int) -> int:
     id = _id(game, id)
     return _nth([menu for menu in reversed(game.world.menus.stack) if menu.id == id], 0)
 
 
 @command(298)
-def get_menu_id(game: Game, handle: int) -> int:
+def get_menu_id(game: Engine, handle: int) -> int:
     return _menu(game, handle).id
 
 
 @command(281)
-def top_menu(game: Game) -> int:
+def top_menu(game: Engine) -> int:
     return _nth(game.world.menus.stack[-1:], 0)
 
 
 @command(289)
-def bottom_menu(game: Game) -> int:
+def bottom_menu(game: Engine) -> int:
     return _nth(game.world.menus.stack, 0)
 
 
 @command(290)
-def previous_menu(game: Game, handle: int) -> int:
+def previous_menu(game: Engine, handle: int) -> int:
     stack = game.world.menus.stack
     return _nth(stack, stack.index(_menu(game, handle)) - 1)
 
 
 @command(291)
-def next_menu(game: Game, handle: int) -> int:
+def next_menu(game: Engine, handle: int) -> int:
     stack = game.world.menus.stack
     return _nth(stack, stack.index(_menu(game, handle)) + 1)
 
 
 @command(282)
-def bring_menu_forward(game: Game, handle: int) -> None:
+def bring_menu_forward(game: Engine, handle: int) -> None:
     game.world.menus.bring_forward(_menu(game, handle))
 
 
@@ -120,12 +120,12 @@ def _word(word: int, words: tuple[int, ...] | range) -> int:
 
 
 @command(275)
-def read_menu_int(game: Game, handle: int, word: int) -> int:
+def read_menu_int(game: Engine, handle: int, word: int) -> int:
     return _menu(game, handle).words[_word(word, data.MENU_WORDS)]
 
 
 @command(276)
-def write_menu_int(game: Game, handle: int, word: int, value: int) -> None:
+def write_menu_int(game: Engine, handle: int, word: int, value: int) -> None:
     _menu(game, handle).words[_word(word, data.MENU_WORDS)] = value
 
 
@@ -133,7 +133,7 @@ def write_menu_int(game: Game, handle: int, word: int, value: int) -> None:
 
 
 @command(277)
-def read_menu_item_int(game: Game, handle: int, word: int) -> int:
+def read_menu_item_int(game: Engine, handle: int, word: int) -> int:
     item, extra = _item(game, handle)[1], word - FIRST_EXTRA
     if 0 <= extra < min(len(item.extra), 3):
         return item.extra[extra]
@@ -141,7 +141,7 @@ def read_menu_item_int(game: Game, handle: int, word: int) -> int:
 
 
 @command(278)
-def write_menu_item_int(game: Game, handle: int, word: int, value: int) -> None:
+def write_menu_item_int(game: Engine, handle: int, word: int, value: int) -> None:
     item, extra = _item(game, handle)[1], word - FIRST_EXTRA
     if 0 <= extra < min(len(item.extra), 3):
         item.extra[extra] = value
@@ -150,7 +150,7 @@ def write_menu_item_int(game: Game, handle: int, word: int, value: int) -> None:
 
 
 @command(283)
-def add_menu_item(game: Game, handle: int) -> int:
+def add_menu_item(game: Engine, handle: int) -> int:
     menu = _menu(game, handle)
     if len(menu.items) >= _MOST_ITEMS:
         raise ScriptError(f"a menu cannot have more than {_MOST_ITEMS:,} items")
@@ -158,24 +158,24 @@ def add_menu_item(game: Game, handle: int) -> int:
 
 
 @command(284)
-def delete_menu_item(game: Game, handle: int) -> None:
+def delete_menu_item(game: Engine, handle: int) -> None:
     menu, item = _item(game, handle)
     menu.items.remove(item)
 
 
 @command(299)
-def swap_menu_items(game: Game, one: int, other: int) -> None:
+def swap_menu_items(game: Engine, one: int, other: int) -> None:
     (first, item), (second, partner) = _item(game, one), _item(game, other)
     here, there = first.items.index(item), second.items.index(partner)
     first.items[here], second.items[there] = partner, item
 
 
 @command(432, stops=True)
-def use_menu_item(game: Game, handle: int) -> None:
+def use_menu_item(game: Engine, handle: int) -> None:
     menus.activate(game, *_item(game, handle))
 
 
-def _caption(game: Game, menu: Menu, item: Item) -> str:
+def _caption(game: Engine, menu: Menu, item: Item) -> str:
     text, most = (
         expand(game, item.caption or _usual_caption(game, item)),
         menu.words[data.MOST_CHARACTERS],
@@ -185,7 +185,7 @@ def _caption(game: Game, menu: Menu, item: Item) -> str:
     return text[-most:] if menu.words[data.TEXT_ALIGN] == data.ALIGN_RIGHT else text[:most]
 
 
-def _usual_caption(game: Game, item: Item) -> str:
+def _usual_caption(game: Engine, item: Item) -> str:
     """For an item that has none of its own."""
     subject, plans = item.words[data.SUBTYPE], game.data.menus
     captions = game.data.special_captions
@@ -205,18 +205,18 @@ def _usual_caption(game: Game, item: Item) -> str:
 
 
 @command(285)
-def get_menu_item_caption(game: Game, handle: int, string: int) -> None:
+def get_menu_item_caption(game: Engine, handle: int, string: int) -> None:
     set_string(game, string, _caption(game, *_item(game, handle)))
 
 
 @command(286)
-def set_menu_item_caption(game: Game, handle: int, string: int) -> None:
+def set_menu_item_caption(game: Engine, handle: int, string: int) -> None:
     _item(game, handle)[1].caption = get_string(game, string)
 
 
 @command(300)
 def find_menu_item_caption(
-    game: Game, handle: int, string: int, after: int, visible_only: int = True
+    game: Engine, handle: int, string: int, after: int, visible_only: int = True
 ) -> int:
     sought, menu = get_string(game, string), _menu(game, handle)
     items = menu.shown()
@@ -233,54 +233,54 @@ def _slots(menu: Menu, visible_only: int) -> list[Item]:
 
 
 @command(292)
-def menu_item_by_slot(game: Game, handle: int, slot: int, visible_only: int = True) -> int:
+def menu_item_by_slot(game: Engine, handle: int, slot: int, visible_only: int = True) -> int:
     return _nth(_slots(_menu(game, handle), visible_only), slot)
 
 
 @command(303)
-def menu_item_slot(game: Game, handle: int) -> int:
+def menu_item_slot(game: Engine, handle: int) -> int:
     menu, item = _item(game, handle)
     return menu.shown().index(item)
 
 
 @command(517)
-def menu_item_by_true_slot(game: Game, handle: int, slot: int) -> int:
+def menu_item_by_true_slot(game: Engine, handle: int, slot: int) -> int:
     return _nth(_menu(game, handle).items, slot)
 
 
 @command(518)
-def menu_item_true_slot(game: Game, handle: int) -> int:
+def menu_item_true_slot(game: Engine, handle: int) -> int:
     menu, item = _item(game, handle)
     return menu.items.index(item)
 
 
 @command(293)
-def previous_menu_item(game: Game, handle: int, visible_only: int = True) -> int:
+def previous_menu_item(game: Engine, handle: int, visible_only: int = True) -> int:
     return _nth(_slots(_item(game, handle)[0], visible_only), menu_item_slot(game, handle) - 1)
 
 
 @command(294)
-def next_menu_item(game: Game, handle: int, visible_only: int = True) -> int:
+def next_menu_item(game: Engine, handle: int, visible_only: int = True) -> int:
     return _nth(_slots(_item(game, handle)[0], visible_only), menu_item_slot(game, handle) + 1)
 
 
 @command(297)
-def parent_menu(game: Game, handle: int) -> int:
+def parent_menu(game: Engine, handle: int) -> int:
     return _item(game, handle)[0].handle
 
 
 @command(688)
-def menu_item_count(game: Game, handle: int) -> int:
+def menu_item_count(game: Engine, handle: int) -> int:
     return len(_menu(game, handle).items)
 
 
 @command(689)
-def visible_menu_item_count(game: Game, handle: int) -> int:
+def visible_menu_item_count(game: Engine, handle: int) -> int:
     return len(_slots(_menu(game, handle), True))
 
 
 @command(295)
-def selected_menu_item(game: Game, handle: int = -1) -> int:
+def selected_menu_item(game: Engine, handle: int = -1) -> int:
     if handle == -1 and not (handle := top_menu(game)):
         return 0
     item = _menu(game, handle).selected
@@ -288,7 +288,7 @@ def selected_menu_item(game: Game, handle: int = -1) -> int:
 
 
 @command(296)
-def select_menu_item(game: Game, handle: int) -> bool:
+def select_menu_item(game: Engine, handle: int) -> bool:
     menu, item = _item(game, handle)
     # Even a hidden item can be selected, until the next tick.
     if selectable := not item.refuses_cursor:
@@ -297,15 +297,15 @@ def select_menu_item(game: Game, handle: int) -> bool:
 
 
 @command(671)
-def menu_item_selectable(game: Game, handle: int) -> bool:
+def menu_item_selectable(game: Engine, handle: int) -> bool:
     return _item(game, handle)[1].is_selectable(game.world)
 
 
 @command(672)
-def menu_item_disabled(game: Game, handle: int) -> bool:
+def menu_item_disabled(game: Engine, handle: int) -> bool:
     return _item(game, handle, otherwise=1)[1].is_disabled(game.world)
 
 
 @command(673)
-def menu_item_visible(game: Game, handle: int) -> bool:
+def menu_item_visible(game: Engine, handle: int) -> bool:
     return _item(game, handle, otherwise=1)[1].is_visible(game.world)

@@ -3,14 +3,15 @@
 The older commands pass over an NPC that is not there; the newer ones complain.
 """
 
+from dataclasses import fields
+
+from compat.base.errors import ScriptError, in_range
 from compat.commands.declare import Inline, command
 from compat.commands.heroes import nobody_can_move, set_frame, walk
 from compat.core.until import awaiting
 from compat.data.maps import DOWN, MAX_NPCS, NpcPlacement, NpcType
 from compat.data.slices import LAST_SET_WORDS, WALKABOUT
-from compat.errors import ScriptError, in_range
-from compat.game import Game
-from compat.records import field_names
+from compat.engine import Engine
 from compat.rules.wants import USE_NPC
 from compat.world import npcs
 from compat.world.npcs import Npc, find
@@ -18,7 +19,7 @@ from compat.world.slices import layers
 from compat.world.walkers import STEPS, TILE, frame_of
 from scheduler.waits import Wait
 
-_STATS = [name for name in field_names(NpcType) if name != "name"]
+_STATS = [each.name for each in fields(NpcType) if each.name != "name"]
 _COUNT = -1
 
 
@@ -26,7 +27,7 @@ def _tile_by_reference(axis: str) -> Inline:
     return Inline(f"u // {TILE}", when=f"{{0}} < 0 <= (u := core.world.map.npcs[~{{0}}].{axis})")
 
 
-def existing(game: Game, who: int) -> Npc:
+def existing(game: Engine, who: int) -> Npc:
     if npc := find(game.world, who):
         return npc
     raise ScriptError(
@@ -49,32 +50,32 @@ def _pick(found: list[Npc], number: int) -> int:
 
 
 @command(52)
-def walk_npc(game: Game, who: int, direction: int = DOWN, tiles: int = 1) -> None:
+def walk_npc(game: Engine, who: int, direction: int = DOWN, tiles: int = 1) -> None:
     if npc := find(game.world, who):
         walk(game, npcs.name_of(game.world, npc), npc, direction, tiles)
 
 
 @awaiting("NPC {} to stop walking", stalled=nobody_can_move)
-def npc_has_stopped(game: Game, who: int, map_id: int) -> bool:
+def npc_has_stopped(game: Engine, who: int, map_id: int) -> bool:
     npc = find(game.world, who)
     return npc is None or map_id != game.world.map_id or not npc.is_on_its_way
 
 
 @command(4, waits=True)
-def wait_for_npc(game: Game, who: int) -> Wait | None:
+def wait_for_npc(game: Engine, who: int) -> Wait | None:
     # The engine's list of types always has at least one entry.
     known = -MAX_NPCS <= who < max(len(game.world.map.npc_types), 1)
     return npc_has_stopped(game, who, game.world.map_id) if known else None
 
 
 @command(177)
-def npc_is_walking(game: Game, who: int) -> bool:
+def npc_is_walking(game: Engine, who: int) -> bool:
     npc = find(game.world, who)
     return npc is not None and npc.is_on_its_way
 
 
 @command(35, waits=True, stops=True)
-def use_npc(game: Game, who: int) -> Wait | int:
+def use_npc(game: Engine, who: int) -> Wait | int:
     npc = find(game.world, who)
     if npc is None and not -MAX_NPCS <= who < 0:
         return 0
@@ -82,71 +83,71 @@ def use_npc(game: Game, who: int) -> Wait | int:
 
 
 @command(45, inline=_tile_by_reference("x"))
-def npc_x(game: Game, who: int) -> int:
+def npc_x(game: Engine, who: int) -> int:
     return npc.tile[0] if (npc := find(game.world, who)) else 0
 
 
 @command(46, inline=_tile_by_reference("y"))
-def npc_y(game: Game, who: int) -> int:
+def npc_y(game: Engine, who: int) -> int:
     return npc.tile[1] if (npc := find(game.world, who)) else 0
 
 
 @command(140)
-def npc_pixel_x(game: Game, who: int) -> int:
+def npc_pixel_x(game: Engine, who: int) -> int:
     return npc.x if (npc := find(game.world, who)) else 0
 
 
 @command(141)
-def npc_pixel_y(game: Game, who: int) -> int:
+def npc_pixel_y(game: Engine, who: int) -> int:
     return npc.y if (npc := find(game.world, who)) else 0
 
 
 @command(548)
-def npc_z(game: Game, who: int) -> int:
+def npc_z(game: Engine, who: int) -> int:
     return existing(game, who).z
 
 
 @command(549)
-def set_npc_z(game: Game, who: int, z: int) -> None:
+def set_npc_z(game: Engine, who: int, z: int) -> None:
     existing(game, who).z = z
 
 
 @command(88)
-def set_npc_position(game: Game, who: int, x: int, y: int) -> None:
+def set_npc_position(game: Engine, who: int, x: int, y: int) -> None:
     put_npc(game, who, *(each * TILE for each in game.world.map.confine(x, y)))
 
 
 @command(136)
-def put_npc(game: Game, who: int, x: int, y: int) -> None:
+def put_npc(game: Engine, who: int, x: int, y: int) -> None:
     if npc := find(game.world, who):
         npc.x, npc.y = game.world.map.confine(x, y, TILE)
         layers.npc_changed(game, npc)
 
 
 @command(101)
-def npc_direction(game: Game, who: int) -> int:
+def npc_direction(game: Engine, who: int) -> int:
     return npc.direction if (npc := find(game.world, who)) else 0
 
 
 @command(54)
-def set_npc_direction(game: Game, who: int, direction: int = DOWN) -> None:
+def set_npc_direction(game: Engine, who: int, direction: int = DOWN) -> None:
     if npc := find(game.world, who):
         npc.direction = abs(direction) % 4
 
 
 @command(192)
-def npc_frame(game: Game, who: int) -> int:
+def npc_frame(game: Engine, who: int) -> int:
     return frame_of(game.world, npc) if (npc := find(game.world, who)) else 0
 
 
 @command(26)
-def set_npc_frame(game: Game, who: int, frame: int) -> None:
+def set_npc_frame(game: Engine, who: int, frame: int) -> None:
     if npc := find(game.world, who):
         set_frame(game, npc, frame)
 
 
 @command(259)
-def check_npc_wall(game: Game, who: int, direction: int) -> bool:
+def check_npc_wall(game: Engine, who: int, direction: int) -> bool:
     npc = npcs.find_or_vacant(game.world, who)
     return (
         npc is not None
@@ -156,7 +157,7 @@ def check_npc_wall(game: Game, who: int, direction: int) -> bool:
 
 
 @command(120)
-def npc_reference(game: Game, type: int, copy: int, hidden_too: int, pool: int) -> int:
+def npc_reference(game: Engine, type: int, copy: int, hidden_too: int, pool: int) -> int:
     return (
         _pick(npcs.copies(game.world, type, _pool(pool), bool(hidden_too)), copy)
         if copy >= 0
@@ -165,12 +166,12 @@ def npc_reference(game: Game, type: int, copy: int, hidden_too: int, pool: int) 
 
 
 @command(123)
-def npc_copy_count(game: Game, type: int, pool: int) -> int:
+def npc_copy_count(game: Engine, type: int, pool: int) -> int:
     return len(npcs.copies(game.world, type, _pool(pool)))
 
 
 @command(598)
-def next_npc_reference(game: Game, reference: int) -> int:
+def next_npc_reference(game: Engine, reference: int) -> int:
     if reference > 0:
         raise ScriptError(f"{reference} is not an NPC reference")
     later = (
@@ -180,7 +181,7 @@ def next_npc_reference(game: Game, reference: int) -> int:
 
 
 @command(121)
-def npc_at_spot(game: Game, x: int, y: int, number: int) -> int:
+def npc_at_spot(game: Engine, x: int, y: int, number: int) -> int:
     all = game.world.map.npcs.values()
     return _pick(
         [npc for npc in all if npc.x // TILE == x and npc.y // TILE == y and npc.visible], number
@@ -188,7 +189,7 @@ def npc_at_spot(game: Game, x: int, y: int, number: int) -> int:
 
 
 @command(165)
-def npc_at_pixel(game: Game, x: int, y: int, number: int) -> int:
+def npc_at_pixel(game: Engine, x: int, y: int, number: int) -> int:
     all = (npc for npc in game.world.map.npcs.values() if npc.visible)
     return _pick([npc for npc in all if 0 <= x - npc.x < TILE and 0 <= y - npc.y < TILE], number)
 
@@ -197,26 +198,26 @@ def npc_at_pixel(game: Game, x: int, y: int, number: int) -> int:
     122,
     inline=Inline("u[w].type if (w := ~{0}) in (u := core.world.map.npcs) else -1", when="{0} < 0"),
 )
-def get_npc_id(game: Game, who: int) -> int:
+def get_npc_id(game: Engine, who: int) -> int:
     npc = game.world.map.npcs.get(-1 - who) if who < 0 else find(game.world, who)
     return npc.type if npc else -1
 
 
 @command(709)
-def get_npc_pool(game: Game, reference: int) -> int:
+def get_npc_pool(game: Engine, reference: int) -> int:
     if reference >= 0:
         raise ScriptError(f"{reference} is not an NPC reference")
     return existing(game, reference).pool
 
 
 @command(560)
-def npc_is_disabled(game: Game, who: int) -> bool:
+def npc_is_disabled(game: Engine, who: int) -> bool:
     npc = find(game.world, who)
     return not npc.visible if npc else not -MAX_NPCS <= who < 0
 
 
 @command(124)
-def change_npc_id(game: Game, who: int, type: int, pool: int = -1) -> None:
+def change_npc_id(game: Engine, who: int, type: int, pool: int = -1) -> None:
     if npc := find(game.world, who, 0 if pool == -1 else _pool(pool)):
         pool = npc.pool if pool == -1 else pool
         npc.type, npc.pool = (
@@ -229,7 +230,7 @@ def change_npc_id(game: Game, who: int, type: int, pool: int = -1) -> None:
 
 @command(125)
 def create_npc(
-    game: Game, type: int, x: int = 0, y: int = 0, direction: int = DOWN, pool: int = 0
+    game: Engine, type: int, x: int = 0, y: int = 0, direction: int = DOWN, pool: int = 0
 ) -> int:
     world = game.world
     if not 0 <= type < len(npcs.types_in(world, _pool(pool))):
@@ -243,13 +244,13 @@ def create_npc(
 
 
 @command(126, "destroy npc", "delete npc")
-def destroy_npc(game: Game, who: int) -> None:
+def destroy_npc(game: Engine, who: int) -> None:
     if npc := find(game.world, who):
         del game.world.map.npcs[npc.slot]
         layers.npc_changed(game, npc)
 
 
-def _type(game: Game, who: int, pool: int) -> NpcType:
+def _type(game: Engine, who: int, pool: int) -> NpcType:
     if who < 0:
         if pool != -1:
             raise ScriptError("a pool can be given only with an NPC's id, not with a reference")
@@ -260,14 +261,14 @@ def _type(game: Game, who: int, pool: int) -> NpcType:
 
 
 @command(182)
-def read_npc(game: Game, who: int, stat: int, pool: int = -1) -> int:
+def read_npc(game: Engine, who: int, stat: int, pool: int = -1) -> int:
     name = _STATS[in_range(stat, 0, len(_STATS) - 1, "NPC stat")]
     value: int = getattr(_type(game, who, pool), name)
     return game.decode_trigger(value) if name == "script" else value
 
 
 @command(78)
-def alter_npc(game: Game, who: int, stat: int, value: int, pool: int = -1) -> None:
+def alter_npc(game: Engine, who: int, stat: int, value: int, pool: int = -1) -> None:
     name = _STATS[in_range(stat, 0, len(_STATS) - 1, "NPC stat")]
     kind = _type(game, who, pool)
     if name != "picture" or 0 <= value <= game.world.general[LAST_SET_WORDS[WALKABOUT]]:
@@ -280,11 +281,11 @@ def _flag(first_id: int, name: str) -> None:
     field = name.replace(" ", "_")
 
     @command(first_id, f"set npc {name}")
-    def set_flag(game: Game, who: int, on: int = 1) -> None:
+    def set_flag(game: Engine, who: int, on: int = 1) -> None:
         setattr(existing(game, who), field, bool(on))
 
     @command(first_id + 1, f"get npc {name}")
-    def get_flag(game: Game, who: int) -> bool:
+    def get_flag(game: Engine, who: int) -> bool:
         return bool(getattr(existing(game, who), field))
 
 

@@ -1,13 +1,13 @@
 """Heroes' stats, levels and spells, and the data of enemies."""
 
-from compat.arithmetic import clamp, wrap
+from compat.base.arithmetic import clamp, wrap
+from compat.base.errors import ScriptError, in_range
 from compat.commands.declare import command
 from compat.commands.party import in_slot, near_slot
 from compat.commands.strings import get_string, set_string
 from compat.data.party import ENEMY_WORDS, HP, LIST_LENGTH, SPELL_LISTS, STATS
 from compat.data.words import Bit, General
-from compat.errors import ScriptError, in_range
-from compat.game import Game
+from compat.engine import Engine
 from compat.world import items, party, stats
 from compat.world.party import ACTIVE_SLOTS, SLOTS, Member
 
@@ -24,7 +24,7 @@ def _check(stat: int, kind: int) -> None:
 
 
 @command(64)
-def get_hero_stat(game: Game, slot: int, stat: int, kind: int) -> int:
+def get_hero_stat(game: Engine, slot: int, stat: int, kind: int) -> int:
     _check(stat, kind)
     member = near_slot(game, slot)
     if stat == _LEVEL:
@@ -33,7 +33,7 @@ def get_hero_stat(game: Game, slot: int, stat: int, kind: int) -> int:
 
 
 @command(83)
-def set_hero_stat(game: Game, slot: int, stat: int, value: int = 1, kind: int = _CURRENT) -> None:
+def set_hero_stat(game: Engine, slot: int, stat: int, value: int = 1, kind: int = _CURRENT) -> None:
     _check(stat, kind)
     member = near_slot(game, slot)
     if stat == _LEVEL:
@@ -52,19 +52,19 @@ def set_hero_stat(game: Game, slot: int, stat: int, value: int = 1, kind: int = 
 
 
 @command(749)
-def get_stat_name(game: Game, string: int, stat: int) -> bool:
+def get_stat_name(game: Engine, string: int, stat: int) -> bool:
     names = dict(enumerate(game.data.party.stat_names)) | dict(enumerate(_REGISTERS, STATS))
     set_string(game, string, names.get(stat, ""))
     return 0 <= stat < STATS + len(_REGISTERS)
 
 
 @command(545)
-def get_hero_stat_cap(game: Game, stat: int) -> int:
+def get_hero_stat_cap(game: Engine, stat: int) -> int:
     return game.world.general[General.STAT_CAP + in_range(stat, 0, STATS - 1, "stat")]
 
 
 @command(546)
-def set_hero_stat_cap(game: Game, stat: int, cap: int) -> None:
+def set_hero_stat_cap(game: Engine, stat: int, cap: int) -> None:
     word = General.STAT_CAP + in_range(stat, 0, STATS - 1, "stat")
     game.world.general[word] = in_range(cap, 0, (1 << 31) - 1, "stat cap")
     for member in game.world.party.members:
@@ -72,19 +72,19 @@ def set_hero_stat_cap(game: Game, stat: int, cap: int) -> None:
 
 
 @command(727)
-def heal_party(game: Game, revives: int = -2) -> None:
+def heal_party(game: Engine, revives: int = -2) -> None:
     items.heal_party(game, None if revives == -2 else bool(revives))
 
 
 @command(287)
-def get_level_mp(game: Game, slot: int, level: int, kind: int) -> int:
+def get_level_mp(game: Engine, slot: int, level: int, kind: int) -> int:
     member, full = in_slot(game, slot), in_range(kind, _CURRENT, _MAXIMUM, "kind of stat")
     points = stats.full_level_mp(member.level) if full else member.level_mp
     return points[in_range(level, 0, 7, "MP level")]
 
 
 @command(288)
-def set_level_mp(game: Game, slot: int, level: int, points: int) -> None:
+def set_level_mp(game: Engine, slot: int, level: int, points: int) -> None:
     in_slot(game, slot).level_mp[in_range(level, 0, 7, "MP level")] = points
 
 
@@ -92,7 +92,7 @@ def set_level_mp(game: Game, slot: int, level: int, points: int) -> None:
 
 
 @command(183)
-def set_hero_level(game: Game, slot: int, level: int, forgets: int = True) -> None:
+def set_hero_level(game: Engine, slot: int, level: int, forgets: int = True) -> None:
     member = in_slot(game, slot)
     if level >= 0:
         member.levels_gained, member.level, member.experience = wrap(level - member.level), level, 0
@@ -101,7 +101,7 @@ def set_hero_level(game: Game, slot: int, level: int, forgets: int = True) -> No
 
 
 @command(184)
-def give_experience(game: Game, slot: int = _EVERYONE, amount: int = 1) -> None:
+def give_experience(game: Engine, slot: int = _EVERYONE, amount: int = 1) -> None:
     shares = {each: _share(game, each) for each in range(SLOTS)} if slot == _EVERYONE else {slot: 1}
     total = sum(shares.values())
     if total and not game.world.bit(Bit.UNDIVIDED_EXPERIENCE):
@@ -113,7 +113,7 @@ def give_experience(game: Game, slot: int = _EVERYONE, amount: int = 1) -> None:
     party.refresh_tags(game)
 
 
-def _share(game: Game, slot: int) -> float:
+def _share(game: Engine, slot: int) -> float:
     world, member = game.world, game.world.party.slots[slot]
     if not member or (member.current[HP] <= 0 and not world.bit(Bit.THE_DEAD_GAIN_EXPERIENCE)):
         return 0
@@ -122,7 +122,7 @@ def _share(game: Game, slot: int) -> float:
 
 
 @command(272)
-def set_experience(game: Game, slot: int, total: int, forgets: int = True) -> None:
+def set_experience(game: Engine, slot: int, total: int, forgets: int = True) -> None:
     member = in_slot(game, slot)
     if total >= 0:
         before, member.level, member.experience = member.level, 0, 0
@@ -133,18 +133,18 @@ def set_experience(game: Game, slot: int, total: int, forgets: int = True) -> No
 
 
 @command(185)
-def hero_levelled(game: Game, slot: int) -> int:
+def hero_levelled(game: Engine, slot: int) -> int:
     return near_slot(game, slot).levels_gained
 
 
 @command(269)
-def total_experience(game: Game, slot: int) -> int:
+def total_experience(game: Engine, slot: int) -> int:
     member = in_slot(game, slot)
     return wrap(sum(stats.costs_for(game, member, member.level)) + member.experience)
 
 
 @command(270)
-def experience_to_level(game: Game, level: int, slot: int = -1) -> int:
+def experience_to_level(game: Engine, level: int, slot: int = -1) -> int:
     member = Member() if slot == -1 else in_slot(game, slot)
     if slot != -1 and member.id < 0:
         raise ScriptError(f"party slot {slot} is empty")
@@ -152,7 +152,7 @@ def experience_to_level(game: Game, level: int, slot: int = -1) -> int:
 
 
 @command(271)
-def experience_to_next_level(game: Game, slot: int) -> int:
+def experience_to_next_level(game: Engine, slot: int) -> int:
     member = in_slot(game, slot)
     return wrap(stats.next_cost(game, member) - member.experience) if member.id >= 0 else 0
 
@@ -165,13 +165,13 @@ def _place(list: int, index: int) -> int | None:
     return list * LIST_LENGTH + index if valid else None
 
 
-def _openings(game: Game, member: Member, spell: int, level: int) -> list[int]:
+def _openings(game: Engine, member: Member, spell: int, level: int) -> list[int]:
     spells = game.data.party.hero(member.id).spells.items()
     return [at for at, each in spells if each == (spell, level) and not member.spells.get(at)]
 
 
 @command(127)
-def teach_spell(game: Game, slot: int, spell: int) -> bool:
+def teach_spell(game: Engine, slot: int, spell: int) -> bool:
     member = near_slot(game, slot)
     places = _openings(game, member, spell, 0)
     member.spells |= dict.fromkeys(places, spell)
@@ -179,17 +179,17 @@ def teach_spell(game: Game, slot: int, spell: int) -> bool:
 
 
 @command(132)
-def can_learn_spell(game: Game, slot: int, spell: int, level: int) -> bool:
+def can_learn_spell(game: Engine, slot: int, spell: int, level: int) -> bool:
     return bool(_openings(game, near_slot(game, slot), spell, level))
 
 
 @command(131)
-def knows_spell(game: Game, slot: int, spell: int) -> bool:
+def knows_spell(game: Engine, slot: int, spell: int) -> bool:
     return spell > 0 and spell in near_slot(game, slot).spells.values()
 
 
 @command(128)
-def forget_spell(game: Game, slot: int, spell: int) -> bool:
+def forget_spell(game: Engine, slot: int, spell: int) -> bool:
     member, knew = near_slot(game, slot), knows_spell(game, slot, spell)
     member.spells = {at: each for at, each in member.spells.items() if each != spell}
     # Spell 0 matches any empty place.
@@ -197,32 +197,32 @@ def forget_spell(game: Game, slot: int, spell: int) -> bool:
 
 
 @command(129)
-def read_spell(game: Game, slot: int, list: int, index: int) -> int:
+def read_spell(game: Engine, slot: int, list: int, index: int) -> int:
     spells, place = in_slot(game, slot).spells, _place(list, index)
     return 0 if place is None else spells.get(place, 0)
 
 
 @command(130)
-def write_spell(game: Game, slot: int, list: int, index: int, spell: int) -> None:
+def write_spell(game: Engine, slot: int, list: int, index: int, spell: int) -> None:
     member, place = in_slot(game, slot), _place(list, index)
     if place is not None and spell >= 0:
         member.spells[place] = spell
 
 
 @command(469)
-def spells_learned(game: Game, slot: int, number: int) -> int:
+def spells_learned(game: Engine, slot: int, number: int) -> int:
     learnt = in_slot(game, slot).just_learnt
     return len(learnt) if number == _COUNT else learnt[number] if 0 <= number < len(learnt) else 0
 
 
 @command(186)
-def spells_learnt(game: Game, slot: int, number: int) -> int:
+def spells_learnt(game: Engine, slot: int, number: int) -> int:
     """The older form, which gives the attack itself."""
     return spells_learned(game, slot, number) - (0 <= number < spells_learned(game, slot, _COUNT))
 
 
 @command(468)
-def read_attack_name(game: Game, string: int, spell: int) -> bool:
+def read_attack_name(game: Engine, string: int, spell: int) -> bool:
     names = game.data.party.attack_names
     set_string(game, string, names[in_range(spell, 1, len(names), "attack") - 1])
     return True
@@ -231,42 +231,42 @@ def read_attack_name(game: Game, string: int, spell: int) -> bool:
 # Enemies
 
 
-def _enemy(game: Game, id: int) -> int:
+def _enemy(game: Engine, id: int) -> int:
     return in_range(id, 0, game.world.general[General.LAST_ENEMY], "enemy")
 
 
-def _word(game: Game, id: int, word: int) -> tuple[int, int]:
+def _word(game: Engine, id: int, word: int) -> tuple[int, int]:
     return _enemy(game, id), in_range(word, 0, ENEMY_WORDS - 1, "word of enemy data")
 
 
 @command(230)
-def read_enemy_data(game: Game, id: int, word: int) -> int:
+def read_enemy_data(game: Engine, id: int, word: int) -> int:
     key = _word(game, id, word)
     return game.world.enemy_words.get(key, game.data.party.enemy(id).words[word])
 
 
 @command(231)
-def write_enemy_data(game: Game, id: int, word: int, value: int) -> None:
+def write_enemy_data(game: Engine, id: int, word: int, value: int) -> None:
     game.world.enemy_words[_word(game, id, word)] = clamp(value, -32768, 32767)
 
 
 @command(737)
-def reset_enemy_data(game: Game, id: int, word: int) -> None:
+def reset_enemy_data(game: Engine, id: int, word: int) -> None:
     game.world.enemy_words.pop(_word(game, id, word), None)
 
 
 @command(712)
-def get_enemy_name(game: Game, id: int, string: int) -> None:
+def get_enemy_name(game: Engine, id: int, string: int) -> None:
     set_string(game, string, "")
     name = game.data.party.enemy(_enemy(game, id)).name
     set_string(game, string, game.world.enemy_names.get(id, name))
 
 
 @command(713)
-def set_enemy_name(game: Game, id: int, string: int) -> None:
+def set_enemy_name(game: Engine, id: int, string: int) -> None:
     game.world.enemy_names[_enemy(game, id)] = get_string(game, string)[:16]
 
 
 @command(738)
-def reset_enemy_name(game: Game, id: int) -> None:
+def reset_enemy_name(game: Engine, id: int) -> None:
     game.world.enemy_names.pop(_enemy(game, id), None)

@@ -3,10 +3,10 @@
 import re
 import sys
 
-from compat.arithmetic import clamp, wrap
+from compat.base.arithmetic import clamp, wrap
+from compat.base.errors import ScriptError, in_range
 from compat.commands.declare import Inline, command
 from compat.core.core import STRINGS, Core
-from compat.errors import ScriptError, in_range
 
 MAX_STRING_LENGTH = 16 * 1024 * 1024
 

@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterable
 from functools import wraps
 from typing import Any
 
+from compat.base.errors import ScriptError
 from compat.commands.declare import FIRST_OWN_ID, Function, command
 from compat.core.core import Core
 from compat.core.scripts import ScriptThread
-from compat.errors import ScriptError
 from scheduler.family import has_offspring
 from scheduler.thread import Thread
 from scheduler.waits import NEXT_TICK, Join, JoinChildren, Proceed, Sleep, Wait

@@ -2,11 +2,11 @@
 
 import time
 
-from compat.arithmetic import wrap
+from compat.base.arithmetic import wrap
+from compat.base.errors import ScriptError, in_range
 from compat.commands.declare import command, recorded
 from compat.core.core import STRINGS
-from compat.errors import ScriptError, in_range
-from compat.game import Game
+from compat.engine import Engine
 from compat.world.timers import MOST_TIMERS, Timer, show_count
 
 _USUAL_SPEED = 18
@@ -18,7 +18,7 @@ recorded(683, "override tick milliseconds", defaults=[0])
 recorded(684, "cancel override tick milliseconds")
 
 
-def _timer(game: Game, id: int) -> Timer:
+def _timer(game: Engine, id: int) -> Timer:
     timers = game.world.timers
     if id not in timers.by_id:
         timers.by_id[in_range(id, 0, timers.allocated - 1, "timer")] = Timer()
@@ -27,7 +27,7 @@ def _timer(game: Game, id: int) -> Timer:
 
 @command(260)
 def set_timer(
-    game: Game,
+    game: Engine,
     id: int,
     count: int = _KEEP,
     speed: int = _KEEP,
@@ -54,7 +54,7 @@ def set_timer(
 
 
 @command(703)
-def set_timer_args(game: Game, *id_and_arguments: int) -> None:
+def set_timer_args(game: Engine, *id_and_arguments: int) -> None:
     if not id_and_arguments:
         raise ScriptError("`set timer args` needs a timer's number")
     timer = _timer(game, id_and_arguments[0])
@@ -64,17 +64,17 @@ def set_timer_args(game: Game, *id_and_arguments: int) -> None:
 
 
 @command(261)
-def stop_timer(game: Game, id: int) -> None:
+def stop_timer(game: Engine, id: int) -> None:
     _timer(game, id).speed = 0
 
 
 @command(262)
-def read_timer(game: Game, id: int) -> int:
+def read_timer(game: Engine, id: int) -> int:
     return _timer(game, id).count
 
 
 @command(470)
-def allocate_timers(game: Game, count: int = 16) -> None:
+def allocate_timers(game: Engine, count: int = 16) -> None:
     if not 0 <= count <= MOST_TIMERS:
         raise ScriptError(f"there can be from 0 to {MOST_TIMERS:,} timers, not {count}")
     timers = game.world.timers
@@ -82,28 +82,28 @@ def allocate_timers(game: Game, count: int = 16) -> None:
     timers.by_id = {id: timer for id, timer in timers.by_id.items() if id < count}
 
 
-def _microseconds(game: Game) -> int:
+def _microseconds(game: Engine) -> int:
     return time.monotonic_ns() // 1000 if game.real_clock else game.milliseconds * 1000
 
 
 @command(273)
-def milliseconds(game: Game) -> int:
+def milliseconds(game: Engine) -> int:
     return wrap(_microseconds(game) // 1000)
 
 
 @command(542)
-def microseconds(game: Game) -> int:
+def microseconds(game: Engine) -> int:
     return wrap(_microseconds(game))
 
 
 @command(108)
-def seed_random(game: Game, seed: int) -> None:
+def seed_random(game: Engine, seed: int) -> None:
     game.random.seed(seed or (time.time_ns() if game.real_clock else game.random.below(1 << 32)))
 
 
 def _calendar(id: int, name: str, field: str) -> None:
     @command(id, f"system {name}")
-    def read(game: Game) -> int:
+    def read(game: Engine) -> int:
         played = _START_OF_PLAY + game.milliseconds // 1000
         return int(getattr(time.localtime() if game.real_clock else time.gmtime(played), field))
 

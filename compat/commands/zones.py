@@ -1,38 +1,38 @@
 """Zones: named sets of tiles."""
 
+from compat.base.errors import ScriptError
 from compat.commands.declare import command
 from compat.commands.extras import FIRST_ZONE_HANDLE, get_extra, set_extra, zone_number
 from compat.commands.strings import set_string
 from compat.data.maps import Zone
-from compat.errors import ScriptError
-from compat.game import Game
+from compat.engine import Engine
 
 _MOST_AT_A_TILE = 15
 _COUNT = -1
 
 
-def _zone(game: Game, id: int) -> Zone:
+def _zone(game: Engine, id: int) -> Zone:
     return game.world.map.zone(zone_number(id))
 
 
-def _tile(game: Game, x: int, y: int) -> tuple[int, int]:
+def _tile(game: Engine, x: int, y: int) -> tuple[int, int]:
     map = game.world.map
     if not (0 <= x < map.width and 0 <= y < map.height):
         raise ScriptError(f"{x},{y} is off the map, which is {map.width} by {map.height}")
     return x, y
 
 
-def _zones_at(game: Game, tile: tuple[int, int]) -> list[int]:
+def _zones_at(game: Engine, tile: tuple[int, int]) -> list[int]:
     return sorted(id for id, zone in game.world.map.zones.items() if tile in zone.tiles)
 
 
 @command(480)
-def read_zone(game: Game, id: int, x: int, y: int) -> bool:
+def read_zone(game: Engine, id: int, x: int, y: int) -> bool:
     return _tile(game, x, y) in _zone(game, id).tiles
 
 
 @command(481)
-def write_zone(game: Game, id: int, x: int, y: int, on: int = True) -> bool:
+def write_zone(game: Engine, id: int, x: int, y: int, on: int = True) -> bool:
     zone, tile = _zone(game, id), _tile(game, x, y)
     crowded = on and len(game.world.map.zones) > _MOST_AT_A_TILE
     if crowded and tile not in zone.tiles and len(_zones_at(game, tile)) >= _MOST_AT_A_TILE:
@@ -43,31 +43,31 @@ def write_zone(game: Game, id: int, x: int, y: int, on: int = True) -> bool:
 
 
 @command(482)
-def zone_at_spot(game: Game, x: int, y: int, number: int) -> int:
+def zone_at_spot(game: Engine, x: int, y: int, number: int) -> int:
     found = _zones_at(game, _tile(game, x, y))
     return len(found) if number == _COUNT else found[number] if 0 <= number < len(found) else 0
 
 
 @command(483)
-def zone_number_of_tiles(game: Game, id: int) -> int:
+def zone_number_of_tiles(game: Engine, id: int) -> int:
     return len(_zone(game, id).tiles)
 
 
 @command(487)
-def get_zone_name(game: Game, string: int, id: int) -> None:
+def get_zone_name(game: Engine, string: int, id: int) -> None:
     set_string(game, string, _zone(game, id).name)
 
 
 @command(742)
-def get_zone(game: Game, id: int) -> int:
+def get_zone(game: Engine, id: int) -> int:
     return FIRST_ZONE_HANDLE + zone_number(id)
 
 
 @command(488)
-def get_zone_extra(game: Game, id: int, index: int) -> int:
+def get_zone_extra(game: Engine, id: int, index: int) -> int:
     return get_extra(game, get_zone(game, id), index)
 
 
 @command(489)
-def set_zone_extra(game: Game, id: int, index: int, value: int) -> None:
+def set_zone_extra(game: Engine, id: int, index: int, value: int) -> None:
     set_extra(game, get_zone(game, id), index, value)

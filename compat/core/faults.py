@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import dataclass
 from itertools import islice
 from typing import TYPE_CHECKING
 
+from compat.base.text import FileError
 from compat.core.scripts import Place, ScriptThread, authors_place
-from compat.records import record
-from compat.text import FileError
 from scheduler.budget import OverrunError
 from scheduler.observer import Observer
 from scheduler.thread import Thread
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 _COST = 200
 
 
-@record()
+@dataclass(slots=True)
 class Fault:
     is_error: bool
     code: str

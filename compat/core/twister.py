@@ -4,7 +4,7 @@ import math
 from itertools import accumulate
 from random import Random
 
-from compat.arithmetic import wrap
+from compat.base.arithmetic import wrap
 
 _WORDS = 624
 

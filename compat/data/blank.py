@@ -8,7 +8,7 @@ from compat.data.menus import MenuData, MenuItemData
 from compat.data.party import ENEMY_WORDS, EnemyData, HeroData
 from compat.data.slices import SPRITE_TYPES, WALKABOUT, BoxStyle, SpriteSet
 from compat.data.vehicles import NO_BATTLES, VehicleData
-from compat.data.words import General, Setting
+from compat.data.words import General, MapSetting
 
 #: The built-in items of its main menu, and those of them that hide when they are disabled.
 _MAIN_MENU, _HIDING = (0, 1, 2, 3, 6, 7, 8, 16, 17, 18, 19, 10), (7, 8, 16, 17)
@@ -63,8 +63,8 @@ _EDGES = (40, 221, 90, 173, 159, 60, 156, 105, 204, 66, 210, 82, 232, 116, 160)
 def blank_game() -> GameData:
     map = empty_map()
     map.npc_types.append(NpcType(speed=0))
-    map.settings[Setting.WALKER_ORDER] = _HEROES_AND_NPCS_TOGETHER
-    map.settings[Setting.LAYERS_UNDER_WALKERS] = 2
+    map.settings[MapSetting.WALKER_ORDER] = _HEROES_AND_NPCS_TOGETHER
+    map.settings[MapSetting.LAYERS_UNDER_WALKERS] = 2
     main_menu = MenuData(items=[_item(kind) for kind in _MAIN_MENU])
     data = GameData(maps=[map], boxes=[BoxData(), BoxData()], menus=[main_menu])
     data.general[General.LAST_BOX], data.general[General.LAST_SOUND] = 1, 0

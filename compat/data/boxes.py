@@ -1,8 +1,7 @@
 """Text boxes."""
 
+from dataclasses import dataclass
 from typing import Final, NamedTuple
-
-from compat.records import record
 
 LINES, LINE_LENGTH = 8, 38
 ALWAYS: Final = -1
@@ -18,7 +17,7 @@ class Conditional(NamedTuple):
 NEVER: Final = Conditional()
 
 
-@record()
+@dataclass(slots=True)
 class BoxData:
     lines: tuple[str, ...] = ()
     #: The two choices, each with the tag that it sets; empty if there are none.

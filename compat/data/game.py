@@ -1,8 +1,10 @@
 """Everything that a game's files say, whichever kind of file it came from."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Final, NamedTuple
 
+from compat.base.text import fold
 from compat.data.boxes import BoxData
 from compat.data.maps import MapData, NpcType, empty_map
 from compat.data.menus import SPECIAL_CAPTIONS, MenuData
@@ -10,8 +12,6 @@ from compat.data.party import PartyData
 from compat.data.slices import LAST_SET_WORDS, SliceData
 from compat.data.vehicles import VehicleData
 from compat.data.words import GENERAL_WORDS, Bit, General, write_bit
-from compat.records import field, record
-from compat.text import fold
 
 #: A trigger from this number up stands for one of `GameData.script_names`.
 FIRST_NAMED_TRIGGER: Final = 16384
@@ -52,7 +52,7 @@ def new_game_words() -> list[int]:
     return general
 
 
-@record()
+@dataclass(slots=True)
 class GameData:
     """Left to its defaults, it is one empty map and a hero."""
 

@@ -1,9 +1,9 @@
 """Maps, and what stands on them. Positions are in tiles."""
 
+from dataclasses import dataclass, field
 from typing import Final, NamedTuple
 
 from compat.data.words import MAP_WORDS
-from compat.records import field, record
 
 UP, RIGHT, DOWN, LEFT = range(4)
 DIRECTIONS: Final = ("up", "right", "down", "left")
@@ -37,7 +37,7 @@ MOVEMENTS: Final = (
 )
 
 
-@record()
+@dataclass(slots=True)
 class NpcType:
     """The stats are in the order of the `NPCstat:` constants."""
 
@@ -86,7 +86,7 @@ class DoorLink(NamedTuple):
     second_tag: int = 0
 
 
-@record()
+@dataclass(slots=True)
 class Zone:
     name: str = ""
     #: Shared with the game's own data, until a script first changes it.
@@ -94,7 +94,7 @@ class Zone:
     extra: list[int] = field(default_factory=lambda: [0, 0, 0])
 
 
-@record()
+@dataclass(slots=True)
 class MapData:
     width: int
     height: int

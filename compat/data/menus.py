@@ -1,8 +1,7 @@
 """Menus. Scripts reach most of their settings by the numbers of the words that hold them."""
 
+from dataclasses import dataclass, field
 from typing import Final
-
-from compat.records import field, record
 
 # A menu's words, and the masks of its bits.
 BITS, TEXT_ALIGN, MOST_CHARACTERS, ON_CLOSE, CANCEL_MENU = 15, 20, 22, 24, 25
@@ -25,13 +24,13 @@ SPECIAL_CAPTIONS: Final = (
 )
 
 
-@record()
+@dataclass(slots=True)
 class MenuItemData:
     caption: str = ""
     words: dict[int, int] = field(default_factory=dict)
 
 
-@record()
+@dataclass(slots=True)
 class MenuData:
     name: str = ""
     words: dict[int, int] = field(default_factory=dict)

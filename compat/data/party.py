@@ -1,9 +1,8 @@
 """Heroes, and what they can own, buy and fight."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 from typing import Final, NamedTuple
-
-from compat.records import field, record
 
 STATS, EQUIPMENT_SLOTS, SPELL_LISTS, LIST_LENGTH, ENEMY_WORDS = 12, 5, 4, 24, 107
 HP, MP = 0, 1
@@ -19,7 +18,7 @@ class Spell(NamedTuple):
     level: int
 
 
-@record()
+@dataclass(slots=True)
 class HeroData:
     name: str = ""
     #: In battle, on the map and as a portrait.
@@ -40,7 +39,7 @@ class HeroData:
     level_tags: tuple[tuple[int, int, int], ...] = ()
 
 
-@record()
+@dataclass(slots=True)
 class ItemData:
     name: str = ""
     description: str = ""
@@ -66,7 +65,7 @@ class EnemyData(NamedTuple):
     words: Sequence[int] = (0,) * ENEMY_WORDS
 
 
-@record()
+@dataclass(slots=True)
 class PartyData:
     """Whatever is past the end of one of these lists is blank."""
 

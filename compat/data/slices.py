@@ -1,9 +1,8 @@
 """Sprite sets and slice collections."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from typing import Final, NamedTuple
-
-from compat.records import field, record
 
 (
     SPECIAL,
@@ -71,7 +70,7 @@ class BoxStyle(NamedTuple):
     border: int = 0
 
 
-@record()
+@dataclass(slots=True)
 class SliceData:
     #: Takes a sprite type and a set's number.
     sprite_set: Callable[[int, int], SpriteSet] = lambda type, number: SPRITE_TYPES[type][1]

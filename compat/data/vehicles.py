@@ -1,8 +1,7 @@
 """Vehicles."""
 
+from dataclasses import dataclass
 from typing import Final
-
-from compat.records import record
 
 #: Rules about the two vehicle bits of a tile, A and B. What the default means depends on the use.
 TILE_RULES: Final = (
@@ -21,7 +20,7 @@ DOES_NOTHING, OPENS_MENU, DISMOUNTS = -2, -1, 0
 NO_BATTLES: Final = -1
 
 
-@record()
+@dataclass(slots=True)
 class VehicleData:
     name: str = ""
     speed: int = 4

@@ -62,7 +62,7 @@ class General:
     MOVE_HERO_SCRIPT: Final = 232
 
 
-class Setting:
+class MapSetting:
     """A map's words. For a script, 0 means the game's default and a negative number none."""
 
     TILESET: Final = 0

@@ -9,7 +9,7 @@ from itertools import count
 from pathlib import Path
 from typing import BinaryIO
 
-from compat.text import FileError
+from compat.base.text import FileError
 
 # On Windows a virus scanner or an indexer often holds a new file open for a moment.
 _RETRY_DELAYS = (0.01, 0.05, 0.2, 0.5) if os.name == "nt" else ()

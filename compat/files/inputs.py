@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
+from compat.base.text import FileError, fold, nearest, read_text
 from compat.commands.constants import constants
 from compat.input.disorder import ORDERS, Disorder
 from compat.input.keys import CONTROLS, MOUSE_LEFT
 from compat.input.player import Action, Player
-from compat.text import FileError, fold, nearest, read_text
 from compat.world.battles import OUTCOMES
 
 _LINE = re.compile(

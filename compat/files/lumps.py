@@ -11,7 +11,7 @@ from io import SEEK_END, BytesIO
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
-from compat.text import FileError
+from compat.base.text import FileError
 
 MAX_GAME_BYTES = 1024 * 1024 * 1024
 #: The engine has room for 32,768 scripts, and as many maps, songs and sounds.
@@ -23,7 +23,7 @@ _SIZE = struct.Struct("<HH")
 _CONTROL = re.compile("[\x00-\x1f]")
 
 
-class Place(NamedTuple):
+class LumpPlace(NamedTuple):
     """Where a lump's bytes are: in a file, or in a container that is held in memory."""
 
     file: Path | bytes
@@ -34,7 +34,7 @@ class Place(NamedTuple):
 class Lumps(Mapping[str, bytes]):
     """Lumps by name, in any case. Each is read when asked for, and no file is held open."""
 
-    def __init__(self, name: str, places: dict[str, Place]) -> None:
+    def __init__(self, name: str, places: dict[str, LumpPlace]) -> None:
         #: What to call the container in a message.
         self.name = name
         self._places = places
@@ -66,7 +66,7 @@ class Lumps(Mapping[str, bytes]):
         self.place(lump)
         return self[lump]
 
-    def place(self, lump: str) -> Place:
+    def place(self, lump: str) -> LumpPlace:
         if lump not in self:
             raise FileError(f"{self.name} is incomplete: it has no lump called {lump}")
         return self._places[lump.lower()]
@@ -79,7 +79,7 @@ def open_lumps(path: Path) -> Lumps:
         anchored = path.absolute()
         if path.is_dir():
             files = sorted(entry for entry in anchored.iterdir() if entry.is_file())
-            places = {file.name.lower(): Place(file, 0, file.stat().st_size) for file in files}
+            places = {file.name.lower(): LumpPlace(file, 0, file.stat().st_size) for file in files}
             return Lumps(str(path), places)
         with path.open("rb") as stream:
             return Lumps(str(path), _index(stream, anchored, str(path)))
@@ -100,10 +100,10 @@ def pack_lumps(lumps: Iterable[tuple[str, bytes]]) -> bytes:
     return b"".join(parts)
 
 
-def _index(stream: BinaryIO, file: Path | bytes, name: str) -> dict[str, Place]:
+def _index(stream: BinaryIO, file: Path | bytes, name: str) -> dict[str, LumpPlace]:
     end = stream.seek(0, SEEK_END)
     _check_size(end, name)
-    places: dict[str, Place] = {}
+    places: dict[str, LumpPlace] = {}
     at = count = 0
     while at < end:
         stream.seek(at)
@@ -121,7 +121,7 @@ def _index(stream: BinaryIO, file: Path | bytes, name: str) -> dict[str, Place]:
                 f"{name} is cut short or damaged: the lump {lump} gives its size as {size} bytes,"
                 f" but only {end - offset} are left"
             )
-        places[lump.lower()] = Place(file, offset, size)
+        places[lump.lower()] = LumpPlace(file, offset, size)
         at, count = offset + size, count + 1
         if count > MAX_LUMPS:
             raise FileError(f"{name} is over the limit of {MAX_LUMPS} lumps")

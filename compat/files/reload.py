@@ -11,8 +11,8 @@ import re
 import struct
 from collections.abc import Iterator
 
-from compat.arithmetic import wrap
-from compat.text import FileError
+from compat.base.arithmetic import wrap
+from compat.base.text import FileError
 
 #: The engine reads a node by recursion, so it could not load a document this deep either.
 MAX_DEPTH = 10_000
@@ -26,7 +26,7 @@ _NULL, _STRING = 0, 6
 _LEADING_NUMBER = re.compile(rb"\s*[-+]?[0-9]{1,18}")
 
 
-class Node:
+class ReloadNode:
     """`node["a"]["b"].integer(5)` is 5 if either is absent: an absent node is false and empty.
 
     Children are read when first asked for, so any access can raise FileError.
@@ -38,23 +38,23 @@ class Node:
         self.name = name
         self.value = value
         self._unread = unread
-        self._children: list[Node] = []
+        self._children: list[ReloadNode] = []
 
     @property
-    def children(self) -> list[Node]:
+    def children(self) -> list[ReloadNode]:
         if self._unread:
             document, start, end, count, depth = self._unread
             self._children, self._unread = document.nodes(start, end, count, depth), None
         return self._children
 
-    def __getitem__(self, name: str) -> Node:
+    def __getitem__(self, name: str) -> ReloadNode:
         """The first child of this name."""
         for child in self.children:
             if child.name == name:
                 return child
         return ABSENT
 
-    def __iter__(self) -> Iterator[Node]:
+    def __iter__(self) -> Iterator[ReloadNode]:
         return iter(self.children)
 
     def __contains__(self, name: str) -> bool:
@@ -63,7 +63,7 @@ class Node:
     def __bool__(self) -> bool:
         return self is not ABSENT
 
-    def each(self, name: str) -> list[Node]:
+    def each(self, name: str) -> list[ReloadNode]:
         return [child for child in self.children if child.name == name]
 
     def integer(self, default: int = 0) -> int:
@@ -94,10 +94,10 @@ class Node:
         return self.value if isinstance(self.value, bytes) else b""
 
 
-ABSENT = Node("")
+ABSENT = ReloadNode("")
 
 
-def parse_reload(data: bytes, name: str) -> Node:
+def parse_reload(data: bytes, name: str) -> ReloadNode:
     """The root of a document. `name` is what to call it in a message."""
     return _Document(data, name).root
 
@@ -119,7 +119,7 @@ class _Document:
             self._names.append(spelling.decode("latin-1"))
         [self.root] = self.nodes(start, end, 1, 0)
 
-    def nodes(self, at: int, end: int, count: int, depth: int) -> list[Node]:
+    def nodes(self, at: int, end: int, count: int, depth: int) -> list[ReloadNode]:
         """Read the nodes that lie between two offsets, but not their children."""
         if depth > MAX_DEPTH:
             raise FileError(f"{self._name} is over the limit of {MAX_DEPTH} levels of nesting")
@@ -130,13 +130,15 @@ class _Document:
             nodes.append(self._node(start, at, depth))
         return nodes
 
-    def _node(self, start: int, end: int, depth: int) -> Node:
+    def _node(self, start: int, end: int, depth: int) -> ReloadNode:
         name, at = self._count(start, end)
         if name >= len(self._names):
             raise self._damage(f"the node at byte {start} has a name that is not in its table")
         value, at = self._value(at, end)
         count, at = self._count(at, end)
-        return Node(self._names[name], value, (self, at, end, count, depth + 1) if count else None)
+        return ReloadNode(
+            self._names[name], value, (self, at, end, count, depth + 1) if count else None
+        )
 
     def _value(self, start: int, end: int) -> tuple[Value, int]:
         at, kind = self._skip(start, 1, end), self._data[start]

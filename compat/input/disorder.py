@@ -2,21 +2,21 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass, field
 from itertools import pairwise
 from random import Random
 from typing import TYPE_CHECKING
 
-from compat.records import field, record
+from compat.base.text import FileError
 from compat.rules.triggers import Raised
-from compat.text import FileError
 
 if TYPE_CHECKING:
-    from compat.game import Game
+    from compat.engine import Engine
 
 OLDEST_FIRST, NEWEST_FIRST, SHUFFLED = ORDERS = ("oldest first", "newest first", "shuffled")
 
 
-@record()
+@dataclass(slots=True)
 class Disorder:
     #: How free scripts take their turns; None for as usual.
     order: str | None = None
@@ -26,13 +26,13 @@ class Disorder:
     delays: dict[str, int] = field(default_factory=dict)
     _delays_by_id: dict[int, int] = field(default_factory=dict)
 
-    def link(self, game: Game) -> None:
+    def link(self, game: Engine) -> None:
         for name, ticks in self.delays.items():
             if (origin := game.scripts.named(name)) is None:
                 raise FileError(f"the input file delays `{name}`, but there is no such script")
             self._delays_by_id[origin.id] = ticks
 
-    def start_triggers(self, game: Game) -> None:
+    def start_triggers(self, game: Engine) -> None:
         """Take the place of the usual start of a tick's walk."""
         triggers, now = game.triggers, game.ticks
         pending = triggers.delayed + [(now + self._delay(game, it), it) for it in triggers.queue]
@@ -42,10 +42,10 @@ class Disorder:
         if self.order:
             self._reorder(game)
 
-    def _delay(self, game: Game, raised: Raised) -> int:
+    def _delay(self, game: Engine, raised: Raised) -> int:
         return self._delays_by_id.get(game.decode_trigger(raised.script), 0)
 
-    def _reorder(self, game: Game) -> None:
+    def _reorder(self, game: Engine) -> None:
         """The free scripts change places among themselves."""
         scheduler = game.scheduler
         usual = list(scheduler)

@@ -1,8 +1,7 @@
 """The state of the keys and the mouse, sampled once a tick. Mouse buttons count as keys."""
 
+from dataclasses import dataclass, field
 from typing import Final
-
-from compat.records import field, record
 
 ANY, UP, DOWN, LEFT, RIGHT, USE, MENU, RUN, CANCEL = range(-1, -10, -1)
 LAST_KEY: Final = 163
@@ -34,7 +33,7 @@ _SHIFTED = '\0\0!@#$%^&*()_+\0\0QWERTYUIOP{}\0\0ASDFGHJKL:"~\0|ZXCVBNM<>?\0*\0 '
 _REPEAT_DELAY, _REPEAT_PERIOD = 500, 55
 
 
-@record()
+@dataclass(slots=True)
 class Keys:
     #: What the player is doing now, and has done since the last sample.
     down: set[int] = field(default_factory=set)

@@ -13,13 +13,13 @@ from scheduler.thread import Thread
 from scheduler.wants import Owner, Want
 
 if TYPE_CHECKING:
-    from compat.game import Game
+    from compat.engine import Engine
 
 _BOX = 0
 
 
 class Floor:
-    def __init__(self, game: Game) -> None:
+    def __init__(self, game: Engine) -> None:
         self._game = game
         #: The last tick in which the holder put up a box; None if nobody has the floor.
         self.taken_in: int | None = None
@@ -103,7 +103,7 @@ class Floor:
 
 
 @awaiting("the text box to be closed", stalled=lambda game: True)
-def boxes_are_closed(game: Game, handle: int) -> bool:
+def boxes_are_closed(game: Engine, handle: int) -> bool:
     """`handle` is the waiting thread, whose own boxes must all have had their turn."""
     if game.world.suspended(Suspend.BOX_ADVANCE):
         return True

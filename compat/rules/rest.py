@@ -3,13 +3,13 @@
 from compat.core.until import Until
 from compat.data.maps import TOUCH
 from compat.data.words import Suspend
-from compat.game import Game
+from compat.engine import Engine
 from compat.rules.wants import LOAD, Served
 from compat.world import npcs, timers, vehicles, wandering
 from scheduler.thread import Thread
 
 
-def is_at_rest(game: Game, scripts_are_idle: bool = False) -> bool:
+def is_at_rest(game: Engine, scripts_are_idle: bool = False) -> bool:
     """`scripts_are_idle` vouches for threads that only seem busy."""
     world = game.world
     if game.scheduler.has_sleeper and not (scripts_are_idle or world.menus.stack):
@@ -35,7 +35,7 @@ def _is_stalled(thread: Thread) -> bool:
     return isinstance(wait, Until) and wait.is_stalled()
 
 
-def _wants_can_move(game: Game) -> bool:
+def _wants_can_move(game: Engine) -> bool:
     wants, floor = game.wants, game.wants.floor
     if floor.taken_in is not None and not floor.is_in_use():
         return True
@@ -44,7 +44,7 @@ def _wants_can_move(game: Game) -> bool:
     return any(want.kind == LOAD or not wants.needs_floor(want) for want in wants.slots)
 
 
-def _world_can_act(game: Game) -> bool:
+def _world_can_act(game: Engine) -> bool:
     world = game.world
     if world.box and game.player.automatic and not world.suspended(Suspend.BOX_ADVANCE):
         return True

@@ -16,7 +16,7 @@ from scheduler.thread import Thread
 from scheduler.waits import READY
 
 if TYPE_CHECKING:
-    from compat.game import Game
+    from compat.engine import Engine
 
 
 class Trigger(Enum):
@@ -66,7 +66,7 @@ class Raised(NamedTuple):
 
 
 class Triggers(Observer):
-    def __init__(self, game: Game) -> None:
+    def __init__(self, game: Engine) -> None:
         self._game = game
         self.suspended = False
         self.queue: list[Raised] = []

@@ -13,7 +13,7 @@ from scheduler.waits import Condition, Wait
 from scheduler.wants import Owner, Want, WantSlots
 
 if TYPE_CHECKING:
-    from compat.game import Game
+    from compat.engine import Engine
 
 # Each kind's arguments start with its subject. A door's and an NPC's end with the map that they
 # were asked for on.
@@ -38,7 +38,7 @@ class Served(Condition):
 
     __slots__ = ("game", "want")
 
-    def __init__(self, game: Game, want: Want) -> None:
+    def __init__(self, game: Engine, want: Want) -> None:
         self.game = game
         self.want = want
 
@@ -56,7 +56,7 @@ class Served(Condition):
 
 
 class Wants(Observer):
-    def __init__(self, game: Game) -> None:
+    def __init__(self, game: Engine) -> None:
         self._game = game
         self.slots = WantSlots()
         self.floor = Floor(game)

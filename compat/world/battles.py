@@ -5,17 +5,17 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from compat.data.game import FormationSet
-from compat.data.words import General, Setting
+from compat.data.words import General, MapSetting
 from compat.rules.triggers import Trigger
 from compat.world import maps, timers
 
 if TYPE_CHECKING:
-    from compat.game import Game
+    from compat.engine import Engine
 
 OUTCOMES = ("win", "lose", "flee")
 
 
-def fight(game: Game, formation: int, fade_delay: int, at_random: bool = False) -> bool:
+def fight(game: Engine, formation: int, fade_delay: int, at_random: bool = False) -> bool:
     """Return whether it was won."""
     world, outcome = game.world, game.player.battle_outcome()
     outcome = outcome if timers.outlast_battle(game) else "flee"
@@ -32,11 +32,11 @@ def fight(game: Game, formation: int, fade_delay: int, at_random: bool = False) 
     return world.won_battle
 
 
-def restart_countdown(game: Game) -> None:
+def restart_countdown(game: Engine) -> None:
     game.world.battle_countdown = game.random.around(100, 60)
 
 
-def risk_encounter(game: Game) -> None:
+def risk_encounter(game: Engine) -> None:
     """The leader has finished a step."""
     world = game.world
     number = maps.data_of(game).formation_sets[world.map.offset(*world.heroes.leader.tile)]
@@ -49,7 +49,7 @@ def risk_encounter(game: Game) -> None:
         return
     restart_countdown(game)
     formation = pick_formation(game, formations)
-    script = world.map_script(Setting.INSTEAD_OF_BATTLE_SCRIPT, General.INSTEAD_OF_BATTLE_SCRIPT)
+    script = world.map_script(MapSetting.INSTEAD_OF_BATTLE_SCRIPT, General.INSTEAD_OF_BATTLE_SCRIPT)
     if (
         not game.triggers.fire(Trigger.INSTEAD_OF_BATTLE, script, formation, number)
         and formation >= 0
@@ -57,7 +57,7 @@ def risk_encounter(game: Game) -> None:
         fight(game, formation, fade_delay=1, at_random=True)
 
 
-def pick_formation(game: Game, formations: FormationSet) -> int:
+def pick_formation(game: Engine, formations: FormationSet) -> int:
     """-1 if the set is empty. The engine counts on from wherever its last pick left off."""
     slots = formations.formations
     if all(formation < 0 for formation in slots):

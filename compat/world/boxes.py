@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from compat.arithmetic import clamp
+from compat.base.arithmetic import clamp
 from compat.data.boxes import LINE_LENGTH, LINES, BoxData, Conditional
-from compat.records import record
 from compat.rules.triggers import Trigger
 from compat.world import battles, items, maps, menus, npcs, party, saves
 from compat.world.embedding import expand
@@ -14,12 +14,12 @@ from compat.world.slices import layers
 from scheduler.thread import Thread
 
 if TYPE_CHECKING:
-    from compat.game import Game
+    from compat.engine import Engine
 
 MOST_MONEY = 2_000_000_000
 
 
-@record(eq=False)
+@dataclass(slots=True, eq=False, repr=False)
 class OpenBox:
     id: int
     text: str
@@ -34,12 +34,12 @@ class OpenBox:
         return self.lines_revealed >= LINES
 
 
-def data_of(game: Game, id: int) -> BoxData:
+def data_of(game: Engine, id: int) -> BoxData:
     """A box past the last is blank."""
     return game.data.boxes[id] if 0 <= id < len(game.data.boxes) else BoxData()
 
 
-def open_box(game: Game, id: int, by: Thread | None = None) -> None:
+def open_box(game: Engine, id: int, by: Thread | None = None) -> None:
     """Replace whatever box is up, without running its closing conditionals."""
     world, seen = game.world, set()
     while id not in seen:
@@ -63,7 +63,7 @@ def open_box(game: Game, id: int, by: Thread | None = None) -> None:
     layers.box_changed(world.slices)
 
 
-def advance(game: Game) -> None:
+def advance(game: Engine) -> None:
     world, box = game.world, game.world.box
     if box is not None:
         data = data_of(game, box.id if box.acts_as is None else box.acts_as)
@@ -86,12 +86,12 @@ def advance(game: Game) -> None:
     game.keys.forget_presses()
 
 
-def close(game: Game) -> None:
+def close(game: Engine) -> None:
     game.world.box = game.world.speaker = game.world.speaker_faced = None
     layers.box_changed(game.world.slices)
 
 
-def _run_conditionals(game: Game, data: BoxData) -> None:
+def _run_conditionals(game: Engine, data: BoxData) -> None:
     world = game.world
     if money := _values(game, data.money):
         world.money = clamp(world.money + money[0], 0, MOST_MONEY)
@@ -110,6 +110,6 @@ def _run_conditionals(game: Game, data: BoxData) -> None:
         maps.use_door(game, door[0])
 
 
-def _values(game: Game, conditional: Conditional) -> tuple[int, ...]:
+def _values(game: Engine, conditional: Conditional) -> tuple[int, ...]:
     """Empty unless its condition holds."""
     return conditional.values if game.world.holds(conditional.tag, False) else ()

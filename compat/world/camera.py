@@ -4,20 +4,20 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final
 
-from compat.arithmetic import clamp, wrap
-from compat.data.words import General, Setting
+from compat.base.arithmetic import clamp, wrap
+from compat.data.words import General, MapSetting
 from compat.world.slices import layers
 from compat.world.walkers import RANKS, STEPS, TILE
 
 if TYPE_CHECKING:
-    from compat.game import Game
+    from compat.engine import Engine
     from compat.world.state import World
 
 STILL, HERO, NPC, PAN, FOCUS, SLICE = range(-1, 5)
 
 _MODE: Final = General.CAMERA_MODE
 _FIRST: Final = General.CAMERA_ARGUMENT
-_EDGES, _WIDTH, _HEIGHT = Setting.EDGE_MODE, General.SCREEN_WIDTH, General.SCREEN_HEIGHT
+_EDGES, _WIDTH, _HEIGHT = MapSetting.EDGE_MODE, General.SCREEN_WIDTH, General.SCREEN_HEIGHT
 _CROP: Final = 0
 
 
@@ -48,7 +48,7 @@ def focus(world: World, x: int, y: int, speed: int) -> None:
 def limited(world: World, x: int, y: int) -> tuple[int, int]:
     map, (width, height) = world.map, screen_size(world)
     across, down = map.width * TILE, map.height * TILE
-    if map.settings[Setting.EDGE_MODE] == _CROP:
+    if map.settings[MapSetting.EDGE_MODE] == _CROP:
         return _crop(x, across - width), _crop(y, down - height)
     if map.wraps:
         return (x + width // 2) % across - width // 2, (y + height // 2) % down - height // 2
@@ -60,13 +60,13 @@ def _crop(position: int, spare: int) -> int:
     return clamp(position, 0, spare) if spare >= 0 else -(-spare // 2)
 
 
-def forget_old_map(game: Game) -> None:
+def forget_old_map(game: Engine) -> None:
     mode, subject = game.world.general[_MODE : _FIRST + 1]
     if mode == NPC or (mode == SLICE and layers.centre_on_map(game, subject) is None):
         set_mode(game.world, HERO, 0)
 
 
-def move(game: Game) -> None:
+def move(game: Engine) -> None:
     """Part of step 15 of the tick."""
     world = game.world
     general = world.general
@@ -97,7 +97,7 @@ def move(game: Game) -> None:
         general[_MODE] = STILL
 
 
-def _subject(game: Game, mode: int, subject: int) -> tuple[int, int] | None:
+def _subject(game: Engine, mode: int, subject: int) -> tuple[int, int] | None:
     if mode == SLICE:
         return layers.centre_on_map(game, subject)
     world = game.world

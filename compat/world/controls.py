@@ -6,25 +6,25 @@ from typing import TYPE_CHECKING
 
 from compat.core.until import Until, awaiting
 from compat.data import maps
-from compat.data.words import Bit, General, Setting, Suspend
+from compat.data.words import Bit, General, MapSetting, Suspend
 from compat.input import keys
 from compat.rules.triggers import Trigger
 from compat.world import boxes, menus, npcs, vehicles
 
 if TYPE_CHECKING:
-    from compat.game import Game
+    from compat.engine import Engine
 
 # When they have been held equally long, the first wins.
 _DIRECTIONS = {keys.RIGHT: maps.RIGHT, keys.LEFT: maps.LEFT, keys.DOWN: maps.DOWN, keys.UP: maps.UP}
 
 
-def pressed(game: Game, control: int) -> bool:
+def pressed(game: Engine, control: int) -> bool:
     """For the use, menu and cancel controls, which may ignore key repeat."""
     needed = keys.NEW if game.world.bit(Bit.NO_USE_KEY_REPEAT) else keys.TYPED
     return bool(game.keys.value(control) & needed)
 
 
-def _typed(game: Game, key: int) -> bool | int:
+def _typed(game: Engine, key: int) -> bool | int:
     if key == keys.ANY:
         return game.keys.first_typed() or (game.player.automatic and keys.ENTER)
     value = game.keys.value(key)
@@ -38,7 +38,7 @@ key_is_typed = awaiting("a key press (key {})", stalled=lambda game: True)(_type
 scancode_is_typed = awaiting("a key press (scancode {})", stalled=lambda game: True)(_typed)
 
 
-def raise_keypress(game: Game) -> None:
+def raise_keypress(game: Engine) -> None:
     """Step 4 of the tick."""
     world, state = game.world, game.keys
     clicked = world.mouse_enabled and any(
@@ -47,11 +47,11 @@ def raise_keypress(game: Game) -> None:
     top = game.scheduler.blocking.top
     held_back = top and isinstance(top.wait, Until) and top.wait.test is key_is_typed
     if (state.value(keys.ANY) or clicked) and not held_back:
-        script = world.map_script(Setting.KEYPRESS_SCRIPT, General.KEYPRESS_SCRIPT)
+        script = world.map_script(MapSetting.KEYPRESS_SCRIPT, General.KEYPRESS_SCRIPT)
         game.triggers.fire(Trigger.KEYPRESS, script, 0)
 
 
-def control_map(game: Game) -> None:
+def control_map(game: Engine) -> None:
     """Step 8 of the tick."""
     world = game.world
     if world.box or world.fade_delay is not None or world.suspended(Suspend.PLAYER):
@@ -60,7 +60,7 @@ def control_map(game: Game) -> None:
     if leader.moving or (world.ride and world.ride.stage != vehicles.RIDING):
         return
     wants_menu = (
-        not world.ride and pressed(game, keys.MENU) and world.map.settings[Setting.NO_MENU] <= 0
+        not world.ride and pressed(game, keys.MENU) and world.map.settings[MapSetting.NO_MENU] <= 0
     )
     if wants_menu and not game.triggers.fire(
         Trigger.MENU_KEY, world.general[General.MENU_KEY_SCRIPT]
@@ -81,7 +81,7 @@ def control_map(game: Game) -> None:
         leader.walk(_DIRECTIONS[held[-1] if by_order else min(held, key=game.keys.time_held)], 1)
 
 
-def control_box(game: Game) -> None:
+def control_box(game: Engine) -> None:
     """Step 9 of the tick."""
     world, box = game.world, game.world.box
     if box is None or not box.revealed:

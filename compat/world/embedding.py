@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from compat.commands.strings import check_length, parse_number
 
 if TYPE_CHECKING:
-    from compat.game import Game
+    from compat.engine import Engine
     from compat.world.saves import SavedGame
 
 
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 _BUTTON_NAMES = ("Arrow Keys", "ENTER", "ESC")
 
 
-def expand(game: Game, text: str, save_slot: int = 0) -> str:
+def expand(game: Engine, text: str, save_slot: int = 0) -> str:
     """What is put in is not searched for further codes. An empty slot fills in nothing."""
     saved = game.saves.get(save_slot)
     if save_slot and not saved:
@@ -34,7 +34,7 @@ def expand(game: Game, text: str, save_slot: int = 0) -> str:
     return "".join(pieces) + text[done:]
 
 
-def _filling(game: Game, saved: SavedGame | None, letter: str, number: int) -> str:
+def _filling(game: Engine, saved: SavedGame | None, letter: str, number: int) -> str:
     party = (saved.world if saved and saved.world else game.world).party
     strings = saved.strings if saved else game.strings
     match letter.upper():

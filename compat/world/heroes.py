@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Final
 
-from compat.arithmetic import clamp
+from compat.base.arithmetic import clamp
 from compat.data.maps import DOWN, LEFT, RIGHT, STEP_ON, TOUCH, UP
 from compat.data.party import HP
-from compat.data.words import Bit, General, Setting, Suspend
-from compat.records import field, record
+from compat.data.words import Bit, General, MapSetting, Suspend
 from compat.rules.triggers import Trigger
 from compat.world import battles, maps, npcs, party, vehicles
 from compat.world.walkers import RANKS, TILE, Walker, end_of, heading_for, starts_a_step, touching
 
 if TYPE_CHECKING:
-    from compat.game import Game
+    from compat.engine import Engine
     from compat.world.npcs import Npc
     from compat.world.state import World
 
@@ -35,12 +35,12 @@ _PUSHES = (
 )
 
 
-@record(eq=False)
+@dataclass(slots=True, eq=False, repr=False)
 class Hero(Walker):
     speed: int = USUAL_SPEED
 
 
-@record()
+@dataclass(slots=True)
 class Caterpillar:
     ranks: list[Hero] = field(default_factory=lambda: [Hero() for _ in range(RANKS)])
     #: The leader's past positions and directions, latest first, along which the others follow.
@@ -107,7 +107,7 @@ def set_speed(world: World, rank: int, speed: int) -> None:
         world.heroes.smooth(spacing(world))
 
 
-def move(game: Game) -> None:
+def move(game: Engine) -> None:
     """Step 10 of the tick."""
     world = game.world
     ranks = world.heroes.ranks
@@ -142,7 +142,7 @@ def move(game: Game) -> None:
         arrive(game, by_walking=True)
 
 
-def _check_the_way(game: Game, hero: Hero) -> None:
+def _check_the_way(game: Engine, hero: Hero) -> None:
     world, map = game.world, game.world.map
     if hero.speed == 0:
         hero.stop()
@@ -161,7 +161,7 @@ def _check_the_way(game: Game, hero: Hero) -> None:
             if npc.visible and heading_for(map, npc) == goal:
                 _bump(game, hero, npc)
                 goal = heading_for(map, hero)
-    keep_to, avoid = map.settings[Setting.HERO_ZONES : Setting.HERO_ZONES + 2]
+    keep_to, avoid = map.settings[MapSetting.HERO_ZONES : MapSetting.HERO_ZONES + 2]
     if (keep_to > 0 or avoid > 0) and map.zones_forbid(
         keep_to, avoid, end_of(map, hero.tile, hero)
     ):
@@ -192,11 +192,11 @@ def is_barred(world: World, tile: tuple[int, int], direction: int) -> bool:
         return False
     if map.is_walled(tile, direction) and not (ride and _passes_walls(world, ride, tile)):
         return True
-    keep_to, avoid = map.settings[Setting.HERO_ZONES : Setting.HERO_ZONES + 2]
+    keep_to, avoid = map.settings[MapSetting.HERO_ZONES : MapSetting.HERO_ZONES + 2]
     return map.zones_forbid(keep_to, avoid, map.beside(tile, direction))
 
 
-def _take_harm(game: Game, rank: int) -> None:
+def _take_harm(game: Engine, rank: int) -> None:
     """A hero has finished a step on a harmful tile."""
     world, active = game.world, game.world.party.active
     if world.ride and world.ride.vehicle.ignores_harm:
@@ -206,12 +206,12 @@ def _take_harm(game: Game, rank: int) -> None:
     else:
         victims = [] if rank else active if world.bit(Bit.HARM_REACHES_ALL) else active[:1]
     for member in victims:
-        member.current[HP] = max(member.current[HP] - world.map.settings[Setting.HARM], 0)
+        member.current[HP] = max(member.current[HP] - world.map.settings[MapSetting.HARM], 0)
         world.dying = all(each.current[HP] <= 0 for each in active)
         party.refresh_tags(game)
 
 
-def _bump(game: Game, hero: Hero, npc: Npc) -> None:
+def _bump(game: Engine, hero: Hero, npc: Npc) -> None:
     world = game.world
     kind = npcs.type_of(world, npc)
     if kind.activation == STEP_ON:
@@ -225,7 +225,7 @@ def _bump(game: Game, hero: Hero, npc: Npc) -> None:
         npcs.use(game, npc)
 
 
-def arrive(game: Game, by_walking: bool) -> None:
+def arrive(game: Engine, by_walking: bool) -> None:
     """The leader has finished a step, or a game has begun."""
     world = game.world
     leader = world.heroes.leader
@@ -243,5 +243,5 @@ def arrive(game: Game, by_walking: bool) -> None:
             maps.use_door(game, door)
     if world.fade_delay is None and not world.suspended(Suspend.RANDOM_ENEMIES):
         battles.risk_encounter(game)
-    script = world.map_script(Setting.EACH_STEP_SCRIPT, General.EACH_STEP_SCRIPT)
+    script = world.map_script(MapSetting.EACH_STEP_SCRIPT, General.EACH_STEP_SCRIPT)
     game.triggers.fire(Trigger.EACH_STEP, script, *leader.tile, leader.direction)

@@ -10,26 +10,26 @@ from compat.rules.triggers import Trigger
 from compat.world import party, stats
 
 if TYPE_CHECKING:
-    from compat.game import Game
+    from compat.engine import Engine
     from compat.world.party import Member
 
 _MOST_SLOTS = 600
 
 
-def slot_count(game: Game) -> int:
+def slot_count(game: Engine) -> int:
     last = game.world.general[General.LAST_INVENTORY_SLOT]
     return min((last + 3) // 3 * 3, _MOST_SLOTS) if last > 0 else _MOST_SLOTS
 
 
-def stack_size(game: Game, item: int) -> int:
+def stack_size(game: Engine, item: int) -> int:
     return game.data.party.item(item).stack_size or game.world.general[General.STACK_SIZE]
 
 
-def count_of(game: Game, item: int) -> int:
+def count_of(game: Engine, item: int) -> int:
     return sum(count for id, count in game.world.party.inventory.values() if id == item)
 
 
-def give(game: Game, item: int, count: int = 1) -> None:
+def give(game: Engine, item: int, count: int = 1) -> None:
     """Whatever there is no room for is lost."""
     inventory, size = game.world.party.inventory, stack_size(game, item)
     begun = [slot for slot in sorted(inventory) if inventory[slot][0] == item]
@@ -43,7 +43,7 @@ def give(game: Game, item: int, count: int = 1) -> None:
             count -= inventory[slot][1] - held
 
 
-def take(game: Game, item: int, count: int = 1) -> None:
+def take(game: Engine, item: int, count: int = 1) -> None:
     inventory = game.world.party.inventory
     for slot, (id, held) in sorted(inventory.items()):
         if id == item and count > 0:
@@ -53,7 +53,7 @@ def take(game: Game, item: int, count: int = 1) -> None:
             count -= held
 
 
-def equip(game: Game, member: Member, slot: int, item: int) -> None:
+def equip(game: Engine, member: Member, slot: int, item: int) -> None:
     """-1 takes off what is there. A hero's default weapon never goes into the inventory."""
     own = member.default_weapon if slot == 0 else -1
     if member.equipment[slot] not in (own, -1):
@@ -64,7 +64,7 @@ def equip(game: Game, member: Member, slot: int, item: int) -> None:
     stats.settle(game, member)
 
 
-def heal_party(game: Game, revives: bool | None = None) -> None:
+def heal_party(game: Engine, revives: bool | None = None) -> None:
     revives = not game.world.bit(Bit.INNS_LEAVE_THE_DEAD) if revives is None else revives
     for member in game.world.party.active:
         if revives or member.current[HP] > 0:
@@ -72,7 +72,7 @@ def heal_party(game: Game, revives: bool | None = None) -> None:
     party.refresh_tags(game)
 
 
-def stay_at_inn(game: Game, price: int) -> bool:
+def stay_at_inn(game: Engine, price: int) -> bool:
     if game.world.money < price:
         return False
     game.world.money -= price
@@ -81,7 +81,7 @@ def stay_at_inn(game: Game, price: int) -> bool:
     return True
 
 
-def visit_shop(game: Game, id: int) -> None:
+def visit_shop(game: Engine, id: int) -> None:
     """Nobody is there to choose, so the party buys nothing, but stays at its inn if it can."""
     shops = game.data.party.shops
     shop = shops[id] if id < len(shops) else ShopData()

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from compat.arithmetic import clamp, wrap
+from compat.base.arithmetic import clamp, wrap
 from compat.data.maps import ONE_WAY_ZONE, WRAP, DoorLink, MapData, NpcType, Zone
-from compat.data.words import MAP_WORDS, General, Setting, Suspend
-from compat.records import field, record
+from compat.data.words import MAP_WORDS, General, MapSetting, Suspend
 from compat.rules.triggers import Trigger
 from compat.world import battles, camera, memory, npcs, vehicles
 from compat.world.memory import MapMemory
@@ -16,7 +16,7 @@ from compat.world.slices import layers
 from compat.world.walkers import STEPS, TILE
 
 if TYPE_CHECKING:
-    from compat.game import Game
+    from compat.engine import Engine
     from compat.world.npcs import Npc
 
 _ALL_WALLS = 15
@@ -24,7 +24,7 @@ _ALL_WALLS = 15
 _REMEMBER, _NEVER_RECALL = 1, 2
 
 
-@record()
+@dataclass(slots=True)
 class LoadedMap:
     #: None until the first is loaded.
     id: int | None = None
@@ -40,7 +40,7 @@ class LoadedMap:
 
     @property
     def wraps(self) -> bool:
-        return self.settings[Setting.EDGE_MODE] == WRAP
+        return self.settings[MapSetting.EDGE_MODE] == WRAP
 
     def confine(self, x: int, y: int, unit: int = 1) -> tuple[int, int]:
         """Bring a position onto the map. `unit` is 1 for tiles, and `TILE` for pixels."""
@@ -83,18 +83,18 @@ class LoadedMap:
         return (keep_to > 0 and not self.in_zone(keep_to, tile)) or self.in_zone(avoid, tile)
 
 
-def data_of(game: Game) -> MapData:
+def data_of(game: Engine) -> MapData:
     return game.data.maps[game.world.map.id or 0]
 
 
-def put_leader(game: Game, map_id: int, x: int, y: int) -> None:
+def put_leader(game: Engine, map_id: int, x: int, y: int) -> None:
     """The first half of a map change. `enter` is the second."""
     game.world.map_id = map_id
     leader, game.world.heroes.displaced = game.world.heroes.leader, True
     leader.x, leader.y = wrap(x * TILE), wrap(y * TILE)
 
 
-def enter(game: Game, *, after_load: bool = False) -> None:
+def enter(game: Engine, *, after_load: bool = False) -> None:
     world, before = game.world, game.world.map.id
     _load(game, memory.TILES | memory.NPCS)
     npcs.refresh_visibility(game)
@@ -113,19 +113,19 @@ def enter(game: Game, *, after_load: bool = False) -> None:
         else "the party is on map {map}, at {x},{y}"
     )
     game.note("map", template, map=world.map_id, name=name, x=x, y=y)
-    script = world.map_script(Setting.AUTORUN_SCRIPT, General.AUTORUN_SCRIPT)
-    game.triggers.fire(Trigger.AUTORUN, script, world.map.settings[Setting.AUTORUN_ARGUMENT])
+    script = world.map_script(MapSetting.AUTORUN_SCRIPT, General.AUTORUN_SCRIPT)
+    game.triggers.fire(Trigger.AUTORUN, script, world.map.settings[MapSetting.AUTORUN_ARGUMENT])
 
 
-def return_from_battle(game: Game) -> None:
+def return_from_battle(game: Engine) -> None:
     """NPCs stay put, but tiles, walls and settings are reloaded."""
     world = game.world
     _load(game, memory.TILES)
-    script = world.map_script(Setting.AFTER_BATTLE_SCRIPT, General.AFTER_BATTLE_SCRIPT)
+    script = world.map_script(MapSetting.AFTER_BATTLE_SCRIPT, General.AFTER_BATTLE_SCRIPT)
     game.triggers.fire(Trigger.AFTER_BATTLE, script, int(world.won_battle))
 
 
-def _load(game: Game, parts: int) -> None:
+def _load(game: Engine, parts: int) -> None:
     world, map, data = game.world, game.world.map, game.data.maps[game.world.map_id]
     if map.id is not None and (kept := _parts_with(map, lambda rule: rule == _REMEMBER)):
         memory.transfer(map, world.remembered_maps.setdefault(map.id, MapMemory()), kept)
@@ -135,23 +135,23 @@ def _load(game: Game, parts: int) -> None:
         recalled = parts & _parts_with(map, lambda rule: rule < _NEVER_RECALL)
         memory.transfer(remembered, map, recalled | memory.SETTINGS)
     world.speaker = None
-    if not world.suspended(Suspend.MAP_MUSIC) and map.settings[Setting.MUSIC] >= 0:
-        world.media.song = map.settings[Setting.MUSIC] - 1
+    if not world.suspended(Suspend.MAP_MUSIC) and map.settings[MapSetting.MUSIC] >= 0:
+        world.media.song = map.settings[MapSetting.MUSIC] - 1
 
 
 def _parts_with(map: LoadedMap, test: Callable[[int], bool]) -> int:
     """The parts whose memory setting passes a test."""
     of_npcs, of_tiles = (
-        test(map.settings[each]) for each in (Setting.NPC_MEMORY, Setting.TILE_MEMORY)
+        test(map.settings[each]) for each in (MapSetting.NPC_MEMORY, MapSetting.TILE_MEMORY)
     )
     return memory.NPCS * of_npcs | memory.TILES * of_tiles
 
 
-def door_at(game: Game, tile: tuple[int, int]) -> int | None:
+def door_at(game: Engine, tile: tuple[int, int]) -> int | None:
     return next((door for door, spot in data_of(game).doors.items() if spot == tile), None)
 
 
-def find_link(game: Game, door: int, map_id: int | None = None) -> DoorLink | None:
+def find_link(game: Engine, door: int, map_id: int | None = None) -> DoorLink | None:
     world = game.world
     data = game.data.maps[world.map_id if map_id is None else map_id]
     for link in data.links if door in data.doors else ():
@@ -164,7 +164,7 @@ def find_link(game: Game, door: int, map_id: int | None = None) -> DoorLink | No
     return None
 
 
-def use_door(game: Game, door: int, fade: bool = True) -> bool:
+def use_door(game: Engine, door: int, fade: bool = True) -> bool:
     """Return whether it led anywhere."""
     link = find_link(game, door)
     if link is None:

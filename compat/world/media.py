@@ -1,16 +1,16 @@
 """What is on the screen and playing, as far as scripts can ask about it."""
 
-from compat.records import field, record
+from dataclasses import dataclass, field
 
 
-@record()
+@dataclass(slots=True)
 class ShownString:
     x: int = 0
     y: int = 0
     bits: int = 0
 
 
-@record()
+@dataclass(slots=True)
 class Media:
     song: int = -1
     music_volume: int = 128

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from copy import copy
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from compat.data.maps import MapData, NpcType, Zone
-from compat.records import record, replace
 from compat.world import npcs
 
 if TYPE_CHECKING:
@@ -18,7 +18,7 @@ _PARTS = ("settings", "npcs", "npc_types", "layers", "walls", "zones")
 SETTINGS, NPCS, TILES = 1, 2 | 4, 8 | 16 | 32
 
 
-@record()
+@dataclass(slots=True)
 class MapMemory:
     settings: list[int] | None = None
     npcs: dict[int, Npc] | None = None

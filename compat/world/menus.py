@@ -3,30 +3,30 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Final
 
 from compat.data import menus as data
 from compat.data.menus import BITS, ITEM_BITS, SUBTYPE, TYPE, MenuData, MenuItemData
-from compat.data.words import Setting
+from compat.data.words import MapSetting
 from compat.input import keys
-from compat.records import field, record
 from compat.rules.triggers import Trigger
 from compat.world import boxes, controls, party
 
 if TYPE_CHECKING:
-    from compat.game import Game
+    from compat.engine import Engine
     from compat.world.state import World
 
 FIRST_HANDLE, FIRST_ITEM_HANDLE = (1 << 27) + 1, (2 << 27) + 1
 
 _DISABLED_LABEL, _UNSELECTABLE_LABEL = 1, 2
 #: The built-in items that a map can forbid, and those that are of no use in a desktop window.
-_MAP_ITEMS: Final = {7: Setting.ALLOWS_MINIMAP, 8: Setting.ALLOWS_SAVING}
+_MAP_ITEMS: Final = {7: MapSetting.ALLOWS_MINIMAP, 8: MapSetting.ALLOWS_SAVING}
 _UNAVAILABLE: Final = range(14, 17)
 _MOST_ARGUMENTS = 32
 
 
-@record(eq=False)
+@dataclass(slots=True, eq=False, repr=False)
 class Item:
     handle: int
     caption: str
@@ -55,7 +55,7 @@ class Item:
         return (self.words[TYPE], self.words[SUBTYPE]) == (data.LABEL, _UNSELECTABLE_LABEL)
 
 
-@record(eq=False)
+@dataclass(slots=True, eq=False, repr=False)
 class Menu:
     handle: int
     #: -1 for one that a script made.
@@ -80,7 +80,7 @@ class Menu:
         self.cursor = next((at for at in places if self.items[at].is_selectable(world)), -1)
 
 
-@record()
+@dataclass(slots=True)
 class Menus:
     #: From the bottom up.
     stack: list[Menu] = field(default_factory=list)
@@ -120,7 +120,7 @@ def review(world: World) -> None:
         menu.settle_cursor(world)
 
 
-def open_menu(game: Game, id: int, again: bool = False) -> Menu:
+def open_menu(game: Engine, id: int, again: bool = False) -> Menu:
     """-1 makes an empty one. One that is open already comes to the top, unless `again`."""
     menus = game.world.menus
     for menu in menus.stack if id >= 0 and not again else ():
@@ -140,12 +140,12 @@ def open_menu(game: Game, id: int, again: bool = False) -> Menu:
     return menu
 
 
-def open_main_menu(game: Game) -> None:
+def open_main_menu(game: Engine) -> None:
     if not any(menu.words[BITS] & data.NO_MAIN_MENU for menu in game.world.menus.stack):
         open_menu(game, 0)
 
 
-def close(game: Game, menu: Menu, run_script: bool = True) -> None:
+def close(game: Engine, menu: Menu, run_script: bool = True) -> None:
     menus = game.world.menus
     if menu.words[BITS] & data.ADVANCES_BOX:
         boxes.advance(game)
@@ -158,7 +158,7 @@ def close(game: Game, menu: Menu, run_script: bool = True) -> None:
         game.triggers.fire(Trigger.MENU_CLOSE, menu.words[data.ON_CLOSE])
 
 
-def take_input(game: Game) -> None:
+def take_input(game: Engine) -> None:
     """Step 2 of the tick. Called only while a menu is open."""
     world, menu = game.world, game.world.menus.stack[-1]
     review(world)
@@ -178,7 +178,7 @@ def take_input(game: Game) -> None:
             activate(game, menu, item)
 
 
-def activate(game: Game, menu: Menu, item: Item) -> None:
+def activate(game: Engine, menu: Menu, item: Item) -> None:
     world, words = game.world, item.words
     kind, subject, closes = words[TYPE], words[SUBTYPE], words[ITEM_BITS] & data.CLOSES_MENU
     if kind == data.LABEL and subject in (_DISABLED_LABEL, _UNSELECTABLE_LABEL):

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from copy import copy
+from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import TYPE_CHECKING
 
-from compat.arithmetic import sign
+from compat.base.arithmetic import sign
 from compat.data.maps import MAX_NPCS, STEP_ON, TOUCH, UP, NpcPlacement, NpcType
-from compat.data.words import Bit, Setting, Suspend
-from compat.records import field, record
+from compat.data.words import Bit, MapSetting, Suspend
 from compat.rules.triggers import Trigger
 from compat.world import boxes, items, party, routes, vehicles, wandering
 from compat.world.walkers import (
@@ -26,7 +26,7 @@ from compat.world.walkers import (
 )
 
 if TYPE_CHECKING:
-    from compat.game import Game
+    from compat.engine import Engine
     from compat.world.state import World
 
 _TURNS_BACK, _NEVER_TURNS = 1, 2
@@ -35,7 +35,7 @@ _REACH = 4 * TILE
 _MISSING_TYPE = NpcType()
 
 
-@record()
+@dataclass(slots=True)
 class Npc(Walker):
     slot: int = 0
     type: int = 0
@@ -122,7 +122,7 @@ def free_slot(world: World) -> int | None:
     return next((slot for slot in slots if not all[slot].visible), None) if empty is None else empty
 
 
-def refresh_visibility(game: Game) -> None:
+def refresh_visibility(game: Engine) -> None:
     world = game.world
     for npc in world.map.npcs.values():
         kind = type_of(world, npc)
@@ -136,7 +136,7 @@ def refresh_visibility(game: Game) -> None:
             world.slices.free(slice)
 
 
-def use(game: Game, npc: Npc, by_script: bool = False) -> bool:
+def use(game: Engine, npc: Npc, by_script: bool = False) -> bool:
     world = game.world
     if not (npc.usable or by_script):
         return False
@@ -204,8 +204,8 @@ def is_fenced(world: World, npc: Npc, walk: Walker) -> bool:
     x, y = (walk.x + TILE // 2) // TILE, (walk.y + TILE // 2) // TILE
     if past_walls(map, (x, y), *going, bool(kind.ignores_walls)) != going:
         return True
-    keep_to = kind.movement_zone or map.settings[Setting.NPC_ZONES]
-    avoid = kind.avoidance_zone or map.settings[Setting.NPC_ZONES + 1]
+    keep_to = kind.movement_zone or map.settings[MapSetting.NPC_ZONES]
+    avoid = kind.avoidance_zone or map.settings[MapSetting.NPC_ZONES + 1]
     if keep_to <= 0 >= avoid:
         return False
     return map.zones_forbid(keep_to, avoid, end_of(map, (x, y), walk))
@@ -233,7 +233,7 @@ def obstacle(world: World, npc: Npc, walk: Walker) -> Obstacle | None:
     return None
 
 
-def move(game: Game) -> None:
+def move(game: Engine) -> None:
     """Step 11 of the tick."""
     world = game.world
     free_to_wander = not world.suspended(Suspend.NPCS)
@@ -258,7 +258,7 @@ def move(game: Game) -> None:
             _walk(game, npc, kind)
 
 
-def _follow_route(game: Game, npc: Npc, kind: NpcType) -> None:
+def _follow_route(game: Engine, npc: Npc, kind: NpcType) -> None:
     before = npc.x, npc.y
     if not npc.moving:
         routes.steer_npc(game.world, npc)
@@ -267,7 +267,7 @@ def _follow_route(game: Game, npc: Npc, kind: NpcType) -> None:
     npc.count_stillness(*before)
 
 
-def _walk(game: Game, npc: Npc, kind: NpcType) -> None:
+def _walk(game: Engine, npc: Npc, kind: NpcType) -> None:
     world = game.world
     npc.animate(world)
     if (starts_a_step(npc.dx) or starts_a_step(npc.dy)) and (met := obstacle(world, npc, npc)):

@@ -2,21 +2,21 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from compat.data.party import EQUIPMENT_SLOTS, HP, STATS
 from compat.data.words import General
-from compat.records import field, record
 from compat.rules.triggers import Trigger
 from compat.world import npcs, stats
 
 if TYPE_CHECKING:
-    from compat.game import Game
+    from compat.engine import Engine
 
 SLOTS, ACTIVE_SLOTS = 41, 4
 
 
-@record()
+@dataclass(slots=True)
 class Member:
     id: int = -1
     #: Positive, and its own for as long as it is in the party.
@@ -40,7 +40,7 @@ class Member:
     just_learnt: list[int] = field(default_factory=list)
 
 
-@record()
+@dataclass(slots=True)
 class Party:
     slots: list[Member | None] = field(default_factory=lambda: [None] * SLOTS)
     joined: int = 0
@@ -65,7 +65,7 @@ class Party:
         return [slot for slot, each in enumerate(self.slots) if (each.id if each else -1) == id]
 
 
-def add_hero(game: Game, id: int) -> int:
+def add_hero(game: Engine, id: int) -> int:
     """Return the hero's slot, or -1 if there is no room."""
     party, data = game.world.party, game.data.party.hero(id)
     if len(party.members) >= SLOTS:
@@ -83,7 +83,7 @@ def add_hero(game: Game, id: int) -> int:
     return slot
 
 
-def remove_hero(game: Game, slot: int) -> None:
+def remove_hero(game: Engine, slot: int) -> None:
     party = game.world.party
     if member := party.slots[slot]:
         script = game.world.general[General.REMOVE_HERO_SCRIPT]
@@ -93,7 +93,7 @@ def remove_hero(game: Game, slot: int) -> None:
         refresh_tags(game)
 
 
-def swap(game: Game, one: int, other: int) -> None:
+def swap(game: Engine, one: int, other: int) -> None:
     slots, script = game.world.party.slots, game.world.general[General.MOVE_HERO_SCRIPT]
     if one != other:
         slots[one], slots[other] = slots[other], slots[one]
@@ -103,24 +103,24 @@ def swap(game: Game, one: int, other: int) -> None:
                 game.triggers.fire(Trigger.MOVE_HERO, script, now, before)
 
 
-def swap_in(game: Game, slot: int) -> None:
+def swap_in(game: Engine, slot: int) -> None:
     if (free := min(game.world.party.find(-1), default=SLOTS)) < ACTIVE_SLOTS:
         swap(game, slot, free)
 
 
-def swap_out(game: Game, slot: int) -> None:
+def swap_out(game: Engine, slot: int) -> None:
     if (free := max(game.world.party.find(-1), default=0)) >= ACTIVE_SLOTS:
         swap(game, slot, free)
         _keep_someone_active(game)
 
 
-def _keep_someone_active(game: Game) -> None:
+def _keep_someone_active(game: Engine) -> None:
     party = game.world.party
     if party.members and not party.active:
         swap(game, party.slots.index(party.members[0]), 0)
 
 
-def restore(game: Game, saved: Party) -> None:
+def restore(game: Engine, saved: Party) -> None:
     game.world.party = saved
     for slot, member in enumerate(saved.slots):
         if member:
@@ -128,7 +128,7 @@ def restore(game: Game, saved: Party) -> None:
             game.triggers.fire(Trigger.ADD_HERO, script, slot, member.id, 1)
 
 
-def change_by_box(game: Game, add: int, bring: int, unlock: int) -> None:
+def change_by_box(game: Engine, add: int, bring: int, unlock: int) -> None:
     """Each is a hero plus one, or the negative of that to do the opposite."""
     party = game.world.party
     if add > 0:
@@ -143,7 +143,7 @@ def change_by_box(game: Game, add: int, bring: int, unlock: int) -> None:
             break
 
 
-def refresh_tags(game: Game) -> None:
+def refresh_tags(game: Engine) -> None:
     """Set the tags that follow heroes and items, and show the NPCs that follow tags."""
     world, data = game.world, game.data.party
     if data.kept_tags:
@@ -158,7 +158,7 @@ def refresh_tags(game: Game) -> None:
     npcs.refresh_visibility(game)
 
 
-def _tags_of(game: Game, member: Member, active: bool) -> list[int]:
+def _tags_of(game: Engine, member: Member, active: bool) -> list[int]:
     data, front = game.data.party, game.world.party.active[:1]
     hero = data.hero(member.id)
     facts = True, member.current[HP] > 0, any(each.id == member.id for each in front), active

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from compat.arithmetic import divide
+from compat.base.arithmetic import divide
 from compat.data.maps import STEP_ON
-from compat.data.words import Setting, Suspend
-from compat.records import record
+from compat.data.words import MapSetting, Suspend
 from compat.world import heroes, npcs
 from compat.world.walkers import STEPS, TILE, Walker, heading_for
 
@@ -26,7 +26,7 @@ _TICKS_BEFORE_RETRY = 10
 _NPCS_IGNORED = 2
 
 
-@record()
+@dataclass(slots=True)
 class Route:
     """Where a script has sent a walker: to a tile, or after the NPC in a slot."""
 
@@ -42,7 +42,7 @@ class Route:
         return 0 < self.patience <= self.still_for
 
 
-@record()
+@dataclass(slots=True)
 class _Lead:
     """A tile from which a search could go on."""
 
@@ -129,7 +129,7 @@ def hero_obstacles(world: World) -> Obstacles:
 
 def npc_obstacles(world: World, npc: Npc, avoids_leader: bool) -> Obstacles:
     map = world.map
-    rule = npcs.type_of(world, npc).pathfinding_rule or map.settings[Setting.PATHFINDING_RULE]
+    rule = npcs.type_of(world, npc).pathfinding_rule or map.settings[MapSetting.PATHFINDING_RULE]
     if rule == _NPCS_IGNORED:
         return map.is_walled
     taken = {

@@ -3,18 +3,18 @@
 from __future__ import annotations
 
 from copy import deepcopy
+from dataclasses import dataclass, field
 from itertools import compress, count
 from typing import TYPE_CHECKING, Final
 
 from compat.core.core import GLOBALS
 from compat.data.slices import SlicePlan
 from compat.data.words import Bit, General
-from compat.records import field, record
 from compat.world import heroes, party
 from compat.world.slices import contents, layers
 
 if TYPE_CHECKING:
-    from compat.game import Game
+    from compat.engine import Engine
     from compat.world.state import World
 
 SLOTS: Final = 1000
@@ -34,7 +34,7 @@ _LAST_SLOT, _QUIT = -1, -3
 _UNUSED = [0] * 500
 
 
-@record()
+@dataclass(slots=True)
 class SavedGame:
     #: None if the slot holds only exported globals.
     world: World | None = None
@@ -45,11 +45,11 @@ class SavedGame:
     slices: list[list[SlicePlan]] = field(default_factory=list)
 
 
-def is_used(game: Game, slot: int) -> bool:
+def is_used(game: Engine, slot: int) -> bool:
     return slot in game.saves and game.saves[slot].world is not None
 
 
-def globals_in_use(game: Game, first: int = 0, last: int = GLOBALS - 1) -> dict[int, int]:
+def globals_in_use(game: Engine, first: int = 0, last: int = GLOBALS - 1) -> dict[int, int]:
     found: dict[int, int] = {}
     for start in range(first, last + 1, len(_UNUSED)):
         values = game.globals[start : min(start + len(_UNUSED), last + 1)]
@@ -58,7 +58,7 @@ def globals_in_use(game: Game, first: int = 0, last: int = GLOBALS - 1) -> dict[
     return found
 
 
-def save(game: Game, slot: int) -> None:
+def save(game: Engine, slot: int) -> None:
     world = game.world
     world.last_save_slot = slot
     kept = type(world)(list(world.general), [], world.map_id, money=world.money)
@@ -77,7 +77,7 @@ def save(game: Game, slot: int) -> None:
     game.note("saved", "the game is saved in slot {slot}", slot=slot)
 
 
-def restore(game: Game, slot: int) -> None:
+def restore(game: Engine, slot: int) -> None:
     """Fill a world that has just been reset."""
     saved, world = game.saves[slot], game.world
     kept = saved.world
@@ -105,7 +105,7 @@ def restore(game: Game, slot: int) -> None:
     party.restore(game, deepcopy(kept.party))
 
 
-def act_for_box(game: Game, delete: int, save_in: int, load: int) -> None:
+def act_for_box(game: Engine, delete: int, save_in: int, load: int) -> None:
     game.saves.pop(_chosen(game, delete), None)
     if slot := _chosen(game, save_in):
         save(game, slot)
@@ -115,6 +115,6 @@ def act_for_box(game: Game, delete: int, save_in: int, load: int) -> None:
         game.wants.ask_to_load(slot)
 
 
-def _chosen(game: Game, slot: int) -> int:
+def _chosen(game: Engine, slot: int) -> int:
     """0 for none. Nobody is there to answer a save or load menu, so it is cancelled."""
     return game.world.last_save_slot if slot == _LAST_SLOT else max(slot, 0)

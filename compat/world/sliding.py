@@ -1,6 +1,6 @@
 """Moves a box of any size across the map, pixel by pixel, until it meets a wall."""
 
-from compat.arithmetic import clamp, divide
+from compat.base.arithmetic import clamp, divide
 from compat.data.maps import DOWN, LEFT, RIGHT, UP
 from compat.world.maps import LoadedMap
 from compat.world.walkers import TILE

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 
 from compat.data.maps import NpcType
 from compat.data.words import Bit, General, read_bit
-from compat.records import field, record
 from compat.world.boxes import OpenBox
 from compat.world.heroes import Caterpillar
 from compat.world.maps import LoadedMap
@@ -19,7 +19,7 @@ from compat.world.timers import Timers
 from compat.world.vehicles import Ride
 
 
-@record()
+@dataclass(slots=True)
 class World:
     general: list[int]
     global_npc_types: list[NpcType]

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from compat.arithmetic import wrap
+from compat.base.arithmetic import wrap
 from compat.data.party import HP, MP, STATS, HeroData
 from compat.data.words import Bit, General
 
 if TYPE_CHECKING:
-    from compat.game import Game
+    from compat.engine import Engine
     from compat.world.party import Member
 
 _MOST_FOR_A_LEVEL = 1_000_000
@@ -17,7 +17,7 @@ _MOST_FOR_A_LEVEL = 1_000_000
 _FARTHEST_LEVEL = 10_000
 
 
-def begin(game: Game, member: Member) -> None:
+def begin(game: Engine, member: Member) -> None:
     hero = game.data.party.hero(member.id)
     member.base = [at_level(hero, stat, member.level) for stat in range(STATS)]
     recompute(game, member)
@@ -32,7 +32,7 @@ def at_level(hero: HeroData, stat: int, level: int) -> int:
     return wrap(round(growth + first + 0.1)) if level >= 0 else 0
 
 
-def recompute(game: Game, member: Member) -> None:
+def recompute(game: Engine, member: Member) -> None:
     """Work out the maximums from the bases, the equipment and the caps."""
     world, worn = game.world, [game.data.party.item(item) for item in member.equipment]
     for stat in range(STATS):
@@ -44,7 +44,7 @@ def recompute(game: Game, member: Member) -> None:
             member.current[stat] = max(member.current[stat], 0)
 
 
-def settle(game: Game, member: Member) -> None:
+def settle(game: Engine, member: Member) -> None:
     recompute(game, member)
     member.current[:2] = map(min, member.current[:2], member.maximum)
     member.current[2:] = member.maximum[2:]
@@ -70,15 +70,15 @@ def level_costs(level: int, curve: float) -> list[int]:
     return costs
 
 
-def costs_for(game: Game, member: Member, level: int) -> list[int]:
+def costs_for(game: Engine, member: Member, level: int) -> list[int]:
     return level_costs(level, game.data.party.hero(member.id).experience_curve)
 
 
-def next_cost(game: Game, member: Member) -> int:
+def next_cost(game: Engine, member: Member) -> int:
     return sum(costs_for(game, member, member.level + 1)[-1:])
 
 
-def give_experience(game: Game, member: Member, amount: int) -> None:
+def give_experience(game: Engine, member: Member, amount: int) -> None:
     """Follow this with `grow`."""
     general = game.world.general
     cap = min(general[General.LEVEL_CAP], general[General.LAST_LEVEL], _FARTHEST_LEVEL)
@@ -93,7 +93,7 @@ def give_experience(game: Game, member: Member, amount: int) -> None:
         member.experience = 0
 
 
-def grow(game: Game, member: Member, forgets: bool) -> None:
+def grow(game: Engine, member: Member, forgets: bool) -> None:
     """Bring stats and spells into line with the levels just gained or lost."""
     member.just_learnt = []
     if not member.levels_gained:
@@ -111,7 +111,7 @@ def grow(game: Game, member: Member, forgets: bool) -> None:
     _learn(game, member, forgets)
 
 
-def _learn(game: Game, member: Member, forgets: bool) -> None:
+def _learn(game: Engine, member: Member, forgets: bool) -> None:
     for place, (attack, level) in sorted(game.data.party.hero(member.id).spells.items()):
         known = member.spells.get(place, 0)
         if not known and 0 < level <= member.level + 1:

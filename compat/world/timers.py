@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Final
 
-from compat.arithmetic import divide, modulus
+from compat.base.arithmetic import divide, modulus
 from compat.data.words import General, Suspend
-from compat.records import field, record
 from compat.rules.triggers import Trigger
 
 if TYPE_CHECKING:
-    from compat.game import Game
+    from compat.engine import Engine
 
 MOST_TIMERS: Final = 100_000
 QUITS: Final = -2
@@ -19,7 +19,7 @@ ENDS_BATTLES, RUNS_IN_BATTLES, RUNS_IN_MENUS = 1, 2, 4
 BATTLE_TICKS: Final = 100
 
 
-@record()
+@dataclass(slots=True)
 class Timer:
     count: int = 0
     #: Ticks to a count. Once it has fired this is negative, so that the old speed can come back.
@@ -33,14 +33,14 @@ class Timer:
     flags: int = 0
 
 
-@record()
+@dataclass(slots=True)
 class Timers:
     allocated: int = 16
     #: Only those that scripts have touched.
     by_id: dict[int, Timer] = field(default_factory=dict)
 
 
-def running(game: Game, flag: int) -> list[tuple[int, Timer]]:
+def running(game: Engine, flag: int) -> list[tuple[int, Timer]]:
     """`flag` is the one that they need in order to run here; 0 on the map."""
     if game.world.suspended(Suspend.TIMERS):
         return []
@@ -48,7 +48,7 @@ def running(game: Game, flag: int) -> list[tuple[int, Timer]]:
     return [(id, it) for id, it in timers if it.speed > 0 and it.flags & flag == flag]
 
 
-def step(game: Game, flag: int = 0) -> None:
+def step(game: Engine, flag: int = 0) -> None:
     fired = []
     for id, timer in running(game, flag):
         if timer.string is not None and not game.strings[timer.string]:
@@ -70,7 +70,7 @@ def step(game: Game, flag: int = 0) -> None:
         game.triggers.fire(Trigger.TIMER, timer.trigger, *arguments)
 
 
-def outlast_battle(game: Game) -> bool:
+def outlast_battle(game: Engine) -> bool:
     """Run the timers through a battle. Return false if one cuts it short."""
     for _ in range(BATTLE_TICKS):
         step(game, RUNS_IN_BATTLES)
@@ -81,7 +81,7 @@ def outlast_battle(game: Game) -> bool:
     return True
 
 
-def show_count(game: Game, timer: Timer) -> None:
+def show_count(game: Engine, timer: Timer) -> None:
     if timer.string is not None:
         minutes, seconds = divide(timer.count, 60), modulus(timer.count, 60)
         # The engine's own format has both of these spaces.

@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from compat.arithmetic import clamp, sign
+from compat.base.arithmetic import clamp, sign
 from compat.data.vehicles import DISMOUNTS, OPENS_MENU, VehicleData
 from compat.data.words import Suspend
 from compat.input import keys
-from compat.records import record
 from compat.rules.triggers import Trigger
 from compat.world import battles, boxes, controls, heroes, menus
 from compat.world.walkers import TILE
 
 if TYPE_CHECKING:
-    from compat.game import Game
+    from compat.engine import Engine
     from compat.world.npcs import Npc
     from compat.world.state import World
 
@@ -23,7 +23,7 @@ _SCRAMBLING_SPEED = 10
 _A, _B = 16, 32
 
 
-@record()
+@dataclass(slots=True)
 class Ride:
     id: int
     vehicle: VehicleData
@@ -42,7 +42,7 @@ def tile_fits(rule: int, walls: int, by_default: bool) -> bool:
     return answers[rule] if 0 <= rule < len(answers) else by_default
 
 
-def mount(game: Game, id: int, npc: Npc, forced: bool = False) -> None:
+def mount(game: Engine, id: int, npc: Npc, forced: bool = False) -> None:
     world, vehicles = game.world, game.data.vehicles
     vehicle, leader = (
         vehicles[id] if 0 <= id < len(vehicles) else VehicleData(),
@@ -63,7 +63,7 @@ def start_to_dismount(world: World) -> None:
         ride.stage = FALLING if ride.vehicle.elevation > 0 else LANDING
 
 
-def dismount(game: Game) -> None:
+def dismount(game: Engine) -> None:
     world, ride = game.world, game.world.ride
     if ride is None:
         return
@@ -78,7 +78,7 @@ def dismount(game: Game) -> None:
     battles.restart_countdown(game)
 
 
-def step(game: Game, ride: Ride) -> None:
+def step(game: Engine, ride: Ride) -> None:
     """Part of step 9 of the tick."""
     world, vehicle, npc = game.world, ride.vehicle, game.world.map.npcs.get(ride.slot)
     if ride.stage == MOUNTING and not (npc and npc.moving):
@@ -109,7 +109,7 @@ def carry(world: World, ride: Ride, npc: Npc) -> None:
         npc.stride = leader.stride
 
 
-def _take_input(game: Game, vehicle: VehicleData) -> None:
+def _take_input(game: Engine, vehicle: VehicleData) -> None:
     for control, action in ((keys.USE, vehicle.use_button), (keys.MENU, vehicle.menu_button)):
         if controls.pressed(game, control) and not game.world.heroes.leader.moving:
             if action == DISMOUNTS:
@@ -120,14 +120,14 @@ def _take_input(game: Game, vehicle: VehicleData) -> None:
                 game.triggers.fire(Trigger.VEHICLE, action)
 
 
-def _announce(game: Game, box_or_script: int) -> None:
+def _announce(game: Engine, box_or_script: int) -> None:
     if box_or_script > 0:
         boxes.open_box(game, box_or_script)
     else:
         game.triggers.fire(Trigger.VEHICLE, -box_or_script)
 
 
-def _scramble(game: Game, ride: Ride, x: int, y: int) -> bool:
+def _scramble(game: Engine, ride: Ride, x: int, y: int) -> bool:
     """Hurry the heroes towards a spot, and return whether they are all there."""
     world, map = game.world, game.world.map
     party = world.heroes.ranks[: len(world.party.active)]

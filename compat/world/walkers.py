@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Final
 
-from compat.arithmetic import clamp, divide, wrap
+from compat.base.arithmetic import clamp, divide, wrap
 from compat.data.maps import DOWN, LEFT, RIGHT, UP
 from compat.data.words import General
-from compat.records import record
 
 if TYPE_CHECKING:
     from compat.world.maps import LoadedMap
@@ -22,7 +22,7 @@ WALK_FRAMES: Final = 2
 RANKS: Final = 4
 
 
-@record(eq=False)
+@dataclass(slots=True, eq=False, repr=False)
 class Walker:
     x: int = 0
     y: int = 0

@@ -9,7 +9,7 @@ from compat.world import npcs, routes
 from compat.world.walkers import STEPS, TILE, Walker, touching
 
 if TYPE_CHECKING:
-    from compat.game import Game
+    from compat.engine import Engine
     from compat.world.npcs import Npc, Obstacle
 
 (
@@ -35,7 +35,7 @@ _TURNS = {PACE: 2, RIGHT_TURNS: 1, LEFT_TURNS: 3}
 _POLITE = (WALLS_RIGHT_POLITELY, WALLS_LEFT_POLITELY)
 
 
-def choose(game: Game, npc: Npc, kind: NpcType) -> None:
+def choose(game: Engine, npc: Npc, kind: NpcType) -> None:
     """Start the next step of an NPC that is standing still."""
     movement = kind.movement
     direction = None
@@ -61,7 +61,7 @@ def choose(game: Game, npc: Npc, kind: NpcType) -> None:
         npc.walk(direction, 1)
 
 
-def turn_from(game: Game, npc: Npc, kind: NpcType, someone: bool, patient: bool) -> None:
+def turn_from(game: Engine, npc: Npc, kind: NpcType, someone: bool, patient: bool) -> None:
     """React to being stopped, by a wall or by `someone`."""
     if not npc.moves or npc.route:
         return
@@ -73,7 +73,7 @@ def turn_from(game: Game, npc: Npc, kind: NpcType, someone: bool, patient: bool)
         npc.direction = game.random.below(4)
 
 
-def _meander(game: Game, npc: Npc) -> int:
+def _meander(game: Engine, npc: Npc) -> int:
     map, leader = game.world.map, game.world.heroes.leader
     if game.random.below(100) < 50:
         distance, size, forwards = leader.y - npc.y, map.height, DOWN
@@ -85,7 +85,7 @@ def _meander(game: Game, npc: Npc) -> int:
     return forwards if (distance > 0) != shorter_over_the_edge else forwards ^ 2
 
 
-def _head_straight(game: Game, npc: Npc, fleeing: bool) -> int:
+def _head_straight(game: Engine, npc: Npc, fleeing: bool) -> int:
     leader_x, leader_y = game.world.heroes.leader.tile
     across, down = leader_x - round(npc.x / TILE), leader_y - round(npc.y / TILE)
     horizontal = RIGHT if (across > 0) != fleeing else LEFT
@@ -97,7 +97,7 @@ def _head_straight(game: Game, npc: Npc, fleeing: bool) -> int:
     return second if _obstacle(game, npc, npc.x, npc.y, first) else first
 
 
-def _follow_walls(game: Game, npc: Npc, side: int, polite: bool) -> int | None:
+def _follow_walls(game: Engine, npc: Npc, side: int, polite: bool) -> int | None:
     def blocked(x: int, y: int, turns: int) -> bool:
         met = _obstacle(game, npc, x, y, (npc.direction + turns * side) % 4)
         return met is npcs.Obstacle.WALL if polite else met is not None
@@ -117,7 +117,7 @@ def _follow_walls(game: Game, npc: Npc, side: int, polite: bool) -> int | None:
     return (npc.direction - side) % 4 if blocked(npc.x, npc.y, 0) else npc.direction
 
 
-def _obstacle(game: Game, npc: Npc, x: int, y: int, direction: int) -> Obstacle | None:
+def _obstacle(game: Engine, npc: Npc, x: int, y: int, direction: int) -> Obstacle | None:
     trial = Walker(x, y)
     trial.walk(direction, 1)
     return npcs.obstacle(game.world, npc, trial)

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from textwrap import wrap
 
-from hspeak.migration.advice import Advice, Sharing
-from hspeak.syntax.diagnostics import counted
+from hspeak.language.syntax.diagnostics import counted
+from hspeak.tools.migration.advice import Advice, Sharing
 
 _MOST_REASONS = 4
 

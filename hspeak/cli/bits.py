@@ -6,8 +6,8 @@ from pathlib import Path
 from compat.data.words import SCHEDULING_BITS, read_bit
 from compat.files.rpg.bits import change_bits
 from compat.files.toml.table import plain
-from hspeak.cli.console import SUCCEEDED, UsageError, tell
-from hspeak.project import is_rpg, open_game
+from hspeak.play.project import is_rpg, open_game
+from hspeak.reports.console import SUCCEEDED, OptionError, tell
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -26,10 +26,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def main(options: Namespace) -> int:
     if both := set(options.on) & set(options.off):
-        raise UsageError(f"{min(both)} cannot be turned both on and off")
+        raise OptionError(f"{min(both)} cannot be turned both on and off")
     changes = {SCHEDULING_BITS[name]: name in options.on for name in options.on + options.off}
     if changes and not is_rpg(options.game):
-        raise UsageError("only an .rpg or .rpgdir can be changed: in a game.toml, edit [bits]")
+        raise OptionError("only an .rpg or .rpgdir can be changed: in a game.toml, edit [bits]")
     # A game that cannot be read is not to be changed.
     general = open_game(options.game).general
     if changes and (backup := change_bits(options.game.absolute(), changes)):

@@ -4,12 +4,12 @@ import json
 from argparse import ArgumentParser, Namespace
 
 from hspeak.cli import targets
-from hspeak.cli.console import FAILED, SUCCEEDED, tell
-from hspeak.cli.diagnostics import as_json, as_lines, tally
-from hspeak.cli.progress import progress
-from hspeak.compiler.program import Program
-from hspeak.project import Project
-from hspeak.scripts import own_scripts
+from hspeak.language.compiler.program import Program
+from hspeak.language.scripts import own_scripts
+from hspeak.play.project import Project
+from hspeak.reports.console import FAILED, SUCCEEDED, tell
+from hspeak.reports.diagnostics import as_json, as_lines, tally
+from hspeak.reports.progress import progress
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -34,7 +34,7 @@ def main(options: Namespace) -> int:
 
 def _as_shipped(program: Program, project: Project, options: Namespace) -> Program:
     """The editor's compile key will lower this source, so say now what that would."""
-    from hspeak.lowering.lower import review, without_game
+    from hspeak.targets.lowering.lower import review, without_game
 
     program = review(program, project.data)
     return program if targets.has_game(options) else without_game(program)

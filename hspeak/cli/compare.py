@@ -2,26 +2,26 @@
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import zip_longest
 from pathlib import Path
 from random import Random
 
-from compat.game import Scene
-from compat.records import replace
+from compat.engine import Scene
 from hspeak.cli import scenes
-from hspeak.cli.account import unfinished_lines
-from hspeak.cli.console import FAILED, SUCCEEDED, UsageError, show
 from hspeak.cli.replays import check_options, coverage, replay_lines, show_progress
-from hspeak.compiler.symbols import Script
-from hspeak.migration.comparison import Agreement, Comparer, Parting, Side
-from hspeak.playthroughs.exploring import explore
-from hspeak.playthroughs.inventing import controls_of
-from hspeak.playthroughs.openings import openings
-from hspeak.playthroughs.playthrough import Playthrough
-from hspeak.playthroughs.shrinking import SLACK_TICKS, shrink
-from hspeak.scripts import is_blocking
-from hspeak.session import Setup
-from hspeak.syntax.diagnostics import counted
+from hspeak.language.compiler.symbols import Script
+from hspeak.language.scripts import is_blocking
+from hspeak.language.syntax.diagnostics import counted
+from hspeak.play.session import Setup
+from hspeak.reports.account import unfinished_lines
+from hspeak.reports.console import FAILED, SUCCEEDED, OptionError, show
+from hspeak.tools.migration.comparison import Agreement, Comparer, Parting, Side
+from hspeak.tools.playthroughs.exploring import explore
+from hspeak.tools.playthroughs.inventing import controls_of
+from hspeak.tools.playthroughs.openings import openings
+from hspeak.tools.playthroughs.playthrough import Playthrough
+from hspeak.tools.playthroughs.shrinking import SLACK_TICKS, shrink
 
 _DEEDS_SHOWN, _DIFFERENCES_SHOWN = 14, 8
 
@@ -46,15 +46,15 @@ def add_arguments(parser: ArgumentParser) -> None:
 def main(options: Namespace) -> int:
     check_options(options)
     if options.multitasking is not None:
-        raise UsageError("`compare` runs both modes, so it takes neither --legacy nor --threads")
+        raise OptionError("`compare` runs both modes, so it takes neither --legacy nor --threads")
     if options.explore is not None and (options.input or not options.explore):
-        raise UsageError("--explore needs 1 or more, and makes its own input in place of --input")
+        raise OptionError("--explore needs 1 or more, and makes its own input in place of --input")
     if options.anywhere and (not options.explore or options.start or options.map or options.at):
-        raise UsageError("--anywhere goes with --explore, in place of --start, --map and --at")
+        raise OptionError("--anywhere goes with --explore, in place of --start, --map and --at")
     if (setup := scenes.prepare(options)) is None:
         return FAILED
     if setup.program.is_lowered:
-        raise UsageError("these scripts bring their own scheduler: compare their source instead")
+        raise OptionError("these scripts bring their own scheduler: compare their source instead")
     freed = _free(setup, options.free)
     comparer = Comparer(setup)
     if options.explore:
@@ -71,11 +71,11 @@ def main(options: Namespace) -> int:
 
 
 def _free(setup: Setup, names: list[str]) -> list[Script]:
-    find = scenes.Names(setup.program, setup.data).script
+    find = scenes.NameFinder(setup.program, setup.data).script
     scripts = list(dict.fromkeys(find("--free", name) for name in names))
     for script in scripts:
         if not is_blocking(script):
-            raise UsageError(
+            raise OptionError(
                 f"--free: `{script.spelling}` does not begin with `blocking script`; "
                 "`hspeak migrate` puts it there"
             )

@@ -9,25 +9,25 @@ from dataclasses import replace
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
+from compat.base.text import MAX_TEXT_BYTES, FileError
 from compat.data.game import GameData
 from compat.files.atomic import write_atomically
-from compat.text import MAX_TEXT_BYTES, FileError
 from hspeak import __version__
 from hspeak.cli import compile_flags, targets
 from hspeak.cli.compile_console import Console
-from hspeak.cli.console import FAILED, SUCCEEDED, UsageError
-from hspeak.cli.diagnostics import tally
 from hspeak.cli.editor_folder import find_plotscr
-from hspeak.cli.progress import progress
-from hspeak.compiler.collector import uncollected
-from hspeak.compiler.declarations import EarlierIds
-from hspeak.compiler.program import Library, Program, Settings, Sources, compile_program
-from hspeak.hs.indexes import read_earlier_ids
-from hspeak.hs.layout import COMPILER_VERSION, FIRST_AUTOMATIC_ID, Damage
-from hspeak.hs.listing import describe_scripts
-from hspeak.hs.writer import for_engine, write_program
-from hspeak.syntax.diagnostics import counted
-from hspeak.syntax.files import SearchingFurther
+from hspeak.language.compiler.collector import uncollected
+from hspeak.language.compiler.declarations import EarlierIds
+from hspeak.language.compiler.program import Library, Program, Settings, Sources, compile_program
+from hspeak.language.syntax.diagnostics import counted
+from hspeak.language.syntax.files import SearchingFurther
+from hspeak.reports.console import FAILED, SUCCEEDED, OptionError
+from hspeak.reports.diagnostics import tally
+from hspeak.reports.progress import progress
+from hspeak.targets.hs.indexes import read_earlier_ids
+from hspeak.targets.hs.layout import COMPILER_VERSION, FIRST_AUTOMATIC_ID, Damage
+from hspeak.targets.hs.listing import describe_scripts
+from hspeak.targets.hs.writer import for_engine, write_program
 
 WARNED = 2
 
@@ -42,7 +42,7 @@ def main(arguments: Sequence[str]) -> int:
     print(f"HamsterSpeak Compiler v{COMPILER_VERSION}(hspeak {__version__})")
     try:
         options = compile_flags.parse(arguments)
-    except UsageError as error:
+    except OptionError as error:
         Console(set()).error(str(error))
         return FAILED
     console = Console(options.flags)
@@ -53,7 +53,7 @@ def main(arguments: Sequence[str]) -> int:
         console.warning(f"there is no option {option}")
     try:
         succeeded = _Job(options, console).run()
-    except (FileError, UsageError) as error:
+    except (FileError, OptionError) as error:
         for line in str(error).split("\n"):
             console.error(line)
         succeeded = False
@@ -125,11 +125,11 @@ class _Job:
     def _lower(
         self, program: Program, library: Library, data: GameData, settings: Settings
     ) -> Program:
-        from hspeak.lowering.lower import lower, without_game
-        from hspeak.lowering.survey import is_library
+        from hspeak.targets.lowering.lower import lower, without_game
+        from hspeak.targets.lowering.survey import is_library
 
         if "b" in self._flags:
-            raise UsageError("scripts that run side by side need the standard library: drop `-b`")
+            raise OptionError("scripts that run side by side need the standard library: drop `-b`")
         if all(map(is_library, program.scripts)):
             return program
         program = lower(program, library, data, settings).program

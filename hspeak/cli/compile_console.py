@@ -4,10 +4,10 @@ import sys
 from html import escape
 from pathlib import Path
 
+from compat.base.text import printable
 from compat.files.atomic import write_atomically
-from compat.text import printable
-from hspeak.cli.console import excerpt
-from hspeak.syntax.diagnostics import Diagnostic
+from hspeak.language.syntax.diagnostics import Diagnostic
+from hspeak.reports.console import excerpt
 
 
 class Console:

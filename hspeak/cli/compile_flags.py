@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from hspeak.cli import targets
-from hspeak.cli.console import UsageError
+from hspeak.reports.console import OptionError
 
 FLAGS = {
     "y": "overwrite DEST without asking",
@@ -28,7 +28,7 @@ FLAGS = {
 
 class _Parser(ArgumentParser):
     def error(self, message: str) -> NoReturn:
-        raise UsageError(message)
+        raise OptionError(message)
 
 
 def parse(arguments: Sequence[str]) -> Namespace:
@@ -47,7 +47,7 @@ def parse(arguments: Sequence[str]) -> Namespace:
     options, unknown = parser.parse_known_intermixed_args(["", *rest])
     files = [*options.others, *(each for each in unknown if not each.startswith("--"))]
     if len(files) > 2:
-        raise UsageError(f"give one source and one destination, not also {files[2]}")
+        raise OptionError(f"give one source and one destination, not also {files[2]}")
     options.target = files[0] if files else ""
     options.destination = Path(files[1]) if files[1:] else None
     options.flags = {letter for bundle in bundles for letter in bundle[1:].lower()}

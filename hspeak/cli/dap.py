@@ -7,14 +7,14 @@ from contextlib import redirect_stderr
 from functools import partial
 from io import FileIO, StringIO
 
-from compat.text import FileError
+from compat.base.text import FileError
 from hspeak.cli import debug
-from hspeak.cli.console import SUCCEEDED, RaisingParser, UsageError, tell
-from hspeak.debugging.dap.adapter import Adapter
-from hspeak.debugging.dap.arguments import Arguments
-from hspeak.debugging.dap.connection import Connection
-from hspeak.debugging.debugger import Debugger
-from hspeak.debugging.refusal import Refusal
+from hspeak.reports.console import SUCCEEDED, OptionError, RaisingParser, tell
+from hspeak.tools.debugging.dap.adapter import Adapter
+from hspeak.tools.debugging.dap.arguments import Arguments
+from hspeak.tools.debugging.dap.connection import Connection
+from hspeak.tools.debugging.debugger import Debugger
+from hspeak.tools.debugging.refusal import Refusal
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -41,7 +41,7 @@ def _launch(connection: Connection, arguments: Arguments) -> Debugger:
         options = parser.parse_args([*words, "--", arguments.required("program", str)])
         with redirect_stderr(messages):
             debugger = debug.prepare(options)
-    except (FileError, UsageError, OSError, ValueError) as error:
+    except (FileError, OptionError, OSError, ValueError) as error:
         raise Refusal(str(error)) from None
     if text := messages.getvalue():
         connection.send.event("output", category="stderr", output=text)

@@ -7,9 +7,9 @@ from io import TextIOWrapper
 
 from compat.input.player import Player
 from hspeak.cli import scenes
-from hspeak.cli.console import FAILED, SUCCEEDED
-from hspeak.debugging.debugger import Debugger
-from hspeak.debugging.terminal import Terminal
+from hspeak.reports.console import FAILED, SUCCEEDED
+from hspeak.tools.debugging.debugger import Debugger
+from hspeak.tools.debugging.terminal import Prompt
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -35,5 +35,5 @@ def main(options: Namespace) -> int:
         return FAILED
     if isinstance(sys.stdin, TextIOWrapper):
         sys.stdin.reconfigure(errors="replace")
-    Terminal(debugger, options.quiet).run()
+    Prompt(debugger, options.quiet).run()
     return SUCCEEDED

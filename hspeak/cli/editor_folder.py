@@ -3,7 +3,7 @@
 import sys
 from pathlib import Path
 
-from hspeak.library import is_usable
+from hspeak.language.library import is_usable
 
 
 def plotscr_in(folder: Path) -> Path | None:

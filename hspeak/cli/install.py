@@ -8,10 +8,10 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 import hspeak
+from compat.base.text import FileError
 from compat.files.atomic import write_atomically
-from compat.text import FileError
-from hspeak.cli.console import SUCCEEDED, tell
 from hspeak.cli.editor_folder import plotscr_in, programs_in
+from hspeak.reports.console import SUCCEEDED, tell
 
 # Every launcher of ours has this in it, and the stock compiler does not.
 _ENTRY_POINT = "from hspeak.cli.main import main"

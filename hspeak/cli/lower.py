@@ -4,15 +4,15 @@ import os
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from compat.base.text import FileError
 from compat.files.atomic import write_atomically
-from compat.text import FileError
 from hspeak.cli import targets
-from hspeak.cli.console import FAILED, SUCCEEDED, tell
-from hspeak.cli.diagnostics import as_lines, tally
-from hspeak.compiler.program import Program, compile_program
-from hspeak.lowering.document import SIGNATURE
-from hspeak.lowering.lower import lower
-from hspeak.lowering.survey import is_library
+from hspeak.language.compiler.program import Program, compile_program
+from hspeak.reports.console import FAILED, SUCCEEDED, tell
+from hspeak.reports.diagnostics import as_lines, tally
+from hspeak.targets.lowering.document import SIGNATURE
+from hspeak.targets.lowering.lower import lower
+from hspeak.targets.lowering.survey import is_library
 
 
 def add_arguments(parser: ArgumentParser) -> None:

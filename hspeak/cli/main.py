@@ -9,13 +9,13 @@ from collections.abc import Sequence
 from functools import partial
 from importlib import import_module
 
-from compat.text import FileError, nearest
+from compat.base.text import FileError, nearest
 from hspeak import __version__
-from hspeak.cli.console import (
+from hspeak.reports.console import (
     FAILED,
     INTERRUPTED,
     WRONG_CALL,
-    UsageError,
+    OptionError,
     error_lines,
     prepare_streams,
     tell,
@@ -49,9 +49,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
         status = _dispatch(arguments)
         sys.stdout.flush()
         return status
-    except (FileError, UsageError) as error:
+    except (FileError, OptionError) as error:
         tell(*error_lines(error))
-        return WRONG_CALL if isinstance(error, UsageError) else FAILED
+        return WRONG_CALL if isinstance(error, OptionError) else FAILED
     except KeyboardInterrupt:
         return INTERRUPTED
     except BrokenPipeError:
@@ -69,7 +69,7 @@ def _dispatch(arguments: Sequence[str]) -> int:
     if first.isalpha() and not os.path.lexists(first):
         meant = nearest(first.lower(), _COMMANDS)
         hint = f"did you mean `hspeak {meant}`?" if meant else "see `hspeak --help`"
-        raise UsageError(f"there is no command or file called {first}: {hint}")
+        raise OptionError(f"there is no command or file called {first}: {hint}")
     from hspeak.cli import compile
 
     return compile.main(arguments)

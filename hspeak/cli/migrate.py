@@ -5,22 +5,22 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from pathlib import Path
 
+from compat.base.text import FileError
 from compat.data.words import Bit, read_bit
 from compat.files.rpg.bits import change_bits
-from compat.text import FileError
 from hspeak.cli import targets
 from hspeak.cli.advice import advice_lines, detail_lines
-from hspeak.cli.console import FAILED, SUCCEEDED, UsageError, show, tell
-from hspeak.cli.diagnostics import as_lines, tally
-from hspeak.cli.scenes import Names
-from hspeak.compiler.program import MODE_CONSTANT
-from hspeak.migration.advice import advise
-from hspeak.migration.caveats import caveats
-from hspeak.migration.edited_file import EditedFile
-from hspeak.migration.rewrite import Rewrite, rewrite, set_bit_in_toml
-from hspeak.project import GAME_FILE, is_rpg, is_url
-from hspeak.scripts import is_authors, is_blocking, triggerable
-from hspeak.syntax.diagnostics import counted
+from hspeak.cli.scenes import NameFinder
+from hspeak.language.compiler.program import MODE_CONSTANT
+from hspeak.language.scripts import is_authors, is_blocking, triggerable
+from hspeak.language.syntax.diagnostics import counted
+from hspeak.play.project import GAME_FILE, is_rpg, is_url
+from hspeak.reports.console import FAILED, SUCCEEDED, OptionError, show, tell
+from hspeak.reports.diagnostics import as_lines, tally
+from hspeak.tools.migration.advice import advise
+from hspeak.tools.migration.caveats import caveats
+from hspeak.tools.migration.edited_file import EditedFile
+from hspeak.tools.migration.rewrite import Rewrite, rewrite, set_bit_in_toml
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -32,7 +32,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def main(options: Namespace) -> int:
     if is_url(options.target):
-        raise UsageError("only files on this computer can be migrated: download the game first")
+        raise OptionError("only files on this computer can be migrated: download the game first")
     project = targets.open_target(options)
     main_source, program = project.sources.texts[-1].name, project.compile()
     if not program.ok:
@@ -42,7 +42,7 @@ def main(options: Namespace) -> int:
         return FAILED
     game = options.game or (None if main_source == options.target else Path(options.target))
     if options.explain is not None:
-        script = Names(program, project.data).script("--explain", options.explain)
+        script = NameFinder(program, project.data).script("--explain", options.explain)
         blocking = [*filter(is_blocking, program.scripts), script]
         *_, advice = advise(program, project.data, blocking, game is not None)
         tell(*detail_lines(advice, brief=False))

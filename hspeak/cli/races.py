@@ -9,16 +9,16 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from compat.text import fold, nearest, printable
+from compat.base.text import fold, nearest, printable
 from hspeak.cli import scenes
-from hspeak.cli.console import FAILED, INTERRUPTED, SUCCEEDED, UsageError
 from hspeak.cli.replays import check_options, coverage, replay_lines, show_progress
-from hspeak.races.failure import KINDS, LOST_UPDATE, Failure
-from hspeak.races.referee import Referee
-from hspeak.syntax.diagnostics import counted
+from hspeak.language.syntax.diagnostics import counted
+from hspeak.reports.console import FAILED, INTERRUPTED, SUCCEEDED, OptionError
+from hspeak.tools.races.failure import KINDS, LOST_UPDATE, Failure
+from hspeak.tools.races.referee import Referee
 
 if TYPE_CHECKING:
-    from hspeak.races.search import Finding
+    from hspeak.tools.races.search import Finding
 
 _MOST_REPORTED = 10
 
@@ -43,9 +43,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 def main(options: Namespace) -> int:
     check_options(options)
     if not options.runs:
-        raise UsageError("--runs needs 1 or more")
+        raise OptionError("--runs needs 1 or more")
     if not options.input and not find_spec("hypothesis"):
-        raise UsageError("`races` needs Hypothesis: install it with `pip install hypothesis`")
+        raise OptionError("`races` needs Hypothesis: install it with `pip install hypothesis`")
     if (setup := scenes.prepare(options)) is None:
         return FAILED
     referee = Referee(setup, options.ticks)
@@ -63,7 +63,7 @@ def main(options: Namespace) -> int:
 
 def _search(referee: Referee, ignored: set[str], options: Namespace) -> int:
     from hspeak.cli.workers import workers
-    from hspeak.races.search import batches, lightest
+    from hspeak.tools.races.search import batches, lightest
 
     progress = (lambda text: None) if options.quiet else show_progress
     runs, reached, findings = 0, set[int](), list["Finding"]()
@@ -95,7 +95,7 @@ def _ignored(names: list[str], referee: Referee) -> set[str]:
         if fold(name) not in known:
             meant = nearest(fold(name), known)
             hint = f"did you mean `{meant}`?" if meant else f"the kinds are {', '.join(KINDS)}"
-            raise UsageError(f"--ignore: `{name}` is not a kind of failure or a global: {hint}")
+            raise OptionError(f"--ignore: `{name}` is not a kind of failure or a global: {hint}")
     return set(map(fold, names))
 
 

@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from compat.files.atomic import write_atomically
-from hspeak.cli.console import UsageError
-from hspeak.compiler.program import Program
-from hspeak.playthroughs.playthrough import Playthrough
-from hspeak.scripts import own_scripts
+from hspeak.language.compiler.program import Program
+from hspeak.language.scripts import own_scripts
+from hspeak.reports.console import OptionError
+from hspeak.tools.playthroughs.playthrough import Playthrough
 
 _SCENE_OPTIONS = ("game", "plotscr", "include", "start", "map", "at", "set", "free")
 _LINES_SHOWN = 12
@@ -26,7 +26,7 @@ def show_progress(text: str) -> None:
         print(text, file=sys.stderr, flush=True)
 
 
-class Coverage(NamedTuple):
+class ScriptsReached(NamedTuple):
     """How many of the author's scripts have run."""
 
     ran: int
@@ -36,9 +36,9 @@ class Coverage(NamedTuple):
         return f"{self.ran} of its {self.total} scripts"
 
 
-def coverage(program: Program, reached: set[int]) -> Coverage:
+def coverage(program: Program, reached: set[int]) -> ScriptsReached:
     scripts = own_scripts(program)
-    return Coverage(sum(script.id in reached for script in scripts), len(scripts))
+    return ScriptsReached(sum(script.id in reached for script in scripts), len(scripts))
 
 
 def replay_lines(
@@ -83,6 +83,6 @@ def _quoted(word: str) -> str:
 
 def check_options(options: Namespace) -> None:
     if options.real_clock:
-        raise UsageError("runs on the real clock cannot be repeated: leave out --real-clock")
+        raise OptionError("runs on the real clock cannot be repeated: leave out --real-clock")
     if not options.out.is_dir():
-        raise UsageError(f"--out: there is no folder called {options.out}")
+        raise OptionError(f"--out: there is no folder called {options.out}")

@@ -4,14 +4,14 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from compat.base.text import printable
 from compat.core.events import Listener
 from compat.core.faults import Fault
-from compat.text import printable
 from hspeak.cli import scenes
-from hspeak.cli.account import Account, fault_lines, stopped_line, tally_lines, unfinished_lines
-from hspeak.cli.console import FAILED, INTERRUPTED, SUCCEEDED, UsageError, tell
-from hspeak.cli.progress import progress
-from hspeak.session import Setup, begin, play
+from hspeak.play.session import Setup, begin, play
+from hspeak.reports.account import Account, fault_lines, stopped_line, tally_lines, unfinished_lines
+from hspeak.reports.console import FAILED, INTERRUPTED, SUCCEEDED, OptionError, tell
+from hspeak.reports.progress import progress
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -54,7 +54,7 @@ def _lead_in(text: str) -> None:
 
 def main(options: Namespace) -> int:
     if options.trace_script and not options.trace:
-        raise UsageError("--trace-script needs --trace FILE")
+        raise OptionError("--trace-script needs --trace FILE")
     if not options.watch:
         return _compile_and_run(options)
     from hspeak.cli.watching import watch

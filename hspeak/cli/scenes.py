@@ -4,20 +4,20 @@ import re
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from pathlib import Path
 
-from compat.arithmetic import HIGHEST, LOWEST
+from compat.base.arithmetic import HIGHEST, LOWEST
+from compat.base.text import fold, nearest
 from compat.data.game import GameData
 from compat.data.words import General
-from compat.game import Scene
+from compat.engine import Scene
 from compat.input.player import Player
-from compat.text import fold, nearest
-from hspeak.cache import compile_with_cache
 from hspeak.cli import targets
-from hspeak.cli.console import UsageError, tell
-from hspeak.cli.diagnostics import as_lines, tally
-from hspeak.cli.progress import progress
-from hspeak.compiler.program import Program
-from hspeak.compiler.symbols import Constant, Global, Script
-from hspeak.session import Setup
+from hspeak.language.compiler.program import Program
+from hspeak.language.compiler.symbols import Constant, Global, Script
+from hspeak.play.cache import compile_with_cache
+from hspeak.play.session import Setup
+from hspeak.reports.console import OptionError, tell
+from hspeak.reports.diagnostics import as_lines, tally
+from hspeak.reports.progress import progress
 
 _NUMBER = re.compile(r"-?[0-9]{1,10}")
 _NUMBERED = re.compile(r"(tag|global):?([0-9]{1,5})")
@@ -102,21 +102,21 @@ def player(options: Namespace) -> Player | None:
 
 
 def _scene(options: Namespace, program: Program, data: GameData) -> Scene:
-    names = Names(program, data)
+    names = NameFinder(program, data)
     script, arguments = None, []
     if options.start is not None:
         name, *given = options.start.split(",")
         found = names.script("--start", name)
         arguments = [names.value("--start", each) for each in given]
         if len(arguments) > len(found.parameters):
-            raise UsageError(
+            raise OptionError(
                 f"--start: `{found.spelling}` takes only {len(found.parameters)} arguments"
             )
         script = found.id
         arguments += [default or 0 for default in (found.defaults or [])[len(arguments) :]]
     map = None if options.map is None else names.value("--map", options.map, "map:")
     if map is not None and not 0 <= map < len(data.maps):
-        raise UsageError(f"--map: there is no map {map}; they go from 0 to {len(data.maps) - 1}")
+        raise OptionError(f"--map: there is no map {map}; they go from 0 to {len(data.maps) - 1}")
     at = None if options.at is None else _tile(options.at, data, map)
     scene = Scene(script, arguments, map, at)
     for setting in options.set:
@@ -128,13 +128,13 @@ def _tile(text: str, data: GameData, map_id: int | None) -> tuple[int, int]:
     map = data.maps[data.general[General.START_MAP] if map_id is None else map_id]
     match = re.fullmatch(r"([0-9]{1,9}),([0-9]{1,9})", fold(text))
     if not match or int(match[1]) >= map.width or int(match[2]) >= map.height:
-        raise UsageError(
+        raise OptionError(
             f"--at: expected a tile from 0,0 to {map.width - 1},{map.height - 1}, not {text}"
         )
     return int(match[1]), int(match[2])
 
 
-class Names:
+class NameFinder:
     def __init__(self, program: Program, data: GameData) -> None:
         self._scripts = {fold(each.spelling): each for each in program.scripts if not each.parent}
         symbols = dict(program.scope.items())
@@ -150,7 +150,7 @@ class Names:
         if fold(name) not in self._scripts:
             meant = nearest(fold(name), self._scripts)
             hint = f": did you mean `{self._scripts[meant].spelling}`?" if meant else ""
-            raise UsageError(f"{option}: there is no script called `{name}`{hint}")
+            raise OptionError(f"{option}: there is no script called `{name}`{hint}")
         return self._scripts[fold(name)]
 
     def value(self, option: str, text: str, prefix: str = "") -> int:
@@ -160,12 +160,12 @@ class Names:
         for name in (prefix + word, word):
             if name in self._constants:
                 return self._constants[name]
-        raise UsageError(f"{option}: `{text}` is not a 32-bit number or a constant")
+        raise OptionError(f"{option}: `{text}` is not a 32-bit number or a constant")
 
     def assign(self, setting: str, scene: Scene) -> None:
         written, equals, text = setting.rpartition("=")
         if not equals:
-            raise UsageError(f"--set: expected NAME=VALUE, not {setting}")
+            raise OptionError(f"--set: expected NAME=VALUE, not {setting}")
         name, value = fold(written), self.value("--set", text)
         numbered = _NUMBERED.fullmatch(name)
         if name in self._globals:
@@ -176,7 +176,7 @@ class Names:
             tags = [each for each in self._constants if each.startswith("tag:")]
             meant = nearest(name, [*self._globals, *tags])
             hint = f": did you mean `{meant}`?" if meant else ""
-            raise UsageError(f"--set: there is no global or tag called `{written}`{hint}")
+            raise OptionError(f"--set: there is no global or tag called `{written}`{hint}")
         elif numbered[1] == "tag":
             scene.tags[int(numbered[2])] = bool(value)
         else:

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from hspeak.project import Project, is_game, open_project
+from hspeak.play.project import Project, is_game, open_project
 
 
 def add_arguments(parser: ArgumentParser) -> None:

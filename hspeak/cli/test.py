@@ -6,15 +6,15 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
+from compat.base.text import fold
 from compat.files.atomic import write_atomically
-from compat.text import fold
 from hspeak.cli import scenes, targets
-from hspeak.cli.console import FAILED, SUCCEEDED, RaisingParser, UsageError, show, tell
-from hspeak.suites.cases import MODES, Case, Options
-from hspeak.suites.coverage import Coverage
-from hspeak.suites.discovery import cases_in, find_files
-from hspeak.suites.junit import Finished, junit_xml
-from hspeak.suites.scripts import COMPILING
+from hspeak.reports.console import FAILED, SUCCEEDED, OptionError, RaisingParser, show, tell
+from hspeak.tools.suites.cases import MODES, AuthorsTest, Options
+from hspeak.tools.suites.coverage import Coverage
+from hspeak.tools.suites.discovery import cases_in, find_files
+from hspeak.tools.suites.junit import Finished, junit_xml
+from hspeak.tools.suites.scripts import COMPILING
 
 USUAL_TICKS = 10_000
 _LINES_SHOWN = 60
@@ -47,7 +47,7 @@ def options_from(words: Sequence[str], folder: Path) -> Options:
 
 def _options(given: Namespace, folder: Path, coverage: Coverage | None) -> Options:
     if given.both and given.multitasking is not None:
-        raise UsageError("--both cannot be used with --legacy or --threads")
+        raise OptionError("--both cannot be used with --legacy or --threads")
     return Options(
         set_up=partial(scenes.set_up, given),
         game=given.game and folder / given.game,
@@ -63,7 +63,7 @@ def _options(given: Namespace, folder: Path, coverage: Coverage | None) -> Optio
 
 def main(given: Namespace) -> int:
     if given.junit and given.junit.suffix.lower() != ".xml":
-        raise UsageError("--junit: the file's name must end in .xml")
+        raise OptionError("--junit: the file's name must end in .xml")
     options = _options(given, Path(), Coverage() if given.coverage else None)
     tests = [
         _run(case, given.quiet)
@@ -83,7 +83,7 @@ def main(given: Namespace) -> int:
     return FAILED if failures else SUCCEEDED
 
 
-def _run(case: Case, quiet: bool) -> Finished:
+def _run(case: AuthorsTest, quiet: bool) -> Finished:
     began = time.perf_counter()
     result = case.run()
     verdict = "FAILED" if result.failure else "updated" if result.updated else "ok"

@@ -1,16 +1,16 @@
 """`hspeak timeline`: draws what ran when, as a web page."""
 
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from dataclasses import replace
 from pathlib import Path
 
 from compat.files.atomic import write_atomically
-from compat.records import replace
 from hspeak.cli import scenes
-from hspeak.cli.account import fault_lines, stopped_line, tally_lines
-from hspeak.cli.console import FAILED, INTERRUPTED, SUCCEEDED, UsageError, tell
-from hspeak.cli.progress import progress
-from hspeak.timeline.assembly import assemble
-from hspeak.timeline.recording import Recording
+from hspeak.reports.account import fault_lines, stopped_line, tally_lines
+from hspeak.reports.console import FAILED, INTERRUPTED, SUCCEEDED, OptionError, tell
+from hspeak.reports.progress import progress
+from hspeak.tools.timeline.assembly import assemble
+from hspeak.tools.timeline.recording import Recording
 
 #: Most real games never come to rest.
 USUAL_TICKS = 10_000
@@ -40,9 +40,9 @@ def _page(text: str) -> Path:
 
 def main(options: Namespace) -> int:
     if options.both and options.multitasking is not None:
-        raise UsageError("--both cannot be used with --legacy or --threads")
+        raise OptionError("--both cannot be used with --legacy or --threads")
     if options.ticks == 0:
-        raise UsageError("--ticks: a timeline needs at least 1")
+        raise OptionError("--ticks: a timeline needs at least 1")
     setup = scenes.prepare(options)
     if setup is None:
         return FAILED

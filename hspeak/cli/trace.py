@@ -7,13 +7,13 @@ from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
+from compat.base.text import FileError
 from compat.files.atomic import writing_atomically
-from compat.text import FileError
-from hspeak.cli.console import UsageError, tell
-from hspeak.cli.scenes import Names
-from hspeak.session import Setup
-from hspeak.timeline.recorder import Recorder
-from hspeak.timeline.traces import ChromeTrace, JsonLines
+from hspeak.cli.scenes import NameFinder
+from hspeak.play.session import Setup
+from hspeak.reports.console import OptionError, tell
+from hspeak.tools.timeline.recorder import Recorder
+from hspeak.tools.timeline.traces import ChromeTrace, JsonLines
 
 _FORMATS: dict[str, type[JsonLines | ChromeTrace]] = {".jsonl": JsonLines, ".json": ChromeTrace}
 
@@ -22,8 +22,8 @@ _FORMATS: dict[str, type[JsonLines | ChromeTrace]] = {".jsonl": JsonLines, ".jso
 def tracing(options: Namespace, setup: Setup) -> Iterator[Recorder]:
     path: Path = options.trace
     if (format := _FORMATS.get(path.suffix.lower())) is None:
-        raise UsageError("--trace: end the name in .jsonl for JSON Lines, or .json for Perfetto")
-    names = Names(setup.program, setup.data)
+        raise OptionError("--trace: end the name in .jsonl for JSON Lines, or .json for Perfetto")
+    names = NameFinder(setup.program, setup.data)
     scripts = [names.script("--trace-script", name) for name in options.trace_script]
     closed_pipe = None
     with writing_atomically(path) as stream:

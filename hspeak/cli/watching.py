@@ -8,9 +8,9 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-from compat.text import FileError
-from hspeak.cli.console import FAILED, INTERRUPTED, UsageError, error_lines, tell
-from hspeak.project import is_url
+from compat.base.text import FileError
+from hspeak.play.project import is_url
+from hspeak.reports.console import FAILED, INTERRUPTED, OptionError, error_lines, tell
 
 _POLL_SECONDS = 0.3
 _Stamps = dict[Path, tuple[int, int]]
@@ -19,7 +19,7 @@ _Stamps = dict[Path, tuple[int, int]]
 def watch(job: Callable[[Namespace], int], options: Namespace) -> int:
     """`job` adds the sources that it reads to `options.sources`."""
     if is_url(options.target):
-        raise UsageError("--watch needs a file or a folder, not a URL")
+        raise OptionError("--watch needs a file or a folder, not a URL")
     given = [options.target, options.game, options.input, options.plotscr, *options.include]
     options.sources = {Path(each) for each in given if each}
     while True:
@@ -58,7 +58,7 @@ def _until_a_change(job: Callable[[Namespace], int], options: Namespace, seen: _
             looker.join()
     except KeyboardInterrupt:
         return INTERRUPTED
-    except (FileError, UsageError) as error:
+    except (FileError, OptionError) as error:
         tell(*error_lines(error))
         return FAILED
 

@@ -11,10 +11,10 @@ from typing import NamedTuple
 
 from hypothesis.configuration import set_hypothesis_home_dir
 
-from compat.text import FileError
+from compat.base.text import FileError
 from hspeak.cli import scenes
-from hspeak.races.referee import Referee
-from hspeak.races.search import Batch, Finding, Harvest, Searcher
+from hspeak.tools.races.referee import Referee
+from hspeak.tools.races.search import Batch, Finding, Harvest, Searcher
 
 #: Windows cannot wait on many more than this.
 _MOST_JOBS = 60

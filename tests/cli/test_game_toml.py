@@ -2,7 +2,7 @@
 
 import pytest
 
-from compat.text import FileError
+from compat.base.text import FileError
 from tests.support import run
 
 MISTAKES = [

@@ -2,8 +2,8 @@
 
 import pytest
 
+from compat.base.text import FileError
 from compat.files.inputs import parse_input
-from compat.text import FileError
 from tests.rules.support import story
 
 

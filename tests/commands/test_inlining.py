@@ -5,7 +5,7 @@ from itertools import product
 import pytest
 
 from compat.commands.table import commands
-from hspeak.runtime.image import Image
+from hspeak.targets.python.image import Image
 from tests.support import project_of, run_compiled
 
 WORLD = """

@@ -7,11 +7,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from compat.base.text import fold
 from compat.commands.constants import read_table
 from compat.commands.declare import ENGINE, Support
 from compat.commands.listing import page
 from compat.commands.table import commands
-from compat.text import fold
 from tests.support import project_of, run_body
 
 ROOT = Path(__file__).parents[2]

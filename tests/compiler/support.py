@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
-from hspeak.compiler.program import Library, Sources, compile_program
-from hspeak.hs.listing import describe_script
-from hspeak.library import PRELUDE, standard_library
-from hspeak.syntax.files import LocalFiles
-from hspeak.syntax.source import Source
+from hspeak.language.compiler.program import Library, Sources, compile_program
+from hspeak.language.library import PRELUDE, standard_library
+from hspeak.language.syntax.files import LocalFiles
+from hspeak.language.syntax.source import Source
+from hspeak.targets.hs.listing import describe_script
 
 _LANGUAGE = (PRELUDE / "language.hss").read_text(encoding="utf-8")
 

@@ -5,9 +5,9 @@ from pathlib import Path
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from compat.text import decode, read_text
-from hspeak.cli.diagnostics import as_json, as_lines
-from hspeak.compiler import tree
+from compat.base.text import decode, read_text
+from hspeak.language.compiler import tree
+from hspeak.reports.diagnostics import as_json, as_lines
 from tests.compiler.support import compile_text, in_script
 
 SEEDED = settings(derandomize=True, deadline=None, database=None, max_examples=200)

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from hspeak.compiler.program import Settings
-from hspeak.syntax.grammar import build_parser
+from hspeak.language.compiler.program import Settings
+from hspeak.language.syntax.grammar import build_parser
 from tests.compiler.support import codes, compile_text, in_script, outline, small_library
 
 

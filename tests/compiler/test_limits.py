@@ -2,8 +2,8 @@
 
 import pytest
 
-from compat import text
-from hspeak.syntax.diagnostics import MAX_ERRORS
+from compat.base import text
+from hspeak.language.syntax.diagnostics import MAX_ERRORS
 from tests.compiler.support import codes, compile_text, in_script
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from compat.text import read_text
+from compat.base.text import read_text
 from tests.compiler.support import compile_text
 
 HERE = Path(__file__).parent
@@ -33,7 +33,9 @@ def test_script_gives_the_diagnostics_that_it_states(path):
 
 
 def test_the_manual_lists_exactly_the_codes_in_use():
-    folders = [ROOT / "hspeak" / name for name in ("syntax", "compiler", "hs")]
+    folders = [
+        ROOT / "hspeak" / name for name in ("language/syntax", "language/compiler", "targets/hs")
+    ]
     source = "".join(read_text(path) for folder in folders for path in folder.glob("*.py"))
     givers = (
         r"(?:error|warn|slip|garble|tell|LiteralError|Diagnostic)\(\s*(?:True, )?|code, message = "
@@ -43,7 +45,7 @@ def test_the_manual_lists_exactly_the_codes_in_use():
 
 
 def test_the_manual_lists_exactly_the_run_time_codes():
-    paths = [*(ROOT / "compat").rglob("*.py"), *(ROOT / "hspeak" / "embedding").rglob("*.py")]
+    paths = [*(ROOT / "compat").rglob("*.py"), *(ROOT / "hspeak" / "api").rglob("*.py")]
     givers = r'(?:\.report\(|Problem\(|complain\(\s*.*, |code: str = )"([a-z-]+)"'
     used = {found for path in paths for found in re.findall(givers, read_text(path))}
     assert sorted(listed_codes()[1]) == sorted(used)

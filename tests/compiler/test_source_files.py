@@ -5,9 +5,9 @@ import json
 
 import pytest
 
-from compat.text import FileError, decode
+from compat.base.text import FileError, decode
 from hspeak.cli.main import main
-from hspeak.syntax.files import LocalFiles, SearchingFurther
+from hspeak.language.syntax.files import LocalFiles, SearchingFurther
 from tests.compiler.support import codes, compile_text, in_script
 
 JAPANESE = "#" + "\u3042" * 600 + "\n" + "a" * 99 + "\n"

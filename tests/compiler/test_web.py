@@ -7,10 +7,10 @@ from types import SimpleNamespace
 
 import pytest
 
-from compat import text
-from hspeak.compiler.program import Sources, compile_program
-from hspeak.syntax import web
-from hspeak.syntax.source import Source
+from compat.base import text
+from hspeak.language.compiler.program import Sources, compile_program
+from hspeak.language.syntax import web
+from hspeak.language.syntax.source import Source
 from tests.compiler.support import LIBRARY, codes
 
 

@@ -14,7 +14,7 @@ from pathlib import Path
 
 import pytest
 
-from hspeak.debugging.dap.inspection import THE_GAME
+from hspeak.tools.debugging.dap.inspection import THE_GAME
 
 ROOT = Path(__file__).parents[2]
 ADAPTER = [sys.executable, "-m", "hspeak", "dap"]

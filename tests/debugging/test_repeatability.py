@@ -4,13 +4,13 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from compat.files.inputs import parse_input
-from hspeak.compiler.program import compile_program
-from hspeak.debugging.commands import Commands
-from hspeak.debugging.debugger import Debugger, Reason
-from hspeak.debugging.motions import Back, Motion, Quit, ToTick
-from hspeak.debugging.refusal import Refusal
-from hspeak.session import Setup
-from hspeak.timeline.recorder import Recorder
+from hspeak.language.compiler.program import compile_program
+from hspeak.play.session import Setup
+from hspeak.tools.debugging.commands import Commands
+from hspeak.tools.debugging.debugger import Debugger, Reason
+from hspeak.tools.debugging.motions import Back, Motion, Quit, ToTick
+from hspeak.tools.debugging.refusal import Refusal
+from hspeak.tools.timeline.recorder import Recorder
 from scheduler.limits import Limits
 from tests.compiler.support import LIBRARY
 from tests.properties.calculations import calculations

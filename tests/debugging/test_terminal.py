@@ -8,10 +8,10 @@ from pathlib import Path
 
 import pytest
 
-from hspeak.debugging.help import HELP
-from hspeak.debugging.narration import Narrator
-from hspeak.debugging.terminal import PROMPT
-from hspeak.session import Setup
+from hspeak.play.session import Setup
+from hspeak.tools.debugging.help import HELP
+from hspeak.tools.debugging.narration import Narrator
+from hspeak.tools.debugging.terminal import PROMPT
 from scheduler.limits import Limits
 
 ROOT = Path(__file__).parents[2]

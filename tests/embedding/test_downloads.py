@@ -4,7 +4,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 from hspeak import CompileError, LoadError
-from hspeak.syntax import web
+from hspeak.language.syntax import web
 
 PAGES = {"/v2/main.hss": b"include, part.hss", "/v2/part.hss": b"script, part ()"}
 PAGES["/caf%C3%A9%20one.hss?a=b%20c"] = b"script, cafe ()"

@@ -4,8 +4,8 @@ import json
 from pathlib import Path
 
 from compat.commands.table import commands
-from hspeak.embedding.saving.routines import fingerprint, key_of
-from hspeak.runtime.image import Image
+from hspeak.api.saving.routines import fingerprint, key_of
+from hspeak.targets.python.image import Image
 from tests.support import project_of
 
 SAVES = Path(__file__).with_name("saves")

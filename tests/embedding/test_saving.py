@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 import hspeak
 from hspeak import SaveError
-from hspeak.embedding.saving.envelope import VERSION, seal
+from hspeak.api.saving.envelope import VERSION, seal
 from tests.properties.programs import programs
 
 SAVES = Path(__file__).with_name("saves")

@@ -8,12 +8,12 @@ from pathlib import Path
 
 import pytest
 
+from compat.base.text import FileError
 from compat.files.lumps import open_lumps
-from compat.text import FileError
 from hspeak.cli.install import pip_launcher
 from hspeak.cli.main import main
-from hspeak.hs.reader import read_program
-from hspeak.library import PRELUDE
+from hspeak.language.library import PRELUDE
+from hspeak.targets.hs.reader import read_program
 
 unix_only = pytest.mark.skipif(os.name == "nt", reason="on Windows the launcher is pip's")
 

@@ -8,9 +8,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from compat.base.text import FileError
 from compat.files import atomic, lumps
 from compat.files.lumps import open_lumps, pack_lumps, parse_lumps
-from compat.text import FileError
 
 
 def test_the_high_half_of_a_size_comes_first():

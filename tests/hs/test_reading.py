@@ -7,11 +7,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from compat.base.text import FileError
 from compat.files.lumps import pack_lumps, parse_lumps
-from compat.text import FileError
-from hspeak.hs.listing import describe_scripts
-from hspeak.hs.reader import read_program
-from hspeak.hs.writer import write_program
+from hspeak.targets.hs.listing import describe_scripts
+from hspeak.targets.hs.reader import read_program
+from hspeak.targets.hs.writer import write_program
 from tests.compiler.support import compile_text, in_script, outline
 
 

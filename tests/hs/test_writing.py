@@ -7,11 +7,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from compat.files.lumps import parse_lumps
-from hspeak.compiler.symbols import Effect
-from hspeak.hs.indexes import read_command_name
-from hspeak.hs.listing import describe_scripts
-from hspeak.hs.reader import read_program
-from hspeak.hs.writer import for_engine, write_program
+from hspeak.language.compiler.symbols import Effect
+from hspeak.targets.hs.indexes import read_command_name
+from hspeak.targets.hs.listing import describe_scripts
+from hspeak.targets.hs.reader import read_program
+from hspeak.targets.hs.writer import for_engine, write_program
 from tests.compiler.support import codes, compile_text, in_script, outline, small_library
 
 

@@ -1,8 +1,8 @@
 """Plays a program both ways: as it is in multitasking mode, and lowered in legacy mode."""
 
-from hspeak.cli.diagnostics import as_lines
-from hspeak.compiler.program import compile_program
-from hspeak.lowering.lower import lower
+from hspeak.language.compiler.program import compile_program
+from hspeak.reports.diagnostics import as_lines
+from hspeak.targets.lowering.lower import lower
 from tests.compiler.support import LIBRARY
 from tests.support import project_of, run_compiled
 

@@ -7,8 +7,8 @@ import pytest
 from compat.core.scripts import authors_place
 from compat.files.lumps import open_lumps
 from hspeak.cli.main import main
-from hspeak.hs.reader import read_program
-from hspeak.project import open_project
+from hspeak.play.project import open_project
+from hspeak.targets.hs.reader import read_program
 from tests.lowering.support import main as game_with
 from tests.properties.programs import story
 from tests.support import run_compiled, run_project

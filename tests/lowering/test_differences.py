@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from hspeak.lowering.differences import WARNINGS
+from hspeak.targets.lowering.differences import WARNINGS
 from scheduler.limits import Limits
 from tests.compiler.support import compile_text
 from tests.lowering.support import Both, main

@@ -1,5 +1,5 @@
 from compat.commands.table import commands
-from hspeak.runtime.image import Image
+from hspeak.targets.python.image import Image
 from tests.lowering.support import Both
 from tests.support import run_compiled
 

@@ -4,12 +4,12 @@ from pathlib import Path
 
 import pytest
 
-from compat.text import fold
-from hspeak.compiler import tree
-from hspeak.compiler.symbols import Script
-from hspeak.hs.listing import describe_script
-from hspeak.lowering.run_time_part import run_time_part
-from hspeak.lowering.survey import every_node, is_library
+from compat.base.text import fold
+from hspeak.language.compiler import tree
+from hspeak.language.compiler.symbols import Script
+from hspeak.targets.hs.listing import describe_script
+from hspeak.targets.lowering.run_time_part import run_time_part
+from hspeak.targets.lowering.survey import every_node, is_library
 from tests.lowering.support import Both, main
 
 DATA = Path(__file__).parent.parent / "data"

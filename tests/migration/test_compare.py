@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from hspeak.playthroughs.playthrough import Move, Playthrough
-from hspeak.playthroughs.shrinking import shrink
+from hspeak.tools.playthroughs.playthrough import Move, Playthrough
+from hspeak.tools.playthroughs.shrinking import shrink
 
 GAME = """global variable(1, gold)
 plotscript, main, begin

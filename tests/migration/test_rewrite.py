@@ -7,7 +7,7 @@ import pytest
 
 from compat.commands.table import commands
 from compat.files.lumps import pack_lumps
-from hspeak.migration import resources
+from hspeak.tools.migration import resources
 from tests.rpg import games
 
 MODE = "define constant(true, multitasking)\n\n"

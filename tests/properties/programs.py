@@ -13,7 +13,7 @@ from functools import lru_cache
 
 from hypothesis import strategies as st
 
-from hspeak.compiler.program import compile_program
+from hspeak.language.compiler.program import compile_program
 from tests.compiler.support import LIBRARY
 from tests.properties import tree
 from tests.properties.tree import Assign, Call, Flow, Id, If, NewScript, Operation

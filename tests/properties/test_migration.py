@@ -3,11 +3,11 @@
 from hypothesis import given, settings
 
 from compat.files.inputs import parse_input
-from hspeak.compiler.program import compile_program
-from hspeak.migration.comparison import Agreement, Comparer
-from hspeak.migration.rewrite import rewrite
-from hspeak.project import Project, open_project
-from hspeak.session import Setup
+from hspeak.language.compiler.program import compile_program
+from hspeak.play.project import Project, open_project
+from hspeak.play.session import Setup
+from hspeak.tools.migration.comparison import Agreement, Comparer
+from hspeak.tools.migration.rewrite import rewrite
 from tests.compiler.support import LIBRARY
 from tests.properties.programs import play, programs, story
 from tests.support import run_compiled

@@ -5,7 +5,7 @@ import re
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from hspeak.compiler.program import compile_program
+from hspeak.language.compiler.program import compile_program
 from tests.compiler.support import LIBRARY, codes
 from tests.properties.model.multitasking import Multitasking
 from tests.properties.programs import MOST_STARTS, programs

@@ -5,10 +5,10 @@ from pathlib import Path
 import pytest
 from hypothesis import find, given, settings
 
-from compat.text import FileError
+from compat.base.text import FileError
 from hspeak.cli import races
-from hspeak.races import search
 from hspeak.testing import Move, Playthrough, load
+from hspeak.tools.races import search
 
 GAMES = Path(__file__).parents[2] / "testgames" / "races"
 TWO_BUGS = """global variable(1, Gold Coins)
@@ -85,7 +85,7 @@ def test_a_game_that_does_not_compile_is_refused(tmp_path):
 
 
 def test_a_loop_that_forgets_to_wait_ends_the_search(hspeak, monkeypatch):
-    monkeypatch.setattr("hspeak.races.referee._BUDGET", 1000)
+    monkeypatch.setattr("hspeak.tools.races.referee._BUDGET", 1000)
     source = "global variable(1, busy)\nplotscript, main (busy := true, while (busy) do ())"
     status, out, _ = hspeak(*BRIEFLY, main_hss=source)
     assert (status, "without waiting" in out, "in 1 play-through," in out) == (1, True, True)

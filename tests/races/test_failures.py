@@ -3,9 +3,9 @@
 import pytest
 
 from compat.files.inputs import parse_input
-from hspeak.compiler.program import compile_program
-from hspeak.races.referee import Referee
-from hspeak.session import Setup
+from hspeak.language.compiler.program import compile_program
+from hspeak.play.session import Setup
+from hspeak.tools.races.referee import Referee
 from tests.compiler.support import LIBRARY
 from tests.support import project_of
 

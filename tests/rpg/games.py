@@ -2,7 +2,7 @@
 
 import struct
 
-from hspeak.hs.writer import for_engine, write_program
+from hspeak.targets.hs.writer import for_engine, write_program
 from tests.support import project_of
 
 HEADER = b"\xfd" + bytes(6)

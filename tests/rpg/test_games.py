@@ -7,12 +7,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from compat.base.text import FileError
 from compat.files.lumps import open_lumps, pack_lumps, parse_lumps
 from compat.files.rpg.file import RpgFile
 from compat.files.rpg.game import read_game
-from compat.text import FileError
 from hspeak.cli.main import main
-from hspeak.project import Compiled, Project, open_project
+from hspeak.play.project import Compiled, Project, open_project
 from tests.rpg import games
 from tests.support import run_project
 

@@ -10,7 +10,7 @@ from operator import itemgetter
 
 import pytest
 
-from hspeak.compiler.program import compile_program
+from hspeak.language.compiler.program import compile_program
 from tests.compiler.support import LIBRARY
 from tests.support import project_of, run_compiled
 

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from hspeak.cli.account import unfinished_lines
+from hspeak.reports.account import unfinished_lines
 from tests.rules.support import VILLAGE, both_modes, messages, play
 
 STALL = "plotscript, stall (blocking script, wait for key)"

@@ -9,7 +9,15 @@ ROOT = Path(__file__).parents[2]
 
 
 def pytest_in(folder, *arguments):
-    command = [sys.executable, "-m", "pytest", "-p", "hspeak.suites.plugin", "-rA", *arguments]
+    command = [
+        sys.executable,
+        "-m",
+        "pytest",
+        "-p",
+        "hspeak.tools.suites.plugin",
+        "-rA",
+        *arguments,
+    ]
     environment = os.environ | {"PYTHONPATH": str(ROOT), "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
     return subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
 

@@ -7,8 +7,8 @@ from itertools import pairwise
 from hypothesis import given, settings
 
 from compat.core.events import Listener
-from hspeak.timeline.recorder import Recorder
-from hspeak.timeline.traces import ChromeTrace
+from hspeak.tools.timeline.recorder import Recorder
+from hspeak.tools.timeline.traces import ChromeTrace
 from tests.properties.programs import play, programs
 from tests.support import run_body
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from compat.data.words import Setting
+from compat.data.words import MapSetting
 from tests.support import run_body
 from tests.world.support import check
 
@@ -141,7 +141,7 @@ def test_rule(name):
 
 def test_a_hero_s_zones_are_tested_at_the_end_of_its_whole_walk():
     def forbid_zone_1(data):
-        data.maps[0].settings[Setting.HERO_ZONES + 1] = 1
+        data.maps[0].settings[MapSetting.HERO_ZONES + 1] = 1
 
     body = """
         write zone(1, 3, 0), walk hero(0, right, 3), wait for hero(0), assert(hero x(0) == 0)
@@ -171,7 +171,7 @@ def test_what_a_load_keeps_besides():
     end"""
 
     def autorun(data):
-        data.maps[0].settings[Setting.AUTORUN_SCRIPT] = data.trigger_for("after")
+        data.maps[0].settings[MapSetting.AUTORUN_SCRIPT] = data.trigger_for("after")
 
     played = run_body(body, rest=rest, data=autorun)
     assert [line[-1] for line in played.traces[-2:]] == ["9", "8"]

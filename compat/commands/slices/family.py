@@ -2,11 +2,11 @@
 
 from itertools import islice
 
+from compat.base.errors import ScriptError, in_range
 from compat.commands.declare import Inline, command, recorded
 from compat.commands.strings import set_string
 from compat.data import slices as kinds
-from compat.errors import ScriptError, in_range
-from compat.game import Game
+from compat.engine import Engine
 from compat.world.slices import contents, geometry, layers, motion
 from compat.world.slices.slice import Slice
 from compat.world.slices.tree import FIRST_HANDLE, ROOT
@@ -28,7 +28,7 @@ _SPECIAL_NAMES |= {
 recorded(605, "dump slice tree", defaults=[0])
 
 
-def create(game: Game, kind: int, width: int = 0, height: int = 0) -> Slice:
+def create(game: Engine, kind: int, width: int = 0, height: int = 0) -> Slice:
     tree = game.world.slices
     slice = tree.add(Slice(kind, width=width, height=height), layers.script_layer(game))
     tree.handle_of(slice)
@@ -39,7 +39,7 @@ def create(game: Game, kind: int, width: int = 0, height: int = 0) -> Slice:
 
 def _creator(id: int, kind: int) -> None:
     @command(id, f"create {kinds.KIND_NAMES[kind]}")
-    def create_it(game: Game, width: int, height: int) -> int:
+    def create_it(game: Engine, width: int, height: int) -> int:
         return create(game, kind, width, height).handle
 
 
@@ -51,7 +51,7 @@ _creator(606, kinds.PANEL)
 
 def _test(id: int, kind: int) -> None:
     @command(id, f"slice is {kinds.KIND_NAMES[kind]}")
-    def is_it(game: Game, handle: int) -> bool:
+    def is_it(game: Engine, handle: int) -> bool:
         return game.world.slices.find(handle).kind == kind
 
 
@@ -69,17 +69,17 @@ _test(661, kinds.LINE)
 
 
 @command(658)
-def slice_type(game: Game, handle: int) -> int:
+def slice_type(game: Engine, handle: int) -> int:
     return game.world.slices.find(handle).kind
 
 
 @command(439, inline=Inline("+({0} in H)", within=(0, 1)))
-def slice_is_valid(game: Game, handle: int) -> bool:
+def slice_is_valid(game: Engine, handle: int) -> bool:
     return handle in game.world.slices.by_handle
 
 
 @command(461)
-def load_slice_collection(game: Game, number: int) -> int:
+def load_slice_collection(game: Engine, number: int) -> int:
     data, tree = game.data.slices, game.world.slices
     plans = data.collection(in_range(number, 0, 32767, "slice collection"))
     return (
@@ -88,7 +88,7 @@ def load_slice_collection(game: Game, number: int) -> int:
 
 
 @command(652)
-def clone_slice(game: Game, handle: int, children_too: int = True) -> int:
+def clone_slice(game: Engine, handle: int, children_too: int = True) -> int:
     tree = game.world.slices
     slice = tree.find(handle)
     if slice.parent is None or slice.kind == kinds.MAP_LAYER:
@@ -99,7 +99,7 @@ def clone_slice(game: Game, handle: int, children_too: int = True) -> int:
     return tree.handle_of(twin)
 
 
-def _free(game: Game, handle: int, kind: int) -> None:
+def _free(game: Engine, handle: int, kind: int) -> None:
     tree = game.world.slices
     if handle in tree.by_handle:
         slice = tree.find(handle, kind)
@@ -111,12 +111,12 @@ def _free(game: Game, handle: int, kind: int) -> None:
 
 
 @command(361)
-def free_slice(game: Game, handle: int) -> None:
+def free_slice(game: Engine, handle: int) -> None:
     _free(game, handle, 0)
 
 
 @command(323)
-def free_sprite(game: Game, handle: int) -> None:
+def free_sprite(game: Engine, handle: int) -> None:
     _free(game, handle, kinds.SPRITE)
 
 
@@ -124,21 +124,21 @@ def free_sprite(game: Game, handle: int) -> None:
 
 
 @command(360, "sprite layer", "script layer")
-def sprite_layer(game: Game) -> int:
+def sprite_layer(game: Engine) -> int:
     return game.world.slices.handle_of(layers.script_layer(game))
 
 
 @command(362, inline=Inline("u.handle", when="(u := H[{0}].first) and u.handle"))
-def first_child(game: Game, handle: int) -> int:
+def first_child(game: Engine, handle: int) -> int:
     return game.world.slices.handle_of(game.world.slices.find(handle).first)
 
 
 @command(404)
-def last_child(game: Game, handle: int) -> int:
+def last_child(game: Engine, handle: int) -> int:
     return game.world.slices.handle_of(game.world.slices.find(handle).last)
 
 
-def _with_siblings(game: Game, handle: int) -> Slice:
+def _with_siblings(game: Engine, handle: int) -> Slice:
     slice = game.world.slices.find(handle)
     if slice.protected:
         layers.root(game)
@@ -146,50 +146,50 @@ def _with_siblings(game: Game, handle: int) -> Slice:
 
 
 @command(363, inline=Inline("u.handle", when="(u := H[{0}].next) and u.handle"))
-def next_sibling(game: Game, handle: int) -> int:
+def next_sibling(game: Engine, handle: int) -> int:
     return game.world.slices.handle_of(_with_siblings(game, handle).next)
 
 
 @command(408)
-def previous_sibling(game: Game, handle: int) -> int:
+def previous_sibling(game: Engine, handle: int) -> int:
     return game.world.slices.handle_of(_with_siblings(game, handle).previous)
 
 
 @command(435, "parent slice", "slice parent")
-def parent_slice(game: Game, handle: int) -> int:
+def parent_slice(game: Engine, handle: int) -> int:
     return game.world.slices.handle_of(_with_siblings(game, handle).parent)
 
 
 @command(436)
-def child_count(game: Game, handle: int) -> int:
+def child_count(game: Engine, handle: int) -> int:
     return game.world.slices.find(handle).count
 
 
 @command(448)
-def slice_child(game: Game, handle: int, index: int) -> int:
+def slice_child(game: Engine, handle: int, index: int) -> int:
     tree = game.world.slices
     children = tree.find(handle).children()
     return tree.handle_of(next(islice(children, index, None), None)) if index >= 0 else 0
 
 
 @command(587)
-def slice_child_index(game: Game, handle: int) -> int:
+def slice_child_index(game: Engine, handle: int) -> int:
     return geometry.index_of(_with_siblings(game, handle), templates_too=True)
 
 
 @command(366)
-def check_parentage(game: Game, handle: int, ancestor: int) -> bool:
+def check_parentage(game: Engine, handle: int, ancestor: int) -> bool:
     tree = game.world.slices
     return tree.find(ancestor) in tree.find(handle).ancestors()
 
 
 @command(437)
-def lookup_slice(game: Game, code: int, root: int) -> int:
+def lookup_slice(game: Engine, code: int, root: int) -> int:
     return lookup_next_slice(game, code, 0, root)
 
 
 @command(733)
-def lookup_next_slice(game: Game, code: int, after: int, root: int) -> int:
+def lookup_next_slice(game: Engine, code: int, after: int, root: int) -> int:
     tree = game.world.slices
     layers.script_layer(game)
     top = tree.find(root) if root else tree.special[ROOT]
@@ -205,19 +205,19 @@ def lookup_next_slice(game: Game, code: int, after: int, root: int) -> int:
 
 
 @command(734)
-def next_slice_in_tree(game: Game, after: int, root: int, descend: int = True) -> int:
+def next_slice_in_tree(game: Engine, after: int, root: int, descend: int = True) -> int:
     tree = game.world.slices
     top = tree.find(root) if root else layers.root(game)
     return tree.handle_of(tree.find(after).following(top, bool(descend)) if after else top)
 
 
 @command(464)
-def get_slice_lookup(game: Game, handle: int) -> int:
+def get_slice_lookup(game: Engine, handle: int) -> int:
     return game.world.slices.find(handle).lookup
 
 
 @command(465)
-def set_slice_lookup(game: Game, handle: int, code: int) -> None:
+def set_slice_lookup(game: Engine, handle: int, code: int) -> None:
     slice = game.world.slices.find(handle)
     if code < 0 or slice.lookup < 0:
         raise ScriptError(
@@ -227,7 +227,7 @@ def set_slice_lookup(game: Game, handle: int, code: int) -> None:
 
 
 @command(708)
-def get_slice_lookup_name(game: Game, string: int, code: int, make_one_up: int = True) -> int:
+def get_slice_lookup_name(game: Engine, string: int, code: int, make_one_up: int = True) -> int:
     names = game.data.slices.lookup_names
     name = names[code] if 0 < code < len(names) else _SPECIAL_NAMES.get(code, "")
     set_string(game, string, name or (f"Lookup{code}" if make_one_up and code else ""))
@@ -237,7 +237,7 @@ def get_slice_lookup_name(game: Game, string: int, code: int, make_one_up: int =
 # Rearranging
 
 
-def _move(game: Game, slice: Slice, parent: Slice | None, before: Slice | None) -> None:
+def _move(game: Engine, slice: Slice, parent: Slice | None, before: Slice | None) -> None:
     if parent is None:
         raise ScriptError("the root slice cannot have siblings")
     if slice.protected and slice.parent is not parent:
@@ -246,7 +246,7 @@ def _move(game: Game, slice: Slice, parent: Slice | None, before: Slice | None) 
 
 
 @command(365)
-def set_parent(game: Game, handle: int, parent: int) -> None:
+def set_parent(game: Engine, handle: int, parent: int) -> None:
     tree = game.world.slices
     slice, holder = tree.find(handle), tree.find(parent)
     if slice.protected:
@@ -255,19 +255,19 @@ def set_parent(game: Game, handle: int, parent: int) -> None:
 
 
 @command(402)
-def slice_to_front(game: Game, handle: int) -> None:
+def slice_to_front(game: Engine, handle: int) -> None:
     slice = _with_siblings(game, handle)
     if slice.parent:
         _move(game, slice, slice.parent, None)
 
 
 @command(403)
-def slice_to_back(game: Game, handle: int) -> None:
+def slice_to_back(game: Engine, handle: int) -> None:
     slice = _with_siblings(game, handle)
     _move(game, slice, slice.parent, slice.parent and slice.parent.first)
 
 
-def _pair(game: Game, handle: int, other: int) -> tuple[Slice, Slice]:
+def _pair(game: Engine, handle: int, other: int) -> tuple[Slice, Slice]:
     slice, sibling = game.world.slices.find(handle), _with_siblings(game, other)
     if slice is sibling:
         raise ScriptError("a slice cannot be moved above or below itself")
@@ -275,25 +275,25 @@ def _pair(game: Game, handle: int, other: int) -> tuple[Slice, Slice]:
 
 
 @command(446)
-def move_slice_below(game: Game, handle: int, other: int) -> None:
+def move_slice_below(game: Engine, handle: int, other: int) -> None:
     slice, sibling = _pair(game, handle, other)
     _move(game, slice, sibling.parent, sibling)
 
 
 @command(447)
-def move_slice_above(game: Game, handle: int, other: int) -> None:
+def move_slice_above(game: Engine, handle: int, other: int) -> None:
     slice, sibling = _pair(game, handle, other)
     _move(game, slice, sibling.parent, sibling.next)
 
 
 @command(405)
-def y_sort_children(game: Game, handle: int) -> None:
+def y_sort_children(game: Engine, handle: int) -> None:
     motion.sort(game.world.slices.find(handle), motion.BY_Y)
     game.world.slices.disturbed = True
 
 
 @command(407)
-def sort_children(game: Game, handle: int, wipe: int = True) -> None:
+def sort_children(game: Engine, handle: int, wipe: int = True) -> None:
     parent = game.world.slices.find(handle)
     motion.sort(parent, motion.BY_SORT_ORDER)
     game.world.slices.disturbed = True

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from compat.arithmetic import clamp, wrap
+from compat.base.arithmetic import clamp, wrap
+from compat.base.errors import ScriptError, in_range
 from compat.commands.declare import Inline, command
 from compat.core.until import awaiting
 from compat.data.slices import GRID, MAP_LAYER, SPRITE, TEXT
-from compat.errors import ScriptError, in_range
-from compat.game import Game
+from compat.engine import Engine
 from compat.world import camera
 from compat.world.slices import geometry, motion
 from compat.world.slices.geometry import Area, area_of
@@ -20,48 +20,48 @@ _FOR_EVER = -1
 
 
 @command(348, inline=Inline("H[{0}].x"))
-def slice_x(game: Game, handle: int) -> int:
+def slice_x(game: Engine, handle: int) -> int:
     return game.world.slices.find(handle).x
 
 
 @command(349, inline=Inline("H[{0}].y"))
-def slice_y(game: Game, handle: int) -> int:
+def slice_y(game: Engine, handle: int) -> int:
     return game.world.slices.find(handle).y
 
 
 @command(350, inline=Inline(does="H[{0}].x = {1}"))
-def set_slice_x(game: Game, handle: int, x: int) -> None:
+def set_slice_x(game: Engine, handle: int, x: int) -> None:
     game.world.slices.find(handle).x = x
 
 
 @command(351, inline=Inline(does="H[{0}].y = {1}"))
-def set_slice_y(game: Game, handle: int, y: int) -> None:
+def set_slice_y(game: Engine, handle: int, y: int) -> None:
     game.world.slices.find(handle).y = y
 
 
 @command(324, inline=Inline(does="u = H[{0}]; u.x = {1}; u.y = {2}"))
-def put_slice(game: Game, handle: int, x: int, y: int) -> None:
+def put_slice(game: Engine, handle: int, x: int, y: int) -> None:
     slice = game.world.slices.find(handle)
     slice.x, slice.y = x, y
 
 
 @command(444, "put sprite", "place sprite")
-def put_sprite(game: Game, handle: int, x: int, y: int) -> None:
+def put_sprite(game: Engine, handle: int, x: int, y: int) -> None:
     sprite = game.world.slices.find(handle, SPRITE)
     sprite.x, sprite.y = x, y
 
 
 @command(352)
-def slice_width(game: Game, handle: int) -> int:
+def slice_width(game: Engine, handle: int) -> int:
     return wrap(game.world.slices.find(handle).width)
 
 
 @command(353)
-def slice_height(game: Game, handle: int) -> int:
+def slice_height(game: Engine, handle: int) -> int:
     return wrap(game.world.slices.find(handle).height)
 
 
-def _resizable(game: Game, handle: int) -> Slice:
+def _resizable(game: Engine, handle: int) -> Slice:
     slice = game.world.slices.find(handle)
     if slice.kind == TEXT and not slice["wraps"]:
         raise ScriptError("a text slice cannot be resized unless it wraps")
@@ -71,7 +71,7 @@ def _resizable(game: Game, handle: int) -> Slice:
     return slice
 
 
-def _is_free(game: Game, slice: Slice, axis: int) -> bool:
+def _is_free(game: Engine, slice: Slice, axis: int) -> bool:
     bound = slice["cover"] >> axis & 1 or geometry.fills(slice, axis)
     if bound:
         game.warn("a slice cannot be resized while it fills its parent or covers its children")
@@ -79,7 +79,7 @@ def _is_free(game: Game, slice: Slice, axis: int) -> bool:
 
 
 @command(372)
-def set_slice_width(game: Game, handle: int, width: int) -> None:
+def set_slice_width(game: Engine, handle: int, width: int) -> None:
     if _is_free(game, slice := _resizable(game, handle), 0):
         slice.width = width
         if slice.kind == TEXT:
@@ -87,7 +87,7 @@ def set_slice_width(game: Game, handle: int, width: int) -> None:
 
 
 @command(373)
-def set_slice_height(game: Game, handle: int, height: int) -> None:
+def set_slice_height(game: Engine, handle: int, height: int) -> None:
     if _is_free(game, slice := _resizable(game, handle), 1):
         slice.height = height
         if slice.kind == TEXT:
@@ -95,7 +95,7 @@ def set_slice_height(game: Game, handle: int, height: int) -> None:
 
 
 @command(400)
-def fill_parent(game: Game, handle: int, on: int = True) -> None:
+def fill_parent(game: Engine, handle: int, on: int = True) -> None:
     slice = _resizable(game, handle)
     slice["fills"] = bool(on)
     game.world.slices.review(slice)
@@ -107,26 +107,26 @@ def _axis(axis: int, name: str, screen_id: int, edge_id: int, set_edge_id: int) 
         return geometry.edge(size, in_range(edge, 0, 2, "edge")) - geometry.anchor(slice, axis)
 
     @command(screen_id, f"slice screen {name}")
-    def on_screen(game: Game, handle: int) -> int:
+    def on_screen(game: Engine, handle: int) -> int:
         slice = game.world.slices.find(handle)
         return wrap(area_of(slice)[axis] + geometry.anchor(slice, axis))
 
     @command(edge_id, f"slice edge {name}")
-    def get_edge(game: Game, handle: int, edge: int) -> int:
+    def get_edge(game: Engine, handle: int, edge: int) -> int:
         slice = game.world.slices.find(handle)
         return wrap(getattr(slice, name) + from_anchor(slice, edge))
 
     @command(set_edge_id, f"set slice edge {name}")
-    def set_edge(game: Game, handle: int, edge: int, position: int) -> None:
+    def set_edge(game: Engine, handle: int, edge: int, position: int) -> None:
         slice = game.world.slices.find(handle)
         setattr(slice, name, wrap(position - from_anchor(slice, edge)))
 
     @command(500 + axis, f"set slice velocity {name}")
-    def set_velocity(game: Game, handle: int, speed: int, ticks: int = _FOR_EVER) -> None:
+    def set_velocity(game: Engine, handle: int, speed: int, ticks: int = _FOR_EVER) -> None:
         _set_motion(game, handle, **{f"velocity_{name}": speed, f"ticks_{name}": ticks})
 
     @command(502 + axis, f"get slice velocity {name}")
-    def get_velocity(game: Game, handle: int) -> int:
+    def get_velocity(game: Engine, handle: int) -> int:
         return game.world.slices.find(handle)[f"velocity_{name}"]
 
 
@@ -137,24 +137,24 @@ _axis(1, "y", 368, 420, 463)
 # Moving
 
 
-def _set_motion(game: Game, handle: int, /, **traits: int) -> None:
+def _set_motion(game: Engine, handle: int, /, **traits: int) -> None:
     slice = game.world.slices.find(handle)
     slice.traits.update({"target_ticks": 0, **traits})
     game.world.slices.review(slice)
 
 
 @command(504)
-def set_slice_velocity(game: Game, handle: int, x: int, y: int, ticks: int = _FOR_EVER) -> None:
+def set_slice_velocity(game: Engine, handle: int, x: int, y: int, ticks: int = _FOR_EVER) -> None:
     _set_motion(game, handle, velocity_x=x, velocity_y=y, ticks_x=ticks, ticks_y=ticks)
 
 
 @command(505)
-def stop_slice(game: Game, handle: int) -> None:
+def stop_slice(game: Engine, handle: int) -> None:
     set_slice_velocity(game, handle, 0, 0, 0)
 
 
 @command(506)
-def move_slice_to(game: Game, handle: int, x: int, y: int, ticks: int) -> None:
+def move_slice_to(game: Engine, handle: int, x: int, y: int, ticks: int) -> None:
     game.world.slices.find(handle)
     if ticks < 1:
         raise ScriptError(f"a move must take at least one tick, not {ticks}")
@@ -163,18 +163,18 @@ def move_slice_to(game: Game, handle: int, x: int, y: int, ticks: int) -> None:
 
 
 @command(507)
-def move_slice_by(game: Game, handle: int, x: int, y: int, ticks: int) -> None:
+def move_slice_by(game: Engine, handle: int, x: int, y: int, ticks: int) -> None:
     slice = game.world.slices.find(handle)
     move_slice_to(game, handle, wrap(slice.x + x), wrap(slice.y + y), ticks)
 
 
 @command(509)
-def slice_is_moving(game: Game, handle: int) -> bool:
+def slice_is_moving(game: Engine, handle: int) -> bool:
     return motion.is_moving(game.world.slices.find(handle))
 
 
 @awaiting("slice {} to stop moving")
-def slice_has_stopped(game: Game, handle: int) -> bool:
+def slice_has_stopped(game: Engine, handle: int) -> bool:
     slice = game.world.slices.by_handle.get(handle)
     if slice is None:
         game.warn("the slice was deleted while this script was waiting for it")
@@ -182,20 +182,20 @@ def slice_has_stopped(game: Game, handle: int) -> bool:
 
 
 @command(508, waits=True)
-def wait_for_slice(game: Game, handle: int) -> Wait:
+def wait_for_slice(game: Engine, handle: int) -> Wait:
     game.world.slices.find(handle)
     return slice_has_stopped(game, handle)
 
 
 @command(569)
-def camera_follows_slice(game: Game, handle: int) -> None:
+def camera_follows_slice(game: Engine, handle: int) -> None:
     game.world.slices.find(handle)
     camera.set_mode(game.world, camera.SLICE, handle)
 
 
 @command(625)
 def move_slice_with_wallchecking(
-    game: Game, handle: int, x: int, y: int, friction: int = 100
+    game: Engine, handle: int, x: int, y: int, friction: int = 100
 ) -> int:
     world = game.world
     slice = world.slices.find(handle)
@@ -209,22 +209,22 @@ def move_slice_with_wallchecking(
 # Overlapping
 
 
-def _area(game: Game, handle: int) -> Area:
+def _area(game: Engine, handle: int) -> Area:
     return area_of(game.world.slices.find(handle))
 
 
 @command(384)
-def slice_collide_point(game: Game, handle: int, x: int, y: int) -> bool:
+def slice_collide_point(game: Engine, handle: int, x: int, y: int) -> bool:
     return _area(game, handle).holds(x, y)
 
 
 @command(385)
-def slice_collide(game: Game, one: int, other: int) -> bool:
+def slice_collide(game: Engine, one: int, other: int) -> bool:
     return _area(game, one).meets(_area(game, other))
 
 
 @command(386)
-def slice_contains(game: Game, outer: int, inner: int) -> bool:
+def slice_contains(game: Engine, outer: int, inner: int) -> bool:
     around, (x, y, width, height) = _area(game, outer), _area(game, inner)
     return around.holds(x, y) and around.holds(x + width - 1, y + height - 1)
 
@@ -235,7 +235,7 @@ def _shift_into(area: Area, bounds: Area, axis: int) -> int:
 
 
 @command(387)
-def clamp_slice(game: Game, handle: int, within: int) -> None:
+def clamp_slice(game: Engine, handle: int, within: int) -> None:
     slice, around = game.world.slices.find(handle), game.world.slices.find(within)
     if slice["fills"]:
         raise ScriptError("a slice that fills its parent cannot be moved")
@@ -245,7 +245,7 @@ def clamp_slice(game: Game, handle: int, within: int) -> None:
 
 
 @command(594, "scroll to child", "scroll to slice")
-def scroll_to_child(game: Game, handle: int, descendant: int, within_padding: int) -> None:
+def scroll_to_child(game: Engine, handle: int, descendant: int, within_padding: int) -> None:
     parent, sought = game.world.slices.find(handle), game.world.slices.find(descendant)
     if parent not in sought.ancestors():
         raise ScriptError("a slice can scroll only to one that is inside it")
@@ -260,7 +260,7 @@ def scroll_to_child(game: Game, handle: int, descendant: int, within_padding: in
             child.y = wrap(child.y + _shift_into(area, bounds, 1))
 
 
-def _pick(game: Game, found: Iterator[Slice], number: int) -> int:
+def _pick(game: Engine, found: Iterator[Slice], number: int) -> int:
     """A negative number asks how many there are."""
     if number < 0:
         return sum(1 for _ in found)
@@ -269,7 +269,13 @@ def _pick(game: Game, found: Iterator[Slice], number: int) -> int:
 
 @command(433)
 def slice_at_pixel(
-    game: Game, parent: int, x: int, y: int, number: int, descend: int = True, visible_only: int = 0
+    game: Engine,
+    parent: int,
+    x: int,
+    y: int,
+    number: int,
+    descend: int = True,
+    visible_only: int = 0,
 ) -> int:
     root, flags = game.world.slices.find(parent), (bool(descend), bool(visible_only))
     return _pick(game, geometry.search(root, lambda area: area.holds(x, y), *flags, None), number)
@@ -277,7 +283,7 @@ def slice_at_pixel(
 
 @command(434)
 def find_colliding_slice(
-    game: Game, parent: int, handle: int, number: int, descend: int = True, visible_only: int = 0
+    game: Engine, parent: int, handle: int, number: int, descend: int = True, visible_only: int = 0
 ) -> int:
     root, slice = game.world.slices.find(parent), game.world.slices.find(handle)
     found = geometry.search(root, area_of(slice).meets, bool(descend), bool(visible_only), slice)

@@ -1,14 +1,14 @@
 """Sprite slices, and the slices of heroes and NPCs."""
 
-from compat.arithmetic import clamp
+from compat.base.arithmetic import clamp
+from compat.base.errors import ScriptError, in_range
 from compat.commands.declare import command
 from compat.commands.npcs import existing
 from compat.commands.slices.family import create
 from compat.commands.slices.traits import getter
 from compat.core.until import awaiting
 from compat.data.slices import BACKDROP, LAST_SET_WORDS, MAP_LAYER, SPRITE, SPRITE_TYPES
-from compat.errors import ScriptError, in_range
-from compat.game import Game
+from compat.engine import Engine
 from compat.world.party import ACTIVE_SLOTS, SLOTS, Member
 from compat.world.slices import contents, layers
 from compat.world.slices.slice import Slice
@@ -21,15 +21,15 @@ getter(413, "get sprite set number", SPRITE, "set")
 getter(574, "sprite is dissolving", SPRITE, "dissolving")
 
 
-def _sprite(game: Game, handle: int) -> Slice:
+def _sprite(game: Engine, handle: int) -> Slice:
     return game.world.slices.find(handle, SPRITE)
 
 
-def _last_set(game: Game, type: int) -> int:
+def _last_set(game: Engine, type: int) -> int:
     return game.world.general[LAST_SET_WORDS[type]] - (type == BACKDROP)
 
 
-def _show(game: Game, sprite: Slice, type: int, number: int, palette: int) -> None:
+def _show(game: Engine, sprite: Slice, type: int, number: int, palette: int) -> None:
     # It is the old type that decides whether a palette is taken.
     if palette >= _DEFAULT_PALETTE and BACKDROP not in (type, sprite["type"]):
         sprite["palette"] = palette
@@ -40,22 +40,22 @@ def _show(game: Game, sprite: Slice, type: int, number: int, palette: int) -> No
 def _family(type: int, load_id: int, replace_id: int) -> None:
     name = SPRITE_TYPES[type][0]
 
-    def check(game: Game, number: int) -> None:
+    def check(game: Engine, number: int) -> None:
         in_range(number, 0, _last_set(game, type), f"{name} sprite set")
 
-    def load(game: Game, number: int, palette: int = _DEFAULT_PALETTE) -> int:
+    def load(game: Engine, number: int, palette: int = _DEFAULT_PALETTE) -> int:
         check(game, number)
         _show(game, sprite := create(game, SPRITE), type, number, palette)
         return sprite.handle
 
-    def load_backdrop(game: Game, number: int) -> int:
+    def load_backdrop(game: Engine, number: int) -> int:
         return load(game, number)
 
-    def replace(game: Game, handle: int, number: int, palette: int = _DEFAULT_PALETTE) -> None:
+    def replace(game: Engine, handle: int, number: int, palette: int = _DEFAULT_PALETTE) -> None:
         check(game, number)
         _show(game, _sprite(game, handle), type, number, palette)
 
-    def replace_backdrop(game: Game, handle: int, number: int = -1) -> None:
+    def replace_backdrop(game: Engine, handle: int, number: int = -1) -> None:
         replace(game, handle, number)
 
     command(load_id, f"load {name} sprite")(load_backdrop if type == BACKDROP else load)
@@ -75,7 +75,7 @@ _family(BACKDROP, 493, 494)
 
 
 @command(345)
-def clone_sprite(game: Game, handle: int, _ignored: int) -> int:
+def clone_sprite(game: Engine, handle: int, _ignored: int) -> int:
     original, twin = _sprite(game, handle), create(game, SPRITE)
     for trait in ("frame", "flipped_x", "flipped_y", "transparent"):
         twin[trait] = original[trait]
@@ -87,7 +87,7 @@ def clone_sprite(game: Game, handle: int, _ignored: int) -> int:
 
 
 @command(347)
-def sprite_frame_count(game: Game, handle: int) -> int:
+def sprite_frame_count(game: Engine, handle: int) -> int:
     sprite = _sprite(game, handle)
     if sprite in game.world.slices.unmeasured:
         contents.fit_sprite(game.data.slices, sprite)
@@ -95,19 +95,19 @@ def sprite_frame_count(game: Game, handle: int) -> int:
 
 
 @command(414)
-def get_sprite_palette(game: Game, handle: int) -> int:
+def get_sprite_palette(game: Engine, handle: int) -> int:
     sprite = _sprite(game, handle)
     return _DEFAULT_PALETTE if sprite["type"] == BACKDROP else sprite["palette"]
 
 
 @command(326)
-def set_sprite_palette(game: Game, handle: int, palette: int) -> None:
+def set_sprite_palette(game: Engine, handle: int, palette: int) -> None:
     sprite = _sprite(game, handle)
     _show(game, sprite, sprite["type"], sprite["set"], palette)
 
 
 @command(328)
-def set_sprite_frame(game: Game, handle: int, frame: int) -> None:
+def set_sprite_frame(game: Engine, handle: int, frame: int) -> None:
     sprite = _sprite(game, handle)
     if frame >= 0:
         sprite["frame"] = frame
@@ -116,20 +116,20 @@ def set_sprite_frame(game: Game, handle: int, frame: int) -> None:
 
 
 @command(558)
-def set_sprite_set_number(game: Game, handle: int, number: int) -> None:
+def set_sprite_set_number(game: Engine, handle: int, number: int) -> None:
     sprite = _sprite(game, handle)
     if number >= 0 and 0 <= (type := sprite["type"]) < len(SPRITE_TYPES):
         _show(game, sprite, type, min(number, _last_set(game, type)), sprite["palette"])
 
 
 @command(412)
-def get_sprite_type(game: Game, handle: int) -> int:
+def get_sprite_type(game: Engine, handle: int) -> int:
     slice = game.world.slices.find(handle)
     return slice["type"] if slice.kind == SPRITE else -1
 
 
 @command(559)
-def get_sprite_default_pal(game: Game, handle: int) -> int:
+def get_sprite_default_pal(game: Engine, handle: int) -> int:
     sprite = _sprite(game, handle)
     paletted = 0 <= sprite["type"] < BACKDROP
     return game.data.slices.sprite_set(sprite["type"], sprite["set"]).palette if paletted else -1
@@ -140,7 +140,7 @@ def get_sprite_default_pal(game: Game, handle: int) -> int:
 
 @command(572)
 def dissolve_sprite(
-    game: Game,
+    game: Engine,
     handle: int,
     style: int,
     ticks: int = -1,
@@ -155,14 +155,14 @@ def dissolve_sprite(
 
 
 @command(573)
-def cancel_dissolve(game: Game, handle: int) -> None:
+def cancel_dissolve(game: Engine, handle: int) -> None:
     sprite = _sprite(game, handle)
     sprite["dissolving"] = sprite["dissolves_itself"] = False
     game.world.slices.review(sprite)
 
 
 @awaiting("slice {} to dissolve")
-def has_dissolved(game: Game, handle: int) -> bool:
+def has_dissolved(game: Engine, handle: int) -> bool:
     sprite = game.world.slices.by_handle.get(handle)
     if sprite is None:
         game.warn("the slice was deleted while this script was waiting for it")
@@ -170,12 +170,12 @@ def has_dissolved(game: Game, handle: int) -> bool:
 
 
 @command(575, waits=True)
-def wait_for_dissolve(game: Game, handle: int) -> Wait:
+def wait_for_dissolve(game: Engine, handle: int) -> Wait:
     _sprite(game, handle)
     return has_dissolved(game, handle)
 
 
-def _blendable(game: Game, handle: int) -> Slice:
+def _blendable(game: Engine, handle: int) -> Slice:
     slice = game.world.slices.find(handle)
     if slice.kind not in (SPRITE, MAP_LAYER):
         raise ScriptError("only sprites and map layers can be blended")
@@ -186,30 +186,30 @@ getter(697, "get blending enabled", 0, "blends")
 
 
 @command(698)
-def set_blending_enabled(game: Game, handle: int, on: int = True) -> None:
+def set_blending_enabled(game: Engine, handle: int, on: int = True) -> None:
     _blendable(game, handle)["blends"] = on != 0
 
 
 @command(695)
-def get_opacity(game: Game, handle: int) -> int:
+def get_opacity(game: Engine, handle: int) -> int:
     slice = game.world.slices.find(handle)
     return slice["opacity"] if slice["blends"] else 100
 
 
 @command(696)
-def set_opacity(game: Game, handle: int, percent: int = 100) -> None:
+def set_opacity(game: Engine, handle: int, percent: int = 100) -> None:
     slice = _blendable(game, handle)
     slice["opacity"], slice["blends"] = clamp(percent, 0, 100), slice["blends"] or percent < 100
 
 
 @command(699)
-def get_blend_mode(game: Game, handle: int) -> int:
+def get_blend_mode(game: Engine, handle: int) -> int:
     slice = game.world.slices.find(handle)
     return slice["blend_mode"] if slice["blends"] else 0
 
 
 @command(700)
-def set_blend_mode(game: Game, handle: int, mode: int) -> None:
+def set_blend_mode(game: Engine, handle: int, mode: int) -> None:
     slice = _blendable(game, handle)
     slice["blend_mode"], slice["blends"] = in_range(mode, 0, 2, "blend mode"), True
 
@@ -217,7 +217,7 @@ def set_blend_mode(game: Game, handle: int, mode: int) -> None:
 # Heroes and NPCs
 
 
-def _walkabout(game: Game, key: int) -> int:
+def _walkabout(game: Engine, key: int) -> int:
     tree = game.world.slices
     if key not in tree.walkabouts:
         layers.up_to_date(game)
@@ -225,24 +225,24 @@ def _walkabout(game: Game, key: int) -> int:
 
 
 @command(519)
-def get_hero_slice(game: Game, rank: int) -> int:
+def get_hero_slice(game: Engine, rank: int) -> int:
     members = game.world.party.active[in_range(rank, 0, ACTIVE_SLOTS - 1, "hero at rank") :]
     return _walkabout(game, members[0].serial) if members else 0
 
 
 @command(693)
-def get_hero_slice_by_slot(game: Game, slot: int) -> int:
+def get_hero_slice_by_slot(game: Engine, slot: int) -> int:
     member = game.world.party.slots[in_range(slot, 0, SLOTS - 1, "party slot")]
     return _walkabout(game, member.serial) if member else 0
 
 
 @command(520)
-def get_npc_slice(game: Game, who: int) -> int:
+def get_npc_slice(game: Engine, who: int) -> int:
     npc = existing(game, who)
     return _walkabout(game, npc.reference) if npc.visible else 0
 
 
-def _owner(game: Game, handle: int) -> int:
+def _owner(game: Engine, handle: int) -> int:
     tree = game.world.slices
     slice = tree.find(handle)
     return next((key for key, each in tree.walkabouts.items() if each is slice), 0)
@@ -253,15 +253,15 @@ def _place_among(members: list[Member] | list[Member | None], serial: int) -> in
 
 
 @command(656)
-def npc_reference_from_slice(game: Game, handle: int) -> int:
+def npc_reference_from_slice(game: Engine, handle: int) -> int:
     return min(_owner(game, handle), 0)
 
 
 @command(657)
-def hero_rank_from_slice(game: Game, handle: int) -> int:
+def hero_rank_from_slice(game: Engine, handle: int) -> int:
     return _place_among(game.world.party.active, _owner(game, handle))
 
 
 @command(694)
-def hero_slot_from_slice(game: Game, handle: int) -> int:
+def hero_slot_from_slice(game: Engine, handle: int) -> int:
     return _place_among(game.world.party.slots, _owner(game, handle))

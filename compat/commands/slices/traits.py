@@ -1,10 +1,10 @@
 """The settings of slices that commands only store and read back."""
 
-from compat.arithmetic import HIGHEST, LOWEST
+from compat.base.arithmetic import HIGHEST, LOWEST
+from compat.base.errors import in_range
 from compat.commands.declare import command
 from compat.data.slices import ELLIPSE, GRID, LINE, PANEL, RECT, SCROLL, SELECT, SPRITE, TEXT
-from compat.errors import in_range
-from compat.game import Game
+from compat.engine import Engine
 from compat.world.slices import contents
 
 ANY_KIND = 0
@@ -15,7 +15,7 @@ _ANYTHING, _EDGE, _FLAG = (LOWEST, HIGHEST), (0, 2), None
 
 def getter(id: int, name: str, kind: int, key: str) -> None:
     @command(id, name)
-    def get(game: Game, handle: int) -> int:
+    def get(game: Engine, handle: int) -> int:
         return game.world.slices.find(handle, kind)[key]
 
 
@@ -23,7 +23,7 @@ def _setter(
     id: int, name: str, kind: int, key: str, allowed: tuple[int, int] | None, default: int
 ) -> None:
     @command(id, name)
-    def set(game: Game, handle: int, value: int = default) -> None:
+    def set(game: Engine, handle: int, value: int = default) -> None:
         tree = game.world.slices
         slice = tree.find(handle, kind)
         slice[key] = in_range(value, *allowed, "setting") if allowed else value != 0
@@ -50,7 +50,7 @@ def _amount(ids: tuple[int, int], name: str, key: str, kind: int, least: int) ->
     getter(ids[0], f"get {name}", kind, key)
 
     @command(ids[1], f"set {name}")
-    def set(game: Game, handle: int, value: int = least) -> None:
+    def set(game: Engine, handle: int, value: int = least) -> None:
         tree = game.world.slices
         slice = tree.find(handle, kind)
         if value >= least:
@@ -100,7 +100,7 @@ _flag((391, 389), ("sprite is vert flipped", "vert flip sprite"), "flipped_y", S
 
 
 @command(417)
-def set_slice_visible(game: Game, handle: int, on: int) -> None:
+def set_slice_visible(game: Engine, handle: int, on: int) -> None:
     tree = game.world.slices
     tree.find(handle).visible, tree.disturbed = on != 0, True
 
@@ -109,5 +109,5 @@ command(325, "set sprite visible")(set_slice_visible)
 
 
 @command(418)
-def get_slice_visible(game: Game, handle: int) -> bool:
+def get_slice_visible(game: Engine, handle: int) -> bool:
     return game.world.slices.find(handle).visible

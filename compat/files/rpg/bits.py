@@ -4,11 +4,11 @@ import struct
 from collections.abc import Mapping
 from pathlib import Path
 
+from compat.base.text import FileError
 from compat.data.words import BIT_WORDS, GENERAL_WORDS, write_bit
 from compat.files.atomic import patch_atomically, unused_name
 from compat.files.lumps import open_lumps
 from compat.files.rpg.file import BSAVE_BYTES, Fix, RpgFile
-from compat.text import FileError
 
 
 def change_bits(game: Path, changes: Mapping[int, bool]) -> Path | None:

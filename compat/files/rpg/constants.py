@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from compat.base.text import fold
 from compat.data.game import GameData
 from compat.data.words import General
 from compat.files.rpg.file import RpgFile, Size
 from compat.files.rpg.general import ELEMENTS
 from compat.files.rpg.maps import map_name
-from compat.text import fold
 
 _LEFT_OUT = re.compile(r"""[`!@#$%^&*()\-+=\[\]{}\\|<>,.;/"]|[^ -~]""")
 

@@ -3,11 +3,11 @@
 from enum import Enum, IntEnum
 from functools import cached_property
 
+from compat.base.text import FileError
 from compat.data.words import GENERAL_WORDS
 from compat.files.lumps import Lumps
-from compat.files.reload import ABSENT, Node, parse_reload
+from compat.files.reload import ABSENT, ReloadNode, parse_reload
 from compat.files.rpg.records import Lazy, Record
-from compat.text import FileError
 
 #: Some lumps start with what QuickBASIC's BSAVE wrote: this byte, two words and a length.
 BSAVE_MARK, BSAVE_BYTES = b"\xfd", 7
@@ -87,7 +87,7 @@ class RpgFile:
     def require(self, lump: str) -> bytes:
         return self.lumps.require(self.full_name(lump))
 
-    def document(self, lump: str) -> Node:
+    def document(self, lump: str) -> ReloadNode:
         """The root of a RELOAD lump; an absent node if there is no such lump."""
         return parse_reload(self.read(lump), self.describe(lump)) if lump in self else ABSENT
 

@@ -4,8 +4,8 @@ from functools import partial
 
 from compat.data.game import FormationSet, GameData
 from compat.data.maps import MAX_DOORS, MAX_NPCS, DoorLink, MapData, NpcPlacement, NpcType, Zone
-from compat.data.words import MAP_WORDS, General, Setting
-from compat.files.reload import Node
+from compat.data.words import MAP_WORDS, General, MapSetting
+from compat.files.reload import ReloadNode
 from compat.files.rpg.file import BSAVE_BYTES, Fix, RpgFile, Size
 from compat.files.rpg.records import Lazy, Record, extra_data
 
@@ -38,7 +38,9 @@ def _read_map(file: RpgFile, id: int) -> MapData:
     walls, sets = (_same_size(file, _lump(kind, id), width * height) for kind in "pe")
     map = MapData(width, height, walls, sets, layers, map_name(file, id))
     map.settings = file.record(".map", Size.MAP, id).words(0, MAP_WORDS)
-    map.settings[Setting.LAYERS_UNDER_WALKERS] = map.settings[Setting.LAYERS_UNDER_WALKERS] or 2
+    map.settings[MapSetting.LAYERS_UNDER_WALKERS] = (
+        map.settings[MapSetting.LAYERS_UNDER_WALKERS] or 2
+    )
     map.npc_types = _npc_types(file, _lump("n", id))
     map.npcs = _placements(Record(file.read(_lump("l", id))[BSAVE_BYTES:]))
     doors = file.record(".dox", 600, id)
@@ -98,7 +100,7 @@ def _links(file: RpgFile, arrays: Record) -> list[DoorLink]:
     ]
 
 
-def _zones(root: Node, width: int, height: int) -> dict[int, Zone]:
+def _zones(root: ReloadNode, width: int, height: int) -> dict[int, Zone]:
     tiles: dict[int, set[tuple[int, int]]] = {}
     for row in root["rows"].each("y"):
         for zone in row.each("zone") if 0 <= (y := row.integer()) < height else ():

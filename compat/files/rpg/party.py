@@ -15,7 +15,7 @@ from compat.data.party import (
     Spell,
 )
 from compat.data.words import General
-from compat.files.reload import Node
+from compat.files.reload import ReloadNode
 from compat.files.rpg.file import RpgFile, Size
 from compat.files.rpg.records import Lazy, Record
 
@@ -43,7 +43,7 @@ def read_party(file: RpgFile, data: GameData) -> None:
     data.party.gather_tags()
 
 
-def _hero(node: Node) -> HeroData:
+def _hero(node: ReloadNode) -> HeroData:
     looks = [node["appearance"][each] for each in ("battle", "walkabout", "portrait")]
     return HeroData(
         name=node["name"].text(),
@@ -70,7 +70,7 @@ def _hero(node: Node) -> HeroData:
     )
 
 
-def _stats(node: Node) -> tuple[int, ...]:
+def _stats(node: ReloadNode) -> tuple[int, ...]:
     values = {stat.integer(): stat["value"].integer() for stat in node.each("stat")}
     return tuple(values.get(stat, 0) for stat in range(STATS))
 

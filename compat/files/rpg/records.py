@@ -6,8 +6,8 @@ import struct
 from collections.abc import Callable, Sequence
 from typing import TypeVar, overload
 
-from compat.arithmetic import clamp
-from compat.files.reload import Node
+from compat.base.arithmetic import clamp
+from compat.files.reload import ReloadNode
 
 T = TypeVar("T")
 
@@ -54,7 +54,7 @@ class Record:
         return self.data[byte : byte + length].rstrip(b"\0").decode("latin-1")
 
 
-def extra_data(node: Node) -> list[int]:
+def extra_data(node: ReloadNode) -> list[int]:
     """An array that is stored as values, and counts of how often the last is repeated."""
     length, values = clamp(node.integer(), 0, _LONGEST_EXTRA), [0]
     for child in node:

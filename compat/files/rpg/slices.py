@@ -5,7 +5,7 @@ from functools import cache, partial
 from compat.data import slices as kinds
 from compat.data.game import GameData
 from compat.data.slices import SPRITE_TYPES, BoxStyle, SliceData, SlicePlan, SpriteSet
-from compat.files.reload import Node
+from compat.files.reload import ReloadNode
 from compat.files.rpg.file import RpgFile, Size
 from compat.files.rpg.records import extra_data
 
@@ -100,7 +100,7 @@ def _collection(file: RpgFile, number: int) -> list[SlicePlan]:
     return plans
 
 
-def _plan(node: Node, parent: int) -> SlicePlan:
+def _plan(node: ReloadNode, parent: int) -> SlicePlan:
     kind = _KINDS.get(node["type"].text().lower()) or kinds.CONTAINER
     names = _COMMON | _OF_KIND.get(kind, {})
     numbers: dict[str, float] = {"visible": node["vis"].flag()}

@@ -4,6 +4,7 @@ import tomllib
 from pathlib import Path
 from typing import NamedTuple
 
+from compat.base.text import FileError, nearest, read_text
 from compat.data.game import FormationSet, GameData
 from compat.data.words import SCHEDULING_BITS, General, write_bit
 from compat.files.toml.boxes import read_boxes
@@ -13,7 +14,6 @@ from compat.files.toml.party import read_party
 from compat.files.toml.references import LAST_TAG, References
 from compat.files.toml.table import Table
 from compat.files.toml.vehicles import read_vehicles
-from compat.text import FileError, nearest, read_text
 
 #: The version of the format. A file with no `format` key is version 1.
 FORMAT = 1

@@ -14,7 +14,7 @@ from compat.data.maps import (
     NpcType,
     empty_map,
 )
-from compat.data.words import Setting
+from compat.data.words import MapSetting
 from compat.files.toml.references import References
 from compat.files.toml.table import Table
 
@@ -22,11 +22,11 @@ LAST_MAP = 999
 LONGEST_SIDE = 1000
 
 _SCRIPTS = {
-    "autorun": Setting.AUTORUN_SCRIPT,
-    "after-battle": Setting.AFTER_BATTLE_SCRIPT,
-    "instead-of-battle": Setting.INSTEAD_OF_BATTLE_SCRIPT,
-    "each-step": Setting.EACH_STEP_SCRIPT,
-    "on-keypress": Setting.KEYPRESS_SCRIPT,
+    "autorun": MapSetting.AUTORUN_SCRIPT,
+    "after-battle": MapSetting.AFTER_BATTLE_SCRIPT,
+    "instead-of-battle": MapSetting.INSTEAD_OF_BATTLE_SCRIPT,
+    "each-step": MapSetting.EACH_STEP_SCRIPT,
+    "on-keypress": MapSetting.KEYPRESS_SCRIPT,
 }
 _WALLS = {".": 0, "#": 15, "^": 1, ">": 2, "v": 4, "<": 8}
 _FACING_RULES = ("turn", "turn and turn back", "do not turn")
@@ -83,10 +83,10 @@ def _read_settings(table: Table, map: MapData, references: References) -> None:
     settings = map.settings
     for key, word in _SCRIPTS.items():
         settings[word] = -1 if table.get(key) is False else references.script(table, key)
-    settings[Setting.AUTORUN_ARGUMENT] = table.number("autorun-argument")
-    settings[Setting.EDGE_MODE] = table.choice("edges", EDGE_MODES)
-    settings[Setting.NPC_MEMORY] = int(table.flag("remember-npcs"))
-    settings[Setting.TILE_MEMORY] = int(table.flag("remember-tiles"))
+    settings[MapSetting.AUTORUN_ARGUMENT] = table.number("autorun-argument")
+    settings[MapSetting.EDGE_MODE] = table.choice("edges", EDGE_MODES)
+    settings[MapSetting.NPC_MEMORY] = int(table.flag("remember-npcs"))
+    settings[MapSetting.TILE_MEMORY] = int(table.flag("remember-tiles"))
 
 
 def _read_npc(table: Table, type: int, map: MapData, references: References) -> None:

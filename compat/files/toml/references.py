@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from typing import Any
 
+from compat.base.text import fold, nearest
 from compat.data.game import GameData
 from compat.files.toml.table import Table, plain
-from compat.text import fold, nearest
 
 LAST_TAG = 15999
 

@@ -7,8 +7,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from compat.arithmetic import HIGHEST, LOWEST
-from compat.text import FileError, nearest
+from compat.base.arithmetic import HIGHEST, LOWEST
+from compat.base.text import FileError, nearest
 
 
 def plain(word: str) -> str:

@@ -2,7 +2,7 @@
 
 import re
 
-from compat.arithmetic import clamp
+from compat.base.arithmetic import clamp
 from compat.data.slices import RECT, SPRITE, SPRITE_TYPES, TEXT, SliceData, SlicePlan
 from compat.world.slices import geometry
 from compat.world.slices.slice import Slice

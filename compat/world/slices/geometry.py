@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import Final, NamedTuple
 
-from compat.arithmetic import divide
+from compat.base.arithmetic import divide
 from compat.data.slices import GRID, LAYOUT, PANEL, SELECT, SPECIAL
 from compat.world.slices.slice import Slice
 

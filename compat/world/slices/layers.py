@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final
 
-from compat.arithmetic import clamp
+from compat.base.arithmetic import clamp
 from compat.data.party import ON_THE_MAP
 from compat.data.slices import (
     BACKDROP,
@@ -19,7 +19,7 @@ from compat.data.slices import (
     TEXT,
     WALKABOUT,
 )
-from compat.data.words import Bit, General, Setting
+from compat.data.words import Bit, General, MapSetting
 from compat.world import npcs
 from compat.world.slices import contents, geometry, motion
 from compat.world.slices.slice import Slice
@@ -27,7 +27,7 @@ from compat.world.slices.tree import ROOT, SCRIPT_LAYER, SliceTree
 from compat.world.walkers import RANKS, TILE, Walker, frame_of
 
 if TYPE_CHECKING:
-    from compat.game import Game
+    from compat.engine import Engine
     from compat.world.state import World
 
 BOX_TEXT, BOX_LAYER, STRING_LAYER, MAP_ROOT, OVERHEAD = -100001, -100006, -100007, -100008, -100009
@@ -42,7 +42,7 @@ _OUT_OF_SIGHT = -999
 _Look = tuple[Walker | None, int, int]
 
 
-def script_layer(game: Game) -> Slice:
+def script_layer(game: Engine) -> Slice:
     world, tree = game.world, game.world.slices
     if not tree.special:
         _special(tree, SPECIAL, ROOT, None)["fills"] = True
@@ -60,7 +60,7 @@ def fit_to_screen(world: World) -> None:
         world.slices.disturbed = True
 
 
-def root(game: Game) -> Slice:
+def root(game: Engine) -> Slice:
     """The root of the whole tree, with all of the engine's slices in it."""
     layer, tree = script_layer(game), game.world.slices
     if MAP_ROOT not in tree.special:
@@ -79,7 +79,7 @@ def root(game: Game) -> Slice:
     return tree.special[ROOT]
 
 
-def special(game: Game, code: int) -> Slice | None:
+def special(game: Engine, code: int) -> Slice | None:
     """One of the engine's slices, of those that there is only one of."""
     if code != SCRIPT_LAYER and code != RESERVE:
         root(game)
@@ -87,14 +87,14 @@ def special(game: Game, code: int) -> Slice | None:
     return game.world.slices.special.get(code)
 
 
-def up_to_date(game: Game) -> SliceTree:
+def up_to_date(game: Engine) -> SliceTree:
     """The tree, with slices for whatever has appeared since the last tick."""
     root(game)
     _follow_world(game, only_newcomers=True)
     return game.world.slices
 
 
-def map_changed(game: Game) -> None:
+def map_changed(game: Engine) -> None:
     """A map and its NPCs have just been loaded."""
     tree = game.world.slices
     if MAP_ROOT not in tree.special:
@@ -111,7 +111,7 @@ def map_changed(game: Game) -> None:
     _follow_world(game)
 
 
-def npc_changed(game: Game, npc: npcs.Npc) -> None:
+def npc_changed(game: Engine, npc: npcs.Npc) -> None:
     """A script has moved or changed an NPC, which its slice shows at once."""
     tree = game.world.slices
     if npc.reference in tree.walkabouts:
@@ -122,7 +122,7 @@ def npc_changed(game: Game, npc: npcs.Npc) -> None:
             tree.free(tree.walkabouts.pop(npc.reference))
 
 
-def settings_changed(game: Game) -> None:
+def settings_changed(game: Engine) -> None:
     tree = game.world.slices
     if MAP_ROOT in tree.special:
         for slice in tree.walkabouts.values():
@@ -137,7 +137,7 @@ def box_changed(tree: SliceTree) -> None:
         tree.free(shown)
 
 
-def centre_on_map(game: Game, handle: int) -> tuple[int, int] | None:
+def centre_on_map(game: Engine, handle: int) -> tuple[int, int] | None:
     """The map pixel at the middle of a slice, or None if there is no such slice."""
     world = game.world
     if handle not in world.slices.by_handle:
@@ -150,7 +150,7 @@ def centre_on_map(game: Game, handle: int) -> tuple[int, int] | None:
     return round(area.x + area.width / 2 - map.x), round(area.y + area.height / 2 - map.y)
 
 
-def draw(game: Game) -> None:
+def draw(game: Engine) -> None:
     """Whatever drawing changes, in step 15 of the tick."""
     if MAP_ROOT in game.world.slices.special:
         _follow_world(game)
@@ -158,7 +158,7 @@ def draw(game: Game) -> None:
     motion.draw(game.data.slices, game.world.slices)
 
 
-def _follow_drawing(game: Game) -> None:
+def _follow_drawing(game: Engine) -> None:
     world, tree = game.world, game.world.slices
     tree.special[BACKDROP_SPRITE].visible = world.general[General.BACKDROP] > 0
     # Among walkers that are level with each other, the leader is in front, then the other heroes.
@@ -177,19 +177,19 @@ def _special(
     return tree.special[code]
 
 
-def _lay_out_map(game: Game) -> None:
+def _lay_out_map(game: Engine) -> None:
     map, tree = game.world.map, game.world.slices
     map_root = tree.special[MAP_ROOT]
     tree.poses.clear()
     map_root.width, map_root.height = map.width * TILE, map.height * TILE
     codes = [FIRST_MAP_LAYER - index for index in range(len(map.layers))] + [OVERHEAD, MAP_OVERLAY]
-    codes.insert(clamp(map.settings[Setting.LAYERS_UNDER_WALKERS], 1, len(map.layers)), WALKERS)
+    codes.insert(clamp(map.settings[MapSetting.LAYERS_UNDER_WALKERS], 1, len(map.layers)), WALKERS)
     for code in codes:
         is_tiles = code not in (WALKERS, MAP_OVERLAY)
         slice = _special(tree, MAP_LAYER if is_tiles else CONTAINER, code, MAP_ROOT, not is_tiles)
         slice.width, slice.height = map_root.width, map_root.height
         slice.attach(map_root)
-    order = map.settings[Setting.WALKER_ORDER]
+    order = map.settings[MapSetting.WALKER_ORDER]
     # Drawing order is not kept up, since sorting every tick would cost more than it could show.
     tree.special[WALKERS]["autosort"] = motion.BY_Y * (order == _TOGETHER)
     for code in (HEROES, NPCS) if order == _NPCS_ON_TOP else (NPCS, HEROES):
@@ -201,7 +201,7 @@ def _lay_out_map(game: Game) -> None:
         tree.special[HEROES]["autosort"] = motion.BY_Y
 
 
-def _follow_world(game: Game, only_newcomers: bool = False) -> None:
+def _follow_world(game: Engine, only_newcomers: bool = False) -> None:
     world, tree = game.world, game.world.slices
     present: dict[int, _Look] = {}
     ranks = iter(world.heroes.ranks)
@@ -212,7 +212,7 @@ def _follow_world(game: Game, only_newcomers: bool = False) -> None:
     present |= {~slot: _look_of(world, npc) for slot, npc in world.map.npcs.items() if npc.visible}
     for key in tree.walkabouts.keys() - present.keys():
         tree.free(tree.walkabouts.pop(key))
-    footing = world.map.settings[Setting.FOOT_OFFSET]
+    footing = world.map.settings[MapSetting.FOOT_OFFSET]
     if world.map.wraps:
         # Where a walker's slice goes then depends on the camera too.
         tree.poses.clear()
@@ -249,7 +249,9 @@ def _new_walkabout(tree: SliceTree) -> Slice:
     return holder
 
 
-def _follow_walker(game: Game, key: int, walker: Walker | None, picture: int, palette: int) -> None:
+def _follow_walker(
+    game: Engine, key: int, walker: Walker | None, picture: int, palette: int
+) -> None:
     world, tree = game.world, game.world.slices
     holder = tree.walkabouts[key]
     layer = tree.special.get(HEROES if key > 0 else NPCS) or tree.special[WALKERS]
@@ -271,7 +273,7 @@ def _follow_walker(game: Game, key: int, walker: Walker | None, picture: int, pa
         holder.x, holder.y = (
             _nearest_copy(world, walker) if world.map.wraps else (walker.x, walker.y)
         )
-        sprite.y = world.map.settings[Setting.FOOT_OFFSET] - walker.z
+        sprite.y = world.map.settings[MapSetting.FOOT_OFFSET] - walker.z
         sprite.traits["frame"] = walker.direction * 2 + frame_of(world, walker)
 
 

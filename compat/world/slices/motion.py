@@ -1,6 +1,6 @@
 """What time does to slices: moving them, and all that drawing changes."""
 
-from compat.arithmetic import wrap
+from compat.base.arithmetic import wrap
 from compat.data.slices import SELECT, TEXT, SliceData
 from compat.world.slices import contents, geometry
 from compat.world.slices.slice import Slice

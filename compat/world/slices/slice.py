@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 from typing import Final
 
 from compat.data.slices import CONTAINER
-from compat.records import field, record
 
 #: The traits that do not start as 0.
 _UNUSUAL: Final = {
@@ -26,7 +26,7 @@ _UNUSUAL: Final = {
 }
 
 
-@record(eq=False)
+@dataclass(slots=True, eq=False, repr=False)
 class Slice:
     kind: int = CONTAINER
     lookup: int = 0

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass, field, replace
 from typing import Final
 
-from compat.arithmetic import HIGHEST
+from compat.base.arithmetic import HIGHEST
+from compat.base.errors import ScriptError
 from compat.data.slices import CONTAINER, KIND_NAMES, MAP_LAYER, SELECT, SPECIAL
-from compat.errors import ScriptError
-from compat.records import field, record, replace
 from compat.world.slices.slice import Slice
 
 MAX_SLICES: Final = 1_000_000
@@ -18,7 +18,7 @@ FIRST_HANDLE: Final = 0x6020_0001
 _SERIAL: Final = (1 << 21) - 1
 
 
-@record()
+@dataclass(slots=True)
 class SliceTree:
     #: The engine's own slices, by lookup code. Those of the map are made when first asked for.
     special: dict[int, Slice] = field(default_factory=dict)

@@ -1,0 +1,1 @@
+"""What every layer needs: the engine's arithmetic, its errors, and text."""

@@ -1,0 +1,115 @@
+"""One compile of all that a machine has loaded."""
+
+from collections import ChainMap
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from compat.base.text import FileError, fold, read_text
+from compat.commands.declare import Declaration
+from compat.commands.table import commands
+from compat.core.core import Core
+from hspeak.api import placing
+from hspeak.api.errors import CompileError, LoadError, from_diagnostic, unknown
+from hspeak.api.sources import Loaded
+from hspeak.language.compiler.declarations import indexed_name
+from hspeak.language.compiler.program import Library, Program, Settings, Sources, compile_program
+from hspeak.language.compiler.symbols import Command, Constant, Effect, Global, Script
+from hspeak.language.library import PRELUDE, standard_library
+from hspeak.language.syntax.files import LocalFiles
+from hspeak.language.syntax.source import Source
+from hspeak.targets.python.image import Image
+from hspeak.targets.python.linker import Linker
+from hspeak.targets.python.thread import CompiledThread
+
+_BARE_MODULES = tuple(f"compat.commands.{name}" for name in ("basics", "threads", "strings"))
+_BARE_CONSTANTS = {"false": 0, "true": 1, "off": 0, "on": 1, "none": 0, "autonumber": -1}
+
+
+class Pins(NamedTuple):
+    """What must stay as it was from one build to the next, for running scripts' sake."""
+
+    #: Each script's id, by its parent's id and its name.
+    ids: Mapping[tuple[int, bytes], int]
+    #: The order of each placed script's variables.
+    layouts: Mapping[str, Sequence[str]]
+
+
+def spaced(name: str) -> str:
+    """A name's key, if its underscores stand for spaces."""
+    return fold(name.replace("_", " "))
+
+
+def bare_library() -> Library:
+    """The language, and the commands that need no world."""
+    table, path = commands(), PRELUDE / "language.hss"
+    symbols: list[Any] = [Constant(name, value) for name, value in _BARE_CONSTANTS.items()]
+    for symbol in standard_library().symbols:
+        function = table[symbol.id].function if isinstance(symbol, Command) else None
+        if function and function.__module__ in _BARE_MODULES:
+            symbols.append(symbol)
+    source = Source(str(path), read_text(path), library=True)
+    return Library(Sources([source], LocalFiles(path)), symbols)
+
+
+def compile_loaded(
+    loaded: Sequence[Loaded], library: Library, pins: Pins, wide_text: bool
+) -> Program:
+    try:
+        texts = [each.source() for each in loaded]
+    except FileError as error:
+        raise LoadError("unreadable", str(error)) from None
+    sources = Sources(texts, LocalFiles(Path()), {each.name: each for each in loaded})
+    program = compile_program(sources, library, Settings(wide_text=wide_text, earlier_ids=pins.ids))
+    if not program.ok:
+        raise CompileError([from_diagnostic(each) for each in program.diagnostics])
+    return program
+
+
+class Build:
+    def __init__(
+        self, program: Program, pins: Pins, declarations: dict[int, Declaration], core: Core
+    ) -> None:
+        self.program = program
+        ids = {
+            (each.parent.id if each.parent else 0, indexed_name(each)): each.id
+            for each in program.scripts
+        }
+        for script in program.scripts:
+            # A reload can make any script wait, so every caller has to be ready for that.
+            script.effect = Effect.WAITS
+        self.plans = placing.prepare(program, pins.layouts)
+        layouts = {
+            name: tuple(fold(each.spelling) for each in plan.script.layout or ())
+            for name, plan in self.plans.items()
+        }
+        self.pins = Pins({**pins.ids, **ids}, {**pins.layouts, **layouts})
+        table: Any = commands()
+        self.linker = Linker(Image(program, ChainMap(declarations, table)), core)
+        units = (routine.unit for routine in self.linker.image.routines)
+        self._numbers = {unit.script: unit.number for unit in units if not unit.block}
+        self._scripts = {fold(each.spelling): each for each in program.scripts if not each.parent}
+        named = {name: each for name, each in program.scope.items() if isinstance(each, Global)}
+        self.global_ids = {name: each.id for name, each in named.items()}
+        self.global_spellings = {name: each.spelling for name, each in named.items()}
+
+    @property
+    def own_scripts(self) -> list[Script]:
+        """Those that are not the standard library's."""
+        return [it for it in self._scripts.values() if not (it.span and it.span.source.library)]
+
+    def script(self, name: str) -> Script:
+        if found := self._scripts.get(fold(name)) or self._scripts.get(spaced(name)):
+            return found
+        raise unknown("script", name, (each.spelling for each in self._scripts.values()))
+
+    def handler_thread(self, handler: Script, arguments: Sequence[Any]) -> CompiledThread:
+        """`arguments` start with the instance's variables, if it has any."""
+        assert handler.parent is not None
+        routine = self.linker.routine(self._numbers[handler])
+        given = len(arguments) - bool(handler.parent.layout)
+        arguments = [*arguments, *(each or 0 for each in (handler.defaults or [])[given:])]
+        origin = routine.image.origin._replace(
+            name=f"{handler.parent.spelling}: {handler.spelling}"
+        )
+        return CompiledThread(routine.first_frame(routine.fitted(arguments)), origin)

@@ -1,0 +1,59 @@
+"""The host's time, and the commands that wait for it."""
+
+from dataclasses import dataclass
+
+from scheduler.core import Scheduler
+from scheduler.waits import Condition, Wait
+
+#: Time is counted in whole units, so that adding it up loses nothing.
+UNITS_IN_A_SECOND = 10**12
+# Sixty sixtieths of a second must make a second, although a float cannot hold a sixtieth.
+SLACK = UNITS_IN_A_SECOND // 1_000_000
+
+
+def in_units(seconds: float) -> int:
+    return round(seconds * UNITS_IN_A_SECOND)
+
+
+class Clock:
+    def __init__(self, scheduler: Scheduler) -> None:
+        self._scheduler = scheduler
+        self.now = 0
+        #: What this tick has added.
+        self._step = 0
+        #: How late each thread woke that has woken in this tick. Its next wait makes that up.
+        self._late: dict[object, int] = {}
+
+    def wait_seconds(self, seconds: float = 1) -> Wait | None:
+        if seconds <= 0:
+            return None
+        return Countdown(self, in_units(seconds) - self._late.pop(self._scheduler.current, 0))
+
+    def wait_milliseconds(self, milliseconds: float = 1) -> Wait | None:
+        return self.wait_seconds(milliseconds / 1000)
+
+    def advance(self, seconds: float) -> None:
+        self._step = in_units(seconds)
+        self.now += self._step
+        self._late.clear()
+
+    def count_down(self, left: int) -> int:
+        left -= self._step
+        if left <= SLACK:
+            self._late[self._scheduler.current] = -left
+        return left
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Countdown(Condition):
+    """It counts only in its thread's turns, so it stands still while that is paused."""
+
+    clock: Clock
+    left: int
+
+    def poll(self) -> int | None:
+        self.left = self.clock.count_down(self.left)
+        return 0 if self.left <= SLACK else None
+
+    def describe(self) -> str:
+        return f"{self.left / UNITS_IN_A_SECOND:.3g} more seconds"

@@ -1,0 +1,69 @@
+"""Tells the host what chosen scripts and instances are doing."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from compat.base.text import fold
+from compat.core.faults import calls_of
+from compat.core.scripts import ScriptThread, authors_place
+from scheduler.observer import Ending, Observer
+from scheduler.thread import Thread
+from scheduler.waits import Condition, Sleep, Wait
+
+if TYPE_CHECKING:
+    from hspeak.api.state import State
+
+_ENDINGS = {Ending.FINISHED: "ends", Ending.FAILED: "fails"}
+
+
+class Follower(Observer):
+    """It observes only while it has something to follow, since that slows every turn."""
+
+    watches_turns = True
+
+    def __init__(self, state: State) -> None:
+        self._state = state
+        #: Scripts' folded names, and the numbers of threads and instances.
+        self._targets: set[str | int] = set()
+        self._followed: set[Thread] = set()
+
+    def follow(self, target: str | int, on: bool) -> None:
+        scheduler, was_observing = self._state.core.scheduler, bool(self._targets)
+        (self._targets.add if on else self._targets.discard)(target)
+        self._followed.clear()
+        if was_observing != bool(self._targets):
+            (scheduler.stop_observing if was_observing else scheduler.observe)(self)
+
+    def started(self, thread: Thread) -> None:
+        self._tell(thread, "starts")
+
+    def waiting(self, thread: Thread, wait: Wait) -> None:
+        what = wait.describe() if isinstance(wait, Condition) else "other scripts"
+        what = f"{wait.turns} tick{'s' * (wait.turns != 1)}" if isinstance(wait, Sleep) else what
+        self._tell(thread, f"waits for {what}", placed=True)
+
+    def paused(self, thread: Thread) -> None:
+        self._tell(thread, "is paused")
+
+    def resumed(self, thread: Thread) -> None:
+        self._tell(thread, "is resumed")
+
+    def ended(self, thread: Thread, how: Ending) -> None:
+        self._tell(thread, _ENDINGS.get(how, "is killed"))
+        self._followed.discard(thread)
+
+    def _tell(self, thread: Thread, text: str, placed: bool = False) -> None:
+        errand = self._state.instances.errands.get(thread)
+        keys = {
+            thread.handle,
+            *((errand.placed.handle, fold(errand.placed.script)) if errand else ()),
+        }
+        if isinstance(thread, ScriptThread):
+            keys.add(fold(thread.origin.name))
+        if keys & self._targets or not self._followed.isdisjoint((thread, thread.parent)):
+            self._followed.add(thread)
+            place = authors_place(calls_of(thread)) if placed else None
+            at = f", at {place}" if place else ""
+            line = f"tick {self._state.core.ticks}: {thread} {text}{at}"
+            self._state.tell_host(self._state.on_trace, line)

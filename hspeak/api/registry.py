@@ -1,0 +1,120 @@
+"""All that a host adds to the language: commands, constants and globals."""
+
+from __future__ import annotations
+
+import inspect
+import re
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from compat.base.text import fold
+from compat.commands.declare import Declaration, Support
+from hspeak.api.errors import UsageError
+from hspeak.api.signatures import Raw, Signature
+from hspeak.api.waiting import WaitCommand, Waiter
+from hspeak.language.compiler.symbols import (
+    Constant,
+    Effect,
+    Global,
+    HostCommand,
+    Symbol,
+    language_scope,
+)
+from scheduler.waits import Wait
+
+if TYPE_CHECKING:
+    from hspeak.api.state import State
+
+_FIRST_ID = 20_000
+#: In loop passes. Without it, a loop that lacks a `wait` would freeze the game for many seconds.
+_CALL_COST = 10
+_NAME = re.compile(r"[^\W\d][\w :'?]*")
+
+
+class Registry:
+    def __init__(self, state: State) -> None:
+        self._state = state
+        self.declarations: dict[int, Declaration] = {}
+        self.waiters: dict[str, Waiter] = {}
+        #: A compile can change its symbols, so each gets new ones.
+        self._makers: dict[str, Callable[[], Symbol]] = {}
+        self._hosts: set[str] = set()
+
+    def symbols(self) -> list[Symbol]:
+        return [make() for make in self._makers.values()]
+
+    def add_library(self, library: object, *, ours: bool = False) -> None:
+        """It adds all of them or none."""
+        tables: list[Any] = [self.declarations, self.waiters, self._makers, self._hosts]
+        before = [table.copy() for table in tables]
+        try:
+            for name in dir(library):
+                if name[0] != "_" and _is_command(inspect.getattr_static(library, name, None)):
+                    self.add_command(getattr(library, name), name.replace("_", " "), ours=ours)
+        except UsageError:
+            for table, contents in zip(tables, before, strict=True):
+                table.clear()
+                table.update(contents)
+            raise
+
+    def add_command(
+        self, function: Callable[..., Any], name: str | None = None, *, ours: bool = False
+    ) -> None:
+        """Our own leave their names free for a host or a script to take."""
+        if isinstance(function, str):
+            raise UsageError("bad-signature", f"to name a command, write `name={function!r}`")
+        spelling = name or getattr(function, "__name__", "").strip("_").replace("_", " ")
+        if not spelling:
+            raise UsageError("bad-name", f"{function!r:.60} has no name, so give it one")
+        state = self._state
+        waiter = Waiter(spelling, function, state) if isinstance(function, WaitCommand) else None
+        signature = waiter.signature if waiter else Signature(function, state)
+        needed = [key for key, each in signature.keywords.items() if each.default is each.empty]
+        if set(needed) - ({"state"} if waiter else set()):
+            problem = "cannot need keyword arguments, since a script cannot give any"
+            raise UsageError("bad-signature", f"`{spelling}` {problem}")
+        if _suspends(waiter.test if waiter else function):
+            problem = "cannot be async or a generator: one that takes time is a wait command"
+            raise UsageError("bad-signature", f"`{spelling}` {problem}")
+        id = _FIRST_ID + len(self.declarations)
+        fixed = spelling, id, None, signature.required, signature.literals
+        self._claim(spelling, lambda: HostCommand(*fixed, effect=Effect.WAITS, soft=ours), ours)
+
+        def call(_core: object, *arguments: Raw) -> int | Wait:
+            state.core.scheduler.budget.charge(_CALL_COST)
+            if waiter:
+                return waiter.begin(*arguments)
+            result = function(*signature.convert(arguments))
+            return result if ours and isinstance(result, Wait) else state.number_for(result)
+
+        self.declarations[id] = Declaration(
+            id, (spelling,), None, Support.MODELLED, call, True, True
+        )
+        if waiter:
+            self.waiters[fold(spelling)] = waiter
+
+    def add_constant(self, name: str, value: int) -> None:
+        self._claim(name, lambda: Constant(name, value))
+
+    def add_global(self, name: str, id: int) -> None:
+        self._claim(name, lambda: Global(name, id))
+
+    def _claim(self, name: str, make: Callable[[], Symbol], ours: bool = False) -> None:
+        key = fold(name)
+        if not _NAME.fullmatch(name) or language_scope().find(key) or key in ("begin", "end"):
+            raise UsageError("bad-name", f"`{name}` cannot be a name in a script")
+        if key in self._hosts:
+            raise UsageError("name-taken", f"`{name}` has been declared already")
+        self._makers[key] = make
+        if not ours:
+            self._hosts.add(key)
+
+
+def _suspends(function: object) -> bool:
+    tests = inspect.iscoroutinefunction, inspect.isgeneratorfunction, inspect.isasyncgenfunction
+    return any(test(function) for test in tests)
+
+
+def _is_command(member: object) -> bool:
+    is_function = inspect.isfunction(member) or inspect.isbuiltin(member)
+    return is_function or isinstance(member, WaitCommand | staticmethod | classmethod)

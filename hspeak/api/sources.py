@@ -1,0 +1,131 @@
+"""The sources that a machine has loaded. Each file is read once, until it is seen to change."""
+
+import os
+from pathlib import Path
+
+from compat.base.text import FileError, decode
+from hspeak.language.syntax.files import Files, LocalFiles
+from hspeak.language.syntax.source import Source
+from hspeak.play.project import is_url
+
+
+class _Local(LocalFiles):
+    """Relative names keep their meaning when the host changes its current directory."""
+
+    def __init__(self, main: Path, folder: Path = Path()) -> None:
+        super().__init__(main)
+        self._here = Path.cwd()
+        self._is_relative = not main.is_absolute()
+        self._folders = list(dict.fromkeys([self._here / main.parent, self._here / folder]))
+
+    def find(self, name: str) -> str:
+        location = super().find(name)
+        return location.removeprefix(f"{self._here}{os.sep}") if self._is_relative else location
+
+    def path_to(self, location: str) -> str:
+        return str(self._here / location)
+
+    def identity(self, location: str) -> str:
+        return super().identity(self.path_to(location))
+
+    def read(self, location: str) -> str:
+        return super().read(self.path_to(location))
+
+
+class _Confined(_Local):
+    """Includes must lie inside one folder, wherever links or `..` lead."""
+
+    def __init__(self, main: Path, folder: Path) -> None:
+        super().__init__(main, folder)
+        self._folder = folder.resolve()
+
+    def find(self, name: str) -> str:
+        # One message for both, so that a script cannot learn what there is outside.
+        try:
+            location = super().find(name)
+            if Path(self.path_to(location)).resolve().is_relative_to(self._folder):
+                return location
+        except FileError:
+            pass
+        raise FileError(f"cannot find {name} inside the folder that includes must be in")
+
+
+class Loaded:
+    """One source and its includes. It is never changed: `refreshed` gives another."""
+
+    def __init__(self, name: str, files: Files, text: str | None = None) -> None:
+        self.name = name
+        #: Whether it has a change that could not be compiled.
+        self.is_stale = False
+        self._files = files
+        self._given = text
+        self._texts: dict[str, str] = {}
+        self._stamps: dict[str, object] = {}
+        self._missing: set[str] = set()
+
+    def source(self) -> Source:
+        return Source(self.name, self.read(self.name) if self._given is None else self._given)
+
+    def has_changed(self) -> bool:
+        edited = any(_stamp(path) != stamp for path, stamp in self._stamps.items())
+        return edited or any(map(self._has_appeared, self._missing))
+
+    def _has_appeared(self, name: str) -> bool:
+        try:
+            return bool(self._files.find(name))
+        except FileError:
+            return False
+
+    def refreshed(self, text: str | None = None) -> "Loaded":
+        return Loaded(
+            self.name, self._files, self._given if text is None else tidy(text, self.name)
+        )
+
+    def overlook(self, failed: "Loaded") -> None:
+        """Count what a failed reload read as seen, so that it is not tried in every frame."""
+        self.is_stale, self._missing = True, failed._missing
+        self._stamps = {path: _stamp(path) for path in self._stamps} | failed._stamps
+
+    def find(self, name: str) -> str:
+        try:
+            return self._files.find(name)
+        except FileError:
+            self._missing.add(name)
+            raise
+
+    def identity(self, location: str) -> str:
+        return self._files.identity(location)
+
+    def read(self, location: str) -> str:
+        if location not in self._texts:
+            if isinstance(self._files, _Local):
+                path = self._files.path_to(location)
+                self._stamps[path] = _stamp(path)
+            self._texts[location] = self._files.read(location)
+        return self._texts[location]
+
+
+def open_source(name: str, text: str | None, folder: Path | None) -> Loaded:
+    """With no `text`, `name` is a path or a URL."""
+    files: Files
+    if text is None and is_url(name):
+        from hspeak.language.syntax.web import WebFiles
+
+        files = WebFiles(name)
+    elif folder:
+        files = _Confined(Path(name) if text is None else folder / "-", folder)
+    else:
+        files = _Local(Path(name))
+    return Loaded(name, files, None if text is None else tidy(text, name))
+
+
+def tidy(text: str, name: str) -> str:
+    return decode(text.encode(errors="replace"), name)
+
+
+def _stamp(path: str) -> object:
+    try:
+        status = os.stat(path)  # noqa: PTH116 (this may be polled in every frame)
+    except (OSError, ValueError):
+        return None
+    return status.st_mtime_ns, status.st_size

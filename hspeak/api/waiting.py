@@ -1,0 +1,128 @@
+"""Commands that make a script wait."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from copy import copy
+from dataclasses import dataclass
+from functools import update_wrapper
+from typing import TYPE_CHECKING, Any, TypeVar
+from weakref import WeakKeyDictionary
+
+from compat.base.errors import ScriptError
+from hspeak.api.signatures import Raw, Signature
+from scheduler.waits import Condition
+
+if TYPE_CHECKING:
+    from hspeak.api.state import State
+
+Step = TypeVar("Step", bound=Callable[..., Any])
+
+
+@dataclass(frozen=True)
+class Done:
+    """Ends a wait, and gives the script a result."""
+
+    result: object = 0
+
+
+class WaitCommand:
+    """A function that is called in each later tick, until it returns something true.
+
+    It and its other steps take the script's arguments, and can take a keyword-only `state`: a dict
+    that lasts for one wait, and is saved with it.
+    """
+
+    def __init__(self, test: Callable[..., object]) -> None:
+        update_wrapper(self, test)
+        self._steps: dict[str, Callable[..., object]] = {"test": test}
+
+    def on_start(self, step: Step) -> Step:
+        """Called when the script calls the command. If it returns `Done`, there is no wait."""
+        self._steps["start"] = step
+        return step
+
+    def on_kill(self, step: Step) -> Step:
+        """Called if the script is ended while it waits."""
+        self._steps["kill"] = step
+        return step
+
+    def __call__(self, *arguments: Any, **keywords: Any) -> Any:
+        return self._steps["test"](*arguments, **keywords)
+
+    def __get__(self, library: object, owner: type | None = None) -> WaitCommand:
+        """As a method of a library, each step is a method too."""
+        bound = copy(self)
+        if library is not None:
+            bound._steps = {name: step.__get__(library) for name, step in self._steps.items()}
+        return bound
+
+
+class Waiter:
+    """A wait command, as one machine has it."""
+
+    def __init__(self, name: str, command: WaitCommand, state: State) -> None:
+        self.name = name
+        self.state = state
+        self.test = command._steps["test"]
+        self.signature = Signature(self.test, state)
+        self._steps = command._steps
+        self._takes_state: dict[str, bool] = {}
+        self._given: WeakKeyDictionary[HostWait, list[Any]] = WeakKeyDictionary()
+
+    def begin(self, *arguments: Raw) -> int | HostWait:
+        wait = HostWait(self, self.signature.settle(arguments), {})
+        outcome = self.run("start", wait)
+        if isinstance(outcome, Done):
+            return self.state.number_for(outcome.result)
+        if not self.state.core.thread.alive:
+            wait.abandon()
+        return wait
+
+    def run(self, name: str, wait: HostWait) -> object:
+        # The host may release an object and then kill the script that was waiting on it.
+        if name != "kill" or wait not in self._given:
+            self._given[wait] = self.signature.with_defaults(self.signature.convert(wait.arguments))
+        arguments, step = self._given[wait], self._steps.get(name)
+        if step is None:
+            return None
+        if name not in self._takes_state:
+            self._takes_state[name] = "state" in Signature(step, self.state).keywords
+        return step(*arguments, state=wait.data) if self._takes_state[name] else step(*arguments)
+
+
+class _Referable(Condition):
+    __slots__ = ("__weakref__",)
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class HostWait(_Referable):
+    waiter: Waiter
+    arguments: tuple[Raw, ...]
+    data: dict[str, Any]
+
+    def poll(self) -> int | None:
+        state = self.waiter.state
+        try:
+            outcome = self.waiter.run("test", self)
+        except ScriptError as error:
+            state.core.complain(str(error))
+            return error.result
+        if isinstance(outcome, Done):
+            return state.number_for(outcome.result)
+        return 0 if outcome else None
+
+    def abandon(self) -> None:
+        state = self.waiter.state
+        try:
+            if not state.restoring:
+                self.waiter.run("kill", self)
+        except ScriptError:
+            # What it was waiting on has gone too, so there is nothing to tell.
+            pass
+        except Exception as error:
+            message = f"on a kill, `{self.waiter.name}` raised {type(error).__name__}: {error}"
+            state.core.faults.report("command-raised", message, [], cause=error)
+
+    def describe(self) -> str:
+        return f"`{self.waiter.name}`"

@@ -1,0 +1,1 @@
+"""HamsterSpeak itself: its syntax, its names, the standard library and the diagnostics."""

@@ -1,0 +1,59 @@
+"""Works out which scripts can stop, and which variables are shared."""
+
+from collections import defaultdict
+
+from hspeak.language.compiler import tree
+from hspeak.language.compiler.recipes import Recipe
+from hspeak.language.compiler.symbols import Effect, Local, Script
+
+
+def analyse(scripts: list[Script]) -> dict[Script, list[tree.NewScript]]:
+    """Set `Script.effect` and `Local.shared`. Return the `new script` blocks of each script."""
+    callers: defaultdict[Script, list[Script]] = defaultdict(list)
+    blocks: defaultdict[Script, list[tree.NewScript]] = defaultdict(list)
+    for script in scripts:
+        if script.built is None and isinstance(script.recipe, Recipe):
+            for callee in script.recipe.callees():
+                if isinstance(callee, Script):
+                    callers[callee].append(script)
+                script.effect = max(script.effect, callee.effect)
+            continue
+        for node in tree.walk(script.body):
+            if isinstance(node, tree.Call):
+                if isinstance(node.target, Script):
+                    callers[node.target].append(script)
+                script.effect = max(script.effect, node.target.effect)
+            elif isinstance(node, tree.NewScript):
+                script.effect = max(script.effect, Effect.STOPS)
+                blocks[script].append(node)
+            elif script.parent and isinstance(variable := tree.variable_of(node), Local):
+                variable.shared |= variable.script is not script
+    for found in blocks.values():
+        _share_with_blocks(found)
+    pending = [script for script in scripts if script.effect]
+    while pending:
+        callee = pending.pop()
+        for caller in callers[callee]:
+            if caller.effect < callee.effect:
+                caller.effect = callee.effect
+                pending.append(caller)
+    return dict(blocks)
+
+
+def blocks_of(script: Script) -> list[tree.NewScript]:
+    """Its `new script` blocks, in the order that `analyse` gives them."""
+    blocks = [node for node in tree.walk(script.body) if isinstance(node, tree.NewScript)]
+    _share_with_blocks(blocks)
+    return blocks
+
+
+def _share_with_blocks(blocks: list[tree.NewScript]) -> None:
+    """Mark what the blocks reach, and add the blocks inside them to the list."""
+    for block in blocks:
+        if block.prepared_call:
+            continue
+        for node in tree.walk(block.body):
+            if isinstance(node, tree.NewScript):
+                blocks.append(node)
+            elif isinstance(variable := tree.variable_of(node), Local):
+                variable.shared = True

@@ -1,0 +1,120 @@
+"""Warns of a `new script` block that reads a loop's counter after the loop has moved on."""
+
+from collections.abc import Iterator, Sequence
+
+from compat.base.text import fold
+from hspeak.language.compiler import tree
+from hspeak.language.compiler.symbols import Effect, Local, Op, Script, Variable
+from hspeak.language.syntax.diagnostics import Report, quoted
+from hspeak.language.syntax.source import Span
+
+_JOINS = ("waitforscript", "waitforchildscripts")
+
+
+def check_late_counters(script: Script, blocks: list[tree.NewScript], report: Report) -> None:
+    reported: set[tuple[tree.NewScript, Variable]] = set()
+    threads = [script.body, *(block.body for block in blocks if not block.prepared_call)]
+    for loop in (node for body in threads for node in tree.walk(body)):
+        if not isinstance(loop, (tree.For, tree.While)):
+            continue
+        started = [node for node in tree.walk(loop.body) if isinstance(node, tree.NewScript)]
+        counters = _counters(loop) if started and not _awaits_them(loop) else set()
+        counters |= _copies([*loop.body, *(node for it in started for node in it.body)], counters)
+        for block in started if counters else ():
+            for counter, span in _LateReads(block, counters).found.items():
+                if (block, counter) not in reported:
+                    reported.add((block, counter))
+                    _warn(counter, span, loop, report)
+
+
+def _warn(counter: Variable, span: Span, loop: tree.Node, report: Report) -> None:
+    name = counter.spelling
+    message = (
+        f"{quoted(name)} is read after a wait, when the loop on line {loop.span.line} has moved on"
+    )
+    hint = f"give each script its own copy, as an argument: `new script(my script({name}))`"
+    report.warn("late-counter", span, message, hint)
+
+
+def _counters(loop: tree.For | tree.While) -> set[Variable]:
+    """A `while` loop's counters are the locals that it both tests and changes."""
+    if isinstance(loop, tree.For):
+        return {loop.counter}
+    tested = {tree.variable_of(node) for node in tree.walk([loop.condition])}
+    changed = {node.variable for node in tree.walk([loop]) if isinstance(node, tree.Assign)}
+    return {variable for variable in changed if variable in tested and isinstance(variable, Local)}
+
+
+def _copies(body: list[tree.Node], counters: set[Variable]) -> set[Variable]:
+    """A block has no variables of its own, so a copy moves on just as its counter does."""
+    return {
+        node.variable
+        for node in tree.walk(body if counters else [])
+        if isinstance(node, tree.Assign)
+        and node.op is Op.SET_VARIABLE
+        and tree.variable_of(node.value) in counters
+    }
+
+
+def _awaits_them(loop: tree.For | tree.While) -> bool:
+    """Whether each pass ends by waiting for scripts."""
+    last = loop.body[-1]
+    return isinstance(last, tree.Call) and fold(last.target.spelling) in _JOINS
+
+
+class _LateReads:
+    """Follows a block in the order that it runs, noting the first late read of each counter."""
+
+    def __init__(self, block: tree.NewScript, counters: set[Variable]) -> None:
+        self._counters = counters
+        self._followed: set[tuple[Script, bool]] = set()
+        self.found: dict[Variable, Span] = {}
+        self._start(block, waited=False)
+
+    def _start(self, block: tree.NewScript, waited: bool) -> None:
+        if call := block.prepared_call:
+            self._visit_all(call.arguments, waited)
+            self._enter(call, waited or block.paused)
+        else:
+            self._visit_all(block.body, waited or block.paused)
+
+    def _visit_all(self, nodes: Sequence[tree.Node], waited: bool) -> bool:
+        for node in nodes:
+            waited = self._visit(node, waited)
+        return waited
+
+    def _visit(self, node: tree.Node, waited: bool) -> bool:
+        """Return whether there may have been a wait by the time `node` is done."""
+        match node:
+            case tree.Read() if waited and node.variable in self._counters:
+                self.found.setdefault(node.variable, node.span)
+            case tree.NewScript():
+                self._start(node, waited)
+                return waited
+            case tree.Call():
+                return self._enter(node, self._visit_all(node.arguments, waited))
+            case tree.If():
+                waited = self._visit(node.condition, waited)
+                return self._visit_all(node.then, waited) | self._visit_all(node.otherwise, waited)
+            case tree.Switch():
+                waited = self._visit(node.subject, waited)
+                outcomes = [self._visit(case, waited) for case in node.cases]
+                return any(outcomes)
+            case tree.For():
+                waited = self._visit_all((node.first, node.last, node.step), waited)
+                return self._visit_all(node.body, waited or any(_waits(node.body)))
+            case tree.While():
+                waited = waited or any(_waits([node]))
+        return self._visit_all(tree.children(node), waited)
+
+    def _enter(self, call: tree.Call, waited: bool) -> bool:
+        target = call.target
+        if isinstance(target, Script) and target.parent and (target, waited) not in self._followed:
+            self._followed.add((target, waited))
+            self._visit_all(target.body, waited)
+        return waited or target.effect is Effect.WAITS
+
+
+def _waits(block: Sequence[tree.Node]) -> Iterator[bool]:
+    calls = (node for node in tree.walk(block) if isinstance(node, tree.Call))
+    return (call.target.effect is Effect.WAITS for call in calls)

@@ -1,0 +1,288 @@
+"""What names stand for."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from enum import Enum, IntEnum
+from typing import TYPE_CHECKING
+
+from compat.base.text import fold
+from hspeak.language.syntax.source import Span
+
+if TYPE_CHECKING:
+    from hspeak.language.compiler.tree import Block
+
+
+class Op(IntEnum):
+    """The math functions, numbered as in compiled games."""
+
+    RANDOM = 0
+    EXPONENT = 1
+    MODULUS = 2
+    DIVIDE = 3
+    MULTIPLY = 4
+    SUBTRACT = 5
+    ADD = 6
+    XOR = 7
+    OR = 8
+    AND = 9
+    EQUAL = 10
+    NOT_EQUAL = 11
+    LESS_THAN = 12
+    GREATER_THAN = 13
+    LESS_THAN_OR_EQUAL_TO = 14
+    GREATER_THAN_OR_EQUAL_TO = 15
+    SET_VARIABLE = 16
+    INCREMENT = 17
+    DECREMENT = 18
+    NOT = 19
+    LOG_AND = 20
+    LOG_OR = 21
+    LOG_XOR = 22
+    ABS = 23
+    SIGN = 24
+    SQRT = 25
+
+
+UNARY = frozenset({Op.NOT, Op.ABS, Op.SIGN, Op.SQRT})
+ASSIGNMENTS = frozenset({Op.SET_VARIABLE, Op.INCREMENT, Op.DECREMENT})
+COMPARISONS = frozenset(Op(number) for number in range(Op.EQUAL, Op.SET_VARIABLE))
+OPPOSITES: dict[int, Op] = {
+    Op.EQUAL: Op.NOT_EQUAL,
+    Op.NOT_EQUAL: Op.EQUAL,
+    Op.LESS_THAN: Op.GREATER_THAN_OR_EQUAL_TO,
+    Op.GREATER_THAN: Op.LESS_THAN_OR_EQUAL_TO,
+    Op.LESS_THAN_OR_EQUAL_TO: Op.GREATER_THAN,
+    Op.GREATER_THAN_OR_EQUAL_TO: Op.LESS_THAN,
+}
+
+
+class Word(Enum):
+    """The words that the compiler itself knows."""
+
+    DO = "do"
+    IF = "if"
+    THEN = "then"
+    ELSE = "else"
+    ELSE_IF = "elseif"
+    FOR = "for"
+    WHILE = "while"
+    SWITCH = "switch"
+    CASE = "case"
+    BREAK = "break"
+    CONTINUE = "continue"
+    RETURN = "return"
+    EXIT = "exit"
+    EXIT_SCRIPT = "exit script"
+    EXIT_RETURNING = "exit returning"
+    VARIABLE = "variable"
+    SUBSCRIPT = "subscript"
+    ASSERT = "assert"
+    TRACE_VALUE = "trace value"
+    TRACE_VALUE_OF = "trace value of"
+    SHOW_VALUE_OF = "show value of"
+    NEW_SCRIPT = "new script"
+    NEW_PAUSED_SCRIPT = "new paused script"
+    NEW_SCRIPT_BY_ID = "new script by id"
+    DEFINE_CONSTANT = "define constant"
+    DEFINE_FUNCTION = "define function"
+    DEFINE_OPERATOR = "define operator"
+    DEFINE_SCRIPT = "define script"
+    DEFINE_TRIGGER = "define trigger"
+    DEFINE_ROLE = "define role"
+    GLOBAL_VARIABLE = "global variable"
+    PLOTSCR_VERSION = "plotscr version"
+    OBSOLETE = "@obsolete"
+    CFOR = "cfor"
+    FOREACH = "foreach"
+
+
+STARTS = frozenset({Word.NEW_SCRIPT, Word.NEW_PAUSED_SCRIPT, Word.NEW_SCRIPT_BY_ID})
+#: The words that can stand inside an expression.
+VALUE_WORDS = STARTS | {Word.TRACE_VALUE, Word.TRACE_VALUE_OF, Word.SHOW_VALUE_OF}
+DEFINITIONS = frozenset(
+    {word for word in Word if word.name.startswith("DEFINE")}
+    | {Word.GLOBAL_VARIABLE, Word.PLOTSCR_VERSION}
+)
+
+
+class Effect(IntEnum):
+    """What a call can do to the thread that makes it. Each level includes the one before."""
+
+    NONE = 0
+    #: Hand control to the scheduler: by starting a thread, raising a trigger, pausing or killing.
+    STOPS = 1
+    WAITS = 2
+
+
+@dataclass(slots=True)
+class Obsolete:
+    is_error: bool = False
+    replacement: str | None = None
+    message: str | None = None
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Symbol:
+    spelling: str
+    span: Span | None = field(default=None, kw_only=True)
+    #: Whether a game may take the name for itself without a word from us (rule 4.6).
+    soft: bool = field(default=False, kw_only=True)
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Keyword(Symbol):
+    word: Word
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Role(Symbol):
+    """A word that introduces a script, such as `plotscript`."""
+
+    number: int
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class MathFunction(Symbol):
+    op: Op
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Operator(Symbol):
+    level: int
+    target: str
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Constant(Symbol):
+    value: int
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Global(Symbol):
+    id: int
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Local(Symbol):
+    script: Script
+    #: Whether a subscript or a `new script` block reaches it.
+    shared: bool = False
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Callee(Symbol):
+    id: int
+    #: One for each parameter, None where it is required. None itself takes any arguments.
+    defaults: list[int | None] | None
+    effect: Effect = field(default=Effect.NONE, kw_only=True)
+    obsolete: Obsolete | None = field(default=None, kw_only=True)
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Command(Callee):
+    pass
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class HostCommand(Command):
+    """A Python function. It fills in its own defaults, and can take text and decimals."""
+
+    required: int
+    #: For each parameter, the type of literal that it takes besides whole numbers, if any.
+    literals: list[type | None]
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Script(Callee):
+    trigger: int
+    parent: Script | None
+    #: The parameters, then the declared variables.
+    locals: list[Local] = field(default_factory=list)
+    #: The id in its `define script` entry, if it has one. `autonumber` is -1.
+    declared_id: int | None = None
+    #: What can build its body. The body itself is missing only until it is first asked for.
+    recipe: Callable[[], Block] | None = None
+    built: Block | None = None
+    #: The layout of its shared variables, if that is not just the order of `locals`.
+    layout: list[Local] | None = None
+
+    @property
+    def body(self) -> Block:
+        if self.built is None:
+            self.built = self.recipe() if self.recipe else []
+        return self.built
+
+    @body.setter
+    def body(self, block: Block) -> None:
+        self.built, self.recipe = block, None
+
+    @property
+    def parameters(self) -> list[Local]:
+        return self.locals[: len(self.defaults or ())]
+
+    @property
+    def lineage(self) -> list[Script]:
+        """The top-level script, and each subscript down to this one."""
+        return [*self.parent.lineage, self] if self.parent else [self]
+
+
+Variable = Global | Local
+
+_KINDS: dict[type, str] = {
+    Keyword: "a word of the language",
+    Role: "a word of the language",
+    MathFunction: "a math function",
+    Operator: "an operator",
+    Constant: "a constant",
+    Global: "a global variable",
+    Local: "a variable",
+    Command: "a command",
+    HostCommand: "a command",
+    Script: "a script",
+}
+
+
+def describe(symbol: Symbol) -> str:
+    span = symbol.span
+    where = f" ({span})" if span and not span.source.library else ""
+    return _KINDS[type(symbol)] + where
+
+
+def takes_bracket(symbol: Symbol) -> bool:
+    """Whether a bracket after the name holds its arguments, rather than grouping."""
+    return isinstance(symbol, (Callee, Keyword, MathFunction))
+
+
+class Scope:
+    """Names by folded spelling. Scopes nest: language, library, game, script, subscript."""
+
+    def __init__(self, outer: Scope | None) -> None:
+        self.outer = outer
+        self.names: dict[str, Symbol] = {}
+
+    def find(self, name: str) -> Symbol | None:
+        scope: Scope | None = self
+        while scope is not None:
+            if (symbol := scope.names.get(name)) is not None:
+                return symbol
+            scope = scope.outer
+        return None
+
+    def items(self) -> Iterator[tuple[str, Symbol]]:
+        """Every name, outermost first, so that a dict of them holds what `find` gives."""
+        if self.outer:
+            yield from self.outer.items()
+        yield from self.names.items()
+
+
+def language_scope() -> Scope:
+    scope = Scope(None)
+    for word in Word:
+        soft = word in STARTS or word is Word.DEFINE_ROLE
+        scope.names[fold(word.value)] = Keyword(word.value, word, soft=soft)
+    for op in Op:
+        spelling = op.name.lower().replace("_", " ")
+        scope.names[fold(spelling)] = MathFunction(spelling, op)
+    return scope

@@ -1,0 +1,212 @@
+"""The typed tree of a script's body. Its shapes are those of HSpeak's compiled nodes.
+
+Long chains of operators or `elseif` nest deeply, so walk it with `walk`, or under
+`recursion.unlimited`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from hspeak.language.compiler.symbols import Callee, Op, Variable
+from hspeak.language.syntax.source import Span
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Node:
+    span: Span
+
+
+Block = list[Node]
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Number(Node):
+    value: int
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Id(Node):
+    """`@name`: a number that is never folded."""
+
+    value: int
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Text(Node):
+    value: str
+    #: Whether it can hold any character. The engine's own strings are bytes.
+    wide: bool = False
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Invalid(Node):
+    """Stands in for something that has been reported."""
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Read(Node):
+    variable: Variable
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Math(Node):
+    op: Op
+    operands: list[Node]
+    #: Whether it and its operands can neither fail nor change anything.
+    pure: bool = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.pure = not self.acts and is_pure(self.operands[0]) and is_pure(self.operands[-1])
+
+    @property
+    def acts(self) -> bool:
+        """Whether the operation itself can fail or draw a random number."""
+        if self.op in (Op.DIVIDE, Op.MODULUS):
+            divisor = self.operands[1]
+            return not (isinstance(divisor, Number) and divisor.value > 0)
+        return self.op in (Op.RANDOM, Op.EXPONENT, Op.SQRT)
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Assign(Node):
+    op: Op
+    variable: Variable
+    value: Node
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Call(Node):
+    target: Callee
+    arguments: list[Node]
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class NewScript(Node):
+    body: Block
+    paused: bool
+
+    @property
+    def only_call(self) -> Call | None:
+        return self.body[0] if len(self.body) == 1 and isinstance(self.body[0], Call) else None
+
+    @property
+    def prepared_call(self) -> Call | None:
+        """The block's one call, if the parent evaluates its arguments (rules 3.3 and 3.5)."""
+        call = self.only_call
+        return call if call and (self.paused or all(map(is_pure, call.arguments))) else None
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Do(Node):
+    body: Block
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class If(Node):
+    condition: Node
+    then: Block
+    otherwise: Block
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class While(Node):
+    condition: Node
+    body: Block
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class For(Node):
+    counter: Variable
+    first: Node
+    last: Node
+    step: Node
+    body: Block
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Case(Node):
+    labels: list[Node]
+    body: Block
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Switch(Node):
+    subject: Node
+    #: The last is the default.
+    cases: list[Case]
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Break(Node):
+    levels: Node
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Continue(Node):
+    levels: Node
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Return(Node):
+    """Records the result, and carries on."""
+
+    value: Node
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Exit(Node):
+    value: Node | None
+
+
+def is_pure(node: Node) -> bool:
+    return node.pure if isinstance(node, Math) else isinstance(node, (Number, Read, Id, Text))
+
+
+def children(node: Node) -> Sequence[Node]:
+    """The nodes directly inside `node` that its own thread runs, in the order of the text."""
+    match node:
+        case Number() | Read():
+            return ()
+        case Call():
+            return node.arguments
+        case Math():
+            return node.operands
+        case Assign() | Return():
+            return (node.value,)
+        case If():
+            return (node.condition, *node.then, *node.otherwise)
+        case While():
+            return (node.condition, *node.body)
+        case For():
+            return (node.first, node.last, node.step, *node.body)
+        case Do():
+            return node.body
+        case Switch():
+            return (node.subject, *node.cases)
+        case Case():
+            return (*node.labels, *node.body)
+        case Break() | Continue():
+            return (node.levels,)
+        case Exit() if node.value:
+            return (node.value,)
+        case NewScript() if call := node.prepared_call:
+            return call.arguments
+    return ()
+
+
+def walk(block: Sequence[Node]) -> Iterator[Node]:
+    """Yield every node that the thread running `block` runs itself, parents first."""
+    pending = list(reversed(block))
+    while pending:
+        node = pending.pop()
+        yield node
+        pending += reversed(children(node))
+
+
+def variable_of(node: Node) -> Variable | None:
+    """The variable that `node` itself reads or writes."""
+    if isinstance(node, (Read, Assign)):
+        return node.variable
+    return node.counter if isinstance(node, For) else None

@@ -1,0 +1,148 @@
+"""Reports the names in a script that stand for nothing, once for each mistake."""
+
+import re
+from functools import cached_property
+from itertools import pairwise
+
+from compat.base.text import fold
+from hspeak.language.compiler.hints import Hints
+from hspeak.language.compiler.naming import fault_in_name
+from hspeak.language.compiler.outlines import Outline
+from hspeak.language.compiler.symbols import Constant, Keyword, Symbol, Variable, Word
+from hspeak.language.syntax.diagnostics import Report, quoted
+from hspeak.language.syntax.tokens import Gap, Kind, Token, closer_of, end_of_line, opens_at
+
+_GAME_PREFIX = re.compile(
+    "(?:tag|song|sfx|hero|item|stat|element|slot|map|atk|shop|menu|enemy|sli):"
+)
+#: The editor exports no constants for these.
+_TOML_PREFIXES = ("box:", "npc:")
+_GAME_HINT = (
+    "names like this come from your game: give it with `--game`, or include the .hsi file that"
+    " the editor exports"
+)
+# Stands in `Report.excused` for every name of the game's, and can be no name itself.
+_ALL_GAME_NAMES = "#game"
+_DECLARING = re.compile(r"(?:var|variables?|int|let|dim|local)(?:\s+(.+))?", re.IGNORECASE)
+_ASSIGNING = (":=", "+=", "-=")
+
+
+class UnknownNames:
+    def __init__(self, outline: Outline, report: Report) -> None:
+        self._tokens = outline.tokens
+        self._scope = outline.scope
+        self._report = report
+        self._undeclared: set[str] = set()
+        self._misspelt: dict[tuple[int, str], Symbol | None] = {}
+
+    def report(self, name: Token, index: int) -> Symbol | None:
+        """Return what the rest is best parsed with, if anything."""
+        key = name.line, name.text
+        if self._is_explained(name):
+            self._report.hush(name)
+        elif key not in self._misspelt:
+            self._misspelt[key] = self._explain(name, index)
+        return self._misspelt.get(key)
+
+    def _is_explained(self, name: Token) -> bool:
+        report = self._report
+        if report.is_garbled(name) or name.text in report.excused or name.text in self._undeclared:
+            return True
+        if _ALL_GAME_NAMES in report.excused and _GAME_PREFIX.match(name.text):
+            return True
+        return report.incomplete and not fault_in_name(name.text)
+
+    def _explain(self, name: Token, index: int) -> Symbol | None:
+        code, message = "unknown-name", f"nothing is called {quoted(name.spelling)}"
+        if name.text[0] in "-.0123456789":
+            code, message = "bad-number", f"{quoted(name.spelling)} is not a number"
+        bracketed = opens_at(self._tokens, index + 1)
+        head = self._hints.leading_call(name)
+        if head and self._report.withdraw("unopened-bracket", name):
+            if fold(head) == "variable":
+                self._undeclared.add(name.text.removeprefix("variable"))
+                self._excuse(index, end_of_line(self._tokens, index))
+            self._report.garble(code, name, message, f"a `(` is missing after {quoted(head)}")
+        elif declaring := _DECLARING.fullmatch(name.spelling):
+            self._undeclared.add(fold(declaring[1] or ""))
+            self._excuse_bracket(index + 1)
+            self._report.garble(code, name, message, "declare variables like this: `variable(x)`")
+        elif hint := self._hints.rewriting(name, bracketed) or self._stray_text(index):
+            # Names run together put the rest of the line out of step, but `hp-1` does not.
+            is_local_slip = "--" in hint or "mod" in hint
+            (self._report.slip if is_local_slip else self._report.garble)(code, name, message, hint)
+        elif (whole := self._hints.run_into(name)) and fold(whole.spelling) not in self._written:
+            self._undeclared.update(fold(whole.spelling).split(name.text, 1), [name.text])
+            hint = f"{quoted(whole.spelling)} is declared as one name: a comma is missing there"
+            self._report.slip(code, name, message, hint)
+        elif similar := self._similar(name):
+            self._report.slip(code, name, message, f"did you mean `{similar.spelling}`?")
+            if isinstance(similar, Keyword) and similar.word is Word.VARIABLE:
+                self._excuse_bracket(index + 1)
+            # Reading a misspelt flow word as meant keeps its neighbours from looking wrong too.
+            elif isinstance(similar, Keyword) and similar.word is not Word.SUBSCRIPT and bracketed:
+                return similar
+        else:
+            self._undeclared.add(name.text)
+            self._report.slip(code, name, message, self._declaring_hint(name))
+        return None
+
+    def _similar(self, name: Token) -> Symbol | None:
+        if _GAME_PREFIX.match(name.text) and not self._has_game_names:
+            return None
+        similar = self._hints.similar(name.text)
+        # What is given a value is a variable, however like a command or a constant it is spelt.
+        is_fixed = similar is not None and not isinstance(similar, Variable)
+        return None if is_fixed and name.text in self._assigned else similar
+
+    def _declaring_hint(self, name: Token) -> str | None:
+        if name.text in self._assigned:
+            return f"declare it first, with `variable({name.spelling})`"
+        if name.text.startswith(_TOML_PREFIXES):
+            return "names like this come from a `name` in a game.toml, given with `--game FOLDER`"
+        if not _GAME_PREFIX.match(name.text):
+            return None
+        if self._has_game_names:
+            return "if it is new in your game, export the .hsi file again"
+        self._report.excused.add(_ALL_GAME_NAMES)
+        return _GAME_HINT
+
+    def _stray_text(self, index: int) -> str | None:
+        if not 0 < index < len(self._tokens):
+            return None
+        before, after = self._tokens[index - 1], self._tokens[index : index + 2][-1]
+        if before.spelling.endswith('"') and after.kind is Kind.STRING:
+            return 'to put a quote inside a string, write `\\"`'
+        if before.is_symbol("--") and before.gap is Gap.NEW_LINE:
+            return "a comment starts with `#`"
+        return None
+
+    def _excuse_bracket(self, opener: int) -> None:
+        if opens_at(self._tokens, opener):
+            self._excuse(opener, closer_of(self._tokens, opener))
+
+    def _excuse(self, start: int, end: int) -> None:
+        self._undeclared.update(token.text for token in self._tokens[start:end])
+
+    @cached_property
+    def _written(self) -> set[str]:
+        return {token.text for token in self._tokens}
+
+    @cached_property
+    def _assigned(self) -> set[str]:
+        tokens = self._tokens
+        set_directly = {a.text for a, b in pairwise(tokens) if b.text in _ASSIGNING}
+        counters = {b.text for a, b in zip(tokens, tokens[2:], strict=False) if a.is_name("for")}
+        return set_directly | counters
+
+    @cached_property
+    def _has_game_names(self) -> bool:
+        return any(
+            isinstance(symbol, Constant) and symbol.span and not symbol.span.source.library
+            for name, symbol in self._scope.items()
+            if _GAME_PREFIX.match(name)
+        )
+
+    @cached_property
+    def _hints(self) -> Hints:
+        return Hints(self._scope)

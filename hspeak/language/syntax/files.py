@@ -1,0 +1,122 @@
+"""Where source text comes from: a folder, or a web server."""
+
+import os
+import re
+from collections.abc import Container, Sequence
+from pathlib import Path
+from typing import Protocol
+
+from compat.base.text import FileError, fold, read_text
+
+_EXPORT_HEADING = "# HamsterSpeak constant definitions"
+_CONSTANT = re.compile(r"^\d+,(.*)$", re.MULTILINE)
+
+
+class Files(Protocol):
+    def find(self, name: str) -> str:
+        """Return the location of an included file, or raise FileError."""
+
+    def identity(self, location: str) -> str:
+        """Return something that every way of naming one file has in common."""
+
+    def read(self, location: str) -> str:
+        """Return a file's text, or raise FileError."""
+
+
+class LocalFiles:
+    """Looks beside the main source and then in the current directory, as HSpeak does."""
+
+    def __init__(self, main: Path) -> None:
+        self._folders = list(dict.fromkeys([main.parent, Path()]))
+
+    def find(self, name: str) -> str:
+        if found := _search(self._folders, name):
+            return found
+        places = " or ".join(dict.fromkeys(str(folder.resolve()) for folder in self._folders))
+        raise FileError(f"cannot find {name} in {places}")
+
+    def identity(self, location: str) -> str:
+        return os.path.normcase(os.path.realpath(location))
+
+    def read(self, location: str) -> str:
+        return read_text(Path(location))
+
+
+class SearchingFurther:
+    """Also looks in `folders` for whatever `files` cannot find."""
+
+    def __init__(self, files: Files, folders: Sequence[Path]) -> None:
+        self._files = files
+        self._folders = folders
+        self._found: set[str] = set()
+
+    def find(self, name: str) -> str:
+        try:
+            return self._files.find(name)
+        except FileError as error:
+            if not (found := _search(self._folders, name)):
+                message = str(error)
+                for folder in map(Path.resolve, self._folders):
+                    if f" {folder} or " not in f"{message} or ":
+                        message += f" or {folder}"
+                raise FileError(message) from None
+        self._found.add(found)
+        return found
+
+    def identity(self, location: str) -> str:
+        return self._files.identity(location)
+
+    def read(self, location: str) -> str:
+        return read_text(Path(location)) if location in self._found else self._files.read(location)
+
+
+class Dispensable(FileError):
+    """An include is missing, but there may be no need of it."""
+
+
+class WithGameConstants:
+    """Lets the game speak for the `.hsi` that the editor would export before each compile."""
+
+    def __init__(self, files: Files, game: Path, constants: Container[str]) -> None:
+        self._files = files
+        self._exported = f"{game.stem}.hsi".lower()
+        self._constants = constants
+
+    def find(self, name: str) -> str:
+        try:
+            return self._files.find(name)
+        except FileError as error:
+            if name.lower() == self._exported:
+                return self._exported
+            if name.lower().endswith(".hsi"):
+                raise Dispensable(f"{error}; the game's constants stand in for it") from None
+            raise
+
+    def identity(self, location: str) -> str:
+        return self._files.identity(location)
+
+    def read(self, location: str) -> str:
+        if location == self._exported and not Path(location).exists():
+            return "\n"
+        text = self._files.read(location)
+        if not text.startswith(_EXPORT_HEADING):
+            return text
+        return _CONSTANT.sub(lambda it: "" if fold(it[1]) in self._constants else it[0], text)
+
+
+def _search(folders: Sequence[Path], name: str) -> str | None:
+    # Most games are written on Windows, where slashes lean either way and case is ignored.
+    relative = Path(name.replace("\\", "/"))
+    return next((str(path) for each in folders if (path := _ignoring_case(each, relative))), None)
+
+
+def _ignoring_case(path: Path, relative: Path) -> Path | None:
+    try:
+        for part in relative.parts:
+            if (path / part).exists():
+                path /= part
+            else:
+                path = min(entry for entry in path.iterdir() if entry.name.lower() == part.lower())
+        return path if path.is_file() else None
+    except (OSError, ValueError):
+        return None

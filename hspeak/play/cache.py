@@ -1,0 +1,156 @@
+"""Keeps compiled programs in the user's cache folder, so that an unchanged game starts at once.
+
+An entry holds the program's names and each script's tokens; a script of a large program is built
+again only when it is first called. An entry that is stale or damaged is ignored, and then replaced.
+"""
+
+import os
+import pickle
+import sys
+import zlib
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from compat.base.text import FileError
+from hspeak import __version__
+from hspeak.language.compiler import tree
+from hspeak.language.compiler.collector import uncollected
+from hspeak.language.compiler.effects import blocks_of
+from hspeak.language.compiler.program import Program, Sources, compile_program
+from hspeak.language.compiler.recipes import Recipe
+from hspeak.language.compiler.symbols import Script
+from hspeak.language.syntax.files import Files
+from hspeak.play.project import Project
+
+#: Names another folder for the cache. If it is set but empty, there is no cache.
+FOLDER_VARIABLE = "HSPEAK_CACHE"
+
+_MOST_ENTRIES = 50
+_MISSING = ""
+#: Below this many characters, loading every tree is quicker than starting up the parser.
+_SMALL = 10_000
+_ROOT = Path(__file__).parents[2]
+# A change to any of these can change a program, without the version changing too.
+_OUR_PARTS = (
+    *(
+        "hspeak/play",
+        "hspeak/language",
+        "hspeak/language/compiler",
+        "hspeak/language/syntax",
+        "hspeak/language/prelude",
+    ),
+    *("compat/base", "compat/commands", "compat/commands/slices"),
+)
+
+
+class _Entry(NamedTuple):
+    #: All that was known to matter before compiling.
+    inputs: object
+    #: Where each include was found, and the text of each file that was read.
+    found: dict[str, str]
+    texts: dict[str, str]
+    program: Program
+    with_blocks: list[Script]
+
+
+class _Watched:
+    """Notes what a compile asks of its files."""
+
+    def __init__(self, files: Files) -> None:
+        self._files = files
+        self.found: dict[str, str] = {}
+        self.texts: dict[str, str] = {}
+
+    def find(self, name: str) -> str:
+        self.found[name] = _MISSING
+        location = self.found[name] = self._files.find(name)
+        return location
+
+    def identity(self, location: str) -> str:
+        return self._files.identity(location)
+
+    def read(self, location: str) -> str:
+        text = self.texts[location] = self._files.read(location)
+        return text
+
+
+def compile_with_cache(project: Project) -> Program:
+    folder = _folder()
+    # A real library includes files of its own, which are not watched.
+    if folder is None or project.plotscr or not isinstance(project.scripts, Sources):
+        return project.compile()
+    sources = project.scripts
+    place = f"{Path.cwd()} {[each.name for each in sources.texts]} {sys.version_info[:2]}"
+    path = folder / f"{zlib.crc32(place.encode(errors='replace')):08x}.program"
+    texts = [(each.name, each.text) for each in sources.texts]
+    inputs = __version__, sys.version, _our_stamp(), place, texts, project.data.constants
+    with uncollected():
+        if program := _load(path, inputs, sources.files):
+            return program
+        files = _Watched(sources.files)
+        program = compile_program(Sources(sources.texts, files), project.library())
+        if program.ok:
+            _store(path, _Entry(inputs, files.found, files.texts, program, list(program.blocks)))
+    return program
+
+
+def _folder() -> Path | None:
+    if FOLDER_VARIABLE in os.environ:
+        return Path(name) if (name := os.environ[FOLDER_VARIABLE]) else None
+    from platformdirs import user_cache_path
+
+    return user_cache_path("hspeak", appauthor=False)
+
+
+def _our_stamp() -> list[tuple[str, int, int]]:
+    files = (each for part in _OUR_PARTS for each in os.scandir(_ROOT / part) if each.is_file())
+    return sorted((each.name, each.stat().st_mtime_ns, each.stat().st_size) for each in files)
+
+
+def _load(path: Path, inputs: object, files: Files) -> Program | None:
+    try:
+        data = path.read_bytes()
+        if data[:4] != zlib.crc32(data[4:]).to_bytes(4):
+            return None
+        entry = pickle.loads(data[4:])
+        fresh = entry.inputs == inputs
+        fresh = fresh and all(_find(files, name) == at for name, at in entry.found.items())
+        if not (fresh and all(files.read(at) == text for at, text in entry.texts.items())):
+            return None
+    except Exception:  # An entry from other code can fail to load in any way at all.
+        return None
+    program: Program = entry.program
+    program.blocks = {script: blocks_of(script) for script in entry.with_blocks}
+    return program
+
+
+def _find(files: Files, name: str) -> str:
+    try:
+        return files.find(name)
+    except FileError:
+        return _MISSING
+
+
+def _store(path: Path, entry: _Entry) -> None:
+    from compat.files.atomic import write_atomically
+
+    program = entry.program
+    blocks, bodies = program.blocks, list[tree.Block | None]()
+    is_small = sum(len(each.text) for each in program.sources if not each.library) < _SMALL
+    for script in program.scripts:
+        assert isinstance(script.recipe, Recipe)
+        script.recipe.pack()
+        bodies.append(script.built)
+        script.built = script.built if is_small else None
+    program.blocks = {}
+    with suppress(OSError, FileError, RecursionError):
+        data = pickle.dumps(entry, pickle.HIGHEST_PROTOCOL)
+        path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+        write_atomically(path, zlib.crc32(data).to_bytes(4) + data)
+        entries = sorted(path.parent.glob("*.program"), key=os.path.getmtime)
+        for old in entries[:-_MOST_ENTRIES]:
+            old.unlink()
+    program.blocks = blocks
+    for script, body in zip(program.scripts, bodies, strict=True):
+        script.built = body

@@ -1,0 +1,178 @@
+"""Finds everything that a target stands for: its scripts, its library and its world."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import NamedTuple
+
+from compat.base.text import FileError, read_text
+from compat.data.blank import blank_game
+from compat.data.game import FIRST_NAMED_TRIGGER, GameData
+from compat.data.words import General
+from hspeak.language.compiler.program import Library, Program, Sources, compile_program
+from hspeak.language.compiler.symbols import Constant
+from hspeak.language.library import is_usable, standard_library
+from hspeak.language.syntax.files import Files, LocalFiles, WithGameConstants
+from hspeak.language.syntax.source import Source
+
+GAME_FILE = "game.toml"
+#: The new-game script of a game that names none.
+MAIN = "main"
+#: How the name of a file of tests begins.
+TEST_PREFIX = "test_"
+
+
+class Compiled(NamedTuple):
+    """Scripts that come as a `.hs`."""
+
+    data: bytes
+    name: str
+
+
+@dataclass(slots=True)
+class Project:
+    data: GameData
+    scripts: Sources | Compiled
+    plotscr: Path | None = None
+
+    @property
+    def sources(self) -> Sources:
+        if isinstance(self.scripts, Compiled):
+            raise FileError(f"{self.scripts.name} is compiled already: this needs a source file")
+        return self.scripts
+
+    def library(self) -> Library:
+        """The standard library, and the game's own constants."""
+        library = standard_library(self.plotscr)
+        own = [Constant(name, value, soft=True) for name, value in self.data.constants.items()]
+        return replace(library, symbols=[*library.symbols, *own])
+
+    def compile(self) -> Program:
+        if isinstance(self.scripts, Sources):
+            return compile_program(self.scripts, self.library())
+        from hspeak.targets.hs.reader import read_program
+
+        if not (self.scripts.data or _has_had_scripts(self.data)):
+            return compile_program(Sources([], LocalFiles(Path())), self.library())
+        if not self.scripts.data:
+            raise FileError(f"{self.scripts.name} is missing or empty: give a source, with --game")
+        return read_program(*self.scripts)
+
+
+def open_project(
+    target: str,
+    *,
+    game: Path | None = None,
+    plotscr: Path | None = None,
+    includes: Sequence[Path] = (),
+) -> Project:
+    """`game` supplies the world for a target that is only scripts."""
+    if plotscr is None and is_usable(Path("plotscr.hsd")):
+        plotscr = Path("plotscr.hsd")
+    first = [_source(path) for path in includes]
+    if not is_url(target) and is_game(Path(target)):
+        if game:
+            raise FileError(f"{target} is a game already, so it cannot be given another")
+        if is_rpg(Path(target)):
+            project = _open_rpg(Path(target), plotscr)
+            project.data.runs_own_scripts = True
+            return project
+        data, scripts = _open_game(Path(target))
+        return Project(data, _own_scripts(Path(target), scripts, first), plotscr)
+    if game and is_rpg(game):
+        given, data = _scripts(target, first), open_game(game)
+        if isinstance(given, Sources):
+            given = replace(given, files=WithGameConstants(given.files, game, data.constants))
+        return Project(data, given, plotscr)
+    data = _open_game(game)[0] if game else _with_main(blank_game())
+    return Project(data, _scripts(target, first), plotscr)
+
+
+def blank_project() -> Project:
+    """The editor's blank game, with no scripts yet."""
+    data = _with_main(blank_game())
+    data.new_game_is_optional = True
+    return Project(data, Sources([], LocalFiles(Path())))
+
+
+def open_game(path: Path) -> GameData:
+    """A game's world, without its scripts."""
+    return _open_rpg(path, None).data if is_rpg(path) else _open_game(path)[0]
+
+
+def is_url(target: str) -> bool:
+    return target.lower().startswith(("http://", "https://"))
+
+
+def is_game(path: Path) -> bool:
+    return path.is_dir() or path.suffix.lower() in (".toml", ".rpg")
+
+
+def is_rpg(path: Path) -> bool:
+    return path.suffix.lower() in (".rpg", ".rpgdir")
+
+
+def _open_rpg(path: Path, plotscr: Path | None) -> Project:
+    from compat.files.lumps import open_lumps
+    from compat.files.rpg.file import RpgFile
+    from compat.files.rpg.game import read_game
+
+    file = RpgFile(open_lumps(path))
+    return Project(read_game(file), Compiled(file.read(".hsp"), file.describe(".hsp")), plotscr)
+
+
+def _open_game(path: Path) -> tuple[GameData, Path | None]:
+    """Return its world, and its main source if it names one."""
+    from compat.files.toml.game import read_game
+
+    if path.suffix.lower() in (".hs", ".hsp", ".hss", ".txt"):
+        raise FileError(f"{path} holds scripts, but a game is an .rpg, an .rpgdir or a {GAME_FILE}")
+    if path.is_dir() and not (path / GAME_FILE).is_file():
+        raise FileError(f"{path} is a folder with no {GAME_FILE} in it")
+    data, scripts = read_game(path / GAME_FILE if path.is_dir() else path)
+    data.new_game_is_optional = True
+    return _with_main(data), scripts
+
+
+def _has_had_scripts(data: GameData) -> bool:
+    is_by_id = 0 < data.general[General.NEW_GAME_SCRIPT] < FIRST_NAMED_TRIGGER
+    return is_by_id or any(name.id for name in data.script_names)
+
+
+def _with_main(data: GameData) -> GameData:
+    if not data.general[General.NEW_GAME_SCRIPT]:
+        data.general[General.NEW_GAME_SCRIPT] = data.trigger_for(MAIN)
+    return data
+
+
+def _own_scripts(game: Path, named: Path | None, first: list[Source]) -> Sources | Compiled:
+    folder = game if game.is_dir() else game.parent
+    found = [named] if named else sorted(path for path in folder.iterdir() if _may_be_main(path))
+    if len(found) > 1:
+        found = [path for path in found if path.stem.lower() == MAIN]
+    if len(found) != 1:
+        raise FileError(f'{folder / GAME_FILE} must name the main source: scripts = "my game.hss"')
+    return _scripts(str(found[0]), first)
+
+
+def _may_be_main(path: Path) -> bool:
+    return path.suffix.lower() == ".hss" and not path.name.lower().startswith(TEST_PREFIX)
+
+
+def _scripts(target: str, first: list[Source]) -> Sources | Compiled:
+    files: Files
+    if is_url(target):
+        from hspeak.language.syntax.web import WebFiles
+
+        files = WebFiles(target)
+    elif Path(target).suffix.lower() in (".hs", ".hsp"):
+        from compat.files.lumps import open_lumps, pack_lumps
+
+        return Compiled(pack_lumps(open_lumps(Path(target)).items()), target)
+    else:
+        files = LocalFiles(Path(target))
+    return Sources([*first, Source(target, files.read(target))], files)
+
+
+def _source(path: Path) -> Source:
+    return Source(str(path), read_text(path))

@@ -1,0 +1,1 @@
+"""How diagnostics, accounts and progress are worded and shown."""

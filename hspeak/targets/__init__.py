@@ -1,0 +1,1 @@
+"""What a compiled program can become: Python code, a `.hs` file, or plain HamsterSpeak."""

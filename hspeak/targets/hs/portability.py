@@ -1,0 +1,78 @@
+"""Holds a program to what the real engine can do."""
+
+from collections.abc import Iterator
+
+from compat.commands.declare import FIRST_OWN_ID
+from compat.commands.threads import BLOCKING_SCRIPT
+from hspeak.language.compiler import tree
+from hspeak.language.compiler.program import MODE_CONSTANT, Program
+from hspeak.language.compiler.symbols import OPPOSITES, Command, Op, Script
+from hspeak.language.syntax.diagnostics import Diagnostic, quoted
+
+
+def is_left_out(node: tree.Node) -> bool:
+    """In the real engine every script blocks, so `blocking script` has nothing to do."""
+    return _own_command(node) == BLOCKING_SCRIPT
+
+
+def is_own_assertion(node: tree.Node) -> bool:
+    """Whether it is the condition that `assert` becomes in a game with no set-up for it."""
+    return (
+        isinstance(node, tree.Call)
+        and node.target.spelling == "_assert"
+        and _own_command(node) is not None
+        and failure_test(node) is not None
+        and isinstance(node.arguments[0], tree.Text)
+    )
+
+
+def failure_test(assertion: tree.Call) -> tree.Math | None:
+    """What is true when it fails."""
+    match assertion.arguments:
+        case [_, value]:
+            return tree.Math(assertion.span, Op.NOT, [value])
+        case [_, left, right, tree.Number(value=op)] if op in OPPOSITES:
+            return tree.Math(assertion.span, OPPOSITES[op], [left, right])
+    return None
+
+
+def portable_scripts(program: Program) -> tuple[list[Script], list[Diagnostic]]:
+    """The scripts to write, and the errors that stop it.
+
+    A library script that needs our scheduler is an error only where the game calls it.
+    """
+    unportable: set[Script] = set()
+    library = [script for script in program.scripts if script.span and script.span.source.library]
+    while found := {each for each in library if any(_faults(each, unportable))} - unportable:
+        unportable |= found
+    scripts = [script for script in program.scripts if script not in unportable]
+    errors = [_error(node) for script in scripts for node in _faults(script, unportable)]
+    return scripts, errors
+
+
+def _faults(script: Script, unportable: set[Script]) -> Iterator[tree.Node]:
+    assertions = set()
+    for node in tree.walk(script.body):
+        if isinstance(node, tree.If) and is_own_assertion(node.condition):
+            assertions.add(node.condition)
+        elif node in assertions or is_left_out(node):
+            continue
+        calls_unportable = isinstance(node, tree.Call) and node.target in unportable
+        if calls_unportable or isinstance(node, tree.NewScript) or _own_command(node):
+            yield node
+
+
+def _own_command(node: tree.Node) -> int | None:
+    """Ours are built in, so unlike those of a `define function` they have no place in a source."""
+    target = node.target if isinstance(node, tree.Call) else None
+    is_own = isinstance(target, Command) and target.id >= FIRST_OWN_ID and target.span is None
+    return target.id if target and is_own else None
+
+
+def _error(node: tree.Node) -> Diagnostic:
+    message = f"the OHRRPGCE has no {quoted(node.span.spelling)} unless multitasking is turned on"
+    hint = (
+        f"add `define constant(true, {MODE_CONSTANT})`; "
+        "in an existing game, run `hspeak migrate` first, so that its scripts behave as before"
+    )
+    return Diagnostic(True, "not-in-engine", node.span, message, hint)

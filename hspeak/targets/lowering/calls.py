@@ -1,0 +1,114 @@
+"""Writes the calls that cannot stop."""
+
+from collections.abc import Sequence
+
+from compat.commands.declare import FIRST_OWN_ID
+from hspeak.language.compiler.symbols import Callee, Command
+from hspeak.language.syntax.diagnostics import Report, quoted
+from hspeak.language.syntax.source import Span
+from hspeak.targets.lowering import commands
+from hspeak.targets.lowering.code import Code, Words, call, literal
+from hspeak.targets.lowering.names import PREFIX, Names
+from hspeak.targets.lowering.page import Page, place_of, unmarked
+from hspeak.targets.lowering.run_time_part import run_time_part
+
+Argument = Code | Words
+
+TIMER_TABLE = f"{PREFIX}entry for a timer"
+
+_STRING_FORMS = {251: "=", 252: "+"}
+#: For the commands that list values: the macro, what follows each name, and what shows the text.
+_LISTINGS = {466: ("trace value", " = ", "trace"), 736: ("show value of", "=", "show string")}
+_ASSERT_EQUAL = 659
+_TIMER_SCRIPT = 3
+
+
+class Calls:
+    def __init__(self, names: Names, page: Page, report: Report) -> None:
+        self._names = names
+        self._page = page
+        self._report = report
+        #: The lines of the scripts that put text together.
+        self.helpers: list[str] = []
+        self.needs_timer_table = False
+
+    def write(self, span: Span, target: Callee, arguments: Sequence[Argument]) -> Code:
+        names, mark = self._names, self._page.mark(span)
+        values = [each for each in arguments if isinstance(each, Code)]
+        if len(values) < len(arguments):
+            texts = [each.value for each in arguments if isinstance(each, Words)]
+            return Code(mark + self._with_text(span, target.id, texts, values).text)
+        if isinstance(target, Command) and span.source not in run_time_part().sources:
+            if target.id in commands.IMMEDIATE:
+                return call(mark + names.run_time(commands.IMMEDIATE[target.id]), *values)
+            if target.id == commands.SET_TIMER:
+                values[_TIMER_SCRIPT] = self._for_timer(values[_TIMER_SCRIPT])
+            elif target.id >= FIRST_OWN_ID and target.span is None:
+                message = f"{quoted(span.spelling)} cannot be made to work in the OHRRPGCE"
+                self._report.error("not-in-engine", span, message)
+        while values and target.defaults and _is_default(values, target.defaults):
+            values.pop()
+        return call(mark + names.of(target), *values)
+
+    def _for_timer(self, script: Code) -> Code:
+        """A timer runs a script's entry, which is how it is told from other triggers."""
+        if script.number is not None and script.number <= 0:
+            return script
+        self.needs_timer_table = True
+        return call(TIMER_TABLE, script)
+
+    def _with_text(self, span: Span, id: int, texts: list[str], values: list[Code]) -> Code:
+        if id in _STRING_FORMS:
+            slot = f"({values[0]})" if values[0].level else values[0]
+            return Code(f"${slot}{_STRING_FORMS[id]}{literal(texts[0])}")
+        # A macro quotes its own arguments, and HamsterSpeak has no other way to give it text.
+        if id in _LISTINGS and texts == [unmarked(value.text) for value in values]:
+            return call(_LISTINGS[id][0], *values)
+        name = self._names.fresh(f"text:{span.line}")
+        parameters = [f"{PREFIX}value {number}" for number in range(1, len(values) + 1)]
+        page = self._page
+        with page.aside() as lines:
+            page.line()
+            page.comment(f"The text for {place_of(span)}.")
+            page.line(f"script, {page.mark(span)}{', '.join([name, *parameters])}, begin")
+            with page.indented():
+                self._compose(span, id, texts, parameters)
+            page.line("end")
+        self.helpers += lines
+        return call(name, *values)
+
+    def _compose(self, span: Span, id: int, texts: list[str], values: list[str]) -> None:
+        if id in _LISTINGS:
+            _, sign, shower = _LISTINGS[id]
+            labels = [f"{', ' * bool(at)}{text}{sign}" for at, text in enumerate(texts)]
+            self._show(shower, list(zip(labels, values, strict=True)))
+            return
+        failed = f"{values[0]} <> {values[1]}" if values[1:] else f"not({values[0]})"
+        with self._page.block(f"if ({failed}) then ("):
+            if id == _ASSERT_EQUAL:
+                self._page.line(f'${values[2]}=""')
+                pieces = [(f"{texts[0]} [actual values were ", values[0]), (" == ", values[1])]
+                self._append(values[2], [*pieces, ("]", "")])
+            else:
+                self._show("script error", [(f"assertion failed: {texts[0]}", "")])
+            self._page.line("return(true)")
+
+    def _show(self, shower: str, pieces: list[tuple[str, str]]) -> None:
+        names, line = self._names, self._page.line
+        string = names.run_time("borrowed string")
+        line(call(names.run_time("borrow string")).text)
+        self._append(string, pieces)
+        line(call(names.library(shower), string).text)
+        line(call(names.run_time("give string back")).text)
+
+    def _append(self, string: str, pieces: list[tuple[str, str]]) -> None:
+        for text, value in pieces:
+            self._page.line(f"${string}+{literal(text)}")
+            if value:
+                self._page.line(call(self._names.library("append number"), string, value).text)
+
+
+def _is_default(values: list[Code], defaults: list[int | None]) -> bool:
+    """Whether the last value is a bare number that would be filled in anyway."""
+    last = values[-1]
+    return len(values) <= len(defaults) and last.text == str(defaults[len(values) - 1])

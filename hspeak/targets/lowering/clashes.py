@@ -1,0 +1,86 @@
+"""Refuses a game that uses something which the run-time part takes for itself."""
+
+from compat.base.text import fold
+from compat.data.words import Bit, read_bit
+from hspeak.language.compiler import tree
+from hspeak.language.compiler.declarations import MAX_GLOBAL
+from hspeak.language.compiler.program import Program
+from hspeak.language.compiler.symbols import Constant, Symbol
+from hspeak.language.syntax.diagnostics import Report, quoted
+from hspeak.targets.lowering.names import PREFIX
+from hspeak.targets.lowering.survey import Survey, command_id
+
+#: By this a game chooses the global that counts handles.
+COUNTER_CONSTANT = "multitasking global"
+
+_READ_GLOBAL, _WRITE_GLOBAL, _LOOKUP_SLICE = 114, 115, 437
+_RESERVE = -100021
+_CODE = "lowering-clash"
+
+
+def handle_counter(program: Program) -> int:
+    chosen = program.scope.find(fold(COUNTER_CONSTANT))
+    return chosen.value if isinstance(chosen, Constant) else MAX_GLOBAL
+
+
+def check_clashes(survey: Survey, report: Report) -> None:
+    _check_names(survey, report)
+    _check_counter(survey, report)
+    _check_reserve_slice(survey, report)
+    if read_bit(survey.data.general, Bit.NO_IMPLICIT_WAITS):
+        message = "the game's `no-implicit-waits` bit is on, which the OHRRPGCE cannot imitate"
+        assert survey.first_script.span
+        report.error("no-implicit-waits", survey.first_script.span, message, "turn the bit off")
+
+
+def _check_names(survey: Survey, report: Report) -> None:
+    symbols: list[Symbol] = [*survey.program.scope.names.values()]
+    symbols += [each for script in survey.own for each in script.locals]
+    symbols += [script for script in survey.own if script.parent]
+    for symbol in symbols:
+        if symbol.span and fold(symbol.spelling).startswith(PREFIX):
+            message = f"names that start with `{PREFIX}` are kept for the lowered game's own use"
+            report.error(_CODE, symbol.span, message, f"rename {quoted(symbol.spelling)}")
+
+
+def _check_counter(survey: Survey, report: Report) -> None:
+    counter = handle_counter(survey.program)
+    if not 0 <= counter <= MAX_GLOBAL:
+        chosen = survey.program.scope.find(fold(COUNTER_CONSTANT))
+        assert chosen and chosen.span
+        report.error("bad-id", chosen.span, f"globals are numbered from 0 to {MAX_GLOBAL}")
+    places = [survey.globals[counter].span] if counter in survey.globals else []
+    for call in survey.calls(_READ_GLOBAL, _WRITE_GLOBAL):
+        if isinstance(id := call.arguments[0], tree.Number) and id.value == counter:
+            places.append(call.span)
+    for place in filter(None, places):
+        unused = max(set(range(MAX_GLOBAL)) - survey.globals.keys(), default=0)
+        message = f"the lowered game needs global {counter}, to count the scripts that it starts"
+        hint = f"give it one that you do not use: `define constant({unused}, {COUNTER_CONSTANT})`"
+        report.error(_CODE, place, message, hint)
+
+
+def _check_reserve_slice(survey: Survey, report: Report) -> None:
+    lookups = [
+        call
+        for call in survey.calls(_LOOKUP_SLICE)
+        if isinstance(code := call.arguments[0], tree.Number) and code.value == _RESERVE
+    ]
+    holders = {
+        node.variable
+        for node in survey.nodes
+        if isinstance(node, tree.Assign) and node.value in lookups
+    }
+    message = "the lowered game keeps its running scripts in the reserve slice's extra data"
+    for node in survey.nodes if lookups else ():
+        if isinstance(node, tree.Call) and _uses_extra_data(node):
+            owner = node.arguments[0]
+            if owner in lookups or (isinstance(owner, tree.Read) and owner.variable in holders):
+                report.error(_CODE, node.span, message, "use a slice of your own")
+    for call in lookups:
+        report.warn("reserve-slice", call.span, message, "leave that slice's extra data alone")
+
+
+def _uses_extra_data(call: tree.Call) -> bool:
+    is_command = command_id(call) is not None
+    return is_command and bool(call.arguments) and "extra" in fold(call.target.spelling)

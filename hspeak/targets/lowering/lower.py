@@ -1,0 +1,89 @@
+"""Lowers a program to text, and that text to a program that the engine can hold."""
+
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from compat.data.game import GameData
+from hspeak.language.compiler.collector import uncollected
+from hspeak.language.compiler.program import Library, Program, Settings, Sources, compile_program
+from hspeak.language.syntax.diagnostics import Diagnostic, Report, TooManyErrors
+from hspeak.language.syntax.files import LocalFiles
+from hspeak.language.syntax.source import Source, Span
+from hspeak.targets.lowering.clashes import check_clashes, handle_counter
+from hspeak.targets.lowering.differences import LATE_START, warn_of_differences
+from hspeak.targets.lowering.document import Document
+from hspeak.targets.lowering.page import Printed
+from hspeak.targets.lowering.run_time_part import run_time_part
+from hspeak.targets.lowering.survey import Survey, every_node, is_library
+from hspeak.targets.lowering.writer import Writer
+
+
+class Lowered(NamedTuple):
+    #: Plain HamsterSpeak, which is of use only if `program` is `ok`.
+    text: str
+    #: The same compiled, with the positions and the diagnostics of the original source.
+    program: Program
+
+
+def lower(
+    original: Program, library: Library, data: GameData, settings: Settings | None = None
+) -> Lowered:
+    """`original` must be `ok`, have a script of its own, and have been compiled with `library`."""
+    printed, reviewed = _write(original, data)
+    if printed is None:
+        return Lowered("", reviewed)
+    program = _compile(printed, library, settings or Settings())
+    diagnostics = reviewed.diagnostics + program.diagnostics
+    sources = [*original.sources, *run_time_part().sources]
+    return Lowered(printed.text, replace(program, diagnostics=diagnostics, sources=sources))
+
+
+def review(original: Program, data: GameData) -> Program:
+    """`original` with what `lower` would say of it, short of the slow compile of the output."""
+    return _write(original, data)[1]
+
+
+def without_game(program: Program) -> Program:
+    """Drop the warnings that only the game itself could settle."""
+    diagnostics = [each for each in program.diagnostics if each.code != LATE_START]
+    return replace(program, diagnostics=diagnostics)
+
+
+def _write(original: Program, data: GameData) -> tuple[Printed | None, Program]:
+    report, survey = Report(), Survey(original, data)
+    for source in (*original.sources, *run_time_part().sources):
+        report.opened(source)
+    with suppress(TooManyErrors), uncollected():
+        check_clashes(survey, report)
+        warn_of_differences(survey, report)
+        constants = {
+            "handle counter": handle_counter(original),
+            "keeps ancestors": int(survey.asks_about_descendants),
+        }
+        printed = Document(Writer(survey, report), constants).write()
+    reviewed = replace(original, diagnostics=[*original.diagnostics, *report.diagnostics()])
+    return None if report.error_count else printed, reviewed
+
+
+def _compile(printed: Printed, library: Library, settings: Settings) -> Program:
+    """Only a limit can make it fail, so its errors are told at the original's lines too."""
+    source = Source("lowered", printed.text)
+    sources = Sources([source], LocalFiles(Path(source.name)))
+    program = compile_program(sources, library, Settings(earlier_ids=settings.earlier_ids))
+
+    def origin(span: Span) -> Span:
+        return printed.origin(span.start) if span.source is source else span
+
+    for script in program.scripts:
+        if script.span and not is_library(script):
+            script.span = origin(script.span)
+            for node in every_node(script.body):
+                node.span = origin(node.span)
+    program.diagnostics = [
+        Diagnostic(True, each.code, origin(each.span), f"once this is lowered, {each.message}")
+        for each in program.diagnostics
+        if each.is_error
+    ]
+    return program

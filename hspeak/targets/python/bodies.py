@@ -1,0 +1,212 @@
+"""Writes as Python the instructions that stay within a block: stores, calls, branches and loops."""
+
+from collections.abc import Mapping
+
+from compat.base.arithmetic import HIGHEST, LOWEST
+from compat.commands.declare import Declaration, Inline
+from hspeak.language.compiler.symbols import Command, Op
+from hspeak.language.syntax.source import Span
+from hspeak.targets.python import inlining, ranges
+from hspeak.targets.python.values import Known, number, test, unwrapped, wrapped
+from hspeak.targets.resumable import form
+from hspeak.targets.resumable.expressions import RUN_SCRIPT_BY_ID
+from hspeak.targets.resumable.form import Block, Unit, Value
+
+_COMPUTED = {
+    Op.RANDOM: "random",
+    Op.EXPONENT: "exponent",
+    Op.MODULUS: "modulus",
+    Op.DIVIDE: "divide",
+    Op.SQRT: "square_root",
+}
+#: A counter with a smaller step and end than this cannot wrap.
+_SAFE = (1 << 30) - 1
+
+
+class BodyWriter:
+    def __init__(self, commands: Mapping[int, Declaration]) -> None:
+        self._commands = commands
+        self._lines: list[str] = []
+        self._spans: list[Span] = []
+        self._indent = 1
+        self._known: Known = {}
+        #: Whether every way to this point has drawn on the budget.
+        self._charged = False
+        #: The steps of the counted loops, which Python's `for` takes for them.
+        self._implied: set[form.Instruction] = set()
+        self._calls_scripts = self._reads_result = False
+
+    def _instructions(self, block: Block, span: Span) -> None:
+        written = len(self._lines)
+        for instruction in block:
+            if instruction not in self._implied:
+                self._instruction(instruction)
+        if len(self._lines) == written:
+            self._line(span, "pass")
+
+    def _suite(self, span: Span, header: str, block: Block) -> None:
+        self._line(span, header)
+        self._indent += 1
+        self._instructions(block, span)
+        self._indent -= 1
+
+    def _instruction(self, instruction: form.Instruction) -> None:
+        span = instruction.span
+        match instruction:
+            case form.Store():
+                self._store(span, instruction.target, instruction.value)
+            case form.PlainCall():
+                self._plain_call(instruction)
+            case form.Conditional():
+                self._if(instruction)
+            case form.Loop():
+                self._loop(instruction)
+            case form.Jump():
+                self._line(span, "continue" if instruction.again else "break")
+            case form.Compute():
+                target = self._number(instruction.target)
+                operation = f"{_COMPUTED[instruction.op]}({self._list(instruction.operands)})"
+                self._line(span, f"try: {target} = {operation}")
+                leftover = self._number(instruction.leftover)
+                self._line(span, f"except ScriptError: fail(); {target} = {leftover}")
+                self._learn(instruction.target, None)
+            case form.Share():
+                self._line(
+                    span, f"{self._number(instruction.target)} = [{self._list(instruction.values)}]"
+                )
+                self._learn(instruction.target, None)
+            case form.Complain():
+                self._line(span, f"core.complain({instruction.message!r})")
+
+    def _store(self, span: Span, variable: form.Variable, value: Value) -> None:
+        self._reads_result |= isinstance(value, form.Result)
+        target, raw = self._number(variable), unwrapped(value, self._known)
+        self._learn(variable, raw[1:] if raw.fits else None)
+        if raw.fits:
+            self._line(span, f"{target} = {raw.text}")
+            return
+        name = target if isinstance(variable, form.Slot) else "w"
+        self._line(
+            span, f"{target} = {raw.text}" if name == target else f"{target} = w = {raw.text}"
+        )
+        self._line(span, f"if {raw.overflow(name, name)}: {target} = wrap({name})")
+
+    def _learn(self, variable: form.Variable | None, bounds: tuple[int, int] | None) -> None:
+        if isinstance(variable, form.Slot):
+            self._known[variable.index] = bounds or (LOWEST, HIGHEST)
+
+    def _if(self, branch: form.Conditional) -> None:
+        before, charged, outcomes = self._known, self._charged, []
+        has_then = bool(branch.then or not branch.otherwise)
+        condition = test(branch.condition, before, negated=not has_then)
+        for block, holds in ((branch.then, True), (branch.otherwise, False)):
+            self._known = ranges.assuming(before, branch.condition, holds)
+            if has_then if holds else block:
+                header = "else:" if has_then and not holds else f"if {condition}:"
+                self._suite(branch.span, header, block)
+            if not (block and isinstance(block[-1], (form.Jump, form.Goto, form.Leave))):
+                outcomes.append(self._known)
+            self._charged = charged
+        self._known = ranges.either(outcomes[0], outcomes[-1]) if outcomes else {}
+
+    def _loop(self, loop: form.Loop) -> None:
+        steady, charged = ranges.unchanged_by(loop.body, self._known), self._charged
+        self._charged = True
+        if loop.counted:
+            self._counted_loop(loop, loop.counted, steady)
+        else:
+            self._known = dict(steady)
+            self._suite(loop.span, "for _ in fuel:", loop.body)
+        self._known, self._charged = steady, charged
+
+    def _counted_loop(self, loop: form.Loop, counted: form.Counted, steady: Known) -> None:
+        span, given = loop.span, (counted.counter, counted.last, counted.step)
+        first, last, step = (wrapped(each, self._known) for each in given)
+        name, rises = first.text, step.low > 0
+        values = f"range({name}, {last.text} {'+-'[step.high < 0]} 1, {step.text})"
+        self._known = dict(steady)
+        falls_short = step.high < 0 and last.low + step.low >= LOWEST
+        if (rises and last.high + step.high <= HIGHEST) or falls_short:
+            low, high = (first.low, last.high) if rises else (last.low, first.high)
+            self._learn(counted.counter, (low, max(low, high)))
+            ending = f"{name} + {step.text}"
+        else:
+            usual = f"0 < {step.text} < {_SAFE} > {last.text}"
+            values = f"{values} if {usual} else" * (step.high > 0)
+            values += f" counting({name}, {last.text}, {step.text})"
+            ending = f"wrap({name} + {step.text})"
+        self._implied.add(counted.advance)
+        # The counter is set a step back, so that it ends up right even if there is no pass.
+        self._line(span, f"w = compress({values}, fuel); {name} -= {step.text}")
+        self._suite(span, f"for {name} in w:", loop.body[1:])
+        self._line(span, f"else: {name} = {ending}")
+
+    def _plain_call(self, call: form.PlainCall) -> None:
+        target = self._number(call.target) if call.target else None
+        declaration = (
+            self._commands.get(call.callee.id) if isinstance(call.callee, Command) else None
+        )
+        template = declaration and declaration.inline
+        if (
+            declaration
+            and template
+            and (found := inlining.expand(template, call.arguments, self._known))
+        ):
+            given = self._list(call.arguments[: len(declaration.defaults or ())])
+            self._in_line(call.span, target, *found, f"checked(k{declaration.id}, {given})")
+            self._learn(call.target, template.within)
+        else:
+            self._call(call.span, target, call.callee, call.arguments)
+            self._learn(call.target, None)
+
+    def _in_line(
+        self, span: Span, target: str | None, preparation: list[str], filled: Inline, call: str
+    ) -> None:
+        """Anything unusual is left to the command itself, so only it needs to know the rules."""
+        assign = f"{target} = " if target else ""
+        gives = f"{assign}{filled.gives}" if target or not filled.does else ""
+        steps = "; ".join(filter(None, [filled.does, gives]))
+        for statement in preparation:
+            self._line(span, statement)
+        if filled.when:
+            self._line(span, "try:")
+            self._line(span, f" if {filled.when}: {steps}")
+            self._line(span, f" else: {assign}{call}")
+        else:
+            self._line(span, f"try: {steps}")
+        self._line(span, f"except LookupError: {assign}{call}")
+
+    def _call(
+        self, span: Span, target: str | None, callee: Command | Unit, given: list[Value]
+    ) -> None:
+        assign = f"{target} = " if target else ""
+        if is_script(callee):
+            # Without loops, only scripts that call others can run away.
+            assign = "next(fuel); " * (not self._charged) + assign
+            self._calls_scripts = self._charged = True
+            name = f"c{callee.number}" if isinstance(callee, Unit) else "run_by_id"
+            self._line(span, f"{assign}{name}(room - 1, {self._list(given)})")
+            return
+        assert isinstance(callee, Command)
+        declaration = self._commands.get(callee.id)
+        if declaration and declaration.defaults is not None:
+            given = given[: len(declaration.defaults)]
+        call = f"k{callee.id & 0xFFFFFFFF}({self._list(given)})"
+        if target and target != "r" and not (declaration and declaration.gives_int):
+            call = f"+({call} or 0)"
+        self._line(span, f"try: {assign}{call}")
+        self._line(span, f"except ScriptError: {assign}fail()")
+
+    def _number(self, value: Value) -> str:
+        return number(value, self._known)
+
+    def _list(self, values: list[Value]) -> str:
+        return "".join(f"{self._number(value)}, " for value in values)
+
+    def _line(self, span: Span, text: str) -> None:
+        self._lines.append(" " * self._indent + text)
+        self._spans.append(span)
+
+
+def is_script(callee: Command | Unit) -> bool:
+    return isinstance(callee, Unit) or callee.id == RUN_SCRIPT_BY_ID

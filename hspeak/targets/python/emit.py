@@ -1,0 +1,226 @@
+"""Writes a routine as a Python function, in either of two styles, and its laps as more.
+
+Called, `c7(room, arguments...)` runs on Python's own stack and returns a number. If it has to
+stop, it returns a pair instead: its frame, and the `Wait` or its callee's pair.
+
+Resumed, `r7(thread)` takes up `thread.frame`, and returns a `Wait` to the scheduler.
+
+A lap is resumed too, but holds only one pass of a loop that waits each tick (see `laps`).
+
+In all of them the slots are Python locals, and a frame is built only at a stop. The only names
+are these: `v` slots, `c` and `r` routines, `R` their descriptions, `k` commands, and the linker's
+helpers. A script's own text gets in only as string constants.
+"""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from compat.commands.declare import Declaration
+from hspeak.language.syntax.source import Span
+from hspeak.targets.python import ranges
+from hspeak.targets.python.bodies import BodyWriter, is_script
+from hspeak.targets.python.laps import changed_by_lap, counting_step, is_lap, is_next_tick
+from hspeak.targets.python.values import test, unwrapped
+from hspeak.targets.resumable import form
+from hspeak.targets.resumable.form import Block, Routine, Value
+
+
+class PythonText(NamedTuple):
+    text: str
+    #: Where each line came from.
+    spans: list[Span]
+
+
+def emit(routine: Routine, resumed: bool, commands: Mapping[int, Declaration]) -> PythonText:
+    return _Emitter(routine, resumed, commands).function()
+
+
+def emit_lap(routine: Routine, block: int, commands: Mapping[int, Declaration]) -> PythonText:
+    return _LapEmitter(routine, True, commands).lap(block)
+
+
+class _Emitter(BodyWriter):
+    def __init__(
+        self, routine: Routine, resumed: bool, commands: Mapping[int, Declaration]
+    ) -> None:
+        super().__init__(commands)
+        self._routine = routine
+        self._resumed = self._charged = resumed
+        self._block = 0
+        #: Whether it is inside the Python loop by which a block goes back to its own start.
+        self._spinning = False
+        self._stops = self._callee_stops = False
+        self._gone_to: set[int] = set()
+        self._spinners: set[int] = set()
+
+    def function(self) -> PythonText:
+        blocks = self._routine.blocks
+        for number, targets in enumerate(map(form.targets, blocks)):
+            self._gone_to |= targets
+            self._spinners |= targets & {number}
+        span = blocks[-1][-1].span
+        if len(blocks) > 1:
+            self._line(span, "while True:")
+            self._indent += 1
+        self._dispatch(0, len(blocks), span)
+        self._indent = 1
+        if self._stops:
+            self._suspend(span)
+        return self._listing(self._resumed_head() if self._resumed else self._called_head(), span)
+
+    def _listing(self, head: list[str], span: Span) -> PythonText:
+        return PythonText("\n".join(head + self._lines), [span] * len(head) + self._spans)
+
+    def _called_head(self) -> list[str]:
+        routine = self._routine
+        head = [f"def c{routine.unit.number}(room, {_slots(0, routine.parameters)}):"]
+        head.append(" if room < 0: return too_deep()")
+        cleared = [f"v{index}" for index in range(routine.parameters, routine.saved)]
+        cleared += ["pc"] * (len(routine.blocks) > 1)
+        return [*head, f" {' = '.join(cleared)} = 0"] if cleared else head
+
+    def _resumed_head(self, frame: str = "thread.frame") -> list[str]:
+        head = [f"def r{self._routine.unit.number}(thread):"]
+        head.append(f" me, pc, {_slots(0, self._routine.saved)} = {frame}")
+        head += [" room = thread.room"] * self._calls_scripts
+        return head + [" r = thread.result"] * self._reads_result
+
+    def _frame(self, block: str) -> str:
+        me = "me" if self._resumed else f"R{self._routine.unit.number}"
+        return f"({me}, {block}, {_slots(0, self._routine.saved)})"
+
+    def _suspend(self, span: Span) -> None:
+        frame = self._frame("pc")
+        if not self._resumed:
+            self._line(span, f"return {frame}, r")
+            return
+        if self._callee_stops:
+            self._line(span, f"if r.__class__ is tuple: return thread.descend({frame}, r)")
+        self._line(span, f"thread.frame = {frame}")
+        self._line(span, "return r")
+
+    def _dispatch(self, first: int, end: int, span: Span) -> None:
+        """A binary search for block `pc`, laid out so that each block runs on into the next."""
+        if end - first == 1:
+            self._block, self._known = first, {}
+            self._charged = self._resumed
+            self._whole_block(self._routine.blocks[first], span)
+            return
+        middle = (first + end) // 2
+        self._line(span, f"if pc < {middle}:")
+        self._indent += 1
+        self._dispatch(first, middle, span)
+        self._indent -= 1
+        self._dispatch(middle, end, span)
+
+    def _whole_block(self, block: Block, span: Span) -> None:
+        """As much of it as can go back to its own start is a loop, which saves the search."""
+        here, length = self._block, 0
+        if here in self._spinners:
+            length = max(at for at, each in enumerate(block, 1) if here in form.targets([each]))
+            span, self._spinning, self._charged = block[length - 1].span, True, True
+            self._line(span, f"pc = {here}")
+            self._suite(span, "for _ in fuel:", block[:length])
+            self._line(span, " break")
+            self._line(span, f"if pc != {here}: continue")
+            self._spinning = False
+        self._instructions(block[length:], span)
+
+    def _instruction(self, instruction: form.Instruction) -> None:
+        match instruction:
+            case form.Goto():
+                self._goto(instruction.span, instruction.block)
+            case form.Leave():
+                self._return(instruction)
+            case form.StoppingCall():
+                self._stopping_call(instruction)
+            case form.Start():
+                self._start(instruction)
+            case _:
+                super()._instruction(instruction)
+
+    def _goto(self, span: Span, block: int) -> None:
+        if self._spinning:
+            self._line(span, "continue" if block == self._block else f"pc = {block}; break")
+            return
+        charged = block < self._block and block not in self._spinners and not self._has_just_slept()
+        self._line(span, f"{'next(fuel); ' * charged}pc = {block}; continue")
+
+    def _has_just_slept(self) -> bool:
+        """Whether the only way into this block is to wake from a sleep."""
+        before = self._routine.blocks[self._block - 1] if self._block else []
+        return bool(before) and is_next_tick(before[-1]) and self._block not in self._gone_to
+
+    def _return(self, instruction: form.Leave) -> None:
+        value = self._number(instruction.value)
+        if self._resumed:
+            value = f"thread.leave({value}, {instruction.lingers})"
+        self._line(instruction.span, f"return {value}")
+
+    def _start(self, start: form.Start) -> None:
+        given = f"R{start.unit.number}, ({self._list(start.arguments)})"
+        identity = self._number(start.identity)
+        self._line(start.span, f"r = start({given}, {start.paused}, {identity})")
+        self._stop_if("r", start)
+
+    def _stopping_call(self, call: form.StoppingCall) -> None:
+        if is_next_tick(call):
+            self._sleep(call.span, call.resume)
+            return
+        self._call(call.span, "r", call.callee, call.arguments)
+        self._callee_stops |= is_script(call.callee)
+        self._stop_if(
+            "r.__class__ is tuple" if is_script(call.callee) else "isinstance(r, Wait)", call
+        )
+
+    def _sleep(self, span: Span, resume: int) -> None:
+        frame = self._frame(str(resume))
+        if not self._resumed:
+            self._line(span, f"return {frame}, NEXT_TICK")
+        elif is_lap(self._routine, resume):
+            self._line(span, f"thread.frame = [{frame[1:-1]}]; thread.step = me.lap({resume})")
+            self._line(span, "return NEXT_TICK")
+        else:
+            self._line(span, f"thread.frame = {frame}; return NEXT_TICK")
+
+    def _stop_if(self, condition: str, stop: form.Stop) -> None:
+        self._stops = True
+        self._line(stop.span, f"if {condition}: pc = {stop.resume}; break")
+
+
+class _LapEmitter(_Emitter):
+    def lap(self, block: int) -> PythonText:
+        top, bottom = self._routine.blocks[block - 1 : block + 1]
+        span = top[-1].span
+        count = counting_step(bottom[:-1], top)
+        if count is None:
+            self._instructions(bottom[:-1] + top, span)
+        else:
+            self._instructions(bottom[:-2], span)
+            self._count(*count, block - 1)
+            self._instructions(top[1:], span)
+        return self._listing(self._resumed_head("frame = thread.frame"), span)
+
+    def _count(self, advance: form.Store, is_over: Value, top: int) -> None:
+        """A counter that needs wrapping has also passed its end, so one test serves for both."""
+        span, counter = advance.span, self._number(advance.target)
+        self._line(span, f"{counter} = {unwrapped(advance.value, self._known).text}")
+        self._learn(advance.target, None)
+        self._line(span, f"if {test(is_over, self._known)}:")
+        self._indent += 1
+        self._line(span, f"{counter} = wrap({counter})")
+        self._goto(span, top)
+        self._indent -= 1
+        self._known = ranges.assuming(self._known, is_over, False)
+
+    def _goto(self, span: Span, block: int) -> None:
+        self._line(span, f"return thread.go_on({self._frame(str(block))})")
+
+    def _sleep(self, span: Span, resume: int) -> None:
+        for index in changed_by_lap(self._routine, resume):
+            self._line(span, f"frame[{index + 2}] = v{index}")
+        self._line(span, "return NEXT_TICK")
+
+
+def _slots(first: int, end: int) -> str:
+    return ", ".join(f"v{index}" for index in range(first, end))

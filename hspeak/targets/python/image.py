@@ -1,0 +1,116 @@
+"""A program's Python code, generated a routine at a time. Any number of games can share it."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from types import CodeType
+from typing import NamedTuple
+
+from compat.base.text import fold
+from compat.commands.declare import Declaration
+from compat.core.scripts import Origin, Place
+from compat.data.game import trigger_key
+from hspeak.language.compiler.program import Program
+from hspeak.language.compiler.symbols import Command, Global
+from hspeak.language.scripts import is_blocking
+from hspeak.language.syntax.source import Span
+from hspeak.targets.python.emit import PythonText, emit, emit_lap
+from hspeak.targets.resumable.form import Routine, Unit
+from hspeak.targets.resumable.lines import Lines
+from hspeak.targets.resumable.units import Units
+
+
+class Function(NamedTuple):
+    code: CodeType
+    #: Where each of its lines came from.
+    spans: list[Span]
+
+
+class RoutineImage:
+    def __init__(self, unit: Unit, units: Units, commands: Mapping[int, Declaration]) -> None:
+        self.unit = unit
+        self._units = units
+        self._commands = commands
+        self._places: dict[int, Place] = {}
+        self._laps: dict[int, Function] = {}
+
+    @cached_property
+    def form(self) -> Routine:
+        return self._units.routine(self.unit)
+
+    @cached_property
+    def called(self) -> Function:
+        return self._function(emit(self.form, False, self._commands))
+
+    @cached_property
+    def resumed(self) -> Function:
+        return self._function(emit(self.form, True, self._commands))
+
+    def lap(self, block: int) -> Function:
+        if block not in self._laps:
+            self._laps[block] = self._function(emit_lap(self.form, block, self._commands))
+        return self._laps[block]
+
+    @property
+    def has_code(self) -> bool:
+        return "called" in vars(self) or "resumed" in vars(self)
+
+    @cached_property
+    def origin(self) -> Origin:
+        script, block = self.unit.script, self.unit.block
+        if block:
+            return Origin(f"{script.spelling}:{block.span.line}", script.id, blocking=False)
+        return Origin(script.spelling, script.id, is_blocking(script))
+
+    def place_at_line(self, code: CodeType, line: int) -> Place:
+        function = next((each for each in self._laps.values() if each.code is code), None)
+        function = function or (self.resumed if code.co_name.startswith("r") else self.called)
+        return self._place(function.spans[line - 1])
+
+    def place_at_block(self, block: int) -> Place:
+        """Where a call stands that will go on at `block`."""
+        if block not in self._places:
+            self._places[block] = self._place(self.form.blocks[block - 1][-1].span)
+        return self._places[block]
+
+    def _place(self, span: Span) -> Place:
+        script, source = self.unit.script, span.source
+        where = source.name, span.line, span.column, span.end - span.start, span.line_text
+        return Place(script.spelling, script.id, *where, source.library)
+
+    def _function(self, listing: PythonText) -> Function:
+        module = compile(listing.text, f"<script {self.unit.number}>", "exec", dont_inherit=True)
+        code = next(each for each in module.co_consts if isinstance(each, CodeType))
+        return Function(code, listing.spans)
+
+
+class Image:
+    def __init__(
+        self, program: Program, commands: Mapping[int, Declaration], lines: Lines | None = None
+    ) -> None:
+        units = Units(program, lines)
+        self.commands = commands
+        self.routines = [RoutineImage(unit, units, commands) for unit in units.all]
+        scripts = [unit for unit in units.all if not unit.block]
+        startable = [unit for unit in scripts if not unit.script.parent]
+        #: The numbers of routines: every script's by id, and the top-level ones' by name too.
+        self.named_ids = {unit.script.id: unit.number for unit in scripts}
+        self.by_id = {unit.script.id: unit.number for unit in startable}
+        self.by_name = {fold(unit.script.spelling): unit.number for unit in startable}
+        self.by_trigger_key = {trigger_key(name): at for name, at in self.by_name.items()}
+        self.program = program
+        self.is_lowered = program.is_lowered
+
+    def scripts_run(self) -> set[int]:
+        """The ids of the scripts that any game has begun: code is made only when it is needed."""
+        return {id for id, number in self.by_id.items() if self.routines[number].has_code}
+
+    @cached_property
+    def global_names(self) -> dict[int, str]:
+        symbols = self.program.scope.items()
+        return {each.id: name for name, each in symbols if isinstance(each, Global)}
+
+    def command_name(self, id: int) -> str:
+        """The name of a command that the program declares for itself."""
+        symbols = (symbol for _, symbol in self.program.scope.items())
+        names = (each.spelling for each in symbols if isinstance(each, Command) and each.id == id)
+        return next(names, f"command {id}")

@@ -1,0 +1,231 @@
+"""Joins a program's code to one game."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from itertools import compress
+from types import FunctionType
+from typing import Any
+
+from compat.base import arithmetic
+from compat.base.errors import ScriptError
+from compat.base.text import fold
+from compat.commands.binding import bind
+from compat.commands.declare import Declaration, Support
+from compat.core.core import Core
+from compat.core.scripts import Origin
+from compat.data.game import trigger_key
+from hspeak.targets.python.image import Function, Image, RoutineImage
+from hspeak.targets.python.thread import LINKER, CompiledThread, Frame
+from scheduler.limits import LimitError
+from scheduler.waits import NEXT_TICK, Proceed, Wait
+
+_BUILT_IN: tuple[Any, ...] = (abs, isinstance, len, next, ord, range, tuple, LookupError)
+
+
+class LinkedRoutine:
+    """What the frames of a routine point to. Its functions are made when first needed."""
+
+    def __init__(self, image: RoutineImage, linker: Linker) -> None:
+        self.image = image
+        self.linker = linker
+        self._laps: dict[int, Callable[[CompiledThread], Wait]] = {}
+
+    @cached_property
+    def call(self) -> Callable[..., Any]:
+        return self.linker.link(self.image.called)
+
+    @cached_property
+    def resume(self) -> Callable[[CompiledThread], Wait]:
+        return self.linker.link(self.image.resumed)
+
+    def lap(self, block: int) -> Callable[[CompiledThread], Wait]:
+        if block not in self._laps:
+            self._laps[block] = self.linker.link(self.image.lap(block))
+        return self._laps[block]
+
+    @cached_property
+    def _variables(self) -> tuple[int, ...]:
+        return (0,) * (self.image.form.saved - self.image.form.parameters)
+
+    def first_frame(self, arguments: Sequence[object]) -> Frame:
+        return (self, 0, *arguments, *self._variables)
+
+    def fitted(self, arguments: Sequence[Any]) -> Sequence[Any]:
+        """Missing arguments are 0, whatever their defaults, and surplus ones are dropped."""
+        count = self.image.form.parameters
+        return [*arguments[:count], *[0] * (count - len(arguments))]
+
+    def carried_over(self, old: LinkedRoutine, arguments: Sequence[Any]) -> Sequence[Any]:
+        """Arguments meant for its older self: matched by name, or else by place, or defaults."""
+        if old is self:
+            return arguments
+        script = self.image.unit.script
+        was, now = (
+            [fold(each.spelling) for each in routine.image.unit.script.parameters]
+            for routine in (old, self)
+        )
+        given = dict(zip(was, arguments, strict=False))
+        renamed = {to: given.get(of) for of, to in zip(was, now, strict=False) if of not in now}
+        values = dict(zip(now, script.defaults or (), strict=False)) | renamed | given
+        return [values.get(name) or 0 for name in now]
+
+
+class Linker:
+    """Holds the names that generated code uses, and starts scripts on the game's behalf."""
+
+    def __init__(self, image: Image, core: Core) -> None:
+        self.core = core
+        self.image = image
+        self._retired = False
+        self._routines: dict[int, LinkedRoutine] = {}
+        self._names: dict[str, Any] = {
+            LINKER: self,
+            "__builtins__": {each.__name__: each for each in _BUILT_IN},
+            "core": core,
+            **core.inline_names(),
+            "compress": compress,
+            "counting": arithmetic.counting,
+            "checked": self._checked,
+            "fuel": core.scheduler.budget.fuel,
+            "NEXT_TICK": NEXT_TICK,
+            "Wait": Wait,
+            "ScriptError": ScriptError,
+            "wrap": arithmetic.wrap,
+            "divide": arithmetic.divide,
+            "modulus": arithmetic.modulus,
+            "exponent": arithmetic.exponent,
+            "square_root": arithmetic.square_root,
+            "random": core.random.between,
+            "fail": self._fail,
+            "too_deep": self._too_deep,
+            "start": self._start,
+            "run_by_id": self._run_by_id,
+        }
+
+    # What the game asks of its scripts
+
+    def find(self, id: int) -> Origin | None:
+        return self._origin(self.image.by_id.get(id))
+
+    def named(self, name: str) -> Origin | None:
+        number = self.image.by_name.get(fold(name))
+        return self._origin(number) or self._origin(
+            self.image.by_trigger_key.get(trigger_key(name))
+        )
+
+    def thread(self, id: int, arguments: Sequence[int]) -> CompiledThread:
+        routine = self.routine(self.image.by_id[id])
+        return CompiledThread(routine.first_frame(routine.fitted(arguments)), routine.image.origin)
+
+    def _origin(self, number: int | None) -> Origin | None:
+        return None if number is None else self.image.routines[number].origin
+
+    # Linking
+
+    def routine(self, number: int) -> LinkedRoutine:
+        if number not in self._routines:
+            self._routines[number] = LinkedRoutine(self.image.routines[number], self)
+        return self._routines[number]
+
+    def link(self, function: Function) -> Callable[..., Any]:
+        for name in function.code.co_names:
+            if name[1:].isdigit() and name not in self._names:
+                self._names[name] = self._resolve(name)
+        return FunctionType(function.code, self._names)
+
+    def retire(self) -> None:
+        """Other scripts have taken its place: send its remaining threads' calls to those."""
+        self._retired = True
+        for name in self._names:
+            if name[0] == "c" and name[1:].isdigit():
+                self._names[name] = self._resolve(name)
+
+    def use_globals(self, values: object) -> None:
+        self._names["G"] = values
+
+    def unlink(self) -> None:
+        """Nothing of it will run again."""
+        self._names.clear()
+
+    def _successor(self, routine: LinkedRoutine) -> LinkedRoutine:
+        """A subscript or a block has none, since it shares the variables of the old code."""
+        current, unit = self.core.scripts, routine.image.unit
+        if not isinstance(current, Linker) or unit.block or unit.script.parent:
+            return routine
+        number = current.image.by_name.get(fold(unit.script.spelling))
+        return routine if number is None else current.routine(number)
+
+    def _resolve(self, name: str) -> object:
+        kind, number = name[0], int(name[1:])
+        if kind == "R":
+            return self.routine(number)
+        if kind == "k":
+            id = arithmetic.wrap(number)
+            return bind(self.image.commands.get(id) or self._unknown_command(id), self.core)
+
+        def first_call(*arguments: object) -> object:
+            function = self._names[name] = self.routine(number).call
+            return function(*arguments)
+
+        def newest(room: int, *arguments: int) -> object:
+            routine = self._successor(old := self.routine(number))
+            return routine.call(room, *routine.carried_over(old, arguments))
+
+        return newest if self._retired else first_call
+
+    def _unknown_command(self, id: int) -> Declaration:
+        return Declaration(id, (self.image.command_name(id),), None, Support.UNMODELLED)
+
+    # What generated code calls
+
+    def _fail(self) -> int:
+        error = sys.exception()
+        assert isinstance(error, ScriptError)
+        self.core.complain(str(error))
+        return error.result
+
+    def _checked(self, command: Callable[..., int | None], *arguments: int) -> int:
+        try:
+            return int(command(*arguments) or 0)
+        except ScriptError:
+            return self._fail()
+
+    def _too_deep(self) -> int:
+        """Called by the script that has no room, which therefore does not count as running."""
+        self.core.faults.too_deep(self.core.calls()[1:])
+        return 0
+
+    def _start(
+        self, routine: LinkedRoutine, arguments: Sequence[object], paused: bool, identity: int
+    ) -> Proceed | None:
+        core = self.core
+        if not core.multitasking:
+            core.complain(core.needs_multitasking("new script"))
+            return None
+        if self._retired and (successor := self._successor(routine)) is not routine:
+            routine, arguments = successor, successor.carried_over(routine, arguments)
+        known_as = self.image.named_ids.get(core.decode_trigger(identity)) if identity else None
+        origin = self._origin(known_as) or routine.image.origin
+        child = CompiledThread(routine.first_frame(arguments), origin)
+        try:
+            core.scheduler.start_child(core.thread, child, paused=paused)
+        except LimitError as error:
+            core.complain(f"this script was not started: {error}")
+            return None
+        return Proceed(child.handle)
+
+    def _run_by_id(self, room: int, number: int = 0, *arguments: int) -> object:
+        if self._retired and isinstance(current := self.core.scripts, Linker):
+            return current._run_by_id(room, number, *arguments)
+        found = self.image.by_id.get(self.core.decode_trigger(number))
+        if found is None:
+            self.core.complain(f"there is no script with the id {number}")
+            return -1
+        if room < 0:
+            self.core.faults.too_deep(self.core.calls())
+            return -1
+        routine = self.routine(found)
+        return routine.call(room, *routine.fitted(arguments))

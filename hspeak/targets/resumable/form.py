@@ -1,0 +1,228 @@
+"""What a routine is made of.
+
+Values are pure: reading one cannot fail, stop or change anything. Whatever can is an instruction,
+and has one place in the source. So a thread that has stopped is plain data: for each call, a
+routine, the number of the block at which to go on, and that routine's first `saved` slots.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+
+from hspeak.language.compiler.symbols import Command, Op, Script
+from hspeak.language.compiler.tree import NewScript
+from hspeak.language.syntax.source import Span
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Unit:
+    """Something that becomes a routine: a script, or one of its `new script` blocks."""
+
+    number: int
+    script: Script
+    block: NewScript | None = None
+
+
+@dataclass(slots=True)
+class NumberConstant:
+    value: int
+
+
+@dataclass(slots=True)
+class TextConstant:
+    value: str
+    wide: bool = False
+
+
+@dataclass(slots=True)
+class Slot:
+    index: int
+
+
+@dataclass(slots=True)
+class Cell:
+    """A shared variable: an item of the list that a slot holds."""
+
+    slot: Slot
+    index: int
+
+
+@dataclass(slots=True)
+class GlobalCell:
+    id: int
+
+
+class Result:
+    """What the instruction before gave, if it is one that can stop."""
+
+
+class Multitasking:
+    """Whether the game is in multitasking mode."""
+
+
+@dataclass(slots=True)
+class Operation:
+    op: Op
+    operands: list[Value]
+    #: How deeply operations nest in it.
+    height: int = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.height = 1 + max(getattr(operand, "height", 0) for operand in self.operands)
+
+
+Variable = Slot | Cell | GlobalCell
+Value = NumberConstant | TextConstant | Variable | Result | Multitasking | Operation
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Instruction:
+    span: Span
+
+
+Block = list[Instruction]
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Store(Instruction):
+    target: Variable
+    value: Value
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Share(Instruction):
+    """Make this call's list of shared variables."""
+
+    target: Slot
+    values: list[Value]
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Compute(Instruction):
+    """An operation that can fail, or that draws a random number."""
+
+    target: Slot
+    op: Op
+    operands: list[Value]
+    #: What it gives if it fails.
+    leftover: Value
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class PlainCall(Instruction):
+    """A call that cannot stop."""
+
+    target: Slot | None
+    callee: Command | Unit
+    arguments: list[Value]
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Stop(Instruction):
+    """An instruction that may hand control to the scheduler. It ends its block."""
+
+    #: The block at which to go on, which is always the next.
+    resume: int = field(default=0, kw_only=True)
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class StoppingCall(Stop):
+    callee: Command | Unit
+    arguments: list[Value]
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Start(Stop):
+    unit: Unit
+    arguments: list[Value]
+    paused: bool
+    #: The id of the script that the thread is known by; 0 for the block itself.
+    identity: Value
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Complain(Instruction):
+    message: str
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Conditional(Instruction):
+    condition: Value
+    then: Block
+    otherwise: Block
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Loop(Instruction):
+    """Repeats until something leaves it."""
+
+    body: Block
+    #: A hint that a back end may ignore.
+    counted: Counted | None = None
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Counted:
+    """A `for` whose body starts with its test, and changes the counter only by `advance`."""
+
+    counter: Slot
+    last: Value
+    step: Value
+    advance: Store
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Jump(Instruction):
+    """Leave a loop, or start it again. Once split, that is always the innermost loop."""
+
+    loop: Loop
+    again: bool
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Goto(Instruction):
+    """Go to a numbered block. It is never inside a `Loop`."""
+
+    block: int
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Leave(Instruction):
+    value: Value
+    #: Whether a script that this thread interrupted sees the value, as the engine's quirk has it.
+    lingers: bool = False
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Routine:
+    unit: Unit
+    #: The first slots: the shared lists of the scripts around it, then its arguments.
+    parameters: int
+    #: How many slots outlast a stop. Any others are scratch space.
+    saved: int
+    #: Each runs on into the next.
+    blocks: list[Block]
+
+
+def walk(block: Sequence[Instruction]) -> Iterator[Instruction]:
+    pending = list(block)
+    while pending:
+        instruction = pending.pop()
+        yield instruction
+        if isinstance(instruction, Conditional):
+            pending += instruction.then + instruction.otherwise
+        elif isinstance(instruction, Loop):
+            pending += instruction.body
+
+
+def slots_set(instructions: Iterable[Instruction]) -> Iterator[int]:
+    """Those that the instructions store to themselves. `walk` them to include what they hold."""
+    for instruction in instructions:
+        if isinstance(target := getattr(instruction, "target", None), Slot):
+            yield target.index
+
+
+def targets(block: Sequence[Instruction]) -> set[int]:
+    """The blocks to which it can go, other than by running on."""
+    return {each.block for each in walk(block) if isinstance(each, Goto)}

@@ -1,0 +1,74 @@
+"""Chooses where a program announces its lines, for the debugger and for coverage."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from hspeak.language.compiler import tree
+from hspeak.language.compiler.program import Program
+from hspeak.language.compiler.symbols import Command, Effect, Script
+from hspeak.language.syntax.source import Span
+
+#: Takes the number of a `Line`. Its id is one that no source can give a command.
+LINE_EVENT = Command("line event", -100_000, [0], effect=Effect.STOPS)
+
+
+class Line(NamedTuple):
+    script: Script
+    span: Span
+    #: Whether a call to the script begins here.
+    begins_script: bool
+
+
+class Lines:
+    """The first statement of each of the author's lines, and each loop as it goes round again."""
+
+    def __init__(self, program: Program) -> None:
+        self.all: list[Line] = []
+        self._numbers: dict[tuple[tree.Node | Script, bool], int] = {}
+        self._sources = set(program.sources)
+        for script in program.scripts:
+            if script.span is None or script.span.source.library:
+                continue
+            if not script.body:
+                self._add(script, script, script.span)
+            self._add_block(script, script.body, None)
+            for block in program.blocks.get(script, ()):
+                if not block.prepared_call:
+                    self._add_block(script, block.body, block.span)
+
+    def number(self, node: tree.Node | Script, again: bool) -> int | None:
+        return self._numbers.get((node, again))
+
+    def _add_block(self, script: Script, block: tree.Block, previous: Span | None) -> None:
+        statements = set(block)
+        for node in tree.walk(block):
+            if node in statements:
+                statements.update(_statements_in(node))
+                previous = self._add_if_new_line(script, node, previous)
+            if isinstance(node, (tree.While, tree.For)):
+                self._add(script, node, node.span, again=True)
+            elif isinstance(node, tree.NewScript) and node.prepared_call:
+                previous = self._add_if_new_line(script, node.prepared_call, previous)
+
+    def _add_if_new_line(self, script: Script, node: tree.Node, previous: Span | None) -> Span:
+        span = node.span
+        # A script that was compiled without its source has every statement on one line.
+        if str(span) != str(previous) or span.source not in self._sources:
+            self._add(script, node, span)
+        return span
+
+    def _add(self, script: Script, at: tree.Node | Script, span: Span, again: bool = False) -> None:
+        self._numbers[at, again] = len(self.all)
+        is_first = not self.all or self.all[-1].script is not script
+        self.all.append(Line(script, span, is_first))
+
+
+def _statements_in(node: tree.Node) -> Iterator[tree.Node]:
+    match node:
+        case tree.If():
+            yield from node.then + node.otherwise
+        case tree.Do() | tree.While() | tree.For():
+            yield from node.body
+        case tree.Switch():
+            for case in node.cases:
+                yield from case.body

@@ -1,0 +1,93 @@
+"""Gives each of a routine's variables and temporary values a place."""
+
+from hspeak.language.compiler import symbols, tree
+from hspeak.language.compiler.symbols import Global, Local, Script
+from hspeak.targets.resumable.form import (
+    Cell,
+    GlobalCell,
+    NumberConstant,
+    Slot,
+    Unit,
+    Value,
+    Variable,
+)
+
+
+def shared_variables(script: Script) -> list[Local]:
+    return script.layout or [variable for variable in script.locals if variable.shared]
+
+
+class Slots:
+    """Parameters come first, then variables, then a stack of temporaries."""
+
+    def __init__(self, unit: Unit, share_all: bool = False) -> None:
+        """With `share_all`, every variable is in a list, where a debugger can change it."""
+        self._share_all = share_all
+        script, block = unit.script, unit.block
+        #: The next free slot. Setting it back frees the temporaries above.
+        self.top = 0
+        self._places: dict[Local, Variable] = {}
+        self._lists: dict[Script, Slot] = {}
+        #: The list of shared variables that the routine must make, and what to put in it.
+        self.to_share: tuple[Slot, list[Value]] | None = None
+        self.arguments: list[Slot] = []
+
+        if block and (call := block.prepared_call):
+            given = [each for each in call.arguments if not isinstance(each, tree.Text)]
+            self.arguments = [self.take() for _ in given]
+        else:
+            for owner in script.lineage if block else script.lineage[:-1]:
+                self._receive_list(owner)
+        if not block:
+            self._places |= {parameter: self.take() for parameter in script.parameters}
+        self.parameters = self.top
+        if not block:
+            self._place_variables(script)
+        self.saved = self.top
+
+    def take(self) -> Slot:
+        self.top += 1
+        return Slot(self.top - 1)
+
+    def take_for_good(self) -> Slot:
+        """Add a variable. There must be no temporaries yet."""
+        self.saved = self.top + 1
+        return self.take()
+
+    def outlast_stop(self) -> None:
+        """Note that the temporaries now in use are needed after a stop."""
+        self.saved = max(self.saved, self.top)
+
+    def place(self, variable: symbols.Variable) -> Variable:
+        return GlobalCell(variable.id) if isinstance(variable, Global) else self._places[variable]
+
+    def stand_in(self, slot: Slot, script: Script) -> Local:
+        """A variable by which a tree can refer to a temporary."""
+        variable = Local("", script)
+        self._places[variable] = slot
+        return variable
+
+    def lists(self, owners: list[Script]) -> list[Value]:
+        """The shared lists to hand to a routine that lies inside `owners`."""
+        return [self._lists[owner] for owner in owners if owner in self._lists]
+
+    def _shared(self, script: Script) -> list[Local]:
+        return script.locals if self._share_all else shared_variables(script)
+
+    def _receive_list(self, owner: Script) -> None:
+        if shared := self._shared(owner):
+            slot = self._lists[owner] = self.take()
+            self._places |= {variable: Cell(slot, at) for at, variable in enumerate(shared)}
+
+    def _place_variables(self, script: Script) -> None:
+        shared = self._shared(script)
+        initial: list[Value] = [
+            self._places.get(variable, NumberConstant(0)) for variable in shared
+        ]
+        in_list = set(shared)
+        for variable in script.locals:
+            if variable not in in_list and variable not in self._places:
+                self._places[variable] = self.take()
+        if initial:
+            self._receive_list(script)
+            self.to_share = self._lists[script], initial

@@ -1,0 +1,247 @@
+"""Lowers a routine's statements to `If`, `Loop` and `Jump`."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from hspeak.language.compiler import tree
+from hspeak.language.compiler.symbols import Op, Script
+from hspeak.language.syntax.source import Span
+from hspeak.targets.resumable import form
+from hspeak.targets.resumable.expressions import ZERO, ExpressionLowering, is_leaf, negation
+from hspeak.targets.resumable.form import Block, NumberConstant, Operation, Unit, Value
+from hspeak.targets.resumable.lines import Lines
+from hspeak.targets.resumable.slots import Slots
+
+
+@dataclass(slots=True)
+class _Do:
+    """An enclosing `do`, which `break` and `continue` count."""
+
+    node: tree.Node
+    loop: form.Loop
+    #: What must happen before it starts again.
+    advance: form.Store | None = None
+    left: bool = False
+    repeated: bool = False
+
+
+class Lowering(ExpressionLowering):
+    def __init__(
+        self,
+        unit: Unit,
+        slots: Slots,
+        units: Mapping[Script | tree.NewScript, Unit],
+        lines: Lines | None = None,
+    ) -> None:
+        super().__init__(slots, units, lines)
+        self._unit = unit
+        self._enclosing: list[_Do] = []
+        self._result: Value = ZERO
+
+    def body(self) -> Block:
+        script, block = self._unit.script, self._unit.block
+        span = block.span if block else script.span
+        assert span is not None
+        if block and (call := block.only_call):
+            self.emit(form.Leave(span, self._only_call(call, bool(block.prepared_call))))
+            return self.block
+        if self.slots.to_share:
+            self.emit(form.Share(span, *self.slots.to_share))
+        statements = block.body if block else script.body
+        # The usual `return`, in last place, needs no variable to hold the result.
+        final = statements[-1] if statements and isinstance(statements[-1], tree.Return) else None
+        statements = statements[:-1] if final else statements
+        if any(isinstance(node, tree.Return) for node in tree.walk(statements)):
+            self._result = self.slots.take_for_good()
+        self.block += [] if block else self.announcement(script)
+        self._statements(statements, self.block)
+        self.block += self.announcement(final) if final else []
+        self.emit(form.Leave(span, self.value(final.value) if final else self._result))
+        return self.block
+
+    def _only_call(self, call: tree.Call, prepared: bool) -> Value:
+        top = self.slots.top
+        if prepared:
+            given = iter(self.slots.arguments)
+            arguments = [
+                self.value(each) if isinstance(each, tree.Text) else next(given)
+                for each in call.arguments
+            ]
+            return self.call(call, arguments, top, used=True)
+        self.block += self.announcement(call)
+        arguments = [self._kept(each) for each in call.arguments]
+        if not (isinstance(call.target, Script) and call.target.parent):
+            # The call must not keep its parent's variables alive (rule 3.3).
+            for index in range(self.slots.parameters):
+                self.emit(form.Store(call.span, form.Slot(index), ZERO))
+        return self.call(call, arguments, top, used=True)
+
+    def _kept(self, node: tree.Node) -> Value:
+        top = self.slots.top
+        return self.keep(node.span, self.value(node), top)
+
+    def _statements(self, nodes: tree.Block, block: Block) -> Block:
+        for node in nodes:
+            with self.into(block):
+                self._statement(node)
+        return block
+
+    def _statement(self, node: tree.Node) -> None:
+        self.block += self.announcement(node)
+        match node:
+            case tree.If():
+                condition = self._condition(node.condition)
+                then, otherwise = (
+                    self._statements(node.then, []),
+                    self._statements(node.otherwise, []),
+                )
+                self.emit(form.Conditional(node.span, condition, then, otherwise))
+            case tree.Do():
+                do = _Do(node, form.Loop(node.span, []))
+                self._once(do, self._inside(do, node.body, []))
+            case tree.While():
+                self._while(node)
+            case tree.For():
+                self._for(node)
+            case tree.Switch():
+                self._switch(node)
+            case tree.Break() | tree.Continue():
+                self._jump(node)
+            case tree.Return():
+                assert isinstance(self._result, form.Slot)
+                self.emit(form.Store(node.span, self._result, self.value(node.value)))
+            case tree.Exit():
+                value = self.value(node.value) if node.value else self._result
+                self.emit(
+                    form.Leave(node.span, value, bool(node.value and not is_leaf(node.value)))
+                )
+            case _:
+                self.value(node, used=False)
+
+    def _condition(self, node: tree.Node) -> Value:
+        """A value that is to be tested at once, so that its temporaries are free again."""
+        with self.into(self.block):
+            return self.value(node)
+
+    def _inside(self, do: _Do, nodes: tree.Block, block: Block) -> Block:
+        self._enclosing.append(do)
+        self._statements(nodes, block)
+        self._enclosing.pop()
+        return block
+
+    def _once(self, do: _Do, block: Block) -> None:
+        """Emit a block that needs its loop only if something jumps to it."""
+        if do.left or do.repeated:
+            do.loop.body = [*block, form.Jump(do.loop.span, do.loop, again=False)]
+            self.emit(do.loop)
+        else:
+            self.block += block
+
+    def _leave_if(self, condition: Value, loop: form.Loop) -> None:
+        loop.body.append(
+            form.Conditional(loop.span, condition, [form.Jump(loop.span, loop, False)], [])
+        )
+
+    def _while(self, node: tree.While) -> None:
+        loop = form.Loop(node.span, [])
+        with self.into(loop.body):
+            condition = self.value(node.condition)
+        if not (isinstance(condition, NumberConstant) and condition.value):
+            self._leave_if(negation(condition), loop)
+        self._inside(_Do(node, loop), node.body, loop.body)
+        loop.body += self.announcement(node, again=True)
+        self.emit(loop)
+
+    def _for(self, node: tree.For) -> None:
+        counter, loop = self.slots.place(node.counter), form.Loop(node.span, [])
+        self.emit(form.Store(node.span, counter, self._condition(node.first)))
+        last, step = self._kept(node.last), self._kept(node.step)
+        above = Operation(Op.GREATER_THAN, [counter, last])
+        below = Operation(Op.LESS_THAN, [counter, last])
+        if not isinstance(step, NumberConstant):
+            rising = Operation(Op.LOG_AND, [above, Operation(Op.GREATER_THAN, [step, ZERO])])
+            falling = Operation(Op.LOG_AND, [below, Operation(Op.LESS_THAN, [step, ZERO])])
+            self._leave_if(Operation(Op.LOG_OR, [rising, falling]), loop)
+        elif step.value:
+            self._leave_if(above if step.value > 0 else below, loop)
+        advance = form.Store(node.span, counter, Operation(Op.ADD, [counter, step]))
+        self._inside(_Do(node, loop, advance), node.body, loop.body)
+        loop.body += [*self.announcement(node, again=True), advance]
+        if isinstance(counter, form.Slot) and step != ZERO and not _changes_its_counter(node):
+            loop.counted = form.Counted(counter, last, step, advance)
+        self.emit(loop)
+
+    def _switch(self, node: tree.Switch) -> None:
+        # Once a case has matched, the subject's slot is free to hold that case's number.
+        top = self.slots.top
+        subject = self.store(node.span, self.value(node.subject), top)
+        do = _Do(node, form.Loop(node.span, []))
+        bodies = []
+        for number, case in enumerate(node.cases):
+            do.advance = form.Store(case.span, subject, NumberConstant(number + 1))
+            bodies.append(self._inside(do, case.body, []))
+        if not do.repeated:
+            self._once(do, self._choose(node, subject, bodies))
+            return
+        numbers = [NumberConstant(number) for number in range(len(bodies))]
+        self.block += self._choose(
+            node, subject, [[form.Store(node.span, subject, n)] for n in numbers]
+        )
+        chain: Block = []
+        for constant, body in zip(reversed(numbers), reversed(bodies), strict=True):
+            chain = [
+                form.Conditional(node.span, Operation(Op.EQUAL, [subject, constant]), body, chain)
+            ]
+        self._once(do, chain)
+
+    def _choose(self, node: tree.Switch, subject: form.Slot, bodies: list[Block]) -> Block:
+        """Try the labels in order, and run the body that belongs to the first to match."""
+        read = tree.Read(node.span, self.slots.stand_in(subject, self._unit.script))
+        first: Block = []
+        rest = first
+        for case, body in zip(node.cases, bodies, strict=True):
+            test: tree.Node = tree.Number(case.span, 0)
+            for number, label in enumerate(case.labels):
+                equal = tree.Math(label.span, Op.EQUAL, [label, read])
+                test = tree.Math(label.span, Op.LOG_OR, [test, equal]) if number else equal
+            with self.into(rest):
+                condition = self.value(test)
+            if case is not node.cases[-1]:
+                rest.append(branch := form.Conditional(case.span, condition, body, []))
+                rest = branch.otherwise
+        rest += bodies[-1]
+        return first
+
+    def _jump(self, node: tree.Break | tree.Continue) -> None:
+        span, again = node.span, isinstance(node, tree.Continue)
+        levels = self.value(node.levels)
+        refusal = form.Complain(
+            span, f"`{'continue' if again else 'break'}` needs a count of 1 or more"
+        )
+        if isinstance(levels, NumberConstant):
+            self.block += self._unwind(span, levels.value, again) if levels.value > 0 else [refusal]
+            return
+        for count in range(1, len(self._enclosing) + 1):
+            matches = Operation(Op.EQUAL, [levels, NumberConstant(count)])
+            self.emit(form.Conditional(span, matches, self._unwind(span, count, again), []))
+        beyond = self._unwind(span, len(self._enclosing) + 1, again)
+        self.emit(
+            form.Conditional(span, Operation(Op.GREATER_THAN, [levels, ZERO]), beyond, [refusal])
+        )
+
+    def _unwind(self, span: Span, levels: int, again: bool) -> Block:
+        if levels > len(self._enclosing):
+            end = form.Leave(span, self._result)
+            message = "`continue` has no loop to go back to, so the script ends"
+            return [form.Complain(span, message), end] if again else [end]
+        do = self._enclosing[-levels]
+        do.left, do.repeated = do.left or not again, do.repeated or again
+        jump = form.Jump(span, do.loop, again)
+        if not again:
+            return [jump]
+        return [*self.announcement(do.node, again), *filter(None, [do.advance]), jump]
+
+
+def _changes_its_counter(loop: tree.For) -> bool:
+    writes = (node for node in tree.walk(loop.body) if not isinstance(node, tree.Read))
+    return any(tree.variable_of(node) is loop.counter for node in writes)

@@ -1,0 +1,29 @@
+"""Numbers a program's routines, and lowers each when it is asked for."""
+
+from hspeak.language.compiler import recursion
+from hspeak.language.compiler.program import Program
+from hspeak.language.compiler.symbols import Script
+from hspeak.language.compiler.tree import NewScript
+from hspeak.targets.resumable.form import Routine, Unit
+from hspeak.targets.resumable.lines import Lines
+from hspeak.targets.resumable.slots import Slots
+from hspeak.targets.resumable.split import split
+from hspeak.targets.resumable.statements import Lowering
+
+
+class Units:
+    def __init__(self, program: Program, lines: Lines | None = None) -> None:
+        """With `lines`, the routines announce each line before they run it."""
+        self._lines = lines
+        self.all: list[Unit] = []
+        self._by_source: dict[Script | NewScript, Unit] = {}
+        for script in program.scripts:
+            for block in (None, *program.blocks.get(script, ())):
+                unit = self._by_source[block or script] = Unit(len(self.all), script, block)
+                self.all.append(unit)
+
+    def routine(self, unit: Unit) -> Routine:
+        slots = Slots(unit, share_all=self._lines is not None)
+        with recursion.unlimited():
+            blocks = split(Lowering(unit, slots, self._by_source, self._lines).body())
+        return Routine(unit, slots.parameters, slots.saved, blocks)

@@ -1,0 +1,1 @@
+"""The tools, a folder each. Those that play a game do it through a `Machine` or a `Game`."""

@@ -1,0 +1,84 @@
+"""The things that both front ends let the user do at a stop."""
+
+from collections import deque
+from collections.abc import Callable
+
+from compat.base.text import FileError
+from compat.core.stuck import explain
+from compat.files.inputs import parse_input
+from hspeak.language.compiler.symbols import Global
+from hspeak.tools.debugging.debugger import Debugger
+from hspeak.tools.debugging.motions import AnyLine, Back, Motion, Over, Step
+from hspeak.tools.debugging.refusal import Refusal
+from scheduler.core import Scheduler
+from scheduler.thread import Thread
+
+
+def step_into(debugger: Debugger, thread: Thread | None) -> Motion:
+    return Step(thread, max(debugger.game.scheduler.threads)) if thread else AnyLine()
+
+
+def step_over(debugger: Debugger, thread: Thread | None, depth: int) -> Motion:
+    """On to the next line of the call that is `depth` from the innermost, or of its caller."""
+    return Over(thread, debugger.calls(thread)[depth:]) if thread else AnyLine()
+
+
+def go_back(debugger: Debugger, tick: int | None = None) -> Back:
+    """To the start of `tick`, or of the latest tick that has begun."""
+    latest = debugger.game.ticks - debugger.between_ticks
+    if debugger.setup.real_clock:
+        raise Refusal("with --real-clock a run cannot be repeated, so there is no going back")
+    if latest < 0:
+        raise Refusal("the game has not begun")
+    if tick is not None and not 0 <= tick <= latest:
+        raise Refusal(f"the ticks so far go from 0 to {latest}")
+    return Back(latest if tick is None else tick)
+
+
+def authors_depth(debugger: Debugger, thread: Thread | None) -> int:
+    """How many of its innermost calls are in the standard library."""
+    calls = debugger.calls(thread)
+    return next((depth for depth, call in enumerate(calls) if not call.place.in_library), 0)
+
+
+def state_of(debugger: Debugger, thread: Thread) -> str:
+    if thread is debugger.game.scheduler.current:
+        return "running, until its pause takes hold" if thread.paused else "running"
+    return explain(debugger.game, thread)
+
+
+def named_globals(debugger: Debugger) -> list[Global]:
+    symbols = debugger.setup.program.scope.names.values()
+    return sorted((each for each in symbols if isinstance(each, Global)), key=lambda each: each.id)
+
+
+def act_on(debugger: Debugger, handle: int, deed: Callable[[Scheduler, Thread], None]) -> None:
+    def act() -> None:
+        scheduler = debugger.game.scheduler
+        # It is not the running script's doing, and must not be put down to it.
+        running, scheduler.current = scheduler.current, None
+        if thread := scheduler.threads.get(handle):
+            deed(scheduler, thread)
+        scheduler.current = running
+
+    debugger.change(act)
+
+
+def kill(scheduler: Scheduler, thread: Thread) -> None:
+    scheduler.kill(thread.handle)
+
+
+def give_input(debugger: Debugger, action: str) -> int:
+    """`action` is as in an input file, less the tick. Return the tick in which it will be felt."""
+    tick = debugger.game.ticks + (not debugger.between_ticks)
+    try:
+        added = parse_input(f"{tick} {action}", "").actions
+    except FileError as error:
+        raise Refusal(str(error).removeprefix(":1: ")) from None
+
+    def add() -> None:
+        player = debugger.game.player
+        player.actions = deque(sorted([*player.actions, *added], key=lambda each: each.tick))
+
+    debugger.change(add)
+    return tick

@@ -1,0 +1,65 @@
+"""The protocol's framing: a Content-Length header, a blank line, and that many bytes of JSON."""
+
+import json
+import re
+from itertools import count
+from typing import IO, Any
+
+from compat.base.text import MAX_TEXT_BYTES, FileError
+
+Json = dict[str, Any]
+
+_NOT_DAP = "that is not the Debug Adapter Protocol; to debug by hand, use `hspeak debug`"
+_LONGEST_HEADER = 1000
+_LENGTH = re.compile(rb"content-length:\s*([0-9]{1,12})\s*", re.IGNORECASE)
+
+
+def read_message(stream: IO[bytes]) -> Json | None:
+    """None at the end of the stream. After a `FileError`, there is no telling where one begins."""
+    length = None
+    while (header := stream.readline(_LONGEST_HEADER)).strip():
+        if b":" not in header:
+            raise FileError(_NOT_DAP)
+        if match := _LENGTH.fullmatch(header):
+            length = int(match[1])
+    if not header:
+        return None
+    if length is None or length > MAX_TEXT_BYTES:
+        raise FileError(_NOT_DAP)
+    body = bytearray()
+    while len(body) < length and (part := stream.read(length - len(body))):
+        body += part
+    try:
+        message = json.loads(body)
+    except (ValueError, RecursionError):
+        raise FileError(_NOT_DAP) from None
+    if not isinstance(message, dict):
+        raise FileError(_NOT_DAP)
+    return message
+
+
+class Sender:
+    def __init__(self, stream: IO[bytes]) -> None:
+        self._stream = stream
+        self._numbers = count(1)
+
+    def event(self, name: str, **body: object) -> None:
+        self._send(type="event", event=name, body=body)
+
+    def reply(self, request: Json, body: Json) -> None:
+        self._respond(request, success=True, body=body)
+
+    def refuse(self, request: Json, why: str) -> None:
+        # The text goes in a variable, since braces in the format itself would be expanded.
+        error = {"id": 1, "format": "{_why}", "variables": {"_why": why}}
+        self._respond(request, success=False, message=why, body={"error": error})
+
+    def _respond(self, request: Json, **fields: object) -> None:
+        self._send(
+            type="response", request_seq=request["seq"], command=request["command"], **fields
+        )
+
+    def _send(self, **message: object) -> None:
+        body = json.dumps({"seq": next(self._numbers), **message}).encode()
+        self._stream.write(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
+        self._stream.flush()

@@ -1,0 +1,309 @@
+"""Plays a game with line events, and hands control to a front end at each stop.
+
+A stop is only a call made from inside the running script. The scheduler knows nothing of it, which
+is why a debugged run goes exactly as a plain one does.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from enum import Enum, auto
+from typing import NamedTuple, Protocol, TypeVar
+
+from compat.core.events import Event, Listener
+from compat.core.faults import Fault
+from compat.engine import Engine
+from compat.input.player import Player
+from hspeak.language.compiler.symbols import Script
+from hspeak.language.syntax.diagnostics import counted
+from hspeak.play.session import OUT_OF_TICKS, Setup, advance, begin
+from hspeak.targets.python.line_events import announcing_image
+from hspeak.targets.resumable.lines import Lines
+from hspeak.tools.debugging.calls import StackEntry, inspect
+from hspeak.tools.debugging.evaluation import Evaluator
+from hspeak.tools.debugging.expressions import Vocabulary
+from hspeak.tools.debugging.locations import Locations
+from hspeak.tools.debugging.motions import Back, Motion, Quit, ToTick
+from hspeak.tools.debugging.refusal import Refusal
+from hspeak.tools.debugging.traps import Traps
+from scheduler.observer import Ending
+from scheduler.thread import AlreadyEnded, Thread
+from scheduler.waits import Wait
+
+T = TypeVar("T")
+
+#: The faults that end their thread. The stop for one waits for the exception, which has its calls.
+_FATAL = ("runaway", "command-raised")
+
+
+class Reason(Enum):
+    START = auto()
+    STEP = auto()
+    BREAKPOINT = auto()
+    WATCH = auto()
+    ERROR = auto()
+    INTERRUPTED = auto()
+    #: The game is over, at rest or out of ticks.
+    ENDING = auto()
+
+
+class StopReport(NamedTuple):
+    reason: Reason
+    #: What there is to say about it, if anything.
+    notes: Sequence[str] = ()
+    breakpoint: int | None = None
+
+
+class FrontEnd(Protocol):
+    def listeners(self) -> Sequence[Listener]:
+        """For each new game. They hear nothing of the ticks that are replayed to go back."""
+
+    def stopped(self, stop: StopReport) -> Motion:
+        """Deal with the user until they choose how to go on."""
+
+    def attend(self) -> bool:
+        """Called soon after `Debugger.attention` is set. Return whether to stop."""
+
+
+class _Change(NamedTuple):
+    """Something that the user did to the game, which a replay must do again."""
+
+    tick: int
+    moment: int
+    make: Callable[[], object]
+
+
+class Leaving(BaseException):
+    """Abandons the game. It is no `Exception`, or the scheduler would blame a script for it."""
+
+    def __init__(self, motion: Motion) -> None:
+        self.motion = motion
+
+
+class Debugger(Listener):
+    watches_turns = True
+    game: Engine
+
+    def __init__(
+        self, setup: Setup, player: Callable[[], Player | None], ticks: int | None
+    ) -> None:
+        """`player` must give the same input each time."""
+        self.lines = Lines(setup.program)
+        self.setup = replace(setup, image=announcing_image(setup.program, self.lines, self._reach))
+        self.locations = Locations(setup.program, self.lines)
+        self.vocabulary = Vocabulary(setup.program, setup.data.constants)
+        self.traps = Traps(self.lines, self._link)
+        #: Any Python thread, or a signal handler, may set this.
+        self.attention = False
+        self.between_ticks = True
+
+        self._player = player
+        self._tick_limit = ticks
+        self._motion = Motion()
+        self._changes: list[_Change] = []
+        self._to_replay: dict[int, list[_Change]] | None = None
+        #: Counts the points at which a stop is possible, which are the same in every replay.
+        self._moment = 0
+        self._busy = False
+        self._failure: Exception | None = None
+        self._last_line: tuple[Thread, int] | None = None
+        self._followed_has_ended = False
+        self._watch_notes: list[str] = []
+        self._begin()
+
+    def run(self, front_end: FrontEnd) -> None:
+        """Stop before the first tick, and return when the front end quits."""
+        self._front_end = front_end
+        stop = StopReport(Reason.START)
+        while True:
+            try:
+                self._play(stop)
+            except Leaving as leaving:
+                if not isinstance(leaving.motion, Back):
+                    return
+                stop = self._go_back(leaving.motion.tick)
+
+    # What a front end can do at a stop
+
+    def calls(self, thread: Thread | None) -> list[StackEntry]:
+        return inspect(thread, self._failure if thread is self.game.scheduler.current else None)
+
+    def evaluate(self, text: str, thread: Thread | None, depth: int = 0) -> int:
+        """Work out `text` as if it stood in the call that is `depth` from the innermost."""
+        handle = thread.handle if thread else 0
+
+        def work_out() -> int:
+            thread = self.game.scheduler.threads.get(handle)
+            call = next(iter(self.calls(thread)[depth:]), None)
+            return self._link(text, call and call.script).evaluate(thread, call)
+
+        return self.change(work_out)
+
+    def change(self, make: Callable[[], T]) -> T:
+        """Do something to `game`, now and in any replay, when that is another object."""
+        self._changes.append(_Change(self.game.ticks, self._moment, make))
+        return make()
+
+    def _link(self, text: str, within: Script | None) -> Evaluator:
+        return Evaluator(self.vocabulary.compile(text, within), self.setup.program, self.game)
+
+    # Playing
+
+    def _begin(self) -> None:
+        self._moment, self._failure, self._last_line = 0, None, None
+        self.game = begin(self.setup, self._player(), self)
+
+    def _play(self, first: StopReport) -> None:
+        game = self.game
+        for listener in self._front_end.listeners():
+            game.listen(listener)
+        stop: StopReport | None = first
+        while True:
+            self.between_ticks = True
+            self._pass(stop)
+            while game.ending:
+                self._stop(StopReport(Reason.ENDING, [self._ended(game.ending)]))
+            self.between_ticks = False
+            stop = self._stop_after_tick(advance(game))
+
+    def _stop_after_tick(self, ending: str | None) -> StopReport | None:
+        arrived = self._motion.ends_before_tick(self.game.ticks)
+        self._last_line = None
+        with self._at_work():
+            stop = self._any_stop(arrived)
+        if isinstance(self._motion, ToTick):
+            # Whoever names a tick means to get there, even if nothing happens on the way.
+            ending = self.game.ending
+        elif self.game.ticks == self._tick_limit:
+            ending = ending or OUT_OF_TICKS
+        return (
+            StopReport(Reason.ENDING, [*(stop.notes if stop else ()), self._ended(ending)])
+            if ending
+            else stop
+        )
+
+    def _ended(self, ending: str) -> str:
+        return f"Stopped after {counted(self.game.ticks, 'tick')}: {ending}"
+
+    def _go_back(self, tick: int) -> StopReport:
+        self._changes = [each for each in self._changes if each.tick < tick]
+        self._to_replay = {}
+        for change in self._changes:
+            self._to_replay.setdefault(change.moment, []).append(change)
+        self._motion = Motion()
+        self._begin()
+        while self.game.ticks < tick:
+            self.between_ticks = True
+            self._pass(None)
+            self.between_ticks = False
+            self.game.tick()
+        self._to_replay = None
+        with self._at_work():
+            lost = self.traps.move_to_new_game()
+        notes = [f"Watch {each.number} is deleted: it read one call's variables" for each in lost]
+        return StopReport(Reason.STEP, notes)
+
+    def _pass(self, stop: StopReport | None) -> None:
+        """Pass a point at which a stop is possible."""
+        self._moment += 1
+        if self._to_replay is not None:
+            for change in self._to_replay.get(self._moment, ()):
+                with self._at_work(), suppress(Refusal):
+                    change.make()
+        elif stop:
+            self._stop(stop)
+
+    def _stop(self, stop: StopReport) -> None:
+        with self._at_work():
+            self._check_watches()
+            stop = stop._replace(notes=[*self._watch_notes, *stop.notes])
+            self._watch_notes.clear()
+            self._motion = self._front_end.stopped(stop)
+            # What the user has just changed is no news to them.
+            self.traps.changes()
+        follows = self._motion.follows
+        self._followed_has_ended = follows is not None and not follows.alive
+        if isinstance(self._motion, (Back, Quit)):
+            raise Leaving(self._motion)
+
+    @contextmanager
+    def _at_work(self) -> Iterator[None]:
+        """Whatever happens meanwhile is the debugger's doing, and no cause to stop."""
+        self._busy = True
+        try:
+            yield
+        finally:
+            self._busy = False
+
+    # Deciding whether to stop
+
+    def _reach(self, event: int) -> None:
+        thread, traps, stop = self.game.thread, self.traps, None
+        if self._to_replay is None:
+            arrived = self._motion.ends_at_line(thread, self.lines.all[event])
+            alert = self.attention or self._followed_has_ended
+            if arrived or alert or traps.watches or event in traps.armed:
+                with self._at_work():
+                    stop = self._any_stop(arrived)
+                    if hit := traps.hit(event, thread):
+                        notes = [*(stop.notes if stop else ()), hit[1]]
+                        stop = StopReport(Reason.BREAKPOINT, notes, hit[0].number)
+            self._last_line = thread, event
+        self._pass(stop)
+
+    def _any_stop(self, arrived: bool) -> StopReport | None:
+        """The reasons that hold both at a line and between ticks."""
+        notes = [f"{self._motion.follows} has ended"] if self._followed_has_ended else []
+        self._check_watches()
+        if self._watch_notes:
+            return StopReport(Reason.WATCH, notes)
+        if self.attention:
+            self.attention = False
+            if self._front_end.attend():
+                return StopReport(Reason.INTERRUPTED, notes)
+        return StopReport(Reason.STEP, notes) if arrived or notes else None
+
+    def _check_watches(self) -> None:
+        for note in self.traps.changes():
+            if self._last_line:
+                thread, event = self._last_line
+                note += f", after {thread} ran {self.locations.describe([event])}"
+            self._watch_notes.append(note)
+
+    def _turn_is_over(self, thread: Thread) -> None:
+        """What changes from now on is no longer down to its last line."""
+        if self._last_line and self._last_line[0] is thread and not self._busy:
+            with self._at_work():
+                self._check_watches()
+            self._last_line = None
+
+    def _stop_in_mid_line(self, reason: Reason, note: str) -> None:
+        if self._busy or self.between_ticks:
+            return
+        running = self.game.scheduler.current
+        was_going_on = running is not None and running.alive and self._failure is None
+        self._pass(StopReport(reason, [note]))
+        if running and was_going_on and not running.alive:
+            raise AlreadyEnded
+
+    # Listening
+
+    def faulted(self, fault: Fault) -> None:
+        if fault.is_error and fault.code not in _FATAL:
+            self._stop_in_mid_line(Reason.ERROR, f"Error: {fault.message}")
+
+    def failed(self, thread: Thread, error: Exception) -> None:
+        self._failure = error
+        self._stop_in_mid_line(Reason.ERROR, f"Error: {thread} is about to be stopped: {error}")
+        self._failure = None
+
+    def happened(self, event: Event) -> None:
+        if event.kind == "recorded" and event.details["name"] == "breakpoint":
+            self._stop_in_mid_line(Reason.BREAKPOINT, "The script called `breakpoint`")
+
+    def waiting(self, thread: Thread, wait: Wait) -> None:
+        self._turn_is_over(thread)
+
+    def ended(self, thread: Thread, how: Ending) -> None:
+        self._turn_is_over(thread)
+        self._followed_has_ended |= thread is self._motion.follows

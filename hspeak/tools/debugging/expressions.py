@@ -1,0 +1,105 @@
+"""Compiles what is typed at the debugger, as a subscript of the script that has stopped."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import replace
+from typing import NamedTuple
+
+from hspeak.language.compiler import recursion, tree
+from hspeak.language.compiler.declarations import Declarations
+from hspeak.language.compiler.program import Program, compile_program
+from hspeak.language.compiler.recipes import Recipe
+from hspeak.language.compiler.symbols import Constant, Local, Script, Symbol
+from hspeak.language.library import standard_library
+from hspeak.language.syntax.diagnostics import Report, TooManyErrors
+from hspeak.language.syntax.lexer import lex
+from hspeak.language.syntax.source import Source
+from hspeak.tools.debugging.refusal import Refusal
+
+
+class Expression(NamedTuple):
+    text: str
+    #: Its body is one `return`.
+    script: Script
+
+    def _nodes(self) -> Iterator[tree.Node]:
+        return tree.walk(self.script.body)
+
+    @property
+    def only_reads(self) -> bool:
+        """Whether it is sure to change nothing. Most commands that only read cannot be told."""
+        return all(isinstance(node, tree.Return) or tree.is_pure(node) for node in self._nodes())
+
+    @property
+    def assigns(self) -> bool:
+        return any(isinstance(node, tree.Assign) for node in self._nodes())
+
+    @property
+    def starts_scripts(self) -> bool:
+        return any(isinstance(node, tree.NewScript) for node in self._nodes())
+
+    @property
+    def can_stop(self) -> bool:
+        return any(isinstance(node, tree.Call) and node.target.effect for node in self._nodes())
+
+    @property
+    def needs_its_call(self) -> bool:
+        """Whether it reaches the variables of the script that it was compiled for."""
+        return any(
+            isinstance(tree.variable_of(node), Local)
+            or (isinstance(node, tree.Call) and getattr(node.target, "parent", None))
+            for node in self._nodes()
+        )
+
+
+class Vocabulary:
+    """Every name that the program's author could use."""
+
+    def __init__(self, program: Program, game_constants: Mapping[str, int]) -> None:
+        self._program = program
+        self._operators = program.operators
+        self._symbols: list[Symbol] = [Constant(*each) for each in game_constants.items()]
+        if not program.operators:
+            # A .hs keeps no operators, and few names.
+            library = standard_library()
+            standard = compile_program(replace(library.sources, texts=[]), library)
+            self._operators = standard.operators
+            symbols = (symbol for _, symbol in standard.scope.items())
+            self._symbols += [each for each in symbols if not isinstance(each, Script)]
+        self._symbols += [symbol for _, symbol in program.scope.items()]
+
+    def compile(self, text: str, within: Script | None) -> Expression:
+        text = " ".join(text.splitlines()).strip()
+        if not text:
+            raise Refusal("an expression is needed, such as `hero x + 1`")
+        source = Source("expression", f"script, _expression, begin\nreturn({text}\n)\nend\n")
+        report = Report()
+        report.opened(source)
+        with suppress(TooManyErrors), recursion.unlimited():
+            declarations = Declarations([*self._symbols, *self._names_in(within)], report)
+            layer = declarations.read([token for line in lex(source, report) for token in line])
+            layer.operators |= self._operators
+            for outline in layer.outlines:
+                outline.script.body = Recipe(outline, layer, layer, folds=True).build(report)
+        for mistake in report.diagnostics():
+            if mistake.is_error:
+                raise Refusal(_explain(mistake.code, mistake.message, mistake.hint))
+        scripts = [outline.script for outline in layer.outlines]
+        if [type(node) for script in scripts for node in script.body] != [tree.Return]:
+            raise Refusal("its brackets do not match")
+        scripts[0].parent = within
+        return Expression(text, scripts[0])
+
+    def _names_in(self, script: Script | None) -> Iterator[Symbol]:
+        for owner in script.lineage if script else ():
+            yield from owner.locals
+            yield from (each for each in self._program.scripts if each.parent is owner)
+
+
+def _explain(code: str, message: str, hint: str | None) -> str:
+    """The compiler's words, unless they are about the script that the expression was put in."""
+    if "bracket" in code or "`begin`" in message or "`end`" in message:
+        return "its brackets do not match"
+    if "`return`" in message:
+        return "that is not one expression; to subtract, write `a -- b`"
+    return f"{message}: {hint}" if hint and not hint.startswith("declare") else message

@@ -1,0 +1,115 @@
+"""Describes a stopped game, as lines of text."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from hspeak.reports.account import tally_lines
+from hspeak.tools.debugging.calls import StackEntry
+from hspeak.tools.debugging.controls import authors_depth, named_globals, state_of
+from hspeak.tools.debugging.debugger import Debugger, Reason, StopReport
+from hspeak.tools.debugging.focus import Focus
+from hspeak.tools.debugging.locations import NO_SOURCE
+from hspeak.tools.debugging.refusal import Refusal
+
+_LINES_LISTED = 11
+_SCRIPTS_AT_AN_ENDING = 20
+
+
+class Views:
+    def __init__(self, debugger: Debugger, focus: Focus) -> None:
+        self._debugger = debugger
+        self._focus = focus
+        self._sources = debugger.locations.sources
+
+    def stop(self, stop: StopReport) -> Iterator[str]:
+        game = self._debugger.game
+        yield from stop.notes
+        if stop.reason is Reason.INTERRUPTED:
+            yield "Interrupted"
+        if stop.reason is Reason.START:
+            yield "The game has not begun. Try `step`, `break NAME`, `continue` or `help`."
+        elif stop.reason is Reason.ENDING:
+            yield from self.scripts(_SCRIPTS_AT_AN_ENDING)
+            yield from tally_lines(game)
+        elif self._debugger.between_ticks:
+            yield f"Before tick {game.ticks}"
+        elif game.scheduler.current and self._focus.thread:
+            yield from self.call()
+        else:
+            yield f"In tick {game.ticks}, with no script running"
+
+    def call(self) -> Iterator[str]:
+        thread, call = self._focus.chosen(), self._focus.call
+        assert call is not None
+        place, state = call.place, state_of(self._debugger, thread)
+        heading = f"Tick {self._debugger.game.ticks}, {thread}, in {place.script}, {self._at(call)}"
+        yield heading if state == "running" else f"{heading}: {state}"
+        if place.file in self._sources and not place.in_library:
+            yield f" >{place.line:4} | {place.text}".rstrip()
+
+    def backtrace(self) -> Iterator[str]:
+        for depth, call in enumerate(self._debugger.calls(self._focus.chosen())):
+            values = call.variables()
+            names = [each.spelling for each in call.script.parameters] if call.script else []
+            given = ", ".join(f"{name} = {values[name]}" for name in names)
+            mark = ">" if depth == self._focus.depth else " "
+            yield f"{mark} {call.place.script}{f'({given})' if given else ''}, {self._at(call)}"
+
+    def scripts(self, most: int | None = None) -> Iterator[str]:
+        debugger, scheduler = self._debugger, self._debugger.game.scheduler
+        for thread in islice(scheduler, most):
+            call = debugger.calls(thread)[authors_depth(debugger, thread)]
+            mark = ">" if thread is self._focus.thread else " "
+            yield f"{mark} {thread}, {self._at(call)}: {state_of(debugger, thread)}"
+        if most and len(scheduler.threads) > most:
+            yield f"  and {len(scheduler.threads) - most:,} more, which `scripts` lists"
+
+    def variables(self) -> Iterator[str]:
+        if call := self._focus.call:
+            yield from (f"{name} = {value}" for name, value in call.variables().items())
+        for each in named_globals(self._debugger):
+            if value := self._debugger.game.globals[each.id]:
+                yield f"{each.spelling} = {value} (global)"
+
+    def traps(self) -> Iterator[str]:
+        traps, describe = self._debugger.traps, self._debugger.locations.describe
+        rows = {each.number: f"watch {each.text}" for each in traps.watches}
+        for each in traps.breakpoints:
+            condition = f", if {each.condition}" if each.condition else ""
+            rows[each.number] = f"break at {describe(each.location)}{condition}"
+        return (f"{number:3}  {rows[number]}" for number in sorted(rows))
+
+    def source(self, where: str) -> Iterator[str]:
+        file, first = self._first_to_list(where)
+        lines = self._sources[file].text.split("\n")[first - 1 : -1][:_LINES_LISTED]
+        if not lines:
+            raise Refusal(f"{file} has no line {first}")
+        spans = (self._debugger.lines.all[event].span for event in self._debugger.traps.armed)
+        armed = {span.line for span in spans if span.source.name == file}
+        call = self._focus.call
+        here = call.place.line if call and call.place.file == file else None
+        for number, line in enumerate(lines, first):
+            marks = ("B" if number in armed else " ") + (">" if number == here else " ")
+            yield f"{marks}{number:4} | {line}".rstrip()
+        self._focus.listed_to = file, first + len(lines)
+
+    def _first_to_list(self, where: str) -> tuple[str, int]:
+        locations, focus = self._debugger.locations, self._focus
+        if where:
+            file, middle = locations.line_of(where, focus.file)
+            if middle > self._sources[file].text.count("\n"):
+                raise Refusal(f"{file} has no line {middle}")
+        elif focus.listed_to:
+            return focus.listed_to
+        elif call := focus.call:
+            file, middle = call.place.file, call.place.line
+            if file not in self._sources:
+                raise Refusal(f"`{call.place.script}` was {NO_SOURCE}")
+        else:
+            file, middle = locations.source(None).name, 1
+        return file, max(middle - _LINES_LISTED // 2, 1)
+
+    def _at(self, call: StackEntry) -> str:
+        if call.place.in_library:
+            return "from the standard library"
+        return f"at {call.place}" if call.place.file in self._sources else NO_SOURCE

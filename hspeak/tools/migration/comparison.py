@@ -1,0 +1,143 @@
+"""Plays a game in both modes in step, until they part."""
+
+from collections.abc import Iterator, Mapping
+from copy import deepcopy
+from dataclasses import replace
+from typing import NamedTuple
+
+from compat.commands.table import commands
+from compat.core.core import Core
+from compat.core.events import Event, Listener
+from compat.core.faults import Fault, calls_of
+from compat.core.scripts import Place, authors_place
+from compat.data.words import General
+from compat.engine import Engine, Scene
+from compat.input.player import Player
+from hspeak.language.scripts import global_spellings
+from hspeak.play.session import Setup, advance, begin
+from hspeak.targets.python.image import Image
+from scheduler.thread import Thread
+
+#: Events that explain a difference, but that a player could not see.
+_UNSEEN = frozenset({"dropped-trigger", "dropped-want", "queued-box"})
+
+
+class Deed(NamedTuple):
+    text: str
+    script: str
+    place: Place | None
+    #: Whether the modes must agree on it.
+    counts: bool = True
+
+
+class Side(Listener):
+    """One of the two runs, with what has happened in its latest tick."""
+
+    watches_turns = True
+
+    def __init__(self, setup: Setup, player: Player | None) -> None:
+        self.deeds: list[Deed] = []
+        self.game: Engine = begin(setup, deepcopy(player), self)
+
+    def attached(self, core: Core) -> None:
+        self._core = core
+
+    def turn_began(self, thread: Thread) -> None:
+        self._add("runs", thread, counts=False)
+
+    def traced(self, text: str) -> None:
+        self._add(f"traces: {text}", self._core.scheduler.current)
+
+    def happened(self, event: Event) -> None:
+        self._add(event.text, event.thread, event.kind not in _UNSEEN)
+
+    def faulted(self, fault: Fault) -> None:
+        severity = "error" if fault.is_error else "warning"
+        self._add(f"{severity}: {fault.message}", self._core.scheduler.current)
+
+    def _add(self, text: str, thread: Thread | None, counts: bool = True) -> None:
+        self.deeds.append(Deed(text, str(thread or ""), authors_place(calls_of(thread)), counts))
+
+    @property
+    def seen(self) -> list[str]:
+        return [deed.text for deed in self.deeds if deed.counts]
+
+
+class Difference(NamedTuple):
+    what: str
+    in_legacy: object
+    in_threads: object
+
+
+class Parting(NamedTuple):
+    tick: int
+    legacy: Side
+    threads: Side
+    #: In the state of the game, at the end of that tick.
+    differences: list[Difference]
+
+
+class Agreement(NamedTuple):
+    ticks: int
+
+
+class Comparer:
+    def __init__(self, setup: Setup) -> None:
+        self.image = Image(setup.program, commands())
+        self._setup = replace(setup, image=self.image)
+
+    def compare(
+        self, player: Player | None, ticks: int, scene: Scene | None = None
+    ) -> Parting | Agreement:
+        scene = scene or self._setup.scene
+        legacy, threads = (
+            Side(replace(self._setup, multitasking=mode, scene=scene), player)
+            for mode in (False, True)
+        )
+        for tick in range(ticks):
+            endings = [advance(side.game) for side in (legacy, threads)]
+            differences = list(self._differences(legacy.game, threads.game))
+            if differences or legacy.seen != threads.seen:
+                return Parting(tick, legacy, threads, differences)
+            if all(endings):
+                return Agreement(tick + 1)
+            legacy.deeds.clear()
+            threads.deeds.clear()
+        return Agreement(ticks)
+
+    def _differences(self, legacy: Engine, threads: Engine) -> Iterator[Difference]:
+        if legacy.globals != threads.globals:
+            names = {id: f"`{name}`" for id, name in global_spellings(self._setup.program).items()}
+            for id, pair in enumerate(zip(legacy.globals, threads.globals, strict=True)):
+                if pair[0] != pair[1]:
+                    yield Difference(f"global {names.get(id, id)}", *pair)
+        for (what, one), other in zip(
+            _state(legacy).items(), _state(threads).values(), strict=True
+        ):
+            for key in sorted(one.keys() | other.keys()) if one != other else ():
+                if one.get(key) != other.get(key):
+                    yield Difference(what.format(key), one.get(key), other.get(key))
+
+
+def _state(game: Engine) -> dict[str, Mapping[int, object]]:
+    """What can differ with no event to show for it. Each name has `{}` for the thing's number."""
+    world = game.world
+    heroes, npcs, slices = enumerate(world.heroes.ranks), world.map.npcs, world.slices.by_handle
+    return {
+        "string {}": dict(enumerate(game.strings)),
+        "tag {}": dict.fromkeys(world.tags, "on"),
+        "the map": {0: world.map_id},
+        "the party's money": {0: world.money},
+        "the word of suspend flags": {0: world.general[General.SUSPENDED]},
+        "the camera's position": {0: (world.camera_x, world.camera_y)},
+        "the hero in party slot {}": {at: it.id for at, it in enumerate(world.party.slots) if it},
+        "the item and count in inventory slot {}": world.party.inventory,
+        "the count of timer {}": {id: timer.count for id, timer in world.timers.by_id.items()},
+        "the x, y and facing of hero {}": {at: (it.x, it.y, it.direction) for at, it in heroes},
+        "the x, y and facing of NPC reference {}": {
+            npc.reference: (npc.x, npc.y, npc.direction) for npc in npcs.values()
+        },
+        "the x, y, size, visibility and text of slice {}": {
+            at: (it.x, it.y, it.width, it.height, it.visible, it.text) for at, it in slices.items()
+        },
+    }

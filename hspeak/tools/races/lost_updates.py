@@ -1,0 +1,66 @@
+"""Notices a script that reads a global, waits, and then writes over another script's change."""
+
+from collections import defaultdict
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
+
+from compat.core.core import Core
+from compat.core.faults import calls_of
+from compat.core.scripts import Place, authors_place
+from hspeak.tools.races.failure import LOST_UPDATE, Failure
+from scheduler.thread import Thread
+
+
+class _Write(NamedTuple):
+    by: Thread
+    tick: int
+    value: int
+    place: Place | None
+
+
+class WatchedGlobals(list[int]):
+    """Takes the place of a game's globals, so that every read and write is seen."""
+
+    def __init__(
+        self, core: Core, names: Mapping[int, str], report: Callable[[Failure], None]
+    ) -> None:
+        super().__init__(core.globals)
+        self._core, self._names, self._report = core, names, report
+        #: For each global, the scripts whose last use of it was to read it, with the tick; and the
+        #: changes that each of those has not seen.
+        self._readers: defaultdict[int, dict[Thread, int]] = defaultdict(dict)
+        self._missed: defaultdict[int, dict[Thread, tuple[int, _Write]]] = defaultdict(dict)
+
+    def __getitem__(self, id: Any) -> Any:
+        if (thread := self._core.scheduler.current) and isinstance(id, int):
+            self._readers[id][thread] = self._core.ticks
+            self._missed[id].pop(thread, None)
+        return super().__getitem__(id)
+
+    def __setitem__(self, id: Any, value: Any) -> None:
+        if (thread := self._core.scheduler.current) and isinstance(id, int):
+            self._write(thread, id, value, changes=value != super().__getitem__(id))
+        super().__setitem__(id, value)
+
+    def _write(self, thread: Thread, id: int, value: int, changes: bool) -> None:
+        readers, missed, now = self._readers[id], self._missed[id], self._core.ticks
+        readers.pop(thread, None)
+        if (unseen := missed.pop(thread, None)) and unseen[0] < now:
+            self._lose(thread, id, value, *unseen)
+        if changes and readers:
+            # Finding a line is slow, so it is done only if it may be needed.
+            if alive := [reader for reader in readers if reader.alive]:
+                change = _Write(thread, now, value, authors_place(calls_of(thread)))
+                missed |= {reader: (readers[reader], change) for reader in alive}
+            readers.clear()
+
+    def _lose(self, thread: Thread, id: int, value: int, read_in: int, change: _Write) -> None:
+        name, place = self._names.get(id, f"global {id}"), authors_place(calls_of(thread))
+        message = (
+            f"a change to `{name}` is lost.\n{thread} read it in tick {read_in}, and waited.\n"
+            f"{change.by} set it to {change.value} in tick {change.tick} ({change.place}).\n"
+            f"{thread} then set it to {value} without looking again ({place})."
+        )
+        # The globals of an array are one bug, not hundreds.
+        subject = self._names.get(id, str(place))
+        self._report(Failure(LOST_UPDATE, subject, self._core.ticks, message))

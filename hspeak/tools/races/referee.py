@@ -1,0 +1,108 @@
+"""Plays a game and lists what went wrong."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from compat.commands.table import commands
+from compat.core.core import Core
+from compat.core.events import Listener
+from compat.core.faults import Fault, calls_of
+from compat.core.scripts import authors_place
+from compat.data.words import Suspend
+from compat.engine import Engine
+from compat.input.player import Player
+from hspeak.language.scripts import global_spellings
+from hspeak.play.session import Setup, advance, begin
+from hspeak.targets.python.image import Image
+from hspeak.tools.races.failure import ASSERTION, DEADLOCK, ERROR, SUSPENDED, Failure
+from hspeak.tools.races.lost_updates import WatchedGlobals
+from hspeak.tools.races.stranding import Stranding
+from scheduler.thread import Thread
+from scheduler.waits import Wait
+
+Identity = tuple[str, str]
+
+#: Watching the globals makes a loop ten times slower.
+_BUDGET = 5_000_000
+
+
+class _Watcher(Listener):
+    watches_turns = True
+
+    def __init__(self, global_names: Mapping[int, str]) -> None:
+        self._global_names = global_names
+        self.failures: dict[Identity, Failure] = {}
+        #: The script in whose turn the player was suspended, and the tick.
+        self.suspension: tuple[str, int] | None = None
+
+    def attached(self, core: Core) -> None:
+        assert isinstance(core, Engine)
+        self._game = core
+        core.globals = WatchedGlobals(core, self._global_names, self.add)
+
+    def add(self, failure: Failure) -> None:
+        self.failures.setdefault(failure.identity, failure)
+
+    def faulted(self, fault: Fault) -> None:
+        if fault.is_error:
+            kind = ASSERTION if fault.code == "assertion" else ERROR
+            place = authors_place(fault.calls)
+            message = f"{fault.message} ({place})" if place else fault.message
+            self.add(Failure(kind, str(place or fault.message), fault.tick, message))
+
+    def deadlocked(self, cycle: Sequence[Thread]) -> None:
+        places = [str(authors_place(calls_of(thread))) for thread in cycle]
+        named = "\n".join(f"{it} ({place})" for it, place in zip(cycle, places, strict=True))
+        message = f"these scripts wait for one another for ever:\n{named}"
+        self.add(Failure(DEADLOCK, " ".join(sorted(set(places))), self._game.ticks, message))
+
+    def waiting(self, thread: Thread, wait: Wait) -> None:
+        self._notice_suspension(thread)
+
+    def started(self, thread: Thread) -> None:
+        self._notice_suspension(self._game.scheduler.current)
+
+    def ended(self, thread: Thread, how: object) -> None:
+        self._notice_suspension(self._game.scheduler.current)
+
+    def _notice_suspension(self, thread: Thread | None) -> None:
+        if not self._game.world.suspended(Suspend.PLAYER):
+            self.suspension = None
+        elif thread and not self.suspension:
+            self.suspension = str(thread), self._game.ticks
+
+
+class Referee:
+    def __init__(self, setup: Setup, ticks: int) -> None:
+        self.image = Image(setup.program, commands())
+        limits = setup.limits._replace(budget=min(setup.limits.budget, _BUDGET))
+        self.setup, self.ticks = replace(setup, image=self.image, limits=limits), ticks
+        #: Whether a script has looped without waiting, which makes every run far too slow.
+        self.met_runaway = False
+        self.global_names = global_spellings(setup.program)
+        self._stranding = Stranding(setup.program)
+
+    def judge(
+        self,
+        player: Player | None,
+        *listeners: Listener,
+        until: Identity | None = None,
+        ticks: int | None = None,
+    ) -> dict[Identity, Failure]:
+        """Give each failure once, earliest first. The run is cut short if `until` comes up."""
+        watcher = _Watcher(self.global_names)
+        game = begin(self.setup, player, watcher, *listeners)
+        limit = min(ticks or self.ticks, self.ticks)
+        while game.ticks < limit and until not in watcher.failures and not advance(game):
+            pass
+        self.met_runaway |= any(fault.code == "runaway" for fault in game.faults.all)
+        if watcher.suspension and self._stranding.holds(game):
+            script, tick = watcher.suspension
+            message = f"{script} suspends the player, and no script is left that could resume them"
+            watcher.add(Failure(SUSPENDED, script.rpartition(" #")[0], tick, message))
+            return watcher.failures
+        for waiter, paused in self._stranding.waiting_on_the_paused(game):
+            place = str(authors_place(calls_of(waiter)))
+            message = f"{waiter} ({place}) waits for {paused}, which is paused and is never resumed"
+            watcher.add(Failure(DEADLOCK, place, game.ticks, message))
+        return watcher.failures

@@ -1,0 +1,104 @@
+"""The search, cut into pieces that any core can take."""
+
+from collections.abc import Callable, Iterable, Iterator
+from itertools import takewhile
+from typing import NamedTuple
+
+from hypothesis import HealthCheck, Phase, Verbosity, given, seed, settings
+
+from hspeak.tools.playthroughs.playthrough import Playthrough
+from hspeak.tools.playthroughs.shrinking import SLACK_TICKS, shrink
+from hspeak.tools.races import strategies
+from hspeak.tools.races.failure import SUSPENDED, Failure
+from hspeak.tools.races.referee import Identity, Referee
+
+_BATCH_SIZE = 25
+
+
+class Batch(NamedTuple):
+    seed: int
+    size: int
+    follows_rules: bool
+
+
+class Finding(NamedTuple):
+    failure: Failure
+    playthrough: Playthrough
+
+    @property
+    def weight(self) -> tuple[bool, int, int]:
+        """The lightest makes the best report."""
+        return not self.playthrough.follows_rules, len(self.playthrough.moves), self.failure.tick
+
+
+class Harvest(NamedTuple):
+    runs: int
+    findings: list[Finding]
+    #: The ids of the scripts that have run.
+    reached: set[int]
+
+
+def batches(runs: int, first_seed: int) -> Iterator[Batch]:
+    """Two in three follow the rules."""
+    for number, start in enumerate(range(0, runs, _BATCH_SIZE)):
+        yield Batch(
+            first_seed * 1_000_003 + number, min(_BATCH_SIZE, runs - start), number % 3 != 1
+        )
+
+
+def lightest(findings: Iterable[Finding]) -> list[Finding]:
+    """One for each failure."""
+    best: dict[Identity, Finding] = {}
+    for finding in sorted(findings, key=lambda each: each.weight):
+        best.setdefault(finding.failure.identity, finding)
+    return list(best.values())
+
+
+class Searcher:
+    def __init__(self, referee: Referee) -> None:
+        self._referee = referee
+        repertoire = strategies.repertoire_of(referee.setup)
+        self._by_the_rules = strategies.by_the_rules(repertoire.controls, referee.ticks)
+        self._against_them = strategies.against_the_rules(repertoire, referee.ticks)
+
+    def search(self, batch: Batch) -> Harvest:
+        referee, tried = self._referee, []
+
+        @_generating(batch)
+        @given(self._by_the_rules if batch.follows_rules else self._against_them)
+        def collect(playthrough: Playthrough) -> None:
+            tried.append(playthrough)
+
+        collect()
+        runs, findings = 0, list[Finding]()
+        for playthrough in takewhile(lambda _: not referee.met_runaway, tried):
+            failures = referee.judge(playthrough.player()).values()
+            runs, findings = runs + 1, findings + [Finding(it, playthrough) for it in failures]
+        return Harvest(runs, lightest(findings), referee.image.scripts_run())
+
+    def shrink(self, finding: Finding) -> Finding:
+        failure, playthrough = finding
+        identity, ticks = failure.identity, None
+        # That a suspension is for good is known only at the end of a run.
+        if failure.kind != SUSPENDED:
+            playthrough, ticks = playthrough.up_to(failure.tick), failure.tick + SLACK_TICKS
+
+        def failures(tried: Playthrough) -> dict[Identity, Failure]:
+            return self._referee.judge(tried.player(), until=identity, ticks=ticks)
+
+        least = shrink(playthrough, lambda each: identity in failures(each))
+        return Finding(failures(least)[identity], least)
+
+
+def _generating(batch: Batch) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """Hypothesis's own shrinking would follow only one failure, and can take five minutes."""
+    quietly = settings(
+        settings.get_profile("default"),
+        max_examples=batch.size,
+        phases=[Phase.generate],
+        database=None,
+        deadline=None,
+        verbosity=Verbosity.quiet,
+        suppress_health_check=list(HealthCheck),
+    )
+    return lambda test: seed(batch.seed)(quietly(test))

@@ -1,0 +1,71 @@
+"""Hypothesis strategies for play-throughs of a game."""
+
+from typing import NamedTuple
+
+from hypothesis import strategies as st
+
+from compat.input.disorder import NEWEST_FIRST, OLDEST_FIRST, SHUFFLED
+from hspeak.language.scripts import is_authors, own_scripts, triggerable
+from hspeak.play.session import Setup
+from hspeak.tools.playthroughs.inventing import DIRECTIONS, Controls, controls_of, invent
+from hspeak.tools.playthroughs.playthrough import CLICK, HOLD, TAP, Move, Playthrough
+
+_LENGTHS = st.sampled_from((1, 5, 10, 20, 40))
+
+
+class Repertoire(NamedTuple):
+    """What there is to vary in a game."""
+
+    controls: Controls
+    #: The scripts whose triggers can be made late.
+    scripts: list[str]
+
+
+def repertoire_of(setup: Setup) -> Repertoire:
+    program = setup.program
+    # Compiled scripts no longer say whose id was taken, so any of them may be triggered.
+    scripts = triggerable(program, setup.data) if program.sources else own_scripts(program)
+    names = [script.spelling for script in scripts if is_authors(script)]
+    return Repertoire(controls_of(program, setup.data), names)
+
+
+def _moves(controls: Controls, ticks: int) -> st.SearchStrategy[Move]:
+    when = st.integers(0, max(ticks - 1, 0))
+    keys = st.sampled_from(("use", *controls.keys))
+    choices = [
+        st.builds(Move, when, st.just(TAP), keys, _LENGTHS),
+        st.builds(Move, when, st.just(HOLD), st.sampled_from(DIRECTIONS), _LENGTHS),
+        st.builds(Move, when, st.just(HOLD), keys | st.just("menu"), st.sampled_from((1, 5))),
+    ]
+    if controls.screen:
+        x, y = (st.integers(0, side - 1) for side in controls.screen)
+        spots = st.builds("{} {}".format, x, y)
+        choices.append(st.builds(Move, when, st.just(CLICK), spots, st.just(1)))
+    return st.one_of(choices)
+
+
+def by_the_rules(controls: Controls, ticks: int) -> st.SearchStrategy[Playthrough]:
+    """Keys, battles and random numbers, which between them decide when triggers are raised."""
+    seeds = st.integers(1, 999_999)
+    battles = st.lists(st.sampled_from(("win", "flee", "lose")), max_size=4).map(tuple)
+    # A few moves close together find most races, and a long ramble finds the scenes further in.
+    spans = sorted({min(span, ticks) for span in (30, 100, ticks)})
+    few = st.one_of([st.lists(_moves(controls, span), max_size=30).map(tuple) for span in spans])
+    nothing_else = st.none(), st.just(())
+    brief = st.builds(Playthrough, few, battles, st.none() | seeds, *nothing_else)
+    # The 0 is there for Hypothesis to shrink to.
+    lengths = st.sampled_from((0, *sorted(spans * 3)))
+    return brief | st.builds(invent, st.just(controls), lengths, seeds)
+
+
+def against_the_rules(repertoire: Repertoire, ticks: int) -> st.SearchStrategy[Playthrough]:
+    """Also changes the order of free scripts, and makes some triggers late."""
+    shuffles = st.integers(0, 99).map(lambda number: f"{SHUFFLED} {number}")
+    orders = st.sampled_from((None, OLDEST_FIRST, NEWEST_FIRST)) | shuffles
+    scripts = st.sampled_from(repertoire.scripts) if repertoire.scripts else st.nothing()
+    delays = st.dictionaries(scripts, st.integers(1, 5), max_size=min(len(repertoire.scripts), 2))
+
+    def disordered(plain: Playthrough, order: str | None, late: dict[str, int]) -> Playthrough:
+        return plain._replace(order=order, delays=tuple(late.items()))
+
+    return st.builds(disordered, by_the_rules(repertoire.controls, ticks), orders, delays)

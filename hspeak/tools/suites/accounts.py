@@ -1,0 +1,101 @@
+"""Tests that play a whole game, and compare its account with the one in `NAME.MODE.expected`."""
+
+from contextlib import chdir
+from dataclasses import replace
+from difflib import unified_diff
+from functools import partial
+from io import StringIO
+from pathlib import Path
+
+from compat.base.text import FileError, printable, read_text
+from compat.core.faults import Fault
+from compat.files.atomic import write_atomically
+from hspeak.play.project import GAME_FILE, is_rpg, open_project
+from hspeak.play.session import begin, play
+from hspeak.reports.account import Account, fault_lines, stopped_line, tally_lines, unfinished_lines
+from hspeak.reports.console import FAILED, SUCCEEDED
+from hspeak.tools.suites.cases import MODES, AuthorsTest, Options, Verdict, compile_errors
+from hspeak.tools.suites.coverage import image_for
+
+_SUFFIXES = tuple(f".{mode}.expected" for mode in MODES)
+_USUAL_NAME = "play"
+
+
+def is_account(path: Path) -> bool:
+    return path.name.endswith(_SUFFIXES)
+
+
+def account_cases(path: Path, options: Options) -> list[AuthorsTest]:
+    name, mode, _ = path.name.rsplit(".", 2)
+    if options.modes and mode not in options.modes:
+        return []
+    return [AuthorsTest(path, 1, f"{name} [{mode}]", partial(_compare, path, options))]
+
+
+def missing_accounts(folder: Path, options: Options) -> list[Path]:
+    """What to store for a game that has no account yet."""
+    if any(map(is_account, folder.iterdir())):
+        return []
+    return [folder / f"{_USUAL_NAME}.{mode}.expected" for mode in options.modes or MODES]
+
+
+class _Transcript(Account):
+    """What `hspeak run` shows on a terminal."""
+
+    def __init__(self) -> None:
+        self.text = StringIO()
+        super().__init__(self.add, self._begin_line)
+
+    def add(self, *lines: str) -> None:
+        self.text.writelines(f"{printable(line)}\n" for line in lines)
+
+    def _begin_line(self, text: str) -> None:
+        self.text.write(printable(text))
+
+    def traced(self, text: str) -> None:
+        super().traced(text)
+        self.add(*text.split("\n"))
+
+    def faulted(self, fault: Fault) -> None:
+        self.add(*fault_lines(fault))
+
+
+def _compare(path: Path, options: Options) -> Verdict:
+    name, mode, _ = path.name.rsplit(".", 2)
+    game = options.game_for(path)
+    if game is None:
+        raise FileError(f"there is no {GAME_FILE} beside {path}: name its game with --game")
+    game = game / GAME_FILE if (game / GAME_FILE).is_file() else game
+    plotscr = options.plotscr and options.plotscr.absolute()
+    includes = [each.absolute() for each in options.includes]
+    if not game.exists():
+        raise FileError(f"there is no game called {game}")
+    # A real game's parts are read as they are needed, by which time the folder has changed back.
+    target = game.absolute() if is_rpg(game) else game.name
+    # An account names files as seen from the game's folder, wherever the tests are run from.
+    with chdir(game.parent):
+        project = open_project(str(target), plotscr=plotscr, includes=includes)
+        program = project.compile()
+        if not program.ok:
+            return Verdict(compile_errors(program))
+        image = image_for(program, options.coverage)
+    setup = replace(options.set_up(project.data, program), multitasking=MODES[mode], image=image)
+    transcript = _Transcript()
+    player = options.player_for(path.with_name(f"{name}.input"))
+    played = begin(setup, player, transcript)
+    ending = play(played, options.ticks)
+    transcript.flush()
+    transcript.add(stopped_line(played, ending), *unfinished_lines(played), *tally_lines(played))
+    transcript.add(f"Exit status {FAILED if played.faults.has_errors else SUCCEEDED}")
+    return _check(path, transcript.text.getvalue(), options.update)
+
+
+def _check(path: Path, account: str, update: bool) -> Verdict:
+    stored = read_text(path) if path.exists() else ""
+    if account == stored:
+        return Verdict()
+    if update:
+        write_atomically(path, account.encode(errors="backslashreplace"))
+        return Verdict(updated=True)
+    changes = unified_diff(stored.splitlines(), account.splitlines(), "stored", "now", lineterm="")
+    return Verdict([f"the game no longer plays as {path} says; --update accepts that", *changes])

@@ -1,0 +1,40 @@
+"""Our tests, as pytest's collectors and items."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from compat.base.text import printable
+from hspeak.cli.test import options_from
+from hspeak.reports.console import OptionError
+from hspeak.tools.suites.cases import AuthorsTest
+from hspeak.tools.suites.discovery import cases_in
+
+
+class HspeakFile(pytest.File):
+    def collect(self) -> Iterator[pytest.Item]:
+        config = self.config
+        words = config.getini("hspeak_options") + ["--update"] * config.getoption("hspeak_update")
+        try:
+            options = options_from(words, config.rootpath)
+        except OptionError as error:
+            raise self.CollectError(f"hspeak_options: {error}") from None
+        for case in cases_in(self.path, options):
+            yield HspeakItem.from_parent(self, name=printable(case.name), case=case)
+
+
+class HspeakItem(pytest.Item):
+    def __init__(self, *, case: AuthorsTest, **node: Any) -> None:
+        super().__init__(**node)
+        self._case = case
+
+    def runtest(self) -> None:
+        result = self._case.run()
+        self.add_report_section("call", "traces", "\n".join(map(printable, result.output)))
+        if result.failure:
+            pytest.fail("\n".join(map(printable, result.failure)), pytrace=False)
+
+    def reportinfo(self) -> tuple[Path, int, str]:
+        return self.path, self._case.line - 1, self.name

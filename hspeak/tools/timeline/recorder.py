@@ -1,0 +1,168 @@
+"""Turns all that observers hear into one stream of entries."""
+
+from collections.abc import Callable, Collection
+from itertools import islice
+from typing import NamedTuple
+
+from compat.core.core import Core
+from compat.core.events import Event, Listener
+from compat.core.faults import Fault, calls_of
+from compat.core.scripts import Place, ScriptThread, authors_place
+from compat.core.stuck import describe_wait
+from compat.engine import Engine
+from scheduler.observer import Ending
+from scheduler.thread import Thread
+from scheduler.waits import Wait
+
+#: The handle of whatever no script did.
+THE_GAME = 0
+
+
+class Entry(NamedTuple):
+    """It leaves out its tick, so that one which recurs can be stored once."""
+
+    #: docs/timeline.md lists these.
+    kind: str
+    handle: int
+    script: str
+    text: str
+    place: Place | None = None
+    details: tuple[tuple[str, object], ...] = ()
+
+
+#: Takes a tick, and something that happened in it.
+Sink = Callable[[int, Entry], None]
+
+
+class Recorder(Listener):
+    watches_turns = True
+
+    def __init__(self, sink: Sink, only: Collection[int] | None = None) -> None:
+        """`only` keeps to the threads that started in the scripts with these ids."""
+        self._sink = sink
+        self._only = only
+        self._top: Thread | None = None
+        # Each thread's latest entry of these kinds, which it will very likely need again.
+        self._turns: dict[Thread, Entry | None] = {}
+        self._waits: dict[Thread, Entry | None] = {}
+        #: The ids of the scripts that have entries.
+        self.scripts_seen: set[int] = set()
+
+    def attached(self, core: Core) -> None:
+        self._core, self._top = core, core.scheduler.blocking.top
+
+    @property
+    def ticks(self) -> int:
+        return self._core.ticks
+
+    def started(self, thread: Thread) -> None:
+        core = self._core
+        raised = core.triggers.causes.get(thread) if isinstance(core, Engine) else None
+        if raised:
+            trigger = raised.trigger.value
+            text = f"starts, as the {trigger} script"
+            self._record("start", thread, text, _place(thread), trigger=trigger)
+        else:
+            self._record_deed("start", thread, "is started")
+        if thread.paused:
+            self._record("pause", thread, "begins paused", _place(thread))
+
+    def turn_began(self, thread: Thread) -> None:
+        self._record_routine(self._turns, "turn", thread, "runs", None)
+
+    def waiting(self, thread: Thread, wait: Wait) -> None:
+        place = thread.stopped_at() if isinstance(thread, ScriptThread) else None
+        self._record_routine(self._waits, "wait", thread, describe_wait(thread, wait), place)
+
+    def paused(self, thread: Thread) -> None:
+        self._record_deed("pause", thread, "is paused")
+
+    def resumed(self, thread: Thread) -> None:
+        self._record_deed("resume", thread, "is resumed")
+
+    def ended(self, thread: Thread, how: Ending) -> None:
+        self._turns.pop(thread, None)
+        self._waits.pop(thread, None)
+        if how is Ending.KILLED and thread is not self._core.scheduler.current:
+            self._record_deed("kill", thread, "is killed")
+        else:
+            # Its calls say where it last stopped, which is where it ends only if it was cut short.
+            place = _place(thread) if how in (Ending.KILLED, Ending.CLEARED) else None
+            self._record("end", thread, _ENDINGS.get(how, "ends"), place)
+        if thread is self._top:
+            # It leaves the blocking stack only after observers have heard of its end.
+            self._top = next(islice(self._core.scheduler.blocking, 1, None), None)
+            if self._top:
+                self._send("release", self._top, f"is no longer held by {thread}", None)
+
+    def traced(self, text: str) -> None:
+        thread = self._core.scheduler.current
+        self._record("trace", thread, f"traces: {text}", _place(thread), traced=text)
+
+    def happened(self, event: Event) -> None:
+        thread = event.thread
+        self._record(event.kind, thread, event.text, _place(thread), **event.details)
+
+    def faulted(self, fault: Fault) -> None:
+        kind = "error" if fault.is_error else "warning"
+        thread, place = self._core.scheduler.current, authors_place(fault.calls)
+        self._record(kind, thread, fault.message, place, code=fault.code)
+
+    def _record_deed(self, kind: str, thread: Thread, text: str) -> None:
+        """Its place is that of the script which did it."""
+        doer = self._core.scheduler.current
+        text += f" by {'itself' if doer is thread else doer or 'the game'}"
+        self._record(kind, thread, text, _place(doer), by=doer.handle if doer else THE_GAME)
+
+    def _record_routine(
+        self,
+        latest: dict[Thread, Entry | None],
+        kind: str,
+        thread: Thread,
+        text: str,
+        place: Place | None,
+    ) -> None:
+        core, entry = self._core, latest.get(thread)
+        same_top = core.scheduler.blocking.top is self._top
+        if entry and same_top and entry.place is place and entry.text == text:
+            self._sink(core.ticks, entry)
+        else:
+            latest[thread] = self._record(kind, thread, text, place)
+
+    def _record(
+        self, kind: str, thread: Thread | None, text: str, place: Place | None, /, **details: object
+    ) -> Entry | None:
+        entry = self._send(kind, thread, text, place, tuple(details.items()))
+        # No observer hears of holding, but it shows as a new top to the blocking stack.
+        top = self._core.scheduler.blocking.top
+        if top is not self._top:
+            if self._top and self._top.held:
+                self._send("hold", self._top, f"is held by {top}", _place(self._top))
+            self._top = top
+        return entry
+
+    def _send(
+        self,
+        kind: str,
+        thread: Thread | None,
+        text: str,
+        place: Place | None,
+        details: tuple[tuple[str, object], ...] = (),
+    ) -> Entry | None:
+        origin = thread.origin if isinstance(thread, ScriptThread) else None
+        if not (self._only is None or (origin and origin.id in self._only)):
+            return None
+        if thread and origin:
+            self.scripts_seen.add(origin.id)
+            entry = Entry(kind, thread.handle, origin.name, text, place, details)
+        else:
+            entry = Entry(kind, THE_GAME, "", text, place, details)
+        self._sink(self._core.ticks, entry)
+        return entry
+
+
+_ENDINGS = {Ending.FAILED: "is stopped", Ending.CLEARED: "is dropped, with every other script"}
+
+
+def _place(thread: Thread | None) -> Place | None:
+    return authors_place(calls_of(thread))

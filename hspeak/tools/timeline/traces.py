@@ -1,0 +1,108 @@
+"""Writes entries as they come: as JSON Lines, or in Chrome's trace format."""
+
+import json
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from hspeak.tools.timeline.recorder import THE_GAME, Entry
+
+#: Chrome's format counts microseconds. A tick is drawn as a millisecond, so rulers read in ticks.
+_TICK = 1000
+
+
+def _fields(entry: Entry) -> dict[str, object]:
+    fields: dict[str, object] = {"text": entry.text}
+    if entry.place:
+        fields |= {"file": entry.place.file, "line": entry.place.line}
+    return fields | ({"details": dict(entry.details)} if entry.details else {})
+
+
+class JsonLines:
+    def __init__(self, write: Callable[[str], None]) -> None:
+        self._write = write
+
+    def add(self, tick: int, entry: Entry) -> None:
+        who = {"handle": entry.handle, "script": entry.script} if entry.handle else {}
+        self._write(json.dumps({"tick": tick, "kind": entry.kind} | who | _fields(entry)) + "\n")
+
+    def finish(self, ticks: int) -> None:
+        """Each line stands alone, so there is nothing to close."""
+
+
+@dataclass(slots=True)
+class _Lane:
+    """What a thread is doing, and since when."""
+
+    since: float
+    activity: Entry
+    pause: Entry | None = None
+    hold: Entry | None = None
+
+
+class ChromeTrace:
+    """Each thread has a track: a slice for each thing that it does, and instants for the rest."""
+
+    def __init__(self, write: Callable[[str], None]) -> None:
+        self._write = write
+        self._lanes: dict[int, _Lane] = {}
+        self._tick = 0
+        self._pending: list[Entry] = []
+        write('{"displayTimeUnit": "ms", "traceEvents": [\n')
+        write(json.dumps({"ph": "M", "pid": 1, "name": "process_name", "args": {"name": "hspeak"}}))
+        self._name_track(THE_GAME, "the game")
+
+    def add(self, tick: int, entry: Entry) -> None:
+        if tick != self._tick:
+            self._spread_over_tick()
+            self._tick = tick
+        self._pending.append(entry)
+
+    def finish(self, ticks: int) -> None:
+        self._spread_over_tick()
+        for lane in self._lanes.values():
+            self._close_slice(lane, max(ticks, self._tick + 1) * _TICK)
+        self._write("\n]}\n")
+
+    def _spread_over_tick(self) -> None:
+        for index, entry in enumerate(self._pending):
+            self._draw(entry, (self._tick + index / len(self._pending)) * _TICK)
+        self._pending.clear()
+
+    def _draw(self, entry: Entry, time: float) -> None:
+        kind, lane = entry.kind, self._lanes.get(entry.handle)
+        if kind not in ("turn", "wait", "hold", "release"):
+            self._event("i", entry, time, s="t")
+        if kind == "start":
+            self._name_track(entry.handle, f"{entry.script} #{entry.handle}")
+            self._lanes[entry.handle] = _Lane(time, entry._replace(text="ready to run"))
+        elif lane and kind in ("turn", "wait"):
+            self._close_slice(lane, time)
+            lane.activity = entry
+        elif lane and kind in ("pause", "resume"):
+            self._close_slice(lane, time)
+            lane.pause = entry if kind == "pause" else None
+        elif lane and kind in ("hold", "release"):
+            self._close_slice(lane, time)
+            lane.hold = entry if kind == "hold" else None
+        elif lane and kind in ("end", "kill"):
+            self._close_slice(self._lanes.pop(entry.handle), time)
+
+    def _close_slice(self, lane: _Lane, time: float) -> None:
+        # Viewers work in whole nanoseconds, and drop a slice that rounding makes overlap the next.
+        start, end = round(lane.since, 3), round(time, 3)
+        if end > start:
+            shown = lane.hold or lane.pause or lane.activity
+            self._event("X", shown, start, dur=round(end - start, 3))
+        lane.since = time
+
+    def _event(self, phase: str, entry: Entry, time: float, **more: object) -> None:
+        fields = _fields(entry)
+        name, args = fields.pop("text"), fields
+        self._emit(phase, entry.handle, name=name, cat=entry.kind, ts=time, args=args, **more)
+
+    def _name_track(self, handle: int, name: str) -> None:
+        self._emit("M", handle, name="thread_name", args={"name": name})
+
+    def _emit(self, phase: str, handle: int, **fields: object) -> None:
+        # Track 0 would be taken for the kernel's idle task.
+        self._write(",\n" + json.dumps({"ph": phase, "pid": 1, "tid": handle + 1} | fields))
