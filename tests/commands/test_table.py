@@ -48,15 +48,10 @@ def test_whatever_three_games_call_is_modelled_or_recorded():
 
 def test_every_library_script_is_there_with_its_defaults():
     ours = {fold(each.spelling): each.defaults for each in project_of("").compile().scripts}
-    theirs = {
-        row["name"]: [
-            int(each.partition("=")[2]) if "=" in each else None
-            for each in row["parameters"].split(",")
-            if each
-        ]
-        for row in table("library-scripts.tsv")
-        if not row["name"].startswith("hsd:")
-    }
+    theirs = {}
+    for row in table("library-scripts.tsv"):
+        defaults = [int(each) for each in row["defaults"].split(",") if each]
+        theirs[row["name"]] = [None] * (int(row["arguments"]) - len(defaults)) + defaults
     assert {name: ours.get(name) for name in theirs} == theirs
 
 
