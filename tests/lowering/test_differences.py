@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from hspeak.targets.lowering.differences import WARNINGS
+from hspeak.language.catalogue import entries_of, topics
 from scheduler.limits import Limits
 from tests.compiler.support import compile_text
 from tests.lowering.support import Both, main
@@ -192,7 +192,8 @@ def test_a_harmless_game_gets_no_warnings():
 
 
 def test_every_warning_is_tested_and_documented():
-    codes = set(WARNINGS)
+    lowering = entries_of(topics()["lowering"])
+    codes = {code for code in lowering if "in the OHRRPGCE, " in lowering[code]["message"]}
     page = (Path(__file__).parents[2] / "docs" / "shipping.md").read_text(encoding="utf-8")
     assert codes == set(
         re.findall(r'\[\("([a-z-]+)", ', Path(__file__).read_text(encoding="utf-8"))

@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 
 from compat.base.text import nearest
+from hspeak.language.catalogue import hint_for
 from hspeak.language.compiler.symbols import DEFINITIONS, Keyword, Role, Scope, Symbol, Word
 from hspeak.language.syntax.brackets import balance
-from hspeak.language.syntax.diagnostics import Report, quoted
+from hspeak.language.syntax.diagnostics import Report
 from hspeak.language.syntax.tokens import Gap, Kind, Token, closer_of, end_of_line, opens_at
 
 
@@ -103,11 +104,10 @@ def _nested_end(tokens: list[Token], keyword: int, outer: Token) -> int:
 
 
 def _misplaced(keyword: Token, symbol: Symbol, report: Report) -> None:
-    hint = "move it out, to before the script"
+    hint = hint_for("misplaced-word.move-definition")
     if isinstance(symbol, Role):
-        hint = "move it out, or make it a `subscript`"
-    message = f"`{symbol.spelling}` cannot be used inside a script"
-    report.slip("misplaced-word", keyword, message, hint)
+        hint = hint_for("misplaced-word.move-script")
+    report.slip("misplaced-word.in-script", keyword, hint, keyword=symbol.spelling)
 
 
 def _respell(
@@ -116,15 +116,14 @@ def _respell(
     token = tokens[index]
     first, *others = token.spelling.split(maxsplit=1) or [""]
     if others and isinstance(keywords.get(first.lower()), Role):
-        message = f"{quoted(token.spelling)} is read as one name"
-        report.garble("missing-comma", token, message, f"put a comma after `{first}`")
+        report.garble("missing-comma.after-keyword", token, keyword=first)
         return [token.part(0, len(first)), token.part(len(first))]
     heading = range(index, end_of_line(tokens, index) + 1)
     meant = nearest(token.text, keywords, cutoff=0.8)
     if meant is None or not any(opens_at(tokens, at) for at in heading):
         return [token]
-    hint = f"did you mean `{keywords[meant].spelling}`?"
-    report.slip("unknown-name", token, f"nothing is called {quoted(token.spelling)}", hint)
+    hint = hint_for("shared.meant", meant=keywords[meant].spelling)
+    report.slip("unknown-name.nothing", token, hint)
     return [token.recast(Kind.NAME, meant)]
 
 
@@ -139,18 +138,15 @@ def _block(piece: list[Token], symbol: Symbol, report: Report) -> TopBlock:
     header, contents, rest = piece[1:opener], piece[opener + 1 : closer], piece[closer + 1 :]
     heading = end_of_line(piece, 0)
     if opener == len(piece) or (rest and is_script and heading < opener):
-        message = f"this `{symbol.spelling}` has no `begin` or `(`"
-        report.error("missing-bracket", keyword, message, "put `begin` and `end` round its body")
+        report.tell("missing-bracket.no-body", keyword, keyword=symbol.spelling)
         start = heading if is_script else 1
         return TopBlock(keyword, symbol, piece[1:start], piece[start:])
     if header and not is_script:
-        message = f"`{symbol.spelling}` must be followed by `begin` or `(`"
-        report.error("missing-bracket", header[0], message)
+        report.tell("missing-bracket.definition", header[0], keyword=symbol.spelling)
     elif is_script and header and closer < heading and opens_at(rest, 0):
-        message = "a script's arguments are listed without brackets"
         names = ", ".join(token.spelling for token in header + contents if token.kind is Kind.NAME)
-        hint = f"write {quoted(f'{keyword.spelling}, {names}, begin')}"
-        report.slip("bracketed-parameters", piece[opener], message, hint)
+        meant = f"{keyword.spelling}, {names}, begin"
+        report.slip("bracketed-parameters", piece[opener], heading=meant)
         closer = closer_of(rest, 0)
         header, contents, rest = header + contents, rest[1:closer], rest[closer + 1 :]
     _outside_any_block(rest, report)
@@ -162,10 +158,9 @@ def _outside_any_block(tokens: list[Token], report: Report) -> None:
         return
     line = tokens[: end_of_line(tokens, 0)]
     report.excused.update(token.text for token in line)
-    hint = "commands belong inside `plotscript, my name, begin` ... `end`; a note needs a `#`"
+    hint = hint_for("outside-script.command")
     if tokens[0].is_name("variable"):
-        hint = "a variable for all scripts is declared with `global variable(1, my name)`"
+        hint = hint_for("outside-script.variable")
     elif line[-1].text == "begin":
-        hint = "a script starts like this: `script, my name, begin`"
-    message = f"{quoted(tokens[0].spelling)} is outside any script"
-    report.error("outside-script", tokens[0], message, hint)
+        hint = hint_for("outside-script.heading")
+    report.tell("outside-script", tokens[0], hint)

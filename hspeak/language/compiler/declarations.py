@@ -24,7 +24,7 @@ from hspeak.language.compiler.symbols import (
     describe,
     language_scope,
 )
-from hspeak.language.syntax.diagnostics import Report, counted, quoted
+from hspeak.language.syntax.diagnostics import Report, counted
 from hspeak.language.syntax.tokens import Kind, Token
 
 MAX_GLOBAL = 50000
@@ -119,8 +119,7 @@ class Declarations:
                 script.id = unclaimed.pop(key, 0)
             script.id = script.id or next(free, 0)
             if not script.id and script.span:
-                message = f"a game cannot have more than {MAX_SCRIPT_ID - 1:,} scripts"
-                self._report.error("too-many-scripts", script.span, message)
+                self._report.tell("too-many-scripts", script.span, most=MAX_SCRIPT_ID - 1)
                 break
         return self._scripts
 
@@ -145,19 +144,20 @@ class Declarations:
         if not (isinstance(known, Constant) and known.value == value):
             declare(scope, name, Constant(name.spelling, value), self._report)
         elif name.text in scope.names:
-            message = f"{quoted(name.spelling)} is already {describe(known)}, with the same value"
-            self._report.warn("repeated-constant", name, message)
+            self._report.tell("repeated-constant", name, kind=describe(known))
 
     def _version(self, entries: Entries) -> None:
         self.library_version = entries.string("the library's version")
         if self.library_version < OLDEST_LIBRARY:
-            mistake = entries.mistake(f"this library is older than {OLDEST_LIBRARY}: it is version")
+            mistake = entries.refuse(
+                "bad-declaration.old-library", entries.last, oldest=OLDEST_LIBRARY
+            )
             while entries:
                 entries.string("a version")
             raise mistake
         if entries.string("the oldest compiler allowed") > _LANGUAGE_VERSION:
-            raise entries.mistake(
-                f"this compiler speaks {_LANGUAGE_VERSION}, but the library needs"
+            raise entries.refuse(
+                "bad-declaration.new-library", entries.last, version=_LANGUAGE_VERSION
             )
 
     def _global(self, entries: Entries) -> None:
@@ -167,18 +167,23 @@ class Declarations:
         if not declare(self._layer.scope, name, variable, self._report):
             return
         if not 0 <= id <= MAX_GLOBAL:
-            self._report.error("bad-id", place, f"globals are numbered from 0 to {MAX_GLOBAL}")
+            self._report.tell("bad-id.global", place, most=MAX_GLOBAL)
         elif (other := self._globals.setdefault(id, variable)) is not variable:
-            where = other.span or "one of the game's own"
-            message = f"global {id} is already {quoted(other.spelling)} ({where})"
-            self._report.error("id-taken", place, message, "give each global its own number")
+            if other.span:
+                self._report.tell(
+                    "id-taken.global", place, id=id, name=other.spelling, place=other.span
+                )
+            else:
+                self._report.tell("id-taken.game-global", place, id=id, name=other.spelling)
 
     def _signature(self, entries: Entries, what: str) -> tuple[int, Token, list[int | None] | None]:
         id = self._in_16_bits(entries.number(f"the {what}'s id"), entries.last)
         name = entries.name(f"the {what}'s name")
         count = entries.number("the number of arguments")
         if count > MAX_ARGUMENTS:
-            raise entries.mistake(f"a {what} takes at most {MAX_ARGUMENTS} arguments, not")
+            raise entries.refuse(
+                "bad-declaration.most-arguments", entries.last, what=what, most=MAX_ARGUMENTS
+            )
         if count < 0:
             return id, name, None
         return id, name, [entries.number(f"default {at + 1} of {count}") for at in range(count)]
@@ -191,21 +196,19 @@ class Declarations:
         if known := self._known_commands.get(id):
             command.effect = known.effect
         if id > 2047:
-            self._report.warn("large-id", name, "the engine cannot name a command above 2047")
+            self._report.tell("large-id.command", name)
         declare(self._layer.scope, name, command, self._report)
 
     def _promise(self, entries: Entries) -> None:
         id, name, defaults = self._signature(entries, "script")
         if defaults is None:
-            raise entries.mistake("a script cannot have this many arguments:")
+            raise entries.refuse("bad-declaration.any-arguments", entries.last)
         if name.text in self._promised:
-            raise entries.refuse(name, f"{quoted(name.spelling)} has a `define script` already")
+            raise entries.refuse("bad-declaration.defined-twice", name)
         if id != _AUTONUMBER and id < 1:
-            message = f"a script's id is from 1 to {MAX_SCRIPT_ID}, or `autonumber`"
-            self._report.error("bad-id", name, message)
+            self._report.tell("bad-id.script", name, most=MAX_SCRIPT_ID)
         elif id > 0 and (other := self._fixed_ids.setdefault(id, name)) is not name:
-            message = f"script {id} is already {quoted(other.spelling)} ({other})"
-            self._report.error("id-taken", name, message)
+            self._report.tell("id-taken.script", name, id=id, name=other.spelling, place=other)
         self._promised[name.text] = (name, id, defaults)
 
     def _operator(self, entries: Entries) -> None:
@@ -214,9 +217,9 @@ class Declarations:
         target = entries.name("what the operator calls")
         scope, operators = self._layer.scope, self._layer.operators
         if not isinstance(scope.find(target.text), (MathFunction, Callee)):
-            raise entries.mistake("an operator calls a math function, command or script, not")
+            raise entries.refuse("bad-declaration.operator-target", target)
         if len({level, *(other.level for other in operators.values())}) > MAX_OPERATOR_LEVELS:
-            raise entries.refuse(name, f"operators can have at most {MAX_OPERATOR_LEVELS} levels")
+            raise entries.refuse("bad-declaration.operator-levels", name, most=MAX_OPERATOR_LEVELS)
         operator = operators[name.text] = Operator(name.spelling, level, target.text)
         known = scope.find(name.text)
         if name.kind is Kind.NAME and not isinstance(known, (MathFunction, Callee, Operator)):
@@ -229,8 +232,7 @@ class Declarations:
             if block.word is Word.OBSOLETE:
                 obsolete = read_obsolete(block.contents, self._report)
                 if following is None or following.word not in (None, Word.OBSOLETE):
-                    message = "`@obsolete` must come just before a script or a command"
-                    self._report.error("bad-declaration", block.keyword, message)
+                    self._report.tell("bad-declaration.obsolete-outside", block.keyword)
             elif isinstance(block.symbol, Role):
                 if outline := outliner.begin(block, block.symbol.number):
                     outline.script.obsolete = obsolete
@@ -243,20 +245,26 @@ class Declarations:
         """Match each `define script` entry with its script."""
         for key, (name, id, defaults) in self._promised.items():
             if key not in outlines:
-                message = f"{quoted(name.spelling)} has a `define script`, but no script"
-                self._report.error("missing-script", name, message)
+                self._report.tell("missing-script", name)
                 self._layer.scope.names.setdefault(key, Command(name.spelling, 0, None))
                 continue
             script = outlines[key].script
             own = script.defaults or []
-            message = ""
+            span = script.span or name
             if len(own) != len(defaults):
-                message = f"gives it {counted(len(defaults), 'argument')}, but it has {len(own)}"
+                promised = counted(len(defaults), "argument")
+                self._report.tell(
+                    "script-mismatch.count",
+                    span,
+                    name=script.spelling,
+                    place=name,
+                    promised=promised,
+                    count=len(own),
+                )
             elif any(mine not in (None, its) for mine, its in zip(own, defaults, strict=True)):
-                message = "gives it different defaults"
-            if message:
-                message = f"the `define script` for {quoted(script.spelling)} ({name}) {message}"
-                self._report.error("script-mismatch", script.span or name, message)
+                self._report.tell(
+                    "script-mismatch.defaults", span, name=script.spelling, place=name
+                )
             script.defaults = defaults if len(own) == len(defaults) else [0] * len(own)
             script.obsolete = None
             script.id, script.declared_id = max(id, 0), id
@@ -267,5 +275,5 @@ class Declarations:
     def _in_16_bits(self, number: int, place: Token) -> int:
         clamped = max(-MAX_SCRIPT_ID - 1, min(number, MAX_SCRIPT_ID))
         if clamped != number:
-            self._report.warn("large-id", place, f"{number} is too big for an id: using {clamped}")
+            self._report.tell("large-id.clamped", place, number=number, clamped=clamped)
         return clamped

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
+from hspeak.language.catalogue import hint_for
 from hspeak.language.compiler import tree
 from hspeak.language.compiler.folding import fold_math
-from hspeak.language.compiler.hints import FOR_USAGE
 from hspeak.language.compiler.naming import MAX_ARGUMENTS
 from hspeak.language.compiler.outlines import Outline
 from hspeak.language.compiler.pitfalls import Pitfalls
@@ -27,7 +27,7 @@ from hspeak.language.compiler.symbols import (
     Word,
     describe,
 )
-from hspeak.language.syntax.diagnostics import Report, counted, quoted
+from hspeak.language.syntax.diagnostics import Report, counted
 from hspeak.language.syntax.source import Span
 from hspeak.language.syntax.tokens import Gap, Kind
 
@@ -97,18 +97,18 @@ class ExpressionBuilder:
         if fewest <= len(given) <= most:
             return
         limit = "" if fewest == most else "at most " if len(given) > most else "at least "
-        wanted = counted(most if len(given) > most else fewest, "argument")
-        message = (
-            f"{quoted(form.token.spelling)} takes {limit}{wanted}, but has {len(given) or 'none'}"
-        )
+        wanted = limit + counted(most if len(given) > most else fewest, "argument")
+        name, has = form.token.spelling, len(given) or "none"
         if len(given) < fewest:
-            self._report.error("too-few-arguments", form.token, message, _usage(form))
+            self._report.tell(
+                "too-few-arguments", form.token, _usage(form), name=name, wanted=wanted, given=has
+            )
             if word_of(form):
                 self._report.hush(form.token)
         else:
-            place = self._tokens[given[most].first]
-            self._report.error(
-                "too-many-arguments", place, message, self._surplus_hint(form) or _usage(form)
+            place, hint = self._tokens[given[most].first], self._surplus_hint(form) or _usage(form)
+            self._report.tell(
+                "too-many-arguments.call", place, hint, name=name, wanted=wanted, given=has
             )
 
     def variable(self, form: Form, user: Span) -> Variable | None:
@@ -117,13 +117,12 @@ class ExpressionBuilder:
         if not isinstance(form.meaning, tree.Invalid):
             hint = self._pitfalls.dangling_operator(form)
             if user.spelling.lower() == "for":
-                hint = FOR_USAGE
+                hint = hint_for("shared.for")
             elif isinstance(form.meaning, MathFunction) and form.meaning.op in ASSIGNMENTS:
-                hint = "to set two at once, write `a := (b := 1)`"
+                hint = hint_for("not-a-variable.chained")
             elif form.token.kind is Kind.NAME and (symbol := self._scope.find(form.token.text)):
-                hint = f"{quoted(form.token.spelling)} is {describe(symbol)}"
-            message = f"{quoted(user.spelling)} needs a variable to change"
-            self._report.error("not-a-variable", form.token, message, hint)
+                hint = hint_for("shared.is", name=form.token.spelling, kind=describe(symbol))
+            self._report.tell("not-a-variable", form.token, hint, user=user.spelling)
             self._report.hush(form.token)
         return None
 
@@ -132,8 +131,7 @@ class ExpressionBuilder:
         command = self._library.find(name) or self._scope.find(name)
         if isinstance(command, Command):
             return tree.Call(span, command, arguments)
-        message = f"{quoted(span.spelling)} needs the command `{name}`, which is not defined"
-        self._report.slip("unknown-name", span, message)
+        self._report.slip("unknown-name.needed", span, command=name)
         return tree.Invalid(span)
 
     def assertion(self, form: Form) -> tree.If:
@@ -172,14 +170,13 @@ class ExpressionBuilder:
     def _call(self, form: Form, target: Callee) -> tree.Node:
         span = form.token
         if obsolete := target.obsolete:
-            message = f"{quoted(span.spelling)} is obsolete"
-            hint = obsolete.replacement and f"use `{obsolete.replacement}` instead"
-            tell = self._report.error if obsolete.is_error else self._report.warn
-            tell(
-                "obsolete",
+            instead = obsolete.replacement
+            hint = instead and hint_for("obsolete.instead", replacement=instead)
+            self._report.tell(
+                "obsolete.removed" if obsolete.is_error else "obsolete.replaced",
                 span,
-                f"{message}: {obsolete.message}" if obsolete.message else message,
                 hint,
+                reason=f": {obsolete.message}" if obsolete.message else "",
             )
         if isinstance(target, HostCommand):
             return self._host_call(form, target)
@@ -198,9 +195,14 @@ class ExpressionBuilder:
         ):
             written = str if given.token.kind is Kind.STRING else float
             if isinstance(given.meaning, tree.Text) and written is not allowed:
-                what = "text" if written is str else "a number with a decimal point"
-                message = f"argument {number} of {quoted(form.token.spelling)} cannot be {what}"
-                self._report.error("bare-string", given.token, message)
+                self._report.tell(
+                    "bare-string.text-for-host"
+                    if written is str
+                    else "bare-string.decimal-for-host",
+                    given.token,
+                    number=number,
+                    name=form.token.spelling,
+                )
         return tree.Call(form.token, target, arguments)
 
     def _with_defaults(self, target: Callee, given: list[tree.Node], span: Span) -> list[tree.Node]:
@@ -237,14 +239,11 @@ class ExpressionBuilder:
             call = self.command("runscriptbyid", span, self.arguments(form, 1, MAX_ARGUMENTS))
             return tree.NewScript(span, [call], paused=False)
         if word not in STARTS:
-            message = f"`{word.value}` is a statement, and cannot be used as a value"
             hint = self._pitfalls.split_condition(form)
-            self._report.error("misplaced-word", span, message, hint)
+            self._report.tell("misplaced-word.as-value", span, hint, keyword=word.value)
             self._report.hush(span)
         elif not form.bracketed:
-            message = f"`{word.value}` must be followed by `begin` or `(`"
-            hint = f"like this: `{word.value}(my script)`"
-            self._report.error("missing-bracket", span, message, hint)
+            self._report.tell("missing-bracket.new-script", span, keyword=word.value)
         else:
             body = self._build_block(form.arguments)
             return tree.NewScript(span, body, paused=word is Word.NEW_PAUSED_SCRIPT)
@@ -256,9 +255,8 @@ class ExpressionBuilder:
         if form.first and before.kind is Kind.NAME and form.token.gap is Gap.NONE:
             symbol = self._scope.find(before.text)
             if symbol and not hint:
-                hint = f"{quoted(before.spelling)} is {describe(symbol)}"
-        message = f"these brackets should hold one value, but hold {len(form.arguments) or 'none'}"
-        self._report.error("bad-grouping", form.token, message, hint)
+                hint = hint_for("shared.is", name=before.spelling, kind=describe(symbol))
+        self._report.tell("bad-grouping", form.token, hint, count=len(form.arguments) or "none")
         self._report.hush(form.token)
         return tree.Invalid(form.token)
 
@@ -272,10 +270,11 @@ class ExpressionBuilder:
         for argument in form.arguments[1:]:
             token = self._tokens[argument.first]
             if token.kind is Kind.NUMBER and token.gap is Gap.NONE and token.text[0] == "-":
-                fix = f"to subtract, write `-- {token.text[1:]}`"
-                return f"`{token.spelling}` is a separate number: {fix}"
+                return hint_for(
+                    "too-many-arguments.negative", number=token.spelling, digits=token.text[1:]
+                )
         if word_of(form) in (Word.IF, Word.ELSE_IF, Word.WHILE):
-            return "join conditions with `&&` (and) or `||` (or)"
+            return hint_for("too-many-arguments.conditions")
         return None
 
     def _quote(self, form: Form) -> str:
@@ -292,12 +291,12 @@ class ExpressionBuilder:
 
 def _usage(form: Form) -> str | None:
     if word_of(form) is Word.FOR:
-        return FOR_USAGE
+        return hint_for("shared.for")
     if word_of(form) is Word.RETURN:
-        return "`return(value)` sets the script's result; to leave the script, write `exit`"
+        return hint_for("too-few-arguments.return")
     if not isinstance(script := form.meaning, Script) or not script.parameters:
         return None
     call = f"{script.spelling}({', '.join(each.spelling for each in script.parameters)})"
     if form.bracketed or script.parent:
-        return f"it is called as {quoted(call)}"
-    return f"write {quoted(call)} to run it, or `@{script.spelling}` for its id"
+        return hint_for("too-few-arguments.called-as", call=call)
+    return hint_for("too-few-arguments.run-or-id", call=call, name=script.spelling)

@@ -42,7 +42,7 @@ def fold_math(node: Math, report: Report) -> Node:
             if (value := _evaluate(node, values, report)) is not None:
                 return Number(node.span, arithmetic.wrap(value))
         except ScriptError as error:
-            report.error("impossible-math", node.span, str(error))
+            report.tell("impossible-math", node.span, reason=error)
             return Invalid(node.span)
     return _simplify(node)
 
@@ -57,8 +57,7 @@ def _evaluate(node: Math, values: list[int], report: Report) -> int | None:
         # HSpeak multiplies in floating point, which loses the low bits of a huge product.
         product = int(float(left) * right)
         if product != left * right:
-            message = f"this product is too big to work out, and gives {arithmetic.wrap(product)}"
-            report.warn("inexact-math", node.span, message)
+            report.tell("inexact-math", node.span, product=arithmetic.wrap(product))
         return product
     return _power(left, right) if node.op is Op.EXPONENT else None
 

@@ -4,9 +4,11 @@ Blanks do not end a name, so most mistakes made by habit from other languages en
 """
 
 import re
+from functools import cache
 from unicodedata import category
 
 from compat.base.text import fold, nearest
+from hspeak.language.catalogue import hint_for
 from hspeak.language.compiler.symbols import (
     DEFINITIONS,
     Keyword,
@@ -30,25 +32,27 @@ _OPERATORS = (
     (r"[\\\u00f7]", " / "),
     (r":", " := "),
 )
-FOR_USAGE = "like this: `for (i, 1, 5) do (...)`"
-_CONDITION = "the condition needs a bracket on each side: `{} (...) {} (...)`"
-# The fix for a name that matches, when nothing more exact is known.
-_HABITS = (
-    (r"(?:else\s*)?if\s.*", _CONDITION.format("if", "then")),
-    (r"while\s.*", _CONDITION.format("while", "do")),
-    (r"switch\s.*", "like this: `switch (x) do (case (1) ...)`"),
-    (r"case\s.*", "a case's values go in brackets: `case (1)`"),
-    (r"default\b.*", "for every other value, write `case (else)`"),
-    (r"for\s.*|\d+\s+to\s.*", FOR_USAGE),
-    (r"end\s*(?:if|while|for|switch)", "a block starts with `begin`, and ends with just `end`"),
-    (r".*;.*", "HamsterSpeak has no `;`: a comma or a new line separates commands"),
-    (r"['\u2018\u201c].*", 'text goes in straight double quotes, in a string: `$1 = "text"`'),
-    (r"-?[\d\s]*\.[\d\s]*", "HamsterSpeak has only whole numbers"),
-    (r"-?\s*0[xob]\w*", "after `0x` come digits up to `f`, after `0o` to `7`, after `0b` to `1`"),
-    (r".*\..*", "a name cannot have a `.` in it"),
-    (r"[-\d].*", "a name cannot start with a digit; put a comma between two things"),
-)
 _LONGEST_EXPLAINED = 200
+
+
+@cache
+def _habits() -> dict[str, str]:
+    """The fix for a name that matches, when nothing more exact is known."""
+    return {
+        r"(?:else\s*)?if\s.*": hint_for("unknown-name.condition", keyword="if", partner="then"),
+        r"while\s.*": hint_for("unknown-name.condition", keyword="while", partner="do"),
+        r"switch\s.*": hint_for("unknown-name.switch"),
+        r"case\s.*": hint_for("unknown-name.case"),
+        r"default\b.*": hint_for("unknown-name.default"),
+        r"for\s.*|\d+\s+to\s.*": hint_for("shared.for"),
+        r"end\s*(?:if|while|for|switch)": hint_for("unknown-name.end"),
+        r".*;.*": hint_for("unknown-name.semicolon"),
+        r"['\u2018\u201c].*": hint_for("unknown-name.quotes"),
+        r"-?[\d\s]*\.[\d\s]*": hint_for("unknown-name.fraction"),
+        r"-?\s*0[xob]\w*": hint_for("unknown-name.number-base"),
+        r".*\..*": hint_for("unknown-name.dot"),
+        r"[-\d].*": hint_for("unknown-name.digit"),
+    }
 
 
 class Hints:
@@ -61,16 +65,18 @@ class Hints:
         if len(spelling) > _LONGEST_EXPLAINED:
             return None
         if invisible := [each for each in spelling if category(each) == "Cf"]:
-            return f"it has an invisible character in it (U+{ord(invisible[0]):04X}): retype it"
+            return hint_for("unknown-name.invisible", number=ord(invisible[0]))
         bracket = "(...)" if bracketed else ""
         meant = self._with_operator(spelling) or self._with_brackets(spelling, bracket)
         if meant := meant or self._with_commas(spelling.split()):
             bitwise = meant.replace(" && ", ", and, ").replace(" || ", ", or, ")
-            return f"did you mean `{meant}`?" + f" For bits, write `{bitwise}`" * (bitwise != meant)
+            if bitwise == meant:
+                return hint_for("shared.meant", meant=meant)
+            return hint_for("unknown-name.bitwise", meant=meant, bitwise=bitwise)
         if name.gap is Gap.NEW_LINE and re.match(r"[;'%!]\s|rem\s", spelling, re.IGNORECASE):
-            return "a comment starts with `#`"
-        habits = (fix for habit, fix in _HABITS if re.fullmatch(habit, spelling, re.IGNORECASE))
-        return next(habits, None)
+            return hint_for("shared.comment")
+        habits = _habits().items()
+        return next((fix for habit, fix in habits if re.fullmatch(habit, spelling, re.I)), None)
 
     def leading_call(self, name: Token) -> str | None:
         """The longest start of `name` that could take a bracket, such as `wait` in `wait5`."""

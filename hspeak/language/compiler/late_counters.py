@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from compat.base.text import fold
 from hspeak.language.compiler import tree
 from hspeak.language.compiler.symbols import Effect, Local, Op, Script, Variable
-from hspeak.language.syntax.diagnostics import Report, quoted
+from hspeak.language.syntax.diagnostics import Report
 from hspeak.language.syntax.source import Span
 
 _JOINS = ("waitforscript", "waitforchildscripts")
@@ -24,16 +24,7 @@ def check_late_counters(script: Script, blocks: list[tree.NewScript], report: Re
             for counter, span in _LateReads(block, counters).found.items():
                 if (block, counter) not in reported:
                     reported.add((block, counter))
-                    _warn(counter, span, loop, report)
-
-
-def _warn(counter: Variable, span: Span, loop: tree.Node, report: Report) -> None:
-    name = counter.spelling
-    message = (
-        f"{quoted(name)} is read after a wait, when the loop on line {loop.span.line} has moved on"
-    )
-    hint = f"give each script its own copy, as an argument: `new script(my script({name}))`"
-    report.warn("late-counter", span, message, hint)
+                    report.tell("late-counter", span, name=counter.spelling, line=loop.span.line)
 
 
 def _counters(loop: tree.For | tree.While) -> set[Variable]:

@@ -1,5 +1,6 @@
 """The rules for giving something a name, and reading the flat lists in which that is done."""
 
+from hspeak.language.catalogue import Key, hint_for
 from hspeak.language.compiler.symbols import (
     Command,
     Constant,
@@ -13,28 +14,31 @@ from hspeak.language.compiler.symbols import (
     Word,
     describe,
 )
-from hspeak.language.syntax.diagnostics import Report, quoted
+from hspeak.language.syntax.diagnostics import Report
 from hspeak.language.syntax.source import Span
 from hspeak.language.syntax.tokens import Kind, Token, closer_of, opens_at
 
 MAX_ARGUMENTS = 32
+
+_NUMBER_STARTS = "-0123456789"
 
 
 def declare(scope: Scope, name: Token, symbol: Symbol, report: Report) -> bool:
     """Enter `symbol` under `name`, unless the name is taken."""
     symbol.span = name
     taken = scope.find(name.text)
-    if fault := fault_in_name(name.text):
-        hint = "if these are two things, put a comma between them" if " " in name.spelling else None
-        report.slip("bad-name", name, f"{quoted(name.spelling)} cannot be a name: {fault}", hint)
+    if is_bad_name(name.text):
+        hint = hint_for("bad-name.comma") if " " in name.spelling else None
+        report.slip(
+            "bad-name.digit" if name.text[0] in _NUMBER_STARTS else "bad-name.dot", name, hint
+        )
         scope.names[name.text] = symbol
         return False
     if taken is None or _may_replace(symbol, taken, name.text in scope.names):
         scope.names[name.text] = symbol
         return True
     if name.text not in scope.names and _yields_to(symbol, taken):
-        message = f"{quoted(name.spelling)} is also {describe(taken)} of the standard library"
-        report.warn("hides-library", name, message, "your scripts will use your own")
+        report.tell("hides-library", name, kind=describe(taken))
         scope.names[name.text] = symbol
         return True
     # Declarations are not read in the order of the text, but it is the later one that is wrong.
@@ -43,18 +47,15 @@ def declare(scope: Scope, name: Token, symbol: Symbol, report: Report) -> bool:
         same_file = other.source is name.source
         if other.start > name.start if same_file else isinstance(symbol, Operator):
             place, first = other, symbol
-    message = f"{quoted(place.spelling)} is already {describe(first)}"
-    report.error("name-taken", place, message, "choose another name")
+    report.tell("name-taken", place, kind=describe(first))
     if isinstance(symbol, Local) and isinstance(taken, (Constant, Command, Script, MathFunction)):
         # Its uses surely mean the variable, and should not each be a further error.
         scope.names[name.text] = symbol
     return False
 
 
-def fault_in_name(name: str) -> str | None:
-    if name[0] in "-0123456789":
-        return "it starts like a number"
-    return "it has a `.` in it" if "." in name else None
+def is_bad_name(name: str) -> bool:
+    return name[0] in _NUMBER_STARTS or "." in name
 
 
 def _may_replace(symbol: Symbol, taken: Symbol, same_scope: bool) -> bool:
@@ -81,7 +82,7 @@ class Entries:
     def __init__(
         self, tokens: list[Token], scope: Scope, report: Report, example: str | None = None
     ) -> None:
-        self._example = example and f"like this: `{example}`"
+        self._example = example
         self._tokens = tokens
         self._at = 0
         self._scope = scope
@@ -100,19 +101,22 @@ class Entries:
             return int(token.text)
         if token.kind is Kind.NAME and isinstance(found := self._scope.find(token.text), Constant):
             return found.value
-        raise self.mistake(f"expected {what}, but found", self._example)
+        raise self.refuse("bad-declaration.expected", token, self._usage(), what=what)
 
     def name(self, what: str, also: Kind = Kind.NAME) -> Token:
         token = self._take(what)
         if token.kind not in (Kind.NAME, also) or token.text.startswith("@"):
-            hint = "a calculation cannot be used here" if token.kind is Kind.SYMBOL else None
-            hint = "a default is written with `=`" if token.text == ":=" else hint or self._example
-            raise self.mistake(f"expected {what}, but found", hint)
+            hint = self._usage()
+            if token.text == ":=":
+                hint = hint_for("bad-declaration.default")
+            elif token.kind is Kind.SYMBOL:
+                hint = hint_for("bad-declaration.calculation")
+            raise self.refuse("bad-declaration.expected", token, hint, what=what)
         return token
 
     def string(self, what: str) -> str:
         if self._take(what).kind is not Kind.STRING:
-            raise self.mistake(f"expected {what} in quotes, but found")
+            raise self.refuse("bad-declaration.expected-text", self.last, what=what)
         return self.last.text
 
     def skip_symbol(self, text: str) -> bool:
@@ -124,23 +128,24 @@ class Entries:
         obsolete, self._at = read_attributes(self._tokens, self._at, self._report)
         return obsolete
 
-    def mistake(self, message: str, hint: str | None = None) -> "BadEntry":
-        return self.refuse(self.last, f"{message} {quoted(self.last.spelling)}", hint)
-
-    def refuse(self, span: Span, message: str, hint: str | None = None) -> "BadEntry":
-        self._report.error("bad-declaration", span, message, hint)
+    def refuse(
+        self, key: Key, span: Span, hint: str | None = None, **arguments: object
+    ) -> "BadEntry":
+        self._report.tell(key, span, hint, **arguments)
         self._report.hush(span)
         first = self._at - 1
         while self and self._tokens[self._at].line == span.line:
             self._at += 1
         for token in self._tokens[first : self._at]:
-            self._report.excused |= {token.text, token.text.lstrip("-0123456789")}
+            self._report.excused |= {token.text, token.text.lstrip(_NUMBER_STARTS)}
         return BadEntry()
+
+    def _usage(self) -> str | None:
+        return self._example and hint_for("shared.like", example=self._example)
 
     def _take(self, what: str) -> Token:
         if not self:
-            message = f"expected {what} after {quoted(self.last.spelling)}"
-            raise self.refuse(self.last, message, self._example)
+            raise self.refuse("bad-declaration.expected-after", self.last, self._usage(), what=what)
         self._at += 1
         return self.last
 
@@ -169,6 +174,5 @@ def read_obsolete(contents: list[Token], report: Report) -> Obsolete:
         elif token.kind is Kind.STRING:
             message = token.text
         else:
-            problem = "`@obsolete` takes only `error`, a replacement's name, and a message"
-            report.error("bad-declaration", token, problem)
+            report.tell("bad-declaration.obsolete-contents", token)
     return Obsolete(is_error, replacement, message)

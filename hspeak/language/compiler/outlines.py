@@ -3,6 +3,7 @@
 from contextlib import suppress
 from dataclasses import dataclass
 
+from hspeak.language.catalogue import hint_for
 from hspeak.language.compiler.blocks import TopBlock
 from hspeak.language.compiler.naming import (
     MAX_ARGUMENTS,
@@ -12,7 +13,7 @@ from hspeak.language.compiler.naming import (
     read_attributes,
 )
 from hspeak.language.compiler.symbols import Local, Scope, Script
-from hspeak.language.syntax.diagnostics import Report, quoted
+from hspeak.language.syntax.diagnostics import Report
 from hspeak.language.syntax.tokens import Kind, Token, closer_of, opens_at
 
 MAX_LOCALS = 100
@@ -39,8 +40,7 @@ class Outliner:
         """Declare the script's name. Its variables must wait until all such names are known."""
         scope = parent.scope if parent else self._scope
         if not block.header:
-            hint = f"like this: `{block.keyword.spelling}, my name, begin`"
-            self._report.error("bad-declaration", block.keyword, "this script has no name", hint)
+            self._report.tell("bad-declaration.no-name", block.keyword)
             return None
         entries = Entries(block.header, scope, self._report)
         try:
@@ -82,13 +82,11 @@ class Outliner:
         names.append(name)
         defaults.append(0)
         if len(names) == MAX_ARGUMENTS + 1:
-            message = f"a script takes at most {MAX_ARGUMENTS} arguments"
-            self._report.error("too-many-arguments", name, message)
+            self._report.tell("too-many-arguments.script", name, most=MAX_ARGUMENTS)
         if entries.skip_symbol("="):
             defaults[-1] = entries.number("the default")
         elif len(names) > 1 and defaults[-2] is not None:
-            message = f"{quoted(name.spelling)} needs a default, since an earlier argument has one"
-            self._report.error("missing-default", name, message, f"write `{name.spelling} = 0`")
+            self._report.tell("missing-default", name)
         else:
             defaults[-1] = None
 
@@ -98,16 +96,12 @@ class Outliner:
         declare(outline.scope, name, variable, self._report)
         script.locals.append(variable)
         if len(script.locals) == MAX_LOCALS + 1:
-            message = f"a script can have at most {MAX_LOCALS} variables, counting its arguments"
-            self._report.error("too-many-variables", name, message)
+            self._report.tell("too-many-variables", name, most=MAX_LOCALS)
 
     def _variables(self, outline: Outline, at: int) -> int:
         tokens = outline.tokens
         if not opens_at(tokens, at + 1):
-            message = "`variable` must be followed by a bracket of names"
-            self._report.error(
-                "missing-bracket", tokens[at], message, "like this: `variable(x, y)`"
-            )
+            self._report.tell("missing-bracket.variable", tokens[at])
             end = at + 1
             while end < len(tokens) and tokens[end].kind is Kind.NAME:
                 if tokens[end].line != tokens[at].line:
@@ -124,9 +118,8 @@ class Outliner:
                 continue
             hint = None
             if name.text in ("=", ":="):
-                hint = "variables start at 0; give it a value afterwards, with `:=`"
-            message = f"expected a variable's name, but found {quoted(name.spelling)}"
-            self._report.error("bad-declaration", name, message, hint)
+                hint = hint_for("bad-declaration.starting-value")
+            self._report.tell("bad-declaration.expected", name, hint, what="a variable's name")
             self._report.hush(name)
         return end + 1
 
@@ -136,20 +129,18 @@ class Outliner:
         attribute = tokens[at]
         obsolete, at = read_attributes(tokens, at, self._report)
         if at == len(tokens) or not tokens[at].is_name("subscript"):
-            message = "inside a script, `@obsolete` must come just before a subscript"
-            self._report.error("bad-declaration", attribute, message)
+            self._report.tell("bad-declaration.obsolete-inside", attribute)
             return attribute.recast(Kind.NAME, "subscript"), at
         keyword, opener = tokens[at], at
         while opener < len(tokens) and tokens[opener].kind not in (Kind.OPEN, Kind.CLOSE):
             opener += 1
         if not opens_at(tokens, opener):
-            self._report.error("missing-bracket", keyword, "this subscript has no `begin` or `(`")
+            self._report.tell("missing-bracket.subscript", keyword)
             return keyword, opener
         closer = closer_of(tokens, opener)
         contents = tokens[opener + 1 : closer]
         if len(parent.script.lineage) > MAX_SUBSCRIPT_DEPTH:
-            message = f"subscripts can be nested at most {MAX_SUBSCRIPT_DEPTH} deep"
-            self._report.error("too-deep", keyword, message)
+            self._report.tell("too-deep.subscripts", keyword, most=MAX_SUBSCRIPT_DEPTH)
             contents = []
         block = TopBlock(keyword, parent.script, tokens[at + 1 : opener], contents)
         if outline := self.begin(block, _SUBSCRIPT_TRIGGER, parent):

@@ -3,11 +3,12 @@
 from collections.abc import Iterable
 
 from compat.base.text import fold
+from hspeak.language.catalogue import hint_for
 from hspeak.language.compiler import tree
 from hspeak.language.compiler.outlines import Outline
 from hspeak.language.compiler.resolve import Form
 from hspeak.language.compiler.symbols import COMPARISONS, Command, MathFunction, Op, Script
-from hspeak.language.syntax.diagnostics import Report, quoted
+from hspeak.language.syntax.diagnostics import Report
 from hspeak.language.syntax.tokens import Gap, Kind
 
 _ORDERINGS = COMPARISONS - {Op.EQUAL, Op.NOT_EQUAL}
@@ -16,7 +17,6 @@ _TAKE_HANDLES = {
     *("killscript", "pausescript", "resumescript", "unpausescript", "waitforscript"),
     *("scriptisrunning", "scriptispaused", "parentscript"),
 }
-_KEEP_THE_HANDLE = "keep what `new script` gives: `handle := new script({})`"
 
 
 def check_handles(outline: Outline, blocks: Iterable[tree.NewScript], report: Report) -> None:
@@ -33,15 +33,11 @@ def check_handles(outline: Outline, blocks: Iterable[tree.NewScript], report: Re
 
 
 def _check_handle(command: Command, given: tree.Node, report: Report) -> None:
-    wanted = f"{quoted(command.spelling)} takes the handle of a running script"
     match given:
         case tree.Id():
-            hint = _KEEP_THE_HANDLE.format("my script")
-            report.warn("id-for-handle", given.span, f"{wanted}, not an id", hint)
+            report.tell("id-for-handle", given.span, command=command.spelling)
         case tree.Call(target=Script() as named) if not any(map(_returns, tree.walk(named.body))):
-            message = f"{wanted}, but this runs {quoted(given.span.spelling)} and gives 0"
-            hint = _KEEP_THE_HANDLE.format(given.span.spelling)
-            report.warn("name-for-handle", given.span, message, hint)
+            report.tell("name-for-handle", given.span, command=command.spelling)
 
 
 def _returns(node: tree.Node) -> bool:
@@ -56,27 +52,23 @@ class Pitfalls:
     def check_statement(self, form: Form, node: tree.Node) -> None:
         if _does_nothing(node) and not self._report.has_warned(form.token):
             hint = self.dangling_operator(form) or self._meant(form, node)
-            self._report.warn("no-effect", form.token, "this value is not used for anything", hint)
+            self._report.tell("no-effect", form.token, hint)
 
     def check_operation(self, form: Form, op: Op) -> None:
         if form.bracketed or len(form.arguments) != 2:
             return
         left, right = form.arguments
         if op in _ORDERINGS and _infix(left) in _ORDERINGS:
-            message = "this compares the first comparison's result, which is 0 or 1"
-            hint = "for a range, write `1 < x && x < 5`"
-            self._report.warn("chained-comparison", form.token, message, hint)
+            self._report.tell("chained-comparison", form.token)
         always_true = right.token.kind is Kind.NUMBER and right.token.text != "0"
         if op is Op.LOG_OR and _infix(left) is Op.EQUAL and always_true:
-            message = f"{quoted(right.token.spelling)} by itself is always true"
-            hint = "compare each value in full: `x == 1 || x == 2`"
-            self._report.warn("constant-condition", right.token, message, hint)
+            self._report.tell("constant-condition.part", right.token)
 
     def split_condition(self, form: Form) -> str | None:
         """A hint if `form` is the `if (a)` of `if (a) && (b) then`."""
         word, following = fold(form.token.spelling), self._tokens[form.last + 1 : form.last + 2]
         if word in _CONDITIONAL and following and following[0].text not in ("then", "do"):
-            return f"put one pair of brackets round the whole condition: `{word} (a && b)`"
+            return hint_for("misplaced-word.split-condition", keyword=word)
         return None
 
     def dangling_operator(self, form: Form) -> str | None:
@@ -84,23 +76,23 @@ class Pitfalls:
         if _infix(form) is Op.SUBTRACT:
             right = self._tokens[form.arguments[1].first]
             if right.gap is Gap.NEW_LINE:
-                return "`--` subtracts whatever comes next; to take one away, write `x -= 1`"
+                return hint_for("shared.takes-next-line")
         return None
 
     def _meant(self, form: Form, node: tree.Node) -> str | None:
         token, following = form.token, self._tokens[form.last + 1 : form.last + 2]
         if _infix(form) is Op.EQUAL:
-            return "to set a variable, write `:=`"
+            return hint_for("no-effect.assign")
         if _infix(form) is Op.ADD and form.arguments[0].token.spelling == "$":
-            return "to add a number to a string, use `append number`"
+            return hint_for("no-effect.append")
         if isinstance(node, tree.Id):
-            return "to run a script, leave out the `@`"
+            return hint_for("no-effect.call")
         if isinstance(node, tree.Read) and following and following[0].kind is Kind.OPEN:
-            return f"{quoted(token.spelling)} is a variable here, so it takes no arguments"
+            return hint_for("no-effect.variable", name=token.spelling)
         if token.kind is Kind.OPEN and token.gap is Gap.NONE:
-            return "if it is to be multiplied, put `*` before the bracket"
+            return hint_for("no-effect.multiply")
         if token.kind is Kind.NUMBER and token.gap is Gap.COMMA and len(token.spelling) == 3:
-            return "a number cannot have commas in it"
+            return hint_for("no-effect.thousands")
         return None
 
 

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
+from hspeak.language.catalogue import hint_for
 from hspeak.language.compiler import tree
 from hspeak.language.compiler.declarations import Layer
-from hspeak.language.compiler.hints import FOR_USAGE
 from hspeak.language.compiler.outlines import Outline
 from hspeak.language.compiler.symbols import (
     DEFINITIONS,
@@ -24,7 +24,7 @@ from hspeak.language.compiler.symbols import (
 )
 from hspeak.language.compiler.unknown_names import UnknownNames
 from hspeak.language.syntax import grammar
-from hspeak.language.syntax.diagnostics import Report, quoted
+from hspeak.language.syntax.diagnostics import Report
 from hspeak.language.syntax.grammar import CALL, CLOSE, OPEN, VALUE, Terminal, operator_terminal
 from hspeak.language.syntax.tokens import Gap, Kind, Token, opens_at
 
@@ -145,16 +145,15 @@ class Resolver:
     def _missing_operand(self, operator: Token, side: str, index: int) -> Terminal:
         hint = None
         if operator.text == "--" and operator.gap is Gap.NEW_LINE:
-            hint = "a comment starts with `#`"
+            hint = hint_for("shared.comment")
         elif operator.text == "--":
-            hint = "to take one away, write `x -= 1`; to negate, write `0 -- x`"
+            hint = hint_for("missing-operand.decrement")
         elif self._lacks_string_number(index):
-            hint = 'give the string a number: `$1 = "text"`'
-        message = f"{quoted(operator.spelling)} has nothing on its {side}"
+            hint = hint_for("missing-operand.string-number")
         if side == "left" and operator.gap is Gap.NEW_LINE:
-            self._report.garble("missing-operand", operator, message, hint)
+            self._report.garble("missing-operand", operator, hint, side=side)
         else:
-            self._report.error("missing-operand", operator, message, hint)
+            self._report.tell("missing-operand", operator, hint, side=side)
             self._report.hush(operator)
         at = index - (side == "right")
         return Terminal(VALUE, grammar.Form(operator, tree.Invalid(operator), [], False, at, at))
@@ -173,22 +172,20 @@ class Resolver:
         meaning: Symbol | tree.Node | None = operator and self._layer.scope.find(operator.target)
         if operator is None or negated:
             meaning, operator = tree.Invalid(token), operators.get("==")
-            hint = "write `:=` to set a variable, or `==` to compare" if token.text == "=" else None
+            hint = hint_for("not-an-operator.equals") if token.text == "=" else None
             if negated and index:
                 token = Token(Kind.SYMBOL, "!=", token.source, before.end - 1, token.end)
-                hint = "did you mean `<>`?"
-            tell = self._report.slip
+                hint = hint_for("shared.meant", meant="<>")
             if index > 2 and self._tokens[index - 3].is_name("for"):
-                tell, hint = self._report.garble, FOR_USAGE
-            tell("not-an-operator", token, f"{quoted(token.spelling)} is not an operator", hint)
+                self._report.garble("not-an-operator", token, hint_for("shared.for"))
+            else:
+                self._report.slip("not-an-operator", token, hint)
         terminal = self._terminals[operator.level] if operator else operator_terminal(0)
         return Terminal(terminal, grammar.Form(token, meaning, [], False, index, index))
 
     def _check_for_subtraction(self, number: Token) -> None:
         if number.gap is Gap.NONE and number.text.startswith("-"):
-            message = f"{quoted(number.spelling)} is a separate, negative number"
-            hint = f"to subtract, write `-- {number.text[1:]}`; otherwise put a comma before it"
-            self._report.warn("minus-is-a-sign", number, message, hint)
+            self._report.tell("minus-is-a-sign", number, digits=number.text[1:])
 
     def _meaning(self, token: Token, index: int) -> tree.Node | Symbol:
         """Return a leaf, or a symbol that takes a bracket."""
@@ -197,8 +194,7 @@ class Resolver:
         if token.kind is Kind.TEXT:
             return tree.Text(token, token.text, self._layer.wide_text)
         if token.kind is Kind.STRING:
-            hint = 'put it in a numbered string, and use that: `$1 = "text"`'
-            self._report.error("bare-string", token, "text cannot be used directly", hint)
+            self._report.tell("bare-string.text", token)
             self._report.hush(token)
         if token.kind is not Kind.NAME:
             return tree.Invalid(token)
@@ -210,12 +206,11 @@ class Resolver:
         if isinstance(symbol, Constant):
             return tree.Number(token, symbol.value)
         if isinstance(symbol, Keyword) and symbol.word in (Word.CFOR, Word.FOREACH):
-            self._report.slip("reserved-word", token, f"`{symbol.spelling}` is only reserved")
+            self._report.slip("reserved-word", token, word=symbol.spelling)
         elif isinstance(symbol, Role) or (
             isinstance(symbol, Keyword) and symbol.word in DEFINITIONS
         ):
-            message = f"`{symbol.spelling}` cannot be used inside a script"
-            self._report.garble("misplaced-word", token, message)
+            self._report.garble("misplaced-word.in-script", token, keyword=symbol.spelling)
         elif symbol and takes_bracket(symbol):
             return symbol
         return tree.Invalid(token)
@@ -227,9 +222,8 @@ class Resolver:
             return tree.Id(token, symbol.id)
         if symbol or not name.text:
             kind = "a subscript" if isinstance(symbol, Script) else symbol and describe(symbol)
-            hint = f"{quoted(name.spelling)} is {kind}" if kind else None
-            message = "`@` works only on a global variable or a script"
-            self._report.error("bad-reference", token, message, hint)
+            hint = hint_for("shared.is", name=name.spelling, kind=kind) if kind else None
+            self._report.tell("bad-reference", token, hint)
         else:
             self._unknown.report(name, len(self._tokens))
         return tree.Invalid(token)

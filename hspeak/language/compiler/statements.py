@@ -8,17 +8,11 @@ from hspeak.language.compiler.outlines import Outline
 from hspeak.language.compiler.resolve import Form, word_of
 from hspeak.language.compiler.switches import SwitchBuilder
 from hspeak.language.compiler.symbols import VALUE_WORDS, Global, Scope, Word
-from hspeak.language.syntax.diagnostics import Report, quoted
+from hspeak.language.syntax.diagnostics import Report
 
 _NEED_BRACKETS = frozenset(
     {Word.DO, Word.IF, Word.THEN, Word.ELSE_IF, Word.FOR, Word.WHILE, Word.SWITCH, Word.CASE}
 )
-_ORPHANS = {
-    Word.THEN: "`then` must follow an `if` or `elseif`",
-    Word.ELSE: "`else` must follow an `if` or its `then`",
-    Word.ELSE_IF: "`elseif` must follow an `if` or its `then`",
-    Word.CASE: "`case` must be directly inside the `do` of a `switch`",
-}
 
 
 class BlockBuilder:
@@ -75,7 +69,10 @@ class BlockBuilder:
             case Word.EXIT | Word.EXIT_SCRIPT | Word.EXIT_RETURNING:
                 fewest, most = int(word is Word.EXIT_RETURNING), int(word is not Word.EXIT_SCRIPT)
                 return tree.Exit(span, next(iter(values.arguments(form, fewest, most)), None))
-        self._report.error("orphan", span, _ORPHANS[word], _orphan_hint(form, word))
+        if word in (Word.ELSE, Word.ELSE_IF):
+            self._report.tell("orphan.else", span, word=word.value)
+        else:
+            self._report.tell("orphan.then" if word is Word.THEN else "orphan.case", span)
         if word is Word.ELSE_IF:
             self._else_chain(self._if(form, rest), rest)
         elif word is not Word.CASE:
@@ -86,9 +83,7 @@ class BlockBuilder:
 
     def _check_bracket(self, form: Form) -> None:
         if not form.bracketed and word_of(form) in _NEED_BRACKETS:
-            message = f"{quoted(form.token.spelling)} must be followed by `begin` or `(`"
-            hint = f"like this: `{form.token.spelling} (...)`"
-            self._report.error("missing-bracket", form.token, message, hint)
+            self._report.tell("missing-bracket.after-word", form.token)
             self._report.hush(form.token)
 
     def _take(self, word: Word, rest: deque[Form]) -> Form | None:
@@ -101,9 +96,7 @@ class BlockBuilder:
         """Report a missing `then` or `do`, and return the block that was probably meant as it."""
         following = rest[0] if rest else None
         if not (following and isinstance(following.meaning, tree.Invalid)):
-            message = f"{quoted(after.token.spelling)} must be followed by `{word.value}`"
-            hint = f"like this: `{after.token.spelling} (...) {word.value} (...)`"
-            self._report.error("missing-partner", after.token, message, hint)
+            self._report.tell("missing-partner", after.token, partner=word.value)
         if following and (following.meaning is None or word_of(following) in (Word.DO, Word.THEN)):
             return rest.popleft().arguments
         return []
@@ -115,8 +108,8 @@ class BlockBuilder:
     def _if(self, form: Form, rest: deque[Form]) -> tree.If:
         condition = self._values.arguments(form, 1, 1)[0]
         if isinstance(condition, tree.Number):
-            message = f"this condition is always {'true' if condition.value else 'false'}"
-            self._report.warn("constant-condition", condition.span, message)
+            truth = "true" if condition.value else "false"
+            self._report.tell("constant-condition.whole", condition.span, truth=truth)
         if then := self._take(Word.THEN, rest):
             body = then.arguments if then.bracketed else _indented_under(then, rest)
         elif rest and word_of(rest[0]) in (Word.ELSE, Word.ELSE_IF):
@@ -133,8 +126,7 @@ class BlockBuilder:
         if form := self._take(Word.ELSE, rest):
             last.otherwise = self.build(form.arguments)
             if not form.bracketed and rest:
-                message = "this `else` has no bracket, so what follows it always runs"
-                self._report.warn("bare-else", form.token, message, "write `else (...)`")
+                self._report.tell("bare-else", form.token)
         return first
 
     def _split_else_if(self, rest: deque[Form]) -> Form | None:
@@ -142,17 +134,14 @@ class BlockBuilder:
             return None
         if word_of(rest[1]) is not Word.IF:
             return None
-        message = "`else` and `if` cannot have a comma or a line end between them"
-        self._report.error("split-elseif", rest.popleft().token, message, "write `elseif`")
+        self._report.tell("split-elseif", rest.popleft().token)
         return rest.popleft()
 
     def _for(self, form: Form, rest: deque[Form]) -> tree.Node:
         span = form.token
         counter = self._values.variable(form.arguments[0], span) if form.arguments else None
         if isinstance(counter, Global):
-            message = f"the counter {quoted(counter.spelling)} is a global variable"
-            hint = "another script could change it while this loop runs"
-            self._report.warn("global-counter", form.arguments[0].token, message, hint)
+            self._report.tell("global-counter", form.arguments[0].token, name=counter.spelling)
         _, first, last, step, *_ = [*self._values.arguments(form, 3, 4), tree.Number(span, 1)]
         body = self.build(self._do_after(form, rest))
         return tree.For(span, counter, first, last, step, body) if counter else tree.Invalid(span)
@@ -164,14 +153,6 @@ def _indented_under(word: Form, rest: deque[Form]) -> list[Form]:
     while rest and rest[0].token.indent > word.token.indent:
         body.append(rest.popleft())
     return body
-
-
-def _orphan_hint(form: Form, word: Word) -> str | None:
-    if word is Word.THEN:
-        return "a second test is written `elseif (...) then (...)`; a `case` needs no `then`"
-    if word is Word.CASE:
-        return None
-    return f"close the `then` just before it: `then (...) {form.token.spelling} (...)`"
 
 
 def _holds_a_statement(group: Form) -> bool:

@@ -7,7 +7,7 @@ from hspeak.language.compiler import tree
 from hspeak.language.compiler.expressions import ExpressionBuilder
 from hspeak.language.compiler.resolve import Form, word_of
 from hspeak.language.compiler.symbols import COMPARISONS, Op, Word
-from hspeak.language.syntax.diagnostics import Report, quoted
+from hspeak.language.syntax.diagnostics import Report
 from hspeak.language.syntax.source import Span
 
 # An `else` straight after one of these belongs to that `if`, not to the switch.
@@ -43,10 +43,10 @@ class SwitchBuilder:
             word = word_of(item)
             is_else = word is Word.ELSE and previous not in _TAKE_ELSE
             if not drafts and word is not Word.CASE:
-                self._error(item.token, "a `switch` must start with a `case`")
+                self._report.tell("bad-switch.no-case", item.token)
                 drafts.append(_Draft(item.token, body=[]))
             if default and (is_else or word is Word.CASE):
-                self._error(default, "`else` must be the last case of its `switch`")
+                self._report.tell("bad-switch.early-else", default)
                 default = None
             if word is Word.CASE:
                 if not drafts or drafts[-1].body is not None:
@@ -54,8 +54,7 @@ class SwitchBuilder:
                 default = self._add_labels(item, drafts[-1])
             elif is_else:
                 if drafts[-1].body is None:
-                    hint = "write `case (1, else)` to share a body, or `case (1) do ()` for none"
-                    self._error(item.token, "the `case` before this `else` has no body", hint)
+                    self._report.tell("bad-switch.no-body", item.token)
                 drafts.append(_Draft(item.token, body=item.arguments, closed=True))
                 default = item.token
             else:
@@ -64,9 +63,7 @@ class SwitchBuilder:
         # HSpeak adds nothing for an empty `case (else)`, so the case before it is the default.
         if len(drafts) > 1 and drafts[-1].body is None and not drafts[-1].labels:
             drafts.pop()
-            hint = "write `case (else) do ()`, or leave it out"
-            message = "this `else` has no body, so the case before it becomes the default"
-            self._report.warn("empty-default", default or switch.token, message, hint)
+            self._report.tell("empty-default", default or switch.token)
         if default is None:
             drafts.append(_Draft(switch.token))
         cases = [tree.Case(it.span, it.labels, self._build_block(it.body or [])) for it in drafts]
@@ -76,27 +73,23 @@ class SwitchBuilder:
         """Return where `else` is among the labels, if it is."""
         default = None
         if not case.bracketed:
-            self._report.error("missing-bracket", case.token, "`case` must be followed by `(`")
+            self._report.tell("missing-bracket.case", case.token)
         for form in case.arguments:
             if word_of(form) is Word.ELSE:
                 if default:
-                    self._error(form.token, "a `switch` can have only one `else`")
+                    self._report.tell("bad-switch.second-else", form.token)
                 default = form.token
                 continue
             label = self._values.label(form)
             op = label.op if isinstance(label, tree.Math) else None
             if isinstance(label, tree.Assign) or op in COMPARISONS or op is Op.RANDOM:
-                message = f"{quoted(label.span.spelling)} cannot be used in a `case`"
-                self._error(label.span, message, "a case lists values; for a test, use `if`")
+                self._report.tell("bad-switch.label", label.span)
             draft.labels.append(label)
         return default
 
     def _add_statement(self, item: Form, draft: _Draft) -> None:
         if draft.closed:
-            hint = "put all of the case's commands inside its brackets"
-            self._error(
-                item.token, f"expected `case` here, not {quoted(item.token.spelling)}", hint
-            )
+            self._report.tell("bad-switch.after-body", item.token)
             draft.closed = False
         if draft.body is not None:
             draft.body.append(item)
@@ -104,6 +97,3 @@ class SwitchBuilder:
             draft.body, draft.closed = item.arguments, True
         else:
             draft.body = [item]
-
-    def _error(self, span: Span, message: str, hint: str | None = None) -> None:
-        self._report.error("bad-switch", span, message, hint)

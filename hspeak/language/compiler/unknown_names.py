@@ -5,11 +5,12 @@ from functools import cached_property
 from itertools import pairwise
 
 from compat.base.text import fold
+from hspeak.language.catalogue import hint_for
 from hspeak.language.compiler.hints import Hints
-from hspeak.language.compiler.naming import fault_in_name
+from hspeak.language.compiler.naming import is_bad_name
 from hspeak.language.compiler.outlines import Outline
 from hspeak.language.compiler.symbols import Constant, Keyword, Symbol, Variable, Word
-from hspeak.language.syntax.diagnostics import Report, quoted
+from hspeak.language.syntax.diagnostics import Report
 from hspeak.language.syntax.tokens import Gap, Kind, Token, closer_of, end_of_line, opens_at
 
 _GAME_PREFIX = re.compile(
@@ -17,10 +18,6 @@ _GAME_PREFIX = re.compile(
 )
 #: The editor exports no constants for these.
 _TOML_PREFIXES = ("box:", "npc:")
-_GAME_HINT = (
-    "names like this come from your game: give it with `--game`, or include the .hsi file that"
-    " the editor exports"
-)
 # Stands in `Report.excused` for every name of the game's, and can be no name itself.
 _ALL_GAME_NAMES = "#game"
 _DECLARING = re.compile(r"(?:var|variables?|int|let|dim|local)(?:\s+(.+))?", re.IGNORECASE)
@@ -50,42 +47,41 @@ class UnknownNames:
             return True
         if _ALL_GAME_NAMES in report.excused and _GAME_PREFIX.match(name.text):
             return True
-        return report.incomplete and not fault_in_name(name.text)
+        return report.incomplete and not is_bad_name(name.text)
 
     def _explain(self, name: Token, index: int) -> Symbol | None:
-        code, message = "unknown-name", f"nothing is called {quoted(name.spelling)}"
-        if name.text[0] in "-.0123456789":
-            code, message = "bad-number", f"{quoted(name.spelling)} is not a number"
         bracketed = opens_at(self._tokens, index + 1)
         head = self._hints.leading_call(name)
+        tell, meant = self._report.slip, None
+        hint: str | None
         if head and self._report.withdraw("unopened-bracket", name):
             if fold(head) == "variable":
                 self._undeclared.add(name.text.removeprefix("variable"))
                 self._excuse(index, end_of_line(self._tokens, index))
-            self._report.garble(code, name, message, f"a `(` is missing after {quoted(head)}")
+            tell, hint = self._report.garble, hint_for("unknown-name.no-bracket", name=head)
         elif declaring := _DECLARING.fullmatch(name.spelling):
             self._undeclared.add(fold(declaring[1] or ""))
             self._excuse_bracket(index + 1)
-            self._report.garble(code, name, message, "declare variables like this: `variable(x)`")
+            tell, hint = self._report.garble, hint_for("unknown-name.declaring")
         elif hint := self._hints.rewriting(name, bracketed) or self._stray_text(index):
             # Names run together put the rest of the line out of step, but `hp-1` does not.
-            is_local_slip = "--" in hint or "mod" in hint
-            (self._report.slip if is_local_slip else self._report.garble)(code, name, message, hint)
+            if "--" not in hint and "mod" not in hint:
+                tell = self._report.garble
         elif (whole := self._hints.run_into(name)) and fold(whole.spelling) not in self._written:
             self._undeclared.update(fold(whole.spelling).split(name.text, 1), [name.text])
-            hint = f"{quoted(whole.spelling)} is declared as one name: a comma is missing there"
-            self._report.slip(code, name, message, hint)
+            hint = hint_for("unknown-name.run-together", name=whole.spelling)
         elif similar := self._similar(name):
-            self._report.slip(code, name, message, f"did you mean `{similar.spelling}`?")
+            hint = hint_for("shared.meant", meant=similar.spelling)
             if isinstance(similar, Keyword) and similar.word is Word.VARIABLE:
                 self._excuse_bracket(index + 1)
             # Reading a misspelt flow word as meant keeps its neighbours from looking wrong too.
             elif isinstance(similar, Keyword) and similar.word is not Word.SUBSCRIPT and bracketed:
-                return similar
+                meant = similar
         else:
             self._undeclared.add(name.text)
-            self._report.slip(code, name, message, self._declaring_hint(name))
-        return None
+            hint = self._declaring_hint(name)
+        tell("bad-number" if name.text[0] in "-.0123456789" else "unknown-name.nothing", name, hint)
+        return meant
 
     def _similar(self, name: Token) -> Symbol | None:
         if _GAME_PREFIX.match(name.text) and not self._has_game_names:
@@ -97,24 +93,24 @@ class UnknownNames:
 
     def _declaring_hint(self, name: Token) -> str | None:
         if name.text in self._assigned:
-            return f"declare it first, with `variable({name.spelling})`"
+            return hint_for("unknown-name.declare", name=name.spelling)
         if name.text.startswith(_TOML_PREFIXES):
-            return "names like this come from a `name` in a game.toml, given with `--game FOLDER`"
+            return hint_for("unknown-name.from-toml")
         if not _GAME_PREFIX.match(name.text):
             return None
         if self._has_game_names:
-            return "if it is new in your game, export the .hsi file again"
+            return hint_for("unknown-name.export-again")
         self._report.excused.add(_ALL_GAME_NAMES)
-        return _GAME_HINT
+        return hint_for("unknown-name.from-game")
 
     def _stray_text(self, index: int) -> str | None:
         if not 0 < index < len(self._tokens):
             return None
         before, after = self._tokens[index - 1], self._tokens[index : index + 2][-1]
         if before.spelling.endswith('"') and after.kind is Kind.STRING:
-            return 'to put a quote inside a string, write `\\"`'
+            return hint_for("unknown-name.inner-quote")
         if before.is_symbol("--") and before.gap is Gap.NEW_LINE:
-            return "a comment starts with `#`"
+            return hint_for("shared.comment")
         return None
 
     def _excuse_bracket(self, opener: int) -> None:

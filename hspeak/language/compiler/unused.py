@@ -3,7 +3,7 @@
 from hspeak.language.compiler import tree
 from hspeak.language.compiler.declarations import Layer
 from hspeak.language.compiler.symbols import Global, Script, Variable
-from hspeak.language.syntax.diagnostics import Report, quoted
+from hspeak.language.syntax.diagnostics import Report
 
 
 def check_unused(game: Layer, blocks: dict[Script, list[tree.NewScript]], report: Report) -> None:
@@ -21,4 +21,4 @@ def check_unused(game: Layer, blocks: dict[Script, list[tree.NewScript]], report
     variables += [local for script in scripts for local in script.locals]
     for variable in variables:
         if variable not in used and variable.span:
-            report.warn("unused", variable.span, f"{quoted(variable.spelling)} is never used")
+            report.tell("unused", variable.span, name=variable.spelling)

@@ -8,7 +8,8 @@ import re
 from collections.abc import Iterator
 
 from compat.base.text import nearest
-from hspeak.language.syntax.diagnostics import Report, quoted
+from hspeak.language.catalogue import hint_for
+from hspeak.language.syntax.diagnostics import Report
 from hspeak.language.syntax.tokens import Gap, Kind, Token, end_of_line, opens_at
 
 MAX_NESTING = 200
@@ -27,7 +28,7 @@ def balance(tokens: list[Token], report: Report) -> list[Token]:
     """Return the tokens with every bracket paired and none nested too deeply."""
     unclosed, unopened, too_deep = _survey(tokens)
     if too_deep:
-        report.error("too-deep", too_deep, f"brackets are nested more than {MAX_NESTING} deep here")
+        report.tell("too-deep.brackets", too_deep, most=MAX_NESTING)
         first = next(index for index, token in enumerate(tokens) if token.kind is Kind.OPEN)
         return [*tokens[: first + 1], tokens[first].recast(Kind.CLOSE, ")")]
     for _ in range(_MAX_REPAIRS):
@@ -87,8 +88,7 @@ def _split_off(word: str | None, name: Token) -> list[Token]:
 def _is_misspelt(word: str, name: Token, report: Report) -> bool:
     if name.kind is not Kind.NAME or not nearest(name.text, [word]):
         return False
-    message = f"nothing is called {quoted(name.spelling)}"
-    report.slip("unknown-name", name, message, f"did you mean `{word}`?")
+    report.slip("unknown-name.nothing", name, hint_for("shared.meant", meant=word))
     return True
 
 
@@ -104,19 +104,18 @@ def _mend_shortfall(tokens: list[Token], last_open: int, report: Report) -> None
         if closer != "end" or name.kind is not Kind.NAME or name.indent > bracket.indent:
             continue
         if _GLUED_END.fullmatch(name.spelling):
-            message = f"{quoted(name.spelling)} is read as one name, so it closes nothing"
-            report.slip("unclosed-bracket", name, message, "`end` must stand by itself")
+            report.slip("unclosed-bracket.glued", name)
         elif not _is_misspelt("end", name, report):
             continue
         tokens[index] = name.recast(Kind.CLOSE, closer)
         return
     if at == len(tokens):
-        hint = f"add the missing `{closer}`"
+        hint = hint_for("unclosed-bracket.add", closer=closer)
     elif tokens[at].gap is Gap.NEW_LINE:
-        hint = f"`{closer}` is probably missing after line {tokens[at - 1].line}"
+        hint = hint_for("unclosed-bracket.after-line", closer=closer, line=tokens[at - 1].line)
     else:
-        hint = f"`{closer}` is probably missing before {quoted(tokens[at].spelling)}"
-    report.error("unclosed-bracket", bracket, f"this `{bracket.text}` is never closed", hint)
+        hint = hint_for("unclosed-bracket.before", closer=closer, name=tokens[at].spelling)
+    report.tell("unclosed-bracket.never", bracket, hint, bracket=bracket.text)
     for token in tokens[opener:at] if not found else (bracket, tokens[at - 1]):
         report.hush(token)
     tokens.insert(at, tokens[at - 1].recast(Kind.CLOSE, closer))
@@ -156,8 +155,7 @@ def _mend_surplus(tokens: list[Token], unopened: int, report: Report) -> None:
     first = next((index for index in heading if opens_at(tokens, index)), 0)
     for index, token in enumerate(tokens[first:unopened], first):
         if halves := _split_off("begin", token):
-            message = f"{quoted(token.spelling)} is read as one name"
-            report.slip("missing-comma", token, message, f"write `{halves[0].spelling}, begin`")
+            report.slip("missing-comma.before-begin", token, name=halves[0].spelling)
             tokens[index : index + 1] = [halves[0], token.recast(Kind.OPEN, "begin")]
             return
     culprit = _likely_surplus(tokens[:unopened]) or unopened
@@ -165,9 +163,7 @@ def _mend_surplus(tokens: list[Token], unopened: int, report: Report) -> None:
         return
     closer = tokens.pop(culprit)
     opener = "(" if closer.text == ")" else "begin"
-    hint = f"remove it, or add the `{opener}` that is missing before it"
-    message = f"this `{closer.spelling}` has nothing to close"
-    report.error("unopened-bracket", closer, message, hint)
+    report.tell("unopened-bracket", closer, opener=opener)
     for token in tokens[max(0, culprit - 1) :]:
         report.hush(token)
         if token.gap is Gap.NEW_LINE and token.start > closer.start:
@@ -194,9 +190,8 @@ def _mend_opening_line(tokens: list[Token], closer: int, report: Report) -> bool
         or _starts_subscript(tokens, at)
         or (last.kind is Kind.NAME and last.text in _BLOCK_WORDS)
     ):
-        message = f"`{opener}` is missing from the end of this line"
-        hint = f"write `{last.spelling}{' (' if opener == '(' else ', begin'}`"
-        report.slip("missing-bracket", last, message, hint)
+        ending = " (" if opener == "(" else ", begin"
+        report.slip("missing-bracket.line-end", last, opener=opener, ending=ending)
         tokens.insert(at + 1, last.recast(Kind.OPEN, opener))
     else:
         return False

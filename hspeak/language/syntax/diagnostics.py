@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from hspeak.language.catalogue import Key, look_up, worded
 from hspeak.language.syntax.source import Source, Span
 
 #: Past this many errors the input is probably not HamsterSpeak at all.
@@ -14,6 +15,14 @@ class Diagnostic(NamedTuple):
     span: Span
     message: str
     hint: str | None = None
+
+
+def diagnostic(key: Key, span: Span, hint: str | None = None, **arguments: object) -> Diagnostic:
+    """Word one from the catalogue. A `hint` takes the place of the wording's own."""
+    arguments["here"] = span.spelling
+    is_error, message = look_up(key, "severity") == "error", worded(key, "message", arguments)
+    hint = hint or worded(key, "hint", arguments) or None
+    return Diagnostic(is_error, key.partition(".")[0], span, message, hint)
 
 
 class TooManyErrors(Exception):
@@ -43,26 +52,29 @@ class Report:
     def sources(self) -> list[Source]:
         return list(self._sources)
 
-    def error(self, code: str, span: Span, message: str, hint: str | None = None) -> None:
-        """Report an error, unless its line is hushed."""
-        if _line(span) not in self._hushed:
-            self._add(Diagnostic(True, code, span, message, hint))
+    def tell(self, key: Key, span: Span, hint: str | None = None, **arguments: object) -> None:
+        """Report an error, unless its line is hushed, or a warning, unless it is the library's."""
+        self.add(diagnostic(key, span, hint, **arguments))
 
-    def slip(self, code: str, span: Span, message: str, hint: str | None = None) -> None:
+    def slip(self, key: Key, span: Span, hint: str | None = None, **arguments: object) -> None:
         """Report an error in one token, unless its line is garbled, and hush the line."""
         if not self.is_garbled(span):
-            self._add(Diagnostic(True, code, span, message, hint))
+            self._keep(diagnostic(key, span, hint, **arguments))
         self.hush(span)
 
-    def garble(self, code: str, span: Span, message: str, hint: str | None = None) -> None:
+    def garble(self, key: Key, span: Span, hint: str | None = None, **arguments: object) -> None:
         """Report the last error that its line will get."""
-        self.slip(code, span, message, hint)
+        self.slip(key, span, hint, **arguments)
         self._garbled.add(_line(span))
 
-    def warn(self, code: str, span: Span, message: str, hint: str | None = None) -> None:
-        if not span.source.library:
-            self._add(Diagnostic(False, code, span, message, hint))
-            self._warned.add(_line(span))
+    def add(self, found: Diagnostic) -> None:
+        """`tell`, for a diagnostic that is worded already."""
+        if found.is_error:
+            if _line(found.span) not in self._hushed:
+                self._keep(found)
+        elif not found.span.source.library:
+            self._keep(found)
+            self._warned.add(_line(found.span))
 
     def withdraw(self, code: str, span: Span) -> bool:
         """Take back an error on this line, if there is one, in favour of a better one."""
@@ -92,26 +104,19 @@ class Report:
         kept = [each for each in self._found if each.is_error or _line(each.span) not in faulty]
         return sorted(kept, key=self._position)
 
-    def _position(self, diagnostic: Diagnostic) -> tuple[bool, int, int]:
-        span = diagnostic.span
-        return diagnostic.code == "too-many-errors", self._sources[span.source], span.start
+    def _position(self, found: Diagnostic) -> tuple[bool, int, int]:
+        return found.code == "too-many-errors", self._sources[found.span.source], found.span.start
 
-    def _add(self, diagnostic: Diagnostic) -> None:
-        self.error_count += diagnostic.is_error
+    def _keep(self, found: Diagnostic) -> None:
+        self.error_count += found.is_error
         if self.error_count > MAX_ERRORS:
-            message = f"stopped after {MAX_ERRORS} errors"
-            self._found.append(Diagnostic(True, "too-many-errors", diagnostic.span, message))
+            self._found.append(diagnostic("too-many-errors", found.span, most=MAX_ERRORS))
             raise TooManyErrors
-        self._found.append(diagnostic)
+        self._found.append(found)
 
 
 def _line(span: Span) -> tuple[Source, int]:
     return span.source, span.line
-
-
-def quoted(text: str) -> str:
-    """An author's text as it appears inside a message."""
-    return f"`{text if len(text) <= 60 else text[:57] + '...'}`"
 
 
 def counted(count: int, noun: str) -> str:

@@ -89,7 +89,7 @@ class WithGameConstants:
             if name.lower() == self._exported:
                 return self._exported
             if name.lower().endswith(".hsi"):
-                raise Dispensable(f"{error}; the game's constants stand in for it") from None
+                raise Dispensable(str(error)) from None
             raise
 
     def identity(self, location: str) -> str:

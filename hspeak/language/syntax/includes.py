@@ -41,20 +41,22 @@ class Includer:
         library = name.source.library
         if name.text.replace("\\", "/").split("/")[-1].lower() in self._provided:
             return []
+        if len(self._open) > MAX_INCLUDE_DEPTH:
+            self._report.tell("missing-include.too-deep", name, most=MAX_INCLUDE_DEPTH)
+            self._report.incomplete = True
+            return []
         try:
-            if len(self._open) > MAX_INCLUDE_DEPTH:
-                raise FileError(f"includes are nested more than {MAX_INCLUDE_DEPTH} deep")
             location = self.files.find(name.text)
             identity = self.files.identity(location)
             if identity in self._open:
-                self._report.error("include-cycle", name, f"{name.text} ends up including itself")
+                self._report.tell("include-cycle", name, name=name.text)
             if identity in self._loaded:
                 return []
             return self.tokens(Source(location, self.files.read(location), library=library))
         except Dispensable as error:
-            self._report.warn("missing-include", name, str(error))
+            self._report.tell("missing-include.dispensable", name, reason=error)
             return []
         except FileError as error:
-            self._report.error("missing-include", name, str(error))
+            self._report.tell("missing-include.unreadable", name, reason=error)
             self._report.incomplete = True
             return []

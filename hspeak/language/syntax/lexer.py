@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator
 
 from compat.base.text import fold
+from hspeak.language.catalogue import hint_for
 from hspeak.language.syntax.diagnostics import Report
 from hspeak.language.syntax.literals import LiteralError, number_value, string_value
 from hspeak.language.syntax.source import Source, Span
@@ -15,17 +16,17 @@ from hspeak.language.syntax.string_forms import rewrite_string_forms
 from hspeak.language.syntax.tokens import Gap, Kind, Token
 
 _PAIRS = ("+=", "-=", "$+", "$=", "--", "^^", "==", "<>", ">>", "<<", "<=", ">=", ":=", "&&", "||")
-# Other languages' operators, what to read each as, and the fix if it is not just that.
+# Other languages' operators, and what to read each as.
 _FOREIGN = {
-    "===": ("==", None),
-    "=<": ("<=", None),
-    "=>": (">=", None),
-    "><": ("<>", None),
-    "**": ("^", None),
-    "=+": ("+=", None),
-    "*=": (":=", "write it out in full: `x := x * 2`"),
-    "/=": (":=", "write it out in full: `x := x / 2`"),
-    "++": ("", "to add one, write `x += 1`"),
+    "===": "==",
+    "=<": "<=",
+    "=>": ">=",
+    "><": "<>",
+    "**": "^",
+    "=+": "+=",
+    "*=": ":=",
+    "/=": ":=",
+    "++": "",
 }
 _BLANK = r"[ \t\xa0]"
 # A full stop is reserved, but taking it as a letter keeps `1.5` and `a.b` in one piece. They and
@@ -53,15 +54,13 @@ _TOKEN = rf"""{_BLANK}* (?:
 _INCLUDED = rf'{_BLANK}*+,?+{_BLANK}*+(?:{_STRING}|([^"#][^#]*))?{_BLANK}*+(?:#.*)?'
 _CONTROL = "[\x00-\x08\x0b-\x1f\x7f-\x9f]"
 _NOT_TEXT = r"\{\\rtf|PK\x03\x04|%PDF|(?:[^\x00]{0,256}\x00){4}"
-_CURLY_HINT = 'a word processor makes quotes curly; use straight ones: `"`'
 _BRACKET_WORDS = {"begin": Kind.OPEN, "end": Kind.CLOSE}
 
 
 def lex(source: Source, report: Report) -> Iterator[list[Token]]:
     """Yield the tokens of each line that has any."""
     if re.match(_NOT_TEXT, source.text):
-        hint = "write scripts in a text editor such as Notepad, or save them as plain text"
-        report.garble("not-text", Span(source, 0, 1), "this is not a plain text file", hint)
+        report.garble("not-text", Span(source, 0, 1))
         report.incomplete = True
         return
     lexer = _Lexer(source, report)
@@ -116,7 +115,7 @@ class _Lexer:
                 self._literal(token)
             elif group == "curly":
                 token.kind = Kind.STRING
-                self._report.slip("curly-quotes", token, "this text has curly quotes", _CURLY_HINT)
+                self._report.slip("curly-quotes", token, hint_for("shared.curly"))
             elif group == "comment":
                 at = min(self._foreign_comment(token), line_end)
                 continue
@@ -144,13 +143,11 @@ class _Lexer:
                 self._control_character(token.start + control.start())
             token.text = string_value(token.text[1:-1])
         except LiteralError as error:
-            self._report.slip(error.code, token, str(error), error.hint)
+            self._report.slip(error.key, token, None, **error.arguments)
 
     def _foreign_comment(self, token: Token) -> int:
         """Report another language's comment, and return where it ends."""
-        mark = Span(self._source, token.start, token.start + 2)
-        message = f"`{mark.spelling}` does not start a comment"
-        self._report.slip("foreign-comment", mark, message, "start each comment line with `#`")
+        self._report.slip("foreign-comment", Span(self._source, token.start, token.start + 2))
         if token.text != "/*":
             return token.end
         end = self._source.text.find("*/", token.end)
@@ -159,16 +156,21 @@ class _Lexer:
 
     def _foreign_operator(self, token: Token) -> bool:
         """Report another language's operator. If it has a like, make `token` that."""
-        meant, hint = _FOREIGN[token.text]
-        message = f"`{token.text}` is not an operator"
-        self._report.slip("not-an-operator", token, message, hint or f"did you mean `{meant}`?")
+        meant = _FOREIGN[token.text]
+        if meant == ":=":
+            hint = hint_for("not-an-operator.in-full", sign=token.text[0])
+        elif meant:
+            hint = hint_for("shared.meant", meant=meant)
+        else:
+            hint = hint_for("not-an-operator.increment")
+        self._report.slip("not-an-operator", token, hint)
         token.kind, token.text = Kind.SYMBOL, meant
         return bool(meant)
 
     def _unclosed_string(self, quote: Token, line_end: int) -> None:
         rest = self._source.text[quote.end : line_end]
-        hint = _CURLY_HINT if "\u201d" in rest else 'end it with `"` on the same line'
-        self._report.garble("unclosed-string", quote, "this string is never closed", hint)
+        hint = hint_for("shared.curly") if "\u201d" in rest else None
+        self._report.garble("unclosed-string", quote, hint)
         self._tokens.append(quote.recast(Kind.STRING))
         # It has probably swallowed the brackets that were meant to follow it.
         kinds = [token.kind for token in self._tokens]
@@ -181,8 +183,7 @@ class _Lexer:
         if character in "[]{}":
             opens = character in "[{"
             if opens or not self._wrong_brackets_open:
-                hint = "the brackets are `(` and `)`, or `begin` and `end`"
-                report.slip("reserved-character", token, f"`{character}` is not allowed", hint)
+                report.slip("reserved-character", token)
             self._wrong_brackets_open = max(0, self._wrong_brackets_open + (1 if opens else -1))
             token.kind, token.text = (Kind.OPEN, "(") if opens else (Kind.CLOSE, ")")
             return True
@@ -191,11 +192,12 @@ class _Lexer:
             return False
         joins = token.gap is Gap.NONE and self._tokens[-1].kind not in (Kind.OPEN, Kind.SYMBOL)
         if character == "-" and not joins:
-            hint = "to negate anything else, subtract it from 0: `0 -- x`"
-            report.slip("lone-minus", token, "`-` can only start a number", hint)
+            report.slip("lone-minus", token)
             return False
-        hint = "remove it" if character == ":" else f"did you mean `{character * 2}`?"
-        report.slip("not-an-operator", token, f"`{character}` is not an operator", hint)
+        if character == ":":
+            report.slip("not-an-operator", token, hint_for("not-an-operator.remove"))
+        else:
+            report.slip("not-an-operator", token, hint_for("shared.meant", meant=character * 2))
         token.kind, token.text = Kind.SYMBOL, character * 2
         return joins and character != ":"
 
@@ -205,15 +207,13 @@ class _Lexer:
         if self._tokens or "." not in word.text or word.part(0, len("include")).text != "include":
             return False
         word.end = word.start + len("include")
-        hint = "like this: `include, town.hss`"
-        self._report.error("missing-comma", word, "`include` needs a comma after it", hint)
+        self._report.tell("missing-comma.include", word)
         return True
 
     def _include(self, word: Token, line_end: int) -> list[Token]:
         match = re.compile(_INCLUDED).fullmatch(self._source.text, word.end, line_end)
         if self._tokens or not match or not match.lastindex:
-            message = "`include` needs a line of its own, with a file name after it"
-            self._report.garble("bad-include", word, message, "like this: `include, town.hss`")
+            self._report.garble("bad-include", word)
             self._report.incomplete = True
             return self._tokens
         name = match[match.lastindex] if match[2] is None else match[2].rstrip(" \t\xa0")
@@ -222,16 +222,13 @@ class _Lexer:
         try:
             token.text = string_value(name) if match[2] is None else name
         except LiteralError as error:
-            self._report.slip(error.code, token, str(error), error.hint)
+            self._report.slip(error.key, token, None, **error.arguments)
             return []
         return [token]
 
     def _stray_comma(self, at: int) -> None:
-        span = Span(self._source, at, at + 1)
-        self._report.error("stray-comma", span, "this comma separates nothing", "remove it")
+        self._report.tell("stray-comma", Span(self._source, at, at + 1))
 
     def _control_character(self, at: int) -> None:
-        message = f"there is an invisible character here (code {ord(self._source.text[at])})"
-        self._report.garble(
-            "control-character", Span(self._source, at, at + 1), message, "delete it"
-        )
+        span = Span(self._source, at, at + 1)
+        self._report.garble("control-character", span, number=ord(span.spelling))

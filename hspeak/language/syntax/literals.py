@@ -4,7 +4,7 @@ import re
 
 from compat.base.arithmetic import HIGHEST, LOWEST, wrap
 from compat.base.text import fold
-from hspeak.language.syntax.diagnostics import quoted
+from hspeak.language.catalogue import Key
 
 _BASES = {"0x": 16, "0o": 8, "0b": 2}
 _ESCAPE = re.compile(r"\\(x[0-9a-fA-F]{2}|.)")
@@ -12,10 +12,9 @@ _ESCAPES = {'"': '"', "'": "'", "\\": "\\", "n": "\n", "t": "\t"}
 
 
 class LiteralError(Exception):
-    def __init__(self, code: str, message: str, hint: str | None = None) -> None:
-        super().__init__(message)
-        self.code = code
-        self.hint = hint
+    def __init__(self, key: Key, **arguments: object) -> None:
+        self.key = key
+        self.arguments = arguments
 
 
 def number_value(spelling: str) -> int | None:
@@ -32,8 +31,7 @@ def number_value(spelling: str) -> int | None:
     if spelling.startswith("-"):
         value = -value
     if not LOWEST <= value <= HIGHEST:
-        hint = f"numbers go from {LOWEST} to {HIGHEST}"
-        raise LiteralError("number-too-big", f"{quoted(spelling)} is too big", hint)
+        raise LiteralError("number-too-big", lowest=LOWEST, highest=HIGHEST)
     return value
 
 
@@ -43,8 +41,7 @@ def string_value(contents: str) -> str:
     def unescape(match: re.Match[str]) -> str:
         code = match[1]
         if code == "x":
-            hint = "write `\\\\x` for a backslash followed by x"
-            raise LiteralError("bad-escape", "`\\x` must be followed by two hex digits", hint)
+            raise LiteralError("bad-escape")
         return chr(int(code[1:], 16)) if len(code) == 3 else _ESCAPES.get(code, match[0])
 
     return _ESCAPE.sub(unescape, contents)

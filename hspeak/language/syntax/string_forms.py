@@ -1,5 +1,6 @@
 """Rewrites `$slot = "text"` and `$slot + "text"` as the calls that they stand for."""
 
+from hspeak.language.catalogue import hint_for
 from hspeak.language.syntax.diagnostics import Report
 from hspeak.language.syntax.tokens import Kind, Token
 
@@ -36,9 +37,9 @@ def _abandon(form: list[Token], report: Report) -> list[Token]:
     if not form:
         return []
     dollar = form[0]
-    hint = 'write `$1 = "text"` to set string 1, or `$1 + "text"` to add to it'
+    hint = hint_for("bad-string-form.usage")
     if any(quote in token.text for token in form for quote in "\u201c\u201d\u2018\u2019"):
-        hint = 'the quotes are curly, as a word processor makes them; use straight ones: `"`'
-    report.error("bad-string-form", dollar, "this `$` form is not complete", hint)
+        hint = hint_for("bad-string-form.curly")
+    report.tell("bad-string-form", dollar, hint)
     report.hush(dollar)
     return [dollar.recast(Kind.INVALID), *(token for token in form if token.kind in _BRACKETS)]

@@ -7,7 +7,7 @@ from compat.commands.threads import BLOCKING_SCRIPT
 from hspeak.language.compiler import tree
 from hspeak.language.compiler.program import MODE_CONSTANT, Program
 from hspeak.language.compiler.symbols import OPPOSITES, Command, Op, Script
-from hspeak.language.syntax.diagnostics import Diagnostic, quoted
+from hspeak.language.syntax.diagnostics import Diagnostic, diagnostic
 
 
 def is_left_out(node: tree.Node) -> bool:
@@ -46,7 +46,11 @@ def portable_scripts(program: Program) -> tuple[list[Script], list[Diagnostic]]:
     while found := {each for each in library if any(_faults(each, unportable))} - unportable:
         unportable |= found
     scripts = [script for script in program.scripts if script not in unportable]
-    errors = [_error(node) for script in scripts for node in _faults(script, unportable)]
+    errors = [
+        diagnostic("not-in-engine.without-multitasking", node.span, constant=MODE_CONSTANT)
+        for script in scripts
+        for node in _faults(script, unportable)
+    ]
     return scripts, errors
 
 
@@ -67,12 +71,3 @@ def _own_command(node: tree.Node) -> int | None:
     target = node.target if isinstance(node, tree.Call) else None
     is_own = isinstance(target, Command) and target.id >= FIRST_OWN_ID and target.span is None
     return target.id if target and is_own else None
-
-
-def _error(node: tree.Node) -> Diagnostic:
-    message = f"the OHRRPGCE has no {quoted(node.span.spelling)} unless multitasking is turned on"
-    hint = (
-        f"add `define constant(true, {MODE_CONSTANT})`; "
-        "in an existing game, run `hspeak migrate` first, so that its scripts behave as before"
-    )
-    return Diagnostic(True, "not-in-engine", node.span, message, hint)

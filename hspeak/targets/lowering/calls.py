@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from compat.commands.declare import FIRST_OWN_ID
 from hspeak.language.compiler.symbols import Callee, Command
-from hspeak.language.syntax.diagnostics import Report, quoted
+from hspeak.language.syntax.diagnostics import Report
 from hspeak.language.syntax.source import Span
 from hspeak.targets.lowering import commands
 from hspeak.targets.lowering.code import Code, Words, call, literal
@@ -44,8 +44,7 @@ class Calls:
             if target.id == commands.SET_TIMER:
                 values[_TIMER_SCRIPT] = self._for_timer(values[_TIMER_SCRIPT])
             elif target.id >= FIRST_OWN_ID and target.span is None:
-                message = f"{quoted(span.spelling)} cannot be made to work in the OHRRPGCE"
-                self._report.error("not-in-engine", span, message)
+                self._report.tell("not-in-engine.at-all", span)
         while values and target.defaults and _is_default(values, target.defaults):
             values.pop()
         return call(mark + names.of(target), *values)

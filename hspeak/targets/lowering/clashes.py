@@ -6,7 +6,7 @@ from hspeak.language.compiler import tree
 from hspeak.language.compiler.declarations import MAX_GLOBAL
 from hspeak.language.compiler.program import Program
 from hspeak.language.compiler.symbols import Constant, Symbol
-from hspeak.language.syntax.diagnostics import Report, quoted
+from hspeak.language.syntax.diagnostics import Report
 from hspeak.targets.lowering.names import PREFIX
 from hspeak.targets.lowering.survey import Survey, command_id
 
@@ -15,7 +15,6 @@ COUNTER_CONSTANT = "multitasking global"
 
 _READ_GLOBAL, _WRITE_GLOBAL, _LOOKUP_SLICE = 114, 115, 437
 _RESERVE = -100021
-_CODE = "lowering-clash"
 
 
 def handle_counter(program: Program) -> int:
@@ -28,9 +27,8 @@ def check_clashes(survey: Survey, report: Report) -> None:
     _check_counter(survey, report)
     _check_reserve_slice(survey, report)
     if read_bit(survey.data.general, Bit.NO_IMPLICIT_WAITS):
-        message = "the game's `no-implicit-waits` bit is on, which the OHRRPGCE cannot imitate"
         assert survey.first_script.span
-        report.error("no-implicit-waits", survey.first_script.span, message, "turn the bit off")
+        report.tell("no-implicit-waits", survey.first_script.span)
 
 
 def _check_names(survey: Survey, report: Report) -> None:
@@ -39,8 +37,7 @@ def _check_names(survey: Survey, report: Report) -> None:
     symbols += [script for script in survey.own if script.parent]
     for symbol in symbols:
         if symbol.span and fold(symbol.spelling).startswith(PREFIX):
-            message = f"names that start with `{PREFIX}` are kept for the lowered game's own use"
-            report.error(_CODE, symbol.span, message, f"rename {quoted(symbol.spelling)}")
+            report.tell("lowering-clash.prefix", symbol.span, prefix=PREFIX, name=symbol.spelling)
 
 
 def _check_counter(survey: Survey, report: Report) -> None:
@@ -48,16 +45,20 @@ def _check_counter(survey: Survey, report: Report) -> None:
     if not 0 <= counter <= MAX_GLOBAL:
         chosen = survey.program.scope.find(fold(COUNTER_CONSTANT))
         assert chosen and chosen.span
-        report.error("bad-id", chosen.span, f"globals are numbered from 0 to {MAX_GLOBAL}")
+        report.tell("bad-id.global", chosen.span, most=MAX_GLOBAL)
     places = [survey.globals[counter].span] if counter in survey.globals else []
     for call in survey.calls(_READ_GLOBAL, _WRITE_GLOBAL):
         if isinstance(id := call.arguments[0], tree.Number) and id.value == counter:
             places.append(call.span)
     for place in filter(None, places):
         unused = max(set(range(MAX_GLOBAL)) - survey.globals.keys(), default=0)
-        message = f"the lowered game needs global {counter}, to count the scripts that it starts"
-        hint = f"give it one that you do not use: `define constant({unused}, {COUNTER_CONSTANT})`"
-        report.error(_CODE, place, message, hint)
+        report.tell(
+            "lowering-clash.counter",
+            place,
+            counter=counter,
+            unused=unused,
+            constant=COUNTER_CONSTANT,
+        )
 
 
 def _check_reserve_slice(survey: Survey, report: Report) -> None:
@@ -71,14 +72,13 @@ def _check_reserve_slice(survey: Survey, report: Report) -> None:
         for node in survey.nodes
         if isinstance(node, tree.Assign) and node.value in lookups
     }
-    message = "the lowered game keeps its running scripts in the reserve slice's extra data"
     for node in survey.nodes if lookups else ():
         if isinstance(node, tree.Call) and _uses_extra_data(node):
             owner = node.arguments[0]
             if owner in lookups or (isinstance(owner, tree.Read) and owner.variable in holders):
-                report.error(_CODE, node.span, message, "use a slice of your own")
+                report.tell("lowering-clash.reserve", node.span)
     for call in lookups:
-        report.warn("reserve-slice", call.span, message, "leave that slice's extra data alone")
+        report.tell("reserve-slice", call.span)
 
 
 def _uses_extra_data(call: tree.Call) -> bool:

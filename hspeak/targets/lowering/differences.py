@@ -7,16 +7,14 @@ from collections.abc import Iterable, Iterator
 
 from compat.data.words import General
 from compat.rules.triggers import Trigger
+from hspeak.language.catalogue import Key, hint_for
 from hspeak.language.compiler import tree
 from hspeak.language.compiler.symbols import Script
-from hspeak.language.syntax.diagnostics import Report, counted
+from hspeak.language.syntax.diagnostics import Report, counted, diagnostic
 from hspeak.targets.lowering import commands
 from hspeak.targets.lowering.reach import Body, Reach, closure
 from hspeak.targets.lowering.roles import Roles
 from hspeak.targets.lowering.survey import Survey, every_node
-
-#: Only the game's own file can settle this one.
-LATE_START = "late-start"
 
 _SHOW_TEXT_BOX, _USE_DOOR, _FIGHT_FORMATION, _USE_NPC, _TELEPORT = 11, 15, 16, 35, 61
 _WANTS = (_USE_DOOR, _FIGHT_FORMATION, _USE_NPC, _TELEPORT)
@@ -35,64 +33,6 @@ _PARTY = {Trigger.ADD_HERO, Trigger.REMOVE_HERO, Trigger.MOVE_HERO}
 _GUESSED = {Trigger.GAME_OVER, Trigger.MENU_KEY, Trigger.AFTER_BATTLE, Trigger.KEYPRESS, *_PARTY}
 #: Roles that can be mistaken for one another to no effect.
 _ALIKE = (_PARTY, {Trigger.GAME_OVER, Trigger.MENU_KEY})
-
-
-#: What happens in the OHRRPGCE, and a hint, by the warning's code.
-WARNINGS = {
-    LATE_START: (
-        "the first scripts start a tick late unless the game has a {} script",
-        "choose one in the editor; an empty plotscript will do",
-    ),
-    "first-tick": (
-        "a script that is triggered twice in a game's first tick may run only once",
-        "give each job a plotscript of its own",
-    ),
-    "two-roles": (
-        "this script cannot tell its {} triggers apart",
-        "give each its own plotscript, which can call this one",
-    ),
-    "several-wants": (
-        "only one door, battle, teleport or use of an NPC is served in each tick",
-        "this matters only if another script can ask in the very same tick",
-    ),
-    "blocking-teleport": (
-        "other scripts see the old map until the end of the tick",
-        "a blocking script's teleport takes effect at once only in `hspeak run`",
-    ),
-    "less-depth": (
-        "a script that cannot wait can go up to three calls less deep",
-        "this matters only if it calls itself over 120 times",
-    ),
-    "endless-loop": ("this loop will hang the game", "put a `wait` in it"),
-    "any-key": (
-        "a mouse or joystick button may give a different code here",
-        "rely on the code only for the keyboard",
-    ),
-    "no-such-npc": (
-        "this waits a tick, though no map has an NPC with that ID",
-        "check the NPC's number",
-    ),
-    "slow-fade": (
-        "fading in to a changed palette in 32-bit colour holds up all scripts for a tick",
-        "this does not happen in 8-bit colour",
-    ),
-    "old-handles": (
-        "a handle from another saved game may name a script that is running now",
-        "do not import handles",
-    ),
-    "lost-box": (
-        "a box whose `instead` script is triggered while this lasts is not shown",
-        "`hspeak run` shows the box, as if it had no such script",
-    ),
-    "late-box": (
-        "another script's box goes up a tick late if this NPC's box has an `instead` script",
-        "this matters only if that box is due in the very same tick",
-    ),
-    "many-triggers": (
-        f"scripts are lost if over {_MOST_TRIGGERS} are triggered in one tick",
-        "use `new script` and `wait` in place of so many timers",
-    ),
-}
 
 
 def warn_of_differences(survey: Survey, report: Report) -> None:
@@ -114,25 +54,27 @@ class _Check:
         self._reach = Reach(survey)
         self._roles = Roles(survey)
 
-    def _warn(self, code: str, places: Iterable[tree.Node | Script], detail: str = "") -> None:
-        message, hint = WARNINGS[code]
+    def _warn(self, key: Key, places: Iterable[tree.Node | Script], **arguments: object) -> None:
         found = list(places)
         for count, place in enumerate(found[:_MOST_PLACES], 1):
-            if count == _MOST_PLACES < len(found):
-                hint += f"; the same goes for {counted(len(found) - count, 'more place')}"
             assert place.span
-            self._report.warn(code, place.span, f"in the OHRRPGCE, {message.format(detail)}", hint)
+            warning = diagnostic(key, place.span, None, **arguments)
+            if count == _MOST_PLACES < len(found):
+                more = counted(len(found) - count, "more place")
+                hint = hint_for("shared.more-places", hint=warning.hint, places=more)
+                warning = warning._replace(hint=hint)
+            self._report.add(warning)
 
     def late_start(self) -> None:
         survey = self._survey
         if not self._roles.opener:
-            self._warn(LATE_START, [survey.first_script], "new-game")
+            self._warn("late-start", [survey.first_script], trigger="new-game")
         if not self._roles.for_game(Trigger.LOAD_GAME):
             places: list[tree.Node | Script] = [*survey.calls(*_SAVING_AND_LOADING)]
             # A game from the editor has had scripts imported, and has a menu to load from.
             if any(name.id for name in survey.data.script_names):
                 places.append(survey.first_script)
-            self._warn(LATE_START, places[:1], "load-game")
+            self._warn("late-start", places[:1], trigger="load-game")
 
     def first_tick(self) -> None:
         roles, start = self._roles, self._survey.data.general[General.START_MAP]
@@ -150,7 +92,7 @@ class _Check:
             roles = all_roles if all_roles & _PARTY else all_roles - {Trigger.NPC}
             if len(roles) > 1 and roles & _GUESSED and not any(roles <= each for each in _ALIKE):
                 listed = " and ".join(sorted(role.value for role in roles))
-                self._warn("two-roles", [script], listed)
+                self._warn("two-roles", [script], triggers=listed)
 
     def wants(self) -> None:
         reach = self._reach
@@ -210,9 +152,8 @@ class _Check:
             if self._reach.calls_under(self._reach.free_roots, _SHOW_TEXT_BOX):
                 self._warn("late-box", survey.calls(_USE_NPC))
         timers = self._first_arguments(_ALLOCATE_TIMERS)
-        self._warn(
-            "many-triggers", (it for it, count in timers if count is None or count > _MOST_TRIGGERS)
-        )
+        many = (call for call, count in timers if count is None or count > _MOST_TRIGGERS)
+        self._warn("many-triggers", many, most=_MOST_TRIGGERS)
 
     def _first_arguments(self, *ids: int) -> Iterator[tuple[tree.Call, int | None]]:
         """Each call of these commands, with its first argument if that is a plain number."""

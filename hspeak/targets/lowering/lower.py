@@ -12,7 +12,7 @@ from hspeak.language.syntax.diagnostics import Diagnostic, Report, TooManyErrors
 from hspeak.language.syntax.files import LocalFiles
 from hspeak.language.syntax.source import Source, Span
 from hspeak.targets.lowering.clashes import check_clashes, handle_counter
-from hspeak.targets.lowering.differences import LATE_START, warn_of_differences
+from hspeak.targets.lowering.differences import warn_of_differences
 from hspeak.targets.lowering.document import Document
 from hspeak.targets.lowering.page import Printed
 from hspeak.targets.lowering.run_time_part import run_time_part
@@ -47,7 +47,7 @@ def review(original: Program, data: GameData) -> Program:
 
 def without_game(program: Program) -> Program:
     """Drop the warnings that only the game itself could settle."""
-    diagnostics = [each for each in program.diagnostics if each.code != LATE_START]
+    diagnostics = [each for each in program.diagnostics if each.code != "late-start"]
     return replace(program, diagnostics=diagnostics)
 
 

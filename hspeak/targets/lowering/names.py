@@ -8,7 +8,7 @@ from compat.base.text import fold
 from compat.commands.declare import FIRST_OWN_ID
 from hspeak.language.compiler import tree
 from hspeak.language.compiler.symbols import Command, Constant, Local, Scope, Script, Symbol
-from hspeak.language.syntax.diagnostics import Report, quoted
+from hspeak.language.syntax.diagnostics import Report
 from hspeak.language.syntax.source import Span
 from hspeak.targets.lowering.code import Code
 from hspeak.targets.lowering.run_time_part import run_time_part
@@ -134,8 +134,7 @@ class Names:
             return self.fresh(f"copy:{symbol.spelling}")
         if hider := self._hider(symbol):
             assert hider.span
-            message = f"the lowered game needs the library's {quoted(symbol.spelling)}"
-            self._report.error("lowering-clash", hider.span, message, "choose another name")
+            self._report.tell("lowering-clash.library-name", hider.span, name=symbol.spelling)
         return symbol.spelling
 
     def _is_called_as_it_is(self, script: Script) -> bool:

@@ -52,8 +52,7 @@ class StepWriter:
         if self._is_step and writer.routines.frame_size(unit) > run_time_part().value(
             "largest record"
         ):
-            message = "this script has too many unfinished calculations to keep while it waits"
-            writer.report.error("too-big-to-lower", span, message, "work them out in stages")
+            writer.report.tell("too-big-to-lower", span)
         self._page.quote(span)
         with writer.script(span, "script", name, parameters):
             with self._page.aside() as cases:
