@@ -5,6 +5,7 @@ To store a new version's saves, run this file. It never replaces one.
 
 import gzip
 import json
+from os.path import relpath
 from pathlib import Path
 
 import hspeak
@@ -14,6 +15,9 @@ SAVES = Path(__file__).with_name("saves")
 
 class Sample:
     """Making one gives a host that has yet to run anything."""
+
+    #: What a new machine says of the scripts that it cannot carry on, and the line and column.
+    lost = ()
 
     def __init__(self):
         self.lines = []
@@ -113,7 +117,7 @@ class Reloaded(Hosted):
 
 class Village(Sample):
     def make(self, **options):
-        return hspeak.Game(SAVES / "village", input=SAVES / "village" / "keys", **options)
+        return hspeak.Game(relpath(SAVES / "village"), input=SAVES / "village" / "keys", **options)
 
     def begin(self):
         self.play(27)
@@ -138,14 +142,52 @@ class Leaving(Village):
         self.play(1)
 
 
+class Unstarted(Village):
+    """Library scripts that have yet to take their first turn."""
+
+    def begin(self):
+        self.play(27)
+        self.machine.start("wait for sound", 1)
+        self.machine.start("set battle wait mode", 1)
+        self.machine.start("wait for menu", 1)
+
+
+class Compiled(Sample):
+    """It has only compiled scripts, and keeps slices in its save slots."""
+
+    def make(self, **options):
+        return hspeak.Game(relpath(SAVES / "compiled.rpg"), **options)
+
+    def begin(self):
+        self.play(3)
+
+
+class Edited(Hosted):
+    """Two of its scripts are in code that no other machine has."""
+
+    lost = (
+        ("candle #3 could not be carried on: `candle` has been changed or removed", 27, 29),
+        ("visit #6 could not be carried on: `visit` has been changed or removed", 7, 22),
+    )
+
+    def begin(self):
+        before = self.source().replace("trace(3)", "trace(4)").replace("value(height)", "value(0)")
+        self.machine.reload(before)
+        super().begin()
+        self.machine.reload(self.source())
+
+
 SAMPLES = {
     "places": Places,
     "legacy-places": LegacyPlaces,
     "hosted": Hosted,
     "reloaded": Reloaded,
+    "edited": Edited,
     "village": Village,
     "legacy-village": LegacyVillage,
     "leaving": Leaving,
+    "unstarted": Unstarted,
+    "compiled": Compiled,
 }
 
 
@@ -165,8 +207,8 @@ def store(path, data):
 
 if __name__ == "__main__":
     for name, make in SAMPLES.items():
-        sample = make()
-        data = sample.save()
+        data, sample = make().save(), make()
+        sample.restore(data)
         folder = SAVES / str(json.loads(data)["version"])
         store(folder / f"{name}.json.gz", gzip.compress(data.encode(), mtime=0))
         store(SAVES / "traces" / f"{name}.txt", "\n".join([*sample.carry_on(), ""]).encode())
