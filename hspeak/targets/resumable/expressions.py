@@ -1,6 +1,6 @@
 """Lowers an expression to the instructions that it needs, and a pure value."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
 from hspeak.language.compiler import tree
@@ -19,10 +19,23 @@ _TALLEST_VALUE = 16
 _CHANGES = {Op.INCREMENT: Op.ADD, Op.DECREMENT: Op.SUBTRACT}
 
 
+#: Whether a call has to be ready for its thread to stop.
+MayStop = Callable[[Callee], bool]
+
+
+def has_effect(callee: Callee) -> bool:
+    return bool(callee.effect)
+
+
 class ExpressionLowering:
     def __init__(
-        self, slots: Slots, units: Mapping[Script | tree.NewScript, Unit], lines: Lines | None
+        self,
+        slots: Slots,
+        units: Mapping[Script | tree.NewScript, Unit],
+        lines: Lines | None,
+        may_stop: MayStop,
     ) -> None:
+        self._may_stop = may_stop
         self.slots = slots
         self._lines = lines
         self._units = units
@@ -36,8 +49,9 @@ class ExpressionLowering:
         number = self._lines.number(node, again) if self._lines else None
         if number is None or node.span is None:
             return []
-        self.slots.outlast_stop()
-        return [form.StoppingCall(node.span, LINE_EVENT, [NumberConstant(number)])]
+        event = form.StoppingCall(node.span, LINE_EVENT, [NumberConstant(number)])
+        self.slots.outlast(event, None)
+        return [event]
 
     @contextmanager
     def into(self, block: Block) -> Iterator[None]:
@@ -76,14 +90,14 @@ class ExpressionLowering:
         for at, node in enumerate(nodes):
             top = self.slots.top
             value = self.value(node)
-            values.append(self.keep(node.span, value, top) if at < last_impure else value)
+            values.append(self.keep(node, value, top) if at < last_impure else value)
         return values
 
-    def keep(self, span: Span, value: Value, top: int) -> Value:
+    def keep(self, node: tree.Node, value: Value, top: int) -> Value:
         """Fix a value as it is now. It may use the temporaries from `top`, which are then freed."""
         if isinstance(value, (NumberConstant, form.TextConstant)):
             return value
-        return self.store(span, value, top)
+        return self.slots.keep(self.store(node.span, value, top), node)
 
     def store(self, span: Span, value: Value, top: int) -> Slot:
         self.slots.top = top
@@ -95,13 +109,15 @@ class ExpressionLowering:
     def call(self, node: tree.Call, arguments: list[Value], top: int, used: bool) -> Value:
         self.slots.top = top
         callee, arguments = self._callee(node.target, arguments)
-        if not (node.target.effect or (self._lines and isinstance(callee, Unit))):
+        if not (self._may_stop(node.target) or (self._lines and isinstance(callee, Unit))):
             target = self.slots.take() if used else None
             self.emit(form.PlainCall(node.span, target, callee, arguments))
             return target or ZERO
         # A sleep gives no result, so that the commonest switch need not clear the last one.
         sleeps = isinstance(callee, Command) and callee.id == WAIT
-        return self._stop(form.StoppingCall(node.span, callee, arguments), used and not sleeps)
+        return self._stop(
+            node, form.StoppingCall(node.span, callee, arguments), used and not sleeps
+        )
 
     def _callee(self, target: Callee, given: list[Value]) -> tuple[Command | Unit, list[Value]]:
         if isinstance(target, Command):
@@ -111,8 +127,8 @@ class ExpressionLowering:
         arguments = given[:count] + [ZERO] * (count - len(given))
         return self._units[target], self.slots.lists(target.lineage[:-1]) + arguments
 
-    def _stop(self, instruction: form.Stop, used: bool) -> Value:
-        self.slots.outlast_stop()
+    def _stop(self, node: tree.Node, instruction: form.Stop, used: bool) -> Value:
+        self.slots.outlast(instruction, node)
         self.emit(instruction)
         return self.store(instruction.span, form.Result(), self.slots.top) if used else ZERO
 
@@ -173,7 +189,7 @@ class ExpressionLowering:
             elif call and _runs_by_id(call) and is_leaf(call.arguments[0]):
                 known_by = self.value(call.arguments[0])
         self.slots.top = top
-        return self._stop(form.Start(node.span, unit, arguments, node.paused, known_by), used)
+        return self._stop(node, form.Start(node.span, unit, arguments, node.paused, known_by), used)
 
     def _prepare(self, call: tree.Call) -> list[Value]:
         """Evaluate a child's arguments, unless legacy mode is about to skip it (section 7)."""
@@ -189,7 +205,7 @@ class ExpressionLowering:
             with self.into(branch.then):
                 self.emit(form.Store(node.span, slot, self.value(node)))
             self.emit(branch)
-            arguments.append(slot)
+            arguments.append(self.slots.keep(slot, node))
         return arguments
 
 

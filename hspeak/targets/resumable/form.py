@@ -10,8 +10,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
-from hspeak.language.compiler.symbols import Command, Op, Script
-from hspeak.language.compiler.tree import NewScript
+from hspeak.language.compiler.symbols import Command, Local, Op, Script
+from hspeak.language.compiler.tree import NewScript, Node
 from hspeak.language.syntax.source import Span
 
 
@@ -195,6 +195,22 @@ class Leave(Instruction):
 
 
 @dataclass(slots=True, eq=False, repr=False)
+class Meanings:
+    """What a routine's saved slots and its stops stand for in the source."""
+
+    #: The slot of each parameter, and of each other variable that is not shared.
+    variables: dict[Local, int] = field(default_factory=dict)
+    #: The slot of each script's shared list, outermost first, and the variables in it.
+    lists: dict[Script, tuple[int, list[Local]]] = field(default_factory=dict)
+    #: The slots of the arguments that a block's starter has worked out.
+    arguments: dict[Node, int] = field(default_factory=dict)
+    #: The slot in which `return` leaves its value, if there has to be one.
+    result: int | None = None
+    #: What each stop was made from, and the slots of the values that are needed after it.
+    stops: dict[Stop, tuple[Node, dict[Node, int]]] = field(default_factory=dict)
+
+
+@dataclass(slots=True, eq=False, repr=False)
 class Routine:
     unit: Unit
     #: The first slots: the shared lists of the scripts around it, then its arguments.
@@ -203,6 +219,7 @@ class Routine:
     saved: int
     #: Each runs on into the next.
     blocks: list[Block]
+    meanings: Meanings
 
 
 def walk(block: Sequence[Instruction]) -> Iterator[Instruction]:

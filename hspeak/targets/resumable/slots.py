@@ -5,8 +5,10 @@ from hspeak.language.compiler.symbols import Global, Local, Script
 from hspeak.targets.resumable.form import (
     Cell,
     GlobalCell,
+    Meanings,
     NumberConstant,
     Slot,
+    Stop,
     Unit,
     Value,
     Variable,
@@ -30,33 +32,45 @@ class Slots:
         self._lists: dict[Script, Slot] = {}
         #: The list of shared variables that the routine must make, and what to put in it.
         self.to_share: tuple[Slot, list[Value]] | None = None
-        self.arguments: list[Slot] = []
+        self.meanings = Meanings()
+        #: The node whose value each temporary holds, for those that may have to outlast a stop.
+        self._kept: dict[int, tree.Node] = {}
 
         if block and (call := block.prepared_call):
             given = [each for each in call.arguments if not isinstance(each, tree.Text)]
-            self.arguments = [self.take() for _ in given]
+            self.meanings.arguments = {node: self.take().index for node in given}
         else:
             for owner in script.lineage if block else script.lineage[:-1]:
                 self._receive_list(owner)
         if not block:
-            self._places |= {parameter: self.take() for parameter in script.parameters}
+            for parameter in script.parameters:
+                self._give_slot(parameter)
         self.parameters = self.top
         if not block:
             self._place_variables(script)
         self.saved = self.top
 
     def take(self) -> Slot:
+        self._kept.pop(self.top, None)
         self.top += 1
         return Slot(self.top - 1)
 
-    def take_for_good(self) -> Slot:
-        """Add a variable. There must be no temporaries yet."""
-        self.saved = self.top + 1
+    def take_for_result(self) -> Slot:
+        """There must be no temporaries yet."""
+        self.meanings.result, self.saved = self.top, self.top + 1
         return self.take()
 
-    def outlast_stop(self) -> None:
-        """Note that the temporaries now in use are needed after a stop."""
+    def keep(self, slot: Slot, node: tree.Node) -> Slot:
+        """Note that a temporary holds the value of `node`, until it is freed."""
+        self._kept[slot.index] = node
+        return slot
+
+    def outlast(self, stop: Stop, node: tree.Node | None) -> None:
+        """Note that the temporaries now in use are needed after a stop, which `node` made."""
         self.saved = max(self.saved, self.top)
+        if node:
+            kept = {each: index for index, each in self._kept.items() if index < self.top}
+            self.meanings.stops[stop] = node, kept
 
     def place(self, variable: symbols.Variable) -> Variable:
         return GlobalCell(variable.id) if isinstance(variable, Global) else self._places[variable]
@@ -72,11 +86,16 @@ class Slots:
         return [self._lists[owner] for owner in owners if owner in self._lists]
 
     def _shared(self, script: Script) -> list[Local]:
-        return script.locals if self._share_all else shared_variables(script)
+        return (script.layout or script.locals) if self._share_all else shared_variables(script)
+
+    def _give_slot(self, variable: Local) -> None:
+        slot = self._places[variable] = self.take()
+        self.meanings.variables[variable] = slot.index
 
     def _receive_list(self, owner: Script) -> None:
         if shared := self._shared(owner):
             slot = self._lists[owner] = self.take()
+            self.meanings.lists[owner] = slot.index, shared
             self._places |= {variable: Cell(slot, at) for at, variable in enumerate(shared)}
 
     def _place_variables(self, script: Script) -> None:
@@ -87,7 +106,7 @@ class Slots:
         in_list = set(shared)
         for variable in script.locals:
             if variable not in in_list and variable not in self._places:
-                self._places[variable] = self.take()
+                self._give_slot(variable)
         if initial:
             self._receive_list(script)
             self.to_share = self._lists[script], initial

@@ -7,7 +7,14 @@ from hspeak.language.compiler import tree
 from hspeak.language.compiler.symbols import Op, Script
 from hspeak.language.syntax.source import Span
 from hspeak.targets.resumable import form
-from hspeak.targets.resumable.expressions import ZERO, ExpressionLowering, is_leaf, negation
+from hspeak.targets.resumable.expressions import (
+    ZERO,
+    ExpressionLowering,
+    MayStop,
+    has_effect,
+    is_leaf,
+    negation,
+)
 from hspeak.targets.resumable.form import Block, NumberConstant, Operation, Unit, Value
 from hspeak.targets.resumable.lines import Lines
 from hspeak.targets.resumable.slots import Slots
@@ -32,8 +39,9 @@ class Lowering(ExpressionLowering):
         slots: Slots,
         units: Mapping[Script | tree.NewScript, Unit],
         lines: Lines | None = None,
+        may_stop: MayStop = has_effect,
     ) -> None:
-        super().__init__(slots, units, lines)
+        super().__init__(slots, units, lines, may_stop)
         self._unit = unit
         self._enclosing: list[_Do] = []
         self._result: Value = ZERO
@@ -52,7 +60,7 @@ class Lowering(ExpressionLowering):
         final = statements[-1] if statements and isinstance(statements[-1], tree.Return) else None
         statements = statements[:-1] if final else statements
         if any(isinstance(node, tree.Return) for node in tree.walk(statements)):
-            self._result = self.slots.take_for_good()
+            self._result = self.slots.take_for_result()
         self.block += [] if block else self.announcement(script)
         self._statements(statements, self.block)
         self.block += self.announcement(final) if final else []
@@ -62,9 +70,9 @@ class Lowering(ExpressionLowering):
     def _only_call(self, call: tree.Call, prepared: bool) -> Value:
         top = self.slots.top
         if prepared:
-            given = iter(self.slots.arguments)
+            given = self.slots.meanings.arguments
             arguments = [
-                self.value(each) if isinstance(each, tree.Text) else next(given)
+                self.value(each) if isinstance(each, tree.Text) else form.Slot(given[each])
                 for each in call.arguments
             ]
             return self.call(call, arguments, top, used=True)
@@ -78,7 +86,7 @@ class Lowering(ExpressionLowering):
 
     def _kept(self, node: tree.Node) -> Value:
         top = self.slots.top
-        return self.keep(node.span, self.value(node), top)
+        return self.keep(node, self.value(node), top)
 
     def _statements(self, nodes: tree.Block, block: Block) -> Block:
         for node in nodes:
@@ -180,6 +188,7 @@ class Lowering(ExpressionLowering):
         for number, case in enumerate(node.cases):
             do.advance = form.Store(case.span, subject, NumberConstant(number + 1))
             bodies.append(self._inside(do, case.body, []))
+        self.slots.keep(subject, node.subject)
         if not do.repeated:
             self._once(do, self._choose(node, subject, bodies))
             return

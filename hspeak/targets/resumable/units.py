@@ -4,6 +4,7 @@ from hspeak.language.compiler import recursion
 from hspeak.language.compiler.program import Program
 from hspeak.language.compiler.symbols import Script
 from hspeak.language.compiler.tree import NewScript
+from hspeak.targets.resumable.expressions import MayStop, has_effect
 from hspeak.targets.resumable.form import Routine, Unit
 from hspeak.targets.resumable.lines import Lines
 from hspeak.targets.resumable.slots import Slots
@@ -22,8 +23,8 @@ class Units:
                 unit = self._by_source[block or script] = Unit(len(self.all), script, block)
                 self.all.append(unit)
 
-    def routine(self, unit: Unit) -> Routine:
+    def routine(self, unit: Unit, may_stop: MayStop = has_effect) -> Routine:
         slots = Slots(unit, share_all=self._lines is not None)
         with recursion.unlimited():
-            blocks = split(Lowering(unit, slots, self._by_source, self._lines).body())
-        return Routine(unit, slots.parameters, slots.saved, blocks)
+            blocks = split(Lowering(unit, slots, self._by_source, self._lines, may_stop).body())
+        return Routine(unit, slots.parameters, slots.saved, blocks, slots.meanings)

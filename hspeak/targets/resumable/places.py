@@ -1,0 +1,226 @@
+"""Names where a routine has stopped, and what it holds there, by what its author can see.
+
+Saves are written in these terms, so nothing here may depend on blocks, on slots, on which calls
+may stop, or on the names of classes. docs/saving.md describes them.
+"""
+
+from collections.abc import Iterator, Sequence
+from hashlib import sha256
+from typing import NamedTuple
+
+from compat.base.text import fold
+from hspeak.language.compiler import tree
+from hspeak.language.compiler.symbols import Callee, Global, Local, Script, Variable
+from hspeak.targets.resumable.form import Routine, Unit
+
+#: The word of an outline that stands for the routine itself: its start, and its result.
+START = 0
+
+_WORDS: dict[type, str] = {
+    tree.Do: "DO(",
+    tree.If: "IF(",
+    tree.While: "WHILE(",
+    tree.For: "FOR(",
+    tree.Switch: "SWITCH(",
+    tree.Case: "CASE(",
+    tree.Break: "BREAK(",
+    tree.Continue: "CONTINUE(",
+    tree.Return: "RETURN(",
+    tree.Exit: "EXIT(",
+}
+
+Names = tuple[str, ...]
+#: Each script whose shared variables are in reach, outermost first, and their names.
+SharedNames = tuple[tuple[str, Names], ...]
+
+
+class ScriptOutline(NamedTuple):
+    """A script, or one of its `new script` blocks."""
+
+    script: str
+    is_block: bool
+    #: Its statements, as words with a space between them.
+    words: str
+    parameters: Names
+    #: Those that are not shared, parameters included.
+    variables: Names
+    shared: SharedNames
+
+    def held_at(self, at: int) -> tuple[Names, SharedNames]:
+        """The variables, and the lists of shared ones, that a call has at a word."""
+        if at != START or self.is_block:
+            return self.variables, self.shared
+        return self.parameters, tuple(each for each in self.shared if each[0] != self.script)
+
+    def renamed(self, variables: Names) -> "ScriptOutline":
+        """As it would be if its own variables had those names."""
+        names = dict(zip(self.variables, variables, strict=True))
+        words = {f"${old}": f"${new}" for old, new in names.items()}
+        return self._replace(
+            words=" ".join([words.get(each, each) for each in self.words.split(" ")]),
+            parameters=tuple(names.get(each, each) for each in self.parameters),
+            variables=variables,
+        )
+
+
+class WaitingPlace(NamedTuple):
+    #: The number of the word at which it has stopped.
+    at: int
+    #: The numbers of the words whose values it is holding.
+    values: tuple[int, ...]
+    #: Where this routine has its variables, then those values, then its shared lists.
+    slots: tuple[int, ...]
+
+
+class Places:
+    """The places at which one routine can stop."""
+
+    def __init__(self, routine: Routine) -> None:
+        self._routine = routine
+        unit, meanings = routine.unit, routine.meanings
+        self._names = {
+            variable: name
+            for owner in unit.script.lineage
+            for variable, name in _names_in(owner.layout or owner.locals).items()
+        }
+        self._numbers: dict[tree.Node, int] = {}
+        shared = {each for _, variables in meanings.lists.values() for each in variables}
+        self._own = [each for each in meanings.variables if each not in shared]
+        self._parameters = [] if unit.block else unit.script.parameters
+        self.outline = ScriptOutline(
+            script_name(unit.script),
+            unit.block is not None,
+            " ".join(self._words(unit)),
+            self._named(self._parameters),
+            self._named(self._own),
+            tuple(
+                (script_name(owner), self._named(it)) for owner, (_, it) in meanings.lists.items()
+            ),
+        )
+        self._stops = {stop.resume: found for stop, found in meanings.stops.items()}
+        #: The block at which to go on, by the number of a word.
+        self.blocks = {self._numbers[node]: block for block, (node, _) in self._stops.items()}
+        self.blocks[START] = 0
+
+    def at_block(self, block: int) -> WaitingPlace | None:
+        """Where a call stands that will go on at `block`. A debugger's own stops have no name."""
+        if block and block not in self._stops:
+            return None
+        unit, meanings = self._routine.unit, self._routine.meanings
+        node, kept = self._stops[block] if block else (None, meanings.arguments)
+        values = {self._numbers[each]: slot for each, slot in kept.items()}
+        if block and meanings.result is not None:
+            values[START] = meanings.result
+        numbers = sorted(values)
+        slots = [meanings.variables[each] for each in (self._own if block else self._parameters)]
+        slots += [values[number] for number in numbers]
+        for owner, (slot, _) in meanings.lists.items():
+            slots += [slot] if block or unit.block or owner is not unit.script else []
+        return WaitingPlace(self._numbers[node] if node else START, (*numbers,), (*slots,))
+
+    def _named(self, variables: Sequence[Local]) -> Names:
+        return tuple(self._names[each] for each in variables)
+
+    def _words(self, unit: Unit) -> list[str]:
+        body = unit.block.body if unit.block else unit.script.body
+        words: list[str] = []
+        pending: list[tree.Node | str] = [")", *reversed(body), "SCRIPT("]
+        while pending:
+            node = pending.pop()
+            if isinstance(node, str):
+                words.append(node)
+                continue
+            self._numbers[node] = len(words)
+            word, *inside = self._parts(node)
+            pending += (
+                [")", *reversed(inside), word]
+                if isinstance(word, str) and word[-1] == "("
+                else [word]
+            )
+        return words
+
+    def _parts(self, node: tree.Node) -> Iterator[tree.Node | str]:
+        """The node's own word, then whatever belongs between its brackets."""
+        given = self._routine.meanings.arguments
+        match node:
+            case _ if node in given:
+                yield "_"
+            case tree.Number():
+                yield str(int(node.value))
+            case tree.Id():
+                yield f"@{node.value}"
+            case tree.Text():
+                # A save need not give the game's dialogue away.
+                yield f'"{sha256(ascii(node.value).encode()).hexdigest()[:12]}"'
+            case tree.Read():
+                yield self._variable(node.variable)
+            case tree.Math():
+                yield f"{node.op.name}("
+                yield from node.operands
+            case tree.Assign():
+                yield from (f"{node.op.name}(", self._variable(node.variable))
+                yield node.value
+            case tree.Call():
+                yield f"{_callee_name(node.target)}("
+                yield from node.arguments if given else _without_defaults(node)
+            case tree.NewScript():
+                # Any other block is a routine of its own.
+                yield "NEW_PAUSED_SCRIPT(" if node.paused else "NEW_SCRIPT("
+                yield from node.body if node.prepared_call else ()
+            case _:
+                yield _WORDS[type(node)]
+                yield from self._clauses(node)
+
+    def _clauses(self, node: tree.Node) -> Sequence[tree.Node | str]:
+        match node:
+            case tree.If():
+                return node.condition, "THEN(", *node.then, ")", "ELSE(", *node.otherwise, ")"
+            case tree.While():
+                return node.condition, "DO(", *node.body, ")"
+            case tree.For():
+                counter = self._variable(node.counter)
+                return counter, node.first, node.last, node.step, "DO(", *node.body, ")"
+            case tree.Case():
+                return *node.labels, "DO(", *node.body, ")"
+        return tree.children(node)
+
+    def _variable(self, variable: Variable) -> str:
+        if isinstance(variable, Global):
+            return f"%{fold(variable.spelling)}"
+        outwards = len(self._routine.unit.script.lineage) - len(variable.script.lineage)
+        return f"${'^' * outwards}{self._names[variable]}"
+
+
+def script_name(script: Script) -> str:
+    return "/".join(fold(each.spelling) for each in script.lineage)
+
+
+def is_in_library(callee: Callee) -> bool:
+    return callee.span is None or callee.span.source.library
+
+
+def _callee_name(callee: Callee) -> str:
+    return script_name(callee) if isinstance(callee, Script) else fold(callee.spelling)
+
+
+def _names_in(variables: Sequence[Local]) -> dict[Local, str]:
+    """A compiled script can give two variables the same name."""
+    named: dict[str, Local] = {}
+    for number, variable in enumerate(variables):
+        name = fold(variable.spelling)
+        while name in named:
+            name += f"#{number}"
+        named[name] = variable
+    return {variable: name for name, variable in named.items()}
+
+
+def _without_defaults(call: tree.Call) -> list[tree.Node]:
+    """Leaving out the library's lets a later release add an optional parameter."""
+    arguments = call.arguments[:]
+    defaults = (call.target.defaults or ()) if is_in_library(call.target) else ()
+    while 0 < len(arguments) <= len(defaults):
+        last = arguments[-1]
+        if not (isinstance(last, tree.Number) and last.value == defaults[len(arguments) - 1]):
+            break
+        arguments.pop()
+    return arguments
