@@ -1,0 +1,48 @@
+"""The commands for the keyboard and the mouse."""
+
+from tests.support import run_body
+from tests.world.support import check, complaints
+
+
+def each_tick(expression, keys, ticks=6):
+    body = f"variable(i), for (i, 1, {ticks}) do (trace value({expression}), wait)"
+    return [int(line.rpartition(" ")[2]) for line in run_body(body, keys=keys).traces]
+
+
+def test_a_key_is_typed_once_and_then_held():
+    state = "1000 * keyval(key:z) + 100 * key is pressed(key:z) + 10 * keypress(key:z)"
+    states = each_tick(f"{state} + new keypress(key:z)", "1 hold z for 2", ticks=4)
+    assert states == [0, 3111, 1100, 0]
+
+
+def test_a_button_is_clicked_held_and_released():
+    state = "100 * mouse click(1) + 10 * mouse button(1) + mouse release(1) + mouse button(0)"
+    assert each_tick(state, "1 click right") == [0, 110, 1, 0, 0, 0]
+
+
+def test_the_mouse_is_put_within_the_screen():
+    check("""
+        put mouse(12, 34), assert(mouse pixel x == 12 && mouse pixel y == 34)
+        put mouse(999, -1), assert(mouse pixel x == 319 && mouse pixel y == 0)""")
+
+
+def test_clicks_run_the_keypress_script_once_the_mouse_is_in_use():
+    played = run_body(
+        "wait(4), assert(init mouse == 1)",
+        'triggers.on-keypress = "pressed"',
+        rest='plotscript, pressed (trace($0="pressed"))',
+        keys="2 click\n8 click",
+    )
+    # Letting the button go counts too.
+    assert played.timed == [(8, "pressed"), (9, "pressed")]
+
+
+def test_typed_text_is_read_while_it_is_enabled():
+    body = """
+        assert(not(input text enabled)), enable input text, assert(input text enabled)
+        wait(2), get input text(1), assert(string equal(1, $0="Q"))
+        wait, get input text(1), assert(string length(1) == 0)"""
+    check(body, keys="1 hold shift for 5\n2 press q")
+    assert complaints("enable input text, enable input text(false), get input text(1)") == [
+        "`get input text` needs `enable input text` first"
+    ]
