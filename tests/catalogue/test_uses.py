@@ -1,6 +1,7 @@
 """The source and the catalogue agree: on every code, every wording and every argument."""
 
 import ast
+import re
 from functools import cache
 from pathlib import Path
 from string import Formatter
@@ -8,7 +9,7 @@ from string import Formatter
 import pytest
 
 from compat.base.text import read_text
-from hspeak.language.catalogue import entries, look_up
+from hspeak.language.catalogue import entries, entries_of, look_up, topics
 from hspeak.language.syntax.diagnostics import diagnostic
 from hspeak.language.syntax.source import Source, Span
 
@@ -106,6 +107,18 @@ def test_each_wording_is_used():
 def test_each_message_has_a_severity():
     keys = [key for key, field in wordings() if field == "message"]
     assert [key for key in keys if look_up(key, "severity") not in ("error", "warning")] == []
+
+
+def test_no_code_is_defined_twice():
+    compiling = [topic for name, topic in topics().items() if name != "running"]
+    assert sorted(code for topic in compiling for code in entries_of(topic)) == sorted(entries())
+
+
+def test_the_codes_of_a_running_game_are_those_in_the_catalogue():
+    givers = r'(?:\.report\(|Problem\(|complain\((?:[^()]|\([^()]*\))*,|code: str =)\s*"([a-z-]+)"'
+    paths = [path for top in ("compat", "hspeak") for path in (ROOT / top).rglob("*.py")]
+    used = {code for path in paths for code in re.findall(givers, read_text(path))}
+    assert used == set(entries_of(topics()["running"]))
 
 
 def test_an_author_s_text_is_not_a_template():
