@@ -33,16 +33,16 @@ def read_program(data: bytes, name: str) -> Program:
     """Raises FileError unless `data` holds sound compiled scripts."""
     if data[:3].upper() != b"HS\0":
         raise FileError(f"{name} is not a file of compiled scripts")
-    with _blaming(name), recursion.unlimited():
+    with _reading(name), recursion.unlimited():
         return _Reader(parse_lumps(data, name)).read()
 
 
 @contextmanager
-def _blaming(culprit: str) -> Iterator[None]:
+def _reading(what: str) -> Iterator[None]:
     try:
         yield
     except Damage as damage:
-        raise FileError(f"{culprit} cannot be read: {damage}") from None
+        raise FileError(f"{what} cannot be read: {damage}") from None
 
 
 class _Reader:
@@ -64,17 +64,17 @@ class _Reader:
         found: dict[Script, ScriptLump] = {}
         allowance = MAX_UNFOLDED_NODES
         for listing, data in self._listings():
-            with self._blaming(listing.name):
+            with self._reading(listing.name):
                 lump = ScriptLump(data)
                 allowance += MAX_NODES_PER_WORD * len(lump.words)
                 allowance -= lump.measure(allowance)
                 found[self._declare(listing, lump)] = lump
         parents = {script.id: lump.header.parent for script, lump in found.items()}
         for script in found:
-            with self._blaming(script.spelling):
+            with self._reading(script.spelling):
                 self._adopt(script, parents)
         for script, lump in found.items():
-            with self._blaming(script.spelling):
+            with self._reading(script.spelling):
                 script.body = Decoder(script, lump, self).decode()
         for variable in self._globals.values():
             self._scope.names.setdefault(fold(variable.spelling), variable)
@@ -152,5 +152,5 @@ class _Reader:
         if not script.parent:
             self._scope.names[fold(script.spelling)] = script
 
-    def _blaming(self, script: str) -> AbstractContextManager[None]:
-        return _blaming(f"the script {script} in {self._lumps.name}")
+    def _reading(self, script: str) -> AbstractContextManager[None]:
+        return _reading(f"the script {script} in {self._lumps.name}")

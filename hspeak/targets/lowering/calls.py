@@ -7,12 +7,12 @@ from hspeak.language.compiler.symbols import Callee, Command
 from hspeak.language.syntax.diagnostics import Report
 from hspeak.language.syntax.source import Span
 from hspeak.targets.lowering import commands
-from hspeak.targets.lowering.code import Code, Words, call, literal
+from hspeak.targets.lowering.code import Code, TextArgument, call, literal
 from hspeak.targets.lowering.names import PREFIX, Names
 from hspeak.targets.lowering.page import Page, place_of, unmarked
 from hspeak.targets.lowering.run_time_part import run_time_part
 
-Argument = Code | Words
+Argument = Code | TextArgument
 
 TIMER_TABLE = f"{PREFIX}entry for a timer"
 
@@ -36,7 +36,7 @@ class Calls:
         names, mark = self._names, self._page.mark(span)
         values = [each for each in arguments if isinstance(each, Code)]
         if len(values) < len(arguments):
-            texts = [each.value for each in arguments if isinstance(each, Words)]
+            texts = [each.value for each in arguments if isinstance(each, TextArgument)]
             return Code(mark + self._with_text(span, target.id, texts, values).text)
         if isinstance(target, Command) and span.source not in run_time_part().sources:
             if target.id in commands.IMMEDIATE:
@@ -66,7 +66,7 @@ class Calls:
         name = self._names.fresh(f"text:{span.line}")
         parameters = [f"{PREFIX}value {number}" for number in range(1, len(values) + 1)]
         page = self._page
-        with page.aside() as lines:
+        with page.separately() as lines:
             page.line()
             page.comment(f"The text for {place_of(span)}.")
             page.line(f"script, {page.mark(span)}{', '.join([name, *parameters])}, begin")

@@ -45,7 +45,7 @@ class Code:
 
 
 @dataclass(slots=True)
-class Words:
+class TextArgument:
     """Text, which only a few commands can be given."""
 
     value: str

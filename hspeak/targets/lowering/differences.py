@@ -67,7 +67,7 @@ class _Check:
 
     def late_start(self) -> None:
         survey = self._survey
-        if not self._roles.opener:
+        if not self._roles.first_to_start:
             self._warn("late-start", [survey.first_script], trigger="new-game")
         if not self._roles.for_game(Trigger.LOAD_GAME):
             places: list[tree.Node | Script] = [*survey.calls(*_SAVING_AND_LOADING)]

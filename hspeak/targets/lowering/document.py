@@ -6,7 +6,7 @@ from hspeak.language.compiler import recursion
 from hspeak.language.compiler.symbols import Command, Constant, Script
 from hspeak.targets.lowering import entries
 from hspeak.targets.lowering.names import Part
-from hspeak.targets.lowering.page import Printed, place_of
+from hspeak.targets.lowering.page import LoweredText, place_of
 from hspeak.targets.lowering.plain import PlainScripts
 from hspeak.targets.lowering.routines import can_stop
 from hspeak.targets.lowering.run_time_part import run_time_part
@@ -25,17 +25,17 @@ A script that can wait has become a stub, which has its name, and a step (`mt:st
 from one wait to the next. `mt:dispatcher` gives each running script its turn in every tick."""
 
 
-class Document:
+class ProgramWriter:
     def __init__(self, writer: Writer, settings: Mapping[str, int]) -> None:
         """`settings` replaces the values of some of the run-time part's constants."""
         self._writer, self._page, self._names = writer, writer.page, writer.names
         self._plain = PlainScripts(writer)
         self._settings = {run_time_part().symbol(name): value for name, value in settings.items()}
 
-    def write(self) -> Printed:
+    def write(self) -> LoweredText:
         page = self._page
         # What must be declared is known only once everything else has been written.
-        with recursion.unlimited(), page.aside() as scripts:
+        with recursion.unlimited(), page.separately() as scripts:
             self._write_scripts()
         page.line(SIGNATURE)
         for line in _INTRODUCTION.splitlines():
@@ -54,24 +54,24 @@ class Document:
             self._write(Part.ITSELF, script)
         names.run_time("dispatcher")
         page.heading("Their steps and entries")
-        with page.aside() as run_time:
+        with page.separately() as run_time:
             page.heading("The run-time part")
-        self._write_owed(run_time)
+        self._write_remaining(run_time)
         if writer.calls.needs_timer_table:
             page.line()
             entries.write_timer_table(writer)
-            self._write_owed(run_time)
+            self._write_remaining(run_time)
         page.lines += writer.calls.helpers + run_time
 
-    def _write_owed(self, run_time: list[str]) -> None:
-        while self._names.owed:
-            part, subject = self._names.owed.popleft()
+    def _write_remaining(self, run_time: list[str]) -> None:
+        while self._names.unwritten:
+            part, subject = self._names.unwritten.popleft()
             if part is not Part.ITSELF or (isinstance(subject, Script) and is_library(subject)):
                 self._write(part, subject)
             elif (
                 isinstance(subject, Script) and run_time_part().owns(subject) and not subject.parent
             ):
-                with self._page.aside() as lines:
+                with self._page.separately() as lines:
                     self._write_plain(subject)
                 run_time += lines
 

@@ -13,8 +13,8 @@ from hspeak.language.syntax.files import LocalFiles
 from hspeak.language.syntax.source import Source, Span
 from hspeak.targets.lowering.clashes import check_clashes, handle_counter
 from hspeak.targets.lowering.differences import warn_of_differences
-from hspeak.targets.lowering.document import Document
-from hspeak.targets.lowering.page import Printed
+from hspeak.targets.lowering.document import ProgramWriter
+from hspeak.targets.lowering.page import LoweredText
 from hspeak.targets.lowering.run_time_part import run_time_part
 from hspeak.targets.lowering.survey import Survey, every_node, is_library
 from hspeak.targets.lowering.writer import Writer
@@ -31,13 +31,13 @@ def lower(
     original: Program, library: Library, data: GameData, settings: Settings | None = None
 ) -> Lowered:
     """`original` must be `ok`, have a script of its own, and have been compiled with `library`."""
-    printed, reviewed = _write(original, data)
-    if printed is None:
+    written, reviewed = _write(original, data)
+    if written is None:
         return Lowered("", reviewed)
-    program = _compile(printed, library, settings or Settings())
+    program = _compile(written, library, settings or Settings())
     diagnostics = reviewed.diagnostics + program.diagnostics
     sources = [*original.sources, *run_time_part().sources]
-    return Lowered(printed.text, replace(program, diagnostics=diagnostics, sources=sources))
+    return Lowered(written.text, replace(program, diagnostics=diagnostics, sources=sources))
 
 
 def review(original: Program, data: GameData) -> Program:
@@ -51,7 +51,7 @@ def without_game(program: Program) -> Program:
     return replace(program, diagnostics=diagnostics)
 
 
-def _write(original: Program, data: GameData) -> tuple[Printed | None, Program]:
+def _write(original: Program, data: GameData) -> tuple[LoweredText | None, Program]:
     report, survey = Report(), Survey(original, data)
     for source in (*original.sources, *run_time_part().sources):
         report.opened(source)
@@ -62,19 +62,19 @@ def _write(original: Program, data: GameData) -> tuple[Printed | None, Program]:
             "handle counter": handle_counter(original),
             "keeps ancestors": int(survey.asks_about_descendants),
         }
-        printed = Document(Writer(survey, report), constants).write()
+        written = ProgramWriter(Writer(survey, report), constants).write()
     reviewed = replace(original, diagnostics=[*original.diagnostics, *report.diagnostics()])
-    return None if report.error_count else printed, reviewed
+    return None if report.error_count else written, reviewed
 
 
-def _compile(printed: Printed, library: Library, settings: Settings) -> Program:
+def _compile(written: LoweredText, library: Library, settings: Settings) -> Program:
     """Only a limit can make it fail, so its errors are told at the original's lines too."""
-    source = Source("lowered", printed.text)
+    source = Source("lowered", written.text)
     sources = Sources([source], LocalFiles(Path(source.name)))
     program = compile_program(sources, library, Settings(earlier_ids=settings.earlier_ids))
 
     def origin(span: Span) -> Span:
-        return printed.origin(span.start) if span.source is source else span
+        return written.origin(span.start) if span.source is source else span
 
     for script in program.scripts:
         if script.span and not is_library(script):

@@ -44,7 +44,7 @@ class Names:
         self._given: dict[tuple[Part, Symbol | Unit], str] = {}
         self._taken = {fold(PREFIX + name) for name in self._run_time.program.scope.names}
         #: What has been named, and is yet to be written.
-        self.owed: deque[tuple[Part, Script | Unit]] = deque()
+        self.unwritten: deque[tuple[Part, Script | Unit]] = deque()
         #: The constants and commands that must be declared.
         self.to_declare: list[Constant | Command] = []
 
@@ -115,12 +115,12 @@ class Names:
     def _generated(self, part: Part, subject: Script | Unit, name: str) -> str:
         if (part, subject) not in self._given:
             self._given[part, subject] = self.fresh(part.value + name)
-            self.owed.append((part, subject))
+            self.unwritten.append((part, subject))
         return self._given[part, subject]
 
     def _choose(self, symbol: Symbol) -> str:
         if isinstance(symbol, Script) and not self._is_called_as_it_is(symbol):
-            self.owed.append((Part.ITSELF, symbol))
+            self.unwritten.append((Part.ITSELF, symbol))
         elif isinstance(symbol, (Constant, Command)) and not is_library(symbol):
             self.to_declare.append(symbol)
 

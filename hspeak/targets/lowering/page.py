@@ -25,7 +25,7 @@ def place_of(span: Span) -> str:
 
 
 @dataclass(slots=True)
-class Printed:
+class LoweredText:
     text: str
     _offsets: list[int]
     _origins: list[Span]
@@ -78,17 +78,17 @@ class Page:
         self.line(closing)
 
     @contextmanager
-    def aside(self) -> Iterator[list[str]]:
+    def separately(self) -> Iterator[list[str]]:
         """Write lines that the caller will put in their place later."""
         outer, self.lines = self.lines, []
         yield self.lines
         self.lines = outer
 
-    def finish(self) -> Printed:
+    def finish(self) -> LoweredText:
         pieces = _MARK.split("\n".join(self.lines) + "\n")
         offsets, length = [], 0
         for text in pieces[:-1:2]:
             length += len(text)
             offsets.append(length)
         origins = [self._origins[int(number)] for number in pieces[1::2]]
-        return Printed("".join(pieces[::2]), offsets, origins)
+        return LoweredText("".join(pieces[::2]), offsets, origins)

@@ -4,7 +4,7 @@ from hspeak.language.compiler import tree
 from hspeak.language.compiler.symbols import Script
 from hspeak.targets.lowering import entries
 from hspeak.targets.lowering.calls import Argument
-from hspeak.targets.lowering.code import Code, Words, call, operation
+from hspeak.targets.lowering.code import Code, TextArgument, call, operation
 from hspeak.targets.lowering.run_time_part import run_time_part
 from hspeak.targets.lowering.writer import Writer
 
@@ -114,4 +114,4 @@ class PlainScripts:
         return self._writer.calls.write(node.span, node.target, arguments)
 
     def _argument(self, node: tree.Node) -> Argument:
-        return Words(node.value) if isinstance(node, tree.Text) else self._value(node)
+        return TextArgument(node.value) if isinstance(node, tree.Text) else self._value(node)

@@ -62,7 +62,7 @@ class Roles:
         return self._script(self._data.maps[map].settings[setting] or self._data.general[default])
 
     @property
-    def opener(self) -> Script | None:
+    def first_to_start(self) -> Script | None:
         """The script that lies beneath all others as a new game begins."""
         start = self._data.general[General.START_MAP]
         return self.for_game(Trigger.NEW_GAME) or self.on_map(Trigger.AUTORUN, start)

@@ -20,7 +20,7 @@ MOST_IN_VARIABLES = 90
 
 
 @dataclass(slots=True)
-class Written(form.NumberConstant):
+class SourceNumber(form.NumberConstant):
     """A number as the source wrote it. `@name` must stay so, since HSpeak chooses the ids."""
 
     node: tree.Number | tree.Id
@@ -40,7 +40,7 @@ class LoweredRoutine:
 class _KeepingNames(Lowering):
     def value(self, node: tree.Node, used: bool = True) -> Value:
         if isinstance(node, (tree.Number, tree.Id)):
-            return Written(node.value, node)
+            return SourceNumber(node.value, node)
         return super().value(node, used)
 
 

@@ -4,14 +4,13 @@ One that can stop becomes a step: a `switch` on the thread's resume point, with 
 block. One that cannot is a subscript of a script that can, and is called with the heap.
 """
 
-from hspeak.language.compiler.symbols import Command, Op
+from hspeak.language.compiler import tree
+from hspeak.language.compiler.symbols import Command, Op, Script
 from hspeak.targets.lowering import commands
-from hspeak.targets.lowering.cases import Cases
 from hspeak.targets.lowering.code import Code, call, operation
 from hspeak.targets.lowering.names import PREFIX
-from hspeak.targets.lowering.routines import can_stop, even
+from hspeak.targets.lowering.routines import SourceNumber, can_stop, even
 from hspeak.targets.lowering.run_time_part import run_time_part
-from hspeak.targets.lowering.stops import needs_new, write_stop
 from hspeak.targets.lowering.survey import is_rewritten
 from hspeak.targets.lowering.variables import Variables
 from hspeak.targets.lowering.writer import FRAME, HEAP, NEW, THREAD, Writer
@@ -32,7 +31,7 @@ class StepWriter:
         instructions = [each for block in self._routine.blocks for each in walk(block)]
         self._stops = [each for each in instructions if isinstance(each, form.Stop)]
         self._share = next((each for each in instructions if isinstance(each, form.Share)), None)
-        self._cases = Cases(self._routine.blocks)
+        self._cases = _Cases(self._routine.blocks)
         self._has_choice = len(self._cases.numbers) > 1
         self._case = 0
         self._next_case: int | None = None
@@ -55,11 +54,11 @@ class StepWriter:
             writer.report.tell("too-big-to-lower", span)
         self._page.quote(span)
         with writer.script(span, "script", name, parameters):
-            with self._page.aside() as cases:
+            with self._page.separately() as cases:
                 self._write_cases()
             uses = {
                 FRAME: uses_frame,
-                NEW: any(map(needs_new, self._stops)),
+                NEW: any(map(_needs_new, self._stops)),
                 _POINT: self._restarts,
             }
             writer.variables([*own, *(name for name, used in uses.items() if used)])
@@ -179,7 +178,7 @@ class StepWriter:
             case form.StoppingCall(callee=Command(id=commands.WAIT), arguments=[ticks]):
                 self._sleep(self._variables.value(ticks), stop.resume)
             case _:
-                writer.line(f"exit returning({mark}{write_stop(writer, self._variables, stop)})")
+                writer.line(f"exit returning({mark}{_write_stop(writer, self._variables, stop)})")
 
     def _sleep(self, ticks: Code, resume: int) -> None:
         if ticks.number is not None and ticks.number > 0:
@@ -253,3 +252,109 @@ def _truth(condition: Value) -> bool | None:
         case form.Operation(Op.NOT, [inner]):
             return None if (holds := _truth(inner)) is None else not holds
     return None
+
+
+class _Cases:
+    """Which blocks need a `case`, and how a thread gets from one to another."""
+
+    def __init__(self, blocks: list[Block]) -> None:
+        self._blocks = blocks
+        reached, pending = {0}, [0]
+        while pending:
+            new = {self.destination(each) for each in self._successors(pending.pop())} - reached
+            reached |= new
+            pending += new
+        self.numbers = sorted(reached)
+
+    def destination(self, number: int) -> int:
+        """The block that does something, when block `number` only leads to another."""
+        passed = set()
+        while number not in passed:
+            passed.add(number)
+            match self._blocks[number]:
+                case [form.Goto(block=following)]:
+                    number = following
+        return number
+
+    def runs_on(self, number: int) -> bool:
+        """Whether its end leads straight into the next block."""
+        block = self._blocks[number]
+        return not (block and isinstance(block[-1], (form.Stop, form.Goto, form.Leave)))
+
+    def resumes_itself(self, number: int) -> bool:
+        """Whether it is a loop round one wait, so that its resume point need be set only once."""
+        match self._blocks[number]:
+            case [*_, form.StoppingCall(callee=Command(id=commands.WAIT), resume=resume)]:
+                return self.destination(resume) == number
+        return False
+
+    def _successors(self, number: int) -> list[int]:
+        block = self._blocks[number]
+        found = [each.block for each in walk(block) if isinstance(each, form.Goto)]
+        found += [each.resume for each in block if isinstance(each, form.Stop)]
+        return found + [number + 1] * self.runs_on(number)
+
+
+def _write_stop(writer: Writer, variables: Variables, stop: form.Stop) -> Code:
+    """Write whatever must come first, and return what the step is to give."""
+    if isinstance(stop, form.Start):
+        return _start(writer, variables, stop)
+    assert isinstance(stop, form.StoppingCall)
+    arguments = [variables.value(each) for each in stop.arguments]
+    if isinstance(stop.callee, Unit):
+        writer.fill_new_frame(stop.callee, arguments)
+        return writer.run_time("call", HEAP, THREAD, NEW, f"@{writer.names.step(stop.callee)}")
+    return _command(writer, stop, stop.callee, arguments)
+
+
+def _needs_new(stop: form.Stop) -> bool:
+    """Whether it uses the variable `NEW`."""
+    callee = stop.callee if isinstance(stop, form.StoppingCall) else None
+    return not isinstance(callee, Command) or callee.id in commands.RESTARTING
+
+
+def _command(writer: Writer, stop: form.Stop, command: Command, arguments: list[Code]) -> Code:
+    id = command.id
+    if id in commands.STOPPING:
+        return writer.run_time(commands.STOPPING[id], HEAP, THREAD, *arguments)
+    if id in commands.RESTARTING:
+        kind = writer.names.run_time("K:load")
+        writer.line(f"{NEW} := {writer.run_time('new want', HEAP, kind, THREAD)}")
+        for field, argument in enumerate(arguments, run_time_part().value("N:arguments")):
+            writer.line(writer.put(NEW, field, argument))
+        return writer.run_time(commands.RESTARTING[id], HEAP, THREAD, NEW)
+    result = writer.calls.write(stop.span, command, arguments)
+    if id == commands.RUN_SCRIPT_BY_ID:
+        # If that script can stop, its stub gives this thread a new frame to go on in.
+        return writer.run_time("go on", HEAP, THREAD, result)
+    writer.line(writer.run_time("before command", HEAP))
+    lost = (
+        [writer.names.run_time(commands.RESULT_IF_LOST[id])]
+        if id in commands.RESULT_IF_LOST
+        else []
+    )
+    return writer.run_time("after command", HEAP, THREAD, result, *lost)
+
+
+def _start(writer: Writer, variables: Variables, start: form.Start) -> Code:
+    unit = start.unit
+    writer.fill_new_frame(unit, [variables.value(each) for each in start.arguments])
+    # The first arguments are the records of shared variables, which the child must keep alive.
+    if unit.block:
+        borrowed = 0 if unit.block.prepared_call else len(start.arguments)
+    else:
+        borrowed = len(start.arguments) - len(unit.script.parameters)
+    stopped = writer.names.run_time("paused") if start.paused else 0
+    step, id = f"@{writer.names.step(unit)}", _known_as(writer, variables, start)
+    return writer.run_time("start", HEAP, THREAD, NEW, step, id, borrowed, stopped)
+
+
+def _known_as(writer: Writer, variables: Variables, start: form.Start) -> object:
+    """What `script id` is to give for the child."""
+    identity, block = start.identity, start.unit.block
+    if isinstance(identity, SourceNumber) and isinstance(identity.node, tree.Id):
+        return variables.value(identity)
+    if isinstance(identity, SourceNumber) or not isinstance(identity, form.NumberConstant):
+        return call(writer.names.library("decode trigger"), variables.value(identity))
+    target = block.only_call.target if block and block.only_call else None
+    return writer.names.id_of(target if isinstance(target, Script) else start.unit.script)

@@ -6,9 +6,14 @@ variable through to the frame whenever it sets one that another block will read.
 
 from hspeak.language.compiler.symbols import Global, Op
 from hspeak.targets.lowering.calls import Argument
-from hspeak.targets.lowering.code import Code, Words, number, operation
+from hspeak.targets.lowering.code import Code, TextArgument, number, operation
 from hspeak.targets.lowering.names import PREFIX
-from hspeak.targets.lowering.routines import MOST_IN_VARIABLES, Written, can_stop, read_before_set
+from hspeak.targets.lowering.routines import (
+    MOST_IN_VARIABLES,
+    SourceNumber,
+    can_stop,
+    read_before_set,
+)
 from hspeak.targets.lowering.run_time_part import run_time_part
 from hspeak.targets.lowering.writer import FRAME, THREAD, Writer
 from hspeak.targets.resumable import form
@@ -39,7 +44,7 @@ class Variables:
     def value(self, value: Value) -> Code:
         writer = self._writer
         match value:
-            case Written():
+            case SourceNumber():
                 return writer.names.number(value.node)
             case form.NumberConstant():
                 return number(value.value)
@@ -57,7 +62,9 @@ class Variables:
         return number(1)
 
     def argument(self, value: Value) -> Argument:
-        return Words(value.value) if isinstance(value, form.TextConstant) else self.value(value)
+        return (
+            TextArgument(value.value) if isinstance(value, form.TextConstant) else self.value(value)
+        )
 
     def is_leaf(self, value: Value) -> bool:
         """Whether the engine can read it without working anything out."""

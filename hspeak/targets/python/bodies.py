@@ -6,8 +6,17 @@ from compat.base.arithmetic import HIGHEST, LOWEST
 from compat.commands.declare import Declaration, Inline
 from hspeak.language.compiler.symbols import Command, Op
 from hspeak.language.syntax.source import Span
-from hspeak.targets.python import inlining, ranges
-from hspeak.targets.python.values import Known, number, test, unwrapped, wrapped
+from hspeak.targets.python.values import (
+    Bounded,
+    Known,
+    assuming,
+    either,
+    number,
+    test,
+    unchanged_by,
+    unwrapped,
+    wrapped,
+)
 from hspeak.targets.resumable import form
 from hspeak.targets.resumable.expressions import RUN_SCRIPT_BY_ID
 from hspeak.targets.resumable.form import Block, Unit, Value
@@ -21,6 +30,10 @@ _COMPUTED = {
 }
 #: A counter with a smaller step and end than this cannot wrap.
 _SAFE = (1 << 30) - 1
+
+#: An index past the end of any list or string.
+_NOWHERE = 1 << 29
+_LONGEST_TEXT = 1000
 
 
 class BodyWriter:
@@ -100,17 +113,17 @@ class BodyWriter:
         has_then = bool(branch.then or not branch.otherwise)
         condition = test(branch.condition, before, negated=not has_then)
         for block, holds in ((branch.then, True), (branch.otherwise, False)):
-            self._known = ranges.assuming(before, branch.condition, holds)
+            self._known = assuming(before, branch.condition, holds)
             if has_then if holds else block:
                 header = "else:" if has_then and not holds else f"if {condition}:"
                 self._suite(branch.span, header, block)
             if not (block and isinstance(block[-1], (form.Jump, form.Goto, form.Leave))):
                 outcomes.append(self._known)
             self._charged = charged
-        self._known = ranges.either(outcomes[0], outcomes[-1]) if outcomes else {}
+        self._known = either(outcomes[0], outcomes[-1]) if outcomes else {}
 
     def _loop(self, loop: form.Loop) -> None:
-        steady, charged = ranges.unchanged_by(loop.body, self._known), self._charged
+        steady, charged = unchanged_by(loop.body, self._known), self._charged
         self._charged = True
         if loop.counted:
             self._counted_loop(loop, loop.counted, steady)
@@ -147,11 +160,7 @@ class BodyWriter:
             self._commands.get(call.callee.id) if isinstance(call.callee, Command) else None
         )
         template = declaration and declaration.inline
-        if (
-            declaration
-            and template
-            and (found := inlining.expand(template, call.arguments, self._known))
-        ):
+        if declaration and template and (found := _expand(template, call.arguments, self._known)):
             given = self._list(call.arguments[: len(declaration.defaults or ())])
             self._in_line(call.span, target, *found, f"checked(k{declaration.id}, {given})")
             self._learn(call.target, template.within)
@@ -210,3 +219,42 @@ class BodyWriter:
 
 def is_script(callee: Command | Unit) -> bool:
     return isinstance(callee, Unit) or callee.id == RUN_SCRIPT_BY_ID
+
+
+class _Unsuitable(Exception):
+    pass
+
+
+class _Argument:
+    """Fills one place in the template by which a common command is written in line."""
+
+    def __init__(self, value: Value, written: Bounded) -> None:
+        self._value = value
+        self._written = written
+
+    def __format__(self, role: str) -> str:
+        text, low, _ = self._written
+        is_text = isinstance(self._value, form.TextConstant)
+        if is_text != (role == "text") or len(text) > _LONGEST_TEXT:
+            raise _Unsuitable
+        if role == "index":
+            return text if low >= 0 else f"{text} if {text} >= 0 else {_NOWHERE}"
+        if role == "position":
+            return f"{text} - 1" if low > 0 else f"{text} - 1 if {text} > 0 else {_NOWHERE}"
+        return text
+
+
+def _expand(template: Inline, given: list[Value], known: Known) -> tuple[list[str], Inline] | None:
+    """The statements that work out the arguments, and the filled template; None if they misfit."""
+    preparation, arguments = [], []
+    for at, value in enumerate(given):
+        written = wrapped(value, known)
+        if isinstance(value, (form.Operation, form.Multitasking)):
+            preparation.append(f"a{at}_ = {written.text}")
+            written = written._replace(text=f"a{at}_")
+        arguments.append(_Argument(value, written))
+    try:
+        gives, does, when = (part.format(*arguments) for part in template[:3])
+    except (_Unsuitable, IndexError):
+        return None
+    return preparation, Inline(gives, does, when, template.within)

@@ -5,7 +5,10 @@ stop, it returns a pair instead: its frame, and the `Wait` or its callee's pair.
 
 Resumed, `r7(thread)` takes up `thread.frame`, and returns a `Wait` to the scheduler.
 
-A lap is resumed too, but holds only one pass of a loop that waits each tick (see `laps`).
+Most switches are made by loops that wait once a tick and do little else. So a pass of one, from its
+`wait` round to it again, becomes a function of its own: a **lap**. It is resumed too, but need not
+search for its block, and keeps its frame as a list in which it replaces only what it changes. A lap
+is known by the block that follows its `wait`.
 
 In all of them the slots are Python locals, and a frame is built only at a stop. The only names
 are these: `v` slots, `c` and `r` routines, `R` their descriptions, `k` commands, and the linker's
@@ -16,13 +19,16 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from compat.commands.declare import Declaration
+from hspeak.language.compiler.symbols import Command, Op
 from hspeak.language.syntax.source import Span
-from hspeak.targets.python import ranges
 from hspeak.targets.python.bodies import BodyWriter, is_script
-from hspeak.targets.python.laps import changed_by_lap, counting_step, is_lap, is_next_tick
-from hspeak.targets.python.values import test, unwrapped
+from hspeak.targets.python.values import assuming, test, unwrapped
 from hspeak.targets.resumable import form
-from hspeak.targets.resumable.form import Block, Routine, Value
+from hspeak.targets.resumable.expressions import WAIT
+from hspeak.targets.resumable.form import Block, NumberConstant, Operation, Routine, Slot, Value
+
+#: Beside more instructions than this, the time saved is not worth compiling them twice.
+_LONGEST_LAP = 24
 
 
 class PythonText(NamedTuple):
@@ -48,16 +54,16 @@ class _Emitter(BodyWriter):
         self._resumed = self._charged = resumed
         self._block = 0
         #: Whether it is inside the Python loop by which a block goes back to its own start.
-        self._spinning = False
+        self._in_own_loop = False
         self._stops = self._callee_stops = False
         self._gone_to: set[int] = set()
-        self._spinners: set[int] = set()
+        self._looping_blocks: set[int] = set()
 
     def function(self) -> PythonText:
         blocks = self._routine.blocks
         for number, targets in enumerate(map(form.targets, blocks)):
             self._gone_to |= targets
-            self._spinners |= targets & {number}
+            self._looping_blocks |= targets & {number}
         span = blocks[-1][-1].span
         if len(blocks) > 1:
             self._line(span, "while True:")
@@ -116,14 +122,14 @@ class _Emitter(BodyWriter):
     def _whole_block(self, block: Block, span: Span) -> None:
         """As much of it as can go back to its own start is a loop, which saves the search."""
         here, length = self._block, 0
-        if here in self._spinners:
+        if here in self._looping_blocks:
             length = max(at for at, each in enumerate(block, 1) if here in form.targets([each]))
-            span, self._spinning, self._charged = block[length - 1].span, True, True
+            span, self._in_own_loop, self._charged = block[length - 1].span, True, True
             self._line(span, f"pc = {here}")
             self._suite(span, "for _ in fuel:", block[:length])
             self._line(span, " break")
             self._line(span, f"if pc != {here}: continue")
-            self._spinning = False
+            self._in_own_loop = False
         self._instructions(block[length:], span)
 
     def _instruction(self, instruction: form.Instruction) -> None:
@@ -140,16 +146,18 @@ class _Emitter(BodyWriter):
                 super()._instruction(instruction)
 
     def _goto(self, span: Span, block: int) -> None:
-        if self._spinning:
+        if self._in_own_loop:
             self._line(span, "continue" if block == self._block else f"pc = {block}; break")
             return
-        charged = block < self._block and block not in self._spinners and not self._has_just_slept()
+        charged = (
+            block < self._block and block not in self._looping_blocks and not self._has_just_slept()
+        )
         self._line(span, f"{'next(fuel); ' * charged}pc = {block}; continue")
 
     def _has_just_slept(self) -> bool:
         """Whether the only way into this block is to wake from a sleep."""
         before = self._routine.blocks[self._block - 1] if self._block else []
-        return bool(before) and is_next_tick(before[-1]) and self._block not in self._gone_to
+        return bool(before) and _is_next_tick(before[-1]) and self._block not in self._gone_to
 
     def _return(self, instruction: form.Leave) -> None:
         value = self._number(instruction.value)
@@ -164,7 +172,7 @@ class _Emitter(BodyWriter):
         self._stop_if("r", start)
 
     def _stopping_call(self, call: form.StoppingCall) -> None:
-        if is_next_tick(call):
+        if _is_next_tick(call):
             self._sleep(call.span, call.resume)
             return
         self._call(call.span, "r", call.callee, call.arguments)
@@ -177,7 +185,7 @@ class _Emitter(BodyWriter):
         frame = self._frame(str(resume))
         if not self._resumed:
             self._line(span, f"return {frame}, NEXT_TICK")
-        elif is_lap(self._routine, resume):
+        elif _is_lap(self._routine, resume):
             self._line(span, f"thread.frame = [{frame[1:-1]}]; thread.step = me.lap({resume})")
             self._line(span, "return NEXT_TICK")
         else:
@@ -192,7 +200,7 @@ class _LapEmitter(_Emitter):
     def lap(self, block: int) -> PythonText:
         top, bottom = self._routine.blocks[block - 1 : block + 1]
         span = top[-1].span
-        count = counting_step(bottom[:-1], top)
+        count = _counting_step(bottom[:-1], top)
         if count is None:
             self._instructions(bottom[:-1] + top, span)
         else:
@@ -211,16 +219,61 @@ class _LapEmitter(_Emitter):
         self._line(span, f"{counter} = wrap({counter})")
         self._goto(span, top)
         self._indent -= 1
-        self._known = ranges.assuming(self._known, is_over, False)
+        self._known = assuming(self._known, is_over, False)
 
     def _goto(self, span: Span, block: int) -> None:
         self._line(span, f"return thread.go_on({self._frame(str(block))})")
 
     def _sleep(self, span: Span, resume: int) -> None:
-        for index in changed_by_lap(self._routine, resume):
+        for index in _changed_by_lap(self._routine, resume):
             self._line(span, f"frame[{index + 2}] = v{index}")
         self._line(span, "return NEXT_TICK")
 
 
 def _slots(first: int, end: int) -> str:
     return ", ".join(f"v{index}" for index in range(first, end))
+
+
+def _is_next_tick(call: form.Instruction) -> bool:
+    if not (isinstance(call, form.StoppingCall) and isinstance(call.callee, Command)):
+        return False
+    return call.callee.id == WAIT and call.arguments == [NumberConstant(1)]
+
+
+def _is_lap(routine: Routine, block: int) -> bool:
+    """Whether `block`, which follows a `wait`, goes straight back to the block of that `wait`."""
+    bottom = routine.blocks[block]
+    if not (bottom and isinstance(bottom[-1], form.Goto) and bottom[-1].block == block - 1):
+        return False
+    both = routine.blocks[block - 1] + bottom
+    # Scratch slots are lost on leaving a lap, and only at the loop's two ends is none in use.
+    return len(list(form.walk(both))) <= _LONGEST_LAP and form.targets(both) <= {
+        block - 1,
+        block + 1,
+    }
+
+
+def _changed_by_lap(routine: Routine, block: int) -> list[int]:
+    """The saved slots that it may store to."""
+    both = routine.blocks[block - 1] + routine.blocks[block]
+    return sorted({index for index in form.slots_set(form.walk(both)) if index < routine.saved})
+
+
+def _counting_step(bottom: Block, top: Block) -> tuple[form.Store, Value] | None:
+    """The step and the test, if `bottom` ends by stepping a counter that `top` tests first."""
+    match bottom[-1:] + top[:1]:
+        case [
+            form.Store(
+                target=Slot() as counter,
+                value=Operation(op=Op.ADD, operands=[stepped, NumberConstant(value=step)]),
+            ) as advance,
+            form.Conditional(
+                condition=Operation(
+                    op=op, operands=[tested, Slot() | NumberConstant() as last]
+                ) as over,
+                otherwise=[],
+            ),
+        ] if stepped == counter == tested != last:
+            if op is (Op.GREATER_THAN if step > 0 else Op.LESS_THAN):
+                return advance, over
+    return None

@@ -2,14 +2,15 @@
 
 Sums and products are wrapped once, at the top of a chain, since wrapping commutes with them.
 Any expression may use the scratch variable `w`, and is done with it by the time it has a value.
+The range of each slot is followed, to show where wrapping and bounds tests are needless.
 """
 
 from typing import NamedTuple
 
 from compat.base.arithmetic import HIGHEST, LOWEST
-from hspeak.language.compiler.symbols import Op
+from hspeak.language.compiler.symbols import OPPOSITES, Op
 from hspeak.targets.resumable import form
-from hspeak.targets.resumable.form import Operation, Value
+from hspeak.targets.resumable.form import Block, Operation, Slot, Value
 
 # CPython compares fastest below this, so a larger number is left to `wrap` to judge.
 _SMALL = (1 << 30) - 1
@@ -29,6 +30,15 @@ _LOGICAL = {Op.LOG_AND: "and", Op.LOG_OR: "or"}
 
 #: The lowest and highest values of the slots about which anything is known.
 Known = dict[int, tuple[int, int]]
+
+#: If `a op b`, the least and the most that `a - b` can be; None for no limit.
+_DIFFERENCES = {
+    Op.EQUAL: (0, 0),
+    Op.LESS_THAN: (None, -1),
+    Op.LESS_THAN_OR_EQUAL_TO: (None, 0),
+    Op.GREATER_THAN: (1, None),
+    Op.GREATER_THAN_OR_EQUAL_TO: (0, None),
+}
 
 
 class Bounded(NamedTuple):
@@ -144,3 +154,40 @@ def _by_positive_constant(op: Op, left: Bounded, divisor: int) -> Bounded:
         return Bounded(f"({left.text} {by})", low, high)
     name, first_use = (left.text,) * 2 if left.text.isalnum() else ("w", f"(w := {left.text})")
     return Bounded(f"({name} {by} if {first_use} >= 0 else -(-{name} {by}))", low, high)
+
+
+def assuming(known: Known, condition: Value, holds: bool) -> Known:
+    """What is known on one side of a branch."""
+    if not isinstance(condition, Operation):
+        return dict(known)
+    op, left, right = condition.op, condition.operands[0], condition.operands[-1]
+    if op is Op.NOT:
+        return assuming(known, left, not holds)
+    if op is (Op.LOG_AND if holds else Op.LOG_OR):
+        return assuming(assuming(known, left, holds), right, holds)
+    limits = _DIFFERENCES.get(op if holds else OPPOSITES.get(op, Op.NOT))
+    if limits is None or not isinstance(left, Slot):
+        return dict(known)
+    (_, low, high), bound = wrapped(left, known), wrapped(right, known)
+    low = low if limits[0] is None else max(low, bound.low + limits[0])
+    high = high if limits[1] is None else min(high, bound.high + limits[1])
+    # A branch that can never be taken is still written, and must not be given an empty range.
+    return known | {left.index: (low, high)} if low <= high else dict(known)
+
+
+def either(one: Known, other: Known) -> Known:
+    return {
+        slot: (min(low, other[slot][0]), max(high, other[slot][1]))
+        for slot, (low, high) in one.items()
+        if slot in other
+    }
+
+
+def unchanged_by(block: Block, known: Known) -> Known:
+    """What is known however much of `block` has run."""
+    known = dict(known)
+    for index in form.slots_set(form.walk(block)):
+        if not known:
+            break
+        known.pop(index, None)
+    return known
