@@ -11,13 +11,14 @@ from pathlib import Path
 from compat.data.game import GameData
 from compat.data.words import General
 from compat.input.player import Player
+from hspeak.api.game import Game
 from hspeak.language.compiler import tree
 from hspeak.language.compiler.program import Program, Sources, compile_program
 from hspeak.language.compiler.symbols import Global, Op
 from hspeak.language.library import standard_library
 from hspeak.language.syntax.files import LocalFiles
 from hspeak.language.syntax.source import Source
-from hspeak.play.session import Setup, begin, play
+from hspeak.play.setup import Options
 from hspeak.targets.lowering.lower import lower
 
 COUNTER = Global("nodes", 49_000)
@@ -111,13 +112,15 @@ def nodes_per_tick(work: str, scripts: int) -> float:
     data.general[General.NEW_GAME_SCRIPT] = data.trigger_for("main")
     source = Source("game.hss", GAME.format(work=work, scripts=scripts))
     original = compile_program(Sources([source], LocalFiles(Path(source.name))), LIBRARY)
-    game = begin(Setup(data, self_counting(lower(original, LIBRARY, data).program)), Player())
-    play(game, 2)
-    before = game.globals[COUNTER.id]
+    game = Game.from_setup(
+        Options().set_up(data, self_counting(lower(original, LIBRARY, data).program)), Player()
+    )
+    game.play(2)
+    before = game.engine.globals[COUNTER.id]
     for _ in range(TICKS):
         game.tick()
-    assert not game.faults.all
-    return (game.globals[COUNTER.id] - before) / TICKS
+    assert not game.engine.faults.all
+    return (game.engine.globals[COUNTER.id] - before) / TICKS
 
 
 def self_counting(program: Program) -> Program:

@@ -8,10 +8,10 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from compat.core.events import Listener
-from compat.engine import Engine
 from compat.files.inputs import parse_input
+from hspeak.api.game import Game
 from hspeak.play.project import open_project
-from hspeak.play.session import Setup, begin
+from hspeak.play.setup import Options, Setup
 
 ROOT = Path(__file__).parent.parent
 WORKLOADS = Path(__file__).with_name("workloads")
@@ -68,12 +68,14 @@ def set_up(target: Path) -> Setup:
     project = open_project(str(target))
     program = project.compile()
     expect(program.ok, f"{target} does not compile")
-    return Setup(project.data, program)
+    return Options().set_up(project.data, program)
 
 
-def start(setup: Setup, keys: str | None = None) -> tuple[Engine, list[str]]:
+def start(setup: Setup, keys: str | None = None) -> tuple[Game, list[str]]:
     traces = Traces()
-    return begin(setup, None if keys is None else parse_input(keys, "keys"), traces), traces.lines
+    game = Game.from_setup(setup, None if keys is None else parse_input(keys, "keys"), traces)
+    expect(game.busy, "there is nothing to run")
+    return game, traces.lines
 
 
 def expect(holds: object, otherwise: object) -> None:

@@ -7,7 +7,6 @@ from functools import partial
 from benchmarks.measuring import best, expect, milliseconds, row, start, timed
 from benchmarks.starting import many_scripts
 from benchmarks.threads import from_text
-from hspeak.play.session import play
 
 
 def _repeating(statement: str, count: int) -> str:
@@ -25,7 +24,7 @@ _SOURCES: dict[str, Callable[[int], str]] = {
 
 def _compile_and_run(text: str) -> None:
     game, lines = start(from_text(text))
-    play(game)
+    game.play()
     expect(lines == ["1 = 1"], lines)
 
 

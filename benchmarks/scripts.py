@@ -17,7 +17,7 @@ from benchmarks.measuring import (
     timed,
     unit_time,
 )
-from hspeak.play.session import Setup, play
+from hspeak.play.setup import Setup
 
 #: Each workload's result, and the real engine's time for it in units.
 ENGINE = {
@@ -37,7 +37,7 @@ def workload(name: str, result: int) -> Callable[[], float]:
 
     def trial() -> float:
         game, lines = start(setup)
-        elapsed = timed(lambda: play(game))
+        elapsed = timed(lambda: game.play())
         expect(lines == [f"n = {result}"], f"{name} gave {lines}")
         return elapsed
 
@@ -61,8 +61,8 @@ def _ticks(setup: Setup, count: int, keys: str | None = None) -> float:
     elapsed = 0.0
     while count:
         game, _ = start(setup, keys)
-        elapsed += timed(partial(play, game, count))
-        expect(not any(fault.cause for fault in game.faults.all), "a command raised")
+        elapsed += timed(partial(game.play, count))
+        expect(not any(fault.cause for fault in game.engine.faults.all), "a command raised")
         count -= game.ticks
     return elapsed
 

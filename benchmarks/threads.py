@@ -22,8 +22,8 @@ from benchmarks.measuring import (
     timed,
 )
 from benchmarks.scripts import workload
-from compat.engine import Engine
-from hspeak.play.session import Setup, play
+from hspeak.api.game import Game
+from hspeak.play.setup import Setup
 
 _THREADS, _TURNS = 20_000, 200
 _LUA_BYTES = 1080
@@ -94,25 +94,25 @@ def _idlers(count: int) -> Setup:
         script, follow, other (wait for script(other))""")
 
 
-def _populated(count: int) -> Engine:
+def _populated(count: int) -> Game:
     game, _ = start(_idlers(count))
     game.tick()
-    expect(len(game.scheduler.threads) == count // 3 * 3 + 1, "some threads are missing")
+    expect(len(game.engine.scheduler.threads) == count // 3 * 3 + 1, "some threads are missing")
     return game
 
 
 def memory() -> None:
     game, _ = start(set_up(WORKLOADS / "switching.hss"))
     tracemalloc.start()
-    play(game, 3)
+    game.play(3)
     each = tracemalloc.get_traced_memory()[0] / _THREADS
     tracemalloc.stop()
     row("A waiting thread, in bytes", f"{each:.0f}", f"Lua 5.4, about {_LUA_BYTES:,}", each, 400)
 
 
 def sleepers() -> None:
-    def ticks(game: Engine) -> float:
-        return timed(lambda: play(game, game.ticks + 20_000))
+    def ticks(game: Game) -> float:
+        return timed(lambda: game.play(game.ticks + 20_000))
 
     many, none = best(partial(ticks, _populated(100_002)), partial(ticks, _populated(0)))
     row(
@@ -140,13 +140,13 @@ def operations() -> None:
         )
 
 
-def _operations(game: Engine) -> dict[str, float]:
+def _operations(game: Game) -> dict[str, float]:
     """They act on threads from all through the list, and leave as many as they found."""
-    scheduler, origin = game.scheduler, game.scripts.named("sleep")
+    scheduler, origin = game.engine.scheduler, game.engine.scripts.named("sleep")
     assert origin is not None
     handles = Random(game.ticks).sample(range(2, len(scheduler.threads)), 600)
     chosen = [each for each in map(scheduler.threads.get, handles) if each][:300]
-    fresh = [game.scripts.thread(origin.id, ()) for _ in range(300)]
+    fresh = [game.engine.scripts.thread(origin.id, ()) for _ in range(300)]
     times = {
         "Pause": timed(lambda: list(map(scheduler.pause, chosen))),
         "Resume": timed(lambda: list(map(scheduler.resume, chosen))),

@@ -7,25 +7,15 @@ docs/embedding.md describes them.
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from hspeak.api import (
-        CompileError,
-        Done,
-        Error,
-        Game,
-        Globals,
-        Instance,
-        Limits,
-        LoadError,
-        Machine,
-        Problem,
-        SaveError,
-        Script,
-        ScriptError,
-        Setting,
-        Strings,
-        UsageError,
-        WaitCommand,
-    )
+    from compat.base.errors import ScriptError
+    from hspeak.api.errors import CompileError, Error, LoadError, Problem, SaveError, UsageError
+    from hspeak.api.game import Game
+    from hspeak.api.handles import Instance, Script
+    from hspeak.api.machine import Machine
+    from hspeak.api.placing import Setting
+    from hspeak.api.variables import Globals, Strings
+    from hspeak.api.waiting import Done, WaitCommand
+    from scheduler.limits import Limits
 
 __version__ = "0.1.0"
 
@@ -50,13 +40,33 @@ __all__ = [
     "__version__",
 ]
 
+_HOMES = {
+    "compat.base.errors": ["ScriptError"],
+    "hspeak.api.errors": [
+        "CompileError",
+        "Error",
+        "LoadError",
+        "Problem",
+        "SaveError",
+        "UsageError",
+    ],
+    "hspeak.api.game": ["Game"],
+    "hspeak.api.handles": ["Instance", "Script"],
+    "hspeak.api.machine": ["Machine"],
+    "hspeak.api.placing": ["Setting"],
+    "hspeak.api.variables": ["Globals", "Strings"],
+    "hspeak.api.waiting": ["Done", "WaitCommand"],
+    "scheduler.limits": ["Limits"],
+}
+
 # Hidden from type checkers, to which it would make any misspelt name look real.
 if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> object:
-        """Imported when first asked for, so that the command line does not wait for them."""
-        if name not in __all__:
-            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        """Imported when first asked for, so that commands which run nothing do not wait."""
         from importlib import import_module
 
-        return getattr(import_module("hspeak.api"), name)
+        for module, names in _HOMES.items():
+            if name in names:
+                return getattr(import_module(module), name)
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -19,8 +19,8 @@ from hypothesis.strategies import SearchStrategy
 from compat.base.text import FileError
 from compat.core.core import Core
 from compat.core.events import Listener
-from hspeak.play.project import open_project
-from hspeak.play.session import Setup
+from hspeak.api.errors import CompileError, LoadError, from_diagnostic
+from hspeak.play.setup import Options, Setup
 from hspeak.tools.playthroughs.playthrough import Move, Playthrough
 from hspeak.tools.races import strategies
 from hspeak.tools.races.failure import Failure
@@ -72,8 +72,14 @@ def load(
     multitasking: bool | None = None,
 ) -> GameUnderTest:
     """`target` and `game` are as for `hspeak run`. No play-through lasts longer than `ticks`."""
-    project = open_project(fspath(target), game=None if game is None else Path(game))
-    program = project.compile()
-    if errors := [f"{each.span}: {each.message}" for each in program.diagnostics if each.is_error]:
-        raise FileError("\n".join(errors))
-    return GameUnderTest(Setup(project.data, program, multitasking=multitasking), ticks)
+    options = Options(
+        fspath(target), None if game is None else Path(game), multitasking=multitasking
+    )
+    try:
+        project = options.open()
+        program = project.compile()
+    except FileError as error:
+        raise LoadError("unreadable", str(error)) from None
+    if not program.ok:
+        raise CompileError([from_diagnostic(each) for each in program.diagnostics])
+    return GameUnderTest(options.set_up(project.data, program), ticks)

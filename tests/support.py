@@ -3,14 +3,17 @@
 import tempfile
 from pathlib import Path
 
+from compat.commands.table import commands
 from compat.core.events import Listener
 from compat.files.inputs import parse_input
+from hspeak.api.game import Game
 from hspeak.play.project import open_project
-from hspeak.play.session import Setup, begin, play
+from hspeak.play.setup import Setup
 from hspeak.reports.diagnostics import as_lines
+from hspeak.targets.python.image import Image
 
 
-class Run(Listener):
+class Played(Listener):
     """All that a run left behind."""
 
     def __init__(self):
@@ -40,6 +43,10 @@ class Run(Listener):
         return [(event.tick, event.text) for event in self.events if event.kind in kinds]
 
 
+def setup_of(data, program, **rest):
+    return Setup(data, Image(program, commands()), **rest)
+
+
 def run_project(project, **options):
     return run_compiled(project.data, project.compile(), **options)
 
@@ -50,11 +57,11 @@ def run_compiled(
     """`keys` is the text of an input file. Unless `faults` is true, any fault fails the test."""
     errors = [line for each in program.diagnostics if each.is_error for line in as_lines(each)]
     assert program.ok, "\n".join(errors)
-    run = Run()
+    run = Played()
     player = None if keys is None else parse_input(keys, "keys")
     multitasking = None if legacy is None else not legacy
-    setup = Setup(data, program, multitasking=multitasking, strict=True, **setup)
-    run.ending = play(begin(setup, player, run, *listeners), ticks)
+    setup = setup_of(data, program, multitasking=multitasking, strict=True, **setup)
+    run.ending = Game.from_setup(setup, player, run, *listeners).play(ticks)
     assert faults or not run.faults, [(each.message, *map(str, each.calls)) for each in run.faults]
     return run
 

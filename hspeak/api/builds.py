@@ -1,9 +1,9 @@
 """One compile of all that a machine has loaded."""
 
-from collections import ChainMap
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 from compat.base.text import FileError, fold, read_text
 from compat.commands.declare import Declaration
@@ -33,6 +33,9 @@ class Pins(NamedTuple):
     ids: Mapping[tuple[int, bytes], int]
     #: The order of each placed script's variables.
     layouts: Mapping[str, Sequence[str]]
+
+
+NO_PINS = Pins({}, {})
 
 
 def spaced(name: str) -> str:
@@ -67,10 +70,19 @@ def compile_loaded(
 
 
 class Build:
+    """A program's code, linked to one run."""
+
     def __init__(
-        self, program: Program, pins: Pins, declarations: dict[int, Declaration], core: Core
+        self, linker: Linker, pins: Pins = NO_PINS, plans: Mapping[str, placing.Plan] = {}
     ) -> None:
-        self.program = program
+        self.linker, self.pins, self.plans = linker, pins, plans
+        self.program = linker.image.program
+
+    @classmethod
+    def reloadable(
+        cls, program: Program, pins: Pins, commands: Mapping[int, Declaration], core: Core
+    ) -> Self:
+        """One whose scripts can be placed, and can be replaced while they run."""
         ids = {
             (each.parent.id if each.parent else 0, indexed_name(each)): each.id
             for each in program.scripts
@@ -78,20 +90,30 @@ class Build:
         for script in program.scripts:
             # A reload can make any script wait, so every caller has to be ready for that.
             script.effect = Effect.WAITS
-        self.plans = placing.prepare(program, pins.layouts)
+        plans = placing.prepare(program, pins.layouts)
         layouts = {
             name: tuple(fold(each.spelling) for each in plan.script.layout or ())
-            for name, plan in self.plans.items()
+            for name, plan in plans.items()
         }
-        self.pins = Pins({**pins.ids, **ids}, {**pins.layouts, **layouts})
-        table: Any = commands()
-        self.linker = Linker(Image(program, ChainMap(declarations, table)), core)
+        pins = Pins({**pins.ids, **ids}, {**pins.layouts, **layouts})
+        return cls(Linker(Image(program, commands), core), pins, plans)
+
+    @cached_property
+    def globals(self) -> dict[str, Global]:
+        return {name: it for name, it in self.program.scope.items() if isinstance(it, Global)}
+
+    @cached_property
+    def global_ids(self) -> dict[str, int]:
+        return {name: each.id for name, each in self.globals.items()}
+
+    @cached_property
+    def _numbers(self) -> dict[Script, int]:
         units = (routine.unit for routine in self.linker.image.routines)
-        self._numbers = {unit.script: unit.number for unit in units if not unit.block}
-        self._scripts = {fold(each.spelling): each for each in program.scripts if not each.parent}
-        named = {name: each for name, each in program.scope.items() if isinstance(each, Global)}
-        self.global_ids = {name: each.id for name, each in named.items()}
-        self.global_spellings = {name: each.spelling for name, each in named.items()}
+        return {unit.script: unit.number for unit in units if not unit.block}
+
+    @cached_property
+    def _scripts(self) -> dict[str, Script]:
+        return {fold(each.spelling): each for each in self.program.scripts if not each.parent}
 
     @property
     def own_scripts(self) -> list[Script]:

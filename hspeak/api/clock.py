@@ -1,7 +1,10 @@
 """The host's time, and the commands that wait for it."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
+from hspeak.play.run import Feature
 from scheduler.core import Scheduler
 from scheduler.waits import Condition, Wait
 
@@ -15,7 +18,7 @@ def in_units(seconds: float) -> int:
     return round(seconds * UNITS_IN_A_SECOND)
 
 
-class Clock:
+class Clock(Feature):
     def __init__(self, scheduler: Scheduler) -> None:
         self._scheduler = scheduler
         self.now = 0
@@ -32,10 +35,16 @@ class Clock:
     def wait_milliseconds(self, milliseconds: float = 1) -> Wait | None:
         return self.wait_seconds(milliseconds / 1000)
 
-    def advance(self, seconds: float) -> None:
+    def begin_tick(self, seconds: float) -> None:
         self._step = in_units(seconds)
         self.now += self._step
         self._late.clear()
+
+    def saved(self) -> dict[str, Any]:
+        return {"time": self.now}
+
+    def restore(self, saved: Mapping[str, Any]) -> None:
+        self.now = saved["time"]
 
     def count_down(self, left: int) -> int:
         left -= self._step

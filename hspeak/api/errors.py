@@ -1,12 +1,17 @@
 """What goes wrong, as exceptions for the host's mistakes and as records for the scripts'."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 from compat.base.text import fold, nearest, printable
+from compat.core.events import Listener
 from compat.core.faults import Fault
 from compat.core.scripts import authors_place
 from hspeak.language.syntax.diagnostics import Diagnostic
+from hspeak.play.run import Run
+from scheduler.limits import LimitError
 
 
 @dataclass(frozen=True)
@@ -45,6 +50,57 @@ def from_fault(fault: Fault) -> Problem:
     )
 
 
+class Reporter(Listener):
+    """Passes traces and problems on to the host, or else prints the one and logs the other."""
+
+    def __init__(
+        self,
+        on_trace: Callable[[str], object] | None,
+        on_problem: Callable[[Problem], object] | None,
+    ) -> None:
+        self.on_trace = on_trace or _print_line
+        self._on_problem = on_problem or _log_problem
+        self.problems: list[Problem] = []
+
+    def traced(self, text: str) -> None:
+        self.on_trace(text)
+
+    def faulted(self, fault: Fault) -> None:
+        self.report(from_fault(fault))
+
+    def report(self, problem: Problem) -> None:
+        self.problems.append(problem)
+        tell_host(self._on_problem, problem)
+
+    def close(self) -> None:
+        """The callbacks, and an exception's traceback, hold on to the host's objects."""
+        self.on_trace, self._on_problem = _print_line, _log_problem
+        self.problems = [replace(each, cause=None) for each in self.problems]
+
+
+def tell_host(callback: Callable[[Any], object], news: object) -> None:
+    """For the middle of the scheduler, which must carry on whatever the host does."""
+    try:
+        callback(news)
+    except Exception:
+        _logger().exception("%r raised", callback)
+
+
+def _print_line(line: str) -> None:
+    print(*map(printable, line.split("\n")), sep="\n")
+
+
+def _log_problem(problem: Problem) -> None:
+    log = _logger().error if problem.is_error else _logger().warning
+    log("%s", problem, exc_info=problem.cause)
+
+
+def _logger() -> Any:
+    from logging import getLogger  # Only a problem pays for this import.
+
+    return getLogger("hspeak")
+
+
 class Error(Exception):
     """The base of all that a machine raises. The machine is left as it was."""
 
@@ -80,3 +136,20 @@ def unknown(what: str, name: str, known: Iterable[str]) -> UsageError:
     meant = nearest(fold(name), spellings)
     hint = f": did you mean `{spellings[meant]}`?" if meant else ""
     return UsageError("unknown-name", f"there is no {what} called `{name}`{hint}")
+
+
+def check_usable(run: Run, *, between_ticks: bool = False) -> None:
+    if run.closed:
+        raise UsageError("closed", "this machine has been closed")
+    if between_ticks and run.scheduler.current is not None:
+        raise UsageError("in-a-tick", "this cannot be done from inside a command")
+
+
+@contextmanager
+def starting_scripts(run: Run) -> Iterator[None]:
+    """Surrounds a request of the host's that a limit may refuse."""
+    check_usable(run)
+    try:
+        yield
+    except LimitError as error:
+        raise UsageError("limit", str(error)) from None

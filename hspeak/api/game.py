@@ -1,22 +1,32 @@
 """A machine with the OHRRPGCE's world in it."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from os import fspath
 from pathlib import Path
+from typing import Self
 
-from compat import engine
 from compat.base.text import FileError, fold
-from compat.core.events import Event, Listener
+from compat.core.events import Listener
+from compat.engine import Engine, Scene
 from compat.files.inputs import key_called, read_input
 from compat.input.player import Player
-from compat.rules.rest import is_at_rest
 from compat.world import npcs
-from compat.world.state import World
+from hspeak.api.builds import Build
 from hspeak.api.errors import LoadError, Problem, UsageError, unknown
 from hspeak.api.machine import Location, Machine
 from hspeak.api.sources import Loaded, open_source
-from hspeak.api.state import State
-from hspeak.play.project import Compiled, blank_project, is_url, open_project
+from hspeak.language.compiler.program import Library
+from hspeak.play.project import (
+    Compiled,
+    Project,
+    blank_project,
+    is_url,
+    open_project,
+    without_scripts,
+)
+from hspeak.play.setup import Setup
+from hspeak.targets.python.linker import Linker
 from scheduler.limits import Limits
 
 
@@ -25,10 +35,10 @@ class Game(Machine):
 
     def __init__(
         self,
-        game: Location | None = None,
+        game: Location | Project | None = None,
         *,
         multitasking: bool | None = None,
-        input: Location | None = None,
+        input: Location | Player | None = None,
         auto_advance: bool = False,
         seed: int = 1,
         limits: Limits | None = None,
@@ -38,11 +48,11 @@ class Game(Machine):
     ) -> None:
         """`game` is whatever `hspeak run` takes; without it, the world is blank."""
         try:
-            self._project = blank_project() if game is None else open_project(fspath(game))
-            self._player = Player() if input is None else read_input(Path(input))
+            self._project = game if isinstance(game, Project) else _open(game)
+            self._player = input if isinstance(input, Player) else _read(input, auto_advance)
         except FileError as error:
             raise LoadError("unreadable", str(error)) from None
-        self._player.automatic, self._forced_mode = auto_advance, multitasking
+        self._forced_mode, self._scene = multitasking, Scene()
         super().__init__(
             seed=seed,
             limits=limits,
@@ -50,131 +60,149 @@ class Game(Machine):
             on_trace=on_trace,
             on_problem=on_problem,
         )
-
-    def _new_state(self, seed: int, limits: Limits | None) -> State:
-        project = self._project
-        self._game = engine.Engine(project.data, player=self._player, seed=seed, limits=limits)
-        state = State(self._game, project.library)
-        state.game = self._game
-        self._game.listen(_Resets(state))
-        if isinstance(project.scripts, Compiled):
-            state.compiled = project.compile
-        elif texts := project.scripts.texts:
-            name = texts[-1].name
-            state.loaded[name] = (
-                Loaded(name, project.scripts.files)
+        loader, scripts = self._loader, self._project.scripts
+        loader.after_switch.append(self._take_back_new_game)
+        if isinstance(scripts, Compiled):
+            loader.compiled = self._project.compile
+        elif scripts.texts:
+            name = scripts.texts[-1].name
+            loader.loaded[name] = (
+                Loaded(name, scripts.files)
                 if is_url(name)
-                else open_source(name, None, self._include_folder)
+                else open_source(name, None, loader.include_folder)
             )
-        return state
+
+    @classmethod
+    def from_setup(cls, setup: Setup, player: Player | None = None, *observers: Listener) -> Self:
+        """For tools, which compile once, play many times, and report things for themselves.
+
+        With no `player`, boxes and key waits advance by themselves.
+        """
+        game = cls(
+            without_scripts(setup.data),
+            multitasking=setup.multitasking,
+            input=player,
+            auto_advance=True,
+            seed=setup.seed,
+            limits=setup.limits,
+            on_trace=_ignore,
+            on_problem=_ignore,
+        )
+        game._scene, engine = setup.scene, game._engine
+        engine.strict, engine.real_clock = setup.strict, setup.real_clock
+        game.observe(*observers)
+        game._loader.switch_to(Build(Linker(setup.image, engine)), {})
+        return game
+
+    def _new_core(self, seed: int, limits: Limits | None) -> Engine:
+        self._engine = Engine(self._project.data, player=self._player, seed=seed, limits=limits)
+        return self._engine
+
+    def _library(self) -> Library:
+        return self._project.library()
 
     def _prepare(self) -> None:
         """Put off until now, so that the host can first register commands and load sources."""
-        if not self._game.has_begun:
+        if not (engine := self._engine).has_begun:
             try:
-                build = self._state.build
-                scene = engine.Scene(tags=dict.fromkeys(self._game.world.tags, True))
-                self._game.force_mode(build.program.wants_multitasking(self._forced_mode))
-                self._game.begin(build.linker, scene)
+                build = self._loader.build
+                tags = dict.fromkeys(engine.world.tags, True) | self._scene.tags
+                engine.force_mode(build.program.wants_multitasking(self._forced_mode))
+                engine.begin(build.linker, replace(self._scene, tags=tags))
             except FileError as error:
                 raise LoadError("unreadable", str(error)) from None
 
-    def _switch_to(self, loaded: dict[str, Loaded]) -> None:
-        super()._switch_to(loaded)
-        game = self._game
-        if game.has_begun and not game.ticks:
-            # The host only looked at the world, so the new game is still to come.
-            game.triggers.clear("other scripts were loaded")
-            game.wants.clear("other scripts were loaded")
-            game.has_begun = False
+    def _take_back_new_game(self) -> None:
+        """If the host has only looked at the world, the new game is still to come."""
+        engine = self._engine
+        if engine.has_begun and not engine.ticks:
+            engine.triggers.clear("other scripts were loaded")
+            engine.wants.clear("other scripts were loaded")
+            engine.has_begun = False
+
+    def _tick_length(self) -> float:
+        return self._engine.tick_length / 1000
+
+    def _tick(self, seconds: float) -> None:
+        try:
+            self._run.tick(seconds)
+        except FileError as error:
+            self._engine.ending = str(error)
+            raise LoadError("unreadable", str(error)) from None
 
     @property
-    def busy(self) -> bool:
-        """Whether anything is left that could run a script without more input."""
+    def engine(self) -> Engine:
+        """For tools: all of the world, to be looked into."""
         self._prepare()
-        return not self.ending and (super().busy or not is_at_rest(self._game))
-
-    def _run_tick(self) -> None:
-        if not self._game.ending:
-            try:
-                self._game.tick()
-            except FileError as error:
-                self._game.ending = str(error)
-                raise LoadError("unreadable", str(error)) from None
-
-    def tick(self) -> None:
-        """Run one tick, as long as the game's ticks are."""
-        self.update(self._game.tick_length / 1000)
+        return self._engine
 
     # Input
 
     def press(self, key: str) -> None:
         """Hold down a key or mouse button, named as in an input file."""
-        self._game.keys.press(_key(key))
+        self._engine.keys.press(_key(key))
 
     def let_go(self, key: str) -> None:
-        self._game.keys.release(_key(key))
+        self._engine.keys.release(_key(key))
 
     def move_mouse(self, x: int, y: int) -> None:
-        self._game.keys.mouse_x, self._game.keys.mouse_y = map(self._state.number_for, (x, y))
+        self._engine.keys.mouse_x, self._engine.keys.mouse_y = map(self._objects.number_for, (x, y))
 
     # The world
 
-    def _world(self) -> World:
-        self._prepare()
-        return self._game.world
-
     @property
     def multitasking(self) -> bool:
-        self._prepare()
-        return self._game.multitasking
+        return self.engine.multitasking
 
     @property
     def ending(self) -> str | None:
         """Why the game is over, once it is. Ticks then do nothing."""
-        return self._game.ending
+        return self._engine.ending
 
     @property
     def map(self) -> int:
-        return self._world().map_id
+        return self.engine.world.map_id
 
     @property
     def hero_tile(self) -> tuple[int, int]:
-        return self._world().heroes.leader.tile
+        return self.engine.world.heroes.leader.tile
 
     @property
     def npc_tiles(self) -> list[tuple[int, int, int]]:
         """The type, x and y of each NPC that can be seen."""
-        return [(npc.type, *npc.tile) for npc in self._world().map.npcs.values() if npc.visible]
+        return [(npc.type, *npc.tile) for npc in self.engine.world.map.npcs.values() if npc.visible]
 
     @property
     def text_box(self) -> str | None:
-        box = self._world().box
+        box = self.engine.world.box
         return box.text if box else None
 
     def check_tag(self, tag: int | str) -> bool:
-        return self._world().holds(self._tag(tag), False)
+        return self.engine.world.holds(self._tag(tag), False)
 
     def set_tag(self, tag: int | str, on: bool = True) -> None:
-        self._world().set_tag(self._tag(tag), on)
-        npcs.refresh_visibility(self._game)
+        self.engine.world.set_tag(self._tag(tag), on)
+        npcs.refresh_visibility(self._engine)
 
     def _tag(self, tag: int | str) -> int:
-        constants = self._game.data.constants
+        constants = self._engine.data.constants
         if isinstance(tag, str) and f"tag:{fold(tag)}" not in constants:
             raise unknown("tag", tag, (name[4:] for name in constants if name.startswith("tag:")))
         return constants[f"tag:{fold(tag)}"] if isinstance(tag, str) else tag
 
 
-class _Resets(Listener):
-    """Instances go when the game's scripts do."""
+def _open(game: Location | None) -> Project:
+    return blank_project() if game is None else open_project(fspath(game))
 
-    def __init__(self, state: State) -> None:
-        self._instances = state.instances
 
-    def happened(self, event: Event) -> None:
-        for placed in list(self._instances.placed.values()) if event.kind == "reset" else ():
-            self._instances.remove(placed)
+def _read(input: Location | None, automatic: bool) -> Player:
+    player = Player() if input is None else read_input(Path(input))
+    player.automatic = automatic
+    return player
+
+
+def _ignore(_: object) -> None:
+    pass
 
 
 def _key(name: str) -> int:

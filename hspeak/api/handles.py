@@ -3,26 +3,27 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from typing import TYPE_CHECKING
+from typing import Any
+from weakref import WeakValueDictionary
 
 from compat.base.text import fold
 from hspeak.api.builds import spaced
-from hspeak.api.errors import UsageError, unknown
+from hspeak.api.errors import UsageError, starting_scripts, unknown
+from hspeak.api.instances import Instances, Placed
+from hspeak.api.objects import Numbered
+from hspeak.api.placing import Plan
+from hspeak.play.run import Feature
 from scheduler.tasks import Task
-from scheduler.thread import Thread
-
-if TYPE_CHECKING:
-    from hspeak.api.instances import Placed
-    from hspeak.api.placing import Plan
-    from hspeak.api.state import State
+from scheduler.thread import ENDED, Thread
+from scheduler.waits import FINISHED
 
 
 class Script(Task):
     """A script that has been started. It has `pause`, `resume`, `kill`, `alive` and `result`."""
 
-    def __init__(self, state: State, thread: Thread) -> None:
-        super().__init__(state.core.scheduler, thread)
-        self._state = state
+    def __init__(self, handles: Handles, thread: Thread) -> None:
+        super().__init__(handles.instances.run.scheduler, thread)
+        self._handles = handles
 
     @property
     def name(self) -> str:
@@ -31,16 +32,16 @@ class Script(Task):
     @property
     def instance(self) -> Instance | None:
         """The instance that it is running for, while it is alive."""
-        instances = self._state.instances
-        errand = instances.errands.get(self._thread)
-        return instances.handle_on(errand.placed) if errand else None
+        errand = self._handles.instances.errands.get(self._thread)
+        return self._handles.instance(errand.placed) if errand else None
 
 
-class Instance(Mapping[str, int]):
+class Instance(Mapping[str, int], Numbered):
     """One placing of a script. Index it by name to read or write its variables."""
 
-    def __init__(self, state: State, placed: Placed) -> None:
-        self._state = state
+    def __init__(self, handles: Handles, placed: Placed) -> None:
+        self._handles, self._instances = handles, handles.instances
+        self._scheduler = handles.instances.run.scheduler
         self._placed = placed
 
     @property
@@ -54,19 +55,19 @@ class Instance(Mapping[str, int]):
 
     @property
     def alive(self) -> bool:
-        return self._state.objects.by_handle.get(self.id) is self._placed
+        return self._instances.objects.by_handle.get(self.id) is self._placed
 
     def send(self, message: str, *arguments: object) -> Script | None:
         """Start its `on <message>` subscript, if it has one and has not been removed."""
-        state = self._state
-        with state.asked():
-            numbers = [state.number_for(each) for each in arguments]
-            thread = state.instances.send(self._placed, message, numbers) if self.alive else None
-        return state.script_for(thread) if thread else None
+        instances = self._instances
+        with starting_scripts(instances.run):
+            numbers = [instances.objects.number_for(each) for each in arguments]
+            thread = instances.send(self._placed, message, numbers) if self.alive else None
+        return self._handles.script(thread) if thread else None
 
     def remove(self) -> None:
         """End its scripts and timers."""
-        self._state.instances.remove(self._placed)
+        self._instances.remove(self._placed)
 
     def __getitem__(self, name: str) -> int:
         if (cell := self._cell(name)) is None:
@@ -78,7 +79,7 @@ class Instance(Mapping[str, int]):
             raise unknown(f"variable in `{self.name}`", name, self)
         if isinstance(value, str):
             raise UsageError("bad-value", "a variable holds a number or a handle, not text")
-        self._placed.variables[cell] = self._state.number_for(value)
+        self._placed.variables[cell] = self._instances.objects.number_for(value)
 
     def __iter__(self) -> Iterator[str]:
         plan = self._plan()
@@ -100,8 +101,50 @@ class Instance(Mapping[str, int]):
         return f"<Instance of {self.name}>"
 
     def _plan(self) -> Plan | None:
-        return self._state.build.plans.get(fold(self.name))
+        return self._instances.loader.build.plans.get(fold(self.name))
 
     def _cell(self, name: str) -> int | None:
         plan = self._plan()
         return plan.cells.get(fold(name), plan.cells.get(spaced(name))) if plan else None
+
+
+class Handles(Feature):
+    """The `Script` and `Instance` objects that the host has, which stay good across a restore."""
+
+    def __init__(self, instances: Instances) -> None:
+        self.instances = instances
+        self._scripts: WeakValueDictionary[int, Script] = WeakValueDictionary()
+        self._placed: WeakValueDictionary[int, Instance] = WeakValueDictionary()
+
+    def script(self, thread: Thread) -> Script:
+        script = self._scripts.get(thread.handle)
+        if script is None or script._thread is not thread:
+            script = self._scripts[thread.handle] = Script(self, thread)
+        return script
+
+    def script_numbered(self, id: int) -> Script:
+        thread = self.instances.run.scheduler.threads.get(id)
+        return self.script(thread) if thread else self._scripts.get(id) or Script(self, ended(id))
+
+    def instance(self, placed: Placed) -> Instance:
+        handle = self._placed.get(placed.handle)
+        if handle is None or handle._placed is not placed:
+            handle = self._placed[placed.handle] = Instance(self, placed)
+        return handle
+
+    def restore(self, saved: Mapping[str, Any]) -> None:
+        """A save from another run may have given a number to something else."""
+        threads, placed = self.instances.run.scheduler.threads, self.instances.placed
+        for handle, script in self._scripts.items():
+            if handle in threads and str(threads[handle]) == str(script._thread):
+                script._thread = threads[handle]
+        for handle, instance in self._placed.items():
+            if handle in placed and placed[handle].script == instance.name:
+                instance._placed = placed[handle]
+
+
+def ended(handle: int) -> Thread:
+    """Stands in for a thread that is long gone."""
+    thread = Thread(lambda _: FINISHED)
+    thread.handle, thread.stopped, thread.wait = handle, ENDED, None
+    return thread

@@ -1,24 +1,21 @@
 """Placed scripts, their messages and their timers."""
 
-from __future__ import annotations
-
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from heapq import heapify, heappop, heappush
-from typing import TYPE_CHECKING, NamedTuple
-from weakref import WeakValueDictionary
+from typing import Any, NamedTuple
 
 from compat.base.text import fold
+from compat.core.events import Event, Listener
 from hspeak.api.builds import spaced
-from hspeak.api.clock import SLACK
-from hspeak.api.handles import Instance
+from hspeak.api.clock import SLACK, Clock
+from hspeak.api.loading import Loader
+from hspeak.api.objects import Objects, OwnObject
 from hspeak.api.placing import BODY
+from hspeak.play.run import Feature, Run
 from scheduler.limits import LimitError
-from scheduler.observer import Ending, Observer
+from scheduler.observer import Ending
 from scheduler.thread import Thread
-
-if TYPE_CHECKING:
-    from hspeak.api.state import State
 
 #: The id under which an instance's pulse is kept among its timers. No script can name it.
 PULSE = 1 << 32
@@ -36,7 +33,7 @@ class Alarm(NamedTuple):
 
 
 @dataclass(slots=True, eq=False, repr=False)
-class Placed:
+class Placed(OwnObject):
     script: str
     variables: list[int]
     handle: int = 0
@@ -53,9 +50,11 @@ class Errand(NamedTuple):
     sender: int
 
 
-class Instances(Observer):
-    def __init__(self, state: State) -> None:
-        self._state = state
+class Instances(Listener, Feature):
+    def __init__(self, run: Run, loader: Loader, objects: Objects, clock: Clock) -> None:
+        self.run, self.loader, self.objects, self.clock = run, loader, objects, clock
+        run.core.listen(self)
+        loader.after_switch.append(self._add_new_variables)
         self.placed: dict[int, Placed] = {}
         self.errands: dict[Thread, Errand] = {}
         self.last_serial = 0
@@ -63,40 +62,32 @@ class Instances(Observer):
         self._alarms: list[Alarm] = []
         self._sweep_at = 0
         self._next_errand: Errand | None = None
-        #: Only those that the host has been given.
-        self.handles: WeakValueDictionary[int, Instance] = WeakValueDictionary()
 
     def find(self, handle: int) -> Placed:
-        return self._state.objects.find(handle, Placed, "instance")
-
-    def handle_on(self, placed: Placed) -> Instance:
-        handle = self.handles.get(placed.handle)
-        if handle is None or handle._placed is not placed:
-            handle = self.handles[placed.handle] = Instance(self._state, placed)
-        return handle
+        return self.objects.find(handle, Placed, "instance")
 
     @property
     def current(self) -> Errand | None:
-        thread = self._state.core.scheduler.current
+        thread = self.run.scheduler.current
         return self.errands.get(thread) if thread else None
 
     def place(self, name: str, settings: list[int]) -> Placed:
-        build = self._state.build
+        build = self.loader.build
         script = build.script(name)
         plan = build.plans.get(fold(script.spelling))
         placed = Placed(script.spelling, [0] * (plan.size if plan else 0))
-        placed.handle = self._state.objects.handle_of(placed)
+        placed.handle = self.objects.handle_of(placed)
         self.placed[placed.handle] = placed
         named = dict(zip((fold(it.spelling) for it in script.parameters), settings, strict=True))
         try:
             if plan is None:
                 placed.settings = named
-                self._start(placed, self._state.core.scripts.thread(script.id, settings))
+                self._start(placed, self.run.core.scripts.thread(script.id, settings))
                 return placed
             for key, value in named.items():
                 placed.variables[plan.cells[key]] = value
             # In legacy mode the last to be started runs first.
-            for handler in _ON_PLACING if self._state.core.multitasking else _ON_PLACING[::-1]:
+            for handler in _ON_PLACING if self.run.core.multitasking else _ON_PLACING[::-1]:
                 self._run(placed, handler, ())
         except LimitError:
             self.remove(placed)
@@ -106,10 +97,10 @@ class Instances(Observer):
     def remove(self, placed: Placed) -> None:
         if self.placed.get(placed.handle) is placed:
             del self.placed[placed.handle]
-            self._state.objects.release(placed)
+            self.objects.release(placed)
             placed.alarms.clear()
             for thread in list(placed.threads):
-                self._state.core.scheduler.kill(thread.handle)
+                self.run.scheduler.kill(thread.handle)
 
     def send(self, placed: Placed, message: str, arguments: Sequence[int]) -> Thread | None:
         exact = self._run(placed, f"on{fold(message)}", arguments)
@@ -120,17 +111,17 @@ class Instances(Observer):
         return [thread for thread in started if thread]
 
     def _run(self, placed: Placed, name: str, arguments: Sequence[int]) -> Thread | None:
-        plan = self._state.build.plans.get(fold(placed.script))
+        plan = self.loader.build.plans.get(fold(placed.script))
         if plan is None or name not in plan.handlers:
             return None
         handler, lists = plan.handlers[name], [placed.variables] * bool(plan.size)
-        return self._start(placed, self._state.build.handler_thread(handler, [*lists, *arguments]))
+        return self._start(placed, self.loader.build.handler_thread(handler, [*lists, *arguments]))
 
     def _start(self, placed: Placed, thread: Thread) -> Thread:
         sender = self.current
         self._next_errand = Errand(placed, sender.placed.handle if sender else 0)
         try:
-            self._state.start(thread)
+            self.run.start(thread)
         finally:
             self._next_errand = None
         return thread
@@ -144,6 +135,36 @@ class Instances(Observer):
         if errand := self.errands.pop(thread, None):
             del errand.placed.threads[thread]
 
+    def happened(self, event: Event) -> None:
+        """Instances go when a game's scripts do."""
+        if event.kind == "reset":
+            self.clear()
+
+    def clear(self) -> None:
+        for placed in list(self.placed.values()):
+            self.remove(placed)
+
+    def saved(self) -> dict[str, Any]:
+        return {"errands": self.errands, "last alarm": self.last_serial}
+
+    def restore(self, saved: Mapping[str, Any]) -> None:
+        self.placed = {at: it for at, it in saved["own"].items() if isinstance(it, Placed)}
+        self.errands, self.last_serial = saved["errands"], saved["last alarm"]
+        self._gather_alarms()
+        self._add_new_variables()
+
+    def _add_new_variables(self) -> None:
+        """Give them any variables that their scripts have gained. A new setting has its default."""
+        for placed in self.placed.values():
+            if plan := self.loader.build.plans.get(fold(placed.script)):
+                script = plan.script
+                defaults = dict(zip(script.parameters, script.defaults or (), strict=True))
+                gained = (script.layout or [])[len(placed.variables) :]
+                placed.variables += [
+                    placed.settings.get(fold(each.spelling), defaults.get(each) or 0)
+                    for each in gained
+                ]
+
     # Timers
 
     def set_alarm(self, placed: Placed, id: int, due: int, period: int = 0) -> None:
@@ -151,18 +172,23 @@ class Instances(Observer):
         alarm = placed.alarms[id] = Alarm(due, self.last_serial, placed.handle, id, period)
         heappush(self._alarms, alarm)
         if len(self._alarms) > self._sweep_at:
-            self.gather_alarms()
+            self._gather_alarms()
 
-    def gather_alarms(self) -> None:
-        self._alarms = list(self.pending_alarms())
+    def _gather_alarms(self) -> None:
+        self._alarms = list(self._pending_alarms())
         heapify(self._alarms)
         self._sweep_at = 2 * len(self._alarms) + len(self.placed) + 16
 
-    def pending_alarms(self) -> Iterator[Alarm]:
+    def _pending_alarms(self) -> Iterator[Alarm]:
         return (alarm for placed in self.placed.values() for alarm in placed.alarms.values())
 
-    def ring(self, now: int) -> None:
+    @property
+    def busy(self) -> bool:
+        return any(self._pending_alarms())
+
+    def begin_tick(self, seconds: float) -> None:
         """A pulse keeps its rhythm, but comes at most once in a tick."""
+        now = self.clock.now
         while self._alarms and self._alarms[0].due <= now + SLACK:
             alarm = heappop(self._alarms)
             placed = self.placed.get(alarm.handle)
@@ -175,4 +201,4 @@ class Instances(Observer):
             try:
                 self.send(placed, "pulse" if period else "timer", () if period else [alarm.id])
             except LimitError as error:
-                self._state.core.complain(f"a timer's script was not started: {error}")
+                self.run.core.complain(f"a timer's script was not started: {error}")

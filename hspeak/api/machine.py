@@ -1,25 +1,41 @@
 """The machine: scripts, and no world but the host's."""
 
+from collections import ChainMap
 from collections.abc import Callable, Mapping
-from functools import partial
+from functools import cached_property, partial
 from os import PathLike, fspath
 from pathlib import Path
-from typing import Any, Self, TypeVar, overload
+from typing import Any, Self, TypeVar, cast, overload
 
-from compat.base.text import FileError, fold
+from compat.base.text import fold
+from compat.commands.declare import Declaration
+from compat.commands.table import commands
 from compat.core.core import Core
+from compat.core.events import Listener
+from hspeak.api.arrays import Arrays
 from hspeak.api.builds import bare_library, spaced
-from hspeak.api.errors import Error, LoadError, Problem, UsageError, unknown
-from hspeak.api.handles import Instance, Script
-from hspeak.api.instances import Placed
+from hspeak.api.clock import Clock
+from hspeak.api.errors import (
+    Problem,
+    Reporter,
+    UsageError,
+    check_usable,
+    starting_scripts,
+    unknown,
+)
+from hspeak.api.handles import Handles, Instance, Script
+from hspeak.api.instances import Instances, Placed
+from hspeak.api.loading import Loader
+from hspeak.api.messages import Messages
+from hspeak.api.objects import Objects
 from hspeak.api.placing import Setting, settings_of
-from hspeak.api.saving.restoring import restore
-from hspeak.api.saving.writing import save
-from hspeak.api.sources import Loaded, open_source
-from hspeak.api.state import State
-from hspeak.api.variables import Globals, Strings
+from hspeak.api.registry import Registry
+from hspeak.api.tracing import Tracer
+from hspeak.api.variables import Globals, Strings, Variables
 from hspeak.api.waiting import WaitCommand
+from hspeak.language.compiler.program import Library
 from hspeak.language.syntax.diagnostics import counted
+from hspeak.play.run import OUT_OF_TICKS, Run
 from scheduler.limits import Limits
 from scheduler.tasks import Routine, Task, start_coroutine
 
@@ -42,18 +58,49 @@ class Machine:
         on_problem: Callable[[Problem], object] | None = None,
     ) -> None:
         """Traced lines are printed, and problems logged, unless something else is to have them."""
-        self._include_folder = None if include_folder is None else Path(include_folder).absolute()
-        self._state = state = self._new_state(seed, limits)
-        state.on_trace, state.on_problem = (
-            on_trace or state.on_trace,
-            on_problem or state.on_problem,
+        self._run = run = Run(self._new_core(seed, limits))
+        self._reporter = reporter = Reporter(on_trace, on_problem)
+        run.core.listen(reporter)
+        self._declarations: dict[int, Declaration] = {}
+        self._loader = loader = Loader(
+            run,
+            reporter,
+            lambda: self._registry.added_to(self._library()),
+            ChainMap(self._declarations, cast(dict[int, Declaration], commands())),
+            None if include_folder is None else Path(include_folder).absolute(),
         )
+        self._objects, self._clock = Objects(run.scheduler), Clock(run.scheduler)
+        self._instances = Instances(run, loader, self._objects, self._clock)
+        self._handles = Handles(self._instances)
+        self._variables = Variables(run.core, loader, self._objects)
+        self._tracer = Tracer(self._instances, reporter)
+        # Each comes after those that it uses.
+        run.features = {
+            "clock": self._clock,
+            "objects": self._objects,
+            "variables": self._variables,
+            "instances": self._instances,
+            "handles": self._handles,
+        }
 
-    def _new_state(self, seed: int, limits: Limits | None) -> State:
-        state = State(Core(seed=seed, limits=limits), bare_library)
-        # Unlike the engine's `trace`, this one takes a literal too.
-        state.registry.add_command(state.core.trace, ours=True)
-        return state
+    def _new_core(self, seed: int, limits: Limits | None) -> Core:
+        return Core(seed=seed, limits=limits)
+
+    def _library(self) -> Library:
+        return bare_library()
+
+    @cached_property
+    def _registry(self) -> Registry:
+        """Made when it is first needed, which it never is if a tool has compiled the scripts."""
+        registry, core = Registry(self._handles, self._declarations), self._run.core
+        for library in (Arrays(self._objects, core), Messages(self._instances)):
+            registry.add_library(library, ours=True)
+        for command in (self._clock.wait_seconds, self._clock.wait_milliseconds):
+            registry.add_command(command, ours=True)
+        if not self._run.engine:
+            # Unlike the engine's `trace`, this one takes a literal too.
+            registry.add_command(core.trace, ours=True)
+        return registry
 
     # What scripts can use. Each must be declared before a source that uses it is loaded.
 
@@ -65,8 +112,8 @@ class Machine:
         """Let scripts call `function`, by its name with spaces for underscores."""
         if function is None:
             return partial(self.command, name=name)
-        with self._state.asked():
-            self._state.registry.add_command(function, name)
+        check_usable(self._run)
+        self._registry.add_command(function, name)
         return function
 
     @overload
@@ -82,201 +129,178 @@ class Machine:
 
     def add_library(self, library: object) -> None:
         """Make a command of each public method. Mark those that wait with `@WaitCommand`."""
-        with self._state.asked():
-            self._state.registry.add_library(library)
+        check_usable(self._run)
+        self._registry.add_library(library)
 
     def declare_constant(self, name: str, value: object) -> None:
-        with self._state.asked():
-            self._state.registry.add_constant(name, self._state.number_for(value, name))
+        check_usable(self._run)
+        self._registry.add_constant(name, self._objects.number_for(value, name))
 
     def declare_global(self, name: str, value: object = 0) -> None:
         """If `value` is text, the name stands for a numbered string."""
-        with self._state.asked():
-            self._state.globals._declare(name, value)
+        check_usable(self._run)
+        self._variables.declare(name, value, self._registry)
 
     @property
     def globals(self) -> Globals:
-        return self._state.globals
+        return Globals(self._variables)
 
     @property
     def strings(self) -> Strings:
-        return Strings(self._state)
+        return Strings(self._run.core, self._loader)
 
     def lookup(self, handle: int) -> Any:
         """The object, `Instance` or array that a variable holds; None if there is no such thing."""
-        thing = self._state.objects.by_handle.get(handle)
-        return self._state.instances.handle_on(thing) if isinstance(thing, Placed) else thing
+        thing = self._objects.by_handle.get(handle)
+        return self._handles.instance(thing) if isinstance(thing, Placed) else thing
 
     def release(self, thing: object) -> None:
         """Let go of an object that scripts were given. To use its handle is then an error."""
-        self._state.objects.release(thing)
+        self._objects.release(thing)
 
     # Sources
 
     def load(self, source: Location) -> str:
         """Add the scripts of a file or an http(s) URL. Return the name to `unload` it by."""
-        return self._add(fspath(source), None)
+        self._loader.load(name := fspath(source), None)
+        return name
 
     def load_string(self, text: str, name: Location | None = None) -> str:
         """Loading under a name that is in use replaces that source."""
-        names = (f"<string {number}>" for number in range(1, len(self._state.loaded) + 2))
-        name = name or next(it for it in names if it not in self._state.loaded)
-        return self._add(fspath(name), text)
+        loaded = self._loader.loaded
+        names = (f"<string {number}>" for number in range(1, len(loaded) + 2))
+        name = fspath(name or next(it for it in names if it not in loaded))
+        self._loader.load(name, text)
+        return name
 
     def unload(self, source: Location) -> None:
         """Its scripts can no longer be started, but those that are running carry on."""
-        name = self._known(fspath(source))
-        self._switch_to({key: each for key, each in self._state.loaded.items() if key != name})
+        self._loader.unload(fspath(source))
 
     def reload(self, text: str | None = None, name: Location | None = None) -> bool:
         """Replace a source's text, by default the latest's; or read again the files that changed.
 
         Return whether anything was compiled.
         """
-        loaded = self._state.loaded
-        if text is not None:
-            name = self._known(fspath(name or next(reversed(loaded), "any source")))
-            self._switch_to(loaded | {name: loaded[name].refreshed(text)})
-            return True
-        if not any(each.has_changed() for each in loaded.values()):
-            return False
-        fresh = {
-            key: it.refreshed() for key, it in loaded.items() if it.is_stale or it.has_changed()
-        }
-        try:
-            self._switch_to(loaded | fresh)
-        except Error:
-            for key, each in fresh.items():
-                loaded[key].overlook(each)
-            raise
+        loader = self._loader
+        if text is None:
+            return loader.reload_changed()
+        loader.replace_text(fspath(name or next(reversed(loader.loaded), "any source")), text)
         return True
-
-    def _add(self, name: str, text: str | None) -> str:
-        try:
-            source = open_source(name, text, self._include_folder)
-        except FileError as error:
-            raise LoadError("unreadable", str(error)) from None
-        self._switch_to(self._state.loaded | {name: source})
-        return name
-
-    def _known(self, name: str) -> str:
-        if name not in self._state.loaded:
-            raise unknown("loaded source", name, self._state.loaded)
-        return name
-
-    def _switch_to(self, loaded: dict[str, Loaded]) -> None:
-        with self._state.asked(between_ticks=True):
-            self._state.switch_to(self._state.compile(loaded), loaded)
 
     # Running
 
     def start(self, script: str, *arguments: object) -> Script:
         """It first runs in the next tick; or if a command starts it, when that command returns."""
-        state = self._state
-        with state.asked():
+        with starting_scripts(self._run):
             self._prepare()
-            found = state.build.script(script)
+            found = self._loader.build.script(script)
             if len(arguments) > len(found.parameters):
                 message = f"`{found.spelling}` takes {counted(len(found.parameters), 'argument')}"
                 raise UsageError("too-many-arguments", f"{message}, not {len(arguments)}")
             names = (each.spelling for each in found.parameters)
             numbers = self._settle(script, dict(zip(names, arguments, strict=False)))
-            state.start(thread := state.core.scripts.thread(found.id, numbers))
-        return state.script_for(thread)
+            self._run.start(thread := self._run.core.scripts.thread(found.id, numbers))
+        return self._handles.script(thread)
 
     def start_coroutine(self, routine: Routine) -> Task:
         """Run a generator or coroutine among the scripts, by the same rules."""
-        with self._state.asked():
-            return start_coroutine(self._state.core.scheduler, routine)
+        with starting_scripts(self._run):
+            return start_coroutine(self._run.scheduler, routine)
 
     def update(self, dt: float) -> None:
         """Run one tick, `dt` seconds after the last."""
-        state = self._state
-        with state.asked(between_ticks=True):
-            if not 0 <= dt <= _LONGEST_TICK:
-                raise UsageError("bad-value", f"time cannot pass by {dt} seconds")
-            self._prepare()
-            state.clock.advance(dt)
-            state.instances.ring(state.clock.now)
-            try:
-                self._run_tick()
-            except BaseException:
-                state.core.scheduler.recover()
-                raise
+        check_usable(self._run, between_ticks=True)
+        if not 0 <= dt <= _LONGEST_TICK:
+            raise UsageError("bad-value", f"time cannot pass by {dt} seconds")
+        self._prepare()
+        try:
+            self._tick(dt)
+        except BaseException:
+            self._run.scheduler.recover()
+            raise
 
     def tick(self) -> None:
-        """Run one tick, with no time passing."""
-        self.update(0)
+        """Run one tick. In a `Machine` no time passes, and in a `Game` one of its own ticks."""
+        self.update(self._tick_length())
 
     def _prepare(self) -> None:
         """Called before anything runs."""
 
-    def _run_tick(self) -> None:
-        self._state.core.scheduler.tick()
-        self._state.core.ticks += 1
+    def _tick_length(self) -> float:
+        return 0
+
+    def _tick(self, seconds: float) -> None:
+        self._run.tick(seconds)
+
+    @property
+    def ticks(self) -> int:
+        """How many have run."""
+        return self._run.core.ticks
 
     @property
     def busy(self) -> bool:
-        """Whether any script or coroutine is alive, or any instance has a timer or a pulse."""
-        state = self._state
-        return bool(state.core.scheduler.threads) or any(state.instances.pending_alarms())
+        """Whether any script is alive, or anything is left that would start one by itself."""
+        self._prepare()
+        run = self._run
+        is_over = run.engine and run.engine.ending
+        return not is_over and (run.has_scripts or not run.stop_reason())
 
     @property
     def running(self) -> list[Script]:
         """All that are alive, in the order of their turns."""
-        return list(map(self._state.script_for, self._state.core.scheduler))
+        return list(map(self._handles.script, self._run.scheduler))
 
     @property
     def caller(self) -> Script | None:
         """Inside a command, the script that called it."""
-        thread = self._state.core.scheduler.current
-        return self._state.script_for(thread) if thread else None
+        thread = self._run.scheduler.current
+        return self._handles.script(thread) if thread else None
 
     @property
     def problems(self) -> list[Problem]:
         """The errors and warnings so far. One that is repeated from the same place is here once."""
-        return self._state.problems
+        return self._reporter.problems
 
     def trace(self, target: str | Task | Instance, on: bool = True) -> None:
         """Trace the starts, waits and ends of an instance, a running script or a named one."""
         if isinstance(target, str):
-            self._state.follower.follow(fold(self._state.build.script(target).spelling), on)
+            self._tracer.trace(fold(self._loader.build.script(target).spelling), on)
         else:
-            self._state.follower.follow(target.id, on)
+            self._tracer.trace(target.id, on)
 
     # Placed scripts
 
     @property
     def scripts(self) -> dict[str, list[Setting]]:
         """The name of each loaded script, and its settings."""
-        return {each.spelling: settings_of(each) for each in self._state.build.own_scripts}
+        return {each.spelling: settings_of(each) for each in self._loader.build.own_scripts}
 
     def place(
         self, script: str, settings: Mapping[str, object] | None = None, /, **more: object
     ) -> Instance:
         """Make an instance with variables of its own, and send it `startup`."""
-        state = self._state
-        with state.asked():
+        with starting_scripts(self._run):
             self._prepare()
             given = self._settle(script, {**(settings or {}), **more})
-            placed = state.instances.place(script, given)
-        return state.instances.handle_on(placed)
+            placed = self._instances.place(script, given)
+        return self._handles.instance(placed)
 
     def broadcast(self, message: str, *arguments: object) -> list[Script]:
         """Send a message to every instance, in the order of their placing."""
-        state = self._state
-        with state.asked():
-            threads = state.instances.broadcast(message, list(map(state.number_for, arguments)))
-        return list(map(state.script_for, threads))
+        with starting_scripts(self._run):
+            threads = self._instances.broadcast(
+                message, list(map(self._objects.number_for, arguments))
+            )
+        return list(map(self._handles.script, threads))
 
     @property
     def instances(self) -> list[Instance]:
-        instances = self._state.instances
-        return list(map(instances.handle_on, instances.placed.values()))
+        return list(map(self._handles.instance, self._instances.placed.values()))
 
     def _settle(self, name: str, given: Mapping[str, object]) -> list[int]:
         """A value for each of a script's parameters."""
-        script = self._state.build.script(name)
+        script = self._loader.build.script(name)
         spellings = {spaced(each.spelling): each.spelling for each in script.parameters}
         values: dict[str, object] = dict(zip(spellings, script.defaults or (), strict=True))
         for key, value in given.items():
@@ -285,33 +309,72 @@ class Machine:
             values[folded] = 0 if value is None else value
         if missing := [spellings[key] for key, value in values.items() if value is None]:
             raise UsageError("too-few-arguments", f"`{script.spelling}` needs `{missing[0]}`")
-        return [self._state.number_for(value) for value in values.values()]
+        return [self._objects.number_for(value) for value in values.values()]
 
     # Saving
 
     def save(self, key_of: Callable[[Any], object] | None = None) -> str:
         """Everything, as JSON. `key_of` names each object that scripts hold, with plain data."""
-        with self._state.asked(between_ticks=True):
-            self._prepare()
-            return save(self._state, key_of)
+        from hspeak.api.saving.writing import save
+
+        check_usable(self._run, between_ticks=True)
+        self._prepare()
+        return save(self._run, self._loader, self._objects, key_of)
 
     def restore(
         self, data: str | bytes, object_for: Callable[[Any], object] | None = None
     ) -> list[Problem]:
         """Become what was saved. Return a problem for each script that could not carry on."""
-        with self._state.asked(between_ticks=True):
-            return restore(self._state, data, object_for)
+        from hspeak.api.saving.restoring import restore
+
+        check_usable(self._run, between_ticks=True)
+        waiters = self._registry.waiters
+        lost = restore(self._run, self._loader, self._objects, waiters, data, object_for)
+        for problem in lost:
+            self._reporter.report(problem)
+        return lost
 
     def close(self) -> None:
         """End every script and coroutine, and let go of everything."""
-        state = self._state
-        if not state.closed:
-            with state.asked(between_ticks=True):
-                state.closed = True
-                state.release_everything()
+        if not self._run.closed:
+            check_usable(self._run, between_ticks=True)
+            self._run.close()
+            self._loader.close()
+            self._reporter.close()
+            self._declarations.clear()
+            vars(self).pop("_registry", None)
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_exception: object) -> None:
         self.close()
+
+    # For tools. docs/architecture.md describes these.
+
+    def observe(self, *observers: Listener) -> None:
+        """Have them hear all that happens from now on."""
+        for observer in observers:
+            self._run.core.listen(observer)
+
+    @property
+    def run(self) -> Run:
+        """What it is running, to be looked into."""
+        self._prepare()
+        return self._run
+
+    def advance(self) -> str | None:
+        """Run one tick. If no script can then run without more input, say why.
+
+        Unlike `tick`, if this is interrupted it leaves the scripts just as they stood.
+        """
+        self._prepare()
+        self._tick(self._tick_length())
+        return self._run.stop_reason()
+
+    def play(self, ticks: int | None = None) -> str:
+        """Advance until it is over, at rest or `ticks` old, and say which."""
+        while ticks is None or self.ticks < ticks:
+            if reason := self.advance():
+                return reason
+        return OUT_OF_TICKS

@@ -1,18 +1,12 @@
 """The commands by which scripts work with instances."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
 
 from compat.base.errors import ScriptError
 from hspeak.api.clock import in_units
-from hspeak.api.instances import PULSE, Placed
+from hspeak.api.instances import PULSE, Instances, Placed
 from scheduler.limits import LimitError
-
-if TYPE_CHECKING:
-    from hspeak.api.state import State
 
 _MOST_TIMERS = 10_000
 #: Looking for one instance's handler, in loop passes.
@@ -20,9 +14,8 @@ _OFFER_COST = 20
 
 
 class Messages:
-    def __init__(self, state: State) -> None:
-        self._state = state
-        self._instances = state.instances
+    def __init__(self, instances: Instances) -> None:
+        self._instances, self._clock = instances, instances.clock
 
     def this_instance(self) -> int:
         errand = self._instances.current
@@ -51,13 +44,13 @@ class Messages:
         placed, period = self._own(), in_units(seconds)
         placed.alarms.pop(PULSE, None)
         if period > 0:
-            self._instances.set_alarm(placed, PULSE, self._state.clock.now + period, period)
+            self._instances.set_alarm(placed, PULSE, self._clock.now + period, period)
 
     def start_timer(self, seconds: float, id: int = 0) -> None:
         placed = self._own()
         if id not in placed.alarms and len(placed.alarms) >= _MOST_TIMERS:
             raise ScriptError(f"an instance cannot have more than {_MOST_TIMERS:,} timers")
-        self._instances.set_alarm(placed, id, self._state.clock.now + in_units(seconds))
+        self._instances.set_alarm(placed, id, self._clock.now + in_units(seconds))
 
     def cancel_timer(self, id: int = 0) -> None:
         self._own().alarms.pop(id, None)
@@ -69,7 +62,7 @@ class Messages:
 
     @contextmanager
     def _sending(self, recipients: int) -> Iterator[None]:
-        self._state.core.scheduler.budget.charge(_OFFER_COST * recipients)
+        self._instances.run.scheduler.budget.charge(_OFFER_COST * recipients)
         try:
             yield
         except LimitError as error:

@@ -1,9 +1,17 @@
 """The things that scripts know by handle: arrays, instances and the host's own objects."""
 
+import math
 import zlib
+from collections.abc import Mapping
 from typing import Any, TypeVar
 
+from compat.base.arithmetic import wrap
 from compat.base.errors import ScriptError
+from compat.base.text import fold
+from hspeak.api.errors import UsageError
+from hspeak.play.run import Feature
+from scheduler.core import Scheduler
+from scheduler.tasks import Task
 
 T = TypeVar("T")
 
@@ -12,15 +20,50 @@ FIRST_HANDLE = 3 << 27
 _NAMED_HANDLES = 1 << 26
 
 
-class Array(list[int]):
+class OwnObject:
+    """One of ours, which a save holds whole. Of the host's it holds only a key."""
+
+    __slots__ = ()
+
+
+class Numbered:
+    """What the host holds in place of something that scripts know by a number already."""
+
+    _scheduler: Scheduler
+
+    @property
+    def id(self) -> int:
+        raise NotImplementedError
+
+
+class Array(list[int], OwnObject):
     """Not a plain list, which might be one of the host's objects."""
 
 
-class Objects:
-    def __init__(self) -> None:
+class Objects(Feature):
+    def __init__(self, scheduler: Scheduler) -> None:
+        self._scheduler = scheduler
         self.by_handle: dict[int, Any] = {}
         self.next_handle = FIRST_HANDLE
         self._by_identity: dict[int, int] = {}
+
+    def number_for(self, value: Any, constant: str | None = None) -> int:
+        """What a script sees of a Python value."""
+        if value is None or isinstance(value, int):
+            return wrap(int(value or 0))
+        if isinstance(value, Task | Numbered):
+            if value._scheduler is not self._scheduler:
+                raise UsageError("bad-value", f"{value!r} belongs to another machine")
+            return value.id
+        if isinstance(value, str) or (isinstance(value, float) and not math.isfinite(value)):
+            raise UsageError("bad-value", f"a script's variable cannot hold {value!r:.60}")
+        if isinstance(value, float) or hasattr(value, "__index__"):
+            return wrap(round(float(value)))
+        if type(value) is list:
+            value = Array(map(self.number_for, value))
+        if constant:
+            return self.handle_by_name(fold(constant), value)
+        return self.handle_of(value)
 
     def handle_of(self, thing: object) -> int:
         if id(thing) not in self._by_identity:
@@ -53,6 +96,18 @@ class Objects:
 
     def release(self, thing: object) -> None:
         self.by_handle.pop(self._by_identity.pop(id(thing), 0), None)
+
+    def of_host(self) -> dict[int, object]:
+        return {at: it for at, it in self.by_handle.items() if not isinstance(it, OwnObject)}
+
+    def saved(self) -> dict[str, Any]:
+        own = {at: it for at, it in self.by_handle.items() if isinstance(it, OwnObject)}
+        return {"own": own, "next handle": self.next_handle}
+
+    def restore(self, saved: Mapping[str, Any]) -> None:
+        for handle, thing in saved["own"].items():
+            self.put(handle, thing)
+        self.next_handle = max(self.next_handle, saved["next handle"])
 
     def clear(self) -> None:
         self.by_handle.clear()

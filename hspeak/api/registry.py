@@ -1,17 +1,18 @@
 """All that a host adds to the language: commands, constants and globals."""
 
-from __future__ import annotations
-
 import inspect
 import re
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from dataclasses import replace
+from typing import Any
 
 from compat.base.text import fold
 from compat.commands.declare import Declaration, Support
 from hspeak.api.errors import UsageError
+from hspeak.api.handles import Handles
 from hspeak.api.signatures import Raw, Signature
 from hspeak.api.waiting import WaitCommand, Waiter
+from hspeak.language.compiler.program import Library
 from hspeak.language.compiler.symbols import (
     Constant,
     Effect,
@@ -22,9 +23,6 @@ from hspeak.language.compiler.symbols import (
 )
 from scheduler.waits import Wait
 
-if TYPE_CHECKING:
-    from hspeak.api.state import State
-
 _FIRST_ID = 20_000
 #: In loop passes. Without it, a loop that lacks a `wait` would freeze the game for many seconds.
 _CALL_COST = 10
@@ -32,20 +30,22 @@ _NAME = re.compile(r"[^\W\d][\w :'?]*")
 
 
 class Registry:
-    def __init__(self, state: State) -> None:
-        self._state = state
-        self.declarations: dict[int, Declaration] = {}
+    def __init__(self, handles: Handles, declarations: dict[int, Declaration]) -> None:
+        """It adds its commands to `declarations`."""
+        self._handles = handles
+        self._declarations = declarations
         self.waiters: dict[str, Waiter] = {}
         #: A compile can change its symbols, so each gets new ones.
         self._makers: dict[str, Callable[[], Symbol]] = {}
         self._hosts: set[str] = set()
 
-    def symbols(self) -> list[Symbol]:
-        return [make() for make in self._makers.values()]
+    def added_to(self, library: Library) -> Library:
+        symbols = [make() for make in self._makers.values()]
+        return replace(library, symbols=[*library.symbols, *symbols])
 
     def add_library(self, library: object, *, ours: bool = False) -> None:
         """It adds all of them or none."""
-        tables: list[Any] = [self.declarations, self.waiters, self._makers, self._hosts]
+        tables: list[Any] = [self._declarations, self.waiters, self._makers, self._hosts]
         before = [table.copy() for table in tables]
         try:
             for name in dir(library):
@@ -66,9 +66,9 @@ class Registry:
         spelling = name or getattr(function, "__name__", "").strip("_").replace("_", " ")
         if not spelling:
             raise UsageError("bad-name", f"{function!r:.60} has no name, so give it one")
-        state = self._state
-        waiter = Waiter(spelling, function, state) if isinstance(function, WaitCommand) else None
-        signature = waiter.signature if waiter else Signature(function, state)
+        handles, instances = self._handles, self._handles.instances
+        waiter = Waiter(spelling, function, handles) if isinstance(function, WaitCommand) else None
+        signature = waiter.signature if waiter else Signature(function, handles)
         needed = [key for key, each in signature.keywords.items() if each.default is each.empty]
         if set(needed) - ({"state"} if waiter else set()):
             problem = "cannot need keyword arguments, since a script cannot give any"
@@ -76,18 +76,22 @@ class Registry:
         if _suspends(waiter.test if waiter else function):
             problem = "cannot be async or a generator: one that takes time is a wait command"
             raise UsageError("bad-signature", f"`{spelling}` {problem}")
-        id = _FIRST_ID + len(self.declarations)
+        id = _FIRST_ID + len(self._declarations)
         fixed = spelling, id, None, signature.required, signature.literals
         self._claim(spelling, lambda: HostCommand(*fixed, effect=Effect.WAITS, soft=ours), ours)
 
         def call(_core: object, *arguments: Raw) -> int | Wait:
-            state.core.scheduler.budget.charge(_CALL_COST)
+            instances.run.scheduler.budget.charge(_CALL_COST)
             if waiter:
                 return waiter.begin(*arguments)
             result = function(*signature.convert(arguments))
-            return result if ours and isinstance(result, Wait) else state.number_for(result)
+            return (
+                result
+                if ours and isinstance(result, Wait)
+                else instances.objects.number_for(result)
+            )
 
-        self.declarations[id] = Declaration(
+        self._declarations[id] = Declaration(
             id, (spelling,), None, Support.MODELLED, call, True, True
         )
         if waiter:

@@ -1,23 +1,18 @@
 """Turns a script's arguments into a Python function's, as its signature asks."""
 
-from __future__ import annotations
-
 import inspect
 from collections.abc import Callable, Sequence
 from enum import Enum, EnumType
 from functools import partial
 from types import NoneType, UnionType
-from typing import TYPE_CHECKING, Annotated, Any, Literal, Union, get_args, get_origin
+from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
 from compat.base.errors import ScriptError
 from compat.commands.strings import get_string
 from hspeak.api.errors import UsageError
-from hspeak.api.handles import Instance, Script
+from hspeak.api.handles import Handles, Instance, Script
 from hspeak.api.objects import Array
 from hspeak.language.compiler.naming import MAX_ARGUMENTS
-
-if TYPE_CHECKING:
-    from hspeak.api.state import State
 
 #: A whole number, or the text of a literal.
 Raw = int | str
@@ -48,8 +43,8 @@ def _plain(hint: Any) -> Any:
 
 
 class Signature:
-    def __init__(self, function: Callable[..., Any], state: State) -> None:
-        self._state = state
+    def __init__(self, function: Callable[..., Any], handles: Handles) -> None:
+        self._handles = handles
         self._function = function
         try:
             parameters = inspect.signature(function).parameters.values()
@@ -89,9 +84,9 @@ class Signature:
         return [convert(raw) for convert, raw in zip(self._converters, arguments, strict=False)]
 
     def _convert(self, kind: Any, is_optional: bool, raw: Any) -> Any:
-        state = self._state
+        handles, instances = self._handles, self._handles.instances
         if kind is str:
-            return raw if isinstance(raw, str) else get_string(state.core, raw)
+            return raw if isinstance(raw, str) else get_string(instances.run.core, raw)
         if kind in (int, float, bool):
             return kind(raw)
         if kind is _NumberOrText:
@@ -103,10 +98,10 @@ class Signature:
         if isinstance(kind, _Choice):
             raise ScriptError(f"{raw!r:.60} is not one of {', '.join(map(repr, kind))}")
         if kind is Script:
-            return state.script_numbered(raw)
+            return handles.script_numbered(raw)
         if kind is Instance:
-            return state.instances.handle_on(state.instances.find(raw))
-        return state.objects.find(raw, kind, "array" if kind is Array else kind.__name__)
+            return handles.instance(instances.find(raw))
+        return instances.objects.find(raw, kind, "array" if kind is Array else kind.__name__)
 
     def _kind(self, parameter: inspect.Parameter) -> tuple[Any, bool]:
         """Its type, and whether 0 stands for None."""

@@ -6,15 +6,13 @@ from collections.abc import Callable
 from copy import copy
 from dataclasses import dataclass
 from functools import update_wrapper
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
 
 from compat.base.errors import ScriptError
+from hspeak.api.handles import Handles
 from hspeak.api.signatures import Raw, Signature
 from scheduler.waits import Condition
-
-if TYPE_CHECKING:
-    from hspeak.api.state import State
 
 Step = TypeVar("Step", bound=Callable[..., Any])
 
@@ -61,25 +59,26 @@ class WaitCommand:
 class Waiter:
     """A wait command, as one machine has it."""
 
-    def __init__(self, name: str, command: WaitCommand, state: State) -> None:
+    def __init__(self, name: str, command: WaitCommand, handles: Handles) -> None:
         self.name = name
-        self.state = state
+        self._handles = handles
+        self.objects, self.run = handles.instances.objects, handles.instances.run
         self.test = command._steps["test"]
-        self.signature = Signature(self.test, state)
+        self.signature = Signature(self.test, handles)
         self._steps = command._steps
         self._takes_state: dict[str, bool] = {}
         self._given: WeakKeyDictionary[HostWait, list[Any]] = WeakKeyDictionary()
 
     def begin(self, *arguments: Raw) -> int | HostWait:
         wait = HostWait(self, self.signature.settle(arguments), {})
-        outcome = self.run("start", wait)
+        outcome = self.take_step("start", wait)
         if isinstance(outcome, Done):
-            return self.state.number_for(outcome.result)
-        if not self.state.core.thread.alive:
+            return self.objects.number_for(outcome.result)
+        if not self.run.core.thread.alive:
             wait.abandon()
         return wait
 
-    def run(self, name: str, wait: HostWait) -> object:
+    def take_step(self, name: str, wait: HostWait) -> object:
         # The host may release an object and then kill the script that was waiting on it.
         if name != "kill" or wait not in self._given:
             self._given[wait] = self.signature.with_defaults(self.signature.convert(wait.arguments))
@@ -87,7 +86,7 @@ class Waiter:
         if step is None:
             return None
         if name not in self._takes_state:
-            self._takes_state[name] = "state" in Signature(step, self.state).keywords
+            self._takes_state[name] = "state" in Signature(step, self._handles).keywords
         return step(*arguments, state=wait.data) if self._takes_state[name] else step(*arguments)
 
 
@@ -102,27 +101,25 @@ class HostWait(_Referable):
     data: dict[str, Any]
 
     def poll(self) -> int | None:
-        state = self.waiter.state
         try:
-            outcome = self.waiter.run("test", self)
+            outcome = self.waiter.take_step("test", self)
         except ScriptError as error:
-            state.core.complain(str(error))
+            self.waiter.run.core.complain(str(error))
             return error.result
         if isinstance(outcome, Done):
-            return state.number_for(outcome.result)
+            return self.waiter.objects.number_for(outcome.result)
         return 0 if outcome else None
 
     def abandon(self) -> None:
-        state = self.waiter.state
         try:
-            if not state.restoring:
-                self.waiter.run("kill", self)
+            if not self.waiter.run.restoring:
+                self.waiter.take_step("kill", self)
         except ScriptError:
             # What it was waiting on has gone too, so there is nothing to tell.
             pass
         except Exception as error:
             message = f"on a kill, `{self.waiter.name}` raised {type(error).__name__}: {error}"
-            state.core.faults.report("command-raised", message, [], cause=error)
+            self.waiter.run.core.faults.report("command-raised", message, [], cause=error)
 
     def describe(self) -> str:
         return f"`{self.waiter.name}`"

@@ -7,7 +7,8 @@ from compat.data.words import SCHEDULING_BITS, read_bit
 from compat.files.rpg.bits import change_bits
 from compat.files.toml.table import plain
 from hspeak.play.project import is_rpg, open_game
-from hspeak.reports.console import SUCCEEDED, OptionError, tell
+from hspeak.play.setup import OptionError
+from hspeak.reports.console import SUCCEEDED, tell
 
 
 def add_arguments(parser: ArgumentParser) -> None:

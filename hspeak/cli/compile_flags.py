@@ -1,12 +1,14 @@
 """HSpeak's command line."""
 
-from argparse import ArgumentParser, Namespace
+from argparse import Namespace
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NoReturn
 
-from hspeak.cli import targets
-from hspeak.reports.console import OptionError
+from hspeak.cli.options import (
+    RaisingParser,
+    add_target_arguments,
+)
+from hspeak.play.setup import OptionError
 
 FLAGS = {
     "y": "overwrite DEST without asking",
@@ -26,15 +28,10 @@ FLAGS = {
 }
 
 
-class _Parser(ArgumentParser):
-    def error(self, message: str) -> NoReturn:
-        raise OptionError(message)
-
-
 def parse(arguments: Sequence[str]) -> Namespace:
-    """The options of `targets`, and HSpeak's. `target` is empty if no source was given."""
-    parser = _Parser(add_help=False, allow_abbrev=False)
-    targets.add_arguments(parser)
+    """The options that name a target, and HSpeak's. `target` is empty if no source was given."""
+    parser = RaisingParser()
+    add_target_arguments(parser)
     parser.add_argument("others", nargs="*")
     parser.add_argument("--incdir", type=Path, action="append", default=[])
     parser.add_argument("--reuse-ids", type=Path)

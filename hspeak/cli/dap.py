@@ -8,8 +8,11 @@ from functools import partial
 from io import FileIO, StringIO
 
 from compat.base.text import FileError
+from hspeak.api.errors import LoadError
 from hspeak.cli import debug
-from hspeak.reports.console import SUCCEEDED, OptionError, RaisingParser, tell
+from hspeak.cli.options import RaisingParser
+from hspeak.play.setup import OptionError
+from hspeak.reports.console import SUCCEEDED, tell
 from hspeak.tools.debugging.dap.adapter import Adapter
 from hspeak.tools.debugging.dap.arguments import Arguments
 from hspeak.tools.debugging.dap.connection import Connection
@@ -40,8 +43,8 @@ def _launch(connection: Connection, arguments: Arguments) -> Debugger:
         os.chdir(arguments.optional("cwd", str) or os.curdir)
         options = parser.parse_args([*words, "--", arguments.required("program", str)])
         with redirect_stderr(messages):
-            debugger = debug.prepare(options)
-    except (FileError, OptionError, OSError, ValueError) as error:
+            debugger = debug.debugger_for(options)
+    except (FileError, LoadError, OptionError, OSError, ValueError) as error:
         raise Refusal(str(error)) from None
     if text := messages.getvalue():
         connection.send.event("output", category="stderr", output=text)

@@ -6,31 +6,35 @@ from copy import deepcopy
 from io import TextIOWrapper
 
 from compat.input.player import Player
-from hspeak.cli import scenes
+from hspeak.cli.options import (
+    add_run_arguments,
+    options_of,
+    prepare,
+)
 from hspeak.reports.console import FAILED, SUCCEEDED
 from hspeak.tools.debugging.debugger import Debugger
 from hspeak.tools.debugging.terminal import Prompt
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    scenes.add_arguments(parser)
+    add_run_arguments(parser)
     parser.add_argument(
         "--manual", action="store_true", help="leave text boxes and key waits for you to advance"
     )
 
 
-def prepare(options: Namespace) -> Debugger | None:
+def debugger_for(given: Namespace) -> Debugger | None:
     """Return None if the target has errors, which have then been reported."""
-    setup = scenes.prepare(options)
+    setup = prepare(options := options_of(given))
     if setup is None:
         return None
     # It is read once, so that editing the file cannot change the past.
-    player = scenes.player(options) or Player(automatic=not options.manual)
+    player = options.player() or Player(automatic=not given.manual)
     return Debugger(setup, lambda: deepcopy(player), options.ticks)
 
 
 def main(options: Namespace) -> int:
-    debugger = prepare(options)
+    debugger = debugger_for(options)
     if debugger is None:
         return FAILED
     if isinstance(sys.stdin, TextIOWrapper):

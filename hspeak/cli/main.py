@@ -8,18 +8,14 @@ from argparse import ArgumentParser, HelpFormatter
 from collections.abc import Sequence
 from functools import partial
 from importlib import import_module
+from io import TextIOWrapper
+from pathlib import Path
 
 from compat.base.text import FileError, nearest
 from hspeak import __version__
-from hspeak.reports.console import (
-    FAILED,
-    INTERRUPTED,
-    WRONG_CALL,
-    OptionError,
-    error_lines,
-    prepare_streams,
-    tell,
-)
+from hspeak.api.errors import LoadError
+from hspeak.play.setup import OptionError
+from hspeak.reports.console import FAILED, INTERRUPTED, WRONG_CALL, error_lines, tell
 
 _COMMANDS = {
     "run": "compile a game's scripts and play them, with no graphics",
@@ -44,12 +40,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
         gc.set_threshold(200_000)
         atexit.register(gc.freeze)
         arguments = sys.argv[1:]
-    prepare_streams()
+    _prepare_streams()
     try:
         status = _dispatch(arguments)
         sys.stdout.flush()
         return status
-    except (FileError, OptionError) as error:
+    except (FileError, LoadError, OptionError) as error:
         tell(*error_lines(error))
         return WRONG_CALL if isinstance(error, OptionError) else FAILED
     except KeyboardInterrupt:
@@ -58,6 +54,17 @@ def main(arguments: Sequence[str] | None = None) -> int:
         # Whatever was reading has had enough. Python must not complain again as it exits.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return FAILED
+
+
+def _prepare_streams() -> None:
+    """A redirected stream on Windows has a code page, which cannot hold every script's text."""
+    # Python has None for a stream that was closed when it started.
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:
+            setattr(sys, name, Path(os.devnull).open(mode))  # noqa: SIM115 (open until exit)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
 
 
 def _dispatch(arguments: Sequence[str]) -> int:

@@ -1,21 +1,27 @@
 """`hspeak run`: plays a game with no graphics."""
 
-import sys
 from argparse import ArgumentParser, Namespace
+from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 
-from compat.base.text import printable
 from compat.core.events import Listener
-from compat.core.faults import Fault
-from hspeak.cli import scenes
-from hspeak.play.session import Setup, begin, play
-from hspeak.reports.account import Account, fault_lines, stopped_line, tally_lines, unfinished_lines
-from hspeak.reports.console import FAILED, INTERRUPTED, SUCCEEDED, OptionError, tell
+from hspeak.api.game import Game
+from hspeak.cli.options import add_run_arguments, options_of, prepare
+from hspeak.play.setup import OptionError
+from hspeak.reports.account import (
+    Printer,
+    live_account,
+    stopped_line,
+    tally_lines,
+    unfinished_lines,
+)
+from hspeak.reports.console import FAILED, INTERRUPTED, SUCCEEDED, tell
 from hspeak.reports.progress import progress
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    scenes.add_arguments(parser)
+    add_run_arguments(parser)
     add = parser.add_argument
     add("--watch", action="store_true", help="run again whenever a source changes")
     add(
@@ -33,61 +39,39 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
 
 
-class Printer(Listener):
-    """Traces go to standard output, and faults to standard error."""
-
-    def __init__(self) -> None:
-        self._on_terminal = sys.stdout.isatty()
-
-    def traced(self, text: str) -> None:
-        # The engine prints a trace as a C string.
-        text = text.partition("\0")[0]
-        print("\n".join(map(printable, text.split("\n"))) if self._on_terminal else text)
-
-    def faulted(self, fault: Fault) -> None:
-        tell(*fault_lines(fault))
-
-
-def _lead_in(text: str) -> None:
-    print(printable(text), end="", file=sys.stderr, flush=True)
-
-
-def main(options: Namespace) -> int:
-    if options.trace_script and not options.trace:
+def main(given: Namespace) -> int:
+    if given.trace_script and not given.trace:
         raise OptionError("--trace-script needs --trace FILE")
-    if not options.watch:
-        return _compile_and_run(options)
-    from hspeak.cli.watching import watch
+    if not given.watch:
+        return _run(given, set())
+    from hspeak.tools.watching import watch
 
-    return watch(_compile_and_run, options)
+    return watch(partial(_run, given), options_of(given))
 
 
-def _compile_and_run(options: Namespace) -> int:
-    setup = scenes.prepare(options)
-    if setup is None:
+def _run(given: Namespace, sources: set[Path]) -> int:
+    options = options_of(given)
+    if (setup := prepare(options, sources)) is None:
         return FAILED
-    if not options.trace:
-        return _run(setup, options)
-    from hspeak.cli.trace import tracing
+    with ExitStack() as stack:
+        observers: list[Listener] = []
+        if given.trace:
+            from hspeak.tools.timeline.traces import tracing
 
-    with tracing(options, setup) as recorder:
-        return _run(setup, options, recorder)
-
-
-def _run(setup: Setup, options: Namespace, *listeners: Listener) -> int:
-    account = Account(tell, _lead_in if sys.stdout.isatty() and sys.stderr.isatty() else None)
-    listeners += (Printer(),) if options.quiet else (account, Printer())
-    game = begin(setup, scenes.player(options), *listeners)
-    interrupted = False
-    try:
-        with progress(lambda: f"Tick {game.ticks:,}"):
-            ending = play(game, options.ticks)
-    except KeyboardInterrupt:
-        ending, interrupted = "interrupted", True
-    account.flush()
-    if not options.quiet:
-        # All that would be listed for a lowered game is its dispatcher, which never ends.
-        unfinished = [] if setup.program.is_lowered else unfinished_lines(game)
-        tell(stopped_line(game, ending), *unfinished)
-    tell(*tally_lines(game))
-    return INTERRUPTED if interrupted else FAILED if game.faults.has_errors else SUCCEEDED
+            observers += [stack.enter_context(tracing(given.trace, given.trace_script, setup))]
+        account, status = live_account(), None
+        observers += [Printer()] if options.quiet else [account, Printer()]
+        game = Game.from_setup(setup, options.player(), *observers)
+        try:
+            with progress(lambda: f"Tick {game.ticks:,}"):
+                ending = game.play(options.ticks)
+        except KeyboardInterrupt:
+            ending, status = "interrupted", INTERRUPTED
+        account.flush()
+        core = game.run.core
+        if not options.quiet:
+            # All that would be listed for a lowered game is its dispatcher, which never ends.
+            unfinished = [] if setup.program.is_lowered else unfinished_lines(core)
+            tell(stopped_line(core, ending), *unfinished)
+        tell(*tally_lines(core))
+    return status or (FAILED if core.faults.has_errors else SUCCEEDED)

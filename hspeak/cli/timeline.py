@@ -5,9 +5,15 @@ from dataclasses import replace
 from pathlib import Path
 
 from compat.files.atomic import write_atomically
-from hspeak.cli import scenes
+from hspeak.api.game import Game
+from hspeak.cli.options import (
+    add_run_arguments,
+    options_of,
+    prepare,
+)
+from hspeak.play.setup import OptionError
 from hspeak.reports.account import fault_lines, stopped_line, tally_lines
-from hspeak.reports.console import FAILED, INTERRUPTED, SUCCEEDED, OptionError, tell
+from hspeak.reports.console import FAILED, INTERRUPTED, SUCCEEDED, tell
 from hspeak.reports.progress import progress
 from hspeak.tools.timeline.assembly import assemble
 from hspeak.tools.timeline.recording import Recording
@@ -17,7 +23,7 @@ USUAL_TICKS = 10_000
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    scenes.add_arguments(parser)
+    add_run_arguments(parser)
     parser.set_defaults(ticks=USUAL_TICKS)
     add = parser.add_argument
     add(
@@ -38,34 +44,35 @@ def _page(text: str) -> Path:
     return Path(text)
 
 
-def main(options: Namespace) -> int:
-    if options.both and options.multitasking is not None:
+def main(given: Namespace) -> int:
+    options = options_of(given)
+    if given.both and options.multitasking is not None:
         raise OptionError("--both cannot be used with --legacy or --threads")
     if options.ticks == 0:
         raise OptionError("--ticks: a timeline needs at least 1")
-    setup = scenes.prepare(options)
+    setup = prepare(options)
     if setup is None:
         return FAILED
     recordings, status = [], SUCCEEDED
-    for mode in (False, True) if options.both else (setup.multitasking,):
-        recording = Recording(replace(setup, multitasking=mode), scenes.player(options))
+    for mode in (False, True) if given.both else (setup.multitasking,):
+        recording = Recording(Game.from_setup(replace(setup, multitasking=mode), options.player()))
         recordings.append(recording)
         try:
-            with progress(lambda: f"Tick {recordings[-1].game.ticks:,}"):
-                recording.play(options.ticks)
+            with progress(lambda: f"Tick {recordings[-1].machine.ticks:,}"):
+                recording.play(given.ticks)
         except KeyboardInterrupt:
             recording.ending, status = "interrupted", INTERRUPTED
             break
         finally:
             _report(recording, options.quiet)
-    write_atomically(options.output, assemble(options.target, recordings, setup.program.sources))
+    write_atomically(given.output, assemble(options.target, recordings, setup.program.sources))
     if not options.quiet:
-        tell(f"Wrote {options.output}: open it in a browser.")
+        tell(f"Wrote {given.output}: open it in a browser.")
     return status
 
 
 def _report(recording: Recording, quiet: bool) -> None:
-    game = recording.game
+    game = recording.machine.run.core
     for fault in game.faults.all:
         tell(*fault_lines(fault))
     if not quiet:

@@ -92,6 +92,10 @@ def blank_project() -> Project:
     """The editor's blank game, with no scripts yet."""
     data = _with_main(blank_game())
     data.new_game_is_optional = True
+    return without_scripts(data)
+
+
+def without_scripts(data: GameData) -> Project:
     return Project(data, Sources([], LocalFiles(Path())))
 
 

@@ -1,9 +1,11 @@
 """Tells a person what happens in a run, tick by tick."""
 
+import sys
 from collections import Counter
 from collections.abc import Callable
 from itertools import groupby, islice
 
+from compat.base.text import printable
 from compat.core.core import Core
 from compat.core.events import Event, Listener
 from compat.core.faults import Fault, calls_of
@@ -11,7 +13,7 @@ from compat.core.scripts import authors_place
 from compat.core.stuck import explain
 from compat.engine import Engine
 from hspeak.language.syntax.diagnostics import counted
-from hspeak.reports.console import excerpt
+from hspeak.reports.console import TERMINAL, excerpt, tell
 from scheduler.observer import Ending
 from scheduler.thread import Thread
 
@@ -99,6 +101,32 @@ class Account(Listener):
         self._write(self._heading(thread) + text)
 
 
+class Printer(Listener):
+    """Traces go to standard output, and faults to standard error."""
+
+    def __init__(self) -> None:
+        self._on_terminal = sys.stdout.isatty()
+
+    def traced(self, text: str) -> None:
+        # The engine prints a trace as a C string.
+        text = text.partition("\0")[0]
+        text = "\n".join(map(printable, text.split("\n"))) if self._on_terminal else text
+        TERMINAL.write(sys.stdout, f"{text}\n")
+
+    def faulted(self, fault: Fault) -> None:
+        tell(*fault_lines(fault))
+
+
+def live_account() -> Account:
+    """For standard error, beside a `Printer`."""
+
+    def lead_in(text: str) -> None:
+        TERMINAL.write(sys.stderr, printable(text))
+        sys.stderr.flush()
+
+    return Account(tell, lead_in if sys.stdout.isatty() and sys.stderr.isatty() else None)
+
+
 def fault_lines(fault: Fault) -> list[str]:
     severity = f"{'error' if fault.is_error else 'warning'} in tick {fault.tick}"
     place = authors_place(fault.calls)
@@ -116,12 +144,12 @@ def fault_lines(fault: Fault) -> list[str]:
     return [*lines, f"  and {counted(left_out, 'more call')}"] if left_out else lines
 
 
-def stopped_line(game: Engine, ending: str) -> str:
+def stopped_line(game: Core, ending: str) -> str:
     mode = "multitasking" if game.multitasking else "legacy"
     return f"Stopped after {counted(game.ticks, 'tick')} in {mode} mode: {ending}."
 
 
-def unfinished_lines(game: Engine) -> list[str]:
+def unfinished_lines(game: Core) -> list[str]:
     total = len(game.scheduler.threads)
     lines = [f"{counted(total, 'script')} did not finish:"] if total else []
     for thread in islice(game.scheduler, _UNFINISHED_SHOWN):
@@ -131,7 +159,7 @@ def unfinished_lines(game: Engine) -> list[str]:
     return lines
 
 
-def tally_lines(game: Engine) -> list[str]:
+def tally_lines(game: Core) -> list[str]:
     """Faults that were repeated, and commands that did nothing."""
     lines = []
     for fault in game.faults.all:

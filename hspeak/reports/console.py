@@ -1,54 +1,70 @@
-"""What every command has in common: its streams, its exit status, and how it quotes a source."""
+"""What every command's output has in common: its streams, its status, and how it quotes."""
 
-import os
 import sys
-from argparse import ArgumentParser
-from io import TextIOWrapper
-from pathlib import Path
-from typing import NoReturn
+import threading
+import time
+from typing import TYPE_CHECKING, TextIO
 from unicodedata import combining, east_asian_width
 
 from compat.base.text import printable
+
+if TYPE_CHECKING:
+    from rich.live import Live
 
 SUCCEEDED, FAILED, WRONG_CALL, INTERRUPTED = 0, 1, 2, 130
 
 _WIDEST_EXCERPT = 120
 
 
-class OptionError(Exception):
-    """The command was called wrongly."""
+class Terminal:
+    """All output goes through this, so that a line of progress is rubbed out to make way for it.
 
-
-class RaisingParser(ArgumentParser):
-    """For options that come from somewhere other than the command line."""
+    rich can instead draw its line again after each write, but that makes a long account crawl.
+    """
 
     def __init__(self) -> None:
-        super().__init__(add_help=False, allow_abbrev=False)
+        self.last_output = 0.0
+        self._lock = threading.Lock()
+        self._status: Live | None = None
 
-    def error(self, message: str) -> NoReturn:
-        raise OptionError(message)
+    def write(self, stream: TextIO, text: str) -> None:
+        with self._lock:
+            if self._status:
+                self._status.stop()
+            self._status, self.last_output = None, time.monotonic()
+            stream.write(text)
+
+    def show_status(self, text: str) -> None:
+        # rich is slow to import, so only a job that has lasted a while on a terminal pays for it.
+        from rich.console import Console
+        from rich.live import Live
+        from rich.text import Text
+
+        line = Text(text)
+        with self._lock:
+            self._status = self._status or Live(
+                console=Console(stderr=True),
+                auto_refresh=False,
+                transient=True,
+                redirect_stdout=False,
+                redirect_stderr=False,
+            )
+            self._status.start()
+            self._status.update(line, refresh=True)
 
 
-def prepare_streams() -> None:
-    """A redirected stream on Windows has a code page, which cannot hold every script's text."""
-    # Python has None for a stream that was closed when it started.
-    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
-        if getattr(sys, name) is None:
-            setattr(sys, name, Path(os.devnull).open(mode))  # noqa: SIM115 (open until exit)
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+TERMINAL = Terminal()
 
 
 def show(*lines: str) -> None:
     """Write to standard output."""
-    sys.stdout.write("".join(f"{printable(line)}\n" for line in lines))
+    TERMINAL.write(sys.stdout, "".join(f"{printable(line)}\n" for line in lines))
 
 
 def tell(*lines: str) -> None:
     """Write to standard error, keeping in step with standard output."""
     sys.stdout.flush()
-    sys.stderr.write("".join(f"{printable(line)}\n" for line in lines))
+    TERMINAL.write(sys.stderr, "".join(f"{printable(line)}\n" for line in lines))
 
 
 def error_lines(error: Exception) -> list[str]:

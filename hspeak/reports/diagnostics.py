@@ -1,9 +1,10 @@
 """Shows the compiler's diagnostics to people and to editors."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
+from hspeak.language.compiler.program import Program
 from hspeak.language.syntax.diagnostics import Diagnostic, counted
-from hspeak.reports.console import excerpt
+from hspeak.reports.console import excerpt, tell
 
 
 def as_lines(diagnostic: Diagnostic) -> list[str]:
@@ -34,3 +35,12 @@ def tally(diagnostics: Sequence[Diagnostic]) -> str:
 
 def _severity(diagnostic: Diagnostic) -> str:
     return "error" if diagnostic.is_error else "warning"
+
+
+def tell_diagnostics(diagnostics: Iterable[Diagnostic]) -> None:
+    for diagnostic in diagnostics:
+        tell(*as_lines(diagnostic), "")
+
+
+def errors_in(program: Program) -> list[Diagnostic]:
+    return [each for each in program.diagnostics if each.is_error]

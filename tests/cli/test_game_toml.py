@@ -3,6 +3,7 @@
 import pytest
 
 from compat.base.text import FileError
+from hspeak import LoadError
 from tests.support import run
 
 MISTAKES = [
@@ -50,7 +51,7 @@ MISTAKES = [
 
 @pytest.mark.parametrize(("toml", "message"), MISTAKES)
 def test_the_message_names_the_key(toml, message):
-    with pytest.raises(FileError) as raised:
+    with pytest.raises((FileError, LoadError)) as raised:
         run("plotscript, main ()", toml)
     assert f"game.toml: {message}" in str(raised.value)
 

@@ -4,6 +4,7 @@ import pytest
 
 from compat.base.text import FileError
 from compat.files.inputs import parse_input
+from hspeak import LoadError
 from tests.rules.support import story
 
 
@@ -81,7 +82,7 @@ def test_a_delay_makes_one_scripts_triggers_late():
         story(f"{body}, wait(2), reset game", rest=rest, keys="delay ring by 3", ticks=5)
         == "1: 1 | 4: 1"
     )
-    with pytest.raises(FileError, match="delays `rung`, but there is no such script"):
+    with pytest.raises(LoadError, match="delays `rung`, but there is no such script"):
         story(body, rest=rest, keys="delay rung by 3")
 
 

@@ -1,5 +1,6 @@
-from hspeak.cli import run, watching
 from hspeak.cli.main import main
+from hspeak.reports.account import Printer
+from hspeak.tools import watching
 
 
 def test_watch_runs_again_on_each_change_even_after_a_mistake(tmp_path, monkeypatch, capsys):
@@ -32,7 +33,7 @@ def test_a_change_interrupts_a_game_that_never_ends(tmp_path, monkeypatch):
     def press_ctrl_c(_seconds):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(run.Printer, "traced", traced)
+    monkeypatch.setattr(Printer, "traced", traced)
     monkeypatch.setattr(watching.time, "sleep", press_ctrl_c)
     main(["run", str(source), "--watch", "--quiet"])
     assert lines == ["1 = 1", "2 = 2"]

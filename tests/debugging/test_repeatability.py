@@ -5,7 +5,6 @@ from hypothesis import strategies as st
 
 from compat.files.inputs import parse_input
 from hspeak.language.compiler.program import compile_program
-from hspeak.play.session import Setup
 from hspeak.tools.debugging.commands import Commands
 from hspeak.tools.debugging.debugger import Debugger, Reason
 from hspeak.tools.debugging.motions import Back, Motion, Quit, ToTick
@@ -15,7 +14,7 @@ from scheduler.limits import Limits
 from tests.compiler.support import LIBRARY
 from tests.properties.calculations import calculations
 from tests.properties.programs import play, programs
-from tests.support import project_of, run_compiled
+from tests.support import project_of, run_compiled, setup_of
 
 fewer = settings(max_examples=settings().max_examples // 2)
 
@@ -57,7 +56,7 @@ class User:
 def debug(source, toml, keys, ticks, legacy, typed, finishing):
     project = project_of(source, toml)
     program = compile_program(project.sources, LIBRARY)
-    setup = Setup(project.data, program, multitasking=not legacy, strict=True)
+    setup = setup_of(project.data, program, multitasking=not legacy, strict=True)
     debugger = Debugger(setup, lambda: None if keys is None else parse_input(keys, "keys"), ticks)
     return User(debugger, typed, finishing)
 
@@ -108,7 +107,7 @@ def test_going_back_keeps_the_changes_made_before_then(program, typed):
     resumed_at = []
 
     def twice_over_the_next_ticks(user, stop):
-        game, user.typed = user.debugger.game, []
+        game, user.typed = user.debugger.engine, []
         if not resumed_at:
             resumed_at.append(game.ticks + 1)
         if not game.ending and game.ticks < resumed_at[0] + 20:

@@ -3,12 +3,10 @@
 import io
 import signal
 import sys
-from functools import partial
 from pathlib import Path
 
 import pytest
 
-from hspeak.play.session import Setup
 from hspeak.tools.debugging.help import HELP
 from hspeak.tools.debugging.narration import Narrator
 from hspeak.tools.debugging.terminal import PROMPT
@@ -198,7 +196,7 @@ def test_it_stops_on_an_error_with_the_variables_in_reach(debug):
 
 
 def test_it_stops_on_a_runaway_before_the_script_is_gone(debug, monkeypatch):
-    monkeypatch.setattr("hspeak.cli.scenes.Setup", partial(Setup, limits=Limits(budget=500)))
+    monkeypatch.setattr("hspeak.play.setup.LIMITS", Limits(budget=500))
     source = in_main("spin") + "\nscript, spin, (variable(x), while (true) do (x += 1))"
     answers = debug("c; bt; p x > 400; c", source)
     assert "is about to be stopped: made over 500 loop passes" in answers[0]

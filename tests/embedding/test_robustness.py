@@ -7,6 +7,7 @@ import weakref
 
 import pytest
 
+import hspeak
 from hspeak import Game, Limits, UsageError
 from scheduler import Runner
 
@@ -88,9 +89,9 @@ def test_a_runner_goes_on_after_ctrl_c():
     assert [(task.alive, task.result) for task in tasks] == [(False, None), (False, 5)]
 
 
-def test_following_a_script_survives_a_broken_on_trace(make, caplog):
-    machine = make("script, a (wait, return(3))")
-    machine._state.on_trace = lambda line: 1 / 0
+def test_following_a_script_survives_a_broken_on_trace(caplog):
+    machine = hspeak.Machine(on_trace=lambda line: 1 / 0)
+    machine.load_string("script, a (wait, return(3))")
     machine.trace("a")
     script = machine.start("a")
     machine.tick()

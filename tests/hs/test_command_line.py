@@ -10,10 +10,10 @@ import pytest
 
 from compat.base.text import FileError
 from compat.files.lumps import open_lumps
-from hspeak.cli.install import pip_launcher
 from hspeak.cli.main import main
 from hspeak.language.library import PRELUDE
 from hspeak.targets.hs.reader import read_program
+from hspeak.tools.install.launcher import pip_launcher
 
 unix_only = pytest.mark.skipif(os.name == "nt", reason="on Windows the launcher is pip's")
 

@@ -5,12 +5,11 @@ from hypothesis import given, settings
 from compat.files.inputs import parse_input
 from hspeak.language.compiler.program import compile_program
 from hspeak.play.project import Project, open_project
-from hspeak.play.session import Setup
 from hspeak.tools.migration.comparison import Agreement, Comparer
 from hspeak.tools.migration.rewrite import rewrite
 from tests.compiler.support import LIBRARY
 from tests.properties.programs import play, programs, story
-from tests.support import run_compiled
+from tests.support import run_compiled, setup_of
 
 
 class QuickProject(Project):
@@ -30,7 +29,7 @@ def test_a_migrated_program_compares_equal(tmp_path_factory, program):
     migrated = rewrite(project, project.compile()).program
 
     player = None if program.keys is None else parse_input(program.keys, "keys")
-    result = Comparer(Setup(project.data, migrated)).compare(player, program.ticks)
+    result = Comparer(setup_of(project.data, migrated)).compare(player, program.ticks)
     assert isinstance(result, Agreement)
 
     options = {"keys": program.keys, "ticks": program.ticks, "faults": True}

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from hypothesis import find, given, settings
 
-from compat.base.text import FileError
+from hspeak import CompileError
 from hspeak.cli import races
 from hspeak.testing import Move, Playthrough, load
 from hspeak.tools.races import search
@@ -80,7 +80,7 @@ def test_an_authors_own_property(playthrough):
 
 def test_a_game_that_does_not_compile_is_refused(tmp_path):
     (tmp_path / "main.hss").write_text("plotscript, main (wiat)")
-    with pytest.raises(FileError, match=r"main\.hss:1: .*wiat"):
+    with pytest.raises(CompileError, match=r"main\.hss:1:19: .*wiat"):
         load(tmp_path / "main.hss")
 
 

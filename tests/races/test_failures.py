@@ -4,16 +4,15 @@ import pytest
 
 from compat.files.inputs import parse_input
 from hspeak.language.compiler.program import compile_program
-from hspeak.play.session import Setup
 from hspeak.tools.races.referee import Referee
 from tests.compiler.support import LIBRARY
-from tests.support import project_of
+from tests.support import project_of, setup_of
 
 
 def kinds(body, rest="", toml=""):
     source = f"global variable(1, g)\nplotscript, main, x ({body})\n{rest}"
     project = project_of(source, toml)
-    setup = Setup(project.data, compile_program(project.sources, LIBRARY))
+    setup = setup_of(project.data, compile_program(project.sources, LIBRARY))
     return [kind for kind, _ in Referee(setup, ticks=30).judge(parse_input("", "keys"))]
 
 

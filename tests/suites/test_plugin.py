@@ -14,7 +14,7 @@ def pytest_in(folder, *arguments):
         "-m",
         "pytest",
         "-p",
-        "hspeak.tools.suites.plugin",
+        "hspeak.cli.pytest_plugin",
         "-rA",
         *arguments,
     ]

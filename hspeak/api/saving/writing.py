@@ -8,32 +8,33 @@ from compat.core.faults import calls_of
 from compat.core.scripts import authors_place
 from compat.core.until import Test
 from hspeak.api.errors import SaveError
-from hspeak.api.instances import Placed
-from hspeak.api.objects import Array
+from hspeak.api.loading import Loader
+from hspeak.api.objects import Objects
 from hspeak.api.saving.contents import CLASSES, GAME_FIELDS
 from hspeak.api.saving.envelope import seal
 from hspeak.api.saving.graph import GraphWriter, Unsavable
 from hspeak.api.saving.routines import fingerprint, key_of
-from hspeak.api.state import State
 from hspeak.api.waiting import Waiter
+from hspeak.play.run import Run
 from hspeak.targets.python.linker import LinkedRoutine
 from hspeak.targets.python.thread import CompiledThread
-from scheduler import snapshot
 from scheduler.thread import Thread
 from scheduler.waits import READY
 
 
-def save(state: State, key_for: Callable[[Any], object] | None) -> str:
-    scheduler, build = state.core.scheduler, state.build
+def save(
+    run: Run, loader: Loader, objects: Objects, key_for: Callable[[Any], object] | None
+) -> str:
+    scheduler, build = run.scheduler, loader.build
     if coroutines := [str(each) for each in scheduler if not isinstance(each, CompiledThread)]:
         raise SaveError("coroutine", f"coroutines cannot be saved: {', '.join(coroutines)}")
     routines: dict[LinkedRoutine, int] = {}
-    writer = GraphWriter(CLASSES, lambda value: _write_special(state, routines, value))
+    writer = GraphWriter(CLASSES, lambda value: _write_special(run, routines, value))
     try:
         body = {
             "pins": writer.write(tuple(tuple(each.items()) for each in build.pins)),
             "threads": [_write_thread(writer, each) for each in scheduler],
-            "state": writer.write(_gather(state, key_for)),
+            "state": writer.write(_gather(run, objects, key_for)),
         }
         writer.finish()
     except (Unsavable, RecursionError) as error:
@@ -47,34 +48,19 @@ def save(state: State, key_for: Callable[[Any], object] | None) -> str:
             name := (key_of(each.image.unit, image), fingerprint(each.image, image))
         )
         if each.linker is not build.linker:
-            state.outdated[name] = each
-    return seal(body, state.kind)
+            loader.outdated[name] = each
+    return seal(body, "Game" if run.engine else "Machine")
 
 
-def _gather(state: State, key_for: Callable[[Any], object] | None) -> dict[str, Any]:
-    core, things = state.core, state.objects.by_handle
-    own = {handle: it for handle, it in things.items() if isinstance(it, Array | Placed)}
-    if len(own) < len(things) and key_for is None:
-        held = next(it for handle, it in things.items() if handle not in own)
+def _gather(run: Run, objects: Objects, key_for: Callable[[Any], object] | None) -> dict[str, Any]:
+    hosts = objects.of_host()
+    if hosts and key_for is None:
+        held = next(iter(hosts.values()))
         raise SaveError("no-key", f"scripts hold {held!r:.60}: `save` needs `key_of` to name it")
-    gathered = {
-        "scheduler": snapshot.take(core.scheduler),
-        "pausers": core.pausers.by_thread,
-        "ticks": core.ticks,
-        "time": state.clock.now,
-        "random": core.random.state,
-        "globals": {id: value for id, value in enumerate(core.globals) if value},
-        "strings": {id: text for id, text in enumerate(core.strings) if text},
-        "names": state.globals._places(),
-        "own": own,
-        "keys": {at: key_for(it) for at, it in things.items() if key_for and at not in own},
-        "next handle": state.objects.next_handle,
-        "errands": state.instances.errands,
-        "last alarm": state.instances.last_serial,
-    }
-    if game := state.game:
+    gathered = run.saved() | {"keys": {at: key_for(it) for at, it in hosts.items() if key_for}}
+    if engine := run.engine:
         names = *GAME_FIELDS, "world", "player", "triggers", "wants"
-        gathered["game"] = {name: getattr(game, name) for name in names}
+        gathered["game"] = {name: getattr(engine, name) for name in names}
     return gathered
 
 
@@ -86,7 +72,7 @@ def _write_thread(writer: GraphWriter, thread: Thread) -> Any:
     return writer.write((thread.handle, thread.origin, frames, where))
 
 
-def _write_special(state: State, routines: dict[LinkedRoutine, int], value: Any) -> Any:
+def _write_special(run: Run, routines: dict[LinkedRoutine, int], value: Any) -> Any:
     if isinstance(value, Thread):
         return {"thread": value.handle}
     if isinstance(value, LinkedRoutine):
@@ -95,7 +81,7 @@ def _write_special(state: State, routines: dict[LinkedRoutine, int], value: Any)
         return {"test": value.wording}
     if isinstance(value, Waiter):
         return {"waiter": fold(value.name)}
-    for name, known in (("core", state.core), ("clock", state.clock), ("ready", READY)):
+    for name, known in (("core", run.core), *run.features.items(), ("ready", READY)):
         if value is known:
             return {"the": name}
     raise Unsavable(f"{value!r:.60}")

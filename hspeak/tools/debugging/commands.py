@@ -44,7 +44,7 @@ class Commands:
         if string := _STRING.fullmatch(text.strip()):
             if int(string[1]) >= STRINGS:
                 raise Refusal(f"strings go from 0 to {STRINGS - 1}")
-            return f'"{self._debugger.game.strings[int(string[1])]}"'
+            return f'"{self._debugger.engine.strings[int(string[1])]}"'
         return str(self._debugger.evaluate(text, self.focus.thread, self.focus.depth))
 
     # Going on
@@ -62,7 +62,7 @@ class Commands:
         return controls.step_over(self._debugger, self.focus.chosen(), self.focus.depth + 1)
 
     def _tick(self, text: str) -> Motion:
-        now = self._debugger.game.ticks
+        now = self._debugger.engine.ticks
         tick = _number(text, "tick 40, or tick +5", "+") if text else now + 1
         tick += now if text.startswith("+") else 0
         if tick <= now:
@@ -73,7 +73,7 @@ class Commands:
         if not text:
             return controls.go_back(self._debugger)
         tick = _number(text, "back 40, or back -5", "-")
-        tick += self._debugger.game.ticks if text.startswith("-") else 0
+        tick += self._debugger.engine.ticks if text.startswith("-") else 0
         return controls.go_back(self._debugger, tick)
 
     def _quit(self, _: str) -> Motion:

@@ -15,7 +15,7 @@ from scheduler.thread import Thread
 
 
 def step_into(debugger: Debugger, thread: Thread | None) -> Motion:
-    return Step(thread, max(debugger.game.scheduler.threads)) if thread else AnyLine()
+    return Step(thread, max(debugger.engine.scheduler.threads)) if thread else AnyLine()
 
 
 def step_over(debugger: Debugger, thread: Thread | None, depth: int) -> Motion:
@@ -25,7 +25,7 @@ def step_over(debugger: Debugger, thread: Thread | None, depth: int) -> Motion:
 
 def go_back(debugger: Debugger, tick: int | None = None) -> Back:
     """To the start of `tick`, or of the latest tick that has begun."""
-    latest = debugger.game.ticks - debugger.between_ticks
+    latest = debugger.engine.ticks - debugger.between_ticks
     if debugger.setup.real_clock:
         raise Refusal("with --real-clock a run cannot be repeated, so there is no going back")
     if latest < 0:
@@ -42,9 +42,9 @@ def authors_depth(debugger: Debugger, thread: Thread | None) -> int:
 
 
 def state_of(debugger: Debugger, thread: Thread) -> str:
-    if thread is debugger.game.scheduler.current:
+    if thread is debugger.engine.scheduler.current:
         return "running, until its pause takes hold" if thread.paused else "running"
-    return explain(debugger.game, thread)
+    return explain(debugger.engine, thread)
 
 
 def named_globals(debugger: Debugger) -> list[Global]:
@@ -54,7 +54,7 @@ def named_globals(debugger: Debugger) -> list[Global]:
 
 def act_on(debugger: Debugger, handle: int, deed: Callable[[Scheduler, Thread], None]) -> None:
     def act() -> None:
-        scheduler = debugger.game.scheduler
+        scheduler = debugger.engine.scheduler
         # It is not the running script's doing, and must not be put down to it.
         running, scheduler.current = scheduler.current, None
         if thread := scheduler.threads.get(handle):
@@ -70,14 +70,14 @@ def kill(scheduler: Scheduler, thread: Thread) -> None:
 
 def give_input(debugger: Debugger, action: str) -> int:
     """`action` is as in an input file, less the tick. Return the tick in which it will be felt."""
-    tick = debugger.game.ticks + (not debugger.between_ticks)
+    tick = debugger.engine.ticks + (not debugger.between_ticks)
     try:
         added = parse_input(f"{tick} {action}", "").actions
     except FileError as error:
         raise Refusal(str(error).removeprefix(":1: ")) from None
 
     def add() -> None:
-        player = debugger.game.player
+        player = debugger.engine.player
         player.actions = deque(sorted([*player.actions, *added], key=lambda each: each.tick))
 
     debugger.change(add)

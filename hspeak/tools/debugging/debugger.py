@@ -14,9 +14,11 @@ from compat.core.events import Event, Listener
 from compat.core.faults import Fault
 from compat.engine import Engine
 from compat.input.player import Player
+from hspeak.api.game import Game
 from hspeak.language.compiler.symbols import Script
 from hspeak.language.syntax.diagnostics import counted
-from hspeak.play.session import OUT_OF_TICKS, Setup, advance, begin
+from hspeak.play.run import OUT_OF_TICKS
+from hspeak.play.setup import Setup
 from hspeak.targets.python.line_events import announcing_image
 from hspeak.targets.resumable.lines import Lines
 from hspeak.tools.debugging.calls import StackEntry, inspect
@@ -61,7 +63,7 @@ class FrontEnd(Protocol):
     def stopped(self, stop: StopReport) -> Motion:
         """Deal with the user until they choose how to go on."""
 
-    def attend(self) -> bool:
+    def interrupts(self) -> bool:
         """Called soon after `Debugger.attention` is set. Return whether to stop."""
 
 
@@ -82,7 +84,9 @@ class Leaving(BaseException):
 
 class Debugger(Listener):
     watches_turns = True
-    game: Engine
+    _game: Game
+    #: What the user looks at and changes.
+    engine: Engine
 
     def __init__(
         self, setup: Setup, player: Callable[[], Player | None], ticks: int | None
@@ -126,14 +130,14 @@ class Debugger(Listener):
     # What a front end can do at a stop
 
     def calls(self, thread: Thread | None) -> list[StackEntry]:
-        return inspect(thread, self._failure if thread is self.game.scheduler.current else None)
+        return inspect(thread, self._failure if thread is self.engine.scheduler.current else None)
 
     def evaluate(self, text: str, thread: Thread | None, depth: int = 0) -> int:
         """Work out `text` as if it stood in the call that is `depth` from the innermost."""
         handle = thread.handle if thread else 0
 
         def work_out() -> int:
-            thread = self.game.scheduler.threads.get(handle)
+            thread = self.engine.scheduler.threads.get(handle)
             call = next(iter(self.calls(thread)[depth:]), None)
             return self._link(text, call and call.script).evaluate(thread, call)
 
@@ -141,22 +145,22 @@ class Debugger(Listener):
 
     def change(self, make: Callable[[], T]) -> T:
         """Do something to `game`, now and in any replay, when that is another object."""
-        self._changes.append(_Change(self.game.ticks, self._moment, make))
+        self._changes.append(_Change(self.engine.ticks, self._moment, make))
         return make()
 
     def _link(self, text: str, within: Script | None) -> Evaluator:
-        return Evaluator(self.vocabulary.compile(text, within), self.setup.program, self.game)
+        return Evaluator(self.vocabulary.compile(text, within), self.setup.program, self.engine)
 
     # Playing
 
     def _begin(self) -> None:
         self._moment, self._failure, self._last_line = 0, None, None
-        self.game = begin(self.setup, self._player(), self)
+        self._game = Game.from_setup(self.setup, self._player(), self)
+        self.engine = self._game.engine
 
     def _play(self, first: StopReport) -> None:
-        game = self.game
-        for listener in self._front_end.listeners():
-            game.listen(listener)
+        game = self._game
+        game.observe(*self._front_end.listeners())
         stop: StopReport | None = first
         while True:
             self.between_ticks = True
@@ -164,17 +168,17 @@ class Debugger(Listener):
             while game.ending:
                 self._stop(StopReport(Reason.ENDING, [self._ended(game.ending)]))
             self.between_ticks = False
-            stop = self._stop_after_tick(advance(game))
+            stop = self._stop_after_tick(game.advance())
 
     def _stop_after_tick(self, ending: str | None) -> StopReport | None:
-        arrived = self._motion.ends_before_tick(self.game.ticks)
+        arrived = self._motion.ends_before_tick(self.engine.ticks)
         self._last_line = None
         with self._at_work():
             stop = self._any_stop(arrived)
         if isinstance(self._motion, ToTick):
             # Whoever names a tick means to get there, even if nothing happens on the way.
-            ending = self.game.ending
-        elif self.game.ticks == self._tick_limit:
+            ending = self.engine.ending
+        elif self.engine.ticks == self._tick_limit:
             ending = ending or OUT_OF_TICKS
         return (
             StopReport(Reason.ENDING, [*(stop.notes if stop else ()), self._ended(ending)])
@@ -183,7 +187,7 @@ class Debugger(Listener):
         )
 
     def _ended(self, ending: str) -> str:
-        return f"Stopped after {counted(self.game.ticks, 'tick')}: {ending}"
+        return f"Stopped after {counted(self.engine.ticks, 'tick')}: {ending}"
 
     def _go_back(self, tick: int) -> StopReport:
         self._changes = [each for each in self._changes if each.tick < tick]
@@ -192,11 +196,11 @@ class Debugger(Listener):
             self._to_replay.setdefault(change.moment, []).append(change)
         self._motion = Motion()
         self._begin()
-        while self.game.ticks < tick:
+        while self.engine.ticks < tick:
             self.between_ticks = True
             self._pass(None)
             self.between_ticks = False
-            self.game.tick()
+            self._game.advance()
         self._to_replay = None
         with self._at_work():
             lost = self.traps.move_to_new_game()
@@ -238,7 +242,7 @@ class Debugger(Listener):
     # Deciding whether to stop
 
     def _reach(self, event: int) -> None:
-        thread, traps, stop = self.game.thread, self.traps, None
+        thread, traps, stop = self.engine.thread, self.traps, None
         if self._to_replay is None:
             arrived = self._motion.ends_at_line(thread, self.lines.all[event])
             alert = self.attention or self._followed_has_ended
@@ -259,7 +263,7 @@ class Debugger(Listener):
             return StopReport(Reason.WATCH, notes)
         if self.attention:
             self.attention = False
-            if self._front_end.attend():
+            if self._front_end.interrupts():
                 return StopReport(Reason.INTERRUPTED, notes)
         return StopReport(Reason.STEP, notes) if arrived or notes else None
 
@@ -280,7 +284,7 @@ class Debugger(Listener):
     def _stop_in_mid_line(self, reason: Reason, note: str) -> None:
         if self._busy or self.between_ticks:
             return
-        running = self.game.scheduler.current
+        running = self.engine.scheduler.current
         was_going_on = running is not None and running.alive and self._failure is None
         self._pass(StopReport(reason, [note]))
         if running and was_going_on and not running.alive:

@@ -19,7 +19,7 @@ class Focus:
 
     def arrive(self) -> None:
         """Turn to the running thread; between turns, keep to the last one if it is still there."""
-        scheduler = self._debugger.game.scheduler
+        scheduler = self._debugger.engine.scheduler
         last = scheduler.threads.get(self._thread.handle) if self._thread else None
         self.choose(scheduler.current or last or next(iter(scheduler), None))
 
@@ -53,7 +53,7 @@ class Focus:
         """By its handle, its name, or both as they are listed. With no text, the chosen one."""
         if not text:
             return self.chosen()
-        found = [each for each in self._debugger.game.scheduler if fold(text) in _names_of(each)]
+        found = [each for each in self._debugger.engine.scheduler if fold(text) in _names_of(each)]
         if len(found) > 1:
             example = found[0].handle
             raise Refusal(f"{len(found)} scripts are called that: give a handle, such as {example}")

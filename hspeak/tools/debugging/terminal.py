@@ -37,7 +37,7 @@ class Prompt:
     def listeners(self) -> Sequence[Listener]:
         return self._narrator.listeners()
 
-    def attend(self) -> bool:
+    def interrupts(self) -> bool:
         return True
 
     def stopped(self, stop: StopReport) -> Motion:

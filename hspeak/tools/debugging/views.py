@@ -22,7 +22,7 @@ class Views:
         self._sources = debugger.locations.sources
 
     def stop(self, stop: StopReport) -> Iterator[str]:
-        game = self._debugger.game
+        game = self._debugger.engine
         yield from stop.notes
         if stop.reason is Reason.INTERRUPTED:
             yield "Interrupted"
@@ -42,7 +42,9 @@ class Views:
         thread, call = self._focus.chosen(), self._focus.call
         assert call is not None
         place, state = call.place, state_of(self._debugger, thread)
-        heading = f"Tick {self._debugger.game.ticks}, {thread}, in {place.script}, {self._at(call)}"
+        heading = (
+            f"Tick {self._debugger.engine.ticks}, {thread}, in {place.script}, {self._at(call)}"
+        )
         yield heading if state == "running" else f"{heading}: {state}"
         if place.file in self._sources and not place.in_library:
             yield f" >{place.line:4} | {place.text}".rstrip()
@@ -56,7 +58,7 @@ class Views:
             yield f"{mark} {call.place.script}{f'({given})' if given else ''}, {self._at(call)}"
 
     def scripts(self, most: int | None = None) -> Iterator[str]:
-        debugger, scheduler = self._debugger, self._debugger.game.scheduler
+        debugger, scheduler = self._debugger, self._debugger.engine.scheduler
         for thread in islice(scheduler, most):
             call = debugger.calls(thread)[authors_depth(debugger, thread)]
             mark = ">" if thread is self._focus.thread else " "
@@ -68,7 +70,7 @@ class Views:
         if call := self._focus.call:
             yield from (f"{name} = {value}" for name, value in call.variables().items())
         for each in named_globals(self._debugger):
-            if value := self._debugger.game.globals[each.id]:
+            if value := self._debugger.engine.globals[each.id]:
                 yield f"{each.spelling} = {value} (global)"
 
     def traps(self) -> Iterator[str]:

@@ -5,7 +5,6 @@ from copy import deepcopy
 from dataclasses import replace
 from typing import NamedTuple
 
-from compat.commands.table import commands
 from compat.core.core import Core
 from compat.core.events import Event, Listener
 from compat.core.faults import Fault, calls_of
@@ -13,9 +12,9 @@ from compat.core.scripts import Place, authors_place
 from compat.data.words import General
 from compat.engine import Engine, Scene
 from compat.input.player import Player
+from hspeak.api.game import Game
 from hspeak.language.scripts import global_spellings
-from hspeak.play.session import Setup, advance, begin
-from hspeak.targets.python.image import Image
+from hspeak.play.setup import Setup
 from scheduler.thread import Thread
 
 #: Events that explain a difference, but that a player could not see.
@@ -37,7 +36,7 @@ class Side(Listener):
 
     def __init__(self, setup: Setup, player: Player | None) -> None:
         self.deeds: list[Deed] = []
-        self.game: Engine = begin(setup, deepcopy(player), self)
+        self.game = Game.from_setup(setup, deepcopy(player), self)
 
     def attached(self, core: Core) -> None:
         self._core = core
@@ -83,8 +82,7 @@ class Agreement(NamedTuple):
 
 class Comparer:
     def __init__(self, setup: Setup) -> None:
-        self.image = Image(setup.program, commands())
-        self._setup = replace(setup, image=self.image)
+        self._setup = setup
 
     def compare(
         self, player: Player | None, ticks: int, scene: Scene | None = None
@@ -95,8 +93,8 @@ class Comparer:
             for mode in (False, True)
         )
         for tick in range(ticks):
-            endings = [advance(side.game) for side in (legacy, threads)]
-            differences = list(self._differences(legacy.game, threads.game))
+            endings = [side.game.advance() for side in (legacy, threads)]
+            differences = list(self._differences(legacy.game.engine, threads.game.engine))
             if differences or legacy.seen != threads.seen:
                 return Parting(tick, legacy, threads, differences)
             if all(endings):

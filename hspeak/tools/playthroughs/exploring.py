@@ -1,4 +1,4 @@
-"""Makes up a play-through while watching the game, so as to get further than blind input does."""
+"""Gets further into a game than blind input does: by watching it, or by beginning further in."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -6,14 +6,19 @@ from itertools import islice, takewhile
 from random import Random
 from typing import NamedTuple
 
+from compat.data.game import FIRST_NAMED_TRIGGER, GameData, trigger_key
 from compat.data.maps import DIRECTIONS
-from compat.data.words import Suspend
-from compat.engine import Engine
+from compat.data.words import MapSetting, Suspend
+from compat.engine import Engine, Scene
 from compat.world import maps, npcs
 from compat.world.routes import Tile, hero_obstacles
 from compat.world.state import World
 from compat.world.walkers import TILE
-from hspeak.play.session import Setup, begin
+from hspeak.api.game import Game
+from hspeak.language.compiler.program import Program
+from hspeak.language.compiler.symbols import Script
+from hspeak.language.scripts import is_authors, triggerable
+from hspeak.play.setup import Setup
 from hspeak.tools.playthroughs.inventing import Controls, habits_of, luck, random_burst
 from hspeak.tools.playthroughs.playthrough import HOLD, Move, Playthrough
 
@@ -41,15 +46,15 @@ def explore(setup: Setup, controls: Controls, ticks: int, seed: int) -> Playthro
 
 def _try(setup: Setup, controls: Controls, ticks: int, random: Random) -> tuple[Playthrough, int]:
     playthrough, moves = luck(random), list[Move]()
-    game = begin(setup, playthrough.player())
-    bursts = _Explorer(game, controls, random).bursts()
+    game = Game.from_setup(setup, playthrough.player())
+    bursts = _Explorer(game.engine, controls, random).bursts()
     while game.ticks < ticks and not game.ending:
         moves += (burst := next(bursts))
-        game.player.actions += Playthrough(tuple(burst)).player().actions
+        game.engine.player.actions += Playthrough(tuple(burst)).player().actions
         # The extra tick lets go of the keys, so that the next press is a new one.
         end = min(max((move.tick + move.length for move in burst), default=game.ticks) + 1, ticks)
         while game.ticks < end and not game.ending:
-            game.tick()
+            game.advance()
     return playthrough._replace(moves=tuple(moves)), game.ticks
 
 
@@ -133,3 +138,36 @@ def _steps_within_reach(world: World) -> dict[Tile, _Step]:
                 steps[there] = _Step(tile, direction)
                 queue.append(there)
     return facing | steps
+
+
+def openings(program: Program, data: GameData) -> dict[Script, Scene]:
+    """For each script that can be triggered, a scene that starts in it, on its own map."""
+    scripts = list(filter(is_authors, triggerable(program, data)))
+    by_name = {trigger_key(script.spelling): script for script in scripts}
+    by_number: dict[int, Script | None] = {script.id: script for script in scripts}
+    for number, each in enumerate(data.script_names, FIRST_NAMED_TRIGGER):
+        by_number[number] = by_name.get(trigger_key(each.name))
+    scenes = {}
+    for number, arguments, map, tile in _uses(data):
+        if (script := by_number.get(number)) and script not in scenes:
+            scenes[script] = Scene(script.id, _fitted(script, arguments), map, tile)
+    return {it: scenes.get(it) or Scene(it.id, _fitted(it, [])) for it in scripts}
+
+
+def _uses(data: GameData) -> Iterator[tuple[int, list[int], int, tuple[int, int]]]:
+    """Each trigger that belongs to a map, with its arguments and a tile for the leader."""
+    for id, map in enumerate(data.maps):
+        for npc in map.npcs:
+            if npc.pool == 0 and npc.type < len(map.npc_types) and 0 <= npc.x < map.width:
+                kind, below = map.npc_types[npc.type], max(min(npc.y + 1, map.height - 1), 0)
+                yield kind.script, [kind.argument, -1 - npc.slot], id, (npc.x, below)
+        argument, middle = (
+            map.settings[MapSetting.AUTORUN_ARGUMENT],
+            (map.width // 2, map.height // 2),
+        )
+        yield map.settings[MapSetting.AUTORUN_SCRIPT], [argument], id, middle
+
+
+def _fitted(script: Script, arguments: list[int]) -> list[int]:
+    count = len(script.parameters)
+    return (arguments + [0] * count)[:count]

@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from compat.commands.table import commands
 from compat.core.core import Core
 from compat.core.events import Listener
 from compat.core.faults import Fault, calls_of
@@ -11,9 +10,9 @@ from compat.core.scripts import authors_place
 from compat.data.words import Suspend
 from compat.engine import Engine
 from compat.input.player import Player
+from hspeak.api.game import Game
 from hspeak.language.scripts import global_spellings
-from hspeak.play.session import Setup, advance, begin
-from hspeak.targets.python.image import Image
+from hspeak.play.setup import Setup
 from hspeak.tools.races.failure import ASSERTION, DEADLOCK, ERROR, SUSPENDED, Failure
 from hspeak.tools.races.lost_updates import WatchedGlobals
 from hspeak.tools.races.stranding import Stranding
@@ -74,9 +73,8 @@ class _Watcher(Listener):
 
 class Referee:
     def __init__(self, setup: Setup, ticks: int) -> None:
-        self.image = Image(setup.program, commands())
         limits = setup.limits._replace(budget=min(setup.limits.budget, _BUDGET))
-        self.setup, self.ticks = replace(setup, image=self.image, limits=limits), ticks
+        self.setup, self.ticks = replace(setup, limits=limits), ticks
         #: Whether a script has looped without waiting, which makes every run far too slow.
         self.met_runaway = False
         self.global_names = global_spellings(setup.program)
@@ -91,17 +89,18 @@ class Referee:
     ) -> dict[Identity, Failure]:
         """Give each failure once, earliest first. The run is cut short if `until` comes up."""
         watcher = _Watcher(self.global_names)
-        game = begin(self.setup, player, watcher, *listeners)
+        game = Game.from_setup(self.setup, player, watcher, *listeners)
         limit = min(ticks or self.ticks, self.ticks)
-        while game.ticks < limit and until not in watcher.failures and not advance(game):
+        while game.ticks < limit and until not in watcher.failures and not game.advance():
             pass
-        self.met_runaway |= any(fault.code == "runaway" for fault in game.faults.all)
-        if watcher.suspension and self._stranding.holds(game):
+        engine = game.engine
+        self.met_runaway |= any(fault.code == "runaway" for fault in engine.faults.all)
+        if watcher.suspension and self._stranding.holds(engine):
             script, tick = watcher.suspension
             message = f"{script} suspends the player, and no script is left that could resume them"
             watcher.add(Failure(SUSPENDED, script.rpartition(" #")[0], tick, message))
             return watcher.failures
-        for waiter, paused in self._stranding.waiting_on_the_paused(game):
+        for waiter, paused in self._stranding.waiting_on_the_paused(engine):
             place = str(authors_place(calls_of(waiter)))
             message = f"{waiter} ({place}) waits for {paused}, which is paused and is never resumed"
             watcher.add(Failure(DEADLOCK, place, game.ticks, message))

@@ -74,7 +74,7 @@ class Searcher:
         for playthrough in takewhile(lambda _: not referee.met_runaway, tried):
             failures = referee.judge(playthrough.player()).values()
             runs, findings = runs + 1, findings + [Finding(it, playthrough) for it in failures]
-        return Harvest(runs, lightest(findings), referee.image.scripts_run())
+        return Harvest(runs, lightest(findings), referee.setup.image.scripts_run())
 
     def shrink(self, finding: Finding) -> Finding:
         failure, playthrough = finding

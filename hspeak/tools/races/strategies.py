@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from compat.input.disorder import NEWEST_FIRST, OLDEST_FIRST, SHUFFLED
 from hspeak.language.scripts import is_authors, own_scripts, triggerable
-from hspeak.play.session import Setup
+from hspeak.play.setup import Setup
 from hspeak.tools.playthroughs.inventing import DIRECTIONS, Controls, controls_of, invent
 from hspeak.tools.playthroughs.playthrough import CLICK, HOLD, TAP, Move, Playthrough
 

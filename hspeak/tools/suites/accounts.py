@@ -10,11 +10,11 @@ from pathlib import Path
 from compat.base.text import FileError, printable, read_text
 from compat.core.faults import Fault
 from compat.files.atomic import write_atomically
+from hspeak.api.game import Game
 from hspeak.play.project import GAME_FILE, is_rpg, open_project
-from hspeak.play.session import begin, play
 from hspeak.reports.account import Account, fault_lines, stopped_line, tally_lines, unfinished_lines
 from hspeak.reports.console import FAILED, SUCCEEDED
-from hspeak.tools.suites.cases import MODES, AuthorsTest, Options, Verdict, compile_errors
+from hspeak.tools.suites.cases import MODES, AuthorsTest, SuiteOptions, Verdict, compile_errors
 from hspeak.tools.suites.coverage import image_for
 
 _SUFFIXES = tuple(f".{mode}.expected" for mode in MODES)
@@ -25,14 +25,14 @@ def is_account(path: Path) -> bool:
     return path.name.endswith(_SUFFIXES)
 
 
-def account_cases(path: Path, options: Options) -> list[AuthorsTest]:
+def account_cases(path: Path, options: SuiteOptions) -> list[AuthorsTest]:
     name, mode, _ = path.name.rsplit(".", 2)
     if options.modes and mode not in options.modes:
         return []
     return [AuthorsTest(path, 1, f"{name} [{mode}]", partial(_compare, path, options))]
 
 
-def missing_accounts(folder: Path, options: Options) -> list[Path]:
+def missing_accounts(folder: Path, options: SuiteOptions) -> list[Path]:
     """What to store for a game that has no account yet."""
     if any(map(is_account, folder.iterdir())):
         return []
@@ -60,14 +60,14 @@ class _Transcript(Account):
         self.add(*fault_lines(fault))
 
 
-def _compare(path: Path, options: Options) -> Verdict:
+def _compare(path: Path, options: SuiteOptions) -> Verdict:
     name, mode, _ = path.name.rsplit(".", 2)
-    game = options.game_for(path)
+    game, shared = options.game_for(path), options.shared
     if game is None:
         raise FileError(f"there is no {GAME_FILE} beside {path}: name its game with --game")
     game = game / GAME_FILE if (game / GAME_FILE).is_file() else game
-    plotscr = options.plotscr and options.plotscr.absolute()
-    includes = [each.absolute() for each in options.includes]
+    plotscr = shared.plotscr and shared.plotscr.absolute()
+    includes = [each.absolute() for each in shared.include]
     if not game.exists():
         raise FileError(f"there is no game called {game}")
     # A real game's parts are read as they are needed, by which time the folder has changed back.
@@ -79,14 +79,15 @@ def _compare(path: Path, options: Options) -> Verdict:
         if not program.ok:
             return Verdict(compile_errors(program))
         image = image_for(program, options.coverage)
-    setup = replace(options.set_up(project.data, program), multitasking=MODES[mode], image=image)
+    setup = replace(shared.set_up(project.data, program), multitasking=MODES[mode], image=image)
     transcript = _Transcript()
     player = options.player_for(path.with_name(f"{name}.input"))
-    played = begin(setup, player, transcript)
-    ending = play(played, options.ticks)
+    played = Game.from_setup(setup, player, transcript)
+    ending = played.play(shared.ticks)
+    core = played.run.core
     transcript.flush()
-    transcript.add(stopped_line(played, ending), *unfinished_lines(played), *tally_lines(played))
-    transcript.add(f"Exit status {FAILED if played.faults.has_errors else SUCCEEDED}")
+    transcript.add(stopped_line(core, ending), *unfinished_lines(core), *tally_lines(core))
+    transcript.add(f"Exit status {FAILED if core.faults.has_errors else SUCCEEDED}")
     return _check(path, transcript.text.getvalue(), options.update)
 
 

@@ -1,46 +1,38 @@
 """What the two kinds of test have in common."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from compat.base.text import FileError
-from compat.data.game import GameData
 from compat.files.inputs import read_input
 from compat.input.player import Player
+from hspeak.api.errors import LoadError
 from hspeak.language.compiler.program import Program
 from hspeak.play.project import GAME_FILE
-from hspeak.play.session import Setup
-from hspeak.reports.console import OptionError, error_lines
-from hspeak.reports.diagnostics import as_lines
+from hspeak.play.setup import OptionError, Options
+from hspeak.reports.console import error_lines
+from hspeak.reports.diagnostics import as_lines, errors_in
 from hspeak.tools.suites.coverage import Coverage
 
 #: By the names that options and files give them.
 MODES = {"legacy": False, "threads": True}
 
 
-class Options(NamedTuple):
-    #: Chooses the scene, the seed and the like.
-    set_up: Callable[[GameData, Program], Setup]
-    game: Path | None
-    plotscr: Path | None
-    includes: Sequence[Path]
-    input: Path | None
+class SuiteOptions(NamedTuple):
+    shared: Options
     #: With none, each game is left in its own mode.
     modes: Sequence[str]
-    ticks: int
     update: bool
     coverage: Coverage | None
 
     def game_for(self, test: Path) -> Path | None:
         beside = test.with_name(GAME_FILE)
-        return self.game or (beside if beside.is_file() else None)
+        return self.shared.game or (beside if beside.is_file() else None)
 
     def player_for(self, *files: Path) -> Player | None:
         """Replay the first of these that exists, or else `input`."""
-        path = next((each for each in files if each.is_file()), self.input)
+        path = next((each for each in files if each.is_file()), self.shared.input)
         return read_input(path) if path else None
 
 
@@ -62,9 +54,9 @@ class AuthorsTest(NamedTuple):
     def run(self) -> Verdict:
         try:
             return self.attempt()
-        except (FileError, OptionError) as error:
+        except (FileError, LoadError, OptionError) as error:
             return Verdict(error_lines(error))
 
 
 def compile_errors(program: Program) -> list[str]:
-    return [line for each in program.diagnostics if each.is_error for line in as_lines(each)]
+    return [line for each in errors_in(program) for line in as_lines(each)]

@@ -8,16 +8,14 @@ from compat.base.text import FileError, fold
 from compat.core.core import Core
 from compat.core.events import Listener
 from compat.core.scripts import ScriptThread
-from compat.engine import Engine, Scene
+from hspeak.api.game import Game
 from hspeak.language.compiler.expressions import OWN_ASSERTIONS
 from hspeak.language.compiler.program import Program, compile_program
 from hspeak.language.compiler.symbols import Constant, Script
 from hspeak.language.syntax.diagnostics import counted
-from hspeak.play.project import open_project
-from hspeak.play.session import advance, begin
 from hspeak.reports.account import fault_lines, tally_lines, unfinished_lines
 from hspeak.reports.console import error_lines
-from hspeak.tools.suites.cases import MODES, AuthorsTest, Options, Verdict, compile_errors
+from hspeak.tools.suites.cases import MODES, AuthorsTest, SuiteOptions, Verdict, compile_errors
 from hspeak.tools.suites.coverage import image_for
 from scheduler.observer import Ending
 from scheduler.thread import Thread
@@ -26,7 +24,7 @@ from scheduler.thread import Thread
 COMPILING = "(compiling)"
 
 
-def script_cases(path: Path, options: Options) -> list[AuthorsTest]:
+def script_cases(path: Path, options: SuiteOptions) -> list[AuthorsTest]:
     try:
         file = _File(path, options)
         errors = compile_errors(file.program)
@@ -52,38 +50,31 @@ def _is_test(script: Script) -> bool:
 
 
 class _File:
-    def __init__(self, path: Path, options: Options) -> None:
+    def __init__(self, path: Path, options: SuiteOptions) -> None:
         self._path = path
         self._options = options
-        project = open_project(
-            str(path),
-            game=options.game_for(path),
-            plotscr=options.plotscr,
-            includes=options.includes,
-        )
+        project = replace(options.shared, target=str(path), game=options.game_for(path)).open()
         library = project.library()
         library = replace(library, symbols=[*library.symbols, Constant(OWN_ASSERTIONS, 1)])
         self.program: Program = compile_program(project.sources, library)
         self._data = project.data
-        self._image = image_for(self.program, options.coverage) if self.program.ok else None
+        self._image = image_for(self.program, options.coverage)
 
     def run(self, script: Script, multitasking: bool | None) -> Verdict:
-        path, options = self._path, self._options
-        setup = options.set_up(self._data, self.program)
+        path, options, limit = self._path, self._options, self._options.shared.ticks
+        setup = options.shared.set_up(self._data, self.program)
         defaults = [default or 0 for default in script.defaults or ()]
-        scene = replace(setup.scene or Scene(), script=script.id, arguments=defaults)
+        scene = replace(setup.scene, script=script.id, arguments=defaults)
         setup = replace(setup, scene=scene, multitasking=multitasking, image=self._image)
         player = options.player_for(*_own_inputs(path, script), path.with_suffix(".input"))
         watcher = _TestObserver(script)
-        game = begin(setup, player, watcher)
-        ending = None
-        while (
-            not (watcher.ending or ending or game.faults.has_errors) and game.ticks < options.ticks
-        ):
-            ending = advance(game)
-        warnings = [each for each in game.faults.all if not each.is_error]
-        notes = [line for each in warnings for line in fault_lines(each)] + tally_lines(game)
-        return Verdict(_failure(game, watcher, ending), watcher.traces + notes)
+        game = Game.from_setup(setup, player, watcher)
+        core, ending = game.run.core, None
+        while not (watcher.ending or ending or core.faults.has_errors) and game.ticks != limit:
+            ending = game.advance()
+        warnings = [each for each in core.faults.all if not each.is_error]
+        notes = [line for each in warnings for line in fault_lines(each)] + tally_lines(core)
+        return Verdict(_failure(core, watcher, ending), watcher.traces + notes)
 
 
 def _own_inputs(path: Path, script: Script) -> list[Path]:
@@ -118,7 +109,7 @@ class _TestObserver(Listener):
         self.traces += text.split("\n")
 
 
-def _failure(game: Engine, watcher: _TestObserver, ending: str | None) -> list[str]:
+def _failure(game: Core, watcher: _TestObserver, ending: str | None) -> list[str]:
     if game.faults.has_errors:
         return [line for each in game.faults.all if each.is_error for line in fault_lines(each)]
     if watcher.ending and not watcher.cause:

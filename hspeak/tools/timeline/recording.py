@@ -1,8 +1,8 @@
-"""Plays a game, and keeps all that the timeline page shows of it."""
+"""Plays a `Machine` or a `Game`, and keeps all that the timeline page shows of it."""
 
 from compat.core.scripts import Place
-from compat.input.player import Player
-from hspeak.play.session import OUT_OF_TICKS, Setup, advance, begin
+from hspeak.api.machine import Machine
+from hspeak.play.run import OUT_OF_TICKS
 from hspeak.tools.timeline.recorder import Entry, Recorder
 from hspeak.tools.timeline.scenery import Scenery
 
@@ -10,7 +10,7 @@ from hspeak.tools.timeline.scenery import Scenery
 class Recording:
     """Scripts loop, so each different entry is kept once, and so is each different tick."""
 
-    def __init__(self, setup: Setup, player: Player | None) -> None:
+    def __init__(self, machine: Machine) -> None:
         self._entries: dict[Entry, int] = {}
         self._patterns: dict[tuple[int, ...], int] = {}
         self._ticks: list[int] = []
@@ -18,12 +18,14 @@ class Recording:
         self._last_tick: list[Entry] = []
         self._scenery = Scenery()
         self.ending = OUT_OF_TICKS
-        self.game = begin(setup, player, Recorder(self._add))
+        self.machine = machine
+        machine.observe(Recorder(self._add))
 
     def play(self, ticks: int) -> None:
-        while self.game.ticks < ticks:
-            ending = advance(self.game)
-            self._scenery.look(self.game, len(self._ticks))
+        while self.machine.ticks < ticks:
+            ending = self.machine.advance()
+            if engine := self.machine.run.engine:
+                self._scenery.look(engine, len(self._ticks))
             self._end_tick()
             if ending:
                 self.ending = ending
@@ -41,7 +43,7 @@ class Recording:
             for each in self._entries
         ]
         return {
-            "mode": "multitasking" if self.game.multitasking else "legacy",
+            "mode": "multitasking" if self.machine.run.core.multitasking else "legacy",
             "ending": self.ending,
             "names": names,
             "entries": entries,

@@ -1,10 +1,18 @@
 """Writes entries as they come: as JSON Lines, or in Chrome's trace format."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import BinaryIO
 
-from hspeak.tools.timeline.recorder import THE_GAME, Entry
+from compat.base.text import FileError
+from compat.files.atomic import writing_atomically
+from hspeak.play.setup import NameFinder, OptionError, Setup
+from hspeak.reports.console import tell
+from hspeak.tools.timeline.recorder import THE_GAME, Entry, Recorder
 
 #: Chrome's format counts microseconds. A tick is drawn as a millisecond, so rulers read in ticks.
 _TICK = 1000
@@ -106,3 +114,40 @@ class ChromeTrace:
     def _emit(self, phase: str, handle: int, **fields: object) -> None:
         # Track 0 would be taken for the kernel's idle task.
         self._write(",\n" + json.dumps({"ph": phase, "pid": 1, "tid": handle + 1} | fields))
+
+
+_FORMATS: dict[str, type[JsonLines | ChromeTrace]] = {".jsonl": JsonLines, ".json": ChromeTrace}
+
+
+@contextmanager
+def tracing(path: Path, only: Sequence[str], setup: Setup) -> Iterator[Recorder]:
+    """Gives an observer that writes a trace file, kept to the scripts of `only` if it has any."""
+    if (format := _FORMATS.get(path.suffix.lower())) is None:
+        raise OptionError("--trace: end the name in .jsonl for JSON Lines, or .json for Perfetto")
+    names = NameFinder(setup.program, setup.data)
+    scripts = [names.script("--trace-script", name) for name in only]
+    closed_pipe = None
+    with writing_atomically(path) as stream:
+        trace = format(partial(_write, stream, path))
+        recorder = Recorder(trace.add, {script.id for script in scripts} or None)
+        try:
+            yield recorder
+        except BrokenPipeError as error:
+            # Whatever reads standard output has had enough, which is no fault of this file's.
+            closed_pipe = error
+        trace.finish(recorder.ticks)
+    if closed_pipe:
+        raise closed_pipe
+    for script in scripts:
+        if script.id not in recorder.scripts_seen:
+            tell(
+                f"The trace leaves out `{script.spelling}`: no trigger or `new script` started it."
+            )
+
+
+def _write(stream: BinaryIO, path: Path, text: str) -> None:
+    try:
+        stream.write(text.encode())
+    except OSError as error:
+        # Anything but a FileError would be blamed on the script that is running.
+        raise FileError(f"cannot write {path}: {error.strerror}") from None

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from compat.base.text import FileError
+from hspeak.api.errors import LoadError
 from hspeak.tools.debugging.dap.arguments import Arguments
 from hspeak.tools.debugging.dap.connection import Connection
 from hspeak.tools.debugging.dap.session import Session
@@ -53,8 +53,8 @@ class Adapter:
         send = self._connection.send
         try:
             session.run()
-            failed = debugger.game.faults.has_errors
-        except FileError as error:
+            failed = debugger.engine.faults.has_errors
+        except LoadError as error:
             send.event("output", category="stderr", output=f"error: {error}\n")
             failed = True
         if self._connection.is_open:

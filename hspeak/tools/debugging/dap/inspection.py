@@ -33,7 +33,7 @@ class Inspection:
         self._frames: list[_Frame] = []
 
     def thread_numbered(self, number: int) -> Thread | None:
-        thread = self._debugger.game.scheduler.threads.get(number)
+        thread = self._debugger.engine.scheduler.threads.get(number)
         if thread is None and number != THE_GAME:
             raise Refusal(f"script {number} is not running")
         return thread
@@ -42,7 +42,7 @@ class Inspection:
         debugger = self._debugger
         names = {
             each.handle: f"{each}: {controls.state_of(debugger, each)}"
-            for each in debugger.game.scheduler
+            for each in debugger.engine.scheduler
         }
         names[THE_GAME] = f"the game, {self._when}"
         return {"threads": [{"id": id, "name": name} for id, name in names.items()]}
@@ -116,7 +116,7 @@ class Inspection:
         return _SCOPES[scope]
 
     def _values(self, scope: str) -> dict[str, int] | dict[str, str]:
-        game, call = self._debugger.game, self._commands.focus.call
+        game, call = self._debugger.engine, self._commands.focus.call
         if scope == "Variables":
             return call.variables() if call else {}
         if scope == "Globals":
@@ -130,6 +130,5 @@ class Inspection:
 
     @property
     def _when(self) -> str:
-        return (
-            f"{'before' if self._debugger.between_ticks else 'in'} tick {self._debugger.game.ticks}"
-        )
+        debugger = self._debugger
+        return f"{'before' if debugger.between_ticks else 'in'} tick {debugger.engine.ticks}"

@@ -60,7 +60,7 @@ class Session:
     def listeners(self) -> Sequence[Listener]:
         return self._narrator.listeners()
 
-    def attend(self) -> bool:
+    def interrupts(self) -> bool:
         self._pausing = False
         while self._connection.has_requests and not self._pausing:
             self._serve({"pause": self._pause})
@@ -77,7 +77,7 @@ class Session:
         else:
             self._write(*stop.notes)
         # Scripts that are left waiting are worth a look, and a key may yet free them.
-        is_stuck = bool(self._debugger.game.scheduler.threads) and not self._never_stops
+        is_stuck = bool(self._debugger.engine.scheduler.threads) and not self._never_stops
         if stop.reason is Reason.ENDING and not is_stuck:
             return Quit()
         if self._never_stops or (stop.reason is Reason.ERROR and not self._stops_on_errors):
@@ -87,7 +87,7 @@ class Session:
 
     def _announce(self, stop: StopReport) -> None:
         self._inspection = Inspection(self._debugger, self._commands, self._sources)
-        running = self._debugger.game.scheduler.current
+        running = self._debugger.engine.scheduler.current
         thread = running or (self._commands.focus.thread if stop.reason is Reason.ENDING else None)
         is_entry, self._is_entering = self._is_entering and stop.reason is Reason.STEP, False
         self._connection.send.event(
@@ -154,7 +154,9 @@ class Session:
     def _going(self, motion_for: Callable[[Thread | None], Motion]) -> Handler:
         def go(arguments: Arguments) -> Json:
             # The editor may still be showing a script that has just been killed.
-            thread = self._debugger.game.scheduler.threads.get(arguments.required("threadId", int))
+            thread = self._debugger.engine.scheduler.threads.get(
+                arguments.required("threadId", int)
+            )
             self._motion = motion_for(thread)
             return {"allThreadsContinued": True}
 

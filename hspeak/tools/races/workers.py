@@ -1,7 +1,6 @@
 """Spreads the work of `hspeak races` over several cores."""
 
 import signal
-from argparse import Namespace
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -12,7 +11,8 @@ from typing import NamedTuple
 from hypothesis.configuration import set_hypothesis_home_dir
 
 from compat.base.text import FileError
-from hspeak.cli import scenes
+from hspeak.play.cache import compile_with_cache
+from hspeak.play.setup import Options
 from hspeak.tools.races.referee import Referee
 from hspeak.tools.races.search import Batch, Finding, Harvest, Searcher
 
@@ -30,7 +30,7 @@ class Workers(NamedTuple):
 
 
 @contextmanager
-def workers(referee: Referee, options: Namespace, jobs: int) -> Iterator[Workers]:
+def workers(referee: Referee, options: Options, jobs: int) -> Iterator[Workers]:
     # Hypothesis would otherwise leave a folder of its own among the author's files.
     with TemporaryDirectory() as home:
         if jobs == 1:
@@ -41,10 +41,12 @@ def workers(referee: Referee, options: Namespace, jobs: int) -> Iterator[Workers
             finally:
                 set_hypothesis_home_dir(None)
             return
-        quietly = Namespace(**vars(options) | {"quiet": True, "main": None})
         # Windows has no fork, so every system starts its workers afresh.
         with get_context("spawn").Pool(min(jobs, _MOST_JOBS), _start, [home]) as pool:
-            search, shrink = partial(_search, quietly), partial(_shrink, quietly)
+            search, shrink = (
+                partial(_search, options, referee.ticks),
+                partial(_shrink, options, referee.ticks),
+            )
             yield Workers(partial(pool.imap, search), partial(pool.imap, shrink))
 
 
@@ -54,17 +56,18 @@ def _start(home: str) -> None:
     set_hypothesis_home_dir(home)
 
 
-def _searcher(options: Namespace) -> Searcher:
+def _searcher(options: Options, ticks: int) -> Searcher:
     if not _searchers:
-        if (setup := scenes.prepare(options)) is None:
+        project = options.open()
+        if not (program := compile_with_cache(project)).ok:
             raise FileError(f"{options.target} was changed during the search")
-        _searchers.append(Searcher(Referee(setup, options.ticks)))
+        _searchers.append(Searcher(Referee(options.set_up(project.data, program), ticks)))
     return _searchers[0]
 
 
-def _search(options: Namespace, batch: Batch) -> Harvest:
-    return _searcher(options).search(batch)
+def _search(options: Options, ticks: int, batch: Batch) -> Harvest:
+    return _searcher(options, ticks).search(batch)
 
 
-def _shrink(options: Namespace, finding: Finding) -> Finding:
-    return _searcher(options).shrink(finding)
+def _shrink(options: Options, ticks: int, finding: Finding) -> Finding:
+    return _searcher(options, ticks).shrink(finding)

@@ -3,30 +3,32 @@
 import threading
 import time
 from _thread import interrupt_main
-from argparse import Namespace
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
 from compat.base.text import FileError
+from hspeak.api.errors import LoadError
 from hspeak.play.project import is_url
-from hspeak.reports.console import FAILED, INTERRUPTED, OptionError, error_lines, tell
+from hspeak.play.setup import OptionError, Options
+from hspeak.reports.console import FAILED, INTERRUPTED, error_lines, tell
 
 _POLL_SECONDS = 0.3
+#: It adds the sources that it reads to the set that it is given, and returns an exit status.
+Job = Callable[[set[Path]], int]
 _Stamps = dict[Path, tuple[int, int]]
 
 
-def watch(job: Callable[[Namespace], int], options: Namespace) -> int:
-    """`job` adds the sources that it reads to `options.sources`."""
+def watch(job: Job, options: Options) -> int:
     if is_url(options.target):
         raise OptionError("--watch needs a file or a folder, not a URL")
     given = [options.target, options.game, options.input, options.plotscr, *options.include]
-    options.sources = {Path(each) for each in given if each}
+    sources = {Path(each) for each in given if each}
     while True:
-        before = _stamps(options.sources)
-        status = _until_a_change(job, options, before)
+        before = _stamps(sources)
+        status = _until_a_change(job, sources, before)
         # The mistake may be a missing include, which is not among the sources until it is made.
-        paths = options.sources | {each.parent for each in options.sources if status == FAILED}
+        paths = sources | {each.parent for each in sources if status == FAILED}
         # What changed while the job was running counts too.
         seen = _stamps(paths) | before
         if _stamps(paths) == seen:
@@ -38,13 +40,13 @@ def watch(job: Callable[[Namespace], int], options: Namespace) -> int:
         tell("")
 
 
-def _until_a_change(job: Callable[[Namespace], int], options: Namespace, seen: _Stamps) -> int:
+def _until_a_change(job: Job, sources: set[Path], seen: _Stamps) -> int:
     """A game may never end, so a change interrupts it."""
     done = threading.Event()
 
     def keep_looking() -> None:
         while not done.wait(_POLL_SECONDS):
-            now = _stamps(options.sources.copy())
+            now = _stamps(sources.copy())
             if any(seen.setdefault(path, stamp) != stamp for path, stamp in now.items()):
                 return interrupt_main()
 
@@ -52,13 +54,13 @@ def _until_a_change(job: Callable[[Namespace], int], options: Namespace, seen: _
     looker.start()
     try:
         try:
-            return job(options)
+            return job(sources)
         finally:
             done.set()
             looker.join()
     except KeyboardInterrupt:
         return INTERRUPTED
-    except (FileError, OptionError) as error:
+    except (FileError, LoadError, OptionError) as error:
         tell(*error_lines(error))
         return FAILED
 

@@ -8,9 +8,9 @@ import pytest
 
 from compat.base.text import printable
 from hspeak.cli.test import options_from
-from hspeak.reports.console import OptionError
+from hspeak.play.setup import OptionError
 from hspeak.tools.suites.cases import AuthorsTest
-from hspeak.tools.suites.discovery import cases_in
+from hspeak.tools.suites.running import cases_in
 
 
 class HspeakFile(pytest.File):

@@ -1,9 +1,7 @@
-"""What `compare` and `races` share: progress, coverage, and leaving a file that replays a run."""
+"""What a search reports: how much of the game it reached, and a file that replays a run."""
 
 import re
-import sys
-from argparse import Namespace
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import count
 from pathlib import Path
 from typing import NamedTuple
@@ -11,19 +9,11 @@ from typing import NamedTuple
 from compat.files.atomic import write_atomically
 from hspeak.language.compiler.program import Program
 from hspeak.language.scripts import own_scripts
-from hspeak.reports.console import OptionError
+from hspeak.play.setup import Options
 from hspeak.tools.playthroughs.playthrough import Playthrough
 
-_SCENE_OPTIONS = ("game", "plotscr", "include", "start", "map", "at", "set", "free")
+_SCENE_OPTIONS = ("game", "plotscr", "include", "start", "map", "at", "set")
 _LINES_SHOWN = 12
-
-
-def show_progress(text: str) -> None:
-    """On a terminal each replaces the last, and "" clears it. A log gets them all."""
-    if sys.stderr.isatty():
-        print(f"\r{text:<79}\r", end="", file=sys.stderr, flush=True)
-    elif text:
-        print(text, file=sys.stderr, flush=True)
 
 
 class ScriptsReached(NamedTuple):
@@ -36,19 +26,19 @@ class ScriptsReached(NamedTuple):
         return f"{self.ran} of its {self.total} scripts"
 
 
-def coverage(program: Program, reached: set[int]) -> ScriptsReached:
+def scripts_reached(program: Program, reached: set[int]) -> ScriptsReached:
     scripts = own_scripts(program)
     return ScriptsReached(sum(script.id in reached for script in scripts), len(scripts))
 
 
 def replay_lines(
-    playthrough: Playthrough, name: str, command: str, options: Namespace
+    playthrough: Playthrough, path: Path, command: str, options: Options, freed: Sequence[str] = ()
 ) -> list[str]:
-    """Save the input file, and say what is in it and how to replay it."""
-    path, lines = _save(playthrough, options.out, name), str(playthrough).splitlines()
+    """Save the input file at or beside `path`, and say what is in it and how to replay it."""
+    path, lines = _save(playthrough, path), str(playthrough).splitlines()
     if len(lines) > _LINES_SHOWN:
         lines[_LINES_SHOWN:] = [f"and {len(lines) - _LINES_SHOWN} more lines"]
-    words = ["hspeak", command, options.target, *_scene(options), "--input", str(path)]
+    words = ["hspeak", command, options.target, *_scene(options, freed), "--input", str(path)]
     return [
         f"  The input, in {path}:",
         *(f"      {line}" for line in lines or ["(nothing is pressed)"]),
@@ -56,20 +46,21 @@ def replay_lines(
     ]
 
 
-def _save(playthrough: Playthrough, folder: Path, name: str) -> Path:
+def _save(playthrough: Playthrough, wanted: Path) -> Path:
     """It never replaces a file that holds something else."""
     data = str(playthrough).encode()
-    paths = (folder / f"{name}{f'-{number}' * (number > 1)}.input" for number in count(1))
+    paths = (wanted.with_stem(wanted.stem + f"-{at}" * (at > 1)) for at in count(1))
     path = next(it for it in paths if not it.exists() or (it.is_file() and it.read_bytes() == data))
     write_atomically(path, data)
     return path
 
 
-def _scene(options: Namespace) -> Iterator[str]:
+def _scene(options: Options, freed: Sequence[str]) -> Iterator[str]:
     for name in _SCENE_OPTIONS:
-        given = getattr(options, name, None)
-        for value in given if isinstance(given, list) else [] if given is None else [given]:
+        given = getattr(options, name)
+        for value in given if isinstance(given, list | tuple) else [] if given is None else [given]:
             yield from (f"--{name}", str(value))
+    yield from (word for name in freed for word in ("--free", name))
     if options.multitasking is not None:
         yield "--threads" if options.multitasking else "--legacy"
     yield from ["--strict"] * options.strict + ["--seed", str(options.seed)] * (options.seed != 1)
@@ -79,10 +70,3 @@ def _scene(options: Namespace) -> Iterator[str]:
 def _quoted(word: str) -> str:
     """Double quotes mean the same on Windows as elsewhere."""
     return word if re.fullmatch(r"[\w./\\:,=-]+", word) else f'"{word}"'
-
-
-def check_options(options: Namespace) -> None:
-    if options.real_clock:
-        raise OptionError("runs on the real clock cannot be repeated: leave out --real-clock")
-    if not options.out.is_dir():
-        raise OptionError(f"--out: there is no folder called {options.out}")

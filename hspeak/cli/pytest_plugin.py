@@ -18,7 +18,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
     if file_path.suffix.lower() not in (".hss", ".expected"):
         return None
-    from hspeak.tools.suites.discovery import holds_tests
-    from hspeak.tools.suites.items import HspeakFile
+    from hspeak.cli.pytest_items import HspeakFile
+    from hspeak.tools.suites.running import holds_tests
 
     return HspeakFile.from_parent(parent, path=file_path) if holds_tests(file_path) else None

@@ -10,7 +10,7 @@ from hspeak.language.syntax.diagnostics import Diagnostic
 from hspeak.reports.console import excerpt
 
 
-class Console:
+class EditorConsole:
     def __init__(self, flags: set[str]) -> None:
         self._flags = flags
         self._html: list[str] = []

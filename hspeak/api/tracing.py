@@ -1,37 +1,33 @@
 """Tells the host what chosen scripts and instances are doing."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from compat.base.text import fold
 from compat.core.faults import calls_of
 from compat.core.scripts import ScriptThread, authors_place
+from hspeak.api.errors import Reporter, tell_host
+from hspeak.api.instances import Instances
 from scheduler.observer import Ending, Observer
 from scheduler.thread import Thread
 from scheduler.waits import Condition, Sleep, Wait
 
-if TYPE_CHECKING:
-    from hspeak.api.state import State
-
 _ENDINGS = {Ending.FINISHED: "ends", Ending.FAILED: "fails"}
 
 
-class Follower(Observer):
-    """It observes only while it has something to follow, since that slows every turn."""
+class Tracer(Observer):
+    """It observes only while it has something to trace, since that slows every turn."""
 
     watches_turns = True
 
-    def __init__(self, state: State) -> None:
-        self._state = state
+    def __init__(self, instances: Instances, reporter: Reporter) -> None:
+        self._instances, self._reporter = instances, reporter
+        self._core = instances.run.core
         #: Scripts' folded names, and the numbers of threads and instances.
         self._targets: set[str | int] = set()
-        self._followed: set[Thread] = set()
+        self._traced: set[Thread] = set()
 
-    def follow(self, target: str | int, on: bool) -> None:
-        scheduler, was_observing = self._state.core.scheduler, bool(self._targets)
+    def trace(self, target: str | int, on: bool) -> None:
+        scheduler, was_observing = self._core.scheduler, bool(self._targets)
         (self._targets.add if on else self._targets.discard)(target)
-        self._followed.clear()
+        self._traced.clear()
         if was_observing != bool(self._targets):
             (scheduler.stop_observing if was_observing else scheduler.observe)(self)
 
@@ -51,19 +47,19 @@ class Follower(Observer):
 
     def ended(self, thread: Thread, how: Ending) -> None:
         self._tell(thread, _ENDINGS.get(how, "is killed"))
-        self._followed.discard(thread)
+        self._traced.discard(thread)
 
     def _tell(self, thread: Thread, text: str, placed: bool = False) -> None:
-        errand = self._state.instances.errands.get(thread)
+        errand = self._instances.errands.get(thread)
         keys = {
             thread.handle,
             *((errand.placed.handle, fold(errand.placed.script)) if errand else ()),
         }
         if isinstance(thread, ScriptThread):
             keys.add(fold(thread.origin.name))
-        if keys & self._targets or not self._followed.isdisjoint((thread, thread.parent)):
-            self._followed.add(thread)
+        if keys & self._targets or not self._traced.isdisjoint((thread, thread.parent)):
+            self._traced.add(thread)
             place = authors_place(calls_of(thread)) if placed else None
             at = f", at {place}" if place else ""
-            line = f"tick {self._state.core.ticks}: {thread} {text}{at}"
-            self._state.tell_host(self._state.on_trace, line)
+            line = f"tick {self._core.ticks}: {thread} {text}{at}"
+            tell_host(self._reporter.on_trace, line)

@@ -1,0 +1,157 @@
+"""The one way in which scripts are run. `Machine` and `Game` are its public faces."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from compat.core.core import Core
+from compat.core.scripts import ScriptThread
+from compat.engine import Engine
+from compat.rules.rest import is_at_rest
+from hspeak.language.compiler.program import Program
+from hspeak.targets.python.linker import Linker
+from scheduler import snapshot
+from scheduler.thread import Thread
+
+if TYPE_CHECKING:
+    from hspeak.targets.lowering.heap import Heap
+
+OUT_OF_TICKS = "the tick limit was reached"
+
+
+class Feature:
+    """Something that a run carries, with state of its own. Override whatever applies."""
+
+    @property
+    def busy(self) -> bool:
+        """Whether it will start a script if it is given time."""
+        return False
+
+    def begin_tick(self, seconds: float) -> None:
+        """A tick is about to run, this long after the last."""
+
+    def saved(self) -> dict[str, Any]:
+        """Its state, under keys that no other feature uses."""
+        return {}
+
+    def restore(self, saved: Mapping[str, Any]) -> None:
+        """Take its state back from among everyone's. It has been cleared."""
+
+    def clear(self) -> None:
+        """Every script has been ended, for a restore or for good."""
+
+
+class Run:
+    """A compiled program, linked to a scheduler and to a host.
+
+    The host is the OHRRPGCE's world if `core` is an `Engine`, and otherwise a Python game.
+    """
+
+    def __init__(self, core: Core) -> None:
+        self.core = core
+        self.scheduler = core.scheduler
+        self.engine = core if isinstance(core, Engine) else None
+        #: By the names that saves know them by.
+        self.features: dict[str, Feature] = {}
+        self.closed = self.restoring = False
+        self._linker: Linker | None = None
+        self._is_lowered = False
+
+    def link(self, linker: Linker) -> None:
+        """Let new scripts start in this code. If the game cannot use it, nothing changes."""
+        if self.engine:
+            self.engine.link(linker)
+        self.core.scripts = self._linker = linker
+        self._is_lowered = linker.image.is_lowered and self.engine is not None
+
+    @property
+    def program(self) -> Program:
+        assert self._linker is not None
+        return self._linker.image.program
+
+    def start(self, thread: Thread) -> None:
+        """Start a script for the host, behind any others that it has just asked for."""
+        scheduler = self.scheduler
+        blocks = isinstance(thread, ScriptThread) and thread.origin.blocking
+        if scheduler.current:
+            scheduler.budget.spend(scheduler.limits.start_cost)
+        scheduler.start(thread, blocking=blocks or not self.core.multitasking, in_order=True)
+
+    def tick(self, seconds: float) -> None:
+        for feature in self.features.values():
+            feature.begin_tick(seconds)
+        if self.engine is None:
+            self.scheduler.tick()
+            self.core.ticks += 1
+        elif not self.engine.ending:
+            self.engine.tick()
+            if self._is_lowered:
+                self._heap.pass_on_automatic_advance()
+
+    # What is left to do
+
+    def stop_reason(self) -> str | None:
+        """Why no script can run again unless the host or the player acts; None if one can."""
+        if (engine := self.engine) is None:
+            if any(self.scheduler.due()):
+                return None
+        elif engine.ending or not is_at_rest(engine, self._is_lowered and self._heap.is_idle()):
+            return engine.ending
+        elif not engine.world.menus.allow_gameplay:
+            return "a menu has paused the game, and there is no input left to close it"
+        if any(feature.busy for feature in self.features.values()):
+            return None
+        return "nothing is left that could run a script"
+
+    @property
+    def has_scripts(self) -> bool:
+        """A lowered game's dispatcher never ends, so there it is what that runs which counts."""
+        if self._is_lowered and self._heap.is_idle():
+            return self._heap.has_scripts()
+        return bool(self.scheduler.threads)
+
+    @cached_property
+    def _heap(self) -> "Heap":
+        # Only a lowered game pays for this import.
+        from hspeak.targets.lowering.heap import Heap
+
+        assert self.engine is not None
+        return Heap(self.engine)
+
+    # Saving
+
+    def saved(self) -> dict[str, Any]:
+        core = self.core
+        state = {
+            "scheduler": snapshot.take(self.scheduler),
+            "pausers": core.pausers.by_thread,
+            "ticks": core.ticks,
+            "random": core.random.state,
+        }
+        for feature in self.features.values():
+            state |= feature.saved()
+        return state
+
+    def restore(self, saved: Mapping[str, Any]) -> None:
+        """It must have been cleared."""
+        core = self.core
+        core.ticks, core.random.state = saved["ticks"], saved["random"]
+        snapshot.put_back(self.scheduler, saved["scheduler"])
+        core.pausers.by_thread = saved["pausers"]
+        for feature in self.features.values():
+            feature.restore(saved)
+
+    def clear(self) -> None:
+        self.scheduler.clear()
+        for feature in reversed(self.features.values()):
+            feature.clear()
+
+    def close(self) -> None:
+        self.closed = True
+        self.clear()
+        if self._linker:
+            self._linker.unlink()
+            del self.core.scripts
+        self._linker, self._is_lowered = None, False
+        # An exception's traceback holds on to the host's objects.
+        self.core.faults.forget()

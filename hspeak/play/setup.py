@@ -1,0 +1,174 @@
+"""What decides a run: the options that choose it, and the game and scene that they come to."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from compat.base.arithmetic import HIGHEST, LOWEST
+from compat.base.text import fold, nearest
+from compat.commands.table import commands
+from compat.data.game import GameData
+from compat.data.words import General
+from compat.engine import Scene
+from compat.input.player import Player
+from hspeak.language.compiler.program import Program
+from hspeak.language.compiler.symbols import Constant, Global, Script
+from hspeak.play.project import Project, is_game, open_project
+from hspeak.targets.python.image import Image
+from scheduler.limits import Limits
+
+#: A game that has the process to itself can spend longer on one turn than one in a host's frame.
+LIMITS = Limits(budget=100_000_000)
+
+_NUMBER = re.compile(r"-?[0-9]{1,10}")
+_NUMBERED = re.compile(r"(tag|global):?([0-9]{1,5})")
+_TRUTHS = {"on": 1, "true": 1, "off": 0, "false": 0}
+_LAST = {"tag": 15999, "global": 50000}
+
+
+class OptionError(Exception):
+    """A command was called wrongly."""
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Setup:
+    """Everything that decides a run, apart from the player. `Game.from_setup` begins one."""
+
+    data: GameData
+    #: The program, with the code that earlier runs have generated for it.
+    image: Image
+    scene: Scene = field(default_factory=Scene)
+    #: Overrides the source's `multitasking` constant, which overrides the game's own bit.
+    multitasking: bool | None = None
+    seed: int = 1
+    strict: bool = False
+    real_clock: bool = False
+    limits: Limits = LIMITS
+
+    @property
+    def program(self) -> Program:
+        return self.image.program
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Options:
+    """The options that the commands share, as docs/running.md lists them."""
+
+    target: str = ""
+    game: Path | None = None
+    plotscr: Path | None = None
+    include: Sequence[Path] = ()
+    multitasking: bool | None = None
+    start: str | None = None
+    map: str | None = None
+    at: str | None = None
+    set: Sequence[str] = ()
+    input: Path | None = None
+    ticks: int | None = None
+    seed: int = 1
+    strict: bool = False
+    quiet: bool = False
+    real_clock: bool = False
+
+    @property
+    def has_game(self) -> bool:
+        return bool(self.game) or is_game(Path(self.target))
+
+    def open(self) -> Project:
+        return open_project(
+            self.target, game=self.game, plotscr=self.plotscr, includes=self.include
+        )
+
+    def player(self) -> Player | None:
+        if self.input is None:
+            return None
+        from compat.files.inputs import read_input
+
+        return read_input(self.input)
+
+    def set_up(self, data: GameData, program: Program) -> Setup:
+        image, scene = Image(program, commands()), self._scene(data, program)
+        flags = self.multitasking, self.seed, self.strict, self.real_clock
+        return Setup(data, image, scene, *flags, LIMITS)
+
+    def _scene(self, data: GameData, program: Program) -> Scene:
+        names, scene = NameFinder(program, data), Scene()
+        if self.start is not None:
+            name, *given = self.start.split(",")
+            found = names.script("--start", name)
+            arguments = [names.value("--start", each) for each in given]
+            if len(arguments) > len(found.parameters):
+                raise OptionError(
+                    f"--start: `{found.spelling}` takes only {len(found.parameters)} arguments"
+                )
+            arguments += [default or 0 for default in (found.defaults or [])[len(arguments) :]]
+            scene.script, scene.arguments = found.id, arguments
+        if self.map is not None:
+            scene.map, last = names.value("--map", self.map, "map:"), len(data.maps) - 1
+            if not 0 <= scene.map <= last:
+                raise OptionError(f"--map: there is no map {scene.map}; they go from 0 to {last}")
+        if self.at is not None:
+            scene.at = _tile(self.at, data, scene.map)
+        for setting in self.set:
+            names.assign(setting, scene)
+        return scene
+
+
+def _tile(text: str, data: GameData, map_id: int | None) -> tuple[int, int]:
+    map = data.maps[data.general[General.START_MAP] if map_id is None else map_id]
+    match = re.fullmatch(r"([0-9]{1,9}),([0-9]{1,9})", fold(text))
+    if not match or int(match[1]) >= map.width or int(match[2]) >= map.height:
+        raise OptionError(
+            f"--at: expected a tile from 0,0 to {map.width - 1},{map.height - 1}, not {text}"
+        )
+    return int(match[1]), int(match[2])
+
+
+class NameFinder:
+    def __init__(self, program: Program, data: GameData) -> None:
+        self._scripts = {fold(each.spelling): each for each in program.scripts if not each.parent}
+        symbols = dict(program.scope.items())
+        self._globals = {
+            name: each.id for name, each in symbols.items() if isinstance(each, Global)
+        }
+        self._constants = _TRUTHS | {fold(name): value for name, value in data.constants.items()}
+        self._constants |= {
+            name: each.value for name, each in symbols.items() if isinstance(each, Constant)
+        }
+
+    def script(self, option: str, name: str) -> Script:
+        if fold(name) not in self._scripts:
+            meant = nearest(fold(name), self._scripts)
+            hint = f": did you mean `{self._scripts[meant].spelling}`?" if meant else ""
+            raise OptionError(f"{option}: there is no script called `{name}`{hint}")
+        return self._scripts[fold(name)]
+
+    def value(self, option: str, text: str, prefix: str = "") -> int:
+        word = fold(text)
+        if _NUMBER.fullmatch(word) and LOWEST <= int(word) <= HIGHEST:
+            return int(word)
+        for name in (prefix + word, word):
+            if name in self._constants:
+                return self._constants[name]
+        raise OptionError(f"{option}: `{text}` is not a 32-bit number or a constant")
+
+    def assign(self, setting: str, scene: Scene) -> None:
+        written, equals, text = setting.rpartition("=")
+        if not equals:
+            raise OptionError(f"--set: expected NAME=VALUE, not {setting}")
+        name, value = fold(written), self.value("--set", text)
+        numbered = _NUMBERED.fullmatch(name)
+        if name in self._globals:
+            scene.globals[self._globals[name]] = value
+        elif name.startswith("tag:") and name in self._constants:
+            scene.tags[self._constants[name]] = bool(value)
+        elif not numbered or int(numbered[2]) > _LAST[numbered[1]]:
+            tags = [each for each in self._constants if each.startswith("tag:")]
+            meant = nearest(name, [*self._globals, *tags])
+            hint = f": did you mean `{meant}`?" if meant else ""
+            raise OptionError(f"--set: there is no global or tag called `{written}`{hint}")
+        elif numbered[1] == "tag":
+            scene.tags[int(numbered[2])] = bool(value)
+        else:
+            scene.globals[int(numbered[2])] = value

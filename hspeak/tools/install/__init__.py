@@ -1,0 +1,1 @@
+"""Takes HSpeak's place in an OHRRPGCE folder, or gives it back."""

@@ -1,0 +1,113 @@
+"""Finds the OHRRPGCE's programs and library, and puts a launcher for hspeak among them."""
+
+import os
+import shlex
+import sys
+import sysconfig
+from pathlib import Path
+
+from compat.base.text import FileError
+from compat.files.atomic import write_atomically
+from hspeak.language.library import is_usable
+
+# Every launcher of ours has this in it, and the stock compiler does not.
+_ENTRY_POINT = "from hspeak.cli.main import main"
+
+
+def change_compiler(folder: Path, back: bool) -> str:
+    """Put ours in the editor's folder, or the stock one `back`. Say what was done."""
+    try:
+        if not folder.is_dir():
+            raise FileError(f"there is no folder called {folder}")
+        folder = programs_in(folder)
+        # The folder may be for Windows even though we are not, and then nothing would change.
+        if (
+            os.name != "nt"
+            and (folder / "hspeak.exe").exists()
+            and not (folder / "hspeak").exists()
+        ):
+            raise FileError(f"{folder} is for Windows, so install from a Python for Windows")
+        suffix = ".exe" if os.name == "nt" else ""
+        place, backup = folder / f"hspeak{suffix}", folder / f"hspeak-stock{suffix}"
+        return _undo(place, backup) if back else _install(place, backup, _launcher())
+    except OSError as error:
+        raise FileError(f"cannot change {error.filename or folder}: {error.strerror}") from None
+
+
+def _install(place: Path, backup: Path, launcher: bytes) -> str:
+    if not plotscr_in(place.parent):
+        raise FileError(f"{place.parent} is not the OHRRPGCE's folder: it has no plotscr.hsd")
+    is_stock = place.exists() and not _is_ours(place)
+    # Renaming keeps the stock compiler just as it is, even if it is a link.
+    staged = place.with_name(f"new-{place.name}")
+    write_atomically(staged, launcher)
+    try:
+        staged.chmod(0o755)
+        if is_stock:
+            place.replace(backup)
+        staged.replace(place)
+    finally:
+        staged.unlink(missing_ok=True)
+        if is_stock and not place.exists():
+            backup.replace(place)
+    kept = f" The stock compiler is kept as {backup.name}." if backup.exists() else ""
+    return f"The editor in {place.parent} now compiles with this hspeak.{kept}"
+
+
+def _undo(place: Path, backup: Path) -> str:
+    if place.exists() and not _is_ours(place):
+        return f"{place} is the stock compiler already."
+    if backup.exists():
+        backup.replace(place)
+        return f"The stock compiler is back in {place.parent}."
+    if not place.exists():
+        raise FileError(f"hspeak is not installed in {place.parent}")
+    place.unlink()
+    return f"Removed {place}. There was no stock compiler to put back."
+
+
+def _is_ours(program: Path) -> bool:
+    return _ENTRY_POINT.encode() in program.read_bytes()
+
+
+def _launcher() -> bytes:
+    """A program that runs us from any folder, with its own path as `sys.argv[0]`."""
+    if os.name == "nt":
+        return pip_launcher()
+    root = str(Path(__file__).parents[3])
+    code = (
+        f"import sys; del sys.argv[0]; sys.path.append({root!a}); {_ENTRY_POINT}; sys.exit(main())"
+    )
+    command = shlex.join([sys.executable, "-P", "-c", code])
+    return os.fsencode(f'#!/bin/sh\nexec {command} "$0" "$@"\n')
+
+
+def pip_launcher() -> bytes:
+    """The `hspeak.exe` that pip made. It holds Python's full path, so a copy works anywhere."""
+    schemes = (sysconfig.get_default_scheme(), sysconfig.get_preferred_scheme("user"))
+    folders = [Path(sysconfig.get_path("scripts", scheme)) for scheme in schemes]
+    for folder in [*folders, Path(sys.argv[0]).parent]:
+        if (program := folder / "hspeak.exe").is_file() and _is_ours(program):
+            return program.read_bytes()
+    raise FileError(
+        f"there is no hspeak.exe in {folders[0]} to copy: install hspeak with pip first"
+    )
+
+
+def plotscr_in(folder: Path) -> Path | None:
+    """The library of the OHRRPGCE whose programs are in `folder`."""
+    places = (folder, folder / ".." / "share" / "games" / "ohrrpgce")
+    return next((path for place in places if (path := place / "plotscr.hsd").is_file()), None)
+
+
+def programs_in(folder: Path) -> Path:
+    """Where the compiler is. On macOS that is deep inside the editor's own bundle."""
+    bundles = (folder, *sorted(folder.glob("*.app")))
+    inside = (each / "Contents" / "MacOS" / "support" for each in bundles)
+    return next((each for each in inside if plotscr_in(each)), folder)
+
+
+def find_plotscr() -> Path | None:
+    """Beside the program that started us, which `hspeak install` puts by the editor; or here."""
+    places = plotscr_in(Path(sys.argv[0]).absolute().parent), Path("plotscr.hsd")
+    return next((each for each in places if each and is_usable(each)), None)

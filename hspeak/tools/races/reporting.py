@@ -1,0 +1,90 @@
+"""Looks for failures in one input or in many, and says what was found."""
+
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from compat.base.text import fold, nearest
+from hspeak.language.syntax.diagnostics import counted
+from hspeak.play.setup import OptionError, Options
+from hspeak.reports.console import FAILED, INTERRUPTED, SUCCEEDED, show
+from hspeak.reports.progress import steps
+from hspeak.tools.playthroughs.playthrough import Playthrough
+from hspeak.tools.playthroughs.replays import replay_lines, scripts_reached
+from hspeak.tools.races.failure import KINDS, LOST_UPDATE, Failure
+from hspeak.tools.races.referee import Referee
+
+_MOST_REPORTED = 10
+
+
+class Races:
+    """Each way of looking returns an exit status."""
+
+    def __init__(self, referee: Referee, options: Options, ignored: Sequence[str]) -> None:
+        self._referee, self._options = referee, options
+        self._ignored = _ignored(ignored, referee)
+
+    def check_input(self) -> int:
+        failures = list(filter(self._counts, self._referee.judge(self._options.player()).values()))
+        lines = [line for each in failures for line in _failure_lines(each)]
+        show(*lines, f"{_total(len(failures))}.")
+        return FAILED if failures else SUCCEEDED
+
+    def search(self, wanted: int, jobs: int, out: Path) -> int:
+        # Only these need Hypothesis.
+        from hspeak.tools.races.search import Finding, batches, lightest
+        from hspeak.tools.races.workers import workers
+
+        referee, options = self._referee, self._options
+        runs, reached, findings, interrupted = 0, set[int](), list[Finding](), False
+        with workers(referee, options, jobs) as (search, shrink), steps(options.quiet) as step:
+            try:
+                for harvest in search(batches(wanted, options.seed)):
+                    runs, reached = runs + harvest.runs, reached | harvest.reached
+                    news = [each for each in harvest.findings if self._counts(each.failure)]
+                    findings = lightest(findings + news)
+                    step(f"Tried {runs} of {wanted} play-throughs; {len(findings)} found")
+            except KeyboardInterrupt:
+                interrupted = True
+            if findings and not interrupted:
+                step("Cutting the input down...")
+            reported = findings[:_MOST_REPORTED]
+            for failure, playthrough in reported if interrupted else shrink(reported):
+                self._show_finding(failure, playthrough, out)
+        ran = scripts_reached(referee.setup.program, reached)
+        show(f"{_total(len(findings))} in {counted(runs, 'play-through')}, which ran {ran}.")
+        if len(findings) > _MOST_REPORTED:
+            show(f"The first {_MOST_REPORTED} are shown: fix those, or --ignore them, to see more.")
+        return INTERRUPTED if interrupted else FAILED if findings else SUCCEEDED
+
+    def _counts(self, failure: Failure) -> bool:
+        is_excused = failure.kind == LOST_UPDATE and fold(failure.subject) in self._ignored
+        return failure.kind not in self._ignored and not is_excused
+
+    def _show_finding(self, failure: Failure, playthrough: Playthrough, out: Path) -> None:
+        when = (
+            "This can happen under the real ordering rules."
+            if playthrough.follows_rules
+            else "This was seen only when the order changes, never under the real ordering rules."
+        )
+        replay = replay_lines(playthrough, out / f"{failure.kind}.input", "run", self._options)
+        show(*_failure_lines(failure), f"  {when}", *replay, "")
+        sys.stdout.flush()
+
+
+def _ignored(names: Sequence[str], referee: Referee) -> set[str]:
+    known = [*KINDS, *map(fold, referee.global_names.values())]
+    for name in names:
+        if fold(name) not in known:
+            meant = nearest(fold(name), known)
+            hint = f"did you mean `{meant}`?" if meant else f"the kinds are {', '.join(KINDS)}"
+            raise OptionError(f"--ignore: `{name}` is not a kind of failure or a global: {hint}")
+    return set(map(fold, names))
+
+
+def _failure_lines(failure: Failure) -> list[str]:
+    return f"{failure.kind} in {failure}".replace("\n", "\n    ").split("\n")
+
+
+def _total(count: int) -> str:
+    return f"Found {counted(count, 'failure')}" if count else "Nothing was found"
