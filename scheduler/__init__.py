@@ -1,4 +1,4 @@
-"""Threads that take turns, one tick at a time. Knows no language and no game.
+"""Scripts whose threads take turns, one tick at a time. Knows no language and no game.
 
 docs/coroutines.md describes what is public, and docs/ordering.md gives the rules that the comments
 cite by number.

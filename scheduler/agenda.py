@@ -20,6 +20,8 @@ class Agenda:
         self.cursor: Thread | None = None
         #: A heap of the threads that came due during this walk, ahead of the cursor.
         self.woken: list[Thread] = []
+        #: The same threads, for looking up.
+        self.queued: set[Thread] = set()
         #: The bookings for tick `now + 1`.
         self.upcoming: list[Thread] = []
         #: False while only the walk has added to those, which leaves them in order.
@@ -51,8 +53,8 @@ class Agenda:
             self.shuffled = True
         elif tick > self.now:
             self._later.setdefault(tick, []).append(thread)
-        elif not thread.queued:
-            thread.queued = True
+        elif thread not in self.queued:
+            self.queued.add(thread)
             heappush(self.woken, thread)
 
     def stop(self, thread: Thread, reason: int) -> None:

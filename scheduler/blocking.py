@@ -1,56 +1,65 @@
-"""The stack of blocking threads, of which only the top gets turns (rule 5.1)."""
+"""The stack of blocking scripts, of which only the top gets turns (rule 5.1)."""
 
 from collections import OrderedDict
 from collections.abc import Iterator
+from operator import attrgetter
 
 from scheduler.agenda import Agenda
 from scheduler.limits import Limits
-from scheduler.thread import HELD, Thread
+from scheduler.thread import HELD, RunningScript
+
+_depth = attrgetter("depth")
 
 
 class BlockingStack:
     def __init__(self, agenda: Agenda, limits: Limits) -> None:
         self._agenda = agenda
         self._limits = limits
-        # A thread can be killed from anywhere in the stack, which a list would make slow.
-        self._threads: OrderedDict[Thread, None] = OrderedDict()
-        self.top: Thread | None = None
+        # A script can be killed from anywhere in the stack, which a list would make slow.
+        self._scripts: OrderedDict[RunningScript, None] = OrderedDict()
+        self.top: RunningScript | None = None
 
-    def __contains__(self, thread: Thread) -> bool:
-        return thread in self._threads
+    def __contains__(self, script: RunningScript) -> bool:
+        return script in self._scripts
 
-    def __iter__(self) -> Iterator[Thread]:
+    def __iter__(self) -> Iterator[RunningScript]:
         """From the top down."""
-        return reversed(self._threads)
+        return reversed(self._scripts)
 
-    def push(self, thread: Thread) -> None:
-        if thread in self._threads:
+    def push(self, script: RunningScript) -> None:
+        if script in self._scripts:
             return
-        if self.top is not None:
-            self._agenda.stop(self.top, HELD)
-        thread.stand_on(self.calls())
-        self._threads[thread] = None
-        self.top = thread
+        for thread in self.top.threads if self.top else ():
+            self._agenda.stop(thread, HELD)
+        self._scripts[script] = None
+        self.top = script
+        self.share_call_limit()
 
-    def remove(self, thread: Thread) -> Thread | None:
-        """Take an ended thread off, and return the one that this uncovers, if any."""
-        del self._threads[thread]
-        was_top = thread is self.top
+    def remove(self, script: RunningScript) -> RunningScript | None:
+        """Take an ended script off, and return the one that this uncovers, if any."""
+        del self._scripts[script]
+        was_top = script is self.top
         top = self.top = next(iter(self), None)
-        if top is None:
+        self.share_call_limit()
+        if top is None or not was_top:
             return None
-        top.stand_on(self.calls(without=top))
-        if not was_top:
-            return None
-        self._agenda.unstop(top, HELD)
+        for thread in top.threads:
+            self._agenda.unstop(thread, HELD)
         return top
 
-    def calls(self, without: Thread | None = None) -> int:
-        """Count the calls on the stack, stopping at the limit."""
+    def share_call_limit(self) -> None:
+        """Tell the top script's threads how many calls lie beneath them (rule 5.5)."""
+        if self.top is not None:
+            calls = self.calls(without=self.top)
+            for thread in self.top.threads:
+                thread.set_calls_beneath(calls)
+
+    def calls(self, without: RunningScript | None = None) -> int:
+        """Count the calls of each script's deepest thread, stopping at the limit."""
         total = 0
-        for thread in self._threads:
+        for script in self._scripts:
             if total >= self._limits.calls:
                 break
-            if thread is not without:
-                total += thread.depth
+            if script is not without:
+                total += max(map(_depth, script.threads))
         return total

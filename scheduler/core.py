@@ -1,29 +1,20 @@
-"""The scheduler: starts and ends threads, and gives each its turn."""
+"""The scheduler: starts and ends scripts, and gives each of their threads its turn."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from heapq import heappop
 
 from scheduler.agenda import Agenda
 from scheduler.blocking import BlockingStack
-from scheduler.budget import Budget, OverrunError
-from scheduler.deadlock import find_cycle
 from scheduler.family import Family, has_offspring, offspring
-from scheduler.limits import LimitError, Limits
+from scheduler.joins import Dependency, Join, JoinChildren, find_cycle
+from scheduler.limits import Budget, LimitError, Limits, OverrunError
 from scheduler.observer import Ending, Observer
 from scheduler.order import Order
-from scheduler.thread import COMPLETED, ENDED, NEVER, PAUSED, AlreadyEnded, Thread
-from scheduler.waits import (
-    FINISHED,
-    NEXT_TICK,
-    READY,
-    Condition,
-    Dependency,
-    Join,
-    JoinChildren,
-    Proceed,
-    Sleep,
-    Wait,
-)
+from scheduler.thread import COMPLETED, ENDED, NEVER, PAUSED, AlreadyEnded, RunningScript, Thread
+from scheduler.waits import FINISHED, NEXT_TICK, READY, Condition, Proceed, Sleep, Wait
+
+# Looking a member up in an enum is slow.
+_FINISHED = Ending.FINISHED
 
 
 class Scheduler:
@@ -31,9 +22,10 @@ class Scheduler:
         self.limits = limits or Limits()
         #: The thread that is running, or whose wait is being tested.
         self.current: Thread | None = None
-        #: The live threads, by handle.
-        self.threads: dict[int, Thread] = {}
-        #: Whether the last thread uncovered in this tick was not in a wait.
+        #: The live scripts, by handle.
+        self.scripts: dict[int, RunningScript] = {}
+        self.thread_count = 0
+        #: Whether the last script uncovered in this tick was not in a wait.
         self.uncovered_ready = False
 
         self.order = Order()
@@ -44,7 +36,8 @@ class Scheduler:
 
         self.last_handle = 0
         self._nesting = 1
-        self._newborn: list[Thread] = []
+        #: Started in this turn, and to run as soon as the running thread stops.
+        self._just_started: list[Thread] = []
         self.last_in_order: Thread | None = None
         self._moves: list[tuple[Thread, Thread, bool]] = []
         self._observers: list[Observer] = []
@@ -65,6 +58,11 @@ class Scheduler:
     def __iter__(self) -> Iterator[Thread]:
         """The live threads, in list order."""
         return (thread for thread in self.order if thread.alive)
+
+    def main_thread(self, handle: int) -> Thread | None:
+        """That of the live script with this handle."""
+        script = self.scripts.get(handle)
+        return script.main if script else None
 
     def after(self, thread: Thread) -> Thread | None:
         following = thread.next
@@ -89,75 +87,103 @@ class Scheduler:
     @property
     def interrupted(self) -> bool:
         """Whether the running thread must return `Proceed` before it does anything more."""
-        return bool(self._newborn or (self.current and self.current.stopped))
+        return bool(self._just_started or (self.current and self.current.stopped))
 
     # Starting threads. One that starts during a turn runs as soon as its starter stops.
 
     def start(self, thread: Thread, *, blocking: bool = False, in_order: bool = False) -> None:
-        """Put a thread with no parent at the front of the list (rules 2.2, 2.5 and 5.2).
+        """Start a script with no parent, at the front of the list (rules 2.2, 2.5 and 5.2).
 
         With `in_order`, it goes behind any others that were started so and have yet to run.
         """
         ahead = self.last_in_order if in_order and not blocking else None
-        self._admit(thread, ahead if ahead and ahead.alive else None, paused=False)
+        self._admit(thread, ahead if ahead and ahead.alive else None, stopped=0)
+        self._give_handle(thread.script)
         if in_order and not blocking:
             self.last_in_order = thread
-            if ahead in self._newborn:
-                self._newborn.insert(0, self._newborn.pop())
+            if ahead in self._just_started:
+                self._just_started.insert(0, self._just_started.pop())
         if blocking:
-            self.blocking.push(thread)
+            self.blocking.push(thread.script)
         for observer in self._observers:
             observer.started(thread)
 
     def start_child(self, parent: Thread, child: Thread, *, paused: bool = False) -> None:
-        """Put `child` directly before the running thread `parent` (rules 2.4 and 3.5)."""
+        """Start a script directly before the running thread `parent` (rules 2.4 and 3.5)."""
         self.budget.spend(self.limits.start_cost)
-        self._admit(child, parent.previous, paused)
-        self.family.adopt(parent, child)
+        self._admit(child, parent.previous, PAUSED if paused else 0)
+        self._give_handle(child.script)
+        self.family.add_child(parent.script, child.script)
         for observer in self._observers:
             observer.started(child)
 
-    def _admit(self, thread: Thread, previous: Thread | None, paused: bool) -> None:
+    def add_thread(self, running: Thread, thread: Thread) -> None:
+        """Give the script of `running`, which must be alive, another thread directly before it.
+
+        That can finish by itself. In every other way it ends with the script, and a fault in it
+        ends the script.
+        """
+        self.budget.spend(self.limits.start_cost)
+        self._admit(thread, running.previous, running.stopped)
+        running.script.add(thread)
+        if running.script is self.blocking.top:
+            self.blocking.share_call_limit()
+        for observer in self._observers:
+            observer.started(thread)
+
+    def _admit(self, thread: Thread, previous: Thread | None, stopped: int) -> None:
         limits = self.limits
-        runs_at_once = self.current is not None and not paused
-        if len(self.threads) >= limits.threads:
+        runs_at_once = self.current is not None and not stopped
+        if self.thread_count >= limits.threads:
             raise LimitError(f"{limits.threads:,} scripts are already running")
         if runs_at_once and self._nesting >= limits.nesting:
             raise LimitError(f"{limits.nesting} scripts have started one another without waiting")
-        thread.handle = self.last_handle = self.last_handle + 1
-        thread.stopped = PAUSED if paused else 0
-        self.threads[thread.handle] = thread
+        thread.stopped = stopped
+        self.thread_count += 1
         self.order.insert(thread, previous)
         if runs_at_once:
-            self._newborn.append(thread)
+            self._just_started.append(thread)
         else:
             self.agenda.book(thread, 1)
 
-    # Acting on threads
+    def _give_handle(self, script: RunningScript) -> None:
+        script.handle = self.last_handle = self.last_handle + 1
+        self.scripts[script.handle] = script
 
-    def pause(self, thread: Thread) -> None:
-        if thread.alive and not thread.paused:
-            self.agenda.stop(thread, PAUSED)
-            for observer in self._observers:
-                observer.paused(thread)
+    # Acting on scripts
 
-    def resume(self, thread: Thread) -> None:
-        if thread.alive and thread.paused:
-            self.agenda.unstop(thread, PAUSED)
-            for observer in self._observers:
-                observer.resumed(thread)
+    def pause(self, script: RunningScript) -> None:
+        if not script.main.stopped & (ENDED | PAUSED):
+            threads = script.threads
+            for thread in threads:
+                self.agenda.stop(thread, PAUSED)
+            for thread in threads:
+                for observer in self._observers:
+                    observer.paused(thread)
 
-    def kill(self, handle: int, *, descendants: bool = False) -> None:
-        """End a thread. Its descendants can be ended even after it has (rule 3.7)."""
-        thread = self.threads.get(handle) or self.family.ancestors.get(handle)
-        if thread is not None:
-            for victim in [thread, *offspring(thread, True)] if descendants else [thread]:
-                self._end(victim, Ending.KILLED)
+    def resume(self, script: RunningScript) -> None:
+        if script.alive and script.paused:
+            threads = script.threads
+            for thread in threads:
+                self.agenda.unstop(thread, PAUSED)
+            for thread in threads:
+                for observer in self._observers:
+                    observer.resumed(thread)
+
+    def kill(self, *handles: int, descendants: bool = False) -> None:
+        """End scripts. One's descendants can be ended even after it has (rule 3.7)."""
+        victims: list[Thread] = []
+        for handle in handles:
+            if script := self.scripts.get(handle) or self.family.ancestors.get(handle):
+                victims += script.threads
+                for descendant in offspring(script, True) if descendants else ():
+                    victims += descendant.threads
+        self._end(victims, Ending.KILLED)
 
     def clear(self) -> None:
-        """End every thread."""
-        for thread in reversed(list(self)):
-            self._end(thread, Ending.CLEARED)
+        """End every script."""
+        mains = [thread for thread in self if thread is thread.script.main]
+        self._end(_with_their_scripts(reversed(mains)), Ending.CLEARED)
 
     def move(self, thread: Thread, other: Thread, *, after: bool) -> None:
         """Put `thread` before or after `other`, once this tick's walk is over."""
@@ -172,7 +198,7 @@ class Scheduler:
         agenda = self.agenda
         due = agenda.advance()
         now, woken, upcoming = agenda.now, agenda.woken, agenda.upcoming
-        next_tick, newborn, watched = now + 1, self._newborn, self._turn_observers
+        next_tick, started, watched = now + 1, self._just_started, self._turn_observers
         self.uncovered_ready, self.last_in_order = False, None
         for thread in due:
             if woken:
@@ -194,7 +220,7 @@ class Scheduler:
             except Exception as error:
                 wait = error
             thread.due = NEVER
-            if wait.__class__ is Sleep and not (thread.stopped or newborn):
+            if wait.__class__ is Sleep and not (thread.stopped or started):
                 agenda.book(thread, wait.turns)
             else:
                 self._complete_turn(thread, wait)
@@ -207,30 +233,30 @@ class Scheduler:
     def recover(self) -> None:
         """Make good a tick that was cut short, as by `SystemExit`.
 
-        The thread that was running is ended. Those that missed their turn have it in the next tick.
+        The script that was running is ended. Threads that missed a turn have it in the next tick.
         """
         agenda, running = self.agenda, self.current
         was_cut_short = running is not None and running.due <= agenda.now
         self.current = agenda.cursor = None
         self._nesting = 1
-        self._newborn.clear()
+        self._just_started.clear()
         agenda.woken.clear()
+        agenda.queued.clear()
         for thread in list(self.order):
-            thread.queued = False
             is_booked = thread.due > agenda.now or thread.turns_left
             if not thread.alive:
                 self.order.remove(thread)
             elif not (is_booked or (thread.due == NEVER and isinstance(thread.wait, Dependency))):
                 agenda.book(thread, 1)
         if running and was_cut_short:
-            self._end(running, Ending.FAILED)
+            self._end(running.script.threads, Ending.FAILED)
         self._apply_moves()
 
     def _run_woken(self, before: Thread | None) -> None:
         woken, now = self.agenda.woken, self.agenda.now
         while woken and (before is None or (before.due == now and woken[0] < before)):
             thread = heappop(woken)
-            thread.queued = False
+            self.agenda.queued.remove(thread)
             if thread.due == now:
                 self._visit(thread)
             elif not thread.alive:
@@ -245,15 +271,17 @@ class Scheduler:
             except Exception as error:
                 self._complete_turn(thread, error)
                 return
-            if self._newborn or thread.stopped:
+            if self._just_started or thread.stopped:
                 self._complete_turn(thread, wait if result is None else Proceed(result))
                 return
             if result is None:
                 self.agenda.book(thread, 1)
                 return
             thread.result = result
+        elif isinstance(wait, JoinChildren) and has_offspring(thread.script, wait.descendants):
+            return
         outcome = self._step(thread, first=True)
-        if isinstance(outcome, Sleep) and not (thread.stopped or self._newborn):
+        if isinstance(outcome, Sleep) and not (thread.stopped or self._just_started):
             self.last_in_order = None
             self._begin_wait(thread, outcome)
             self.agenda.cursor = None
@@ -287,8 +315,8 @@ class Scheduler:
                 nest.append((thread, self._nesting, False))
             elif isinstance(outcome, Wait):
                 self._begin_wait(thread, outcome)
-            nest += [(child, self._nesting + 1, True) for child in self._newborn]
-            self._newborn.clear()
+            nest += [(child, self._nesting + 1, True) for child in self._just_started]
+            self._just_started.clear()
             self.last_in_order = None
             while nest and nest[-1][0].stopped:
                 self.agenda.book(nest.pop()[0], 1)
@@ -297,13 +325,14 @@ class Scheduler:
             thread, self._nesting, first = nest.pop()
             outcome = self._step(thread, first)
         self._nesting = 1
-        if not owner.alive and not owner.queued:
+        if not owner.alive and owner not in self.agenda.queued:
             self.order.remove(owner)
         self.agenda.cursor = None
 
     def _begin_wait(self, thread: Thread, wait: Wait) -> None:
         if wait is FINISHED:
-            self._end(thread, Ending.FINISHED)
+            script = thread.script
+            self._end(script.threads if thread is script.main else (thread,), Ending.FINISHED)
             thread.release()
             return
         thread.result = 0
@@ -313,10 +342,10 @@ class Scheduler:
             self.agenda.book(thread, wait.turns)
             return
         thread.wait = wait
-        if isinstance(wait, Join) and wait.target.alive:
-            wait.target.own_kin().joiners[thread] = None
+        if isinstance(wait, Join) and wait.target.script.alive:
+            wait.target.script.own_relations().joiners[thread] = None
             self._check_for_deadlock(thread)
-        elif isinstance(wait, JoinChildren) and has_offspring(thread, wait.descendants):
+        elif isinstance(wait, JoinChildren) and has_offspring(thread.script, wait.descendants):
             self._check_for_deadlock(thread)
         else:
             self.agenda.book(thread, 1)
@@ -329,7 +358,7 @@ class Scheduler:
         self._moves.clear()
         self.agenda.shuffled = True
 
-    # Ending threads
+    # Ending scripts and threads
 
     def report(self, thread: Thread, error: Exception) -> None:
         for observer in self._observers:
@@ -337,45 +366,71 @@ class Scheduler:
 
     def _fail(self, thread: Thread, error: Exception, nest: list[Thread]) -> None:
         self.report(thread, error)
-        self._end(thread, Ending.FAILED)
-        if isinstance(error, OverrunError):
-            for member in reversed(nest):
-                self._end(member, Ending.FAILED)
+        at_fault = [thread, *reversed(nest)] if isinstance(error, OverrunError) else [thread]
+        self._end(_with_their_scripts(at_fault), Ending.FAILED)
 
-    def _end(self, thread: Thread, how: Ending) -> None:
-        if not thread.alive:
-            return
-        self.agenda.stop(thread, ENDED | COMPLETED * (how is Ending.FINISHED))
-        del self.threads[thread.handle]
+    def _end(self, threads: Iterable[Thread], how: Ending) -> None:
+        """End threads, among which a script's main one must come after all its others.
+
+        Every one has ended before any observer hears of it, and the scheduler's books are in order
+        before their waits and coroutines are closed. Both can run any code, even another kill.
+        """
+        ended = []
+        for thread in threads:
+            if not thread.stopped & ENDED:
+                # A script that finishes cuts its other threads short.
+                ending = Ending.KILLED if how is _FINISHED and thread is not self.current else how
+                ended.append((thread, ending, thread.wait))
+                self._mark_ended(thread, ending)
+        uncovered = None
+        for thread, ending, _ in ended:
+            for observer in self._observers:
+                observer.ended(thread, ending)
+            script = thread.script
+            if thread is script.main:
+                if script in self.blocking and (top := self.blocking.remove(script)):
+                    uncovered = top
+                self._wake_dependants(script)
+        if uncovered:
+            self.uncovered_ready = uncovered.main.wait is READY
+            for thread in uncovered.threads:
+                if isinstance(thread.wait, Dependency):
+                    self._check_for_deadlock(thread)
+        for thread, _, wait in ended:
+            if isinstance(wait, Condition):
+                wait.abandon()
+            if thread is not self.current:
+                thread.release()
+
+    def _mark_ended(self, thread: Thread, how: Ending) -> None:
+        agenda, script = self.agenda, thread.script
+        agenda.stop(thread, ENDED | COMPLETED if how is _FINISHED else ENDED)
+        self.thread_count -= 1
+        if thread is script.main:
+            del self.scripts[script.handle]
+        else:
+            script.remove(thread)
         # The walk still compares these two by label, so it takes them out of the list itself.
-        if thread is not self.agenda.cursor and not thread.queued:
+        if thread is not agenda.cursor and thread not in agenda.queued:
             self.order.remove(thread)
         if isinstance(thread.wait, Join):
-            thread.wait.target.own_kin().joiners.pop(thread, None)
-        wait, thread.wait = thread.wait, None
-        for observer in self._observers:
-            observer.ended(thread, how)
-        self._wake_dependants(thread)
-        if thread in self.blocking and (uncovered := self.blocking.remove(thread)):
-            self.uncovered_ready = uncovered.wait is READY
-            if isinstance(uncovered.wait, Dependency):
-                self._check_for_deadlock(uncovered)
-        if isinstance(wait, Condition):
-            wait.abandon()
-        if thread is not self.current:
-            thread.release()
+            thread.wait.target.script.own_relations().joiners.pop(thread, None)
+        thread.wait = None
 
-    def _wake_dependants(self, ended: Thread) -> None:
-        dependants = list(ended.kin.joiners) if ended.kin else []
-        if ended.kin:
-            ended.kin.joiners.clear()
-        elder = self.family.bury(ended)
-        wait = elder.wait if elder else None
-        if elder and isinstance(wait, JoinChildren) and not has_offspring(elder, wait.descendants):
-            dependants.append(elder)
-        for thread in dependants:
-            thread.wait = READY
-            self.agenda.book(thread, 1)
+    def _wake_dependants(self, ended: RunningScript) -> None:
+        if ended.relations:
+            for thread in ended.relations.joiners:
+                thread.wait = READY
+                self.agenda.book(thread, 1)
+            ended.relations.joiners.clear()
+        if ancestor := self.family.note_end(ended):
+            threads = ancestor.threads
+            for thread in threads:
+                wait = thread.wait
+                if isinstance(wait, JoinChildren) and not has_offspring(ancestor, wait.descendants):
+                    # Another of its threads could start a child first, so its turn must test again.
+                    thread.wait = wait if len(threads) > 1 else READY
+                    self.agenda.book(thread, 1)
 
     def _check_for_deadlock(self, thread: Thread) -> None:
         cycle = find_cycle(thread, self.blocking)
@@ -386,3 +441,7 @@ class Scheduler:
             wait.reported = True
         for observer in self._observers:
             observer.deadlocked(cycle)
+
+
+def _with_their_scripts(threads: Iterable[Thread]) -> list[Thread]:
+    return [each for thread in threads for each in thread.script.threads]

@@ -1,70 +1,63 @@
-"""Who started whom.
+"""Which script started which.
 
-Descendants are counted through threads that have ended (rule 4.2), so an ended thread stays in
+Descendants are counted through scripts that have ended (rule 4.2), so an ended script stays in
 the tree for exactly as long as it has a live descendant.
 """
 
 from collections.abc import Iterator
 
-from scheduler.thread import Thread
+from scheduler.thread import RunningScript
 
 
 class Family:
     def __init__(self) -> None:
-        #: The ended threads that still have live descendants, by handle.
-        self.ancestors: dict[int, Thread] = {}
+        #: The ended scripts that still have live descendants, by handle.
+        self.ancestors: dict[int, RunningScript] = {}
 
-    def adopt(self, parent: Thread, child: Thread) -> None:
-        kin = parent.own_kin()
-        child.parent = parent
-        child.older = kin.youngest
-        if kin.youngest is not None:
-            kin.youngest.younger = child
-        kin.youngest = child
-        kin.live_children += 1
+    def add_child(self, parent: RunningScript, child: RunningScript) -> None:
+        child.parent, relations = parent, parent.own_relations()
+        relations.children.append(child)
+        relations.children_in_tree += 1
+        relations.live_children += 1
 
-    def bury(self, thread: Thread) -> Thread | None:
-        """Note that `thread` has ended. Return the one thread that may have no one to await."""
-        parent = thread.parent
+    def note_end(self, script: RunningScript) -> RunningScript | None:
+        """Return the one script that this may leave with no children or descendants to await."""
+        parent = script.parent
         if parent is not None:
-            parent.own_kin().live_children -= 1
-        if has_offspring(thread, descendants=True):
-            self.ancestors[thread.handle] = thread
+            parent.own_relations().live_children -= 1
+        if has_offspring(script, descendants=True):
+            self.ancestors[script.handle] = script
             return parent
+        script.release()
         while parent is not None:
-            _detach(thread, parent)
-            if parent.alive or has_offspring(parent, descendants=True):
+            relations = parent.own_relations()
+            relations.children_in_tree -= 1
+            # Sweeping in batches takes constant time for each child, and needs no links in them.
+            if len(relations.children) > 2 * relations.children_in_tree:
+                relations.children = [child for child in relations.children if child.parent]
+            if relations.children_in_tree or parent.handle not in self.ancestors:
                 break
-            del self.ancestors[parent.handle]
-            thread, parent = parent, parent.parent
+            script, parent = self.ancestors.pop(parent.handle), parent.parent
+            script.release()
         return parent
 
 
-def has_offspring(thread: Thread, descendants: bool) -> bool:
-    """Whether a child of `thread`, or any descendant, is alive."""
-    kin = thread.kin
-    if kin is None:
+def has_offspring(script: RunningScript, descendants: bool) -> bool:
+    """Whether a child of `script`, or any descendant, is alive."""
+    relations = script.relations
+    if relations is None:
         return False
-    return kin.youngest is not None if descendants else kin.live_children > 0
+    return (relations.children_in_tree if descendants else relations.live_children) > 0
 
 
-def offspring(thread: Thread, descendants: bool) -> Iterator[Thread]:
-    """Yield the children or descendants in the tree, ended ones included, youngest first."""
-    pending = [thread.kin.youngest] if thread.kin else []
+def offspring(script: RunningScript, descendants: bool) -> Iterator[RunningScript]:
+    """Yield the live children or descendants, youngest first, among some that have ended."""
+    pending = [reversed(script.relations.children)] if script.relations else []
     while pending:
-        child = pending.pop()
-        if child is not None:
-            yield child
-            pending.append(child.older)
-            if descendants and child.kin:
-                pending.append(child.kin.youngest)
-
-
-def _detach(child: Thread, parent: Thread) -> None:
-    if child.younger is None:
-        parent.own_kin().youngest = child.older
-    else:
-        child.younger.older = child.older
-    if child.older is not None:
-        child.older.younger = child.younger
-    child.parent = child.older = child.younger = None
+        child = next(pending[-1], None)
+        if child is None:
+            pending.pop()
+            continue
+        yield child
+        if descendants and child.relations:
+            pending.append(reversed(child.relations.children))

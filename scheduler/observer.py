@@ -11,12 +11,15 @@ class Ending(Enum):
     FINISHED = auto()
     KILLED = auto()
     FAILED = auto()
-    #: Dropped along with every other thread.
+    #: Dropped along with every other script.
     CLEARED = auto()
 
 
 class Observer:
-    """Override whichever methods are of interest."""
+    """Override whichever methods are of interest.
+
+    What happens to a script is heard once for each of its threads, the main one last.
+    """
 
     #: Whether to call `turn_began` and `waiting`, which takes every turn off the fast path.
     watches_turns = False
@@ -31,16 +34,16 @@ class Observer:
         """`thread` has begun a wait."""
 
     def paused(self, thread: Thread) -> None:
-        """The paused flag of `thread` has been set."""
+        """The script of `thread` has been paused."""
 
     def resumed(self, thread: Thread) -> None:
-        """The paused flag of `thread` has been cleared."""
+        """The script of `thread` has been resumed."""
 
     def failed(self, thread: Thread, error: Exception) -> None:
         """`thread` has raised `error`, and is about to be ended for it."""
 
     def ended(self, thread: Thread, how: Ending) -> None:
-        """`thread` has left the list."""
+        """`thread` has left the list, as have all that end with it."""
 
     def deadlocked(self, cycle: Sequence[Thread]) -> None:
         """Each thread of `cycle` waits for the next, and the last for the first."""

@@ -1,11 +1,15 @@
-"""A scheduler's threads as plain data, between ticks. What each is running is up to the caller."""
+"""A scheduler's threads as plain data, between ticks. What each is running is up to the caller.
+
+A script is named by its main thread.
+"""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from scheduler.core import Scheduler
-from scheduler.thread import ENDED, PAUSED, Thread
-from scheduler.waits import Join, Wait
+from scheduler.joins import Join
+from scheduler.thread import ENDED, PAUSED, RunningScript, Thread
+from scheduler.waits import Wait
 
 
 class Standing(NamedTuple):
@@ -14,7 +18,7 @@ class Standing(NamedTuple):
     thread: Thread
     parent: Thread | None
     paused: bool
-    #: In which of its coming turns it is next visited; 0 if it is waiting for other threads.
+    #: In which of its coming turns it is next visited; 0 if it is waiting for other scripts.
     turns: int
     wait: Wait | None
     result: int
@@ -23,7 +27,7 @@ class Standing(NamedTuple):
 class Snapshot(NamedTuple):
     #: In list order.
     live: Sequence[Standing]
-    #: Each ended thread that has live descendants, and its parent.
+    #: Each ended script that has live descendants, and its parent.
     ancestors: Sequence[tuple[Thread, Thread | None]]
     #: From the bottom up.
     blocking: Sequence[Thread]
@@ -33,35 +37,40 @@ class Snapshot(NamedTuple):
 
 def take(scheduler: Scheduler) -> Snapshot:
     live = [
-        Standing(it, it.parent, it.paused, scheduler.turns_left(it), it.wait, it.result)
+        Standing(it, _parent(it.script), it.paused, scheduler.turns_left(it), it.wait, it.result)
         for it in scheduler
     ]
-    ancestors = [(thread, thread.parent) for thread in scheduler.family.ancestors.values()]
-    blocking = list(scheduler.blocking)[::-1]
+    ancestors = [(script.main, _parent(script)) for script in scheduler.family.ancestors.values()]
+    blocking = [script.main for script in scheduler.blocking][::-1]
     return Snapshot(live, ancestors, blocking, scheduler.last_handle, scheduler.last_in_order)
 
 
+def _parent(script: RunningScript) -> Thread | None:
+    return script.parent.main if script.parent else None
+
+
 def put_back(scheduler: Scheduler, snapshot: Snapshot) -> None:
-    """The scheduler must be empty, and the threads new but for their handles."""
+    """The scheduler must be empty, and the threads new, in scripts that have their handles."""
     previous = None
     for thread, _, paused, turns, wait, result in snapshot.live:
         thread.stopped, thread.wait, thread.result = PAUSED * paused, wait, result
-        scheduler.threads[thread.handle] = thread
+        scheduler.scripts[thread.handle] = thread.script
         scheduler.order.insert(thread, previous)
         previous = thread
         if turns:
             scheduler.agenda.book(thread, turns)
         if isinstance(wait, Join):
-            wait.target.own_kin().joiners[thread] = None
-    lineage = [*snapshot.ancestors, *((each.thread, each.parent) for each in snapshot.live)]
-    for thread, parent in sorted(lineage, key=lambda pair: pair[0].handle):
-        if parent:
-            scheduler.family.adopt(parent, thread)
+            wait.target.script.own_relations().joiners[thread] = None
+    scheduler.thread_count = len(snapshot.live)
+    parents = [*snapshot.ancestors, *((each.thread, each.parent) for each in snapshot.live)]
+    for thread, parent in sorted(parents, key=lambda pair: pair[0].handle):
+        if parent and thread is thread.script.main:
+            scheduler.family.add_child(parent.script, thread.script)
     for thread, parent in snapshot.ancestors:
-        thread.stopped, scheduler.family.ancestors[thread.handle] = ENDED, thread
+        thread.stopped, scheduler.family.ancestors[thread.handle] = ENDED, thread.script
         if parent:
-            parent.own_kin().live_children -= 1
+            parent.script.own_relations().live_children -= 1
     for thread in snapshot.blocking:
-        scheduler.blocking.push(thread)
+        scheduler.blocking.push(thread.script)
     scheduler.last_handle = max(scheduler.last_handle, snapshot.last_handle)
     scheduler.last_in_order = snapshot.last_in_order

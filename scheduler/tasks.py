@@ -8,10 +8,11 @@ from typing import Any
 
 from scheduler.core import Scheduler
 from scheduler.family import has_offspring
+from scheduler.joins import Join, JoinChildren
 from scheduler.limits import LimitError
 from scheduler.observer import Observer
 from scheduler.thread import Thread
-from scheduler.waits import FINISHED, Condition, Join, JoinChildren, Proceed, Sleep, Wait
+from scheduler.waits import FINISHED, Condition, Proceed, Sleep, Wait
 
 Routine = Generator[Any, Any, Any] | Coroutine[Any, Any, Any]
 
@@ -31,7 +32,7 @@ class Request:
 
 
 class Task(Request):
-    """A handle on a thread. Awaiting it waits for the thread to end, and gives its result."""
+    """A handle on a script. Awaiting it waits for the script to end, and gives its result."""
 
     def __init__(self, scheduler: Scheduler, thread: Thread) -> None:
         self._scheduler = scheduler
@@ -56,13 +57,13 @@ class Task(Request):
         return self._thread.returned
 
     def pause(self) -> None:
-        self._scheduler.pause(self._thread)
+        self._scheduler.pause(self._thread.script)
 
     def resume(self) -> None:
-        self._scheduler.resume(self._thread)
+        self._scheduler.resume(self._thread.script)
 
     def kill(self, *, descendants: bool = False) -> None:
-        if self.alive or self._scheduler.family.ancestors.get(self.id) is self._thread:
+        if self.alive or self._scheduler.family.ancestors.get(self.id) is self._thread.script:
             self._scheduler.kill(self.id, descendants=descendants)
 
     def __eq__(self, other: object) -> bool:
@@ -78,7 +79,7 @@ class Task(Request):
         return f"<{type(self).__name__} {self._thread}>"
 
     def _begin(self, thread: _Coroutine) -> Wait | None:
-        if self._thread is thread or self._scheduler is not thread.scheduler:
+        if self._thread.script is thread.script or self._scheduler is not thread.scheduler:
             raise ValueError("a task can wait only for another task of the same runner")
         return Join(self._thread) if self.alive else None
 
@@ -124,7 +125,8 @@ class children(Request):
         self._descendants = descendants
 
     def _begin(self, thread: _Coroutine) -> Wait | None:
-        return JoinChildren(self._descendants) if has_offspring(thread, self._descendants) else None
+        waits = has_offspring(thread.script, self._descendants)
+        return JoinChildren(self._descendants) if waits else None
 
 
 class spawn(Request):
@@ -219,7 +221,7 @@ class Runner:
 
     @property
     def busy(self) -> bool:
-        return bool(self._scheduler.threads)
+        return bool(self._scheduler.scripts)
 
     def close(self) -> None:
         """Kill every task."""

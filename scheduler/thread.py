@@ -1,11 +1,11 @@
-"""What the scheduler knows about one thread."""
+"""A running script, and the threads that take its turns."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
 from typing import Any, Final
 
-from scheduler.waits import READY, Wait
+from scheduler.waits import FINISHED, READY, Wait
 
 # Bits of Thread.stopped. They are independent: neither pausing nor holding clears the other.
 PAUSED: Final = 1
@@ -21,15 +21,70 @@ class AlreadyEnded(Exception):
     """Raised to get out of a thread that was killed where it cannot return. It is no failure."""
 
 
-class Kin:
-    """The threads that depend on one thread. Most threads have none, and so do without this."""
+class Relations:
+    """What depends on one script. For most scripts nothing does, and they do without this."""
 
-    __slots__ = ("joiners", "live_children", "youngest")
+    __slots__ = ("added_threads", "children", "children_in_tree", "joiners", "live_children")
 
     def __init__(self) -> None:
-        self.youngest: Thread | None = None
+        self.added_threads: tuple[Thread, ...] = ()
+        #: Oldest first. Up to half of them may have left the family tree.
+        self.children: list[RunningScript] = []
+        self.children_in_tree = 0
         self.live_children = 0
         self.joiners: dict[Thread, None] = {}
+
+
+class RunningScript:
+    """What a handle names: the thing that has a family, and is paused, held, killed and awaited.
+
+    It lasts as long as its main thread. Each of its threads carries its flags, so that giving a
+    turn never has to look at the script.
+    """
+
+    __slots__ = ("handle", "main", "parent", "relations")
+
+    def __init__(self, main: Thread) -> None:
+        self.handle = 0
+        self.main = main
+        self.parent: RunningScript | None = None
+        self.relations: Relations | None = None
+
+    @property
+    def threads(self) -> tuple[Thread, ...]:
+        """The main one is last."""
+        return (*self.relations.added_threads, self.main) if self.relations else (self.main,)
+
+    @property
+    def alive(self) -> bool:
+        return not self.main.stopped & ENDED
+
+    @property
+    def paused(self) -> bool:
+        return bool(self.main.stopped & PAUSED)
+
+    def own_relations(self) -> Relations:
+        if self.relations is None:
+            self.relations = Relations()
+        return self.relations
+
+    def add(self, thread: Thread) -> None:
+        thread.script = self
+        self.own_relations().added_threads += (thread,)
+
+    def remove(self, thread: Thread) -> None:
+        relations = self.own_relations()
+        relations.added_threads = tuple(it for it in relations.added_threads if it is not thread)
+
+    def release(self) -> None:
+        """Let go of its thread and parent: it has ended, and so have all its descendants.
+
+        Script and thread refer to each other, and would otherwise wait for the cycle collector.
+        """
+        self.main, self.parent = _RELEASED, None
+
+    def __str__(self) -> str:
+        return str(self.main)
 
 
 class Thread:
@@ -37,27 +92,23 @@ class Thread:
 
     __slots__ = (
         "due",
-        "handle",
-        "kin",
         "label",
         "next",
-        "older",
-        "parent",
         "previous",
-        "queued",
         "result",
+        "script",
         "step",
         "stopped",
         "turns_left",
         "wait",
-        "younger",
     )
 
     def __init__(self, step: Callable[[Any], Wait]) -> None:
         #: Given the thread, runs it until there is a reason to stop, and returns the reason. It is
         #: a field so that it can be the very code to run, which makes a switch a single call.
         self.step = step
-        self.handle = 0
+        #: One of its own, unless it is added to another.
+        self.script = RunningScript(self)
         self.stopped = 0
         #: What the last wait gave, and finally what the thread itself gave.
         self.result = 0
@@ -72,13 +123,6 @@ class Thread:
         # Its place on the agenda: a tick, or while stopped, the turns that it has yet to wait.
         self.due = NEVER
         self.turns_left = 0
-        self.queued = False
-
-        # Its place in the family tree.
-        self.parent: Thread | None = None
-        self.older: Thread | None = None
-        self.younger: Thread | None = None
-        self.kin: Kin | None = None
 
     def release(self) -> None:
         """Let go of everything needed only for running: the thread has ended."""
@@ -88,8 +132,13 @@ class Thread:
         """How many calls deep it stands."""
         return 1
 
-    def stand_on(self, calls: int) -> None:
-        """Hear how many calls lie beneath it, now that it tops the blocking stack (rule 5.5)."""
+    def set_calls_beneath(self, calls: int) -> None:
+        """Its script tops the blocking stack, above so many calls (rule 5.5)."""
+
+    @property
+    def handle(self) -> int:
+        """Its script's: a thread has none of its own."""
+        return self.script.handle
 
     @property
     def alive(self) -> bool:
@@ -107,10 +156,9 @@ class Thread:
     def held(self) -> bool:
         return bool(self.stopped & HELD)
 
-    def own_kin(self) -> Kin:
-        if self.kin is None:
-            self.kin = Kin()
-        return self.kin
-
     def __lt__(self, other: Thread) -> bool:
         return self.label < other.label
+
+
+_RELEASED: Final = Thread(lambda _: FINISHED)
+_RELEASED.stopped, _RELEASED.wait = ENDED, None

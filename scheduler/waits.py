@@ -1,11 +1,6 @@
 """The reasons that a thread gives for handing control back to the scheduler."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Final
-
-if TYPE_CHECKING:
-    from scheduler.thread import Thread
+from typing import Final
 
 
 class Wait:
@@ -47,37 +42,6 @@ class Condition(Wait):
 
     def abandon(self) -> None:
         """The thread has been ended while it was waiting."""
-
-
-class Dependency(Wait):
-    """A wait for other threads, which can therefore be part of a deadlock."""
-
-    __slots__ = ("reported",)
-
-    def __init__(self) -> None:
-        self.reported = False
-
-
-class Join(Dependency):
-    """Go on when `target` has ended."""
-
-    __slots__ = ("target",)
-    target: Thread
-
-    def __init__(self, target: Thread) -> None:
-        super().__init__()
-        self.target = target
-
-
-class JoinChildren(Dependency):
-    """Go on when no child, or no descendant, is alive."""
-
-    __slots__ = ("descendants",)
-    descendants: bool
-
-    def __init__(self, descendants: bool) -> None:
-        super().__init__()
-        self.descendants = descendants
 
 
 #: The commonest wait, which is taken on trust: a thread that is `interrupted` must not give it.

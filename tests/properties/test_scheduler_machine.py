@@ -3,17 +3,22 @@
 A thread follows a plan, which is a list of steps. The host takes the same steps between ticks.
 """
 
+import gc
+
 from hypothesis import given, note, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule
 
 from scheduler.core import Scheduler
 from scheduler.family import has_offspring
+from scheduler.joins import Join, JoinChildren
+from scheduler.observer import Ending, Observer
 from scheduler.thread import Thread
-from scheduler.waits import FINISHED, NEXT_TICK, Condition, Join, JoinChildren, Proceed, Sleep
+from scheduler.waits import FINISHED, NEXT_TICK, Condition, Proceed, Sleep
 from tests.properties.model import threads as model
 
-#: A step names a thread by how far back it stands among all that there have been.
+STARTS = ["child", "child", "trigger", "add_thread"]
+#: A step names a script by how far back it stands among all that there have been.
 recent = st.integers(0, 5)
 deeds = st.one_of(
     st.tuples(st.sampled_from(["pause", "resume"]), recent),
@@ -24,7 +29,7 @@ deeds = st.one_of(
 sleeps = st.tuples(st.just("sleep"), st.sampled_from([1, 1, 2, 3, 6]))
 steps = st.one_of(
     sleeps,
-    st.tuples(st.sampled_from(["poll", "block"])),
+    st.tuples(st.sampled_from(["poll", "poll", "block", "fail"])),
     st.tuples(st.just("join"), recent),
     st.tuples(st.just("gather"), st.booleans()),
     deeds.map(tuple),
@@ -32,7 +37,7 @@ steps = st.one_of(
 
 
 def plans_with(others):
-    start = st.tuples(st.sampled_from(["child", "child", "trigger"]), others, st.booleans())
+    start = st.tuples(st.sampled_from(STARTS), others, st.booleans())
     return st.lists(st.one_of(start, steps.map(tuple), sleeps), min_size=1, max_size=5)
 
 
@@ -45,14 +50,15 @@ class Side:
     def __init__(self):
         self.log, self.started, self.flag = [], 0, False
 
-    def follow(self, plan):
-        handle = self.started = self.started + 1
+    def follow(self, plan, is_script=True):
+        self.started += is_script
+        label = self.started, len(self.log)
 
         def body():
             for name, *arguments in plan:
-                self.log.append((handle, name))
+                self.log.append((label, name))
                 yield getattr(self, name)(*arguments)
-            self.log.append((handle, "end"))
+            self.log.append((label, "end"))
 
         return body()
 
@@ -70,18 +76,22 @@ class Flagged(Condition):
     def poll(self):
         return 0 if self.side.flag else None
 
+    def abandon(self):
+        self.side.seen_on_abandoning.append(self.side.state())
+
 
 class Real(Side):
     def __init__(self):
         super().__init__()
         self.scheduler = Scheduler()
+        self.seen_on_abandoning = []
 
-    def thread(self, plan):
-        body = self.follow(plan)
+    def thread(self, plan, is_script=True):
+        body = self.follow(plan, is_script)
         return Thread(lambda _: next(body, FINISHED) or Proceed())
 
     def live(self, back):
-        return self.scheduler.threads.get(self.handle(back))
+        return self.scheduler.scripts.get(self.handle(back))
 
     def trigger(self, plan, blocking):
         self.scheduler.start(self.thread(plan), blocking=blocking)
@@ -89,23 +99,33 @@ class Real(Side):
     def child(self, plan, paused):
         self.scheduler.start_child(self.scheduler.current, self.thread(plan), paused=paused)
 
+    def add_thread(self, plan, _):
+        self.scheduler.add_thread(self.scheduler.current, self.thread(plan, is_script=False))
+
+    def fail(self):
+        raise RuntimeError
+
     def pause(self, back):
-        if thread := self.live(back):
-            self.scheduler.pause(thread)
+        if script := self.live(back):
+            self.scheduler.pause(script)
 
     def resume(self, back):
-        if thread := self.live(back):
-            self.scheduler.resume(thread)
+        if script := self.live(back):
+            self.scheduler.resume(script)
 
     def kill(self, back, descendants):
+        self.seen_on_abandoning.clear()
         self.scheduler.kill(self.handle(back), descendants=descendants)
+        # Not an assertion, which the scheduler would take for the running thread's fault.
+        if any(seen != self.state() for seen in self.seen_on_abandoning):
+            self.log.append("a wait was abandoned before the kill was complete")
 
     def move(self, back, other, after):
         if self.live(back) and self.live(other):
-            self.scheduler.move(self.live(back), self.live(other), after=after)
+            self.scheduler.move(self.live(back).main, self.live(other).main, after=after)
 
     def block(self):
-        self.scheduler.blocking.push(self.scheduler.current)
+        self.scheduler.blocking.push(self.scheduler.current.script)
 
     def sleep(self, turns):
         return NEXT_TICK if turns == 1 else Sleep(turns)
@@ -114,10 +134,10 @@ class Real(Side):
         return Flagged(self)
 
     def join(self, back):
-        return Join(self.live(back)) if self.live(back) else None
+        return Join(self.live(back).main) if self.live(back) else None
 
     def gather(self, descendants):
-        if has_offspring(self.scheduler.current, descendants):
+        if has_offspring(self.scheduler.current.script, descendants):
             return JoinChildren(descendants)
 
     def tick(self):
@@ -127,10 +147,36 @@ class Real(Side):
         return [(each.handle, each.paused, each.held) for each in self.scheduler]
 
 
+class SeveralThreadsEach(model.ThreadList):
+    """A script is its main thread, whose flags and end go for the threads added to it."""
+
+    def __init__(self):
+        super().__init__()
+        self.mains = {}
+
+    def main(self, thread):
+        return self.mains.get(thread, thread)
+
+    def may_run(self, thread):
+        return thread.alive and super().may_run(self.main(thread))
+
+    def end(self, thread):
+        for each in [each for each in self.order if thread in (each, self.main(each))]:
+            super().end(each)
+
+    def start_before_current(self, thread):
+        self.order.insert(self.order.index(self.current), thread)
+        self.newborn.append(thread)
+
+
 class Naive(Side):
     def __init__(self):
         super().__init__()
-        self.threads = model.ThreadList()
+        self.threads = SeveralThreadsEach()
+
+    @property
+    def script(self):
+        return self.threads.main(self.threads.current)
 
     def live(self, back):
         return self.threads.live(self.handle(back))
@@ -139,7 +185,17 @@ class Naive(Side):
         self.threads.add(model.Thread(self.follow(plan)), blocking)
 
     def child(self, plan, paused):
-        self.threads.add(model.Thread(self.follow(plan), self.threads.current, paused))
+        child = model.Thread(self.follow(plan), self.script, paused)
+        self.threads.everyone.append(child)
+        self.threads.start_before_current(child)
+
+    def add_thread(self, plan, _):
+        thread = model.Thread(self.follow(plan, is_script=False))
+        self.threads.mains[thread] = self.script
+        self.threads.start_before_current(thread)
+
+    def fail(self):
+        self.threads.end(self.script)
 
     def pause(self, back, paused=True):
         if thread := self.live(back):
@@ -155,7 +211,7 @@ class Naive(Side):
         self.threads.move(self.live(back), self.live(other), after)
 
     def block(self):
-        self.threads.block(self.threads.current)
+        self.threads.block(self.script)
 
     def sleep(self, turns):
         return model.sleep(turns)
@@ -167,7 +223,7 @@ class Naive(Side):
         return (thread := self.live(back)) and (lambda: not thread.alive)
 
     def gather(self, descendants):
-        me = self.threads.current
+        me = self.script
         if self.threads.children(me, descendants):
             return lambda: not self.threads.children(me, descendants)
 
@@ -176,7 +232,8 @@ class Naive(Side):
 
     def state(self):
         threads = self.threads
-        return [(threads.handle(it), it.paused, threads.is_held(it)) for it in threads.order]
+        scripts = map(threads.main, threads.order)
+        return [(threads.handle(it), it.paused, threads.is_held(it)) for it in scripts]
 
 
 class Machine(RuleBasedStateMachine):
@@ -207,6 +264,10 @@ class Machine(RuleBasedStateMachine):
     def sides_agree(self):
         assert self.real.log == self.naive.log
         assert self.real.state() == self.naive.state()
+        scheduler = self.real.scheduler
+        threads = [thread for script in scheduler.scripts.values() for thread in script.threads]
+        assert sorted(threads) == list(scheduler)
+        assert len(threads) == scheduler.thread_count
 
 
 TestMachine = Machine.TestCase
@@ -221,7 +282,9 @@ def random_step(random, depth):
     if depth is None:
         return random.choice(deeds)
     if depth and random.random() < 0.3:
-        return random.choice(["child", "child", "trigger"]), random_plan(random, depth - 1), flag
+        return random.choice(STARTS), random_plan(random, depth - 1), flag
+    if random.random() < 0.02:
+        return ("fail",)
     waits = [("sleep", turns) for turns in (1, 1, 1, 2, 2, 3)]
     return random.choice([*deeds, *waits, ("poll",), ("block",), ("join", back), ("gather", flag)])
 
@@ -241,3 +304,70 @@ def test_a_long_and_busy_run_equals_a_list(random):
         machine.start(plan, blocking, at_once=True)
         machine.act(deed)
         machine.tick(2)
+
+
+class Witness(Observer):
+    def __init__(self, scheduler):
+        self.scheduler, self.endings, self.cycles = scheduler, [], []
+        scheduler.observe(self)
+
+    def ended(self, thread, how):
+        self.endings.append((thread.handle, how, list(self.scheduler.scripts)))
+
+    def deadlocked(self, cycle):
+        self.cycles.append([thread.handle for thread in cycle])
+
+
+def watched(*plans):
+    real = Real()
+    witness = Witness(real.scheduler)
+    for plan in plans:
+        real.trigger(plan, blocking=False)
+    real.tick()
+    return real, witness
+
+
+LONG = [("sleep", 9)]
+
+
+def test_observers_hear_of_a_kill_only_when_every_victim_has_ended():
+    real, witness = watched([("add_thread", LONG, False), ("child", LONG, False), *LONG], LONG)
+    real.scheduler.kill(1, descendants=True)
+    assert witness.endings == [(handle, Ending.KILLED, [2]) for handle in (1, 1, 3)]
+
+
+def test_a_script_that_finishes_cuts_its_other_threads_short():
+    _, witness = watched([("add_thread", [], False), ("add_thread", LONG, False)])
+    finished, killed = Ending.FINISHED, Ending.KILLED
+    assert witness.endings == [(1, finished, [1]), (1, killed, []), (1, finished, [])]
+
+
+def test_only_a_main_threads_wait_can_keep_its_script_from_ending():
+    child = ("child", [("join", 1)], False)
+    _, witness = watched([child, ("add_thread", [("gather", False)], False), *LONG])
+    assert witness.cycles == []
+    _, witness = watched([("add_thread", [child], False), ("gather", False)])
+    assert witness.cycles == [[1, 2]]
+
+
+def test_ended_scripts_are_freed_without_the_cycle_collector():
+    class Counted(Thread):
+        def __del__(self):
+            freed.append(self.handle)
+
+    def step(thread):
+        if thread.handle < 4 and not thread.result:
+            scheduler.start_child(thread, Counted(step))
+            return Proceed(1)
+        return Sleep(2) if thread.handle == 4 and scheduler.agenda.now == 0 else FINISHED
+
+    freed, scheduler = [], Scheduler()
+    scheduler.start(Counted(step))
+    gc.disable()
+    try:
+        for _ in range(3):
+            scheduler.tick()
+    finally:
+        gc.enable()
+    # The budget remembers whose turn it last metered, which was the first's.
+    assert sorted(freed) == [2, 3, 4]

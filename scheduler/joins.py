@@ -1,4 +1,4 @@
-"""Finds threads that wait for one another in a cycle (rule 4.4)."""
+"""Waits for other scripts, and the cycles that they can form (rule 4.4)."""
 
 from collections import deque
 from collections.abc import Callable, Iterator
@@ -6,10 +6,41 @@ from collections.abc import Callable, Iterator
 from scheduler.blocking import BlockingStack
 from scheduler.family import offspring
 from scheduler.thread import Thread
-from scheduler.waits import Join, JoinChildren
+from scheduler.waits import Wait
 
 # None stands for a step of work that found no neighbour.
 _Neighbours = Callable[[Thread, BlockingStack], Iterator[Thread | None]]
+
+
+class Dependency(Wait):
+    """A wait for other scripts, which can therefore be part of a deadlock."""
+
+    __slots__ = ("reported",)
+
+    def __init__(self) -> None:
+        self.reported = False
+
+
+class Join(Dependency):
+    """Go on when the script of `target` has ended."""
+
+    __slots__ = ("target",)
+    target: Thread
+
+    def __init__(self, target: Thread) -> None:
+        super().__init__()
+        self.target = target
+
+
+class JoinChildren(Dependency):
+    """Go on when no child, or no descendant, is alive."""
+
+    __slots__ = ("descendants",)
+    descendants: bool
+
+    def __init__(self, descendants: bool) -> None:
+        super().__init__()
+        self.descendants = descendants
 
 
 def find_cycle(thread: Thread, stack: BlockingStack) -> list[Thread]:
@@ -49,23 +80,28 @@ def _search(start: Thread, neighbours: _Neighbours, stack: BlockingStack) -> Ite
 
 
 def _awaited(thread: Thread, stack: BlockingStack) -> Iterator[Thread | None]:
-    if thread.held:
-        yield stack.top
+    """To wait for a script is to wait for its main thread, with which it ends."""
+    if thread.held and stack.top:
+        yield stack.top.main
     if isinstance(thread.wait, Join):
-        yield thread.wait.target
+        yield thread.wait.target.script.main
     elif isinstance(thread.wait, JoinChildren):
-        for child in offspring(thread, thread.wait.descendants):
-            yield child if child.alive else None
+        for child in offspring(thread.script, thread.wait.descendants):
+            yield child.main if child.alive else None
 
 
 def _awaiting(thread: Thread, stack: BlockingStack) -> Iterator[Thread | None]:
-    if thread.kin:
-        yield from thread.kin.joiners
-    if thread is stack.top:
-        yield from (held for held in stack if held is not thread)
-    ancestor = thread.parent
+    script = thread.script
+    if thread is not script.main:
+        return
+    if script.relations:
+        yield from script.relations.joiners
+    if script is stack.top:
+        yield from (each for held in stack if held is not script for each in held.threads)
+    ancestor = script.parent
     while ancestor is not None:
-        wait = ancestor.wait
-        waits = isinstance(wait, JoinChildren) and (wait.descendants or ancestor is thread.parent)
-        yield ancestor if waits else None
+        is_parent = ancestor is script.parent
+        for each in ancestor.threads:
+            waits = isinstance(each.wait, JoinChildren) and (each.wait.descendants or is_parent)
+            yield each if waits else None
         ancestor = ancestor.parent
