@@ -97,7 +97,7 @@ def _idlers(count: int) -> Setup:
 def _populated(count: int) -> Game:
     game, _ = start(_idlers(count))
     game.tick()
-    expect(len(game.engine.scheduler.threads) == count // 3 * 3 + 1, "some threads are missing")
+    expect(len(game.engine.scheduler.scripts) == count // 3 * 3 + 1, "some threads are missing")
     return game
 
 
@@ -144,8 +144,8 @@ def _operations(game: Game) -> dict[str, float]:
     """They act on threads from all through the list, and leave as many as they found."""
     scheduler, origin = game.engine.scheduler, game.engine.scripts.named("sleep")
     assert origin is not None
-    handles = Random(game.ticks).sample(range(2, len(scheduler.threads)), 600)
-    chosen = [each for each in map(scheduler.threads.get, handles) if each][:300]
+    handles = Random(game.ticks).sample(range(2, len(scheduler.scripts)), 600)
+    chosen = [each for each in map(scheduler.scripts.get, handles) if each][:300]
     fresh = [game.engine.scripts.thread(origin.id, ()) for _ in range(300)]
     times = {
         "Pause": timed(lambda: list(map(scheduler.pause, chosen))),

@@ -9,8 +9,9 @@ from compat.commands.declare import FIRST_OWN_ID, Function, command
 from compat.core.core import Core
 from compat.core.scripts import ScriptThread
 from scheduler.family import has_offspring
-from scheduler.thread import Thread
-from scheduler.waits import NEXT_TICK, Join, JoinChildren, Proceed, Sleep, Wait
+from scheduler.joins import Join, JoinChildren
+from scheduler.thread import RunningScript, Thread
+from scheduler.waits import NEXT_TICK, Proceed, Sleep, Wait
 
 BLOCKING_SCRIPT = FIRST_OWN_ID
 
@@ -28,9 +29,9 @@ def run_script_by_id(core: Core, *id_and_arguments: int) -> None:
 @command(BLOCKING_SCRIPT, stops=True)
 def blocking_script(core: Core) -> Wait | None:
     stack = core.scheduler.blocking
-    if core.thread in stack:
+    if core.thread.script in stack:
         return None
-    stack.push(core.thread)
+    stack.push(core.thread.script)
     # It now shares the frame limit, which it takes note of by stopping.
     return Proceed()
 
@@ -71,41 +72,40 @@ def kill_script(core: Core, handle: int, descendants: int = False) -> None:
 @_multitasking(3, stops=True)
 def pause_script(core: Core, handle: int) -> None:
     if thread := _live(core, handle):
-        core.scheduler.pause(thread)
+        core.scheduler.pause(thread.script)
 
 
 @_multitasking(4, "unpause script")
 def resume_script(core: Core, handle: int) -> None:
     if thread := _live(core, handle):
-        core.scheduler.resume(thread)
+        core.scheduler.resume(thread.script)
 
 
 @_multitasking(5)
 def pause_all_scripts(core: Core) -> None:
     for thread in _everyone(core):
-        if thread is not core.thread:
-            core.scheduler.pause(thread)
+        if thread.script is not core.thread.script:
+            core.scheduler.pause(thread.script)
 
 
 @_multitasking(6)
 def resume_all_scripts(core: Core) -> None:
     for thread in _everyone(core):
-        core.scheduler.resume(thread)
+        core.scheduler.resume(thread.script)
 
 
 @_multitasking(7, waits=True)
 def wait_for_script(core: Core, handle: int) -> Wait | None:
     thread = _live(core, handle)
-    if thread is core.thread:
+    if handle == core.thread.handle:
         raise ScriptError("a script cannot wait for itself to end")
     return Join(thread) if thread else None
 
 
 @_multitasking(8, waits=True)
 def wait_for_child_scripts(core: Core, descendants: int = False) -> Wait | None:
-    return (
-        JoinChildren(bool(descendants)) if has_offspring(core.thread, bool(descendants)) else None
-    )
+    waits = has_offspring(core.thread.script, bool(descendants))
+    return JoinChildren(bool(descendants)) if waits else None
 
 
 @_multitasking(9)
@@ -116,7 +116,7 @@ def current_script(core: Core) -> int:
 @_multitasking(10)
 def parent_script(core: Core, handle: int) -> int:
     thread = _live(core, handle)
-    return _handle(thread and thread.parent)
+    return _handle(thread.script.parent if thread else None)
 
 
 @_multitasking(11)
@@ -163,13 +163,13 @@ def _move(core: Core, handle: int, other: int, after: bool) -> None:
 
 
 def _everyone(core: Core) -> Iterable[Thread]:
-    core.scheduler.budget.charge(len(core.scheduler.threads))
+    core.scheduler.budget.charge(len(core.scheduler.scripts))
     return core.scheduler
 
 
 def _live(core: Core, handle: int) -> Thread | None:
-    return core.scheduler.threads.get(handle)
+    return core.scheduler.main_thread(handle)
 
 
-def _handle(thread: Thread | None) -> int:
-    return thread.handle if thread else 0
+def _handle(of: RunningScript | Thread | None) -> int:
+    return of.handle if of else 0

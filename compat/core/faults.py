@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from compat.base.text import FileError
 from compat.core.scripts import Place, ScriptThread, authors_place
-from scheduler.budget import OverrunError
+from scheduler.limits import OverrunError
 from scheduler.observer import Observer
 from scheduler.thread import Thread
 
@@ -77,8 +77,8 @@ class Faults(Observer):
         current, limit = scheduler.current, scheduler.limits.calls
         # Outermost first, so that a tie goes to the script that was triggered.
         names = Counter(place.script for place in reversed(calls))
-        if current is None or current in scheduler.blocking:
-            for thread in islice(scheduler.blocking, limit):
+        if current is None or current.script in scheduler.blocking:
+            for thread in (script.main for script in islice(scheduler.blocking, limit)):
                 if thread is not current:
                     names.update(place.script for place in reversed(calls_of(thread)))
         message = f"{skipped} was skipped: at most {limit} scripts can be in progress at once"

@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING
 
 from scheduler.core import Scheduler
 from scheduler.family import offspring
+from scheduler.joins import Join, JoinChildren
 from scheduler.observer import Ending, Observer
 from scheduler.thread import Thread
-from scheduler.waits import Condition, Join, JoinChildren, Sleep, Wait
+from scheduler.waits import Condition, Sleep, Wait
 
 if TYPE_CHECKING:
     from compat.core.core import Core
@@ -37,7 +38,8 @@ class Pausers(Observer):
 def explain(core: Core, thread: Thread) -> str:
     reasons = [_wait(core.scheduler, thread)]
     if thread.paused:
-        pauser = core.pausers.by_thread.get(thread, thread.parent)
+        parent = thread.script.parent
+        pauser = core.pausers.by_thread.get(thread, parent.main if parent else None)
         reasons.append(f"paused by {'itself' if pauser is thread else pauser or 'the game'}")
     if thread.held:
         how = "held by the blocking script" if core.multitasking else "buried under"
@@ -60,7 +62,7 @@ def describe_wait(thread: Thread, wait: Wait) -> str:
     if isinstance(wait, Join):
         return f"waiting for {wait.target} to end"
     if isinstance(wait, JoinChildren):
-        alive = (str(child) for child in offspring(thread, wait.descendants) if child.alive)
+        alive = (str(child) for child in offspring(thread.script, wait.descendants) if child.alive)
         names = list(islice(alive, _CHILDREN_NAMED + 1))
         names[_CHILDREN_NAMED:] = ["..."] * (len(names) > _CHILDREN_NAMED)
         return f"waiting for its child scripts ({', '.join(names)})"

@@ -49,9 +49,11 @@ class Disorder:
         """The free scripts change places among themselves."""
         scheduler = game.scheduler
         usual = list(scheduler)
-        free = [thread for thread in usual if thread not in scheduler.blocking]
+        free = [thread for thread in usual if thread.script not in scheduler.blocking]
         chosen = iter(sorted(free, key=lambda thread: self._rank(thread.handle, game.ticks)))
-        wanted = [thread if thread in scheduler.blocking else next(chosen) for thread in usual]
+        wanted = [
+            thread if thread.script in scheduler.blocking else next(chosen) for thread in usual
+        ]
         for earlier, later in pairwise(wanted) if wanted != usual else ():
             scheduler.move(later, earlier, after=True)
 

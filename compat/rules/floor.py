@@ -32,7 +32,7 @@ class Floor:
 
     def _side(self, owner: Owner) -> Owner:
         """A thread can turn blocking in mid-conversation, and must not then bar itself."""
-        return None if owner and owner in self._game.scheduler.blocking else owner
+        return None if owner and owner.script in self._game.scheduler.blocking else owner
 
     def has_queued(self, thread: Thread | None) -> bool:
         return thread in self._queued
@@ -63,7 +63,7 @@ class Floor:
     def is_in_use(self) -> bool:
         game, holder = self._game, self._side(self.holder)
         has_another = any(game.wants.slots.get(owner, _BOX) for owner in (holder, self.holder))
-        for thread in [holder] if holder else game.scheduler.blocking:
+        for thread in [holder] if holder else (it.main for it in game.scheduler.blocking):
             reading = isinstance(thread.wait, Until) and thread.wait.test is boxes_are_closed
             if thread.alive and not thread.paused and (reading or has_another):
                 return True
@@ -109,5 +109,5 @@ def boxes_are_closed(game: Engine, handle: int) -> bool:
         return True
     if game.world.box is not None:
         return False
-    thread = game.scheduler.threads.get(handle)
+    thread = game.scheduler.main_thread(handle)
     return not (game.wants.floor.has_queued(thread) or game.wants.slots.get(thread, _BOX))

@@ -146,7 +146,7 @@ class Triggers(Observer):
             self._drop(raised, str(error))
             return
         self._running[raised.signature] += 1
-        if blocking and scheduler.current and scheduler.current in scheduler.blocking:
+        if blocking and scheduler.current and scheduler.current.script in scheduler.blocking:
             self._interrupted[thread] = scheduler.current
 
     def _is_double(self, raised: Raised, origin: Origin, blocking: bool) -> bool:
@@ -154,7 +154,8 @@ class Triggers(Observer):
             return False
         if not blocking:
             return raised.signature in self._running
-        calls = calls_of(self._game.scheduler.blocking.top)
+        top = self._game.scheduler.blocking.top
+        calls = calls_of(top.main) if top else []
         return bool(calls) and calls[0].id == origin.id
 
     def _drop(self, raised: Raised, reason: str) -> None:

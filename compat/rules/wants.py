@@ -66,7 +66,7 @@ class Wants(Observer):
         """Whose slots the running script uses."""
         scheduler = self._game.scheduler
         current = scheduler.current
-        return None if current is None or current in scheduler.blocking else current
+        return None if current is None or current.script in scheduler.blocking else current
 
     # Asking
 

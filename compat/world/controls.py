@@ -45,7 +45,7 @@ def raise_keypress(game: Engine) -> None:
         key >= keys.MOUSE_LEFT for key in state.values.keys() | state.released
     )
     top = game.scheduler.blocking.top
-    held_back = top and isinstance(top.wait, Until) and top.wait.test is key_is_typed
+    held_back = top and isinstance(top.main.wait, Until) and top.main.wait.test is key_is_typed
     if (state.value(keys.ANY) or clicked) and not held_back:
         script = world.map_script(MapSetting.KEYPRESS_SCRIPT, General.KEYPRESS_SCRIPT)
         game.triggers.fire(Trigger.KEYPRESS, script, 0)

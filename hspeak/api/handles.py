@@ -123,7 +123,7 @@ class Handles(Feature):
         return script
 
     def script_numbered(self, id: int) -> Script:
-        thread = self.instances.run.scheduler.threads.get(id)
+        thread = self.instances.run.scheduler.main_thread(id)
         return self.script(thread) if thread else self._scripts.get(id) or Script(self, ended(id))
 
     def instance(self, placed: Placed) -> Instance:
@@ -134,10 +134,10 @@ class Handles(Feature):
 
     def restore(self, saved: Mapping[str, Any]) -> None:
         """A save from another run may have given a number to something else."""
-        threads, placed = self.instances.run.scheduler.threads, self.instances.placed
+        running, placed = self.instances.run.scheduler.scripts, self.instances.placed
         for handle, script in self._scripts.items():
-            if handle in threads and str(threads[handle]) == str(script._thread):
-                script._thread = threads[handle]
+            if handle in running and str(running[handle]) == str(script._thread):
+                script._thread = running[handle].main
         for handle, instance in self._placed.items():
             if handle in placed and placed[handle].script == instance.name:
                 instance._placed = placed[handle]
@@ -146,5 +146,5 @@ class Handles(Feature):
 def ended(handle: int) -> Thread:
     """Stands in for a thread that is long gone."""
     thread = Thread(lambda _: FINISHED)
-    thread.handle, thread.stopped, thread.wait = handle, ENDED, None
+    thread.script.handle, thread.stopped, thread.wait = handle, ENDED, None
     return thread

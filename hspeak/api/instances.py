@@ -99,8 +99,7 @@ class Instances(Listener, Feature):
             del self.placed[placed.handle]
             self.objects.release(placed)
             placed.alarms.clear()
-            for thread in list(placed.threads):
-                self.run.scheduler.kill(thread.handle)
+            self.run.scheduler.kill(*(thread.handle for thread in placed.threads))
 
     def send(self, placed: Placed, message: str, arguments: Sequence[int]) -> Thread | None:
         exact = self._run(placed, f"on{fold(message)}", arguments)
@@ -127,7 +126,8 @@ class Instances(Listener, Feature):
         return thread
 
     def started(self, thread: Thread) -> None:
-        inherited = self.errands.get(thread.parent) if thread.parent else None
+        parent = thread.script.parent
+        inherited = self.errands.get(parent.main) if parent else None
         if errand := self._next_errand or inherited:
             self.errands[thread], errand.placed.threads[thread] = errand, None
 

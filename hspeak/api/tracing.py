@@ -6,7 +6,7 @@ from compat.core.scripts import ScriptThread, authors_place
 from hspeak.api.errors import Reporter, tell_host
 from hspeak.api.instances import Instances
 from scheduler.observer import Ending, Observer
-from scheduler.thread import Thread
+from scheduler.thread import RunningScript, Thread
 from scheduler.waits import Condition, Sleep, Wait
 
 _ENDINGS = {Ending.FINISHED: "ends", Ending.FAILED: "fails"}
@@ -22,7 +22,7 @@ class Tracer(Observer):
         self._core = instances.run.core
         #: Scripts' folded names, and the numbers of threads and instances.
         self._targets: set[str | int] = set()
-        self._traced: set[Thread] = set()
+        self._traced: set[RunningScript] = set()
 
     def trace(self, target: str | int, on: bool) -> None:
         scheduler, was_observing = self._core.scheduler, bool(self._targets)
@@ -47,7 +47,7 @@ class Tracer(Observer):
 
     def ended(self, thread: Thread, how: Ending) -> None:
         self._tell(thread, _ENDINGS.get(how, "is killed"))
-        self._traced.discard(thread)
+        self._traced.discard(thread.script)
 
     def _tell(self, thread: Thread, text: str, placed: bool = False) -> None:
         errand = self._instances.errands.get(thread)
@@ -57,8 +57,9 @@ class Tracer(Observer):
         }
         if isinstance(thread, ScriptThread):
             keys.add(fold(thread.origin.name))
-        if keys & self._targets or not self._traced.isdisjoint((thread, thread.parent)):
-            self._traced.add(thread)
+        script = thread.script
+        if keys & self._targets or not self._traced.isdisjoint((script, script.parent)):
+            self._traced.add(script)
             place = authors_place(calls_of(thread)) if placed else None
             at = f", at {place}" if place else ""
             line = f"tick {self._core.ticks}: {thread} {text}{at}"

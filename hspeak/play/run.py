@@ -108,7 +108,7 @@ class Run:
         """A lowered game's dispatcher never ends, so there it is what that runs which counts."""
         if self._is_lowered and self._heap.is_idle():
             return self._heap.has_scripts()
-        return bool(self.scheduler.threads)
+        return bool(self.scheduler.scripts)
 
     @cached_property
     def _heap(self) -> "Heap":

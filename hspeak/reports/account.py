@@ -57,7 +57,10 @@ class Account(Listener):
         if raised:
             self._line(thread, f"starts, as the {raised.trigger.value} script")
         else:
-            self._line(thread.parent, f"starts {thread}{', paused' * thread.paused}")
+            parent = thread.script.parent
+            self._line(
+                parent.main if parent else None, f"starts {thread}{', paused' * thread.paused}"
+            )
 
     def paused(self, thread: Thread) -> None:
         self._acted("pause", "pauses", thread)
@@ -150,7 +153,7 @@ def stopped_line(game: Core, ending: str) -> str:
 
 
 def unfinished_lines(game: Core) -> list[str]:
-    total = len(game.scheduler.threads)
+    total = len(game.scheduler.scripts)
     lines = [f"{counted(total, 'script')} did not finish:"] if total else []
     for thread in islice(game.scheduler, _UNFINISHED_SHOWN):
         lines.append(f"  {thread}, at {authors_place(calls_of(thread))}: {explain(game, thread)}")

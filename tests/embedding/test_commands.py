@@ -311,6 +311,24 @@ def test_a_wait_hears_of_a_kill_from_its_own_start_or_after_a_release(make, line
     assert lines == [(thing, True), (thing, False)]
 
 
+@pytest.mark.parametrize("how", ["kill", "remove", "close"])
+def test_on_kill_sees_every_victim_ended_already(make, how):
+    machine, scripts, seen = make(), [], []
+
+    @machine.wait_command
+    def hang():
+        return False
+
+    hang.on_start(lambda: scripts.append(machine.caller))
+    hang.on_kill(lambda: seen.append([script.alive for script in scripts]))
+    machine.load_string("script, main (new script(new script(hang), hang), hang)")
+    instance = machine.place("main")
+    machine.tick()
+    kill = {"kill": lambda: scripts[-1].kill(descendants=True), "remove": instance.remove}
+    kill.get(how, machine.close)()
+    assert seen == [[False] * 3] * 3
+
+
 def test_the_host_reads_back_objects_and_names(make):
     machine, thing = make("global variable(1, Big Boss)"), object()
     machine.globals["big_boss"] = thing

@@ -8,8 +8,8 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from compat.core.events import Listener
+from scheduler.joins import Join, JoinChildren
 from scheduler.observer import Ending
-from scheduler.waits import Join, JoinChildren
 from tests.properties.programs import play, programs
 from tests.properties.tree import Assign, Call, NewScript, Program, Script
 
@@ -35,9 +35,10 @@ class Log(Listener):
         self.entries.append(Entry(self.game.ticks, what, thread.handle, detail))
 
     def started(self, thread):
-        self.parents[thread.handle] = thread.parent and thread.parent.handle
+        parent = thread.script.parent
+        self.parents[thread.handle] = parent and parent.handle
         self.born[thread.handle] = self.game.ticks
-        how = "child" if thread.parent else "command" if self.game.scheduler.current else "queue"
+        how = "child" if parent else "command" if self.game.scheduler.current else "queue"
         self.add("pause" if thread.paused else "start", thread, how)
 
     def turn_began(self, thread):

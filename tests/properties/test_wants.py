@@ -50,7 +50,7 @@ def test_each_want_is_served_once_or_reported_as_stale(plans, outcomes, immediat
     def details(kind, key):
         return [event.details[key] for event in played.events if event.kind == kind]
 
-    assert not played.game.scheduler.threads
+    assert not played.game.scheduler.scripts
     assert sorted(details("box", "box")) == sorted(numbers("box") + numbers("aside"))
     assert set(numbers("box")) <= set(details("box-closed", "box"))
     assert sorted(details("battle", "formation")) == numbers("battle")

@@ -11,6 +11,7 @@ from compat.base.text import FileError
 from compat.files.lumps import open_lumps, pack_lumps, parse_lumps
 from compat.files.rpg.file import RpgFile
 from compat.files.rpg.game import read_game
+from hspeak import LoadError
 from hspeak.cli.main import main
 from hspeak.play.project import Compiled, Project, open_project
 from tests.rpg import games
@@ -83,7 +84,7 @@ def test_bits_change_nothing_else_and_keep_backups(game, capsys):
     ids=lambda each: each if isinstance(each, str) else "",
 )
 def test_damage_is_named(lump, data, says):
-    with pytest.raises(FileError, match=says):
+    with pytest.raises((FileError, LoadError), match=says):
         play(lumps() | {lump: data})
 
 
@@ -156,7 +157,7 @@ def test_any_damage_gives_a_run_or_our_error(data):
     rest = old[at + len(patch) :] * data.draw(st.booleans())
     try:
         played = play(lumps() | {name: old[:at] + patch + rest})
-    except FileError as error:
+    except (FileError, LoadError) as error:
         assert "game.rpg" in str(error)
     else:
         assert [fault.cause for fault in played.faults if fault.cause] == []

@@ -146,7 +146,7 @@ def test_6_6_a_later_victory_does_not_undo_a_defeat():
 def test_6_7_the_tick_goes_on_and_then_every_script_is_dropped(command):
     body = f'save in slot(1), new script({command}, "caller"), "main", wait, "late"'
     run = play(body, ticks=1)
-    assert (run.traces, run.game.scheduler.threads) == (["main"], {})
+    assert (run.traces, run.game.scheduler.scripts) == (["main"], {})
 
 
 def test_6_7_the_first_load_wins():

@@ -89,7 +89,7 @@ def test_entries_agree_with_the_scheduler(program):
         witness = Witness()
         played = play(program, legacy=legacy, listeners=[Recorder(witness.add), witness])
         assert "command-raised" not in [fault.code for fault in played.faults]
-        assert witness.flags.keys() == played.game.scheduler.threads.keys()
+        assert witness.flags.keys() == played.game.scheduler.scripts.keys()
 
 
 @fewer

@@ -29,8 +29,8 @@ from compat.world.vehicles import Ride
 from hspeak.api.clock import Countdown
 from hspeak.api.instances import Alarm, Errand, Placed
 from hspeak.api.waiting import HostWait
+from scheduler.joins import Join, JoinChildren
 from scheduler.snapshot import Snapshot, Standing
-from scheduler.waits import Join, JoinChildren
 from scheduler.wants import Want, WantSlots
 
 CLASSES: tuple[type, ...] = (

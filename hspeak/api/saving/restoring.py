@@ -129,7 +129,7 @@ class _Restoration:
         else:
             thread = CompiledThread(frames[-1], origin)
             thread.callers, thread.room = frames[:-1], thread.room - len(frames) + 1
-        thread.handle, self._threads[handle] = handle, thread
+        thread.script.handle, self._threads[handle] = handle, thread
         if changed:
             self._lose(thread, f"`{changed[-1]}` has been changed or removed", where)
         return thread

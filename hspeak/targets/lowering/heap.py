@@ -18,7 +18,7 @@ class Heap:
     def is_idle(self) -> bool:
         """Whether every thread that is due has just failed a test, and will go on failing it."""
         heap, word = self._words(), self._word
-        if not heap or len(self._engine.scheduler.threads) != 1:
+        if not heap or len(self._engine.scheduler.scripts) != 1:
             return False
         if heap[word("G:last stirred")] == heap[word("G:now")] or heap[word("G:held over")]:
             return False

@@ -59,7 +59,7 @@ class CompiledThread(ScriptThread):
     def release(self) -> None:
         self.frame = self.callers = ()
 
-    def stand_on(self, calls: int) -> None:
+    def set_calls_beneath(self, calls: int) -> None:
         limit = self.frame[0].linker.core.scheduler.limits.calls
         self.room = limit - calls - len(self.callers) - 1
 

@@ -15,7 +15,7 @@ from hspeak.tools.debugging.motions import Motion, Quit, ToTick
 from hspeak.tools.debugging.refusal import Refusal
 from hspeak.tools.debugging.views import Views
 from scheduler.core import Scheduler
-from scheduler.thread import Thread
+from scheduler.thread import RunningScript
 
 _COMMAND = re.compile(r"([a-z]+|\S*)\s*(.*)", re.IGNORECASE | re.DOTALL)
 _ASSIGNMENT = re.compile(r"(.+?)\s*([:+-]?=)\s*(.+)")
@@ -177,7 +177,7 @@ class Commands:
     def _kill(self, text: str) -> None:
         self._act(text, controls.kill)
 
-    def _act(self, text: str, deed: Callable[[Scheduler, Thread], None]) -> None:
+    def _act(self, text: str, deed: Callable[[Scheduler, RunningScript], None]) -> None:
         thread = self.focus.find(text)
         controls.act_on(self._debugger, thread.handle, deed)
         state = controls.state_of(self._debugger, thread) if thread.alive else "killed"

@@ -11,11 +11,11 @@ from hspeak.tools.debugging.debugger import Debugger
 from hspeak.tools.debugging.motions import AnyLine, Back, Motion, Over, Step
 from hspeak.tools.debugging.refusal import Refusal
 from scheduler.core import Scheduler
-from scheduler.thread import Thread
+from scheduler.thread import RunningScript, Thread
 
 
 def step_into(debugger: Debugger, thread: Thread | None) -> Motion:
-    return Step(thread, max(debugger.engine.scheduler.threads)) if thread else AnyLine()
+    return Step(thread, max(debugger.engine.scheduler.scripts)) if thread else AnyLine()
 
 
 def step_over(debugger: Debugger, thread: Thread | None, depth: int) -> Motion:
@@ -52,20 +52,22 @@ def named_globals(debugger: Debugger) -> list[Global]:
     return sorted((each for each in symbols if isinstance(each, Global)), key=lambda each: each.id)
 
 
-def act_on(debugger: Debugger, handle: int, deed: Callable[[Scheduler, Thread], None]) -> None:
+def act_on(
+    debugger: Debugger, handle: int, deed: Callable[[Scheduler, RunningScript], None]
+) -> None:
     def act() -> None:
         scheduler = debugger.engine.scheduler
         # It is not the running script's doing, and must not be put down to it.
         running, scheduler.current = scheduler.current, None
-        if thread := scheduler.threads.get(handle):
-            deed(scheduler, thread)
+        if script := scheduler.scripts.get(handle):
+            deed(scheduler, script)
         scheduler.current = running
 
     debugger.change(act)
 
 
-def kill(scheduler: Scheduler, thread: Thread) -> None:
-    scheduler.kill(thread.handle)
+def kill(scheduler: Scheduler, script: RunningScript) -> None:
+    scheduler.kill(script.handle)
 
 
 def give_input(debugger: Debugger, action: str) -> int:

@@ -137,7 +137,7 @@ class Debugger(Listener):
         handle = thread.handle if thread else 0
 
         def work_out() -> int:
-            thread = self.engine.scheduler.threads.get(handle)
+            thread = self.engine.scheduler.main_thread(handle)
             call = next(iter(self.calls(thread)[depth:]), None)
             return self._link(text, call and call.script).evaluate(thread, call)
 

@@ -17,7 +17,7 @@ from hspeak.targets.resumable.lines import Lines
 from hspeak.tools.debugging.calls import StackEntry
 from hspeak.tools.debugging.expressions import Expression
 from hspeak.tools.debugging.refusal import Refusal
-from scheduler.budget import Budget, OverrunError
+from scheduler.limits import Budget, OverrunError
 from scheduler.thread import Thread
 from scheduler.waits import FINISHED, Proceed
 

@@ -20,7 +20,7 @@ class Focus:
     def arrive(self) -> None:
         """Turn to the running thread; between turns, keep to the last one if it is still there."""
         scheduler = self._debugger.engine.scheduler
-        last = scheduler.threads.get(self._thread.handle) if self._thread else None
+        last = scheduler.main_thread(self._thread.handle) if self._thread else None
         self.choose(scheduler.current or last or next(iter(scheduler), None))
 
     def choose(self, thread: Thread | None, depth: int | None = None) -> None:

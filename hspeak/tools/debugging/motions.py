@@ -33,7 +33,9 @@ class Step(Motion):
         self._newest_handle = newest_handle
 
     def ends_at_line(self, thread: Thread, line: Line) -> bool:
-        is_newborn = thread.parent is self.follows and thread.handle > self._newest_handle
+        parent = thread.script.parent
+        is_child = parent is not None and parent.main is self.follows
+        is_newborn = is_child and thread.handle > self._newest_handle
         return thread is self.follows or is_newborn
 
 

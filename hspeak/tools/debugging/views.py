@@ -63,8 +63,8 @@ class Views:
             call = debugger.calls(thread)[authors_depth(debugger, thread)]
             mark = ">" if thread is self._focus.thread else " "
             yield f"{mark} {thread}, {self._at(call)}: {state_of(debugger, thread)}"
-        if most and len(scheduler.threads) > most:
-            yield f"  and {len(scheduler.threads) - most:,} more, which `scripts` lists"
+        if most and len(scheduler.scripts) > most:
+            yield f"  and {len(scheduler.scripts) - most:,} more, which `scripts` lists"
 
     def variables(self) -> Iterator[str]:
         if call := self._focus.call:

@@ -12,8 +12,8 @@ from hspeak.language.compiler.program import Program
 from hspeak.language.scripts import command_of, nodes_of
 from hspeak.tools.migration.resources import usual_name
 from hspeak.tools.playthroughs.inventing import KEY_COMMANDS, MOUSE_COMMANDS
+from scheduler.joins import Join
 from scheduler.thread import Thread
-from scheduler.waits import Join
 
 #: A game that reads the keys for itself may keep the player suspended on purpose. The rest either
 #: give the controls back, or start scripts that might.

@@ -11,7 +11,7 @@ from compat.core.scripts import Place, ScriptThread, authors_place
 from compat.core.stuck import describe_wait
 from compat.engine import Engine
 from scheduler.observer import Ending
-from scheduler.thread import Thread
+from scheduler.thread import RunningScript, Thread
 from scheduler.waits import Wait
 
 #: The handle of whatever no script did.
@@ -41,7 +41,7 @@ class Recorder(Listener):
         """`only` keeps to the threads that started in the scripts with these ids."""
         self._sink = sink
         self._only = only
-        self._top: Thread | None = None
+        self._top: RunningScript | None = None
         # Each thread's latest entry of these kinds, which it will very likely need again.
         self._turns: dict[Thread, Entry | None] = {}
         self._waits: dict[Thread, Entry | None] = {}
@@ -89,11 +89,11 @@ class Recorder(Listener):
             # Its calls say where it last stopped, which is where it ends only if it was cut short.
             place = _place(thread) if how in (Ending.KILLED, Ending.CLEARED) else None
             self._record("end", thread, _ENDINGS.get(how, "ends"), place)
-        if thread is self._top:
+        if self._top and thread is self._top.main:
             # It leaves the blocking stack only after observers have heard of its end.
             self._top = next(islice(self._core.scheduler.blocking, 1, None), None)
             if self._top:
-                self._send("release", self._top, f"is no longer held by {thread}", None)
+                self._send("release", self._top.main, f"is no longer held by {thread}", None)
 
     def traced(self, text: str) -> None:
         thread = self._core.scheduler.current
@@ -136,8 +136,8 @@ class Recorder(Listener):
         # No observer hears of holding, but it shows as a new top to the blocking stack.
         top = self._core.scheduler.blocking.top
         if top is not self._top:
-            if self._top and self._top.held:
-                self._send("hold", self._top, f"is held by {top}", _place(self._top))
+            if self._top and self._top.main.held:
+                self._send("hold", self._top.main, f"is held by {top}", _place(self._top.main))
             self._top = top
         return entry
 

@@ -33,7 +33,7 @@ class Inspection:
         self._frames: list[_Frame] = []
 
     def thread_numbered(self, number: int) -> Thread | None:
-        thread = self._debugger.engine.scheduler.threads.get(number)
+        thread = self._debugger.engine.scheduler.main_thread(number)
         if thread is None and number != THE_GAME:
             raise Refusal(f"script {number} is not running")
         return thread

@@ -77,7 +77,7 @@ class Session:
         else:
             self._write(*stop.notes)
         # Scripts that are left waiting are worth a look, and a key may yet free them.
-        is_stuck = bool(self._debugger.engine.scheduler.threads) and not self._never_stops
+        is_stuck = bool(self._debugger.engine.scheduler.scripts) and not self._never_stops
         if stop.reason is Reason.ENDING and not is_stuck:
             return Quit()
         if self._never_stops or (stop.reason is Reason.ERROR and not self._stops_on_errors):
@@ -154,7 +154,7 @@ class Session:
     def _going(self, motion_for: Callable[[Thread | None], Motion]) -> Handler:
         def go(arguments: Arguments) -> Json:
             # The editor may still be showing a script that has just been killed.
-            thread = self._debugger.engine.scheduler.threads.get(
+            thread = self._debugger.engine.scheduler.main_thread(
                 arguments.required("threadId", int)
             )
             self._motion = motion_for(thread)
