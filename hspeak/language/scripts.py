@@ -1,12 +1,11 @@
 """Questions about a program's scripts: whose they are, what they hold, and what can start them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from compat.base.text import fold
 from compat.commands.threads import BLOCKING_SCRIPT
-from compat.data.game import FIRST_NAMED_TRIGGER, GameData
+from compat.data.game import GameData, trigger_key
 from hspeak.language.compiler import tree
-from hspeak.language.compiler.declarations import indexed_name
 from hspeak.language.compiler.program import Program
 from hspeak.language.compiler.symbols import Command, Global, Script
 from hspeak.language.syntax.source import Span
@@ -31,11 +30,13 @@ def global_spellings(program: Program) -> dict[int, str]:
     return {each.id: each.spelling for each in symbols if isinstance(each, Global)}
 
 
-def nodes_of(program: Program, script: Script) -> Iterator[tree.Node]:
-    """Its body's nodes, and those of its `new script` blocks."""
-    yield from tree.walk(script.body)
-    for block in program.blocks.get(script, ()):
-        yield from tree.walk(block.body)
+def nodes_of(block: Sequence[tree.Node]) -> Iterator[tree.Node]:
+    """Like `tree.walk`, but it goes into `new script` blocks too."""
+    pending = list(reversed(block))
+    while pending:
+        node = pending.pop()
+        yield node
+        pending += reversed(node.body if isinstance(node, tree.NewScript) else tree.children(node))
 
 
 def script_named_by(program: Program, node: tree.Node) -> Script | None:
@@ -54,20 +55,17 @@ def is_blocking(script: Script) -> bool:
     return command is not None and command.id == BLOCKING_SCRIPT
 
 
+def found_by_name(program: Program, data: GameData) -> set[Script]:
+    """The author's scripts that a game names, or that the editor offers it."""
+    names = {trigger_key(each.name) for each in data.script_names}
+    return {it for it in own_scripts(program) if it.trigger or trigger_key(it.spelling) in names}
+
+
 def triggerable(program: Program, data: GameData) -> list[Script]:
     """Every script that something other than a call could start, the library's among them."""
-    # An older game keeps only the start of a long name.
-    named = {fold(each.name).encode("latin-1", "replace")[:36] for each in data.script_names}
-    taken = {
-        script_named_by(program, node)
-        for script in filter(is_authors, program.scripts)
-        for node in nodes_of(program, script)
-    }
-
-    def is_offered(script: Script) -> bool:
-        # One with a number of its own can be named by that number, anywhere.
-        numbered = script.id < FIRST_NAMED_TRIGGER
-        return script.trigger > 0 or numbered or indexed_name(script) in named
-
-    offered = set(filter(is_offered, own_scripts(program)))
-    return [script for script in program.scripts if script in taken or script in offered]
+    own = list(filter(is_authors, program.scripts))
+    found = {script_named_by(program, node) for script in own for node in nodes_of(script.body)}
+    found |= found_by_name(program, data)
+    # One with a number of its own can be named by that number, anywhere.
+    found |= {script for script in own if (script.declared_id or 0) > 0}
+    return [script for script in program.scripts if script in found]

@@ -7,9 +7,10 @@ import pytest
 from compat.base.text import fold
 from hspeak.language.compiler import tree
 from hspeak.language.compiler.symbols import Script
+from hspeak.language.scripts import nodes_of, triggerable
 from hspeak.targets.hs.listing import describe_script
 from hspeak.targets.lowering.run_time_part import run_time_part
-from hspeak.targets.lowering.survey import every_node, is_library
+from hspeak.targets.lowering.survey import is_library
 from tests.lowering.support import Both, main
 
 DATA = Path(__file__).parent.parent / "data"
@@ -86,7 +87,7 @@ def test_the_output_uses_only_what_hspeak_3w_s_library_has():
     assert not run_time_part().program.diagnostics
     lowered = Both((CASES / "library-scripts.hss").read_text(encoding="utf-8"), full=True).lowered
     for program in (run_time_part().program, lowered):
-        nodes = (node for each in own_scripts(program).values() for node in every_node(each.body))
+        nodes = (node for each in own_scripts(program).values() for node in nodes_of(each.body))
         called = {node.target for node in nodes if isinstance(node, tree.Call)}
         used = [each for each in called if is_library(each)]
         assert {fold(each.spelling) for each in used} <= known
@@ -125,3 +126,10 @@ def test_long_chains_need_no_recursion_limit():
         main("wait, trace value(f(1099))", f"script, f, n ({chain}\nn := n{' + 1' * 1100})")
     )
     assert both.agreed() == [(1, "f(1099) = 1099")]
+
+
+@pytest.mark.parametrize("id", [5, 20000])
+def test_a_script_with_a_fixed_id_can_be_triggered(id):
+    both = Both(f"define script({id}, fixed, 0), script, fixed (), script, other ()")
+    assert [each.spelling for each in triggerable(both.original, both.data)] == ["fixed"]
+    assert ("mt:enter:fixed" in both.text, "mt:enter:other" in both.text) == (True, False)

@@ -19,7 +19,7 @@ from hspeak.targets.hs import indexes
 from hspeak.targets.hs.decoder import Decoder
 from hspeak.targets.hs.embedded_sources import EmbeddedSources
 from hspeak.targets.hs.indexes import Listing
-from hspeak.targets.hs.layout import POSITION_SCALE, VIRTUAL, Damage
+from hspeak.targets.hs.layout import FIRST_AUTOMATIC_ID, POSITION_SCALE, VIRTUAL, Damage
 from hspeak.targets.hs.script_lump import ScriptLump
 
 #: Nodes can be shared, so a small file can stand for a vast tree. It may unfold to this many
@@ -134,6 +134,7 @@ class _Reader:
             name = span.spelling
         span = span or Span(Source(name, f"{name}\n"), 0, len(name))
         script = Script(name, listing.id, [0] * parameters, listing.trigger, None, span=span)
+        script.declared_id = listing.id if listing.id < FIRST_AUTOMATIC_ID else None
         names = [printable(each) for each in lump.variable_names()]
         names += [f"local {slot}" for slot in range(len(names), max(header.locals, parameters))]
         script.locals = [Local(each, script) for each in names]

@@ -10,11 +10,12 @@ from compat.rules.triggers import Trigger
 from hspeak.language.catalogue import Key, hint_for
 from hspeak.language.compiler import tree
 from hspeak.language.compiler.symbols import Script
+from hspeak.language.scripts import nodes_of
 from hspeak.language.syntax.diagnostics import Report, counted, diagnostic
 from hspeak.targets.lowering import commands
 from hspeak.targets.lowering.reach import Body, Reach, closure
 from hspeak.targets.lowering.roles import Roles
-from hspeak.targets.lowering.survey import Survey, every_node
+from hspeak.targets.lowering.survey import Survey
 
 _SHOW_TEXT_BOX, _USE_DOOR, _FIGHT_FORMATION, _USE_NPC, _TELEPORT = 11, 15, 16, 35, 61
 _WANTS = (_USE_DOOR, _FIGHT_FORMATION, _USE_NPC, _TELEPORT)
@@ -108,9 +109,9 @@ class _Check:
         main = self._roles.for_game(Trigger.NEW_GAME)
         if main is None or len(self._roles.of[main]) > 1:
             return False
-        nodes = list(every_node(main.body))
+        nodes = list(nodes_of(main.body))
         loops = [node for node in nodes if isinstance(node, (tree.For, tree.While, tree.Do))]
-        return root is main or (root in nodes and root not in every_node(loops))
+        return root is main or (root in nodes and root not in nodes_of(loops))
 
     def recursion(self) -> None:
         callees = self._reach.callees

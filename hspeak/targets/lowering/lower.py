@@ -8,6 +8,7 @@ from typing import NamedTuple
 from compat.data.game import GameData
 from hspeak.language.compiler.collector import uncollected
 from hspeak.language.compiler.program import Library, Program, Settings, Sources, compile_program
+from hspeak.language.scripts import nodes_of
 from hspeak.language.syntax.diagnostics import Diagnostic, Report, TooManyErrors
 from hspeak.language.syntax.files import LocalFiles
 from hspeak.language.syntax.source import Source, Span
@@ -16,7 +17,7 @@ from hspeak.targets.lowering.differences import warn_of_differences
 from hspeak.targets.lowering.document import ProgramWriter
 from hspeak.targets.lowering.page import LoweredText
 from hspeak.targets.lowering.run_time_part import run_time_part
-from hspeak.targets.lowering.survey import Survey, every_node, is_library
+from hspeak.targets.lowering.survey import Survey, is_library
 from hspeak.targets.lowering.writer import Writer
 
 
@@ -79,7 +80,7 @@ def _compile(written: LoweredText, library: Library, settings: Settings) -> Prog
     for script in program.scripts:
         if script.span and not is_library(script):
             script.span = origin(script.span)
-            for node in every_node(script.body):
+            for node in nodes_of(script.body):
                 node.span = origin(node.span)
     program.diagnostics = [
         Diagnostic(True, each.code, origin(each.span), f"once this is lowered, {each.message}")

@@ -1,14 +1,13 @@
 """Sorts a program's scripts by what lowering must do to them."""
 
-from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from compat.base.text import fold
-from compat.data.game import GameData, trigger_key
+from compat.data.game import GameData
 from hspeak.language.compiler import tree
 from hspeak.language.compiler.program import Program
 from hspeak.language.compiler.symbols import Global, Script, Symbol
-from hspeak.language.scripts import command_of, script_named_by
+from hspeak.language.scripts import command_of, found_by_name, nodes_of, triggerable
 from hspeak.targets.lowering import commands
 
 #: What the library's own helpers are called. Another library need not have the same ones.
@@ -17,15 +16,6 @@ PRIVATE = "hsd:"
 
 def is_library(symbol: Symbol) -> bool:
     return symbol.span is None or symbol.span.source.library
-
-
-def every_node(block: Sequence[tree.Node]) -> Iterator[tree.Node]:
-    """Like `tree.walk`, but it goes into `new script` blocks too."""
-    pending = list(reversed(block))
-    while pending:
-        node = pending.pop()
-        yield node
-        pending += reversed(node.body if isinstance(node, tree.NewScript) else tree.children(node))
 
 
 def command_id(node: tree.Node) -> int | None:
@@ -43,7 +33,9 @@ class Survey:
         self.data = data
         self.own = [script for script in program.scripts if not is_library(script)]
         #: Every node of the game's own scripts.
-        self.nodes = [node for script in self.own for node in every_node(script.body)]
+        self.nodes = [node for script in self.own for node in nodes_of(script.body)]
+        self.named = found_by_name(program, data)
+        self.triggerable = triggerable(program, data)
         symbols = (
             *(program.scope.outer or program.scope).names.values(),
             *program.scope.names.values(),
@@ -63,20 +55,6 @@ class Survey:
         return [
             each for each in self.nodes if isinstance(each, tree.Call) and command_id(each) in ids
         ]
-
-    @cached_property
-    def named(self) -> set[Script]:
-        """The scripts that a game can find by their names."""
-        names = {trigger_key(each.name) for each in self.data.script_names}
-        tops = (script for script in self.own if not script.parent)
-        return {each for each in tops if each.trigger or trigger_key(each.spelling) in names}
-
-    @cached_property
-    def triggerable(self) -> list[Script]:
-        """The scripts that the game or the source shows a way to trigger."""
-        found = self.named | {script for script in self.own if (script.declared_id or 0) > 0}
-        found |= {script for node in self.nodes if (script := script_named_by(self.program, node))}
-        return [script for script in self.program.scripts if script in found]
 
     @cached_property
     def entries(self) -> dict[Script, None]:

@@ -122,7 +122,7 @@ def caveats(program: Program, data: GameData | None) -> Iterator[str]:
     if data and read_bit(data.general, Bit.NO_IMPLICIT_WAITS):
         yield "this game has bit 110 on, so a freed script will not wait after a door or a battle"
     for script in filter(is_authors, program.scripts):
-        for node in nodes_of(program, script):
+        for node in nodes_of(script.body):
             if caveat := _caveat(program, node):
                 yield f"{node.span}: {caveat}"
 

@@ -32,7 +32,7 @@ class Controls(NamedTuple):
 def controls_of(program: Program, data: GameData) -> Controls:
     codes, uses_mouse = set(), False
     for script in filter(is_authors, program.scripts):
-        for node in nodes_of(program, script):
+        for node in nodes_of(script.body):
             name = usual_name(command) if (command := command_of(node)) else ""
             uses_mouse |= name in MOUSE_COMMANDS
             match node:

@@ -33,7 +33,7 @@ class Stranding:
         callers: defaultdict[int, set[int]] = defaultdict(set)
         pending, used = [], set()
         for script in program.scripts:
-            for node in nodes_of(program, script):
+            for node in nodes_of(script.body):
                 if command := command_of(node):
                     used.add(usual_name(command))
                     pending += [script.id] * (usual_name(command) in _WAYS_OUT)
