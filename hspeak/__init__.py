@@ -6,6 +6,8 @@ docs/embedding.md describes them.
 
 from typing import TYPE_CHECKING
 
+from hspeak.version import __version__
+
 if TYPE_CHECKING:
     from compat.base.errors import ScriptError
     from hspeak.api.errors import CompileError, Error, LoadError, Problem, SaveError, UsageError
@@ -16,8 +18,6 @@ if TYPE_CHECKING:
     from hspeak.api.variables import Globals, Strings
     from hspeak.api.waiting import Done, WaitCommand
     from scheduler.limits import Limits
-
-__version__ = "0.1.0"
 
 __all__ = [
     "CompileError",

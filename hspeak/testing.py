@@ -24,7 +24,7 @@ from hspeak.play.setup import Options, Setup
 from hspeak.tools.playthroughs.playthrough import Move, Playthrough
 from hspeak.tools.races import strategies
 from hspeak.tools.races.failure import Failure
-from hspeak.tools.races.referee import Referee
+from hspeak.tools.races.finder import FailureFinder
 
 __all__ = ["Failure", "GameUnderTest", "Move", "Outcome", "Playthrough", "load"]
 
@@ -49,18 +49,18 @@ class _Notes(Listener):
 
 class GameUnderTest:
     def __init__(self, setup: Setup, ticks: int) -> None:
-        self._referee = Referee(setup, ticks)
-        self._repertoire = strategies.repertoire_of(setup)
+        self._finder = FailureFinder(setup, ticks)
+        self._variations = strategies.variations_of(setup)
 
     def playthroughs(self, *, change_order: bool = False) -> SearchStrategy[Playthrough]:
         """With `change_order`, they also reorder free scripts and make triggers late."""
         if change_order:
-            return strategies.against_the_rules(self._repertoire, self._referee.ticks)
-        return strategies.by_the_rules(self._repertoire.controls, self._referee.ticks)
+            return strategies.against_the_rules(self._variations, self._finder.ticks)
+        return strategies.by_the_rules(self._variations.controls, self._finder.ticks)
 
     def play(self, playthrough: Playthrough) -> Outcome:
-        failures = self._referee.judge(playthrough.player(), notes := _Notes())
-        values = {name: notes.core.globals[id] for id, name in self._referee.global_names.items()}
+        failures = self._finder.play(playthrough.player(), notes := _Notes())
+        values = {name: notes.core.globals[id] for id, name in self._finder.global_names.items()}
         return Outcome([*failures.values()], notes.traces, values, notes.core.ticks)
 
 

@@ -13,21 +13,32 @@ BLOCK = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 
 
 def examples(language):
-    """Each block in this language, with the `output` block that follows it, if one does."""
+    """Each block in this language, with any `output` block after it, and `toml` just before it."""
     for page in PAGES:
         text = page.read_text(encoding="utf-8")
         blocks = list(BLOCK.finditer(text))
-        for block, following in zip(blocks, [*blocks[1:], None], strict=False):
+        for before, block, following in zip(
+            [None, *blocks], blocks, [*blocks[1:], None], strict=False
+        ):
             if block[1] == language:
                 output = following[2] if following and following[1] == "output" else None
                 line = text.count("\n", 0, block.start()) + 1
-                yield pytest.param(block[2], output, id=f"{page.name}:{line}")
+                is_world = (
+                    before
+                    and before[1] == "toml"
+                    and not text[before.end() : block.start()].strip()
+                )
+                yield pytest.param(
+                    block[2], output, before[2] if is_world else None, id=f"{page.name}:{line}"
+                )
 
 
-@pytest.mark.parametrize(("source", "output"), [each for each in examples("hss") if each.values[1]])
-def test_script_traces_what_the_page_says(source, output):
-    assert not project_of(source).compile().diagnostics
-    assert run(source).traces == output.splitlines()
+@pytest.mark.parametrize(
+    ("source", "output", "toml"), [each for each in examples("hss") if each.values[1]]
+)
+def test_script_traces_what_the_page_says(source, output, toml):
+    assert not project_of(source, toml).compile().diagnostics
+    assert run(source, toml).traces == output.splitlines()
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -36,7 +47,9 @@ def test_links_lead_somewhere(page):
     assert [target for target in targets if not (page.parent / target).exists()] == []
 
 
-@pytest.mark.parametrize(("source", "output"), [it for it in examples("python") if it.values[1]])
-def test_python_prints_what_the_page_says(source, output, capsys):
+@pytest.mark.parametrize(
+    ("source", "output", "toml"), [it for it in examples("python") if it.values[1]]
+)
+def test_python_prints_what_the_page_says(source, output, toml, capsys):
     exec(source, {"__name__": "example"})
     assert capsys.readouterr().out == output

@@ -12,7 +12,6 @@ from compat.commands.declare import Declaration
 from compat.commands.table import commands
 from compat.core.core import Core
 from compat.core.events import Listener
-from hspeak.api.arrays import Arrays
 from hspeak.api.builds import bare_library, spaced
 from hspeak.api.clock import Clock
 from hspeak.api.errors import (
@@ -24,14 +23,13 @@ from hspeak.api.errors import (
     unknown,
 )
 from hspeak.api.handles import Handles, Instance, Script
-from hspeak.api.instances import Instances, Placed
+from hspeak.api.instances import Instances, Messages, Placed
 from hspeak.api.loading import Loader
-from hspeak.api.messages import Messages
-from hspeak.api.objects import Objects
+from hspeak.api.objects import Arrays, Objects
 from hspeak.api.placing import Setting, settings_of
 from hspeak.api.registry import Registry
 from hspeak.api.tracing import Tracer
-from hspeak.api.variables import Globals, Strings, Variables
+from hspeak.api.variables import Globals, NamedVariables, Strings
 from hspeak.api.waiting import WaitCommand
 from hspeak.language.compiler.program import Library
 from hspeak.language.syntax.diagnostics import counted
@@ -72,7 +70,7 @@ class Machine:
         self._objects, self._clock = Objects(run.scheduler), Clock(run.scheduler)
         self._instances = Instances(run, loader, self._objects, self._clock)
         self._handles = Handles(self._instances)
-        self._variables = Variables(run.core, loader, self._objects)
+        self._variables = NamedVariables(run.core, loader, self._objects)
         self._tracer = Tracer(self._instances, reporter)
         # Each comes after those that it uses.
         run.features = {

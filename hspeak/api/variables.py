@@ -15,7 +15,7 @@ from hspeak.language.compiler.symbols import Constant
 from hspeak.play.run import Feature
 
 
-class Variables(Feature):
+class NamedVariables(Feature):
     """The scripts' global variables, and the globals and strings that the host has declared."""
 
     def __init__(self, core: Core, loader: Loader, objects: Objects) -> None:
@@ -100,7 +100,7 @@ class Variables(Feature):
 class Globals(Mapping[str, Any]):
     """The scripts' globals and the host's, by name. They can be assigned to as well."""
 
-    def __init__(self, variables: Variables) -> None:
+    def __init__(self, variables: NamedVariables) -> None:
         self._variables = variables
 
     def __getitem__(self, name: str) -> Any:

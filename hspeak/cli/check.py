@@ -10,7 +10,7 @@ from hspeak.cli.options import (
 from hspeak.reports.console import FAILED, SUCCEEDED, tell
 from hspeak.reports.diagnostics import as_json, tally, tell_diagnostics
 from hspeak.reports.progress import progress
-from hspeak.tools.shipping.compiled import check
+from hspeak.tools.shipping.outputs import check
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -8,9 +8,11 @@ from pathlib import Path
 
 from compat.base.text import FileError
 from compat.files.atomic import write_atomically
-from hspeak import __version__
-from hspeak.cli import compile_flags
-from hspeak.cli.options import options_of
+from hspeak.cli.options import (
+    RaisingParser,
+    add_target_arguments,
+    options_of,
+)
 from hspeak.language.compiler.collector import uncollected
 from hspeak.language.compiler.program import Program, Settings
 from hspeak.language.syntax.diagnostics import counted
@@ -23,13 +25,75 @@ from hspeak.targets.hs.layout import COMPILER_VERSION, FIRST_AUTOMATIC_ID
 from hspeak.targets.hs.listing import describe_scripts
 from hspeak.targets.hs.writer import write_program
 from hspeak.tools.install.launcher import find_plotscr
-from hspeak.tools.shipping.compiled import (
+from hspeak.tools.shipping.outputs import (
     check_is_no_source,
     compile_for_engine,
     default_destination,
     read_ids,
     would_replace,
 )
+from hspeak.version import __version__
+
+FLAGS = {
+    "y": "overwrite DEST without asking",
+    "k": "never wait for a key at the end",
+    "j": "wait for a key only after an error or a warning",
+    "w": "give no warnings",
+    "u": "warn of unused variables",
+    "n": "leave out the copy of the source, positions and variable names",
+    "f": "do not work out constant expressions",
+    "b": "load no standard library",
+    "s": "list the scripts that have fixed ids",
+    "a": "list every script",
+    "t": "show how long each stage took",
+    "d": "describe the scripts in hs_debug.txt, beside DEST",
+    "z": "write the messages to hs_error.htm too, beside the library or DEST",
+    "c": "use no colour; none is used anyway",
+}
+
+
+def _parse(arguments: Sequence[str]) -> Namespace:
+    """The options that name a target, and HSpeak's. `target` is empty if no source was given."""
+    parser = RaisingParser()
+    add_target_arguments(parser)
+    parser.add_argument("others", nargs="*")
+    parser.add_argument("--incdir", type=Path, action="append", default=[])
+    parser.add_argument("--reuse-ids", type=Path)
+    parser.add_argument("--threads", dest="multitasking", action="store_const", const=True)
+    parser.add_argument("--legacy", dest="multitasking", action="store_const", const=False)
+    parser.add_argument("--unicode-cols", action="store_true")
+    bundles = [each for each in arguments if each.startswith("-") and not each.startswith("--")]
+    rest = [each for each in arguments if each not in bundles]
+    # A first, empty target keeps the parser from insisting on one.
+    options, unknown = parser.parse_known_intermixed_args(["", *rest])
+    files = [*options.others, *(each for each in unknown if not each.startswith("--"))]
+    if len(files) > 2:
+        raise OptionError(f"give one source and one destination, not also {files[2]}")
+    options.target = files[0] if files else ""
+    options.destination = Path(files[1]) if files[1:] else None
+    options.flags = {letter for bundle in bundles for letter in bundle[1:].lower()}
+    options.unknown = [f"-{letter}" for letter in sorted(options.flags - FLAGS.keys())]
+    options.unknown += [each for each in unknown if each.startswith("--")]
+    return options
+
+
+def _usage() -> list[str]:
+    return [
+        "",
+        "hspeak [-flags] [options] SOURCE [DEST]",
+        "",
+        *(f"  -{letter}  {meaning}" for letter, meaning in FLAGS.items()),
+        "  --include FILE    read this before the source",
+        "  --incdir DIR      look for included files here too",
+        "  --reuse-ids FILE  keep the script ids of an earlier scripts.bin",
+        "  --threads         run scripts side by side, whatever the source says",
+        "  --legacy          run one script at a time, whatever the source says",
+        "  --plotscr FILE    use this plotscr.hsd as the library",
+        "  --game GAME       take the constants from this game",
+        "",
+        "To check, run, lower or install instead, see `hspeak --help`.",
+    ]
+
 
 WARNED = 2
 
@@ -41,13 +105,13 @@ def main(arguments: Sequence[str]) -> int:
     # The editor takes the three characters after the first " v" as the version.
     print(f"HamsterSpeak Compiler v{COMPILER_VERSION}(hspeak {__version__})")
     try:
-        options = compile_flags.parse(arguments)
+        options = _parse(arguments)
     except OptionError as error:
         EditorConsole(set()).error(str(error))
         return FAILED
     console = EditorConsole(options.flags)
     if not options.target:
-        console.say(*compile_flags.usage())
+        console.say(*_usage())
         return SUCCEEDED
     for option in options.unknown:
         console.warning(f"there is no option {option}")

@@ -13,9 +13,9 @@ from hspeak.cli import debug
 from hspeak.cli.options import RaisingParser
 from hspeak.play.setup import OptionError
 from hspeak.reports.console import SUCCEEDED, tell
-from hspeak.tools.debugging.dap.adapter import Adapter
-from hspeak.tools.debugging.dap.arguments import Arguments
 from hspeak.tools.debugging.dap.connection import Connection
+from hspeak.tools.debugging.dap.session import Adapter
+from hspeak.tools.debugging.dap.wire import Arguments
 from hspeak.tools.debugging.debugger import Debugger
 from hspeak.tools.debugging.refusal import Refusal
 

@@ -9,7 +9,7 @@ from hspeak.cli.options import (
 )
 from hspeak.reports.console import FAILED, SUCCEEDED, tell
 from hspeak.reports.diagnostics import tally, tell_diagnostics
-from hspeak.tools.shipping.lowered import write_lowered
+from hspeak.tools.shipping.outputs import write_lowered
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -12,10 +12,10 @@ from io import TextIOWrapper
 from pathlib import Path
 
 from compat.base.text import FileError, nearest
-from hspeak import __version__
 from hspeak.api.errors import LoadError
 from hspeak.play.setup import OptionError
 from hspeak.reports.console import FAILED, INTERRUPTED, WRONG_CALL, error_lines, tell
+from hspeak.version import __version__
 
 _COMMANDS = {
     "run": "compile a game's scripts and play them, with no graphics",

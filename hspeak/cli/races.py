@@ -15,7 +15,7 @@ from hspeak.cli.options import (
 from hspeak.play.setup import OptionError
 from hspeak.reports.console import FAILED
 from hspeak.tools.races.failure import KINDS
-from hspeak.tools.races.referee import Referee
+from hspeak.tools.races.finder import FailureFinder
 from hspeak.tools.races.reporting import Races
 
 
@@ -44,7 +44,7 @@ def main(given: Namespace) -> int:
         raise OptionError("`races` needs Hypothesis: install it with `pip install hypothesis`")
     if (setup := prepare(options := options_of(given))) is None:
         return FAILED
-    races = Races(Referee(setup, given.ticks), options, given.ignore)
+    races = Races(FailureFinder(setup, given.ticks), options, given.ignore)
     if given.input:
         return races.check_input()
     return races.search(given.runs, given.jobs or os.cpu_count() or 1, given.out)

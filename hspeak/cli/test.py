@@ -16,8 +16,7 @@ from hspeak.play.setup import OptionError
 from hspeak.reports.console import FAILED, SUCCEEDED, show, tell
 from hspeak.tools.suites.cases import MODES, SuiteOptions
 from hspeak.tools.suites.coverage import Coverage
-from hspeak.tools.suites.junit import junit_xml
-from hspeak.tools.suites.running import run_tests
+from hspeak.tools.suites.running import junit_xml, run_tests
 
 USUAL_TICKS = 10_000
 

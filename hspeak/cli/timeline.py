@@ -15,8 +15,7 @@ from hspeak.play.setup import OptionError
 from hspeak.reports.account import fault_lines, stopped_line, tally_lines
 from hspeak.reports.console import FAILED, INTERRUPTED, SUCCEEDED, tell
 from hspeak.reports.progress import progress
-from hspeak.tools.timeline.assembly import assemble
-from hspeak.tools.timeline.recording import Recording
+from hspeak.tools.timeline.recording import Recording, assemble
 
 #: Most real games never come to rest.
 USUAL_TICKS = 10_000

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from compat.base.text import fold
+from compat.commands.table import commands
 from compat.commands.threads import BLOCKING_SCRIPT
 from compat.data.game import GameData, trigger_key
 from hspeak.language.compiler import tree
@@ -69,3 +70,9 @@ def triggerable(program: Program, data: GameData) -> list[Script]:
     # One with a number of its own can be named by that number, anywhere.
     found |= {script for script in own if (script.declared_id or 0) > 0}
     return [script for script in program.scripts if script in found]
+
+
+def usual_name(command: Command) -> str:
+    """A library can give a command other names."""
+    declaration = commands().get(command.id)
+    return declaration.names[0] if declaration else command.spelling

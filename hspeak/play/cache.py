@@ -13,7 +13,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from compat.base.text import FileError
-from hspeak import __version__
 from hspeak.language.compiler import tree
 from hspeak.language.compiler.collector import uncollected
 from hspeak.language.compiler.effects import blocks_of
@@ -22,6 +21,7 @@ from hspeak.language.compiler.recipes import Recipe
 from hspeak.language.compiler.symbols import Script
 from hspeak.language.syntax.files import Files
 from hspeak.play.project import Project
+from hspeak.version import __version__
 
 #: Names another folder for the cache. If it is set but empty, there is no cache.
 FOLDER_VARIABLE = "HSPEAK_CACHE"

@@ -13,7 +13,7 @@ from compat.core.scripts import authors_place
 from compat.core.stuck import explain
 from compat.engine import Engine
 from hspeak.language.syntax.diagnostics import counted
-from hspeak.reports.console import TERMINAL, excerpt, tell
+from hspeak.reports.console import SCREEN, excerpt, tell
 from scheduler.observer import Ending
 from scheduler.thread import Thread
 
@@ -114,7 +114,7 @@ class Printer(Listener):
         # The engine prints a trace as a C string.
         text = text.partition("\0")[0]
         text = "\n".join(map(printable, text.split("\n"))) if self._on_terminal else text
-        TERMINAL.write(sys.stdout, f"{text}\n")
+        SCREEN.write(sys.stdout, f"{text}\n")
 
     def faulted(self, fault: Fault) -> None:
         tell(*fault_lines(fault))
@@ -124,7 +124,7 @@ def live_account() -> Account:
     """For standard error, beside a `Printer`."""
 
     def lead_in(text: str) -> None:
-        TERMINAL.write(sys.stderr, printable(text))
+        SCREEN.write(sys.stderr, printable(text))
         sys.stderr.flush()
 
     return Account(tell, lead_in if sys.stdout.isatty() and sys.stderr.isatty() else None)

@@ -16,7 +16,7 @@ SUCCEEDED, FAILED, WRONG_CALL, INTERRUPTED = 0, 1, 2, 130
 _WIDEST_EXCERPT = 120
 
 
-class Terminal:
+class Screen:
     """All output goes through this, so that a line of progress is rubbed out to make way for it.
 
     rich can instead draw its line again after each write, but that makes a long account crawl.
@@ -53,18 +53,18 @@ class Terminal:
             self._status.update(line, refresh=True)
 
 
-TERMINAL = Terminal()
+SCREEN = Screen()
 
 
 def show(*lines: str) -> None:
     """Write to standard output."""
-    TERMINAL.write(sys.stdout, "".join(f"{printable(line)}\n" for line in lines))
+    SCREEN.write(sys.stdout, "".join(f"{printable(line)}\n" for line in lines))
 
 
 def tell(*lines: str) -> None:
     """Write to standard error, keeping in step with standard output."""
     sys.stdout.flush()
-    TERMINAL.write(sys.stderr, "".join(f"{printable(line)}\n" for line in lines))
+    SCREEN.write(sys.stderr, "".join(f"{printable(line)}\n" for line in lines))
 
 
 def error_lines(error: Exception) -> list[str]:

@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from hspeak.reports.console import TERMINAL, tell
+from hspeak.reports.console import SCREEN, tell
 
 QUIET_SECONDS = 1.5
 
@@ -21,8 +21,8 @@ def progress(describe: Callable[[], str]) -> Iterator[None]:
 
     def show_when_quiet() -> None:
         while not done.wait(QUIET_SECONDS / 6):
-            if time.monotonic() - max(start, TERMINAL.last_output) > QUIET_SECONDS:
-                TERMINAL.show_status(f"{describe()} ({time.monotonic() - start:.0f} s)")
+            if time.monotonic() - max(start, SCREEN.last_output) > QUIET_SECONDS:
+                SCREEN.show_status(f"{describe()} ({time.monotonic() - start:.0f} s)")
 
     ticker = threading.Thread(target=show_when_quiet, daemon=True)
     ticker.start()
@@ -31,7 +31,7 @@ def progress(describe: Callable[[], str]) -> Iterator[None]:
     finally:
         done.set()
         ticker.join()
-        TERMINAL.write(sys.stderr, "")
+        SCREEN.write(sys.stderr, "")
 
 
 @contextmanager

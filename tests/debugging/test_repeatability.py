@@ -7,8 +7,8 @@ from compat.files.inputs import parse_input
 from hspeak.language.compiler.program import compile_program
 from hspeak.tools.debugging.commands import Commands
 from hspeak.tools.debugging.debugger import Debugger, Reason
-from hspeak.tools.debugging.motions import Back, Motion, Quit, ToTick
 from hspeak.tools.debugging.refusal import Refusal
+from hspeak.tools.debugging.stepping import Back, Motion, Quit, ToTick
 from hspeak.tools.timeline.recorder import Recorder
 from scheduler.limits import Limits
 from tests.compiler.support import LIBRARY

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from hspeak.tools.debugging.help import HELP
-from hspeak.tools.debugging.narration import Narrator
+from hspeak.tools.debugging.commands import HELP
 from hspeak.tools.debugging.terminal import PROMPT
+from hspeak.tools.debugging.views import Narrator
 from scheduler.limits import Limits
 
 ROOT = Path(__file__).parents[2]

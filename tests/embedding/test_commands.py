@@ -186,7 +186,7 @@ def test_a_timed_wait_stands_still_while_paused(make):
 
 
 def test_arrays(make, monkeypatch):
-    monkeypatch.setattr("hspeak.api.arrays.MAX_WORDS", 1000)
+    monkeypatch.setattr("hspeak.api.objects.MAX_WORDS", 1000)
     machine = make()
 
     @machine.command

@@ -5,8 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from hspeak.tools.playthroughs.playthrough import Move, Playthrough
-from hspeak.tools.playthroughs.shrinking import shrink
+from hspeak.tools.playthroughs.playthrough import Move, Playthrough, shrink
 
 GAME = """global variable(1, gold)
 plotscript, main, begin

@@ -85,7 +85,7 @@ def test_a_game_that_does_not_compile_is_refused(tmp_path):
 
 
 def test_a_loop_that_forgets_to_wait_ends_the_search(hspeak, monkeypatch):
-    monkeypatch.setattr("hspeak.tools.races.referee._BUDGET", 1000)
+    monkeypatch.setattr("hspeak.tools.races.finder._BUDGET", 1000)
     source = "global variable(1, busy)\nplotscript, main (busy := true, while (busy) do ())"
     status, out, _ = hspeak(*BRIEFLY, main_hss=source)
     assert (status, "without waiting" in out, "in 1 play-through," in out) == (1, True, True)

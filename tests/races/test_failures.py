@@ -4,7 +4,7 @@ import pytest
 
 from compat.files.inputs import parse_input
 from hspeak.language.compiler.program import compile_program
-from hspeak.tools.races.referee import Referee
+from hspeak.tools.races.finder import FailureFinder
 from tests.compiler.support import LIBRARY
 from tests.support import project_of, setup_of
 
@@ -13,7 +13,7 @@ def kinds(body, rest="", toml=""):
     source = f"global variable(1, g)\nplotscript, main, x ({body})\n{rest}"
     project = project_of(source, toml)
     setup = setup_of(project.data, compile_program(project.sources, LIBRARY))
-    return [kind for kind, _ in Referee(setup, ticks=30).judge(parse_input("", "keys"))]
+    return [kind for kind, _ in FailureFinder(setup, ticks=30).play(parse_input("", "keys"))]
 
 
 @pytest.mark.parametrize(

@@ -1,15 +1,13 @@
-"""The timeline page in headless Chromium. These need `pip install .[browser]`, and Chromium."""
+"""The timeline page in headless Chromium. CI must have it; elsewhere these may be skipped."""
 
 import os
 import shutil
 from pathlib import Path
 
 import pytest
+from playwright.sync_api import expect, sync_playwright
 
 from hspeak.cli.main import main
-
-api = pytest.importorskip("playwright.sync_api", reason="the page's tests need Playwright")
-expect = api.expect
 
 GAMES = Path(__file__).parents[2] / "testgames"
 MARKUP = "</script><img src=x onerror=alert(1)>"
@@ -19,8 +17,9 @@ MARKUP = "</script><img src=x onerror=alert(1)>"
 def browser():
     program = os.environ.get("CHROMIUM") or shutil.which("chromium")
     if program is None:
-        pytest.skip("the page's tests need chromium on the PATH, or named by CHROMIUM")
-    with api.sync_playwright() as playwright:
+        give_up = pytest.fail if os.environ.get("CI") else pytest.skip
+        give_up("the page's tests need chromium on the PATH, or named by CHROMIUM")
+    with sync_playwright() as playwright:
         flags = ["--disable-background-networking", "--disable-component-update"]
         yield playwright.chromium.launch(executable_path=program, args=flags)
 

@@ -1,12 +1,14 @@
 """A program's Python code, generated a routine at a time. Any number of games can share it."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cached_property
 from types import CodeType
 from typing import NamedTuple
 
 from compat.base.text import fold
-from compat.commands.declare import Declaration
+from compat.commands.declare import Declaration, Support
+from compat.commands.table import commands
+from compat.core.core import Core
 from compat.core.scripts import Origin, Place
 from compat.data.game import trigger_key
 from hspeak.language.compiler.program import Program
@@ -15,8 +17,9 @@ from hspeak.language.scripts import is_blocking
 from hspeak.language.syntax.source import Span
 from hspeak.targets.python.emit import PythonText, emit, emit_lap
 from hspeak.targets.resumable.form import Routine, Unit
-from hspeak.targets.resumable.lines import Lines
+from hspeak.targets.resumable.lines import LINE_EVENT, Lines
 from hspeak.targets.resumable.units import Units
+from scheduler.waits import Proceed
 
 
 class Function(NamedTuple):
@@ -114,3 +117,15 @@ class Image:
         symbols = (symbol for _, symbol in self.program.scope.items())
         names = (each.spelling for each in symbols if isinstance(each, Command) and each.id == id)
         return next(names, f"command {id}")
+
+
+def announcing_image(program: Program, lines: Lines, reach: Callable[[int], object]) -> Image:
+    """`reach` is given an index into `lines.all`, and may pause or kill the running thread."""
+
+    def line_event(core: Core, number: int) -> Proceed | None:
+        reach(number)
+        return Proceed() if core.scheduler.interrupted else None
+
+    id, names = LINE_EVENT.id, (LINE_EVENT.spelling,)
+    declaration = Declaration(id, names, (0,), Support.MODELLED, line_event, waits=True)
+    return Image(program, {**commands(), id: declaration}, lines)

@@ -19,14 +19,13 @@ from hspeak.language.compiler.symbols import Script
 from hspeak.language.syntax.diagnostics import counted
 from hspeak.play.run import OUT_OF_TICKS
 from hspeak.play.setup import Setup
-from hspeak.targets.python.line_events import announcing_image
+from hspeak.targets.python.image import announcing_image
 from hspeak.targets.resumable.lines import Lines
-from hspeak.tools.debugging.calls import StackEntry, inspect
 from hspeak.tools.debugging.evaluation import Evaluator
 from hspeak.tools.debugging.expressions import Vocabulary
 from hspeak.tools.debugging.locations import Locations
-from hspeak.tools.debugging.motions import Back, Motion, Quit, ToTick
 from hspeak.tools.debugging.refusal import Refusal
+from hspeak.tools.debugging.stepping import Back, Motion, Quit, StackEntry, ToTick, inspect
 from hspeak.tools.debugging.traps import Traps
 from scheduler.observer import Ending
 from scheduler.thread import AlreadyEnded, Thread

@@ -10,13 +10,13 @@ from compat.core.faults import Faults
 from compat.core.scripts import Place
 from compat.engine import Engine
 from hspeak.language.compiler.program import Program
-from hspeak.targets.python.line_events import announcing_image
+from hspeak.targets.python.image import announcing_image
 from hspeak.targets.python.linker import Linker
 from hspeak.targets.python.thread import CompiledThread
 from hspeak.targets.resumable.lines import Lines
-from hspeak.tools.debugging.calls import StackEntry
 from hspeak.tools.debugging.expressions import Expression
 from hspeak.tools.debugging.refusal import Refusal
+from hspeak.tools.debugging.stepping import StackEntry
 from scheduler.limits import Budget, OverrunError
 from scheduler.thread import Thread
 from scheduler.waits import FINISHED, Proceed

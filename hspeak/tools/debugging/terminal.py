@@ -9,9 +9,9 @@ from compat.core.events import Listener
 from hspeak.reports.console import show
 from hspeak.tools.debugging.commands import Commands
 from hspeak.tools.debugging.debugger import Debugger, StopReport
-from hspeak.tools.debugging.motions import Motion, Quit
-from hspeak.tools.debugging.narration import Narrator
 from hspeak.tools.debugging.refusal import Refusal
+from hspeak.tools.debugging.stepping import Motion, Quit
+from hspeak.tools.debugging.views import Narrator
 
 PROMPT = "(hspeak) "
 

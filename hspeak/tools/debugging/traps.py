@@ -6,9 +6,9 @@ from itertools import count
 
 from hspeak.language.compiler.symbols import Script
 from hspeak.targets.resumable.lines import Lines
-from hspeak.tools.debugging.calls import StackEntry, inspect
 from hspeak.tools.debugging.evaluation import Evaluator
 from hspeak.tools.debugging.refusal import Refusal
+from hspeak.tools.debugging.stepping import StackEntry, inspect
 from scheduler.thread import Thread
 
 

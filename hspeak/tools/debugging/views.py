@@ -1,15 +1,16 @@
-"""Describes a stopped game, as lines of text."""
+"""Describes a debugged game as lines of text: at a stop, and between stops."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import islice
 
-from hspeak.reports.account import tally_lines
-from hspeak.tools.debugging.calls import StackEntry
-from hspeak.tools.debugging.controls import authors_depth, named_globals, state_of
+from compat.core.events import Listener
+from compat.core.faults import Fault
+from hspeak.reports.account import Account, fault_lines, tally_lines
+from hspeak.tools.debugging.controls import Focus, authors_depth, named_globals, state_of
 from hspeak.tools.debugging.debugger import Debugger, Reason, StopReport
-from hspeak.tools.debugging.focus import Focus
 from hspeak.tools.debugging.locations import NO_SOURCE
 from hspeak.tools.debugging.refusal import Refusal
+from hspeak.tools.debugging.stepping import StackEntry
 
 _LINES_LISTED = 11
 _SCRIPTS_AT_AN_ENDING = 20
@@ -115,3 +116,29 @@ class Views:
         if call.place.in_library:
             return "from the standard library"
         return f"at {call.place}" if call.place.file in self._sources else NO_SOURCE
+
+
+class Narrator(Listener):
+    """Errors are left out, since each is told of by the stop that it causes."""
+
+    def __init__(self, write: Callable[..., None], quiet: bool) -> None:
+        self._write = write
+        self._account = None if quiet else Account(write, self._keep)
+        self._lead_in = ""
+
+    def listeners(self) -> list[Listener]:
+        return [self._account, self] if self._account else [self]
+
+    def flush(self) -> None:
+        if self._account:
+            self._account.flush()
+
+    def _keep(self, lead_in: str) -> None:
+        self._lead_in = lead_in
+
+    def traced(self, text: str) -> None:
+        self._write(*(self._lead_in + text).split("\n"))
+
+    def faulted(self, fault: Fault) -> None:
+        if not fault.is_error:
+            self._write(*fault_lines(fault))

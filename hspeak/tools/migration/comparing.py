@@ -19,11 +19,10 @@ from hspeak.targets.python.image import Image
 from hspeak.tools.migration.comparison import Comparer, Parting, Side
 from hspeak.tools.playthroughs.exploring import explore, openings
 from hspeak.tools.playthroughs.inventing import controls_of
-from hspeak.tools.playthroughs.playthrough import Playthrough
+from hspeak.tools.playthroughs.playthrough import SLACK_TICKS, Playthrough, shrink
 from hspeak.tools.playthroughs.replays import replay_lines, scripts_reached
-from hspeak.tools.playthroughs.shrinking import SLACK_TICKS, shrink
 
-_DEEDS_SHOWN, _DIFFERENCES_SHOWN = 14, 8
+_HAPPENINGS_SHOWN, _DIFFERENCES_SHOWN = 14, 8
 
 
 class Comparing:
@@ -147,15 +146,15 @@ def _parting_lines(parting: Parting) -> Iterator[str]:
 
 
 def _side_lines(side: Side, shared: int | None) -> Iterator[str]:
-    """`shared` is how many of its visible deeds are the other side's too; None for all."""
-    visible = [at for at, deed in enumerate(side.deeds) if deed.counts]
+    """`shared` is how many of its visible happenings are the other side's too; None for all."""
+    visible = [at for at, each in enumerate(side.happenings) if each.counts]
     first_odd = visible[shared] if shared is not None and shared < len(visible) else None
-    focus = len(side.deeds) if first_odd is None else first_odd
-    start = max(focus - _DEEDS_SHOWN // 2, 0)
-    shown = side.deeds[start : start + _DEEDS_SHOWN]
+    focus = len(side.happenings) if first_odd is None else first_odd
+    start = max(focus - _HAPPENINGS_SHOWN // 2, 0)
+    shown = side.happenings[start : start + _HAPPENINGS_SHOWN]
     yield from ["  ..."] * bool(start) + ["  nothing happens"] * (not shown)
-    for at, deed in enumerate(shown, start):
-        who = f"{deed.script} ({deed.place}) " if deed.place else ""
-        yield f"{'>' if at == first_odd else ' '} {who}{deed.text}"
-    yield from ["  ..."] * (start + len(shown) < len(side.deeds))
+    for at, each in enumerate(shown, start):
+        who = f"{each.script} ({each.place}) " if each.place else ""
+        yield f"{'>' if at == first_odd else ' '} {who}{each.text}"
+    yield from ["  ..."] * (start + len(shown) < len(side.happenings))
     yield from (f"  then {line.strip()}" for line in unfinished_lines(side.game.engine)[1:])

@@ -21,7 +21,7 @@ from scheduler.thread import Thread
 _UNSEEN = frozenset({"dropped-trigger", "dropped-want", "queued-box"})
 
 
-class Deed(NamedTuple):
+class Happening(NamedTuple):
     text: str
     script: str
     place: Place | None
@@ -35,7 +35,7 @@ class Side(Listener):
     watches_turns = True
 
     def __init__(self, setup: Setup, player: Player | None) -> None:
-        self.deeds: list[Deed] = []
+        self.happenings: list[Happening] = []
         self.game = Game.from_setup(setup, deepcopy(player), self)
 
     def attached(self, core: Core) -> None:
@@ -55,11 +55,13 @@ class Side(Listener):
         self._add(f"{severity}: {fault.message}", self._core.scheduler.current)
 
     def _add(self, text: str, thread: Thread | None, counts: bool = True) -> None:
-        self.deeds.append(Deed(text, str(thread or ""), authors_place(calls_of(thread)), counts))
+        self.happenings.append(
+            Happening(text, str(thread or ""), authors_place(calls_of(thread)), counts)
+        )
 
     @property
     def seen(self) -> list[str]:
-        return [deed.text for deed in self.deeds if deed.counts]
+        return [each.text for each in self.happenings if each.counts]
 
 
 class Difference(NamedTuple):
@@ -99,8 +101,8 @@ class Comparer:
                 return Parting(tick, legacy, threads, differences)
             if all(endings):
                 return Agreement(tick + 1)
-            legacy.deeds.clear()
-            threads.deeds.clear()
+            legacy.happenings.clear()
+            threads.happenings.clear()
         return Agreement(ticks)
 
     def _differences(self, legacy: Engine, threads: Engine) -> Iterator[Difference]:

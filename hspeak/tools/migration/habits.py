@@ -12,14 +12,13 @@ from compat.commands.threads import BLOCKING_SCRIPT
 from hspeak.language.compiler import recursion, tree
 from hspeak.language.compiler.program import Program
 from hspeak.language.compiler.symbols import Command, Effect, Global, Local, Script
-from hspeak.language.scripts import command_of, is_authors, script_named_by
+from hspeak.language.scripts import command_of, is_authors, script_named_by, usual_name
 from hspeak.language.syntax.source import Span
 from hspeak.tools.migration.resources import (
     GLOBAL,
     SUSPEND,
     Resource,
     touched_by,
-    usual_name,
     which,
 )
 

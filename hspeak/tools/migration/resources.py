@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from compat.commands.table import commands
 from hspeak.language.compiler import tree
 from hspeak.language.compiler.symbols import Command, Local
+from hspeak.language.scripts import usual_name
 
 
 class Resource(NamedTuple):
@@ -55,12 +55,6 @@ TOUCHES = {
 _SECOND_STRINGS = frozenset(
     {"copy string", "concatenate strings", "string equal", "search string", "set slice text"}
 )
-
-
-def usual_name(command: Command) -> str:
-    """A library can give a command other names."""
-    declaration = commands().get(command.id)
-    return declaration.names[0] if declaration else command.spelling
 
 
 def touched_by(name: str, arguments: list[tree.Node]) -> Iterator[tuple[Resource, bool]]:

@@ -10,8 +10,7 @@ from compat.files.inputs import key_names
 from compat.input.keys import CONTROLS, LAST_KEY
 from hspeak.language.compiler import tree
 from hspeak.language.compiler.program import Program
-from hspeak.language.scripts import command_of, is_authors, nodes_of
-from hspeak.tools.migration.resources import usual_name
+from hspeak.language.scripts import command_of, is_authors, nodes_of, usual_name
 from hspeak.tools.playthroughs.playthrough import CLICK, HOLD, TAP, Move, Playthrough
 
 DIRECTIONS = ("right", "down", "left", "up")

@@ -12,7 +12,7 @@ from hspeak.reports.progress import steps
 from hspeak.tools.playthroughs.playthrough import Playthrough
 from hspeak.tools.playthroughs.replays import replay_lines, scripts_reached
 from hspeak.tools.races.failure import KINDS, LOST_UPDATE, Failure
-from hspeak.tools.races.referee import Referee
+from hspeak.tools.races.finder import FailureFinder
 
 _MOST_REPORTED = 10
 
@@ -20,12 +20,12 @@ _MOST_REPORTED = 10
 class Races:
     """Each way of looking returns an exit status."""
 
-    def __init__(self, referee: Referee, options: Options, ignored: Sequence[str]) -> None:
-        self._referee, self._options = referee, options
-        self._ignored = _ignored(ignored, referee)
+    def __init__(self, finder: FailureFinder, options: Options, ignored: Sequence[str]) -> None:
+        self._finder, self._options = finder, options
+        self._ignored = _ignored(ignored, finder)
 
     def check_input(self) -> int:
-        failures = list(filter(self._counts, self._referee.judge(self._options.player()).values()))
+        failures = list(filter(self._counts, self._finder.play(self._options.player()).values()))
         lines = [line for each in failures for line in _failure_lines(each)]
         show(*lines, f"{_total(len(failures))}.")
         return FAILED if failures else SUCCEEDED
@@ -35,13 +35,13 @@ class Races:
         from hspeak.tools.races.search import Finding, batches, lightest
         from hspeak.tools.races.workers import workers
 
-        referee, options = self._referee, self._options
+        finder, options = self._finder, self._options
         runs, reached, findings, interrupted = 0, set[int](), list[Finding](), False
-        with workers(referee, options, jobs) as (search, shrink), steps(options.quiet) as step:
+        with workers(finder, options, jobs) as (search, shrink), steps(options.quiet) as step:
             try:
-                for harvest in search(batches(wanted, options.seed)):
-                    runs, reached = runs + harvest.runs, reached | harvest.reached
-                    news = [each for each in harvest.findings if self._counts(each.failure)]
+                for result in search(batches(wanted, options.seed)):
+                    runs, reached = runs + result.runs, reached | result.reached
+                    news = [each for each in result.findings if self._counts(each.failure)]
                     findings = lightest(findings + news)
                     step(f"Tried {runs} of {wanted} play-throughs; {len(findings)} found")
             except KeyboardInterrupt:
@@ -51,7 +51,7 @@ class Races:
             reported = findings[:_MOST_REPORTED]
             for failure, playthrough in reported if interrupted else shrink(reported):
                 self._show_finding(failure, playthrough, out)
-        ran = scripts_reached(referee.setup.program, reached)
+        ran = scripts_reached(finder.setup.program, reached)
         show(f"{_total(len(findings))} in {counted(runs, 'play-through')}, which ran {ran}.")
         if len(findings) > _MOST_REPORTED:
             show(f"The first {_MOST_REPORTED} are shown: fix those, or --ignore them, to see more.")
@@ -72,8 +72,8 @@ class Races:
         sys.stdout.flush()
 
 
-def _ignored(names: Sequence[str], referee: Referee) -> set[str]:
-    known = [*KINDS, *map(fold, referee.global_names.values())]
+def _ignored(names: Sequence[str], finder: FailureFinder) -> set[str]:
+    known = [*KINDS, *map(fold, finder.global_names.values())]
     for name in names:
         if fold(name) not in known:
             meant = nearest(fold(name), known)

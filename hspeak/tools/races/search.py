@@ -6,11 +6,10 @@ from typing import NamedTuple
 
 from hypothesis import HealthCheck, Phase, Verbosity, given, seed, settings
 
-from hspeak.tools.playthroughs.playthrough import Playthrough
-from hspeak.tools.playthroughs.shrinking import SLACK_TICKS, shrink
+from hspeak.tools.playthroughs.playthrough import SLACK_TICKS, Playthrough, shrink
 from hspeak.tools.races import strategies
 from hspeak.tools.races.failure import SUSPENDED, Failure
-from hspeak.tools.races.referee import Identity, Referee
+from hspeak.tools.races.finder import FailureFinder, Identity
 
 _BATCH_SIZE = 25
 
@@ -31,7 +30,7 @@ class Finding(NamedTuple):
         return not self.playthrough.follows_rules, len(self.playthrough.moves), self.failure.tick
 
 
-class Harvest(NamedTuple):
+class BatchResult(NamedTuple):
     runs: int
     findings: list[Finding]
     #: The ids of the scripts that have run.
@@ -55,14 +54,14 @@ def lightest(findings: Iterable[Finding]) -> list[Finding]:
 
 
 class Searcher:
-    def __init__(self, referee: Referee) -> None:
-        self._referee = referee
-        repertoire = strategies.repertoire_of(referee.setup)
-        self._by_the_rules = strategies.by_the_rules(repertoire.controls, referee.ticks)
-        self._against_them = strategies.against_the_rules(repertoire, referee.ticks)
+    def __init__(self, finder: FailureFinder) -> None:
+        self._finder = finder
+        variations = strategies.variations_of(finder.setup)
+        self._by_the_rules = strategies.by_the_rules(variations.controls, finder.ticks)
+        self._against_them = strategies.against_the_rules(variations, finder.ticks)
 
-    def search(self, batch: Batch) -> Harvest:
-        referee, tried = self._referee, []
+    def search(self, batch: Batch) -> BatchResult:
+        finder, tried = self._finder, []
 
         @_generating(batch)
         @given(self._by_the_rules if batch.follows_rules else self._against_them)
@@ -71,10 +70,10 @@ class Searcher:
 
         collect()
         runs, findings = 0, list[Finding]()
-        for playthrough in takewhile(lambda _: not referee.met_runaway, tried):
-            failures = referee.judge(playthrough.player()).values()
+        for playthrough in takewhile(lambda _: not finder.met_runaway, tried):
+            failures = finder.play(playthrough.player()).values()
             runs, findings = runs + 1, findings + [Finding(it, playthrough) for it in failures]
-        return Harvest(runs, lightest(findings), referee.setup.image.scripts_run())
+        return BatchResult(runs, lightest(findings), finder.setup.image.scripts_run())
 
     def shrink(self, finding: Finding) -> Finding:
         failure, playthrough = finding
@@ -84,7 +83,7 @@ class Searcher:
             playthrough, ticks = playthrough.up_to(failure.tick), failure.tick + SLACK_TICKS
 
         def failures(tried: Playthrough) -> dict[Identity, Failure]:
-            return self._referee.judge(tried.player(), until=identity, ticks=ticks)
+            return self._finder.play(tried.player(), until=identity, ticks=ticks)
 
         least = shrink(playthrough, lambda each: identity in failures(each))
         return Finding(failures(least)[identity], least)

@@ -13,7 +13,7 @@ from hspeak.tools.playthroughs.playthrough import CLICK, HOLD, TAP, Move, Playth
 _LENGTHS = st.sampled_from((1, 5, 10, 20, 40))
 
 
-class Repertoire(NamedTuple):
+class Variations(NamedTuple):
     """What there is to vary in a game."""
 
     controls: Controls
@@ -21,12 +21,12 @@ class Repertoire(NamedTuple):
     scripts: list[str]
 
 
-def repertoire_of(setup: Setup) -> Repertoire:
+def variations_of(setup: Setup) -> Variations:
     program = setup.program
     # Compiled scripts no longer say whose id was taken, so any of them may be triggered.
     scripts = triggerable(program, setup.data) if program.sources else own_scripts(program)
     names = [script.spelling for script in scripts if is_authors(script)]
-    return Repertoire(controls_of(program, setup.data), names)
+    return Variations(controls_of(program, setup.data), names)
 
 
 def _moves(controls: Controls, ticks: int) -> st.SearchStrategy[Move]:
@@ -58,14 +58,14 @@ def by_the_rules(controls: Controls, ticks: int) -> st.SearchStrategy[Playthroug
     return brief | st.builds(invent, st.just(controls), lengths, seeds)
 
 
-def against_the_rules(repertoire: Repertoire, ticks: int) -> st.SearchStrategy[Playthrough]:
+def against_the_rules(variations: Variations, ticks: int) -> st.SearchStrategy[Playthrough]:
     """Also changes the order of free scripts, and makes some triggers late."""
     shuffles = st.integers(0, 99).map(lambda number: f"{SHUFFLED} {number}")
     orders = st.sampled_from((None, OLDEST_FIRST, NEWEST_FIRST)) | shuffles
-    scripts = st.sampled_from(repertoire.scripts) if repertoire.scripts else st.nothing()
-    delays = st.dictionaries(scripts, st.integers(1, 5), max_size=min(len(repertoire.scripts), 2))
+    scripts = st.sampled_from(variations.scripts) if variations.scripts else st.nothing()
+    delays = st.dictionaries(scripts, st.integers(1, 5), max_size=min(len(variations.scripts), 2))
 
     def disordered(plain: Playthrough, order: str | None, late: dict[str, int]) -> Playthrough:
         return plain._replace(order=order, delays=tuple(late.items()))
 
-    return st.builds(disordered, by_the_rules(repertoire.controls, ticks), orders, delays)
+    return st.builds(disordered, by_the_rules(variations.controls, ticks), orders, delays)

@@ -13,8 +13,8 @@ from hypothesis.configuration import set_hypothesis_home_dir
 from compat.base.text import FileError
 from hspeak.play.cache import compile_with_cache
 from hspeak.play.setup import Options
-from hspeak.tools.races.referee import Referee
-from hspeak.tools.races.search import Batch, Finding, Harvest, Searcher
+from hspeak.tools.races.finder import FailureFinder
+from hspeak.tools.races.search import Batch, BatchResult, Finding, Searcher
 
 #: Windows cannot wait on many more than this.
 _MOST_JOBS = 60
@@ -25,17 +25,17 @@ _searchers: list[Searcher] = []
 class Workers(NamedTuple):
     """Results come in the order of the work, however many cores there are."""
 
-    search: Callable[[Iterable[Batch]], Iterator[Harvest]]
+    search: Callable[[Iterable[Batch]], Iterator[BatchResult]]
     shrink: Callable[[Iterable[Finding]], Iterator[Finding]]
 
 
 @contextmanager
-def workers(referee: Referee, options: Options, jobs: int) -> Iterator[Workers]:
+def workers(finder: FailureFinder, options: Options, jobs: int) -> Iterator[Workers]:
     # Hypothesis would otherwise leave a folder of its own among the author's files.
     with TemporaryDirectory() as home:
         if jobs == 1:
             set_hypothesis_home_dir(home)
-            searcher = Searcher(referee)
+            searcher = Searcher(finder)
             try:
                 yield Workers(partial(map, searcher.search), partial(map, searcher.shrink))
             finally:
@@ -44,8 +44,8 @@ def workers(referee: Referee, options: Options, jobs: int) -> Iterator[Workers]:
         # Windows has no fork, so every system starts its workers afresh.
         with get_context("spawn").Pool(min(jobs, _MOST_JOBS), _start, [home]) as pool:
             search, shrink = (
-                partial(_search, options, referee.ticks),
-                partial(_shrink, options, referee.ticks),
+                partial(_search, options, finder.ticks),
+                partial(_shrink, options, finder.ticks),
             )
             yield Workers(partial(pool.imap, search), partial(pool.imap, shrink))
 
@@ -61,11 +61,11 @@ def _searcher(options: Options, ticks: int) -> Searcher:
         project = options.open()
         if not (program := compile_with_cache(project)).ok:
             raise FileError(f"{options.target} was changed during the search")
-        _searchers.append(Searcher(Referee(options.set_up(project.data, program), ticks)))
+        _searchers.append(Searcher(FailureFinder(options.set_up(project.data, program), ticks)))
     return _searchers[0]
 
 
-def _search(options: Options, ticks: int, batch: Batch) -> Harvest:
+def _search(options: Options, ticks: int, batch: Batch) -> BatchResult:
     return _searcher(options, ticks).search(batch)
 
 

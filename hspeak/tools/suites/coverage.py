@@ -7,8 +7,7 @@ from pathlib import Path
 
 from compat.commands.table import commands
 from hspeak.language.compiler.program import Program
-from hspeak.targets.python.image import Image
-from hspeak.targets.python.line_events import announcing_image
+from hspeak.targets.python.image import Image, announcing_image
 from hspeak.targets.resumable.lines import Line, Lines
 
 

@@ -1,19 +1,29 @@
-"""Finds the files that hold tests, and runs the tests in each."""
+"""Finds the files that hold tests, runs the tests in each, and reports on them."""
 
 import os
+import re
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import NamedTuple
+from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from compat.base.text import FileError, fold
+from compat.base.text import FileError, fold, printable
 from hspeak.play.project import GAME_FILE, TEST_PREFIX
 from hspeak.reports.console import show
 from hspeak.tools.suites.accounts import account_cases, is_account, missing_accounts
-from hspeak.tools.suites.cases import AuthorsTest, SuiteOptions
-from hspeak.tools.suites.junit import Finished
+from hspeak.tools.suites.cases import AuthorsTest, SuiteOptions, Verdict
 from hspeak.tools.suites.scripts import COMPILING, script_cases
 
 _LINES_SHOWN = 60
+#: Beyond what is unprintable, XML cannot hold these even when they are escaped.
+_NOT_CHARACTERS = re.compile("[\ud800-\udfff\ufffe\uffff]")
+
+
+class Finished(NamedTuple):
+    case: AuthorsTest
+    result: Verdict
+    seconds: float
 
 
 def holds_tests(path: Path) -> bool:
@@ -75,3 +85,30 @@ def _run(case: AuthorsTest, quiet: bool) -> Finished:
 def _indented(lines: Sequence[str], total: int) -> list[str]:
     left_out = [f"({total - len(lines):,} of these lines are left out)"] * (total > len(lines))
     return [f"    {line}" for line in (*lines, *left_out)]
+
+
+def junit_xml(tests: Sequence[Finished]) -> bytes:
+    totals = {
+        "tests": str(len(tests)),
+        "failures": str(sum(bool(test.result.failure) for test in tests)),
+        "errors": "0",
+        "time": f"{sum(test.seconds for test in tests):.3f}",
+    }
+    root = Element("testsuites", totals)
+    suite = SubElement(root, "testsuite", totals, name="hspeak", skipped="0")
+    for case, result, seconds in tests:
+        file, name = _text(case.path.as_posix()), _text(case.name)
+        element = SubElement(suite, "testcase", name=name, classname=file, file=file)
+        element.attrib |= {"line": str(case.line), "time": f"{seconds:.3f}"}
+        if result.failure:
+            failure = SubElement(element, "failure", message=_text(result.failure[0]))
+            failure.text = _text(*result.failure)
+        if result.output:
+            SubElement(element, "system-out").text = _text(*result.output)
+    indent(root)
+    document: bytes = tostring(root, "utf-8", xml_declaration=True)
+    return document + b"\n"
+
+
+def _text(*lines: str) -> str:
+    return _NOT_CHARACTERS.sub("\ufffd", "\n".join(map(printable, lines)))

@@ -10,8 +10,7 @@ from queue import SimpleQueue
 from typing import IO
 
 from compat.base.text import FileError
-from hspeak.tools.debugging.dap.arguments import Arguments
-from hspeak.tools.debugging.dap.wire import Json, Sender, read_message
+from hspeak.tools.debugging.dap.wire import Arguments, Json, Sender, read_message
 from hspeak.tools.debugging.refusal import Refusal
 
 Handler = Callable[[Arguments], Json]

@@ -5,9 +5,8 @@ from typing import NamedTuple
 from compat.core.core import STRINGS
 from hspeak.tools.debugging import controls
 from hspeak.tools.debugging.commands import Commands
-from hspeak.tools.debugging.dap.arguments import Arguments
-from hspeak.tools.debugging.dap.sources import EditorSources
-from hspeak.tools.debugging.dap.wire import Json
+from hspeak.tools.debugging.dap.breakpoints import EditorSources
+from hspeak.tools.debugging.dap.wire import Arguments, Json
 from hspeak.tools.debugging.debugger import Debugger
 from hspeak.tools.debugging.refusal import Refusal
 from scheduler.thread import Thread

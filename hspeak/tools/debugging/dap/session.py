@@ -1,21 +1,20 @@
-"""A launched game, as a front end that takes its orders from an editor."""
+"""One conversation with an editor, and the front end by which it drives a launched game."""
 
 from collections.abc import Callable, Sequence
 
 from compat.base.text import printable
 from compat.core.events import Listener
+from hspeak.api.errors import LoadError
 from hspeak.tools.debugging import controls
 from hspeak.tools.debugging.commands import Commands
-from hspeak.tools.debugging.dap.arguments import Arguments
-from hspeak.tools.debugging.dap.breakpoints import Breakpoints
+from hspeak.tools.debugging.dap.breakpoints import Breakpoints, EditorSources
 from hspeak.tools.debugging.dap.connection import Connection, Handler
 from hspeak.tools.debugging.dap.inspection import THE_GAME, Inspection
-from hspeak.tools.debugging.dap.sources import EditorSources
-from hspeak.tools.debugging.dap.wire import Json
+from hspeak.tools.debugging.dap.wire import Arguments, Json
 from hspeak.tools.debugging.debugger import Debugger, Leaving, Reason, StopReport
-from hspeak.tools.debugging.motions import AnyLine, Motion, Quit
-from hspeak.tools.debugging.narration import Narrator
 from hspeak.tools.debugging.refusal import Refusal
+from hspeak.tools.debugging.stepping import AnyLine, Motion, Quit
+from hspeak.tools.debugging.views import Narrator
 from scheduler.thread import Thread
 
 _REASONS = {
@@ -195,3 +194,56 @@ class Session:
         if self._motion:
             self._connection.send.event("continued", threadId=THE_GAME, allThreadsContinued=True)
         return {"result": "", "variablesReference": 0}
+
+
+_CAPABILITIES = {
+    "supportsConfigurationDoneRequest": True,
+    "supportsConditionalBreakpoints": True,
+    "supportsFunctionBreakpoints": True,
+    "supportsEvaluateForHovers": True,
+    "supportsSetVariable": True,
+    "supportsStepBack": True,
+    "supportsTerminateThreadsRequest": True,
+    "exceptionBreakpointFilters": [{"filter": "errors", "label": "Script errors", "default": True}],
+}
+
+
+class Adapter:
+    def __init__(self, connection: Connection, launch: Callable[[Arguments], Debugger]) -> None:
+        """`launch` raises `Refusal` if there is no game to debug."""
+        self._connection = connection
+        self._launch = launch
+        self._client = Arguments(None)
+        self._launched: tuple[Debugger, Session] | None = None
+
+    def run(self) -> None:
+        connection = self._connection
+        while connection.is_open and not self._launched:
+            connection.serve({"initialize": self._initialize, "launch": self._on_launch})
+        if self._launched:
+            self._play(*self._launched)
+        while connection.is_open:
+            connection.serve({"threads": lambda _: {"threads": []}})
+        if connection.error:
+            raise connection.error
+
+    def _initialize(self, arguments: Arguments) -> Json:
+        self._client = arguments
+        return _CAPABILITIES
+
+    def _on_launch(self, arguments: Arguments) -> Json:
+        debugger = self._launch(arguments)
+        self._launched = debugger, Session(self._connection, debugger, self._client, arguments)
+        return {}
+
+    def _play(self, debugger: Debugger, session: Session) -> None:
+        send = self._connection.send
+        try:
+            session.run()
+            failed = debugger.engine.faults.has_errors
+        except LoadError as error:
+            send.event("output", category="stderr", output=f"error: {error}\n")
+            failed = True
+        if self._connection.is_open:
+            send.event("exited", exitCode=int(failed))
+            send.event("terminated")

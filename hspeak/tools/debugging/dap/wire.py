@@ -1,11 +1,12 @@
-"""The protocol's framing: a Content-Length header, a blank line, and that many bytes of JSON."""
+"""The protocol's messages: a Content-Length header, a blank line, and JSON with its arguments."""
 
 import json
 import re
 from itertools import count
-from typing import IO, Any
+from typing import IO, Any, TypeVar
 
 from compat.base.text import MAX_TEXT_BYTES, FileError
+from hspeak.tools.debugging.refusal import Refusal
 
 Json = dict[str, Any]
 
@@ -63,3 +64,32 @@ class Sender:
         body = json.dumps({"seq": next(self._numbers), **message}).encode()
         self._stream.write(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
         self._stream.flush()
+
+
+T = TypeVar("T")
+
+_KINDS = {int: "a whole number", str: "text", bool: "true or false", list: "a list"}
+
+
+class Arguments:
+    def __init__(self, given: object) -> None:
+        if not isinstance(given, dict | None):
+            raise Refusal("expected an object")
+        self._given = given or {}
+
+    def optional(self, name: str, kind: type[T]) -> T | None:
+        value = self._given.get(name)
+        if value is not None and not isinstance(value, kind):
+            raise Refusal(f"`{name}` must be {_KINDS[kind]}")
+        return value
+
+    def required(self, name: str, kind: type[T]) -> T:
+        if (value := self.optional(name, kind)) is None:
+            raise Refusal(f"`{name}` is missing")
+        return value
+
+    def part(self, name: str) -> "Arguments":
+        return Arguments(self._given.get(name))
+
+    def parts(self, name: str) -> list["Arguments"]:
+        return [Arguments(each) for each in self.optional(name, list) or ()]

@@ -15,7 +15,7 @@ from hspeak.language.scripts import global_spellings
 from hspeak.play.setup import Setup
 from hspeak.tools.races.failure import ASSERTION, DEADLOCK, ERROR, SUSPENDED, Failure
 from hspeak.tools.races.lost_updates import WatchedGlobals
-from hspeak.tools.races.stranding import Stranding
+from hspeak.tools.races.ways_out import WaysOut
 from scheduler.thread import Thread
 from scheduler.waits import Wait
 
@@ -71,16 +71,16 @@ class _Watcher(Listener):
             self.suspension = str(thread), self._game.ticks
 
 
-class Referee:
+class FailureFinder:
     def __init__(self, setup: Setup, ticks: int) -> None:
         limits = setup.limits._replace(budget=min(setup.limits.budget, _BUDGET))
         self.setup, self.ticks = replace(setup, limits=limits), ticks
         #: Whether a script has looped without waiting, which makes every run far too slow.
         self.met_runaway = False
         self.global_names = global_spellings(setup.program)
-        self._stranding = Stranding(setup.program)
+        self._ways_out = WaysOut(setup.program)
 
-    def judge(
+    def play(
         self,
         player: Player | None,
         *listeners: Listener,
@@ -95,12 +95,12 @@ class Referee:
             pass
         engine = game.engine
         self.met_runaway |= any(fault.code == "runaway" for fault in engine.faults.all)
-        if watcher.suspension and self._stranding.holds(engine):
+        if watcher.suspension and self._ways_out.are_all_closed(engine):
             script, tick = watcher.suspension
             message = f"{script} suspends the player, and no script is left that could resume them"
             watcher.add(Failure(SUSPENDED, script.rpartition(" #")[0], tick, message))
             return watcher.failures
-        for waiter, paused in self._stranding.waiting_on_the_paused(engine):
+        for waiter, paused in self._ways_out.waiting_on_the_paused(engine):
             place = str(authors_place(calls_of(waiter)))
             message = f"{waiter} ({place}) waits for {paused}, which is paused and is never resumed"
             watcher.add(Failure(DEADLOCK, place, game.ticks, message))

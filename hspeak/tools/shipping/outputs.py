@@ -1,4 +1,7 @@
-"""Compiles a source as the editor will have it: lowered, if its scripts run side by side."""
+"""Makes what the editor will import: a `.hs`, or plain HamsterSpeak. No source is replaced.
+
+Lowering is imported only where it is used, since most compiles need none of it.
+"""
 
 import os
 from collections.abc import Sequence
@@ -8,6 +11,7 @@ from typing import NamedTuple
 from urllib.parse import unquote, urlsplit
 
 from compat.base.text import MAX_TEXT_BYTES, FileError
+from compat.files.atomic import write_atomically
 from hspeak.language.compiler.declarations import EarlierIds
 from hspeak.language.compiler.program import Library, Program, Settings, Sources, compile_program
 from hspeak.language.scripts import own_scripts
@@ -96,3 +100,47 @@ def read_ids(path: Path) -> EarlierIds:
         raise FileError(f"cannot read {path}: {error.strerror}") from None
     except Damage as damage:
         raise FileError(f"cannot reuse the ids in {path}: {damage}") from None
+
+
+def write_lowered(options: Options, output: Path, force: bool) -> Program:
+    """Nothing is written if the program that this returns has errors."""
+    from hspeak.targets.lowering.lower import lower
+
+    project = options.open()
+    library = project.library()
+    program = compile_program(project.sources, library)
+    if program.ok:
+        _check_source(program, options.target)
+        _check_output(program, output, force)
+        text, program = lower(program, library, project.data)
+        if program.ok:
+            write_atomically(output, text.encode())
+    return program
+
+
+def _check_source(program: Program, name: str) -> None:
+    if program.is_lowered:
+        raise FileError(f"{name} has been lowered already")
+    if not own_scripts(program):
+        raise FileError(f"{name} has no scripts in it")
+
+
+def _check_output(program: Program, output: Path, force: bool) -> None:
+    if output.suffix.lower() not in (".hss", ".txt"):
+        hint = "for a .hs file, use `hspeak --threads SOURCE`"
+        raise FileError(f"the output is a source file, so its name must end in .hss: {hint}")
+    check_is_no_source(output, program)
+    if os.path.lexists(output) and not force and not _is_replaceable(output):
+        raise FileError(f"{output} was not written by `hspeak lower`; `--force` overwrites it")
+
+
+def _is_replaceable(path: Path) -> bool:
+    from hspeak.targets.lowering.document import SIGNATURE
+
+    if not os.path.isfile(path):  # noqa: PTH113 (this one never raises)
+        return False
+    try:
+        with path.open("rb") as file:
+            return file.read(len(SIGNATURE)) in (SIGNATURE.encode(), b"")
+    except OSError as error:
+        raise FileError(f"cannot read {path}: {error.strerror}") from None

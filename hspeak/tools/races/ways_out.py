@@ -9,8 +9,7 @@ from compat.engine import Engine
 from compat.world.timers import QUITS
 from hspeak.language.compiler import tree
 from hspeak.language.compiler.program import Program
-from hspeak.language.scripts import command_of, nodes_of
-from hspeak.tools.migration.resources import usual_name
+from hspeak.language.scripts import command_of, nodes_of, usual_name
 from hspeak.tools.playthroughs.inventing import KEY_COMMANDS, MOUSE_COMMANDS
 from scheduler.joins import Join
 from scheduler.thread import Thread
@@ -26,7 +25,7 @@ _WAYS_OUT = (KEY_COMMANDS | MOUSE_COMMANDS) | {
 _UNPAUSING = ("resume script", "resume all scripts", "kill script")
 
 
-class Stranding:
+class WaysOut:
     """It errs towards silence: a script counts as a way out if any part of it could be one."""
 
     def __init__(self, program: Program) -> None:
@@ -51,7 +50,7 @@ class Stranding:
             if isinstance(thread.wait, Join) and thread.wait.target.paused:
                 yield thread, thread.wait.target
 
-    def holds(self, game: Engine) -> bool:
+    def are_all_closed(self, game: Engine) -> bool:
         """Ask when the run has stopped."""
         world, triggers = game.world, game.triggers
         if game.ending or not world.suspended(Suspend.PLAYER) or world.box or world.menus.stack:
