@@ -3,37 +3,30 @@
 from collections.abc import Sequence
 from copy import copy
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from compat.base.arithmetic import clamp
 from compat.base.text import FileError
-from compat.core.core import Core
 from compat.core.scripts import Scripts
+from compat.core.state import Core
+from compat.core.waits import Until
 from compat.data.game import FIRST_NAMED_TRIGGER, GameData
-from compat.data.words import Bit, General, Suspend, write_bit
-from compat.input.keys import Keys
-from compat.input.player import Player
+from compat.data.maps import TOUCH
+from compat.data.player import OrderChanges, Player
+from compat.data.words import Bit, General, Suspend, read_bit, write_bit
+from compat.rules import boxes, heroes, map_changes, timers, vehicles, walking
+from compat.rules.battles import Battles
+from compat.rules.controls import PlayerControls
+from compat.rules.saves import SaveSlots
+from compat.rules.timers import GameClock
 from compat.rules.triggers import Trigger, Triggers
-from compat.rules.wants import Wants
-from compat.world import (
-    battles,
-    boxes,
-    camera,
-    controls,
-    heroes,
-    maps,
-    menus,
-    npcs,
-    party,
-    routes,
-    saves,
-    timers,
-    vehicles,
-)
-from compat.world.saves import SavedGame
-from compat.world.slices import layers, motion
-from compat.world.slices.slice import Slice
-from compat.world.state import World
+from compat.rules.wants import LOAD, Served, Wants
+from compat.world import camera, layers, npcs, party, routes, wandering
+from compat.world.keys import Keys
+from compat.world.slices import motion
+from compat.world.state import Ride, World, WorldState
 from scheduler.limits import Limits
+from scheduler.thread import Thread
 
 
 @dataclass(slots=True)
@@ -63,27 +56,25 @@ class Engine(Core):
         self.player = player = player or Player()
         super().__init__(seed=seed if player.seed is None else player.seed, limits=limits)
         self.data = data
-        self.keys = Keys()
-        self.saves: dict[int, SavedGame] = {}
-        self.triggers = Triggers(self)
-        self.wants = Wants(self)
-        self.scheduler.observe(self.triggers)
-        self.scheduler.observe(self.wants)
-        self.no_implicit_waits = False
-        #: The time that the ticks so far stand for, and whether clock commands ignore it.
-        self.milliseconds = 0
-        self.real_clock = False
-        self.formation_cursor = 0
+        self.world = world = World(data)
+        self.keys = keys = Keys()
+        self.clock = GameClock()
+        self.triggers = triggers = Triggers(self, world)
+        self.battles = battles = Battles(self, world, triggers, player)
+        self.wants = wants = Wants(self, world, keys, triggers, battles)
+        self.saves = saves = SaveSlots(self, world, triggers, wants)
+        self.controls = PlayerControls(self, world, keys, triggers, battles, saves)
+        rules = triggers, battles, wants, wants.box_turns, saves, self.controls
+        self.parts |= {type(it): it for it in (world, world.slices, keys, self.clock, *rules)}
+        self.parts[Player] = player
+        self.scheduler.observe(triggers)
+        self.scheduler.observe(wants)
         #: Why the game is over, once it is.
         self.ending: str | None = None
         self.forced_mode = multitasking
         self.has_begun = False
-        self._quitting: str | None = None
-        self._restarting: Sequence[int] | None = None
         self._named_ids: list[int] = []
-        self.world: World
-        self._slices_by_handle: dict[int, Slice] = {}
-        self.take_up(self._new_world())
+        world.take_up(self._new_world())
 
     def begin(self, scripts: Scripts, scene: Scene | None = None) -> None:
         """Start a new game. Nothing runs until the first tick."""
@@ -94,7 +85,7 @@ class Engine(Core):
     def force_mode(self, multitasking: bool | None) -> None:
         """Override the game's own bit, before it has begun."""
         self.forced_mode = multitasking
-        self.take_up(self._new_world())
+        self.world.take_up(self._new_world())
 
     def link(self, scripts: Scripts) -> None:
         """Find each script that the game names, as the editor does on importing them."""
@@ -106,63 +97,48 @@ class Engine(Core):
                 raise FileError(f"{required_by}: there is no script called `{name}`")
             ids.append(origin.id if origin else 0)
         self.scripts, self._named_ids = scripts, ids
-        if self.player.disorder:
-            self.player.disorder.link(self)
-
-    def take_up(self, world: World) -> None:
-        """Put another world in place of this one."""
-        slices = dict(world.slices.by_handle)
-        self._slices_by_handle.clear()
-        self._slices_by_handle.update(slices)
-        self.world, world.slices.by_handle = world, self._slices_by_handle
+        if self.player.order_changes:
+            self.player.order_changes.link(scripts.named)
 
     def inline_names(self) -> dict[str, object]:
-        return super().inline_names() | {"H": self._slices_by_handle}
+        return super().inline_names() | {"W": self.world, "H": self.world.slices.by_handle}
 
     def decode_trigger(self, number: int) -> int:
         index = number - FIRST_NAMED_TRIGGER
         return self._named_ids[index] if 0 <= index < len(self._named_ids) else number
-
-    def quit(self, reason: str) -> None:
-        """End the game at the end of this tick."""
-        self._quitting = self._quitting or reason
-
-    def restart(self, arguments: Sequence[int]) -> None:
-        """Start a new game at the end of this tick."""
-        self._restarting = arguments if self._restarting is None else self._restarting
 
     def tick(self) -> None:
         world, keys = self.world, self.keys
         if self.ticks:
             length = world.general[General.TICK_MILLISECONDS]
             length = length if 5 <= length <= 200 else self.tick_length
-            self.milliseconds += length
-            if self.milliseconds % 1000 < length:
+            self.clock.milliseconds += length
+            if self.clock.milliseconds % 1000 < length:
                 timers.add_second(world.general)
         if self.player.actions:
-            self.player.act(self.ticks, keys)
+            keys.follow(self.player, self.ticks)
         pressing = not keys.at_rest
         if pressing:
             keys.sample(self.tick_length)
         if world.menus.stack:
-            menus.take_input(self)
+            self.controls.control_menu()
         if not world.menus.stack or world.menus.allow_gameplay:
             self._play(pressing)
         else:
-            timers.step(self, timers.RUNS_IN_MENUS)
+            timers.step(self, world, self.triggers, timers.RUNS_IN_MENUS)
         if self.wants.slots.by_owner and (load := self.wants.take_load()):
             self._load(*load.arguments)
-        if self.world.dying:
+        if world.dying:
             self._die()
         self._draw()
-        if self._restarting is not None:
+        if world.restarting is not None:
             self._reset("the game is reset")
-            self._new_game(Scene(arguments=self._restarting))
-        elif self._quitting:
-            self._drop_scripts(self._quitting)
-            self.ending = self._quitting
-        elif (delay := self.world.fade_delay) is not None:
-            self.world.fade_delay = delay - 1 if delay else None
+            self._new_game(Scene(arguments=world.restarting))
+        elif world.quitting:
+            self._drop_scripts(world.quitting)
+            self.ending = world.quitting
+        elif (delay := world.fade_delay) is not None:
+            world.fade_delay = delay - 1 if delay else None
         self.ticks += 1
 
     @property
@@ -173,59 +149,76 @@ class Engine(Core):
         """Steps 4 to 12."""
         world, scheduler, wants = self.world, self.scheduler, self.wants
         if pressing:
-            controls.raise_keypress(self)
-        if self.player.disorder:
-            self.player.disorder.start_triggers(self)
+            self.controls.raise_keypress()
+        if self.player.order_changes:
+            self._start_out_of_order(self.player.order_changes)
         elif self.triggers.queue:
             self.triggers.start_queued()
         scheduler.tick()
         while scheduler.uncovered_ready and not self.multitasking and world.bit(Bit.BUG_430):
             scheduler.tick()
-        if wants.slots.by_owner or wants.floor.queue or wants.floor.taken_in is not None:
+        if wants.slots.by_owner or wants.box_turns.queue or wants.box_turns.taken_in is not None:
             wants.serve()
         if world.timers.by_id:
-            timers.step(self)
+            timers.step(self, world, self.triggers)
         if pressing:
-            controls.control_map(self)
+            self.controls.control_map()
         if astir := world.heroes.is_astir():
             routes.steer_heroes(world)
         if world.box:
-            controls.control_box(self)
+            self.controls.control_box(self.player.automatic)
             astir = True
         if world.ride:
-            vehicles.step(self, world.ride)
+            vehicles.step(self, world, self.keys, self.triggers, world.ride)
             astir = True
         if not world.general[General.SUSPENDED] & Suspend.WALKABOUTS:
             if astir or world.bit(Bit.HEROES_WALK_IN_PLACE):
-                heroes.move(self)
+                walking.move_heroes(self, world, self.triggers, self.battles)
             if world.map.npcs:
-                npcs.move(self)
+                walking.move_npcs(self, world, self.triggers)
         if world.slices.moving:
             motion.move(world.slices)
 
+    def _start_out_of_order(self, changes: OrderChanges) -> None:
+        self.triggers.hold_back(changes.delay_of)
+        self.triggers.start_queued()
+        if changes.order:
+            self._reorder(changes)
+
+    def _reorder(self, changes: OrderChanges) -> None:
+        """The free scripts change places among themselves."""
+        scheduler = self.scheduler
+        usual = list(scheduler)
+        free = [thread for thread in usual if thread.script not in scheduler.blocking]
+        chosen = iter(sorted(free, key=lambda thread: changes.rank(thread.handle, self.ticks)))
+        wanted = [
+            thread if thread.script in scheduler.blocking else next(chosen) for thread in usual
+        ]
+        for earlier, later in pairwise(wanted) if wanted != usual else ():
+            scheduler.move(later, earlier, after=True)
+
     def _draw(self) -> None:
         """Step 15."""
-        camera.move(self)
+        camera.move(self, self.world)
         if self.world.slices.special:
-            layers.draw(self)
+            layers.draw(self.world)
         if (box := self.world.box) and not box.revealed:
             box.lines_revealed += 1
 
     def _die(self) -> None:
         world = self.world
         world.dying = False
-        boxes.close(self)
+        boxes.close(world)
         if not self.triggers.fire(Trigger.GAME_OVER, world.general[General.GAME_OVER_SCRIPT]):
-            self.quit("the heroes were defeated")
+            world.quit("the heroes were defeated")
 
-    def _new_world(self) -> World:
+    def _new_world(self) -> WorldState:
         general = list(self.data.general)
         if self.forced_mode is not None:
             write_bit(general, Bit.MULTITASKING, self.forced_mode)
-        world = World(general, [copy(each) for each in self.data.global_npc_types])
-        self.multitasking = world.bit(Bit.MULTITASKING)
-        self.no_implicit_waits = self.multitasking and world.bit(Bit.NO_IMPLICIT_WAITS)
-        return world
+        self.multitasking = on = read_bit(general, Bit.MULTITASKING)
+        self.wants.no_implicit_waits = on and read_bit(general, Bit.NO_IMPLICIT_WAITS)
+        return WorldState(general, [copy(each) for each in self.data.global_npc_types])
 
     def _drop_scripts(self, reason: str) -> None:
         self.note("reset", "{reason}", reason=reason)
@@ -237,46 +230,103 @@ class Engine(Core):
         self._drop_scripts(reason)
         self.globals[:] = [0] * len(self.globals)
         self.strings[:] = [""] * len(self.strings)
-        self.take_up(self._new_world().after(self.world))
+        self.world.reset(self._new_world())
 
     def _new_game(self, scene: Scene) -> None:
         world, general = self.world, self.world.general
-        self._restarting = self._quitting = None
-        battles.restart_countdown(self)
+        world.restarting = world.quitting = None
+        world.restart_battle_countdown(self.random)
         world.money = general[General.START_MONEY]
         for id, value in scene.globals.items():
             self.globals[id] = value
         for tag, on in scene.tags.items():
             world.set_tag(tag, on)
         at = scene.at or (general[General.START_X], general[General.START_Y])
-        maps.put_leader(self, general[General.START_MAP] if scene.map is None else scene.map, *at)
-        party.add_hero(self, general[General.START_HERO])
+        map_id = general[General.START_MAP] if scene.map is None else scene.map
+        map_changes.put_leader(world, map_id, *at)
+        heroes.add_hero(world, self.triggers, general[General.START_HERO])
         if scene.script is None:
             self.wants.show_box(general[General.START_BOX], at_once=False)
         script = scene.script or general[General.NEW_GAME_SCRIPT]
         if self.decode_trigger(script) or not self.data.new_game_is_optional:
             self.triggers.fire(Trigger.NEW_GAME, script, *scene.arguments)
-        maps.enter(self)
+        map_changes.enter(self, world, self.triggers)
         world.fade_in_after(0)
-        party.refresh_tags(self)
-        heroes.arrive(self, by_walking=False)
+        party.refresh_tags(world)
+        walking.arrive(self, world, self.triggers, self.battles, by_walking=False)
         self.keys.forget_presses()
 
     def _load(self, slot: int, *arguments: int) -> None:
-        if not saves.is_used(self, slot):
-            self.complain(f"slot {slot} was deleted before it could be loaded")
-            self.quit("there was no game to load")
-            return
-        before = self.world
-        self._reset(f"the game in slot {slot} is loaded")
-        battles.restart_countdown(self)
-        saves.restore(self, slot)
         world = self.world
+        if not self.saves.is_used(slot):
+            self.complain(f"slot {slot} was deleted before it could be loaded")
+            world.quit("there was no game to load")
+            return
         # The engine puts these back only for a new game.
-        world.enemy_words, world.enemy_names = before.enemy_words, before.enemy_names
-        world.last_formation = before.last_formation
+        kept = world.enemy_words, world.enemy_names, world.last_formation
+        self._reset(f"the game in slot {slot} is loaded")
+        world.restart_battle_countdown(self.random)
+        self.saves.restore(slot)
+        world.enemy_words, world.enemy_names, world.last_formation = kept
         world.fade_in_after(1, optional=True)
         self.triggers.fire(
             Trigger.LOAD_GAME, world.general[General.LOAD_GAME_SCRIPT], slot - 1, *arguments
         )
-        maps.enter(self, after_load=True)
+        map_changes.enter(self, world, self.triggers, after_load=True)
+
+
+def is_at_rest(engine: Engine, scripts_are_idle: bool = False) -> bool:
+    """Whether nothing is left that could ever run a script.
+
+    `scripts_are_idle` vouches for threads that only seem busy.
+    """
+    world = engine.world
+    if engine.scheduler.has_sleeper and not (scripts_are_idle or world.menus.stack):
+        return False
+    paused = not world.menus.allow_gameplay
+    if not (paused or scripts_are_idle or all(map(_is_stalled, engine.scheduler.due()))):
+        return False
+    if engine.player.actions or not engine.keys.at_rest or world.dying:
+        return False
+    if any(
+        timer.trigger > 0 or timer.trigger == timers.QUITS
+        for _, timer in timers.running(world, timers.RUNS_IN_MENUS * paused)
+    ):
+        return False
+    triggered = engine.triggers.queue or engine.triggers.delayed
+    return paused or not (triggered or _wants_can_move(engine) or _world_can_act(engine))
+
+
+def _is_stalled(thread: Thread) -> bool:
+    wait = thread.wait
+    if isinstance(wait, Served):
+        return wait.want.pending
+    return isinstance(wait, Until) and wait.is_stalled()
+
+
+def _wants_can_move(engine: Engine) -> bool:
+    wants, turns = engine.wants, engine.wants.box_turns
+    if turns.taken_in is not None and not turns.is_in_use():
+        return True
+    if turns.next_up():
+        return True
+    return any(want.kind == LOAD or not wants.needs_a_turn(want) for want in wants.slots)
+
+
+def _world_can_act(engine: Engine) -> bool:
+    world = engine.world
+    if world.box and engine.player.automatic and not world.suspended(Suspend.BOX_ADVANCE):
+        return True
+    if world.ride and world.ride.stage != Ride.RIDING:
+        return True
+    if world.suspended(Suspend.WALKABOUTS):
+        return False
+    if any(hero.moving or hero.route for hero in world.heroes.ranks):
+        return True
+    for npc in world.map.npcs.values():
+        kind = npcs.type_of(world, npc)
+        wanders = npc.moves and not world.suspended(Suspend.NPCS) and kind.speed > 0
+        wanders = wanders and kind.movement not in (wandering.STAND_STILL, wandering.WALK_IN_PLACE)
+        if npc.visible and npc.usable and kind.activation == TOUCH and (npc.moving or wanders):
+            return True
+    return False

@@ -10,7 +10,7 @@ from compat.base.errors import ScriptError, in_range
 from compat.base.text import fold
 from compat.commands.declare import FIRST_OWN_ID, Inline, command, recorded
 from compat.commands.strings import get_string, set_string
-from compat.core.core import GLOBALS, Core
+from compat.core.state import GLOBALS, Core
 
 #: By the numbers of their math functions.
 _COMPARISONS: dict[int, Callable[[Any, Any], bool]] = dict(enumerate((eq, ne, lt, gt, le, ge), 10))

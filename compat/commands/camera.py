@@ -2,73 +2,73 @@
 
 from compat.base.arithmetic import clamp
 from compat.commands.declare import command
-from compat.core.until import awaiting
-from compat.engine import Engine
+from compat.core.state import Core
+from compat.core.waits import awaiting
 from compat.world import camera, npcs
+from compat.world.state import World
 from compat.world.walkers import RANKS, TILE
 from scheduler.waits import Wait
 
 
 @command(38)
-def camera_follows_hero(game: Engine, rank: int) -> None:
-    camera.set_mode(game.world, camera.HERO, clamp(rank, 0, RANKS - 1))
+def camera_follows_hero(world: World, rank: int) -> None:
+    camera.set_mode(world, camera.HERO, clamp(rank, 0, RANKS - 1))
 
 
 @command(39)
-def camera_follows_npc(game: Engine, who: int) -> None:
-    if npc := npcs.find_or_vacant(game.world, who):
-        camera.set_mode(game.world, camera.NPC, npc.slot)
+def camera_follows_npc(world: World, who: int) -> None:
+    if npc := npcs.find_or_vacant(world, who):
+        camera.set_mode(world, camera.NPC, npc.slot)
 
 
 @command(40)
-def pan_camera(game: Engine, direction: int, tiles: int = 1, speed: int = 2) -> None:
+def pan_camera(world: World, direction: int, tiles: int = 1, speed: int = 2) -> None:
     speed = max(speed, 1)
     ticks = round(max(tiles, 0) * (TILE / speed))
-    camera.set_mode(game.world, camera.PAN, clamp(direction, 0, 3), ticks, speed)
+    camera.set_mode(world, camera.PAN, clamp(direction, 0, 3), ticks, speed)
 
 
 @command(41)
-def focus_camera(game: Engine, x: int, y: int, speed: int = 2) -> None:
-    camera.focus(game.world, x * TILE + TILE // 2, y * TILE + TILE // 2, speed)
+def focus_camera(world: World, x: int, y: int, speed: int = 2) -> None:
+    camera.focus(world, x * TILE + TILE // 2, y * TILE + TILE // 2, speed)
 
 
 @command(603)
-def pixel_focus_camera(game: Engine, x: int, y: int, speed: int = 2) -> None:
-    camera.focus(game.world, x, y, speed)
+def pixel_focus_camera(world: World, x: int, y: int, speed: int = 2) -> None:
+    camera.focus(world, x, y, speed)
 
 
 @command(137)
-def put_camera(game: Engine, x: int, y: int) -> None:
-    world = game.world
+def put_camera(world: World, x: int, y: int) -> None:
     camera.set_mode(world, camera.STILL)
     world.camera_x, world.camera_y = camera.limited(world, x, y)
 
 
 @awaiting("the camera to stop")
-def camera_has_stopped(game: Engine) -> bool:
-    return not camera.is_travelling(game.world)
+def camera_has_stopped(world: World) -> bool:
+    return not camera.is_travelling(world)
 
 
 @command(42, waits=True)
-def wait_for_camera(game: Engine) -> Wait:
-    return camera_has_stopped(game)
+def wait_for_camera(core: Core) -> Wait:
+    return camera_has_stopped(core)
 
 
 @command(142)
-def camera_pixel_x(game: Engine) -> int:
-    return game.world.camera_x
+def camera_pixel_x(world: World) -> int:
+    return world.camera_x
 
 
 @command(143)
-def camera_pixel_y(game: Engine) -> int:
-    return game.world.camera_y
+def camera_pixel_y(world: World) -> int:
+    return world.camera_y
 
 
 @command(643)
-def get_screen_width(game: Engine) -> int:
-    return camera.screen_size(game.world)[0]
+def get_screen_width(world: World) -> int:
+    return camera.screen_size(world)[0]
 
 
 @command(644)
-def get_screen_height(game: Engine) -> int:
-    return camera.screen_size(game.world)[1]
+def get_screen_height(world: World) -> int:
+    return camera.screen_size(world)[1]

@@ -1,21 +1,25 @@
 """How a command is declared: once, as a typed function.
 
     @command(43)
-    def hero_x(game: Game, rank: int = 0) -> int: ...
+    def hero_x(world: World, rank: int = 0) -> int: ...
 
-Scripts call that as `hero x(rank)`. It gives an `int`, a `bool` or `None`, and raises `ScriptError`
-if it cannot do as asked. One declared with `waits=True` may return a `Wait` instead. One that
-can raise a trigger must be declared with `stops=True`.
+Scripts call that as `hero x(rank)`. Its first parameters are the parts of the game that it needs,
+if any: each annotation is a class in `Core.parts`. It gives an `int`, a `bool` or `None`, and
+raises `ScriptError` if it cannot do as asked. One declared with `waits=True` may return a `Wait`
+instead. One that can raise a trigger must be declared with `stops=True`.
 """
 
 from collections.abc import Callable, Sequence
 from enum import Enum
+from inspect import CO_VARARGS
 from typing import Any, NamedTuple, TypeVar
+
+from compat.base.errors import ScriptError
+from compat.core.state import Core, parts_of
+from scheduler.waits import Proceed, Wait
 
 #: Our own commands are numbered from here, since upstream keeps adding to its own.
 FIRST_OWN_ID = 10_000
-# `inspect.CO_VARARGS`, without the time that `inspect` takes to import.
-_HAS_VARARGS = 4
 
 Function = TypeVar("Function", bound=Callable[..., object])
 
@@ -34,6 +38,7 @@ class Inline(NamedTuple):
 
     `{0}` is its first argument. `{0:index}` counts from 0 and `{0:position}` from 1, and neither
     counts from the end; `{0:text}` is a string literal. `u` and `w` are scratch variables.
+    The other names are those of `Core.inline_names`.
     """
 
     gives: str = "0"
@@ -51,12 +56,13 @@ class Declaration(NamedTuple):
     #: One for each parameter; None if it takes any number of arguments.
     defaults: tuple[int, ...] | None
     support: Support
-    #: Takes the game, then the arguments.
+    #: Takes its `parts`, then the arguments.
     function: Callable[..., Any] | None = None
     waits: bool = False
     #: Whether it can start a script, raise a trigger, or pause, hold or kill its caller.
     stops: bool = False
     inline: Inline | None = None
+    parts: tuple[type, ...] = (Core,)
 
     @property
     def gives_int(self) -> bool:
@@ -82,12 +88,10 @@ class CommandSet:
 
         def declare(function: Function) -> Function:
             spellings = names or (function.__name__.rstrip("_").replace("_", " "),)
-            defaults = _defaults(function)
-            self.add(
-                Declaration(
-                    id, spellings, defaults, Support.MODELLED, function, waits, stops, inline
-                )
-            )
+            written = getattr(function, "__wrapped__", function)
+            parts = parts_of(written)
+            heading = id, spellings, _defaults(written, len(parts)), Support.MODELLED
+            self.add(Declaration(*heading, function, waits, stops, inline, parts))
             return function
 
         return declare
@@ -105,13 +109,52 @@ class CommandSet:
             raise ValueError(f"command {declaration.id} is declared twice")
 
 
-def _defaults(function: Callable[..., object]) -> tuple[int, ...] | None:
+def _defaults(function: Callable[..., object], parts: int) -> tuple[int, ...] | None:
     """A parameter with no default of its own has 0, as every command's arguments are optional."""
-    function = getattr(function, "__wrapped__", function)
     code, given = function.__code__, function.__defaults__ or ()
-    if code.co_flags & _HAS_VARARGS:
+    if code.co_flags & CO_VARARGS:
         return None
-    return (0,) * (code.co_argcount - 1 - len(given)) + tuple(map(int, given))
+    return (0,) * (code.co_argcount - parts - len(given)) + tuple(map(int, given))
+
+
+def bind(declaration: Declaration, core: Core) -> Callable[..., object]:
+    """Tie a command to one game."""
+    if declaration.function is None:
+        return _stand_in(declaration, core)
+    function = core.supply(declaration.function, declaration.parts)
+    return _yielding(function, core) if declaration.stops else function
+
+
+def _yielding(function: Callable[..., int | Wait | None], core: Core) -> Callable[..., object]:
+    """Hand control to the scheduler if the command has started a script or stopped its caller."""
+    scheduler = core.scheduler
+
+    def call(*arguments: int) -> int | Wait | None:
+        try:
+            result = function(*arguments)
+        except ScriptError as error:
+            core.complain(str(error))
+            result = error.result
+        if scheduler.interrupted and not isinstance(result, Wait):
+            return Proceed(int(result or 0))
+        return result
+
+    return call
+
+
+def _stand_in(declaration: Declaration, core: Core) -> Callable[..., None]:
+    name = declaration.names[0]
+
+    def record(*arguments: int) -> None:
+        listed = f"({', '.join(map(str, arguments))})" if arguments else ""
+        core.note("recorded", "{name}{arguments}", name=name, arguments=listed)
+
+    def count(*_arguments: int) -> None:
+        core.unmodelled[name] += 1
+        if core.strict:
+            core.complain(f"`{name}` is not modelled, so it does nothing and gives 0", "unmodelled")
+
+    return record if declaration.support is Support.RECORDED else count
 
 
 ENGINE = CommandSet()

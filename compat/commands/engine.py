@@ -2,126 +2,129 @@
 
 from compat.base.errors import in_range
 from compat.commands.declare import FIRST_OWN_ID, command
-from compat.core.until import awaiting
+from compat.core.state import Core
+from compat.core.waits import awaiting
 from compat.data.game import FormationSet
 from compat.data.words import GENERAL_WORDS, Bit, General, Suspend, write_bit
-from compat.engine import Engine
-from compat.rules.wants import BATTLE
-from compat.world import battles, heroes, menus, npcs
+from compat.rules.battles import Battles
+from compat.rules.triggers import Triggers
+from compat.rules.wants import BATTLE, Wants
+from compat.world import npcs
+from compat.world.state import World
 from scheduler.waits import Wait
 
 
 @awaiting("the game to end")
-def never(game: Engine) -> bool:
+def never() -> bool:
     return False
 
 
 @command(73, waits=True)
-def game_over(game: Engine) -> Wait:
-    game.quit("game over")
-    return never(game)
+def game_over(core: Core, world: World) -> Wait:
+    world.quit("game over")
+    return never(core)
 
 
 @command(438, waits=True)
-def reset_game(game: Engine, *arguments: int) -> Wait:
-    game.restart(arguments)
-    return never(game)
+def reset_game(core: Core, world: World, *arguments: int) -> Wait:
+    world.restart(arguments)
+    return never(core)
 
 
 @command(74)
-def set_death_script(game: Engine, script: int) -> None:
-    game.world.general[General.GAME_OVER_SCRIPT] = max(script, 0)
+def set_death_script(world: World, script: int) -> None:
+    world.general[General.GAME_OVER_SCRIPT] = max(script, 0)
 
 
 @command(FIRST_OWN_ID + 18)
-def pause_script_triggers(game: Engine) -> None:
-    game.triggers.suspended = True
+def pause_script_triggers(triggers: Triggers) -> None:
+    triggers.suspended = True
 
 
 @command(FIRST_OWN_ID + 19)
-def resume_script_triggers(game: Engine) -> None:
-    game.triggers.suspended = False
+def resume_script_triggers(triggers: Triggers) -> None:
+    triggers.suspended = False
 
 
 @command(147)
-def read_general(game: Engine, word: int) -> int:
-    return game.world.general[word] if 0 <= word < GENERAL_WORDS else 0
+def read_general(world: World, word: int) -> int:
+    return world.general[word] if 0 <= word < GENERAL_WORDS else 0
 
 
 @command(148)
-def write_general(game: Engine, word: int, value: int) -> None:
+def write_general(world: World, word: int, value: int) -> None:
     if 0 <= word < GENERAL_WORDS:
-        game.world.general[word] = value
+        world.general[word] = value
 
 
 @command(570)
-def get_active_battle_pause_on_all_menus(game: Engine) -> bool:
-    return game.world.bit(Bit.BATTLE_MENUS_PAUSE)
+def get_active_battle_pause_on_all_menus(world: World) -> bool:
+    return world.bit(Bit.BATTLE_MENUS_PAUSE)
 
 
 @command(571)
-def set_active_battle_pause_on_all_menus(game: Engine, on: int) -> None:
-    write_bit(game.world.general, Bit.BATTLE_MENUS_PAUSE, bool(on))
+def set_active_battle_pause_on_all_menus(world: World, on: int) -> None:
+    write_bit(world.general, Bit.BATTLE_MENUS_PAUSE, bool(on))
 
 
 @command(12)
-def check_tag(game: Engine, tag: int) -> bool:
-    return game.world.holds(tag, False)
+def check_tag(world: World, tag: int) -> bool:
+    return world.holds(tag, False)
 
 
 @command(13)
-def set_tag(game: Engine, tag: int, on: int) -> None:
+def set_tag(core: Core, world: World, tag: int, on: int) -> None:
     if tag > 1:
-        game.world.set_tag(tag, bool(on))
-        game.note("tag", "tag {tag} is turned {state}", tag=tag, state="on" if on else "off")
-        npcs.refresh_visibility(game)
-        menus.review(game.world)
+        world.set_tag(tag, bool(on))
+        core.note("tag", "tag {tag} is turned {state}", tag=tag, state="on" if on else "off")
+        npcs.refresh_visibility(world)
+        world.menus.review(world)
 
 
 @command(540)
-def check_onetime(game: Engine, flag: int) -> bool:
-    return in_range(flag, 1, 15999, "one-time flag") in game.world.onetime_flags
+def check_onetime(world: World, flag: int) -> bool:
+    return in_range(flag, 1, 15999, "one-time flag") in world.onetime_flags
 
 
 @command(541)
-def set_onetime(game: Engine, flag: int, on: int) -> None:
-    flags = game.world.onetime_flags
+def set_onetime(world: World, flag: int, on: int) -> None:
+    flags = world.onetime_flags
     if in_range(flag, 1, 15999, "one-time flag") > 1:
         (flags.add if on else flags.discard)(flag)
-    npcs.refresh_visibility(game)
+    npcs.refresh_visibility(world)
 
 
 @command(16, waits=True, stops=True)
-def fight_formation(game: Engine, formation: int) -> Wait | int:
-    if not 0 <= formation <= game.world.general[General.LAST_FORMATION]:
+def fight_formation(world: World, wants: Wants, formation: int) -> Wait | int:
+    if not 0 <= formation <= world.general[General.LAST_FORMATION]:
         return -1
-    return game.wants.ask(BATTLE, formation)
+    return wants.ask(BATTLE, formation)
 
 
 @command(316)
-def last_formation(game: Engine) -> int:
-    return game.world.last_formation
+def last_formation(world: World) -> int:
+    return world.last_formation
 
 
 @command(317)
-def random_formation(game: Engine, set: int) -> int:
-    formations = game.data.formation_sets.get(set, FormationSet(0, ()))
-    return battles.pick_formation(game, formations) if 1 <= set <= 255 else 0
+def random_formation(world: World, battles: Battles, set: int) -> int:
+    formations = world.data.formation_sets.get(set, FormationSet(0, ()))
+    return battles.pick_formation(formations) if 1 <= set <= 255 else 0
 
 
 @command(318)
-def formation_set_frequency(game: Engine, set: int) -> int:
-    return game.data.formation_sets.get(set, FormationSet(0, ())).frequency
+def formation_set_frequency(world: World, set: int) -> int:
+    return world.data.formation_sets.get(set, FormationSet(0, ())).frequency
 
 
 @command(621)
-def get_battle_countdown(game: Engine) -> int:
-    return game.world.battle_countdown
+def get_battle_countdown(world: World) -> int:
+    return world.battle_countdown
 
 
 @command(622)
-def set_battle_countdown(game: Engine, count: int = 100) -> None:
-    game.world.battle_countdown = max(count, 0)
+def set_battle_countdown(world: World, count: int = 100) -> None:
+    world.battle_countdown = max(count, 0)
 
 
 def _suspension(
@@ -130,22 +133,22 @@ def _suspension(
     """Declare a family of three. They are plain flags: one resume undoes any number of suspends."""
 
     @command(suspend, f"suspend {what}")
-    def suspend_it(game: Engine) -> None:
-        game.world.general[General.SUSPENDED] |= mask
+    def suspend_it(world: World) -> None:
+        world.general[General.SUSPENDED] |= mask
 
     @command(resume, f"resume {what}")
-    def resume_it(game: Engine) -> None:
-        game.world.general[General.SUSPENDED] &= ~mask
+    def resume_it(core: Core, world: World) -> None:
+        world.general[General.SUSPENDED] &= ~mask
         if mask == Suspend.CATERPILLAR:
-            game.world.heroes.smooth(heroes.spacing(game.world))
+            world.heroes.smooth(world.heroes.spacing(world.general))
         elif mask == Suspend.RANDOM_ENEMIES:
-            battles.restart_countdown(game)
+            world.restart_battle_countdown(core.random)
 
     if test is not None:
 
         @command(test, f"{what} {verb} suspended")
-        def is_suspended(game: Engine) -> bool:
-            return game.world.suspended(mask)
+        def is_suspended(world: World) -> bool:
+            return world.suspended(mask)
 
 
 _suspension(Suspend.NPCS, "npcs", 5, 7, 632, "are")
@@ -167,15 +170,15 @@ _suspension(Suspend.WALKABOUTS, "walkabouts", 750, 751, 752, "are")
 
 # The library declares these two with an argument, which the engine ignores.
 @command(551)
-def suspend_doors(game: Engine, _ignored: int) -> None:
-    game.world.general[General.SUSPENDED] |= Suspend.DOORS
+def suspend_doors(world: World, _ignored: int) -> None:
+    world.general[General.SUSPENDED] |= Suspend.DOORS
 
 
 @command(552)
-def resume_doors(game: Engine, _ignored: int) -> None:
-    game.world.general[General.SUSPENDED] &= ~Suspend.DOORS
+def resume_doors(world: World, _ignored: int) -> None:
+    world.general[General.SUSPENDED] &= ~Suspend.DOORS
 
 
 @command(637)
-def doors_are_suspended(game: Engine) -> bool:
-    return game.world.suspended(Suspend.DOORS)
+def doors_are_suspended(world: World) -> bool:
+    return world.suspended(Suspend.DOORS)

@@ -5,9 +5,11 @@ A negative index counts from the end.
 
 from compat.base.errors import ScriptError, in_range
 from compat.commands.declare import Inline, command
+from compat.core.state import Core
 from compat.data.maps import LAST_ZONE, MAX_NPCS
-from compat.engine import Engine
 from compat.world import menus, npcs
+from compat.world.slices.tree import SliceTree
+from compat.world.state import World
 
 MAX_LENGTH, MAX_WORDS_IN_ALL = 5_000_000, 64_000_000
 FIRST_ZONE_HANDLE = -2 << 27
@@ -18,8 +20,7 @@ def zone_number(id_or_handle: int) -> int:
     return in_range(id_or_handle - FIRST_ZONE_HANDLE * is_handle, 1, LAST_ZONE, "zone")
 
 
-def extra_of(game: Engine, handle: int) -> list[int]:
-    world = game.world
+def extra_of(world: World, handle: int) -> list[int]:
     if -MAX_NPCS <= handle < 0 and (npc := npcs.find_or_vacant(world, handle)):
         return npc.extra
     if FIRST_ZONE_HANDLE < handle <= FIRST_ZONE_HANDLE + LAST_ZONE:
@@ -37,8 +38,7 @@ def _index(extra: list[int], index: int) -> int:
     return index % len(extra)
 
 
-def make_room(game: Engine, extra: list[int], more: int) -> None:
-    world = game.world
+def make_room(core: Core, world: World, extra: list[int], more: int) -> None:
     in_range(len(extra) + more, 0, MAX_LENGTH, "length of extra data")
     # Freeing is not tracked, so the words are counted afresh when the limit seems to be reached.
     if world.extra_words + more > MAX_WORDS_IN_ALL:
@@ -46,82 +46,82 @@ def make_room(game: Engine, extra: list[int], more: int) -> None:
         if world.extra_words + more > MAX_WORDS_IN_ALL:
             raise ScriptError(f"there cannot be over {MAX_WORDS_IN_ALL:,} words of extra data")
     world.extra_words += more
-    game.charge_for(more)
+    core.charge_for(more)
 
 
 @command(410, inline=Inline("H[{0}].extra[{1}]"))
-def get_slice_extra(game: Engine, handle: int, index: int) -> int:
-    extra = game.world.slices.find(handle).extra
+def get_slice_extra(tree: SliceTree, handle: int, index: int) -> int:
+    extra = tree.find(handle).extra
     return extra[_index(extra, index)]
 
 
 @command(411, inline=Inline(does="H[{0}].extra[{1}] = {2}"))
-def set_slice_extra(game: Engine, handle: int, index: int, value: int) -> None:
-    extra = game.world.slices.find(handle).extra
+def set_slice_extra(tree: SliceTree, handle: int, index: int, value: int) -> None:
+    extra = tree.find(handle).extra
     extra[_index(extra, index)] = value
 
 
-@command(193, inline=Inline("core.world.map.npcs[~{0}].extra[{1}]", when="{0} < 0"))
-def npc_extra(game: Engine, who: int, index: int = 1) -> int:
-    npc = npcs.find(game.world, who)
+@command(193, inline=Inline("W.map.npcs[~{0}].extra[{1}]", when="{0} < 0"))
+def npc_extra(world: World, who: int, index: int = 1) -> int:
+    npc = npcs.find(world, who)
     return npc.extra[_index(npc.extra, index)] if npc else 0
 
 
-@command(194, inline=Inline(does="core.world.map.npcs[~{0}].extra[{1}] = {2}", when="{0} < 0"))
-def set_npc_extra(game: Engine, who: int, index: int = 1, value: int = 0) -> None:
-    if npc := npcs.find(game.world, who):
+@command(194, inline=Inline(does="W.map.npcs[~{0}].extra[{1}] = {2}", when="{0} < 0"))
+def set_npc_extra(world: World, who: int, index: int = 1, value: int = 0) -> None:
+    if npc := npcs.find(world, who):
         npc.extra[_index(npc.extra, index)] = value
 
 
 @command(739, "get extra", "get menu item extra")
-def get_extra(game: Engine, handle: int, index: int) -> int:
-    extra = extra_of(game, handle)
+def get_extra(world: World, handle: int, index: int) -> int:
+    extra = extra_of(world, handle)
     return extra[_index(extra, index)]
 
 
 @command(740, "set extra", "set menu item extra")
-def set_extra(game: Engine, handle: int, index: int, value: int) -> None:
-    extra = extra_of(game, handle)
+def set_extra(world: World, handle: int, index: int, value: int) -> None:
+    extra = extra_of(world, handle)
     extra[_index(extra, index)] = value
 
 
 @command(731)
-def extra_length(game: Engine, handle: int) -> int:
-    return len(extra_of(game, handle))
+def extra_length(world: World, handle: int) -> int:
+    return len(extra_of(world, handle))
 
 
 @command(730)
-def resize_extra(game: Engine, handle: int, length: int = 3) -> None:
-    extra = extra_of(game, handle)
-    make_room(game, extra, length - len(extra))
+def resize_extra(core: Core, world: World, handle: int, length: int = 3) -> None:
+    extra = extra_of(world, handle)
+    make_room(core, world, extra, length - len(extra))
     extra[length:] = [0] * (length - len(extra))
 
 
 @command(732)
-def append_extra(game: Engine, handle: int, value: int) -> int:
-    extra = extra_of(game, handle)
-    make_room(game, extra, 1)
+def append_extra(core: Core, world: World, handle: int, value: int) -> int:
+    extra = extra_of(world, handle)
+    make_room(core, world, extra, 1)
     extra.append(value)
     return len(extra)
 
 
 @command(758)
-def insert_extra(game: Engine, handle: int, index: int, value: int) -> None:
-    extra = extra_of(game, handle)
-    make_room(game, extra, 1)
+def insert_extra(core: Core, world: World, handle: int, index: int, value: int) -> None:
+    extra = extra_of(world, handle)
+    make_room(core, world, extra, 1)
     extra.insert(_index(extra, index), value)
 
 
 @command(759)
-def delete_extra(game: Engine, handle: int, index: int) -> int:
-    extra = extra_of(game, handle)
+def delete_extra(world: World, handle: int, index: int) -> int:
+    extra = extra_of(world, handle)
     return extra.pop(_index(extra, index))
 
 
 @command(760)
-def delete_extra_range(game: Engine, handle: int, first: int, end: int) -> int:
+def delete_extra_range(world: World, handle: int, first: int, end: int) -> int:
     """Gives the first value deleted."""
-    extra = extra_of(game, handle)
+    extra = extra_of(world, handle)
     first, end = (index + len(extra) if index < 0 else index for index in (first, end))
     if first == end:
         return 0
@@ -135,9 +135,9 @@ def delete_extra_range(game: Engine, handle: int, first: int, end: int) -> int:
 
 
 @command(769)
-def find_extra(game: Engine, handle: int, value: int, start: int) -> int:
+def find_extra(world: World, handle: int, value: int, start: int) -> int:
     try:
-        return extra_of(game, handle).index(value, start)
+        return extra_of(world, handle).index(value, start)
     except ScriptError as error:
         raise ScriptError(str(error), -1) from None
     except ValueError:

@@ -4,10 +4,10 @@ from compat.base.arithmetic import clamp, wrap
 from compat.base.errors import in_range
 from compat.commands.declare import command, recorded
 from compat.commands.strings import get_string
+from compat.core.state import Core
 from compat.data.words import General
-from compat.engine import Engine
-from compat.world.media import ShownString
-from compat.world.slices import layers
+from compat.world import layers
+from compat.world.state import ShownString, World
 
 recorded(77, "show value", "show values", defaults=None)
 recorded(79, "show no value")
@@ -30,153 +30,153 @@ recorded(768, "set rich presence", defaults=[0, -1])
 
 
 @command(28, "play song", "play music")
-def play_song(game: Engine, song: int) -> None:
-    game.world.media.song = song
-    game.note("music", "song {song} plays", song=song)
+def play_song(core: Core, world: World, song: int) -> None:
+    world.media.song = song
+    core.note("music", "song {song} plays", song=song)
 
 
 @command(29, "stop song", "stop music")
-def stop_song(game: Engine) -> None:
-    game.world.media.song = -1
-    game.note("music", "the music stops", song=-1)
+def stop_song(core: Core, world: World) -> None:
+    world.media.song = -1
+    core.note("music", "the music stops", song=-1)
 
 
 @command(203, "current song", "current music")
-def current_song(game: Engine) -> int:
-    return game.world.media.song
+def current_song(world: World) -> int:
+    return world.media.song
 
 
-def _sound(game: Engine, name: str, sound: int, *options: int) -> int:
+def _sound(core: Core, world: World, name: str, sound: int, *options: int) -> int:
     listed = ", ".join(map(str, (sound, *options)))
-    game.note("recorded", "{name}{arguments}", name=name, arguments=f"({listed})")
-    return -1 if 0 <= sound <= game.world.general[General.LAST_SOUND] else 0
+    core.note("recorded", "{name}{arguments}", name=name, arguments=f"({listed})")
+    return -1 if 0 <= sound <= world.general[General.LAST_SOUND] else 0
 
 
 @command(197)
-def play_sound(game: Engine, sound: int = 1, loops: int = 0, restarts: int = 0) -> int:
-    return _sound(game, "play sound", sound, loops, restarts)
+def play_sound(core: Core, world: World, sound: int = 1, loops: int = 0, restarts: int = 0) -> int:
+    return _sound(core, world, "play sound", sound, loops, restarts)
 
 
 @command(198)
-def pause_sound(game: Engine, sound: int = 1) -> int:
-    return _sound(game, "pause sound", sound)
+def pause_sound(core: Core, world: World, sound: int = 1) -> int:
+    return _sound(core, world, "pause sound", sound)
 
 
 @command(199)
-def stop_sound(game: Engine, sound: int = 1) -> int:
-    return _sound(game, "stop sound", sound)
+def stop_sound(core: Core, world: World, sound: int = 1) -> int:
+    return _sound(core, world, "stop sound", sound)
 
 
 @command(236)
-def sound_is_playing(game: Engine, sound: int) -> bool:
+def sound_is_playing(sound: int) -> bool:
     return False
 
 
 @command(187)
-def get_music_volume(game: Engine) -> int:
-    return game.world.media.music_volume
+def get_music_volume(world: World) -> int:
+    return world.media.music_volume
 
 
 @command(188)
-def set_music_volume(game: Engine, volume: int = 128) -> None:
-    game.world.media.music_volume = clamp(volume, 0, 255)
+def set_music_volume(world: World, volume: int = 128) -> None:
+    world.media.music_volume = clamp(volume, 0, 255)
 
 
 @command(725)
-def get_global_sound_volume(game: Engine) -> int:
-    return game.world.media.sound_volume
+def get_global_sound_volume(world: World) -> int:
+    return world.media.sound_volume
 
 
 @command(726)
-def set_global_sound_volume(game: Engine, volume: int = 192) -> None:
-    game.world.media.sound_volume = clamp(volume, 0, 255)
+def set_global_sound_volume(world: World, volume: int = 192) -> None:
+    world.media.sound_volume = clamp(volume, 0, 255)
 
 
 @command(75)
-def fade_screen_out(game: Engine, red: int, green: int, blue: int) -> None:
-    game.note("fade", "the screen fades out")
-    if game.world.fade_is_optional:
-        game.world.fade_delay = None
+def fade_screen_out(core: Core, world: World, red: int, green: int, blue: int) -> None:
+    core.note("fade", "the screen fades out")
+    if world.fade_is_optional:
+        world.fade_delay = None
 
 
 @command(76)
-def fade_screen_in(game: Engine) -> None:
-    game.note("fade", "the screen fades in")
-    if game.world.fade_delay == 0:
-        game.world.fade_delay = None
+def fade_screen_in(core: Core, world: World) -> None:
+    core.note("fade", "the screen fades in")
+    if world.fade_delay == 0:
+        world.fade_delay = None
 
 
 @command(32)
-def show_backdrop(game: Engine, number: int) -> None:
-    general = game.world.general
+def show_backdrop(core: Core, world: World, number: int) -> None:
+    general = world.general
     general[General.BACKDROP] = clamp(number + 1, 0, general[General.BACKDROP_COUNT])
-    game.note("backdrop", "backdrop {backdrop} is shown", backdrop=number)
+    core.note("backdrop", "backdrop {backdrop} is shown", backdrop=number)
 
 
 @command(33)
-def show_map(game: Engine) -> None:
-    game.world.general[General.BACKDROP] = 0
+def show_map(world: World) -> None:
+    world.general[General.BACKDROP] = 0
 
 
 @command(645)
-def set_screen_resolution(game: Engine, width: int, height: int) -> None:
+def set_screen_resolution(world: World, width: int, height: int) -> None:
     size = in_range(width, 10, 1920, "width"), in_range(height, 10, 1080, "height")
-    game.world.general[General.SCREEN_WIDTH : General.SCREEN_HEIGHT + 1] = size
-    layers.fit_to_screen(game.world)
+    world.general[General.SCREEN_WIDTH : General.SCREEN_HEIGHT + 1] = size
+    layers.fit_to_screen(world)
 
 
 @command(265)
-def rgb(game: Engine, red: int, green: int, blue: int) -> int:
+def rgb(red: int, green: int, blue: int) -> int:
     return wrap(int.from_bytes(bytes(clamp(each, 0, 255) for each in (255, red, green, blue))))
 
 
 @command(266)
-def extract_color(game: Engine, colour: int, part: int) -> int:
+def extract_color(colour: int, part: int) -> int:
     return colour >> (16, 8, 0, 24)[part] & 255 if 0 <= part <= 3 else 0
 
 
 @command(210)
-def show_string(game: Engine, string: int) -> None:
-    game.note("string", 'the screen shows "{text}"', text=get_string(game, string))
+def show_string(core: Core, string: int) -> None:
+    core.note("string", 'the screen shows "{text}"', text=get_string(core, string))
 
 
-def _shown(game: Engine, string: int) -> ShownString:
-    get_string(game, string)
-    return game.world.media.strings.setdefault(string, ShownString())
+def _shown(core: Core, world: World, string: int) -> ShownString:
+    get_string(core, string)
+    return world.media.strings.setdefault(string, ShownString())
 
 
 @command(220)
-def position_string(game: Engine, string: int, x: int, y: int) -> None:
-    shown = _shown(game, string)
+def position_string(core: Core, world: World, string: int, x: int, y: int) -> None:
+    shown = _shown(core, world, string)
     shown.x, shown.y = x, y
 
 
 @command(224)
-def string_x(game: Engine, string: int) -> int:
-    return _shown(game, string).x
+def string_x(core: Core, world: World, string: int) -> int:
+    return _shown(core, world, string).x
 
 
 @command(225)
-def string_y(game: Engine, string: int) -> int:
-    return _shown(game, string).y
+def string_y(core: Core, world: World, string: int) -> int:
+    return _shown(core, world, string).y
 
 
 @command(221)
-def set_string_bit(game: Engine, string: int, bit: int, on: int) -> None:
-    shown, mask = _shown(game, string), 1 << bit if 0 <= bit <= 15 else 0
+def set_string_bit(core: Core, world: World, string: int, bit: int, on: int) -> None:
+    shown, mask = _shown(core, world, string), 1 << bit if 0 <= bit <= 15 else 0
     shown.bits = shown.bits | mask if on else shown.bits & ~mask
 
 
 @command(222)
-def get_string_bit(game: Engine, string: int, bit: int) -> int:
-    return _shown(game, string).bits >> bit & 1 if 0 <= bit <= 15 else 0
+def get_string_bit(core: Core, world: World, string: int, bit: int) -> int:
+    return _shown(core, world, string).bits >> bit & 1 if 0 <= bit <= 15 else 0
 
 
 def _platform(id: int, name: str, answer: bool) -> None:
     """The answers are the same everywhere, so that runs repeat."""
 
     @command(id, name)
-    def ask(game: Engine) -> bool:
+    def ask() -> bool:
         return answer
 
 

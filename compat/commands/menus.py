@@ -4,13 +4,15 @@ from compat.base.errors import ScriptError, in_range
 from compat.base.text import fold
 from compat.commands.declare import command, recorded
 from compat.commands.strings import get_string, set_string
+from compat.core.state import Core
 from compat.data import menus as data
 from compat.data.menus import ALLOWS_GAMEPLAY, BITS, FIRST_EXTRA, MenuItemData
 from compat.data.words import Bit, General
-from compat.engine import Engine
-from compat.world import menus
-from compat.world.embedding import expand
+from compat.rules import boxes
+from compat.rules.controls import PlayerControls
 from compat.world.menus import Item, Menu
+from compat.world.state import World
+from compat.world.text_codes import expand
 
 _MOST_MENUS, _MOST_ITEMS = 1000, 100_000
 _TEAM, _ORDER_OR_TEAM = 5, 6
@@ -21,15 +23,15 @@ recorded(234, "load menu", defaults=[1, 1])
 recorded(618, "debug menu")
 
 
-def _menu(game: Engine, handle: int) -> Menu:
-    for menu in game.world.menus.stack:
+def _menu(world: World, handle: int) -> Menu:
+    for menu in world.menus.stack:
         if menu.handle == handle:
             return menu
     raise ScriptError(f"{handle} is not the handle of an open menu")
 
 
-def _item(game: Engine, handle: int, otherwise: int = 0) -> tuple[Menu, Item]:
-    if found := game.world.menus.find_item(handle):
+def _item(world: World, handle: int, otherwise: int = 0) -> tuple[Menu, Item]:
+    if found := world.menus.find_item(handle):
         return found
     raise ScriptError(f"{handle} is not the handle of an item in an open menu", otherwise)
 
@@ -38,79 +40,79 @@ def _nth(things: list[Menu] | list[Item], index: int) -> int:
     return things[index].handle if 0 <= index < len(things) else 0
 
 
-def _id(game: Engine, id: int) -> int:
-    return in_range(id, 0, game.world.general[General.LAST_MENU], "menu")
+def _id(world: World, id: int) -> int:
+    return in_range(id, 0, world.general[General.LAST_MENU], "menu")
 
 
-def _open(game: Engine, id: int, again: bool = False) -> Menu:
-    if len(game.world.menus.stack) >= _MOST_MENUS:
+def _open(core: Core, world: World, id: int, again: bool = False) -> Menu:
+    if len(world.menus.stack) >= _MOST_MENUS:
         raise ScriptError(f"there cannot be more than {_MOST_MENUS:,} menus open at once")
-    return menus.open_menu(game, id, again)
+    return boxes.open_menu(core, world, id, again)
 
 
 @command(274)
-def open_menu(game: Engine, id: int, again: int) -> int:
-    return _open(game, _id(game, id), bool(again)).handle
+def open_menu(core: Core, world: World, id: int, again: int) -> int:
+    return _open(core, world, _id(world, id), bool(again)).handle
 
 
 @command(267)
-def main_menu(game: Engine) -> int:
-    return _open(game, 0).handle
+def main_menu(core: Core, world: World) -> int:
+    return _open(core, world, 0).handle
 
 
 @command(279)
-def create_menu(game: Engine) -> int:
-    menu = _open(game, -1)
+def create_menu(core: Core, world: World) -> int:
+    menu = _open(core, world, -1)
     menu.words[BITS] = ALLOWS_GAMEPLAY
     return menu.handle
 
 
 @command(280, stops=True)
-def close_menu(game: Engine, handle: int, run_script: int) -> None:
-    menus.close(game, _menu(game, handle), bool(run_script))
+def close_menu(world: World, controls: PlayerControls, handle: int, run_script: int) -> None:
+    controls.close_menu(_menu(world, handle), bool(run_script))
 
 
 @command(302)
-def menu_is_open(game: Engine, handle: int) -> bool:
-    return any(menu.handle == handle for menu in game.world.menus.stack)
+def menu_is_open(world: World, handle: int) -> bool:
+    return any(menu.handle == handle for menu in world.menus.stack)
 
 
 @command(301)
-def find_menu_id(game: Engine, id: int) -> int:
-    id = _id(game, id)
-    return _nth([menu for menu in reversed(game.world.menus.stack) if menu.id == id], 0)
+def find_menu_id(world: World, id: int) -> int:
+    id = _id(world, id)
+    return _nth([menu for menu in reversed(world.menus.stack) if menu.id == id], 0)
 
 
 @command(298)
-def get_menu_id(game: Engine, handle: int) -> int:
-    return _menu(game, handle).id
+def get_menu_id(world: World, handle: int) -> int:
+    return _menu(world, handle).id
 
 
 @command(281)
-def top_menu(game: Engine) -> int:
-    return _nth(game.world.menus.stack[-1:], 0)
+def top_menu(world: World) -> int:
+    return _nth(world.menus.stack[-1:], 0)
 
 
 @command(289)
-def bottom_menu(game: Engine) -> int:
-    return _nth(game.world.menus.stack, 0)
+def bottom_menu(world: World) -> int:
+    return _nth(world.menus.stack, 0)
 
 
 @command(290)
-def previous_menu(game: Engine, handle: int) -> int:
-    stack = game.world.menus.stack
-    return _nth(stack, stack.index(_menu(game, handle)) - 1)
+def previous_menu(world: World, handle: int) -> int:
+    stack = world.menus.stack
+    return _nth(stack, stack.index(_menu(world, handle)) - 1)
 
 
 @command(291)
-def next_menu(game: Engine, handle: int) -> int:
-    stack = game.world.menus.stack
-    return _nth(stack, stack.index(_menu(game, handle)) + 1)
+def next_menu(world: World, handle: int) -> int:
+    stack = world.menus.stack
+    return _nth(stack, stack.index(_menu(world, handle)) + 1)
 
 
 @command(282)
-def bring_menu_forward(game: Engine, handle: int) -> None:
-    game.world.menus.bring_forward(_menu(game, handle))
+def bring_menu_forward(world: World, handle: int) -> None:
+    world.menus.bring_forward(_menu(world, handle))
 
 
 def _word(word: int, words: tuple[int, ...] | range) -> int:
@@ -120,29 +122,29 @@ def _word(word: int, words: tuple[int, ...] | range) -> int:
 
 
 @command(275)
-def read_menu_int(game: Engine, handle: int, word: int) -> int:
-    return _menu(game, handle).words[_word(word, data.MENU_WORDS)]
+def read_menu_int(world: World, handle: int, word: int) -> int:
+    return _menu(world, handle).words[_word(word, data.MENU_WORDS)]
 
 
 @command(276)
-def write_menu_int(game: Engine, handle: int, word: int, value: int) -> None:
-    _menu(game, handle).words[_word(word, data.MENU_WORDS)] = value
+def write_menu_int(world: World, handle: int, word: int, value: int) -> None:
+    _menu(world, handle).words[_word(word, data.MENU_WORDS)] = value
 
 
 # Items
 
 
 @command(277)
-def read_menu_item_int(game: Engine, handle: int, word: int) -> int:
-    item, extra = _item(game, handle)[1], word - FIRST_EXTRA
+def read_menu_item_int(world: World, handle: int, word: int) -> int:
+    item, extra = _item(world, handle)[1], word - FIRST_EXTRA
     if 0 <= extra < min(len(item.extra), 3):
         return item.extra[extra]
     return item.words[_word(word, data.ITEM_WORDS)]
 
 
 @command(278)
-def write_menu_item_int(game: Engine, handle: int, word: int, value: int) -> None:
-    item, extra = _item(game, handle)[1], word - FIRST_EXTRA
+def write_menu_item_int(world: World, handle: int, word: int, value: int) -> None:
+    item, extra = _item(world, handle)[1], word - FIRST_EXTRA
     if 0 <= extra < min(len(item.extra), 3):
         item.extra[extra] = value
     else:
@@ -150,34 +152,34 @@ def write_menu_item_int(game: Engine, handle: int, word: int, value: int) -> Non
 
 
 @command(283)
-def add_menu_item(game: Engine, handle: int) -> int:
-    menu = _menu(game, handle)
+def add_menu_item(world: World, handle: int) -> int:
+    menu = _menu(world, handle)
     if len(menu.items) >= _MOST_ITEMS:
         raise ScriptError(f"a menu cannot have more than {_MOST_ITEMS:,} items")
-    return game.world.menus.add_item(menu, MenuItemData()).handle
+    return world.menus.add_item(menu, MenuItemData()).handle
 
 
 @command(284)
-def delete_menu_item(game: Engine, handle: int) -> None:
-    menu, item = _item(game, handle)
+def delete_menu_item(world: World, handle: int) -> None:
+    menu, item = _item(world, handle)
     menu.items.remove(item)
 
 
 @command(299)
-def swap_menu_items(game: Engine, one: int, other: int) -> None:
-    (first, item), (second, partner) = _item(game, one), _item(game, other)
+def swap_menu_items(world: World, one: int, other: int) -> None:
+    (first, item), (second, partner) = _item(world, one), _item(world, other)
     here, there = first.items.index(item), second.items.index(partner)
     first.items[here], second.items[there] = partner, item
 
 
 @command(432, stops=True)
-def use_menu_item(game: Engine, handle: int) -> None:
-    menus.activate(game, *_item(game, handle))
+def use_menu_item(world: World, controls: PlayerControls, handle: int) -> None:
+    controls.use_item(*_item(world, handle))
 
 
-def _caption(game: Engine, menu: Menu, item: Item) -> str:
+def _caption(core: Core, world: World, menu: Menu, item: Item) -> str:
     text, most = (
-        expand(game, item.caption or _usual_caption(game, item)),
+        expand(core, world, item.caption or _usual_caption(core, world, item)),
         menu.words[data.MOST_CHARACTERS],
     )
     if most <= 0:
@@ -185,12 +187,12 @@ def _caption(game: Engine, menu: Menu, item: Item) -> str:
     return text[-most:] if menu.words[data.TEXT_ALIGN] == data.ALIGN_RIGHT else text[:most]
 
 
-def _usual_caption(game: Engine, item: Item) -> str:
+def _usual_caption(core: Core, world: World, item: Item) -> str:
     """For an item that has none of its own."""
-    subject, plans = item.words[data.SUBTYPE], game.data.menus
-    captions = game.data.special_captions
+    subject, plans = item.words[data.SUBTYPE], world.data.menus
+    captions = world.data.special_captions
     match item.words[data.TYPE]:
-        case data.SPECIAL if subject == _ORDER_OR_TEAM and game.world.bit(Bit.FULL_HERO_SWAPPING):
+        case data.SPECIAL if subject == _ORDER_OR_TEAM and world.bit(Bit.FULL_HERO_SWAPPING):
             return captions[_TEAM]
         case data.SPECIAL if 0 <= subject < len(captions):
             return captions[subject]
@@ -199,33 +201,33 @@ def _usual_caption(game: Engine, item: Item) -> str:
         case data.BOX:
             return f"Text Box {subject}"
         case data.SCRIPT:
-            origin = game.scripts.find(game.decode_trigger(subject))
+            origin = core.scripts.find(core.decode_trigger(subject))
             return fold(origin.name) if origin else f"[id {subject}]" if subject else "[none]"
     return ""
 
 
 @command(285)
-def get_menu_item_caption(game: Engine, handle: int, string: int) -> None:
-    set_string(game, string, _caption(game, *_item(game, handle)))
+def get_menu_item_caption(core: Core, world: World, handle: int, string: int) -> None:
+    set_string(core, string, _caption(core, world, *_item(world, handle)))
 
 
 @command(286)
-def set_menu_item_caption(game: Engine, handle: int, string: int) -> None:
-    _item(game, handle)[1].caption = get_string(game, string)
+def set_menu_item_caption(core: Core, world: World, handle: int, string: int) -> None:
+    _item(world, handle)[1].caption = get_string(core, string)
 
 
 @command(300)
 def find_menu_item_caption(
-    game: Engine, handle: int, string: int, after: int, visible_only: int = True
+    core: Core, world: World, handle: int, string: int, after: int, visible_only: int = True
 ) -> int:
-    sought, menu = get_string(game, string), _menu(game, handle)
+    sought, menu = get_string(core, string), _menu(world, handle)
     items = menu.shown()
     handles = [item.handle for item in items]
     if after and after not in handles:
         raise ScriptError("the item to search after is not in that menu")
     later = items[handles.index(after) + 1 :] if after else items
     later = [item for item in later if not (visible_only and item.hidden)]
-    return _nth([item for item in later if _caption(game, menu, item) == sought], 0)
+    return _nth([item for item in later if _caption(core, world, menu, item) == sought], 0)
 
 
 def _slots(menu: Menu, visible_only: int) -> list[Item]:
@@ -233,63 +235,63 @@ def _slots(menu: Menu, visible_only: int) -> list[Item]:
 
 
 @command(292)
-def menu_item_by_slot(game: Engine, handle: int, slot: int, visible_only: int = True) -> int:
-    return _nth(_slots(_menu(game, handle), visible_only), slot)
+def menu_item_by_slot(world: World, handle: int, slot: int, visible_only: int = True) -> int:
+    return _nth(_slots(_menu(world, handle), visible_only), slot)
 
 
 @command(303)
-def menu_item_slot(game: Engine, handle: int) -> int:
-    menu, item = _item(game, handle)
+def menu_item_slot(world: World, handle: int) -> int:
+    menu, item = _item(world, handle)
     return menu.shown().index(item)
 
 
 @command(517)
-def menu_item_by_true_slot(game: Engine, handle: int, slot: int) -> int:
-    return _nth(_menu(game, handle).items, slot)
+def menu_item_by_true_slot(world: World, handle: int, slot: int) -> int:
+    return _nth(_menu(world, handle).items, slot)
 
 
 @command(518)
-def menu_item_true_slot(game: Engine, handle: int) -> int:
-    menu, item = _item(game, handle)
+def menu_item_true_slot(world: World, handle: int) -> int:
+    menu, item = _item(world, handle)
     return menu.items.index(item)
 
 
 @command(293)
-def previous_menu_item(game: Engine, handle: int, visible_only: int = True) -> int:
-    return _nth(_slots(_item(game, handle)[0], visible_only), menu_item_slot(game, handle) - 1)
+def previous_menu_item(world: World, handle: int, visible_only: int = True) -> int:
+    return _nth(_slots(_item(world, handle)[0], visible_only), menu_item_slot(world, handle) - 1)
 
 
 @command(294)
-def next_menu_item(game: Engine, handle: int, visible_only: int = True) -> int:
-    return _nth(_slots(_item(game, handle)[0], visible_only), menu_item_slot(game, handle) + 1)
+def next_menu_item(world: World, handle: int, visible_only: int = True) -> int:
+    return _nth(_slots(_item(world, handle)[0], visible_only), menu_item_slot(world, handle) + 1)
 
 
 @command(297)
-def parent_menu(game: Engine, handle: int) -> int:
-    return _item(game, handle)[0].handle
+def parent_menu(world: World, handle: int) -> int:
+    return _item(world, handle)[0].handle
 
 
 @command(688)
-def menu_item_count(game: Engine, handle: int) -> int:
-    return len(_menu(game, handle).items)
+def menu_item_count(world: World, handle: int) -> int:
+    return len(_menu(world, handle).items)
 
 
 @command(689)
-def visible_menu_item_count(game: Engine, handle: int) -> int:
-    return len(_slots(_menu(game, handle), True))
+def visible_menu_item_count(world: World, handle: int) -> int:
+    return len(_slots(_menu(world, handle), True))
 
 
 @command(295)
-def selected_menu_item(game: Engine, handle: int = -1) -> int:
-    if handle == -1 and not (handle := top_menu(game)):
+def selected_menu_item(world: World, handle: int = -1) -> int:
+    if handle == -1 and not (handle := top_menu(world)):
         return 0
-    item = _menu(game, handle).selected
+    item = _menu(world, handle).selected
     return item.handle if item else 0
 
 
 @command(296)
-def select_menu_item(game: Engine, handle: int) -> bool:
-    menu, item = _item(game, handle)
+def select_menu_item(world: World, handle: int) -> bool:
+    menu, item = _item(world, handle)
     # Even a hidden item can be selected, until the next tick.
     if selectable := not item.refuses_cursor:
         menu.cursor = menu.items.index(item)
@@ -297,15 +299,15 @@ def select_menu_item(game: Engine, handle: int) -> bool:
 
 
 @command(671)
-def menu_item_selectable(game: Engine, handle: int) -> bool:
-    return _item(game, handle)[1].is_selectable(game.world)
+def menu_item_selectable(world: World, handle: int) -> bool:
+    return _item(world, handle)[1].is_selectable(world)
 
 
 @command(672)
-def menu_item_disabled(game: Engine, handle: int) -> bool:
-    return _item(game, handle, otherwise=1)[1].is_disabled(game.world)
+def menu_item_disabled(world: World, handle: int) -> bool:
+    return _item(world, handle, otherwise=1)[1].is_disabled(world)
 
 
 @command(673)
-def menu_item_visible(game: Engine, handle: int) -> bool:
-    return _item(game, handle, otherwise=1)[1].is_visible(game.world)
+def menu_item_visible(world: World, handle: int) -> bool:
+    return _item(world, handle, otherwise=1)[1].is_visible(world)

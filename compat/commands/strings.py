@@ -3,19 +3,17 @@
 import re
 import sys
 
-from compat.base.arithmetic import clamp, wrap
+from compat.base.arithmetic import clamp
 from compat.base.errors import ScriptError, in_range
 from compat.commands.declare import Inline, command
-from compat.core.core import STRINGS, Core
-
-MAX_STRING_LENGTH = 16 * 1024 * 1024
+from compat.core.state import STRINGS, Core
+from compat.world.text_codes import MAX_STRING_LENGTH, check_length, parse_number
 
 # Adding to a string in line copies it, which is quicker than a call only if it is short.
 _IS_SHORT = "len(u := S[{0:index}]) < 1000"
 _LETTERS = "abcdefghijklmnopqrstuvwxyz"
 _LOWER = str.maketrans(_LETTERS.upper(), _LETTERS)
 _UPPER = str.maketrans(_LETTERS, _LETTERS.upper())
-_NUMBER = re.compile(r"\s*(-?)([0-9]+)", re.ASCII)
 _FORMAT_CODE = re.compile(r"%(.?)", re.DOTALL)
 
 
@@ -41,17 +39,6 @@ def append_text(core: Core, id: int, text: str) -> int:
     string += text
     core.strings[id] = string
     return len(string)
-
-
-def check_length(length: int) -> None:
-    if length > MAX_STRING_LENGTH:
-        raise ScriptError(f"a string cannot be longer than {MAX_STRING_LENGTH:,} characters")
-
-
-def parse_number(text: str) -> int | None:
-    match = _NUMBER.fullmatch(text.partition("\0")[0])
-    # Earlier digits than the last 32 cannot affect the low 32 bits.
-    return wrap(int(match[1] + match[2][-32:])) if match else None
 
 
 @command(251, inline=Inline("{0}", "S[{0:index}] = {1:text}"))

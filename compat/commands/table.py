@@ -3,9 +3,10 @@
 from collections.abc import Iterator, Mapping
 from functools import cache, cached_property
 from importlib import import_module
+from pathlib import Path
 
-from compat.commands.constants import read_table
 from compat.commands.declare import ENGINE, Declaration, Support
+from compat.data.constants import read_table
 
 #: The modules that declare commands. The commonest come first, since the rest may never be needed.
 MODULES = (
@@ -13,6 +14,7 @@ MODULES = (
     *("camera", "media", "extras", "party", "items", "stats", "menus", "saves", "travel", "zones"),
     *(f"slices.{name}" for name in ("family", "position", "traits", "shapes", "sprites")),
 )
+UNMODELLED = Path(__file__).with_name("unmodelled.tsv")
 
 
 class _Table(Mapping[int, Declaration]):
@@ -42,7 +44,7 @@ def commands() -> Mapping[int, Declaration]:
 
 
 def _unmodelled() -> Iterator[Declaration]:
-    for id, names, listed in read_table("unmodelled.tsv"):
+    for id, names, listed in read_table(UNMODELLED):
         numbers = [] if listed == "-" else listed.split(",")
         defaults = None if listed == "..." else tuple(map(int, numbers))
         yield Declaration(int(id), tuple(names.split(",")), defaults, Support.UNMODELLED)

@@ -6,8 +6,8 @@ from typing import Any
 
 from compat.base.errors import ScriptError
 from compat.commands.declare import FIRST_OWN_ID, Function, command
-from compat.core.core import Core
 from compat.core.scripts import ScriptThread
+from compat.core.state import Core
 from scheduler.family import has_offspring
 from scheduler.joins import Join, JoinChildren
 from scheduler.thread import RunningScript, Thread

@@ -5,9 +5,9 @@ import time
 from compat.base.arithmetic import wrap
 from compat.base.errors import ScriptError, in_range
 from compat.commands.declare import command, recorded
-from compat.core.core import STRINGS
-from compat.engine import Engine
-from compat.world.timers import MOST_TIMERS, Timer, show_count
+from compat.core.state import STRINGS, Core
+from compat.rules.timers import MOST_TIMERS, GameClock, show_count
+from compat.world.state import Timer, World
 
 _USUAL_SPEED = 18
 _KEEP = -1
@@ -18,8 +18,8 @@ recorded(683, "override tick milliseconds", defaults=[0])
 recorded(684, "cancel override tick milliseconds")
 
 
-def _timer(game: Engine, id: int) -> Timer:
-    timers = game.world.timers
+def _timer(world: World, id: int) -> Timer:
+    timers = world.timers
     if id not in timers.by_id:
         timers.by_id[in_range(id, 0, timers.allocated - 1, "timer")] = Timer()
     return timers.by_id[id]
@@ -27,7 +27,8 @@ def _timer(game: Engine, id: int) -> Timer:
 
 @command(260)
 def set_timer(
-    game: Engine,
+    core: Core,
+    world: World,
     id: int,
     count: int = _KEEP,
     speed: int = _KEEP,
@@ -35,7 +36,7 @@ def set_timer(
     string: int = _KEEP,
     flags: int = _KEEP,
 ) -> None:
-    timer = _timer(game, id)
+    timer = _timer(world, id)
     if count > _KEEP:
         timer.count, timer.ticks = count, 0
     if speed > _KEEP:
@@ -50,62 +51,62 @@ def set_timer(
         timer.flags = flags
     if string != _KEEP:
         timer.string = in_range(string, 0, STRINGS - 1, "string")
-    show_count(game, timer)
+    show_count(core, timer)
 
 
 @command(703)
-def set_timer_args(game: Engine, *id_and_arguments: int) -> None:
+def set_timer_args(world: World, *id_and_arguments: int) -> None:
     if not id_and_arguments:
         raise ScriptError("`set timer args` needs a timer's number")
-    timer = _timer(game, id_and_arguments[0])
+    timer = _timer(world, id_and_arguments[0])
     if timer.trigger <= 0:
         raise ScriptError(f"timer {id_and_arguments[0]} has no script yet: use `set timer` first")
     timer.arguments = id_and_arguments[1:]
 
 
 @command(261)
-def stop_timer(game: Engine, id: int) -> None:
-    _timer(game, id).speed = 0
+def stop_timer(world: World, id: int) -> None:
+    _timer(world, id).speed = 0
 
 
 @command(262)
-def read_timer(game: Engine, id: int) -> int:
-    return _timer(game, id).count
+def read_timer(world: World, id: int) -> int:
+    return _timer(world, id).count
 
 
 @command(470)
-def allocate_timers(game: Engine, count: int = 16) -> None:
+def allocate_timers(world: World, count: int = 16) -> None:
     if not 0 <= count <= MOST_TIMERS:
         raise ScriptError(f"there can be from 0 to {MOST_TIMERS:,} timers, not {count}")
-    timers = game.world.timers
+    timers = world.timers
     timers.allocated = max(count, 1)
     timers.by_id = {id: timer for id, timer in timers.by_id.items() if id < count}
 
 
-def _microseconds(game: Engine) -> int:
-    return time.monotonic_ns() // 1000 if game.real_clock else game.milliseconds * 1000
+def _microseconds(clock: GameClock) -> int:
+    return time.monotonic_ns() // 1000 if clock.is_real else clock.milliseconds * 1000
 
 
 @command(273)
-def milliseconds(game: Engine) -> int:
-    return wrap(_microseconds(game) // 1000)
+def milliseconds(clock: GameClock) -> int:
+    return wrap(_microseconds(clock) // 1000)
 
 
 @command(542)
-def microseconds(game: Engine) -> int:
-    return wrap(_microseconds(game))
+def microseconds(clock: GameClock) -> int:
+    return wrap(_microseconds(clock))
 
 
 @command(108)
-def seed_random(game: Engine, seed: int) -> None:
-    game.random.seed(seed or (time.time_ns() if game.real_clock else game.random.below(1 << 32)))
+def seed_random(core: Core, clock: GameClock, seed: int) -> None:
+    core.random.seed(seed or (time.time_ns() if clock.is_real else core.random.below(1 << 32)))
 
 
 def _calendar(id: int, name: str, field: str) -> None:
     @command(id, f"system {name}")
-    def read(game: Engine) -> int:
-        played = _START_OF_PLAY + game.milliseconds // 1000
-        return int(getattr(time.localtime() if game.real_clock else time.gmtime(played), field))
+    def read(clock: GameClock) -> int:
+        played = _START_OF_PLAY + clock.milliseconds // 1000
+        return int(getattr(time.localtime() if clock.is_real else time.gmtime(played), field))
 
 
 _calendar(200, "hour", "tm_hour")

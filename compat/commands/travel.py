@@ -5,14 +5,16 @@ from compat.commands.declare import command
 from compat.commands.extras import extra_of, make_room
 from compat.commands.heroes import hero_at
 from compat.commands.npcs import existing
-from compat.engine import Engine
-from compat.world import npcs, routes, vehicles
-from compat.world.routes import Route
-from compat.world.walkers import TILE, Walker
+from compat.core.state import Core
+from compat.rules import vehicles
+from compat.rules.triggers import Triggers
+from compat.world import npcs, routes
+from compat.world.state import World
+from compat.world.walkers import TILE, Route, Walker
 
 
-def _chase(game: Engine, who: int, stops: int, patience: int) -> Route:
-    return Route((0, 0), existing(game, who).slot, bool(stops), patience)
+def _chase(world: World, who: int, stops: int, patience: int) -> Route:
+    return Route((0, 0), existing(world, who).slot, bool(stops), patience)
 
 
 def _cancel(walker: Walker) -> None:
@@ -25,65 +27,68 @@ def _quarry(walker: Walker) -> int:
 
 
 @command(628)
-def pathfind_npc_to(game: Engine, who: int, x: int, y: int, patience: int) -> None:
-    npc = existing(game, who)
+def pathfind_npc_to(world: World, who: int, x: int, y: int, patience: int) -> None:
+    npc = existing(world, who)
     npc.route, npc.retry_in = Route((x, y), patience=patience), 0
 
 
 @command(629)
 def npc_chases_npc(
-    game: Engine, who: int, whom: int, stops_on_reaching: int, patience: int
+    world: World, who: int, whom: int, stops_on_reaching: int, patience: int
 ) -> None:
-    npc = existing(game, who)
-    npc.route, npc.retry_in = _chase(game, whom, stops_on_reaching, patience), 0
+    npc = existing(world, who)
+    npc.route, npc.retry_in = _chase(world, whom, stops_on_reaching, patience), 0
 
 
 @command(630)
-def cancel_npc_walk(game: Engine, who: int) -> None:
-    _cancel(npc := existing(game, who))
+def cancel_npc_walk(world: World, who: int) -> None:
+    _cancel(npc := existing(world, who))
     npc.drop_route()
 
 
 @command(706)
-def npc_is_chasing(game: Engine, who: int) -> int:
-    return _quarry(existing(game, who))
+def npc_is_chasing(world: World, who: int) -> int:
+    return _quarry(existing(world, who))
 
 
 @command(668)
-def pathfind_hero_to(game: Engine, rank: int, x: int, y: int, patience: int) -> None:
-    hero_at(game, rank).route = Route((x, y), patience=patience)
+def pathfind_hero_to(world: World, rank: int, x: int, y: int, patience: int) -> None:
+    hero_at(world, rank).route = Route((x, y), patience=patience)
 
 
 @command(669)
 def hero_chases_npc(
-    game: Engine, rank: int, whom: int, stops_on_reaching: int, patience: int
+    world: World, rank: int, whom: int, stops_on_reaching: int, patience: int
 ) -> None:
-    hero_at(game, rank).route = _chase(game, whom, stops_on_reaching, patience)
+    hero_at(world, rank).route = _chase(world, whom, stops_on_reaching, patience)
 
 
 @command(670)
-def cancel_hero_walk(game: Engine, rank: int) -> None:
-    _cancel(hero_at(game, rank))
+def cancel_hero_walk(world: World, rank: int) -> None:
+    _cancel(hero_at(world, rank))
 
 
 @command(705)
-def hero_is_chasing(game: Engine, rank: int) -> int:
-    return _quarry(hero_at(game, rank))
+def hero_is_chasing(world: World, rank: int) -> int:
+    return _quarry(hero_at(world, rank))
 
 
-def _write_path(game: Engine, handle: int, blocked: routes.Obstacles, *numbers: int) -> bool:
+def _write_path(
+    core: Core, world: World, handle: int, blocked: routes.Obstacles, *numbers: int
+) -> bool:
     x, y, goal_x, goal_y, most, appends, skips_start = numbers
-    map, extra = game.world.map, extra_of(game, handle)
+    map, extra = world.map, extra_of(world, handle)
     path = routes.find_path(map, map.confine(x, y), (goal_x, goal_y), blocked, most)
     words = [each for tile in path[bool(skips_start) :] for each in tile]
-    make_room(game, extra, len(words))
+    make_room(core, world, extra, len(words))
     extra[len(extra) if appends else 0 :] = words
     return path[-1] == (goal_x, goal_y)
 
 
 @command(756)
 def pathfind_into_extra_as_npc(
-    game: Engine,
+    core: Core,
+    world: World,
     handle: int,
     who: int,
     x: int,
@@ -94,13 +99,14 @@ def pathfind_into_extra_as_npc(
     appends: int,
     skips_start: int,
 ) -> bool:
-    blocked = routes.npc_obstacles(game.world, existing(game, who), avoids_leader=True)
-    return _write_path(game, handle, blocked, x, y, to_x, to_y, most, appends, skips_start)
+    blocked = routes.npc_obstacles(world, existing(world, who), avoids_leader=True)
+    return _write_path(core, world, handle, blocked, x, y, to_x, to_y, most, appends, skips_start)
 
 
 @command(757)
 def pathfind_into_extra_as_hero(
-    game: Engine,
+    core: Core,
+    world: World,
     handle: int,
     x: int,
     y: int,
@@ -110,33 +116,33 @@ def pathfind_into_extra_as_hero(
     appends: int,
     skips_start: int,
 ) -> bool:
-    blocked = routes.hero_obstacles(game.world)
-    return _write_path(game, handle, blocked, x, y, to_x, to_y, most, appends, skips_start)
+    blocked = routes.hero_obstacles(world)
+    return _write_path(core, world, handle, blocked, x, y, to_x, to_y, most, appends, skips_start)
 
 
 @command(665, stops=True)
-def force_mount_vehicle(game: Engine, who: int) -> None:
-    npc = existing(game, who)
-    if npc.visible and (vehicle := npcs.type_of(game.world, npc).vehicle) > 0:
-        vehicles.dismount(game)
-        vehicles.mount(game, vehicle - 1, npc, forced=True)
+def force_mount_vehicle(core: Core, world: World, triggers: Triggers, who: int) -> None:
+    npc = existing(world, who)
+    if npc.visible and (vehicle := npcs.type_of(world, npc).vehicle) > 0:
+        vehicles.dismount(core, world, triggers)
+        vehicles.mount(core, world, vehicle - 1, npc, forced=True)
 
 
 @command(34, stops=True)
-def dismount_vehicle(game: Engine) -> None:
-    vehicles.dismount(game)
+def dismount_vehicle(core: Core, world: World, triggers: Triggers) -> None:
+    vehicles.dismount(core, world, triggers)
 
 
 @command(710)
-def gracefully_dismount_vehicle(game: Engine) -> None:
-    vehicles.start_to_dismount(game.world)
+def gracefully_dismount_vehicle(world: World) -> None:
+    vehicles.start_to_dismount(world)
 
 
 @command(666)
-def current_vehicle_id(game: Engine) -> int:
-    return game.world.ride.id if game.world.ride else -1
+def current_vehicle_id(world: World) -> int:
+    return world.ride.id if world.ride else -1
 
 
 @command(667)
-def current_vehicle_npc(game: Engine) -> int:
-    return -1 - game.world.ride.slot if game.world.ride else 0
+def current_vehicle_npc(world: World) -> int:
+    return -1 - world.ride.slot if world.ride else 0

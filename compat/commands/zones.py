@@ -4,38 +4,39 @@ from compat.base.errors import ScriptError
 from compat.commands.declare import command
 from compat.commands.extras import FIRST_ZONE_HANDLE, get_extra, set_extra, zone_number
 from compat.commands.strings import set_string
+from compat.core.state import Core
 from compat.data.maps import Zone
-from compat.engine import Engine
+from compat.world.state import World
 
 _MOST_AT_A_TILE = 15
 _COUNT = -1
 
 
-def _zone(game: Engine, id: int) -> Zone:
-    return game.world.map.zone(zone_number(id))
+def _zone(world: World, id: int) -> Zone:
+    return world.map.zone(zone_number(id))
 
 
-def _tile(game: Engine, x: int, y: int) -> tuple[int, int]:
-    map = game.world.map
+def _tile(world: World, x: int, y: int) -> tuple[int, int]:
+    map = world.map
     if not (0 <= x < map.width and 0 <= y < map.height):
         raise ScriptError(f"{x},{y} is off the map, which is {map.width} by {map.height}")
     return x, y
 
 
-def _zones_at(game: Engine, tile: tuple[int, int]) -> list[int]:
-    return sorted(id for id, zone in game.world.map.zones.items() if tile in zone.tiles)
+def _zones_at(world: World, tile: tuple[int, int]) -> list[int]:
+    return sorted(id for id, zone in world.map.zones.items() if tile in zone.tiles)
 
 
 @command(480)
-def read_zone(game: Engine, id: int, x: int, y: int) -> bool:
-    return _tile(game, x, y) in _zone(game, id).tiles
+def read_zone(world: World, id: int, x: int, y: int) -> bool:
+    return _tile(world, x, y) in _zone(world, id).tiles
 
 
 @command(481)
-def write_zone(game: Engine, id: int, x: int, y: int, on: int = True) -> bool:
-    zone, tile = _zone(game, id), _tile(game, x, y)
-    crowded = on and len(game.world.map.zones) > _MOST_AT_A_TILE
-    if crowded and tile not in zone.tiles and len(_zones_at(game, tile)) >= _MOST_AT_A_TILE:
+def write_zone(world: World, id: int, x: int, y: int, on: int = True) -> bool:
+    zone, tile = _zone(world, id), _tile(world, x, y)
+    crowded = on and len(world.map.zones) > _MOST_AT_A_TILE
+    if crowded and tile not in zone.tiles and len(_zones_at(world, tile)) >= _MOST_AT_A_TILE:
         raise ScriptError(f"{_MOST_AT_A_TILE} zones overlap at {x},{y} already, which is the limit")
     tiles = zone.tiles = zone.tiles if isinstance(zone.tiles, set) else set(zone.tiles)
     (tiles.add if on else tiles.discard)(tile)
@@ -43,31 +44,31 @@ def write_zone(game: Engine, id: int, x: int, y: int, on: int = True) -> bool:
 
 
 @command(482)
-def zone_at_spot(game: Engine, x: int, y: int, number: int) -> int:
-    found = _zones_at(game, _tile(game, x, y))
+def zone_at_spot(world: World, x: int, y: int, number: int) -> int:
+    found = _zones_at(world, _tile(world, x, y))
     return len(found) if number == _COUNT else found[number] if 0 <= number < len(found) else 0
 
 
 @command(483)
-def zone_number_of_tiles(game: Engine, id: int) -> int:
-    return len(_zone(game, id).tiles)
+def zone_number_of_tiles(world: World, id: int) -> int:
+    return len(_zone(world, id).tiles)
 
 
 @command(487)
-def get_zone_name(game: Engine, string: int, id: int) -> None:
-    set_string(game, string, _zone(game, id).name)
+def get_zone_name(core: Core, world: World, string: int, id: int) -> None:
+    set_string(core, string, _zone(world, id).name)
 
 
 @command(742)
-def get_zone(game: Engine, id: int) -> int:
+def get_zone(id: int) -> int:
     return FIRST_ZONE_HANDLE + zone_number(id)
 
 
 @command(488)
-def get_zone_extra(game: Engine, id: int, index: int) -> int:
-    return get_extra(game, get_zone(game, id), index)
+def get_zone_extra(world: World, id: int, index: int) -> int:
+    return get_extra(world, get_zone(id), index)
 
 
 @command(489)
-def set_zone_extra(game: Engine, id: int, index: int, value: int) -> None:
-    set_extra(game, get_zone(game, id), index, value)
+def set_zone_extra(world: World, id: int, index: int, value: int) -> None:
+    set_extra(world, get_zone(id), index, value)

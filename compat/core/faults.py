@@ -1,21 +1,16 @@
 """Errors and warnings that arise while scripts run (section 8)."""
 
-from __future__ import annotations
-
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import islice
-from typing import TYPE_CHECKING
 
 from compat.base.text import FileError
 from compat.core.scripts import Place, ScriptThread, authors_place
+from scheduler.core import Scheduler
 from scheduler.limits import OverrunError
 from scheduler.observer import Observer
 from scheduler.thread import Thread
-
-if TYPE_CHECKING:
-    from compat.core.core import Core
 
 #: What a fault takes from the budget, for each call on the stack that has to be looked up.
 _COST = 200
@@ -36,8 +31,10 @@ class Fault:
 
 
 class Faults(Observer):
-    def __init__(self, core: Core) -> None:
-        self._core = core
+    def __init__(
+        self, scheduler: Scheduler, now: Callable[[], int], announce: Callable[[Fault], None]
+    ) -> None:
+        self._scheduler, self._now, self._announce = scheduler, now, announce
         self._by_place: dict[object, Fault] = {}
 
     @property
@@ -61,19 +58,18 @@ class Faults(Observer):
         cause: BaseException | None = None,
     ) -> None:
         """Repeats from one place are only counted."""
-        self._core.scheduler.budget.charge(_COST * len(calls))
+        self._scheduler.budget.charge(_COST * len(calls))
         key = (code, calls[0], authors_place(calls)) if calls else message
         if known := self._by_place.get(key):
             known.count += 1
             return
-        fault = Fault(is_error, code, message, calls, self._core.ticks, cause=cause)
+        fault = Fault(is_error, code, message, calls, self._now(), cause=cause)
         self._by_place[key] = fault
-        for listener in self._core.listeners:
-            listener.faulted(fault)
+        self._announce(fault)
 
     def too_deep(self, calls: Sequence[Place], skipped: str = "this call") -> None:
         """Report the frame limit, naming the script that has piled up."""
-        scheduler = self._core.scheduler
+        scheduler = self._scheduler
         current, limit = scheduler.current, scheduler.limits.calls
         # Outermost first, so that a tie goes to the script that was triggered.
         names = Counter(place.script for place in reversed(calls))

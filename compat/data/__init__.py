@@ -1,1 +1,1 @@
-"""A game as its author made it. Nothing here changes while it is played."""
+"""What a game's files and an input file say, whichever kind of file it came from."""

@@ -1,13 +1,11 @@
 """The game that the editor starts with, in which scripts run when they are given no other."""
 
 from compat.data import menus
-from compat.data.boxes import BoxData
-from compat.data.game import GameData
-from compat.data.maps import NpcType, empty_map
+from compat.data.game import BoxData, GameData
+from compat.data.maps import NO_BATTLES, NpcType, VehicleData, empty_map
 from compat.data.menus import MenuData, MenuItemData
 from compat.data.party import ENEMY_WORDS, EnemyData, HeroData
 from compat.data.slices import SPRITE_TYPES, WALKABOUT, BoxStyle, SpriteSet
-from compat.data.vehicles import NO_BATTLES, VehicleData
 from compat.data.words import General, MapSetting
 
 #: The built-in items of its main menu, and those of them that hide when they are disabled.

@@ -5,16 +5,18 @@ from dataclasses import dataclass, field
 from typing import Final, NamedTuple
 
 from compat.base.text import fold
-from compat.data.boxes import BoxData
-from compat.data.maps import MapData, NpcType, empty_map
+from compat.data.maps import MapData, NpcType, VehicleData, empty_map
 from compat.data.menus import SPECIAL_CAPTIONS, MenuData
 from compat.data.party import PartyData
 from compat.data.slices import LAST_SET_WORDS, SliceData
-from compat.data.vehicles import VehicleData
 from compat.data.words import GENERAL_WORDS, Bit, General, write_bit
 
 #: A trigger from this number up stands for one of `GameData.script_names`.
 FIRST_NAMED_TRIGGER: Final = 16384
+#: The size of a text box.
+LINES, LINE_LENGTH = 8, 38
+#: The tag of a conditional that always holds.
+ALWAYS: Final = -1
 
 #: A game that describes no sprites, items or sounds lets scripts use any up to this.
 _LAST_BLANK = 999
@@ -24,6 +26,42 @@ _NEW_GAME_BITS = (1, 11, 12, 18, 21, 24, 27, 28, 32, 34, 40, 41, 54, 58, Bit.MUL
 def trigger_key(name: str) -> str:
     """As much of a script's name as the editor matches triggers by."""
     return fold(name)[:36]
+
+
+class BoxConditional(NamedTuple):
+    """Something that a box does if a tag is on, or for a negative `tag` off. 0 is never."""
+
+    tag: int = 0
+    values: tuple[int, ...] = (0, 0, 0)
+
+
+NEVER: Final = BoxConditional()
+
+
+@dataclass(slots=True)
+class BoxData:
+    lines: tuple[str, ...] = ()
+    #: The two choices, each with the tag that it sets; empty if there are none.
+    choices: tuple[tuple[str, int], ...] = ()
+
+    # On opening. For `instead` and `after`, a negative value is a script's trigger.
+    instead: BoxConditional = NEVER
+    set_tags: BoxConditional = NEVER
+    menu: BoxConditional = NEVER
+
+    # On advancing, in this order.
+    money: BoxConditional = NEVER
+    battle: BoxConditional = NEVER
+    #: An item plus one to give it, or the negative to take it.
+    item: BoxConditional = NEVER
+    #: A shop plus one; negative for an inn at that price, and 0 for a free rest.
+    shop: BoxConditional = NEVER
+    #: Heroes plus one to add, swap in and unlock; negative to remove, swap out and lock.
+    heroes: BoxConditional = NEVER
+    #: Slots to delete, save and load.
+    saves: BoxConditional = NEVER
+    door: BoxConditional = NEVER
+    after: BoxConditional = NEVER
 
 
 class ScriptName(NamedTuple):

@@ -6,11 +6,9 @@ from functools import cache
 from pathlib import Path
 
 from compat.base.text import FileError, fold, nearest, read_text
-from compat.commands.constants import constants
-from compat.input.disorder import ORDERS, Disorder
-from compat.input.keys import CONTROLS, MOUSE_LEFT
-from compat.input.player import Action, Player
-from compat.world.battles import OUTCOMES
+from compat.data.constants import constants
+from compat.data.keys import CONTROLS, MOUSE_LEFT
+from compat.data.player import ORDERS, OUTCOMES, Action, OrderChanges, Player
 
 _LINE = re.compile(
     r"(?:tick\s*)?(\+?)\s*([0-9]{1,9})\s*[:,]?\s*(press|hold|tap|release|click|mouse)\b[\s,]*(.*)"
@@ -35,7 +33,7 @@ def read_input(path: Path) -> Player:
 def parse_input(text: str, name: str) -> Player:
     actions: list[Action] = []
     outcomes: list[str] = []
-    tick, seed, disorder = 0, None, Disorder()
+    tick, seed, changes = 0, None, OrderChanges()
     for number, written in enumerate(text.split("\n"), 1):
         line = " ".join(written.partition("#")[0].lower().split())
         try:
@@ -47,17 +45,17 @@ def parse_input(text: str, name: str) -> Player:
             elif match := _SEED.fullmatch(line):
                 seed = int(match[1])
             elif match := _ORDER.fullmatch(line):
-                disorder.order, disorder.shuffle = match[1], int(match[2] or 0)
+                changes.order, changes.shuffle = match[1], int(match[2] or 0)
             elif match := _DELAY.fullmatch(line):
-                disorder.delays[match[1]] = int(match[2])
+                changes.delays[match[1]] = int(match[2])
             elif line.startswith("order"):
                 raise _Mistake(f"an order is {', '.join(ORDERS[:-1])} or {ORDERS[-1]}")
             elif line:
                 raise _Mistake(f"`{line[:60]}` is not understood; lines are like {_EXAMPLES}")
         except _Mistake as mistake:
             raise FileError(f"{name}:{number}: {mistake}") from None
-    disorderly = disorder.order or disorder.delays
-    return Player(actions, outcomes, seed=seed, disorder=disorder if disorderly else None)
+    is_changed = changes.order or changes.delays
+    return Player(actions, outcomes, seed=seed, order_changes=changes if is_changed else None)
 
 
 def _outcome(word: str) -> str:

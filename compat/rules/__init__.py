@@ -1,1 +1,1 @@
-"""How the engine starts scripts and serves their requests, in both modes."""
+"""What happens as a game is played: all that can raise a trigger or serve a want, in both modes."""

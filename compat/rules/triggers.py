@@ -1,22 +1,20 @@
 """Starts scripts when things happen (rules 2.2, 2.5, 5.2, 5.5 and 5.6)."""
 
-from __future__ import annotations
-
 from collections import Counter
+from collections.abc import Callable
 from enum import Enum
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from compat.core.faults import calls_of
 from compat.core.scripts import Origin, ScriptThread
+from compat.core.state import Core
 from compat.data.game import FIRST_NAMED_TRIGGER
 from compat.data.words import Bit
+from compat.world.state import World
 from scheduler.limits import LimitError
 from scheduler.observer import Ending, Observer
 from scheduler.thread import Thread
 from scheduler.waits import READY
-
-if TYPE_CHECKING:
-    from compat.engine import Engine
 
 
 class Trigger(Enum):
@@ -66,8 +64,8 @@ class Raised(NamedTuple):
 
 
 class Triggers(Observer):
-    def __init__(self, game: Engine) -> None:
-        self._game = game
+    def __init__(self, core: Core, world: World) -> None:
+        self._core, self._world = core, world
         self.suspended = False
         self.queue: list[Raised] = []
         #: Those that an input file makes late, with the tick in which each is due.
@@ -82,12 +80,11 @@ class Triggers(Observer):
         """Raise a trigger. Return whether it has a script, for an engine that acts if not."""
         if script <= 0:
             return False
-        game = self._game
-        on_map = game.world.map_id if trigger is Trigger.AUTORUN else None
+        on_map = self._world.map_id if trigger is Trigger.AUTORUN else None
         raised = Raised(trigger, script, arguments, on_map)
         if self.suspended:
             self._drop(raised, "script triggers are paused")
-        elif game.scheduler.current is None:
+        elif self._core.scheduler.current is None:
             self.queue.append(raised)
         else:
             self._start(raised)
@@ -98,6 +95,13 @@ class Triggers(Observer):
         queue, self.queue = self.queue, []
         for raised in sorted(queue, key=lambda each: each.trigger in _URGENT):
             self._start(raised)
+
+    def hold_back(self, delay_of: Callable[[int], int]) -> None:
+        """Leave only those in the queue that are due, given by how much each script is late."""
+        now, decode = self._core.ticks, self._core.decode_trigger
+        pending = self.delayed + [(now + delay_of(decode(it.script)), it) for it in self.queue]
+        self.queue = [raised for due, raised in pending if due <= now]
+        self.delayed = [(due, raised) for due, raised in pending if due > now]
 
     def clear(self, reason: str) -> None:
         for raised in [*(late for _, late in self.delayed), *self.queue]:
@@ -115,19 +119,19 @@ class Triggers(Observer):
                 caller.result = thread.leftover
 
     def _start(self, raised: Raised) -> None:
-        game, scheduler = self._game, self._game.scheduler
-        origin = game.scripts.find(game.decode_trigger(raised.script))
+        core, scheduler = self._core, self._core.scheduler
+        origin = core.scripts.find(core.decode_trigger(raised.script))
         if origin is None:
             message = f"the {raised.trigger.value} script {self._name(raised)} does not exist"
             if raised.trigger is Trigger.NEW_GAME:
                 message += ": name another with --start, or give the scripts' own game with --game"
-            game.complain(message, "missing-script")
+            core.complain(message, "missing-script")
             self._drop(raised, "there is no such script")
             return
         raised = raised._replace(script=origin.id)
-        blocking = origin.blocking or not game.multitasking
+        blocking = origin.blocking or not core.multitasking
         if blocking and scheduler.blocking.calls() >= scheduler.limits.calls:
-            game.faults.too_deep(game.calls(), f"the {raised.trigger.value} script `{origin.name}`")
+            core.faults.too_deep(core.calls(), f"the {raised.trigger.value} script `{origin.name}`")
             self._drop(raised, "too many scripts are in progress")
         elif self._is_double(raised, origin, blocking):
             self._drop(raised, "it is running already, and double triggering is off")
@@ -135,14 +139,14 @@ class Triggers(Observer):
             self._join(raised, blocking)
 
     def _join(self, raised: Raised, blocking: bool) -> None:
-        game, scheduler = self._game, self._game.scheduler
-        thread = game.scripts.thread(raised.script, raised.arguments)
+        core, scheduler = self._core, self._core.scheduler
+        thread = core.scripts.thread(raised.script, raised.arguments)
         self.causes[thread] = raised
         try:
             scheduler.start(thread, blocking=blocking)
         except LimitError as error:
             del self.causes[thread]
-            game.complain(f"the {raised.trigger.value} script was not started: {error}")
+            core.complain(f"the {raised.trigger.value} script was not started: {error}")
             self._drop(raised, str(error))
             return
         self._running[raised.signature] += 1
@@ -150,23 +154,23 @@ class Triggers(Observer):
             self._interrupted[thread] = scheduler.current
 
     def _is_double(self, raised: Raised, origin: Origin, blocking: bool) -> bool:
-        if raised.trigger in _UNCHECKED or self._game.world.bit(Bit.DOUBLE_TRIGGERING):
+        if raised.trigger in _UNCHECKED or self._world.bit(Bit.DOUBLE_TRIGGERING):
             return False
         if not blocking:
             return raised.signature in self._running
-        top = self._game.scheduler.blocking.top
+        top = self._core.scheduler.blocking.top
         calls = calls_of(top.main) if top else []
         return bool(calls) and calls[0].id == origin.id
 
     def _drop(self, raised: Raised, reason: str) -> None:
         details = {"trigger": raised.trigger.value, "script": self._name(raised), "reason": reason}
-        self._game.note(
+        self._core.note(
             "dropped-trigger", "the {trigger} script {script} is dropped: {reason}", **details
         )
 
     def _name(self, raised: Raised) -> str:
-        game, index = self._game, raised.script - FIRST_NAMED_TRIGGER
-        if origin := game.scripts.find(game.decode_trigger(raised.script)):
+        core, index = self._core, raised.script - FIRST_NAMED_TRIGGER
+        if origin := core.scripts.find(core.decode_trigger(raised.script)):
             return f"`{origin.name}`"
-        names = game.data.script_names
+        names = self._world.data.script_names
         return f"`{names[index].name}`" if 0 <= index < len(names) else str(raised.script)

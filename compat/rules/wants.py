@@ -1,19 +1,19 @@
 """The six wants: what scripts ask of the engine, and when it obliges (section 6)."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Final
+from typing import Final
 
 from compat.core.faults import calls_of
-from compat.rules.floor import Floor
-from compat.world import battles, maps, npcs
+from compat.core.state import Core
+from compat.rules import map_changes, walking
+from compat.rules.battles import Battles
+from compat.rules.box_turns import BoxTurns
+from compat.rules.triggers import Triggers
+from compat.world.keys import Keys
+from compat.world.state import World
 from scheduler.observer import Ending, Observer
 from scheduler.thread import Thread
 from scheduler.waits import Condition, Wait
 from scheduler.wants import Owner, Want, WantSlots
-
-if TYPE_CHECKING:
-    from compat.engine import Engine
 
 # Each kind's arguments start with its subject. A door's and an NPC's end with the map that they
 # were asked for on.
@@ -38,7 +38,7 @@ class Served(Condition):
 
     __slots__ = ("game", "want")
 
-    def __init__(self, game: Engine, want: Want) -> None:
+    def __init__(self, game: Core, want: Want) -> None:
         self.game = game
         self.want = want
 
@@ -48,52 +48,60 @@ class Served(Condition):
         if want.kind == LOAD or (want.pending and self.game.multitasking):
             return None
         if want.kind == BATTLE and want.owner is None:
-            return int(self.game.world.won_battle)
+            return int(self.game.supplied(_has_won)())
         return want.result
 
     def describe(self) -> str:
         return describe(self.want)
 
 
+def _has_won(world: World) -> bool:
+    return world.won_battle
+
+
 class Wants(Observer):
-    def __init__(self, game: Engine) -> None:
-        self._game = game
+    def __init__(
+        self, core: Core, world: World, keys: Keys, triggers: Triggers, battles: Battles
+    ) -> None:
+        self._core, self._world, self._keys = core, world, keys
+        self._triggers, self._battles = triggers, battles
+        self.no_implicit_waits = False
         self.slots = WantSlots()
-        self.floor = Floor(game)
+        self.box_turns = BoxTurns(core, world, triggers, self.slots)
         self._map_changed = False
 
     def owner(self) -> Owner:
         """Whose slots the running script uses."""
-        scheduler = self._game.scheduler
+        scheduler = self._core.scheduler
         current = scheduler.current
         return None if current is None or current.script in scheduler.blocking else current
 
     # Asking
 
     def show_box(self, box: int, at_once: bool) -> None:
-        owner, asker = self.owner(), self._game.scheduler.current
+        owner, asker = self.owner(), self._core.scheduler.current
         if earlier := self.slots.get(owner, BOX):
             self._drop(earlier, "a later `show text box` took its place")
         if box > 0:
             want = Want(BOX, (box,), owner, asker)
-            if at_once or self.floor.bars(owner):
-                self.floor.show(want)
+            if at_once or self.box_turns.bars(owner):
+                self.box_turns.show(want)
             else:
                 self.slots.add(want)
 
     def ask(self, kind: int, *arguments: int) -> Wait | int:
         """Return the caller's implicit wait, or the result if there is none (rule 6.6)."""
-        game, owner = self._game, self.owner()
-        want = Want(kind, arguments, owner, game.scheduler.current)
-        if game.no_implicit_waits and owner and kind != LOAD and not self.needs_floor(want):
+        owner = self.owner()
+        want = Want(kind, arguments, owner, self._core.scheduler.current)
+        if self.no_implicit_waits and owner and kind != LOAD and not self.needs_a_turn(want):
             self._carry_out(want)
             return want.result
         if kind == TELEPORT and owner is None:
-            maps.put_leader(game, *arguments)
+            map_changes.put_leader(self._world, *arguments)
         if earlier := self.slots.get(owner, kind):
             self._drop(earlier, "a later one took its place")
         self.slots.add(want)
-        return Served(game, want)
+        return Served(self._core, want)
 
     def ask_to_load(self, slot: int, *arguments: int) -> Wait | int:
         return self.ask(LOAD, slot, *arguments)
@@ -101,7 +109,7 @@ class Wants(Observer):
     # Serving
 
     def serve(self) -> None:
-        self.floor.review()
+        self.box_turns.review()
         self._map_changed = False
         owners = self.slots.owners()
         if self.slots.get(None, TELEPORT):
@@ -115,9 +123,9 @@ class Wants(Observer):
                     break
                 self.slots.remove(want)
                 self._carry_out(want)
-                if want.kind == BATTLE and self._game.world.dying and self._game.multitasking:
+                if want.kind == BATTLE and self._world.dying and self._core.multitasking:
                     return
-        self.floor.show_next()
+        self.box_turns.show_next()
 
     def take_load(self) -> Want | None:
         """The first load asked for, if any (rule 6.7)."""
@@ -127,70 +135,71 @@ class Wants(Observer):
         return want
 
     def _is_stale(self, want: Want) -> bool:
-        game = self._game
-        if want.kind not in (DOOR, USE_NPC) or not game.multitasking:
+        if want.kind not in (DOOR, USE_NPC) or not self._core.multitasking:
             return False
-        if want.arguments[-1] == game.world.map_id:
+        if want.arguments[-1] == self._world.map_id:
             return False
         reason = f"it was meant for map {want.arguments[-1]}, and the map has changed"
         message = f"{describe(want)} is dropped: {reason}"
-        game.faults.report("stale-want", message, calls_of(want.asker), is_error=False)
+        self._core.faults.report("stale-want", message, calls_of(want.asker), is_error=False)
         self._drop(want, reason)
         return True
 
     def _must_wait(self, want: Want) -> bool:
-        if want.kind == LOAD or self.needs_floor(want):
+        if want.kind == LOAD or self.needs_a_turn(want):
             return True
-        return self._map_changed and self._game.multitasking and self._changes_map(want)
+        return self._map_changed and self._core.multitasking and self._changes_map(want)
 
-    def needs_floor(self, want: Want) -> bool:
-        return want.kind == USE_NPC and self.floor.bars(want.owner)
+    def needs_a_turn(self, want: Want) -> bool:
+        return want.kind == USE_NPC and self.box_turns.bars(want.owner)
 
     def _changes_map(self, want: Want) -> bool:
         if want.kind == DOOR:
-            return maps.find_link(self._game, want.arguments[0]) is not None
+            return map_changes.find_link(self._world, want.arguments[0]) is not None
         # A blocking thread's teleport cannot be put off, since it has half happened.
         return want.kind == TELEPORT and want.owner is not None
 
     def _carry_out(self, want: Want) -> None:
-        game, subject = self._game, want.arguments[0]
+        core, world, triggers = self._core, self._world, self._triggers
+        subject = want.arguments[0]
         want.pending = False
         if want.kind == BOX:
-            self.floor.show(want)
+            self.box_turns.show(want)
             return
-        game.note("want", "{want} is served", want.asker, want=describe(want))
+        core.note("want", "{want} is served", want.asker, want=describe(want))
         if want.kind == DOOR:
-            self._map_changed |= maps.use_door(game, subject, fade=bool(want.arguments[1]))
+            fade = bool(want.arguments[1])
+            self._map_changed |= map_changes.use_door(core, world, triggers, subject, fade)
         elif want.kind == BATTLE:
-            want.result = int(battles.fight(game, subject, fade_delay=2))
-            game.keys.forget_presses()
+            want.result = int(self._battles.fight(subject, fade_delay=2))
+            self._keys.forget_presses()
         elif want.kind == TELEPORT:
             if want.owner is not None:
-                maps.put_leader(game, *want.arguments)
-            maps.enter(game)
-            battles.restart_countdown(game)
+                map_changes.put_leader(world, *want.arguments)
+            map_changes.enter(core, world, triggers)
+            world.restart_battle_countdown(core.random)
             self._map_changed = True
-        elif want.kind == USE_NPC and (npc := game.world.map.npcs.get(subject)):
-            showing = game.world.box
-            npcs.use(game, npc, by_script=True)
-            self.floor.take_if_changed(want.owner, showing)
+        elif want.kind == USE_NPC and (npc := world.map.npcs.get(subject)):
+            showing = world.box
+            walking.use_npc(core, world, triggers, npc, by_script=True)
+            self.box_turns.take_if_changed(want.owner, showing)
 
     # Dropping
 
     def ended(self, thread: Thread, how: Ending) -> None:
-        if how is not Ending.KILLED or thread is self._game.scheduler.current:
+        if how is not Ending.KILLED or thread is self._core.scheduler.current:
             return
         shared = [want for want in self.slots.of(None) if want.kind != TELEPORT]
-        for want in [*self.slots.of(thread), *shared, *self.floor.withdraw(thread)]:
+        for want in [*self.slots.of(thread), *shared, *self.box_turns.withdraw(thread)]:
             if want.asker is thread:
                 self._drop(want, "its script was killed")
 
     def clear(self, reason: str) -> None:
-        for want in [*self.slots, *self.floor.clear()]:
+        for want in [*self.slots, *self.box_turns.clear()]:
             self._drop(want, reason)
 
     def _drop(self, want: Want, reason: str) -> None:
         if self.slots.get(want.owner, want.kind) is want:
             self.slots.remove(want)
         details = {"want": describe(want), "reason": reason}
-        self._game.note("dropped-want", "{want} is dropped: {reason}", want.asker, **details)
+        self._core.note("dropped-want", "{want} is dropped: {reason}", want.asker, **details)

@@ -1,17 +1,13 @@
 """The camera. Its mode and that mode's four arguments are general words, which scripts can read."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Final
+from typing import Final
 
 from compat.base.arithmetic import clamp, wrap
+from compat.core.state import Core
 from compat.data.words import General, MapSetting
-from compat.world.slices import layers
+from compat.world import layers
+from compat.world.state import World
 from compat.world.walkers import RANKS, STEPS, TILE
-
-if TYPE_CHECKING:
-    from compat.engine import Engine
-    from compat.world.state import World
 
 STILL, HERO, NPC, PAN, FOCUS, SLICE = range(-1, 5)
 
@@ -60,15 +56,14 @@ def _crop(position: int, spare: int) -> int:
     return clamp(position, 0, spare) if spare >= 0 else -(-spare // 2)
 
 
-def forget_old_map(game: Engine) -> None:
-    mode, subject = game.world.general[_MODE : _FIRST + 1]
-    if mode == NPC or (mode == SLICE and layers.centre_on_map(game, subject) is None):
-        set_mode(game.world, HERO, 0)
+def forget_old_map(core: Core, world: World) -> None:
+    mode, subject = world.general[_MODE : _FIRST + 1]
+    if mode == NPC or (mode == SLICE and layers.centre_on_map(core, world, subject) is None):
+        set_mode(world, HERO, 0)
 
 
-def move(game: Engine) -> None:
+def move(core: Core, world: World) -> None:
     """Part of step 15 of the tick."""
-    world = game.world
     general = world.general
     mode, x, y = general[_MODE], world.camera_x, world.camera_y
     if mode == HERO:
@@ -87,7 +82,7 @@ def move(game: Engine) -> None:
         if not general[_FIRST + 2] and not general[_FIRST + 3]:
             general[_MODE] = STILL
     elif mode in (HERO, NPC, SLICE):
-        if centre := _subject(game, mode, general[_FIRST]):
+        if centre := _subject(core, world, mode, general[_FIRST]):
             width, height = screen_size(world)
             x, y = centre[0] - width // 2, centre[1] - height // 2
         elif mode != HERO:
@@ -97,10 +92,9 @@ def move(game: Engine) -> None:
         general[_MODE] = STILL
 
 
-def _subject(game: Engine, mode: int, subject: int) -> tuple[int, int] | None:
+def _subject(core: Core, world: World, mode: int, subject: int) -> tuple[int, int] | None:
     if mode == SLICE:
-        return layers.centre_on_map(game, subject)
-    world = game.world
+        return layers.centre_on_map(core, world, subject)
     if mode == HERO:
         hero = world.heroes.ranks[rank := subject % RANKS]
         is_there = not rank or rank < len(world.party.active)

@@ -1,27 +1,17 @@
-"""The map that the party is on, and going from one map to another."""
+"""The map that the party is on, walking among its walls, and what is remembered of others."""
 
-from __future__ import annotations
+from copy import copy
+from dataclasses import dataclass, field, replace
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
-
-from compat.base.arithmetic import clamp, wrap
-from compat.data.maps import ONE_WAY_ZONE, WRAP, DoorLink, MapData, NpcType, Zone
-from compat.data.words import MAP_WORDS, General, MapSetting, Suspend
-from compat.rules.triggers import Trigger
-from compat.world import battles, camera, memory, npcs, vehicles
-from compat.world.memory import MapMemory
-from compat.world.slices import layers
-from compat.world.walkers import STEPS, TILE
-
-if TYPE_CHECKING:
-    from compat.engine import Engine
-    from compat.world.npcs import Npc
+from compat.base.arithmetic import clamp, divide
+from compat.data.maps import DOWN, LEFT, ONE_WAY_ZONE, RIGHT, UP, WRAP, MapData, NpcType, Zone
+from compat.data.words import MAP_WORDS, MapSetting
+from compat.world.walkers import STEPS, TILE, Npc, Walker, placed, starts_a_step
 
 _ALL_WALLS = 15
-# Values of the two memory settings.
-_REMEMBER, _NEVER_RECALL = 1, 2
+#: The parts of a map, in the order of their bits in a mask.
+_PARTS = ("settings", "npcs", "npc_types", "layers", "walls", "zones")
+SETTINGS, NPCS, TILES = 1, 2 | 4, 8 | 16 | 32
 
 
 @dataclass(slots=True)
@@ -83,100 +73,89 @@ class LoadedMap:
         return (keep_to > 0 and not self.in_zone(keep_to, tile)) or self.in_zone(avoid, tile)
 
 
-def data_of(game: Engine) -> MapData:
-    return game.data.maps[game.world.map.id or 0]
-
-
-def put_leader(game: Engine, map_id: int, x: int, y: int) -> None:
-    """The first half of a map change. `enter` is the second."""
-    game.world.map_id = map_id
-    leader, game.world.heroes.displaced = game.world.heroes.leader, True
-    leader.x, leader.y = wrap(x * TILE), wrap(y * TILE)
-
-
-def enter(game: Engine, *, after_load: bool = False) -> None:
-    world, before = game.world, game.world.map.id
-    _load(game, memory.TILES | memory.NPCS)
-    npcs.refresh_visibility(game)
-    layers.map_changed(game)
-    if not after_load:
-        world.heroes.gather()
-    if before != world.map_id:
-        vehicles.dismount(game)
-        for hero in world.heroes.ranks:
-            hero.route = None
-    camera.forget_old_map(game)
-    name, (x, y) = data_of(game).name, world.heroes.leader.tile
-    template = (
-        "the party is on map {map} ({name}), at {x},{y}"
-        if name
-        else "the party is on map {map}, at {x},{y}"
-    )
-    game.note("map", template, map=world.map_id, name=name, x=x, y=y)
-    script = world.map_script(MapSetting.AUTORUN_SCRIPT, General.AUTORUN_SCRIPT)
-    game.triggers.fire(Trigger.AUTORUN, script, world.map.settings[MapSetting.AUTORUN_ARGUMENT])
-
-
-def return_from_battle(game: Engine) -> None:
-    """NPCs stay put, but tiles, walls and settings are reloaded."""
-    world = game.world
-    _load(game, memory.TILES)
-    script = world.map_script(MapSetting.AFTER_BATTLE_SCRIPT, General.AFTER_BATTLE_SCRIPT)
-    game.triggers.fire(Trigger.AFTER_BATTLE, script, int(world.won_battle))
-
-
-def _load(game: Engine, parts: int) -> None:
-    world, map, data = game.world, game.world.map, game.data.maps[game.world.map_id]
-    if map.id is not None and (kept := _parts_with(map, lambda rule: rule == _REMEMBER)):
-        memory.transfer(map, world.remembered_maps.setdefault(map.id, MapMemory()), kept)
-    map.id, map.width, map.height = world.map_id, data.width, data.height
-    memory.transfer(memory.as_made(data), map, parts | memory.SETTINGS)
-    if remembered := world.remembered_maps.get(world.map_id):
-        recalled = parts & _parts_with(map, lambda rule: rule < _NEVER_RECALL)
-        memory.transfer(remembered, map, recalled | memory.SETTINGS)
-    world.speaker = None
-    if not world.suspended(Suspend.MAP_MUSIC) and map.settings[MapSetting.MUSIC] >= 0:
-        world.media.song = map.settings[MapSetting.MUSIC] - 1
-
-
-def _parts_with(map: LoadedMap, test: Callable[[int], bool]) -> int:
-    """The parts whose memory setting passes a test."""
-    of_npcs, of_tiles = (
-        test(map.settings[each]) for each in (MapSetting.NPC_MEMORY, MapSetting.TILE_MEMORY)
-    )
-    return memory.NPCS * of_npcs | memory.TILES * of_tiles
-
-
-def door_at(game: Engine, tile: tuple[int, int]) -> int | None:
-    return next((door for door, spot in data_of(game).doors.items() if spot == tile), None)
-
-
-def find_link(game: Engine, door: int, map_id: int | None = None) -> DoorLink | None:
-    world = game.world
-    data = game.data.maps[world.map_id if map_id is None else map_id]
-    for link in data.links if door in data.doors else ():
-        if (
-            link.door == door
-            and world.holds(link.first_tag, True)
-            and world.holds(link.second_tag, True)
-        ):
-            return link
-    return None
-
-
-def use_door(game: Engine, door: int, fade: bool = True) -> bool:
-    """Return whether it led anywhere."""
-    link = find_link(game, door)
-    if link is None:
+def keep_on(map: LoadedMap, walker: Walker) -> bool:
+    """Return whether it had to be stopped at the map's edge."""
+    if 0 <= walker.x <= (map.width - 1) * TILE and 0 <= walker.y <= (map.height - 1) * TILE:
         return False
-    if not 0 <= link.to_map < len(game.data.maps):
-        game.complain(f"door {door} leads to map {link.to_map}, which does not exist")
-        return False
-    data = game.data.maps[link.to_map]
-    spot = data.doors.get(link.to_door) or data.unused_doors.get(link.to_door, (0, -1))
-    put_leader(game, link.to_map, *spot)
-    if fade:
-        game.world.fade_in_after(1)
-    enter(game)
-    battles.restart_countdown(game)
-    return True
+    x, y = map.confine(walker.x, walker.y, TILE)
+    stopped_x, stopped_y = (not map.wraps and each for each in (x != walker.x, y != walker.y))
+    walker.x, walker.dx = x, 0 if stopped_x else walker.dx
+    walker.y, walker.dy = y, 0 if stopped_y else walker.dy
+    return stopped_x or stopped_y
+
+
+def past_walls(
+    map: LoadedMap, tile: tuple[int, int], dx: int, dy: int, edges_only: bool = False
+) -> tuple[int, int]:
+    """What is left of a walk from `tile` once walls have had their say, an axis at a time."""
+    if starts_a_step(dx) and map.is_walled(tile, RIGHT if dx > 0 else LEFT, edges_only):
+        dx = 0
+    if starts_a_step(dy) and map.is_walled(tile, DOWN if dy > 0 else UP, edges_only):
+        dy = 0
+    return dx, dy
+
+
+def heading_for(map: LoadedMap, walker: Walker) -> tuple[int, int]:
+    """Two walkers collide if this is the same for both."""
+    x = walker.x + clamp(walker.dx, -TILE, TILE) if walker.dx else walker.x
+    y = walker.y + clamp(walker.dy, -TILE, TILE) if walker.dy else walker.y
+    x, y = (x // TILE, y // TILE) if x >= 0 <= y else (divide(x, TILE), divide(y, TILE))
+    return (x % map.width, y % map.height) if map.wraps else (x, y)
+
+
+def end_of(map: LoadedMap, tile: tuple[int, int], walk: Walker) -> tuple[int, int]:
+    """Zones are tested where the whole of a walk from `tile` would end, not at its next step."""
+    x, y = tile[0] * TILE + walk.dx, tile[1] * TILE + walk.dy
+    x, y = map.confine(x, y, TILE) if map.wraps else (x, y)
+    return divide(x, TILE), divide(y, TILE)
+
+
+def touching(map: LoadedMap, one: Walker, other: Walker) -> bool:
+    across, down = abs(one.x - other.x), abs(one.y - other.y)
+    if map.wraps:
+        across %= max(map.width - 1, 1) * TILE
+        down %= max(map.height - 1, 1) * TILE
+    return across <= TILE and down <= TILE
+
+
+@dataclass(slots=True)
+class MapMemory:
+    """What is kept of a map that the party has left, in place of what the game's files say."""
+
+    settings: list[int] | None = None
+    npcs: dict[int, Npc] | None = None
+    npc_types: list[NpcType] | None = None
+    layers: list[bytearray] | None = None
+    walls: bytearray | None = None
+    zones: dict[int, Zone] | None = None
+
+
+def as_made(data: MapData) -> MapMemory:
+    npcs = {each.slot: placed(each) for each in sorted(data.npcs)}
+    layers, walls = [bytearray(layer) for layer in data.layers], bytearray(data.walls)
+    return MapMemory(data.settings, npcs, data.npc_types, layers, walls, data.zones)
+
+
+def transfer(source: MapMemory | LoadedMap, target: MapMemory | LoadedMap, mask: int) -> None:
+    """Copy the parts that `mask` names, of those that `source` has."""
+    if mask & 1 and source.settings is not None:
+        target.settings = list(source.settings)
+    if mask & 2 and source.npcs is not None:
+        target.npcs = {slot: npc.duplicate() for slot, npc in source.npcs.items()}
+    if mask & 4 and source.npc_types is not None:
+        target.npc_types = [copy(each) for each in source.npc_types]
+    if mask & 8 and source.layers is not None:
+        target.layers = [bytearray(layer) for layer in source.layers]
+    if mask & 16 and source.walls is not None:
+        target.walls = bytearray(source.walls)
+    if mask & 32 and source.zones is not None:
+        target.zones = {
+            id: replace(zone, tiles=frozenset(zone.tiles), extra=list(zone.extra))
+            for id, zone in source.zones.items()
+        }
+
+
+def forget(memory: MapMemory, mask: int) -> None:
+    for bit, part in enumerate(_PARTS):
+        if mask >> bit & 1:
+            setattr(memory, part, None)

@@ -1,29 +1,28 @@
 """The menus that are open."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Final
+from typing import Final, Protocol
 
 from compat.data import menus as data
-from compat.data.menus import BITS, ITEM_BITS, SUBTYPE, TYPE, MenuData, MenuItemData
+from compat.data.menus import BITS, ITEM_BITS, SUBTYPE, TYPE, MenuItemData
 from compat.data.words import MapSetting
-from compat.input import keys
-from compat.rules.triggers import Trigger
-from compat.world import boxes, controls, party
-
-if TYPE_CHECKING:
-    from compat.engine import Engine
-    from compat.world.state import World
+from compat.world.maps import LoadedMap
 
 FIRST_HANDLE, FIRST_ITEM_HANDLE = (1 << 27) + 1, (2 << 27) + 1
 
-_DISABLED_LABEL, _UNSELECTABLE_LABEL = 1, 2
+DISABLED_LABEL, UNSELECTABLE_LABEL = 1, 2
 #: The built-in items that a map can forbid, and those that are of no use in a desktop window.
 _MAP_ITEMS: Final = {7: MapSetting.ALLOWS_MINIMAP, 8: MapSetting.ALLOWS_SAVING}
 _UNAVAILABLE: Final = range(14, 17)
-_MOST_ARGUMENTS = 32
+
+
+class Conditions(Protocol):
+    """What decides whether an item is disabled."""
+
+    map: LoadedMap
+
+    def holds(self, tag: int, if_zero: bool) -> bool: ...
 
 
 @dataclass(slots=True, eq=False, repr=False)
@@ -35,24 +34,24 @@ class Item:
     #: As of the last tick or change of tags, which is when the engine sorts a menu.
     hidden: bool = False
 
-    def is_disabled(self, world: World) -> bool:
+    def is_disabled(self, world: Conditions) -> bool:
         words = self.words
         if not all(world.holds(words[each], True) for each in (data.FIRST_TAG, data.SECOND_TAG)):
             return True
         if words[TYPE] == data.SPECIAL:
             setting = _MAP_ITEMS.get(words[SUBTYPE])
             return not world.map.settings[setting] if setting else words[SUBTYPE] in _UNAVAILABLE
-        return (words[TYPE], words[SUBTYPE]) == (data.LABEL, _DISABLED_LABEL)
+        return (words[TYPE], words[SUBTYPE]) == (data.LABEL, DISABLED_LABEL)
 
-    def is_visible(self, world: World) -> bool:
+    def is_visible(self, world: Conditions) -> bool:
         return not (self.words[ITEM_BITS] & data.HIDES and self.is_disabled(world))
 
-    def is_selectable(self, world: World) -> bool:
+    def is_selectable(self, world: Conditions) -> bool:
         return self.is_visible(world) and not self.refuses_cursor
 
     @property
     def refuses_cursor(self) -> bool:
-        return (self.words[TYPE], self.words[SUBTYPE]) == (data.LABEL, _UNSELECTABLE_LABEL)
+        return (self.words[TYPE], self.words[SUBTYPE]) == (data.LABEL, UNSELECTABLE_LABEL)
 
 
 @dataclass(slots=True, eq=False, repr=False)
@@ -73,7 +72,7 @@ class Menu:
     def selected(self) -> Item | None:
         return self.items[self.cursor] if 0 <= self.cursor < len(self.items) else None
 
-    def settle_cursor(self, world: World) -> None:
+    def settle_cursor(self, world: Conditions) -> None:
         """Move it on to an item that can have it, or failing that to the last one that can."""
         count = len(self.items)
         places = (*range(self.cursor if self.selected else count, count), *reversed(range(count)))
@@ -112,92 +111,8 @@ class Menus:
         self.stack.remove(menu)
         self.stack.append(menu)
 
-
-def review(world: World) -> None:
-    for menu in world.menus.stack:
-        for item in menu.items:
-            item.hidden = not item.is_visible(world)
-        menu.settle_cursor(world)
-
-
-def open_menu(game: Engine, id: int, again: bool = False) -> Menu:
-    """-1 makes an empty one. One that is open already comes to the top, unless `again`."""
-    menus = game.world.menus
-    for menu in menus.stack if id >= 0 and not again else ():
-        if menu.id == id:
-            menus.bring_forward(menu)
-            return menu
-    plan = game.data.menus[id] if 0 <= id < len(game.data.menus) else MenuData()
-    menu = Menu(menus.next_handle, id, defaultdict(int, plan.words))
-    menus.next_handle += 1
-    for item in plan.items:
-        menus.add_item(menu, item)
-    if menu.words[BITS] & data.REMEMBERS_SELECTION:
-        menu.cursor = menus.cursors.get(id, 0)
-    menus.stack.append(menu)
-    review(game.world)
-    game.note("menu", "menu {menu} opens" if id >= 0 else "a menu is made", menu=id)
-    return menu
-
-
-def open_main_menu(game: Engine) -> None:
-    if not any(menu.words[BITS] & data.NO_MAIN_MENU for menu in game.world.menus.stack):
-        open_menu(game, 0)
-
-
-def close(game: Engine, menu: Menu, run_script: bool = True) -> None:
-    menus = game.world.menus
-    if menu.words[BITS] & data.ADVANCES_BOX:
-        boxes.advance(game)
-    menus.cursors[menu.id] = menu.cursor
-    game.note(
-        "menu-closed", "menu {menu} closes" if menu.id >= 0 else "a menu closes", menu=menu.id
-    )
-    menus.stack.remove(menu)
-    if run_script:
-        game.triggers.fire(Trigger.MENU_CLOSE, menu.words[data.ON_CLOSE])
-
-
-def take_input(game: Engine) -> None:
-    """Step 2 of the tick. Called only while a menu is open."""
-    world, menu = game.world, game.world.menus.stack[-1]
-    review(world)
-    if menu.words[BITS] & data.NO_CONTROLS or not game.keys.values:
-        return
-    if controls.pressed(game, keys.MENU) and not menu.words[BITS] & data.NO_CLOSE:
-        game.keys.forget_presses()
-        close(game, menu)
-        if menu.words[data.CANCEL_MENU] > 0:
-            open_menu(game, menu.words[data.CANCEL_MENU] - 1)
-    elif item := menu.selected:
-        choices = [each for each in menu.items if each.is_selectable(world)]
-        up, down = (bool(game.keys.value(key) & keys.TYPED) for key in (keys.UP, keys.DOWN))
-        item = choices[(choices.index(item) + down - up) % len(choices)]
-        menu.cursor = menu.items.index(item)
-        if controls.pressed(game, keys.USE) and not item.is_disabled(world):
-            activate(game, menu, item)
-
-
-def activate(game: Engine, menu: Menu, item: Item) -> None:
-    world, words = game.world, item.words
-    kind, subject, closes = words[TYPE], words[SUBTYPE], words[ITEM_BITS] & data.CLOSES_MENU
-    if kind == data.LABEL and subject in (_DISABLED_LABEL, _UNSELECTABLE_LABEL):
-        return
-    game.note("menu-item", 'the menu item "{caption}" is chosen', caption=item.caption)
-    if kind == data.SCRIPT:
-        handle = [0 if closes else item.handle] if world.menus.allow_gameplay else []
-        arguments = [*handle, *item.extra[:_MOST_ARGUMENTS]][:_MOST_ARGUMENTS]
-        game.triggers.fire(Trigger.MENU_ITEM, subject, *arguments)
-    world.set_tag(abs(words[data.SET_TAG]), words[data.SET_TAG] > 0)
-    if (toggled := words[data.TOGGLE_TAG]) > 1:
-        world.set_tag(toggled, not world.holds(toggled, False))
-    if closes:
-        close(game, menu, not words[ITEM_BITS] & data.SKIPS_CLOSE_SCRIPT)
-        if game.scheduler.current is None:
-            game.keys.forget_presses()
-    if kind == data.MENU and subject >= 0:
-        open_menu(game, subject)
-    elif kind == data.BOX and subject > 0:
-        boxes.open_box(game, subject)
-    if words[data.SET_TAG] or toggled:
-        party.refresh_tags(game)
+    def review(self, world: Conditions) -> None:
+        for menu in self.stack:
+            for item in menu.items:
+                item.hidden = not item.is_visible(world)
+            menu.settle_cursor(world)

@@ -1,80 +1,24 @@
-"""NPCs: finding them, using them, and moving them a tick at a time."""
+"""NPCs: finding them, and what stands in their way."""
 
-from __future__ import annotations
-
-from copy import copy
-from dataclasses import dataclass, field
 from enum import Enum, auto
-from typing import TYPE_CHECKING
 
 from compat.base.arithmetic import sign
-from compat.data.maps import MAX_NPCS, STEP_ON, TOUCH, UP, NpcPlacement, NpcType
+from compat.data.maps import MAX_NPCS, STEP_ON, UP, NpcType
 from compat.data.words import Bit, MapSetting, Suspend
-from compat.rules.triggers import Trigger
-from compat.world import boxes, items, party, routes, vehicles, wandering
-from compat.world.walkers import (
-    STEPS,
-    TILE,
-    WALK_FRAMES,
-    Walker,
-    end_of,
-    heading_for,
-    past_walls,
-    starts_a_step,
-    ticks_per_frame,
-    touching,
-)
+from compat.world.maps import end_of, heading_for, past_walls
+from compat.world.state import World
+from compat.world.walkers import STEPS, TILE, Npc, Walker
 
-if TYPE_CHECKING:
-    from compat.engine import Engine
-    from compat.world.state import World
-
-_TURNS_BACK, _NEVER_TURNS = 1, 2
+_TURNS_BACK, NEVER_TURNS = 1, 2
 #: Walkers that are further apart than this cannot be heading for the same tile.
 _REACH = 4 * TILE
 _MISSING_TYPE = NpcType()
-
-
-@dataclass(slots=True)
-class Npc(Walker):
-    slot: int = 0
-    type: int = 0
-    pool: int = 0
-    #: False while tags hide it.
-    visible: bool = True
-    obstructs: bool = True
-    usable: bool = True
-    #: Whether it follows its type's way of moving.
-    moves: bool = True
-    ignores_walls: bool = False
-    #: Whether, in following walls, it has stopped for someone.
-    held_up: bool = False
-    #: Ticks until it looks for a path again.
-    retry_in: int = 0
-    extra: list[int] = field(default_factory=lambda: [0, 0, 0])
-
-    @property
-    def reference(self) -> int:
-        return -1 - self.slot
-
-    def drop_route(self) -> None:
-        self.route, self.retry_in = None, 0
-
-    def duplicate(self) -> Npc:
-        twin = copy(self)
-        twin.extra, twin.route = list(self.extra), copy(self.route)
-        return twin
 
 
 class Obstacle(Enum):
     WALL = auto()
     NPC = auto()
     HERO = auto()
-
-
-def placed(placement: NpcPlacement) -> Npc:
-    slot, type, x, y, direction, pool = placement
-    return Npc(x * TILE, y * TILE, direction=direction, slot=slot, type=type, pool=pool)
 
 
 def types_in(world: World, pool: int) -> list[NpcType]:
@@ -122,8 +66,7 @@ def free_slot(world: World) -> int | None:
     return next((slot for slot in slots if not all[slot].visible), None) if empty is None else empty
 
 
-def refresh_visibility(game: Engine) -> None:
-    world = game.world
+def refresh_visibility(world: World) -> None:
     for npc in world.map.npcs.values():
         kind = type_of(world, npc)
         npc.visible = (
@@ -134,31 +77,6 @@ def refresh_visibility(game: Engine) -> None:
         )
         if not npc.visible and (slice := world.slices.walkabouts.pop(npc.reference, None)):
             world.slices.free(slice)
-
-
-def use(game: Engine, npc: Npc, by_script: bool = False) -> bool:
-    world = game.world
-    if not (npc.usable or by_script):
-        return False
-    kind = type_of(world, npc)
-    who = name_of(world, npc)
-    game.note("npc-used", "{who} is used", who=who, npc=npc.type, reference=npc.reference)
-    if kind.item:
-        items.give(game, kind.item - 1)
-    world.speaker_faced = None
-    if not by_script and kind.facing_rule != _NEVER_TURNS:
-        world.speaker_faced, npc.direction = npc.direction, world.heroes.leader.direction ^ 2
-    if kind.onetime_flag > 1:
-        world.onetime_flags.add(kind.onetime_flag)
-    game.triggers.fire(Trigger.NPC, kind.script, kind.argument, npc.reference)
-    if kind.vehicle > 0:
-        vehicles.mount(game, kind.vehicle - 1, npc)
-    if kind.box > 0:
-        world.speaker = npc.slot
-        boxes.open_box(game, kind.box)
-    else:
-        party.refresh_tags(game)
-    return True
 
 
 def finish_speaking(world: World) -> None:
@@ -231,57 +149,3 @@ def obstacle(world: World, npc: Npc, walk: Walker) -> Obstacle | None:
     if kind.activation != STEP_ON and heading_for(map, world.heroes.leader) == goal:
         return Obstacle.HERO
     return None
-
-
-def move(game: Engine) -> None:
-    """Step 11 of the tick."""
-    world = game.world
-    free_to_wander = not world.suspended(Suspend.NPCS)
-    for npc in list(world.map.npcs.values()):
-        if not npc.visible:
-            continue
-        kind = type_of(world, npc)
-        if world.ride and world.ride.slot == npc.slot:
-            vehicles.carry(world, world.ride, npc)
-        elif npc.route:
-            _follow_route(game, npc, kind)
-            continue
-        elif (
-            kind.movement
-            and free_to_wander
-            and npc.moves
-            and not (npc.dx or npc.dy)
-            and npc.slot != world.speaker
-        ):
-            wandering.choose(game, npc, kind)
-        if npc.dx or npc.dy:
-            _walk(game, npc, kind)
-
-
-def _follow_route(game: Engine, npc: Npc, kind: NpcType) -> None:
-    before = npc.x, npc.y
-    if not npc.moving:
-        routes.steer_npc(game.world, npc)
-    if npc.moving:
-        _walk(game, npc, kind)
-    npc.count_stillness(*before)
-
-
-def _walk(game: Engine, npc: Npc, kind: NpcType) -> None:
-    world = game.world
-    npc.animate(world)
-    if (starts_a_step(npc.dx) or starts_a_step(npc.dy)) and (met := obstacle(world, npc, npc)):
-        npc.stop()
-        # It waits a moment for a hero to get out of the way.
-        patient = met is Obstacle.HERO and npc.stride != WALK_FRAMES * ticks_per_frame(world) - 1
-        wandering.turn_from(game, npc, kind, met is not Obstacle.WALL, patient)
-    else:
-        if kind.speed > 0:
-            npc.advance(kind.speed)
-        else:
-            npc.stop()
-            npc.drop_route()
-        if npc.keep_on(world.map):
-            wandering.turn_from(game, npc, kind, someone=False, patient=False)
-    if kind.activation == TOUCH and not world.box and touching(world.map, npc, world.heroes.leader):
-        use(game, npc)

@@ -1,23 +1,16 @@
 """Pathfinding: walkers that find their own way, a step at a time."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from compat.base.arithmetic import divide
 from compat.data.maps import STEP_ON
 from compat.data.words import MapSetting, Suspend
-from compat.world import heroes, npcs
-from compat.world.walkers import STEPS, TILE, Walker, heading_for
+from compat.world import npcs
+from compat.world.maps import LoadedMap, heading_for
+from compat.world.state import World
+from compat.world.walkers import STEPS, TILE, Npc, Route, Tile, Walker
 
-if TYPE_CHECKING:
-    from compat.world.maps import LoadedMap
-    from compat.world.npcs import Npc
-    from compat.world.state import World
-
-Tile = tuple[int, int]
 #: Whether a step from a tile in a direction is blocked.
 Obstacles = Callable[[Tile, int], bool]
 
@@ -27,23 +20,7 @@ _NPCS_IGNORED = 2
 
 
 @dataclass(slots=True)
-class Route:
-    """Where a script has sent a walker: to a tile, or after the NPC in a slot."""
-
-    tile: Tile = (0, 0)
-    quarry: int | None = None
-    stops_on_reaching: bool = False
-    #: How many ticks it will stand still before it gives up; 0 for any number.
-    patience: int = 0
-    still_for: int = 0
-
-    @property
-    def is_given_up(self) -> bool:
-        return 0 < self.patience <= self.still_for
-
-
-@dataclass(slots=True)
-class _Lead:
+class _Candidate:
     """A tile from which a search could go on."""
 
     #: The fewest steps that a path through it could take, and its distance from the goal squared.
@@ -117,7 +94,7 @@ def hero_obstacles(world: World) -> Obstacles:
     taken = {_blocked_tile(world.map, npc) for npc in solid}
 
     def blocked(tile: Tile, direction: int) -> bool:
-        if heroes.is_barred(world, tile, direction):
+        if _is_barred(world, tile, direction):
             return True
         # Where a vehicle passes over a wall, the engine looks for NPCs on the near side of it.
         near = world.ride and not world.suspended(Suspend.HERO_WALLS)
@@ -125,6 +102,19 @@ def hero_obstacles(world: World) -> Obstacles:
         return (tile if near else world.map.beside(tile, direction)) in taken
 
     return blocked
+
+
+def _is_barred(world: World, tile: tuple[int, int], direction: int) -> bool:
+    """Whether a hero's pathfinding sees a wall or a zone in the way."""
+    map, ride = world.map, world.ride
+    if world.suspended(Suspend.HERO_WALLS):
+        return False
+    if map.is_walled(tile, direction) and not (
+        ride and ride.passes_walls(world.map.walls_at(*tile))
+    ):
+        return True
+    keep_to, avoid = map.settings[MapSetting.HERO_ZONES : MapSetting.HERO_ZONES + 2]
+    return map.zones_forbid(keep_to, avoid, map.beside(tile, direction))
 
 
 def npc_obstacles(world: World, npc: Npc, avoids_leader: bool) -> Obstacles:
@@ -162,20 +152,20 @@ def _set_off(map: LoadedMap, walker: Walker, start: Tile, goal: Tile, blocked: O
 def find_path(map: LoadedMap, start: Tile, goal: Tile, blocked: Obstacles, most: int) -> list[Tile]:
     """From `start` to as near `goal` as can be found among `most` tiles, by the engine's A*."""
     came_from = {start: start}
-    frontier = [_Lead((0, _crow_flies(map, start, goal)), 0, start)]
+    frontier = [_Candidate((0, _crow_flies(map, start, goal)), 0, start)]
     nearest = frontier[0]
     while frontier:
-        lead = _take_best(frontier)
-        nearest = lead if lead.rank[1] < nearest.rank[1] else nearest
-        if lead.tile == goal:
+        candidate = _take_best(frontier)
+        nearest = candidate if candidate.rank[1] < nearest.rank[1] else nearest
+        if candidate.tile == goal:
             break
         for direction in range(len(STEPS)):
-            there = map.beside(lead.tile, direction)
+            there = map.beside(candidate.tile, direction)
             fresh = there not in came_from and not 0 < most < len(came_from)
-            if fresh and map.confine(*there) == there and not blocked(lead.tile, direction):
-                came_from[there], steps = lead.tile, lead.steps + 1
+            if fresh and map.confine(*there) == there and not blocked(candidate.tile, direction):
+                came_from[there], steps = candidate.tile, candidate.steps + 1
                 rank = steps + sum(_gaps(map, there, goal)), _crow_flies(map, there, goal)
-                _add_lead(frontier, _Lead(rank, steps, there))
+                _add_candidate(frontier, _Candidate(rank, steps, there))
     path = [nearest.tile]
     while path[-1] != start:
         path.append(came_from[path[-1]])
@@ -185,14 +175,14 @@ def find_path(map: LoadedMap, start: Tile, goal: Tile, blocked: Obstacles, most:
 # `heapq` would break ties differently from the engine's heap, and so choose another equal path.
 
 
-def _add_lead(heap: list[_Lead], lead: _Lead) -> None:
+def _add_candidate(heap: list[_Candidate], candidate: _Candidate) -> None:
     at = len(heap)
-    heap.append(lead)
-    while at and lead.rank < heap[above := (at - 1) // 2].rank:
-        heap[at], heap[above], at = heap[above], lead, above
+    heap.append(candidate)
+    while at and candidate.rank < heap[above := (at - 1) // 2].rank:
+        heap[at], heap[above], at = heap[above], candidate, above
 
 
-def _take_best(heap: list[_Lead]) -> _Lead:
+def _take_best(heap: list[_Candidate]) -> _Candidate:
     best, heap[0], at = heap[0], heap[-1], 0
     last = heap.pop()
     while (below := 2 * at + 1) < len(heap):

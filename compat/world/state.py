@@ -1,26 +1,150 @@
-"""Everything that a reset throws away."""
+"""The state of the world, as plain data."""
 
-from __future__ import annotations
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, fields
+from typing import Any
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field
-
-from compat.data.maps import NpcType
+from compat.core.twister import Twister
+from compat.data.game import LINES, GameData
+from compat.data.maps import MapData, NpcType, VehicleData, tile_fits
+from compat.data.party import EQUIPMENT_SLOTS, STATS
+from compat.data.slices import SlicePlan
 from compat.data.words import Bit, General, read_bit
-from compat.world.boxes import OpenBox
-from compat.world.heroes import Caterpillar
-from compat.world.maps import LoadedMap
-from compat.world.media import Media
-from compat.world.memory import MapMemory
+from compat.world.maps import LoadedMap, MapMemory
 from compat.world.menus import Menus
-from compat.world.party import Party
 from compat.world.slices.tree import SliceTree
-from compat.world.timers import Timers
-from compat.world.vehicles import Ride
+from compat.world.walkers import Caterpillar
+
+SLOTS, ACTIVE_SLOTS = 41, 4
 
 
 @dataclass(slots=True)
-class World:
+class Member:
+    id: int = -1
+    #: Positive, and its own for as long as it is in the party.
+    serial: int = 0
+    name: str = ""
+    locked: bool = False
+    pictures: list[int] = field(default_factory=lambda: [0, 0, 0])
+    palettes: list[int] = field(default_factory=lambda: [0, 0, 0])
+    level: int = 0
+    levels_gained: int = 0
+    #: Since its last level.
+    experience: int = 0
+    current: list[int] = field(default_factory=lambda: [0] * STATS)
+    maximum: list[int] = field(default_factory=lambda: [0] * STATS)
+    base: list[int] = field(default_factory=lambda: [0] * STATS)
+    level_mp: list[int] = field(default_factory=lambda: [0] * 8)
+    default_weapon: int = 0
+    equipment: list[int] = field(default_factory=lambda: [-1] * EQUIPMENT_SLOTS)
+    #: Attacks plus one, by place, and those of them that its last level brought.
+    spells: dict[int, int] = field(default_factory=dict)
+    just_learnt: list[int] = field(default_factory=list)
+
+
+@dataclass(slots=True)
+class Party:
+    slots: list[Member | None] = field(default_factory=lambda: [None] * SLOTS)
+    joined: int = 0
+    #: An item and a count, for each slot of the inventory that is in use.
+    inventory: dict[int, tuple[int, int]] = field(default_factory=dict)
+
+    @property
+    def members(self) -> list[Member]:
+        return [member for member in self.slots if member]
+
+    @property
+    def active(self) -> list[Member]:
+        return [member for member in self.slots[:ACTIVE_SLOTS] if member]
+
+    @property
+    def can_spare_one(self) -> bool:
+        """The engine's count misses the last slot, where a hero is first swapped out to."""
+        return sum(member is not None for member in self.slots[:-1]) > 1
+
+    def find(self, id: int) -> list[int]:
+        """-1 finds the empty slots."""
+        return [slot for slot, each in enumerate(self.slots) if (each.id if each else -1) == id]
+
+
+@dataclass(slots=True)
+class Ride:
+    MOUNTING, RISING, RIDING, FALLING, LANDING, STEPPING_OFF, LEAVING = range(7)
+
+    id: int
+    vehicle: VehicleData
+    #: The slot of the NPC that is being ridden.
+    slot: int
+    speed_on_foot: int
+    stage: int = MOUNTING
+    #: Where the heroes are stepping off to.
+    shore: tuple[int, int] = (0, 0)
+
+    def passes_walls(self, walls: int) -> bool:
+        """Whether it can leave a tile that has these."""
+        return self.vehicle.passes_walls or tile_fits(self.vehicle.passes_walls_on, walls, False)
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class OpenBox:
+    id: int
+    text: str
+    #: One is revealed in each tick, however short the text.
+    lines_revealed: int = 0
+    choice: int = 0
+    #: A box that ran a script instead of replacing this one, and whose conditionals it now has.
+    acts_as: int | None = None
+
+    @property
+    def revealed(self) -> bool:
+        return self.lines_revealed >= LINES
+
+
+@dataclass(slots=True)
+class Timer:
+    count: int = 0
+    #: Ticks to a count. Once it has fired this is negative, so that the old speed can come back.
+    speed: int = 0
+    ticks: int = 0
+    trigger: int = 0
+    #: What its script is given; None for the timer's number.
+    arguments: tuple[int, ...] | None = None
+    #: The string that shows the time left.
+    string: int | None = None
+    flags: int = 0
+
+
+@dataclass(slots=True)
+class Timers:
+    allocated: int = 16
+    #: Only those that scripts have touched.
+    by_id: dict[int, Timer] = field(default_factory=dict)
+
+
+@dataclass(slots=True)
+class ShownString:
+    x: int = 0
+    y: int = 0
+    bits: int = 0
+
+
+@dataclass(slots=True)
+class Media:
+    """What is on the screen and playing, as far as scripts can ask about it."""
+
+    song: int = -1
+    music_volume: int = 128
+    sound_volume: int = 191
+    strings: dict[int, ShownString] = field(default_factory=dict)
+    takes_text: int = 0
+    #: By layer and pattern.
+    animation_offsets: dict[tuple[int, int], int] = field(default_factory=dict)
+
+
+@dataclass(slots=True)
+class WorldState:
+    """Everything that a reset throws away, and that a save holds."""
+
     general: list[int]
     global_npc_types: list[NpcType]
     #: A teleport changes the number before the map itself is loaded.
@@ -62,15 +186,58 @@ class World:
     mouse_enabled: bool = False
     last_save_slot: int = 0
 
-    def after(self, old: World) -> World:
-        """Take over the little that outlasts a reset."""
-        self.slices = old.slices.successor()
-        self.menus = Menus([], old.menus.next_handle, old.menus.next_item_handle)
-        self.media.music_volume = old.media.music_volume
-        self.media.sound_volume = old.media.sound_volume
-        if self.bit(Bit.MUSIC_OUTLASTS_RESETS):
-            self.media.song = old.media.song
-        return self
+
+@dataclass(slots=True)
+class SavedGame:
+    #: None if the slot holds only exported globals.
+    world: WorldState | None = None
+    #: Those that are not 0.
+    globals: dict[int, int] = field(default_factory=dict)
+    strings: list[str] = field(default_factory=list)
+    #: Each child of the script layer, if the game saves those.
+    slices: list[list[SlicePlan]] = field(default_factory=list)
+
+
+class World(WorldState):
+    """The world in play. Commands hold on to it and to its slices, so both change only in place."""
+
+    __slots__ = ("data", "quitting", "restarting")
+
+    def __init__(self, data: GameData) -> None:
+        super().__init__([], [])
+        self.data = data
+        #: Why the game is to end at the end of this tick, if it is.
+        self.quitting: str | None = None
+        #: The new-game script's arguments, if a new game is to start then.
+        self.restarting: Sequence[int] | None = None
+
+    def take_up(self, state: WorldState) -> None:
+        copy_fields(state, self, but="slices")
+        copy_fields(state.slices, self.slices, but="by_handle")
+        # Generated code holds on to this table.
+        by_handle = dict(state.slices.by_handle)
+        self.slices.by_handle.clear()
+        self.slices.by_handle.update(by_handle)
+
+    def reset(self, new: WorldState) -> None:
+        """Take up a new game's state, but for the little that outlasts a reset."""
+        new.slices.last_handle = self.slices.handle_after_reset()
+        new.menus = Menus([], self.menus.next_handle, self.menus.next_item_handle)
+        new.media.music_volume = self.media.music_volume
+        new.media.sound_volume = self.media.sound_volume
+        if read_bit(new.general, Bit.MUSIC_OUTLASTS_RESETS):
+            new.media.song = self.media.song
+        self.take_up(new)
+
+    def quit(self, reason: str) -> None:
+        self.quitting = self.quitting or reason
+
+    def restart(self, arguments: Sequence[int]) -> None:
+        self.restarting = arguments if self.restarting is None else self.restarting
+
+    @property
+    def map_data(self) -> MapData:
+        return self.data.maps[self.map.id or 0]
 
     def extra_arrays(self) -> Iterator[list[int]]:
         yield from (slice.extra for slice in self.slices.by_handle.values())
@@ -87,6 +254,9 @@ class World:
     def map_script(self, setting: int, default_word: int) -> int:
         own = self.map.settings[setting]
         return max(own, 0) if own else self.general[default_word]
+
+    def restart_battle_countdown(self, random: Twister) -> None:
+        self.battle_countdown = random.around(100, 60)
 
     def fade_in_after(self, ticks: int, optional: bool = False) -> None:
         self.fade_delay, self.fade_is_optional = ticks, optional
@@ -107,3 +277,10 @@ class World:
         """Numbers past the last tag stand for the one-time flags."""
         count = 16000 if tag < 1000 or self.bit(Bit.MANY_TAGS) else 1000
         return (self.tags, tag) if tag < count else (self.onetime_flags, tag - count)
+
+
+def copy_fields(source: Any, target: object, but: str = "") -> None:
+    """Make one object like a dataclass, in place."""
+    for each in fields(source):
+        if each.name != but:
+            setattr(target, each.name, getattr(source, each.name))

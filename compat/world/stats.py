@@ -1,28 +1,21 @@
 """A hero's stats, levels and spells."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from compat.base.arithmetic import wrap
 from compat.data.party import HP, MP, STATS, HeroData
 from compat.data.words import Bit, General
-
-if TYPE_CHECKING:
-    from compat.engine import Engine
-    from compat.world.party import Member
+from compat.world.state import Member, World
 
 _MOST_FOR_A_LEVEL = 1_000_000
 # Nothing that is worked out level by level needs to go further than this.
 _FARTHEST_LEVEL = 10_000
 
 
-def begin(game: Engine, member: Member) -> None:
-    hero = game.data.party.hero(member.id)
+def begin(world: World, member: Member) -> None:
+    hero = world.data.party.hero(member.id)
     member.base = [at_level(hero, stat, member.level) for stat in range(STATS)]
-    recompute(game, member)
+    recompute(world, member)
     member.current, member.level_mp = list(member.maximum), full_level_mp(member.level)
-    _learn(game, member, forgets=False)
+    _learn(world, member, forgets=False)
     member.just_learnt = []
 
 
@@ -32,9 +25,9 @@ def at_level(hero: HeroData, stat: int, level: int) -> int:
     return wrap(round(growth + first + 0.1)) if level >= 0 else 0
 
 
-def recompute(game: Engine, member: Member) -> None:
+def recompute(world: World, member: Member) -> None:
     """Work out the maximums from the bases, the equipment and the caps."""
-    world, worn = game.world, [game.data.party.item(item) for item in member.equipment]
+    worn = [world.data.party.item(item) for item in member.equipment]
     for stat in range(STATS):
         value = wrap(member.base[stat] + sum(item.bonuses[stat] for item in worn))
         cap = world.general[General.STAT_CAP + stat]
@@ -44,8 +37,8 @@ def recompute(game: Engine, member: Member) -> None:
             member.current[stat] = max(member.current[stat], 0)
 
 
-def settle(game: Engine, member: Member) -> None:
-    recompute(game, member)
+def settle(world: World, member: Member) -> None:
+    recompute(world, member)
     member.current[:2] = map(min, member.current[:2], member.maximum)
     member.current[2:] = member.maximum[2:]
 
@@ -70,22 +63,22 @@ def level_costs(level: int, curve: float) -> list[int]:
     return costs
 
 
-def costs_for(game: Engine, member: Member, level: int) -> list[int]:
-    return level_costs(level, game.data.party.hero(member.id).experience_curve)
+def costs_for(world: World, member: Member, level: int) -> list[int]:
+    return level_costs(level, world.data.party.hero(member.id).experience_curve)
 
 
-def next_cost(game: Engine, member: Member) -> int:
-    return sum(costs_for(game, member, member.level + 1)[-1:])
+def next_cost(world: World, member: Member) -> int:
+    return sum(costs_for(world, member, member.level + 1)[-1:])
 
 
-def give_experience(game: Engine, member: Member, amount: int) -> None:
+def give_experience(world: World, member: Member, amount: int) -> None:
     """Follow this with `grow`."""
-    general = game.world.general
+    general = world.general
     cap = min(general[General.LEVEL_CAP], general[General.LAST_LEVEL], _FARTHEST_LEVEL)
     member.levels_gained = 0
     if member.level < cap:
         member.experience = wrap(member.experience + amount)
-        for cost in costs_for(game, member, cap)[max(member.level, 0) :]:
+        for cost in costs_for(world, member, cap)[max(member.level, 0) :]:
             if member.experience < cost:
                 return
             member.experience -= cost
@@ -93,26 +86,26 @@ def give_experience(game: Engine, member: Member, amount: int) -> None:
         member.experience = 0
 
 
-def grow(game: Engine, member: Member, forgets: bool) -> None:
+def grow(world: World, member: Member, forgets: bool) -> None:
     """Bring stats and spells into line with the levels just gained or lost."""
     member.just_learnt = []
     if not member.levels_gained:
         return
-    hero, before = game.data.party.hero(member.id), member.level - member.levels_gained
+    hero, before = world.data.party.hero(member.id), member.level - member.levels_gained
     for stat in range(STATS):
         gain = at_level(hero, stat, member.level) - at_level(hero, stat, before)
         member.base[stat] = wrap(member.base[stat] + gain)
-    recompute(game, member)
-    if not game.world.bit(Bit.LEVELS_LEAVE_HP):
+    recompute(world, member)
+    if not world.bit(Bit.LEVELS_LEAVE_HP):
         member.current[HP] = member.maximum[HP]
-    if not game.world.bit(Bit.LEVELS_LEAVE_MP):
+    if not world.bit(Bit.LEVELS_LEAVE_MP):
         member.current[MP], member.level_mp = member.maximum[MP], full_level_mp(member.level)
     member.current[2:] = member.maximum[2:]
-    _learn(game, member, forgets)
+    _learn(world, member, forgets)
 
 
-def _learn(game: Engine, member: Member, forgets: bool) -> None:
-    for place, (attack, level) in sorted(game.data.party.hero(member.id).spells.items()):
+def _learn(world: World, member: Member, forgets: bool) -> None:
+    for place, (attack, level) in sorted(world.data.party.hero(member.id).spells.items()):
         known = member.spells.get(place, 0)
         if not known and 0 < level <= member.level + 1:
             member.spells[place] = attack

@@ -1,18 +1,12 @@
-"""What heroes and NPCs have in common: walking among tiles and walls. Positions are in pixels."""
+"""The heroes and NPCs as they walk about. Positions are in pixels."""
 
-from __future__ import annotations
-
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Final
+from copy import copy
+from dataclasses import dataclass, field
+from typing import Final, Self
 
 from compat.base.arithmetic import clamp, divide, wrap
-from compat.data.maps import DOWN, LEFT, RIGHT, UP
-from compat.data.words import General
-
-if TYPE_CHECKING:
-    from compat.world.maps import LoadedMap
-    from compat.world.routes import Route
-    from compat.world.state import World
+from compat.data.maps import DOWN, NpcPlacement
+from compat.data.words import Bit, General, read_bit
 
 TILE: Final = 20
 #: One step in each direction.
@@ -20,6 +14,27 @@ STEPS: Final = ((0, -1), (1, 0), (0, 1), (-1, 0))
 WALK_FRAMES: Final = 2
 #: How many heroes walk in line.
 RANKS: Final = 4
+USUAL_SPEED: Final = 4
+
+_TRAIL_LENGTH = 61
+
+Tile = tuple[int, int]
+
+
+@dataclass(slots=True)
+class Route:
+    """Where a script has sent a walker: to a tile, or after the NPC in a slot."""
+
+    tile: Tile = (0, 0)
+    quarry: int | None = None
+    stops_on_reaching: bool = False
+    #: How many ticks it will stand still before it gives up; 0 for any number.
+    patience: int = 0
+    still_for: int = 0
+
+    @property
+    def is_given_up(self) -> bool:
+        return 0 < self.patience <= self.still_for
 
 
 @dataclass(slots=True, eq=False, repr=False)
@@ -76,30 +91,20 @@ class Walker:
         if self.route:
             self.route.still_for = self.route.still_for + 1 if (x, y) == (self.x, self.y) else 0
 
-    def animate(self, world: World) -> None:
-        self.stride = (self.stride + 1) % (WALK_FRAMES * ticks_per_frame(world))
-
-    def keep_on(self, map: LoadedMap) -> bool:
-        """Return whether it had to be stopped at the map's edge."""
-        if 0 <= self.x <= (map.width - 1) * TILE and 0 <= self.y <= (map.height - 1) * TILE:
-            return False
-        x, y = map.confine(self.x, self.y, TILE)
-        stopped_x, stopped_y = (not map.wraps and each for each in (x != self.x, y != self.y))
-        self.x, self.dx = x, 0 if stopped_x else self.dx
-        self.y, self.dy = y, 0 if stopped_y else self.dy
-        return stopped_x or stopped_y
+    def animate(self, general: list[int]) -> None:
+        self.stride = (self.stride + 1) % (WALK_FRAMES * ticks_per_frame(general))
 
 
-def ticks_per_frame(world: World) -> int:
-    given = world.general[General.TICKS_PER_WALK_FRAME]
+def ticks_per_frame(general: list[int]) -> int:
+    given = general[General.TICKS_PER_WALK_FRAME]
     if given > 0:
         return given
-    length = world.general[General.TICK_MILLISECONDS]
+    length = general[General.TICK_MILLISECONDS]
     return 2 if length in (0, 55) else max(round(110 / length), 1)
 
 
-def frame_of(world: World, walker: Walker) -> int:
-    return min(walker.stride // ticks_per_frame(world), WALK_FRAMES - 1)
+def frame_of(general: list[int], walker: Walker) -> int:
+    return min(walker.stride // ticks_per_frame(general), WALK_FRAMES - 1)
 
 
 def starts_a_step(distance: int) -> bool:
@@ -107,35 +112,107 @@ def starts_a_step(distance: int) -> bool:
     return distance != 0 and distance % TILE == 0
 
 
-def past_walls(
-    map: LoadedMap, tile: tuple[int, int], dx: int, dy: int, edges_only: bool = False
-) -> tuple[int, int]:
-    """What is left of a walk from `tile` once walls have had their say, an axis at a time."""
-    if starts_a_step(dx) and map.is_walled(tile, RIGHT if dx > 0 else LEFT, edges_only):
-        dx = 0
-    if starts_a_step(dy) and map.is_walled(tile, DOWN if dy > 0 else UP, edges_only):
-        dy = 0
-    return dx, dy
+@dataclass(slots=True, eq=False, repr=False)
+class Hero(Walker):
+    speed: int = USUAL_SPEED
 
 
-def heading_for(map: LoadedMap, walker: Walker) -> tuple[int, int]:
-    """Two walkers collide if this is the same for both."""
-    x = walker.x + clamp(walker.dx, -TILE, TILE) if walker.dx else walker.x
-    y = walker.y + clamp(walker.dy, -TILE, TILE) if walker.dy else walker.y
-    x, y = (x // TILE, y // TILE) if x >= 0 <= y else (divide(x, TILE), divide(y, TILE))
-    return (x % map.width, y % map.height) if map.wraps else (x, y)
+@dataclass(slots=True)
+class Caterpillar:
+    ranks: list[Hero] = field(default_factory=lambda: [Hero() for _ in range(RANKS)])
+    #: The leader's past positions and directions, latest first, along which the others follow.
+    trail: list[tuple[int, int, int]] = field(
+        default_factory=lambda: [(0, 0, DOWN)] * _TRAIL_LENGTH
+    )
+    #: Whether a hero may have been put off the map, since the last tick brought them all onto it.
+    displaced: bool = True
+
+    @property
+    def leader(self) -> Hero:
+        return self.ranks[0]
+
+    def is_astir(self) -> bool:
+        for hero in self.ranks:
+            if hero.dx or hero.dy or hero.route:
+                return True
+        return self.displaced
+
+    def spacing(self, general: list[int]) -> int:
+        """How many ticks each hero walks behind the one in front."""
+        speed = self.leader.speed if read_bit(general, Bit.SPACING_FOLLOWS_SPEED) else USUAL_SPEED
+        return -(-TILE // clamp(speed, 1, TILE))
+
+    def set_speed(self, general: list[int], rank: int, speed: int) -> None:
+        hero = self.ranks[rank]
+        changed, hero.speed = hero.speed != speed, speed
+        if changed and rank == 0:
+            self.smooth(self.spacing(general))
+
+    def gather(self) -> None:
+        self.displaced = True
+        leader = self.leader
+        self.trail = [(leader.x, leader.y, leader.direction)] * _TRAIL_LENGTH
+        for hero in self.ranks[1:]:
+            hero.x, hero.y, hero.direction, hero.z = leader.x, leader.y, leader.direction, 0
+
+    def follow(self, gap: int) -> None:
+        self._lay_trail(gap)
+        self.trail = [self.trail[0], *self.trail[:-1]]
+        for rank, hero in enumerate(self.ranks):
+            hero.x, hero.y, hero.direction = self.trail[rank * gap]
+
+    def place(self, rank: int, x: int, y: int, gap: int) -> None:
+        hero = self.ranks[rank]
+        hero.x, hero.y = x, y
+        for index in range(rank * gap, min((rank + 1) * gap, _TRAIL_LENGTH)):
+            self.trail[index] = x, y, self.trail[index][2]
+
+    def smooth(self, gap: int) -> None:
+        """Join up the heroes, wherever they now stand, with an even trail."""
+        self._lay_trail(gap)
+        trail = self.trail
+        for start in range(0, _TRAIL_LENGTH - gap, gap):
+            (x, y, direction), (end_x, end_y, _) = trail[start], trail[start + gap]
+            step_x, step_y = round((end_x - x) / gap), round((end_y - y) / gap)
+            for along in range(1, gap):
+                trail[start + along] = x + step_x * along, y + step_y * along, direction
+
+    def _lay_trail(self, gap: int) -> None:
+        for rank, hero in enumerate(self.ranks):
+            self.trail[rank * gap] = hero.x, hero.y, hero.direction
 
 
-def end_of(map: LoadedMap, tile: tuple[int, int], walk: Walker) -> tuple[int, int]:
-    """Zones are tested where the whole of a walk from `tile` would end, not at its next step."""
-    x, y = tile[0] * TILE + walk.dx, tile[1] * TILE + walk.dy
-    x, y = map.confine(x, y, TILE) if map.wraps else (x, y)
-    return divide(x, TILE), divide(y, TILE)
+@dataclass(slots=True)
+class Npc(Walker):
+    slot: int = 0
+    type: int = 0
+    pool: int = 0
+    #: False while tags hide it.
+    visible: bool = True
+    obstructs: bool = True
+    usable: bool = True
+    #: Whether it follows its type's way of moving.
+    moves: bool = True
+    ignores_walls: bool = False
+    #: Whether, in following walls, it has stopped for someone.
+    held_up: bool = False
+    #: Ticks until it looks for a path again.
+    retry_in: int = 0
+    extra: list[int] = field(default_factory=lambda: [0, 0, 0])
+
+    @property
+    def reference(self) -> int:
+        return -1 - self.slot
+
+    def drop_route(self) -> None:
+        self.route, self.retry_in = None, 0
+
+    def duplicate(self) -> Self:
+        twin = copy(self)
+        twin.extra, twin.route = list(self.extra), copy(self.route)
+        return twin
 
 
-def touching(map: LoadedMap, one: Walker, other: Walker) -> bool:
-    across, down = abs(one.x - other.x), abs(one.y - other.y)
-    if map.wraps:
-        across %= max(map.width - 1, 1) * TILE
-        down %= max(map.height - 1, 1) * TILE
-    return across <= TILE and down <= TILE
+def placed(placement: NpcPlacement) -> Npc:
+    slot, type, x, y, direction, pool = placement
+    return Npc(x * TILE, y * TILE, direction=direction, slot=slot, type=type, pool=pool)

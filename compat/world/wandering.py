@@ -1,16 +1,12 @@
 """How NPCs move when left to themselves, drawing random numbers just as the engine does."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
+from compat.core.state import Core
 from compat.data.maps import DOWN, LEFT, RIGHT, UP, NpcType
 from compat.world import npcs, routes
-from compat.world.walkers import STEPS, TILE, Walker, touching
-
-if TYPE_CHECKING:
-    from compat.engine import Engine
-    from compat.world.npcs import Npc, Obstacle
+from compat.world.maps import touching
+from compat.world.npcs import Obstacle
+from compat.world.state import World
+from compat.world.walkers import STEPS, TILE, Npc, Walker
 
 (
     STAND_STILL,
@@ -35,33 +31,33 @@ _TURNS = {PACE: 2, RIGHT_TURNS: 1, LEFT_TURNS: 3}
 _POLITE = (WALLS_RIGHT_POLITELY, WALLS_LEFT_POLITELY)
 
 
-def choose(game: Engine, npc: Npc, kind: NpcType) -> None:
+def choose(core: Core, world: World, npc: Npc, kind: NpcType) -> None:
     """Start the next step of an NPC that is standing still."""
     movement = kind.movement
     direction = None
     if movement == WALK_IN_PLACE:
-        npc.animate(game.world)
+        npc.animate(world.general)
     elif kind.speed == 0:
         return
     elif movement == WANDER:
-        chance = 5 if touching(game.world.map, npc, game.world.heroes.leader) else 25
-        direction = game.random.below(4) if game.random.below(100) < chance else None
+        chance = 5 if touching(world.map, npc, world.heroes.leader) else 25
+        direction = core.random.below(4) if core.random.below(100) < chance else None
     elif PACE <= movement <= RANDOM_TURNS:
         direction = npc.direction
     elif movement in (CHASE, AVOID):
-        direction = _meander(game, npc) ^ (2 if movement == AVOID else 0)
+        direction = _meander(core, world, npc) ^ (2 if movement == AVOID else 0)
     elif movement in (CHASE_DIRECTLY, AVOID_DIRECTLY):
-        direction = _head_straight(game, npc, fleeing=movement == AVOID_DIRECTLY)
+        direction = _head_straight(world, npc, fleeing=movement == AVOID_DIRECTLY)
     elif WALLS_RIGHT <= movement <= WALLS_LEFT_POLITELY:
         side = 1 if movement in (WALLS_RIGHT, WALLS_RIGHT_POLITELY) else -1
-        direction = _follow_walls(game, npc, side, polite=movement in _POLITE)
+        direction = _follow_walls(world, npc, side, polite=movement in _POLITE)
     elif movement == CHASE_BY_PATHFINDING:
-        routes.steer_npc(game.world, npc)
+        routes.steer_npc(world, npc)
     if direction is not None:
         npc.walk(direction, 1)
 
 
-def turn_from(game: Engine, npc: Npc, kind: NpcType, someone: bool, patient: bool) -> None:
+def turn_from(core: Core, npc: Npc, kind: NpcType, someone: bool, patient: bool) -> None:
     """React to being stopped, by a wall or by `someone`."""
     if not npc.moves or npc.route:
         return
@@ -70,23 +66,23 @@ def turn_from(game: Engine, npc: Npc, kind: NpcType, someone: bool, patient: boo
     elif kind.movement in _TURNS and not patient:
         npc.direction = (npc.direction + _TURNS[kind.movement]) % 4
     elif kind.movement == RANDOM_TURNS and not patient:
-        npc.direction = game.random.below(4)
+        npc.direction = core.random.below(4)
 
 
-def _meander(game: Engine, npc: Npc) -> int:
-    map, leader = game.world.map, game.world.heroes.leader
-    if game.random.below(100) < 50:
+def _meander(core: Core, world: World, npc: Npc) -> int:
+    map, leader = world.map, world.heroes.leader
+    if core.random.below(100) < 50:
         distance, size, forwards = leader.y - npc.y, map.height, DOWN
     else:
         distance, size, forwards = leader.x - npc.x, map.width, RIGHT
     if distance == 0:
-        return game.random.below(4)
+        return core.random.below(4)
     shorter_over_the_edge = map.wraps and abs(distance) > size * TILE // 2
     return forwards if (distance > 0) != shorter_over_the_edge else forwards ^ 2
 
 
-def _head_straight(game: Engine, npc: Npc, fleeing: bool) -> int:
-    leader_x, leader_y = game.world.heroes.leader.tile
+def _head_straight(world: World, npc: Npc, fleeing: bool) -> int:
+    leader_x, leader_y = world.heroes.leader.tile
     across, down = leader_x - round(npc.x / TILE), leader_y - round(npc.y / TILE)
     horizontal = RIGHT if (across > 0) != fleeing else LEFT
     vertical = DOWN if (down > 0) != fleeing else UP
@@ -94,16 +90,16 @@ def _head_straight(game: Engine, npc: Npc, fleeing: bool) -> int:
         return horizontal if across else vertical if down else npc.direction
     vertical_first = abs(down) > abs(across) if fleeing else abs(down) < abs(across)
     first, second = (vertical, horizontal) if vertical_first else (horizontal, vertical)
-    return second if _obstacle(game, npc, npc.x, npc.y, first) else first
+    return second if _obstacle(world, npc, npc.x, npc.y, first) else first
 
 
-def _follow_walls(game: Engine, npc: Npc, side: int, polite: bool) -> int | None:
+def _follow_walls(world: World, npc: Npc, side: int, polite: bool) -> int | None:
     def blocked(x: int, y: int, turns: int) -> bool:
-        met = _obstacle(game, npc, x, y, (npc.direction + turns * side) % 4)
+        met = _obstacle(world, npc, x, y, (npc.direction + turns * side) % 4)
         return met is npcs.Obstacle.WALL if polite else met is not None
 
     if polite and npc.held_up:
-        met = _obstacle(game, npc, npc.x, npc.y, npc.direction)
+        met = _obstacle(world, npc, npc.x, npc.y, npc.direction)
         npc.held_up = met in (npcs.Obstacle.NPC, npcs.Obstacle.HERO)
         return None if npc.held_up else npc.direction
     # Turn towards an opening if a wall carries on round the corner, within two tiles.
@@ -117,7 +113,7 @@ def _follow_walls(game: Engine, npc: Npc, side: int, polite: bool) -> int | None
     return (npc.direction - side) % 4 if blocked(npc.x, npc.y, 0) else npc.direction
 
 
-def _obstacle(game: Engine, npc: Npc, x: int, y: int, direction: int) -> Obstacle | None:
+def _obstacle(world: World, npc: Npc, x: int, y: int, direction: int) -> Obstacle | None:
     trial = Walker(x, y)
     trial.walk(direction, 1)
-    return npcs.obstacle(game.world, npc, trial)
+    return npcs.obstacle(world, npc, trial)

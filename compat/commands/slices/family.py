@@ -5,11 +5,13 @@ from itertools import islice
 from compat.base.errors import ScriptError, in_range
 from compat.commands.declare import Inline, command, recorded
 from compat.commands.strings import set_string
+from compat.core.state import Core
 from compat.data import slices as kinds
-from compat.engine import Engine
-from compat.world.slices import contents, geometry, layers, motion
+from compat.world import layers
+from compat.world.slices import contents, geometry, motion
 from compat.world.slices.slice import Slice
-from compat.world.slices.tree import FIRST_HANDLE, ROOT
+from compat.world.slices.tree import FIRST_HANDLE, ROOT, SliceTree
+from compat.world.state import World
 
 _SPECIAL_NAMES = {layers.FIRST_MAP_LAYER - layer: f"map layer{layer}" for layer in range(16)}
 _SPECIAL_NAMES |= {
@@ -28,9 +30,9 @@ _SPECIAL_NAMES |= {
 recorded(605, "dump slice tree", defaults=[0])
 
 
-def create(game: Engine, kind: int, width: int = 0, height: int = 0) -> Slice:
-    tree = game.world.slices
-    slice = tree.add(Slice(kind, width=width, height=height), layers.script_layer(game))
+def create(world: World, kind: int, width: int = 0, height: int = 0) -> Slice:
+    tree = world.slices
+    slice = tree.add(Slice(kind, width=width, height=height), layers.script_layer(world))
     tree.handle_of(slice)
     if kind == kinds.SCROLL:
         slice["clips"] = True
@@ -39,8 +41,8 @@ def create(game: Engine, kind: int, width: int = 0, height: int = 0) -> Slice:
 
 def _creator(id: int, kind: int) -> None:
     @command(id, f"create {kinds.KIND_NAMES[kind]}")
-    def create_it(game: Engine, width: int, height: int) -> int:
-        return create(game, kind, width, height).handle
+    def create_it(world: World, width: int, height: int) -> int:
+        return create(world, kind, width, height).handle
 
 
 _creator(364, kinds.CONTAINER)
@@ -51,8 +53,8 @@ _creator(606, kinds.PANEL)
 
 def _test(id: int, kind: int) -> None:
     @command(id, f"slice is {kinds.KIND_NAMES[kind]}")
-    def is_it(game: Engine, handle: int) -> bool:
-        return game.world.slices.find(handle).kind == kind
+    def is_it(tree: SliceTree, handle: int) -> bool:
+        return tree.find(handle).kind == kind
 
 
 _test(359, kinds.SPRITE)
@@ -69,27 +71,28 @@ _test(661, kinds.LINE)
 
 
 @command(658)
-def slice_type(game: Engine, handle: int) -> int:
-    return game.world.slices.find(handle).kind
+def slice_type(tree: SliceTree, handle: int) -> int:
+    return tree.find(handle).kind
 
 
 @command(439, inline=Inline("+({0} in H)", within=(0, 1)))
-def slice_is_valid(game: Engine, handle: int) -> bool:
-    return handle in game.world.slices.by_handle
+def slice_is_valid(tree: SliceTree, handle: int) -> bool:
+    return handle in tree.by_handle
 
 
 @command(461)
-def load_slice_collection(game: Engine, number: int) -> int:
-    data, tree = game.data.slices, game.world.slices
+def load_slice_collection(world: World, number: int) -> int:
+    data, tree = world.data.slices, world.slices
     plans = data.collection(in_range(number, 0, 32767, "slice collection"))
     return (
-        tree.handle_of(contents.build(data, tree, plans, layers.script_layer(game))) if plans else 0
+        tree.handle_of(contents.build(data, tree, plans, layers.script_layer(world)))
+        if plans
+        else 0
     )
 
 
 @command(652)
-def clone_slice(game: Engine, handle: int, children_too: int = True) -> int:
-    tree = game.world.slices
+def clone_slice(tree: SliceTree, handle: int, children_too: int = True) -> int:
     slice = tree.find(handle)
     if slice.parent is None or slice.kind == kinds.MAP_LAYER:
         raise ScriptError("the root slice and the map's layers cannot be cloned")
@@ -99,104 +102,101 @@ def clone_slice(game: Engine, handle: int, children_too: int = True) -> int:
     return tree.handle_of(twin)
 
 
-def _free(game: Engine, handle: int, kind: int) -> None:
-    tree = game.world.slices
+def _free(core: Core, tree: SliceTree, handle: int, kind: int) -> None:
     if handle in tree.by_handle:
         slice = tree.find(handle, kind)
         if slice.protected:
             raise ScriptError("this slice belongs to the engine, so it cannot be freed")
         tree.free(slice)
     elif handle and not FIRST_HANDLE <= handle <= tree.last_handle:
-        game.warn(f"{handle} is not a slice handle")
+        core.warn(f"{handle} is not a slice handle")
 
 
 @command(361)
-def free_slice(game: Engine, handle: int) -> None:
-    _free(game, handle, 0)
+def free_slice(core: Core, tree: SliceTree, handle: int) -> None:
+    _free(core, tree, handle, 0)
 
 
 @command(323)
-def free_sprite(game: Engine, handle: int) -> None:
-    _free(game, handle, kinds.SPRITE)
+def free_sprite(core: Core, tree: SliceTree, handle: int) -> None:
+    _free(core, tree, handle, kinds.SPRITE)
 
 
 # Finding
 
 
 @command(360, "sprite layer", "script layer")
-def sprite_layer(game: Engine) -> int:
-    return game.world.slices.handle_of(layers.script_layer(game))
+def sprite_layer(world: World) -> int:
+    return world.slices.handle_of(layers.script_layer(world))
 
 
 @command(362, inline=Inline("u.handle", when="(u := H[{0}].first) and u.handle"))
-def first_child(game: Engine, handle: int) -> int:
-    return game.world.slices.handle_of(game.world.slices.find(handle).first)
+def first_child(tree: SliceTree, handle: int) -> int:
+    return tree.handle_of(tree.find(handle).first)
 
 
 @command(404)
-def last_child(game: Engine, handle: int) -> int:
-    return game.world.slices.handle_of(game.world.slices.find(handle).last)
+def last_child(tree: SliceTree, handle: int) -> int:
+    return tree.handle_of(tree.find(handle).last)
 
 
-def _with_siblings(game: Engine, handle: int) -> Slice:
-    slice = game.world.slices.find(handle)
+def _with_siblings(core: Core, world: World, handle: int) -> Slice:
+    slice = world.slices.find(handle)
     if slice.protected:
-        layers.root(game)
+        layers.root(core, world)
     return slice
 
 
 @command(363, inline=Inline("u.handle", when="(u := H[{0}].next) and u.handle"))
-def next_sibling(game: Engine, handle: int) -> int:
-    return game.world.slices.handle_of(_with_siblings(game, handle).next)
+def next_sibling(core: Core, world: World, handle: int) -> int:
+    return world.slices.handle_of(_with_siblings(core, world, handle).next)
 
 
 @command(408)
-def previous_sibling(game: Engine, handle: int) -> int:
-    return game.world.slices.handle_of(_with_siblings(game, handle).previous)
+def previous_sibling(core: Core, world: World, handle: int) -> int:
+    return world.slices.handle_of(_with_siblings(core, world, handle).previous)
 
 
 @command(435, "parent slice", "slice parent")
-def parent_slice(game: Engine, handle: int) -> int:
-    return game.world.slices.handle_of(_with_siblings(game, handle).parent)
+def parent_slice(core: Core, world: World, handle: int) -> int:
+    return world.slices.handle_of(_with_siblings(core, world, handle).parent)
 
 
 @command(436)
-def child_count(game: Engine, handle: int) -> int:
-    return game.world.slices.find(handle).count
+def child_count(tree: SliceTree, handle: int) -> int:
+    return tree.find(handle).count
 
 
 @command(448)
-def slice_child(game: Engine, handle: int, index: int) -> int:
-    tree = game.world.slices
+def slice_child(tree: SliceTree, handle: int, index: int) -> int:
     children = tree.find(handle).children()
     return tree.handle_of(next(islice(children, index, None), None)) if index >= 0 else 0
 
 
 @command(587)
-def slice_child_index(game: Engine, handle: int) -> int:
-    return geometry.index_of(_with_siblings(game, handle), templates_too=True)
+def slice_child_index(core: Core, world: World, handle: int) -> int:
+    return geometry.index_of(_with_siblings(core, world, handle), templates_too=True)
 
 
 @command(366)
-def check_parentage(game: Engine, handle: int, ancestor: int) -> bool:
-    tree = game.world.slices
+def check_parentage(tree: SliceTree, handle: int, ancestor: int) -> bool:
     return tree.find(ancestor) in tree.find(handle).ancestors()
 
 
 @command(437)
-def lookup_slice(game: Engine, code: int, root: int) -> int:
-    return lookup_next_slice(game, code, 0, root)
+def lookup_slice(core: Core, world: World, code: int, root: int) -> int:
+    return lookup_next_slice(core, world, code, 0, root)
 
 
 @command(733)
-def lookup_next_slice(game: Engine, code: int, after: int, root: int) -> int:
-    tree = game.world.slices
-    layers.script_layer(game)
+def lookup_next_slice(core: Core, world: World, code: int, after: int, root: int) -> int:
+    tree = world.slices
+    layers.script_layer(world)
     top = tree.find(root) if root else tree.special[ROOT]
     if code == layers.WALKER_SPRITE and top.lookup < 0:
-        layers.up_to_date(game)
+        layers.up_to_date(core, world)
     elif code < 0 and code != layers.WALKER_SPRITE and not after:
-        found = layers.special(game, code)
+        found = layers.special(core, world, code)
         return tree.handle_of(found) if found and top in (found, *found.ancestors()) else 0
     slice = tree.find(after).following(top) if after else top
     while slice and slice.lookup != code:
@@ -205,20 +205,20 @@ def lookup_next_slice(game: Engine, code: int, after: int, root: int) -> int:
 
 
 @command(734)
-def next_slice_in_tree(game: Engine, after: int, root: int, descend: int = True) -> int:
-    tree = game.world.slices
-    top = tree.find(root) if root else layers.root(game)
+def next_slice_in_tree(core: Core, world: World, after: int, root: int, descend: int = True) -> int:
+    tree = world.slices
+    top = tree.find(root) if root else layers.root(core, world)
     return tree.handle_of(tree.find(after).following(top, bool(descend)) if after else top)
 
 
 @command(464)
-def get_slice_lookup(game: Engine, handle: int) -> int:
-    return game.world.slices.find(handle).lookup
+def get_slice_lookup(tree: SliceTree, handle: int) -> int:
+    return tree.find(handle).lookup
 
 
 @command(465)
-def set_slice_lookup(game: Engine, handle: int, code: int) -> None:
-    slice = game.world.slices.find(handle)
+def set_slice_lookup(tree: SliceTree, handle: int, code: int) -> None:
+    slice = tree.find(handle)
     if code < 0 or slice.lookup < 0:
         raise ScriptError(
             "negative lookup codes belong to the engine: they cannot be set or changed"
@@ -227,27 +227,28 @@ def set_slice_lookup(game: Engine, handle: int, code: int) -> None:
 
 
 @command(708)
-def get_slice_lookup_name(game: Engine, string: int, code: int, make_one_up: int = True) -> int:
-    names = game.data.slices.lookup_names
+def get_slice_lookup_name(
+    core: Core, world: World, string: int, code: int, make_one_up: int = True
+) -> int:
+    names = world.data.slices.lookup_names
     name = names[code] if 0 < code < len(names) else _SPECIAL_NAMES.get(code, "")
-    set_string(game, string, name or (f"Lookup{code}" if make_one_up and code else ""))
+    set_string(core, string, name or (f"Lookup{code}" if make_one_up and code else ""))
     return string
 
 
 # Rearranging
 
 
-def _move(game: Engine, slice: Slice, parent: Slice | None, before: Slice | None) -> None:
+def _move(tree: SliceTree, slice: Slice, parent: Slice | None, before: Slice | None) -> None:
     if parent is None:
         raise ScriptError("the root slice cannot have siblings")
     if slice.protected and slice.parent is not parent:
         raise ScriptError("this slice belongs to the engine, so it cannot have another parent")
-    game.world.slices.move(slice, parent, before)
+    tree.move(slice, parent, before)
 
 
 @command(365)
-def set_parent(game: Engine, handle: int, parent: int) -> None:
-    tree = game.world.slices
+def set_parent(tree: SliceTree, handle: int, parent: int) -> None:
     slice, holder = tree.find(handle), tree.find(parent)
     if slice.protected:
         raise ScriptError("this slice belongs to the engine, so it cannot have another parent")
@@ -255,47 +256,47 @@ def set_parent(game: Engine, handle: int, parent: int) -> None:
 
 
 @command(402)
-def slice_to_front(game: Engine, handle: int) -> None:
-    slice = _with_siblings(game, handle)
+def slice_to_front(core: Core, world: World, handle: int) -> None:
+    slice = _with_siblings(core, world, handle)
     if slice.parent:
-        _move(game, slice, slice.parent, None)
+        _move(world.slices, slice, slice.parent, None)
 
 
 @command(403)
-def slice_to_back(game: Engine, handle: int) -> None:
-    slice = _with_siblings(game, handle)
-    _move(game, slice, slice.parent, slice.parent and slice.parent.first)
+def slice_to_back(core: Core, world: World, handle: int) -> None:
+    slice = _with_siblings(core, world, handle)
+    _move(world.slices, slice, slice.parent, slice.parent and slice.parent.first)
 
 
-def _pair(game: Engine, handle: int, other: int) -> tuple[Slice, Slice]:
-    slice, sibling = game.world.slices.find(handle), _with_siblings(game, other)
+def _pair(core: Core, world: World, handle: int, other: int) -> tuple[Slice, Slice]:
+    slice, sibling = world.slices.find(handle), _with_siblings(core, world, other)
     if slice is sibling:
         raise ScriptError("a slice cannot be moved above or below itself")
     return slice, sibling
 
 
 @command(446)
-def move_slice_below(game: Engine, handle: int, other: int) -> None:
-    slice, sibling = _pair(game, handle, other)
-    _move(game, slice, sibling.parent, sibling)
+def move_slice_below(core: Core, world: World, handle: int, other: int) -> None:
+    slice, sibling = _pair(core, world, handle, other)
+    _move(world.slices, slice, sibling.parent, sibling)
 
 
 @command(447)
-def move_slice_above(game: Engine, handle: int, other: int) -> None:
-    slice, sibling = _pair(game, handle, other)
-    _move(game, slice, sibling.parent, sibling.next)
+def move_slice_above(core: Core, world: World, handle: int, other: int) -> None:
+    slice, sibling = _pair(core, world, handle, other)
+    _move(world.slices, slice, sibling.parent, sibling.next)
 
 
 @command(405)
-def y_sort_children(game: Engine, handle: int) -> None:
-    motion.sort(game.world.slices.find(handle), motion.BY_Y)
-    game.world.slices.disturbed = True
+def y_sort_children(tree: SliceTree, handle: int) -> None:
+    motion.sort(tree.find(handle), motion.BY_Y)
+    tree.disturbed = True
 
 
 @command(407)
-def sort_children(game: Engine, handle: int, wipe: int = True) -> None:
-    parent = game.world.slices.find(handle)
+def sort_children(tree: SliceTree, handle: int, wipe: int = True) -> None:
+    parent = tree.find(handle)
     motion.sort(parent, motion.BY_SORT_ORDER)
-    game.world.slices.disturbed = True
+    tree.disturbed = True
     for child in parent.children() if wipe else ():
         child.traits.pop("sort_order", None)

@@ -6,12 +6,14 @@ from compat.commands.declare import command
 from compat.commands.npcs import existing
 from compat.commands.slices.family import create
 from compat.commands.slices.traits import getter
-from compat.core.until import awaiting
+from compat.core.state import Core
+from compat.core.waits import awaiting
 from compat.data.slices import BACKDROP, LAST_SET_WORDS, MAP_LAYER, SPRITE, SPRITE_TYPES
-from compat.engine import Engine
-from compat.world.party import ACTIVE_SLOTS, SLOTS, Member
-from compat.world.slices import contents, layers
+from compat.world import layers
+from compat.world.slices import contents
 from compat.world.slices.slice import Slice
+from compat.world.slices.tree import SliceTree
+from compat.world.state import ACTIVE_SLOTS, SLOTS, Member, World
 from scheduler.waits import Wait
 
 _DEFAULT_PALETTE = -1
@@ -21,42 +23,42 @@ getter(413, "get sprite set number", SPRITE, "set")
 getter(574, "sprite is dissolving", SPRITE, "dissolving")
 
 
-def _sprite(game: Engine, handle: int) -> Slice:
-    return game.world.slices.find(handle, SPRITE)
+def _sprite(tree: SliceTree, handle: int) -> Slice:
+    return tree.find(handle, SPRITE)
 
 
-def _last_set(game: Engine, type: int) -> int:
-    return game.world.general[LAST_SET_WORDS[type]] - (type == BACKDROP)
+def _last_set(world: World, type: int) -> int:
+    return world.general[LAST_SET_WORDS[type]] - (type == BACKDROP)
 
 
-def _show(game: Engine, sprite: Slice, type: int, number: int, palette: int) -> None:
+def _show(world: World, sprite: Slice, type: int, number: int, palette: int) -> None:
     # It is the old type that decides whether a palette is taken.
     if palette >= _DEFAULT_PALETTE and BACKDROP not in (type, sprite["type"]):
         sprite["palette"] = palette
     sprite["type"], sprite["set"] = type, number
-    contents.fit_sprite(game.data.slices, sprite)
+    contents.fit_sprite(world.data.slices, sprite)
 
 
 def _family(type: int, load_id: int, replace_id: int) -> None:
     name = SPRITE_TYPES[type][0]
 
-    def check(game: Engine, number: int) -> None:
-        in_range(number, 0, _last_set(game, type), f"{name} sprite set")
+    def check(world: World, number: int) -> None:
+        in_range(number, 0, _last_set(world, type), f"{name} sprite set")
 
-    def load(game: Engine, number: int, palette: int = _DEFAULT_PALETTE) -> int:
-        check(game, number)
-        _show(game, sprite := create(game, SPRITE), type, number, palette)
+    def load(world: World, number: int, palette: int = _DEFAULT_PALETTE) -> int:
+        check(world, number)
+        _show(world, sprite := create(world, SPRITE), type, number, palette)
         return sprite.handle
 
-    def load_backdrop(game: Engine, number: int) -> int:
-        return load(game, number)
+    def load_backdrop(world: World, number: int) -> int:
+        return load(world, number)
 
-    def replace(game: Engine, handle: int, number: int, palette: int = _DEFAULT_PALETTE) -> None:
-        check(game, number)
-        _show(game, _sprite(game, handle), type, number, palette)
+    def replace(world: World, handle: int, number: int, palette: int = _DEFAULT_PALETTE) -> None:
+        check(world, number)
+        _show(world, _sprite(world.slices, handle), type, number, palette)
 
-    def replace_backdrop(game: Engine, handle: int, number: int = -1) -> None:
-        replace(game, handle, number)
+    def replace_backdrop(world: World, handle: int, number: int = -1) -> None:
+        replace(world, handle, number)
 
     command(load_id, f"load {name} sprite")(load_backdrop if type == BACKDROP else load)
     command(replace_id, f"replace {name} sprite")(replace_backdrop if type == BACKDROP else replace)
@@ -75,64 +77,64 @@ _family(BACKDROP, 493, 494)
 
 
 @command(345)
-def clone_sprite(game: Engine, handle: int, _ignored: int) -> int:
-    original, twin = _sprite(game, handle), create(game, SPRITE)
+def clone_sprite(world: World, handle: int, _ignored: int) -> int:
+    original, twin = _sprite(world.slices, handle), create(world, SPRITE)
     for trait in ("frame", "flipped_x", "flipped_y", "transparent"):
         twin[trait] = original[trait]
-    _show(game, twin, original["type"], original["set"], original["palette"])
+    _show(world, twin, original["type"], original["set"], original["palette"])
     # In the engine the copy has no size until its picture is first needed.
     twin.width = twin.height = 0
-    game.world.slices.unmeasured[twin] = None
+    world.slices.unmeasured[twin] = None
     return twin.handle
 
 
 @command(347)
-def sprite_frame_count(game: Engine, handle: int) -> int:
-    sprite = _sprite(game, handle)
-    if sprite in game.world.slices.unmeasured:
-        contents.fit_sprite(game.data.slices, sprite)
+def sprite_frame_count(world: World, handle: int) -> int:
+    sprite = _sprite(world.slices, handle)
+    if sprite in world.slices.unmeasured:
+        contents.fit_sprite(world.data.slices, sprite)
     return sprite["frames"]
 
 
 @command(414)
-def get_sprite_palette(game: Engine, handle: int) -> int:
-    sprite = _sprite(game, handle)
+def get_sprite_palette(tree: SliceTree, handle: int) -> int:
+    sprite = _sprite(tree, handle)
     return _DEFAULT_PALETTE if sprite["type"] == BACKDROP else sprite["palette"]
 
 
 @command(326)
-def set_sprite_palette(game: Engine, handle: int, palette: int) -> None:
-    sprite = _sprite(game, handle)
-    _show(game, sprite, sprite["type"], sprite["set"], palette)
+def set_sprite_palette(world: World, handle: int, palette: int) -> None:
+    sprite = _sprite(world.slices, handle)
+    _show(world, sprite, sprite["type"], sprite["set"], palette)
 
 
 @command(328)
-def set_sprite_frame(game: Engine, handle: int, frame: int) -> None:
-    sprite = _sprite(game, handle)
+def set_sprite_frame(tree: SliceTree, handle: int, frame: int) -> None:
+    sprite = _sprite(tree, handle)
     if frame >= 0:
         sprite["frame"] = frame
         if sprite.protected:
-            game.world.slices.poses.clear()
+            tree.poses.clear()
 
 
 @command(558)
-def set_sprite_set_number(game: Engine, handle: int, number: int) -> None:
-    sprite = _sprite(game, handle)
+def set_sprite_set_number(world: World, handle: int, number: int) -> None:
+    sprite = _sprite(world.slices, handle)
     if number >= 0 and 0 <= (type := sprite["type"]) < len(SPRITE_TYPES):
-        _show(game, sprite, type, min(number, _last_set(game, type)), sprite["palette"])
+        _show(world, sprite, type, min(number, _last_set(world, type)), sprite["palette"])
 
 
 @command(412)
-def get_sprite_type(game: Engine, handle: int) -> int:
-    slice = game.world.slices.find(handle)
+def get_sprite_type(tree: SliceTree, handle: int) -> int:
+    slice = tree.find(handle)
     return slice["type"] if slice.kind == SPRITE else -1
 
 
 @command(559)
-def get_sprite_default_pal(game: Engine, handle: int) -> int:
-    sprite = _sprite(game, handle)
+def get_sprite_default_pal(world: World, handle: int) -> int:
+    sprite = _sprite(world.slices, handle)
     paletted = 0 <= sprite["type"] < BACKDROP
-    return game.data.slices.sprite_set(sprite["type"], sprite["set"]).palette if paletted else -1
+    return world.data.slices.sprite_set(sprite["type"], sprite["set"]).palette if paletted else -1
 
 
 # Dissolving and blending
@@ -140,7 +142,7 @@ def get_sprite_default_pal(game: Engine, handle: int) -> int:
 
 @command(572)
 def dissolve_sprite(
-    game: Engine,
+    tree: SliceTree,
     handle: int,
     style: int,
     ticks: int = -1,
@@ -148,35 +150,35 @@ def dissolve_sprite(
     backwards: int = False,
     automatic: int = True,
 ) -> None:
-    sprite = _sprite(game, handle)
+    sprite = _sprite(tree, handle)
     sprite["dissolving"], sprite["dissolves_itself"] = True, automatic != 0
     sprite["dissolve_ticks"], sprite["dissolve_tick"] = ticks, clamp(start, -1, max(ticks + 1, 0))
-    game.world.slices.review(sprite)
+    tree.review(sprite)
 
 
 @command(573)
-def cancel_dissolve(game: Engine, handle: int) -> None:
-    sprite = _sprite(game, handle)
+def cancel_dissolve(tree: SliceTree, handle: int) -> None:
+    sprite = _sprite(tree, handle)
     sprite["dissolving"] = sprite["dissolves_itself"] = False
-    game.world.slices.review(sprite)
+    tree.review(sprite)
 
 
 @awaiting("slice {} to dissolve")
-def has_dissolved(game: Engine, handle: int) -> bool:
-    sprite = game.world.slices.by_handle.get(handle)
+def has_dissolved(core: Core, tree: SliceTree, handle: int) -> bool:
+    sprite = tree.by_handle.get(handle)
     if sprite is None:
-        game.warn("the slice was deleted while this script was waiting for it")
+        core.warn("the slice was deleted while this script was waiting for it")
     return sprite is None or not (sprite["dissolving"] and sprite["dissolves_itself"])
 
 
 @command(575, waits=True)
-def wait_for_dissolve(game: Engine, handle: int) -> Wait:
-    _sprite(game, handle)
-    return has_dissolved(game, handle)
+def wait_for_dissolve(core: Core, tree: SliceTree, handle: int) -> Wait:
+    _sprite(tree, handle)
+    return has_dissolved(core, handle)
 
 
-def _blendable(game: Engine, handle: int) -> Slice:
-    slice = game.world.slices.find(handle)
+def _blendable(tree: SliceTree, handle: int) -> Slice:
+    slice = tree.find(handle)
     if slice.kind not in (SPRITE, MAP_LAYER):
         raise ScriptError("only sprites and map layers can be blended")
     return slice
@@ -186,64 +188,63 @@ getter(697, "get blending enabled", 0, "blends")
 
 
 @command(698)
-def set_blending_enabled(game: Engine, handle: int, on: int = True) -> None:
-    _blendable(game, handle)["blends"] = on != 0
+def set_blending_enabled(tree: SliceTree, handle: int, on: int = True) -> None:
+    _blendable(tree, handle)["blends"] = on != 0
 
 
 @command(695)
-def get_opacity(game: Engine, handle: int) -> int:
-    slice = game.world.slices.find(handle)
+def get_opacity(tree: SliceTree, handle: int) -> int:
+    slice = tree.find(handle)
     return slice["opacity"] if slice["blends"] else 100
 
 
 @command(696)
-def set_opacity(game: Engine, handle: int, percent: int = 100) -> None:
-    slice = _blendable(game, handle)
+def set_opacity(tree: SliceTree, handle: int, percent: int = 100) -> None:
+    slice = _blendable(tree, handle)
     slice["opacity"], slice["blends"] = clamp(percent, 0, 100), slice["blends"] or percent < 100
 
 
 @command(699)
-def get_blend_mode(game: Engine, handle: int) -> int:
-    slice = game.world.slices.find(handle)
+def get_blend_mode(tree: SliceTree, handle: int) -> int:
+    slice = tree.find(handle)
     return slice["blend_mode"] if slice["blends"] else 0
 
 
 @command(700)
-def set_blend_mode(game: Engine, handle: int, mode: int) -> None:
-    slice = _blendable(game, handle)
+def set_blend_mode(tree: SliceTree, handle: int, mode: int) -> None:
+    slice = _blendable(tree, handle)
     slice["blend_mode"], slice["blends"] = in_range(mode, 0, 2, "blend mode"), True
 
 
 # Heroes and NPCs
 
 
-def _walkabout(game: Engine, key: int) -> int:
-    tree = game.world.slices
+def _walkabout(core: Core, world: World, key: int) -> int:
+    tree = world.slices
     if key not in tree.walkabouts:
-        layers.up_to_date(game)
+        layers.up_to_date(core, world)
     return tree.handle_of(tree.walkabouts.get(key))
 
 
 @command(519)
-def get_hero_slice(game: Engine, rank: int) -> int:
-    members = game.world.party.active[in_range(rank, 0, ACTIVE_SLOTS - 1, "hero at rank") :]
-    return _walkabout(game, members[0].serial) if members else 0
+def get_hero_slice(core: Core, world: World, rank: int) -> int:
+    members = world.party.active[in_range(rank, 0, ACTIVE_SLOTS - 1, "hero at rank") :]
+    return _walkabout(core, world, members[0].serial) if members else 0
 
 
 @command(693)
-def get_hero_slice_by_slot(game: Engine, slot: int) -> int:
-    member = game.world.party.slots[in_range(slot, 0, SLOTS - 1, "party slot")]
-    return _walkabout(game, member.serial) if member else 0
+def get_hero_slice_by_slot(core: Core, world: World, slot: int) -> int:
+    member = world.party.slots[in_range(slot, 0, SLOTS - 1, "party slot")]
+    return _walkabout(core, world, member.serial) if member else 0
 
 
 @command(520)
-def get_npc_slice(game: Engine, who: int) -> int:
-    npc = existing(game, who)
-    return _walkabout(game, npc.reference) if npc.visible else 0
+def get_npc_slice(core: Core, world: World, who: int) -> int:
+    npc = existing(world, who)
+    return _walkabout(core, world, npc.reference) if npc.visible else 0
 
 
-def _owner(game: Engine, handle: int) -> int:
-    tree = game.world.slices
+def _owner(tree: SliceTree, handle: int) -> int:
     slice = tree.find(handle)
     return next((key for key, each in tree.walkabouts.items() if each is slice), 0)
 
@@ -253,15 +254,15 @@ def _place_among(members: list[Member] | list[Member | None], serial: int) -> in
 
 
 @command(656)
-def npc_reference_from_slice(game: Engine, handle: int) -> int:
-    return min(_owner(game, handle), 0)
+def npc_reference_from_slice(tree: SliceTree, handle: int) -> int:
+    return min(_owner(tree, handle), 0)
 
 
 @command(657)
-def hero_rank_from_slice(game: Engine, handle: int) -> int:
-    return _place_among(game.world.party.active, _owner(game, handle))
+def hero_rank_from_slice(world: World, handle: int) -> int:
+    return _place_among(world.party.active, _owner(world.slices, handle))
 
 
 @command(694)
-def hero_slot_from_slice(game: Engine, handle: int) -> int:
-    return _place_among(game.world.party.slots, _owner(game, handle))
+def hero_slot_from_slice(world: World, handle: int) -> int:
+    return _place_among(world.party.slots, _owner(world.slices, handle))

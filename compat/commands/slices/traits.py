@@ -4,8 +4,8 @@ from compat.base.arithmetic import HIGHEST, LOWEST
 from compat.base.errors import in_range
 from compat.commands.declare import command
 from compat.data.slices import ELLIPSE, GRID, LINE, PANEL, RECT, SCROLL, SELECT, SPRITE, TEXT
-from compat.engine import Engine
 from compat.world.slices import contents
+from compat.world.slices.tree import SliceTree
 
 ANY_KIND = 0
 #: Negative colours are the game's interface colours.
@@ -15,21 +15,20 @@ _ANYTHING, _EDGE, _FLAG = (LOWEST, HIGHEST), (0, 2), None
 
 def getter(id: int, name: str, kind: int, key: str) -> None:
     @command(id, name)
-    def get(game: Engine, handle: int) -> int:
-        return game.world.slices.find(handle, kind)[key]
+    def get(tree: SliceTree, handle: int) -> int:
+        return tree.find(handle, kind)[key]
 
 
 def _setter(
     id: int, name: str, kind: int, key: str, allowed: tuple[int, int] | None, default: int
 ) -> None:
     @command(id, name)
-    def set(game: Engine, handle: int, value: int = default) -> None:
-        tree = game.world.slices
+    def set(tree: SliceTree, handle: int, value: int = default) -> None:
         slice = tree.find(handle, kind)
         slice[key] = in_range(value, *allowed, "setting") if allowed else value != 0
         tree.review(slice)
         if kind == TEXT:
-            contents.fit_text(slice, game.world.slices)
+            contents.fit_text(slice, tree)
 
 
 def _trait(
@@ -50,8 +49,7 @@ def _amount(ids: tuple[int, int], name: str, key: str, kind: int, least: int) ->
     getter(ids[0], f"get {name}", kind, key)
 
     @command(ids[1], f"set {name}")
-    def set(game: Engine, handle: int, value: int = least) -> None:
-        tree = game.world.slices
+    def set(tree: SliceTree, handle: int, value: int = least) -> None:
         slice = tree.find(handle, kind)
         if value >= least:
             slice[key], tree.disturbed = value, True
@@ -100,8 +98,7 @@ _flag((391, 389), ("sprite is vert flipped", "vert flip sprite"), "flipped_y", S
 
 
 @command(417)
-def set_slice_visible(game: Engine, handle: int, on: int) -> None:
-    tree = game.world.slices
+def set_slice_visible(tree: SliceTree, handle: int, on: int) -> None:
     tree.find(handle).visible, tree.disturbed = on != 0, True
 
 
@@ -109,5 +106,5 @@ command(325, "set sprite visible")(set_slice_visible)
 
 
 @command(418)
-def get_slice_visible(game: Engine, handle: int) -> bool:
-    return game.world.slices.find(handle).visible
+def get_slice_visible(tree: SliceTree, handle: int) -> bool:
+    return tree.find(handle).visible

@@ -3,7 +3,7 @@
 import textwrap
 from collections.abc import Callable
 
-from compat.data.boxes import ALWAYS, LINE_LENGTH, LINES, NEVER, BoxData, Conditional
+from compat.data.game import ALWAYS, LINE_LENGTH, LINES, NEVER, BoxConditional, BoxData
 from compat.files.toml.references import References
 from compat.files.toml.table import Table
 
@@ -23,18 +23,18 @@ def read_boxes(root: Table, references: References) -> list[BoxData]:
 
 
 def _read_box(table: Table, references: References) -> BoxData:
-    def conditional(key: str, read: _Reader) -> Conditional:
+    def conditional(key: str, read: _Reader) -> BoxConditional:
         """`key = 3` always does it, and `key = { do = 3, if = "tag" }` does if the tag is on."""
         value = table.get(key)
         if not isinstance(value, dict):
-            return NEVER if value is None else Conditional(ALWAYS, read(table, key))
+            return NEVER if value is None else BoxConditional(ALWAYS, read(table, key))
         with table.within(key, value) as inner:
             inner.require("do")
-            return Conditional(
+            return BoxConditional(
                 references.tag(inner, "if", inner.get("if", ALWAYS)), read(inner, "do")
             )
 
-    def either(first: Conditional, key: str, read: _Reader) -> Conditional:
+    def either(first: BoxConditional, key: str, read: _Reader) -> BoxConditional:
         second = conditional(key, read)
         if first is not NEVER and second is not NEVER:
             raise table.error(key, "cannot be in one box with the key that it is an alternative to")

@@ -8,12 +8,10 @@ from compat.base.text import FileError, nearest, read_text
 from compat.data.game import FormationSet, GameData
 from compat.data.words import SCHEDULING_BITS, General, write_bit
 from compat.files.toml.boxes import read_boxes
+from compat.files.toml.lists import read_menus, read_party, read_vehicles
 from compat.files.toml.maps import position, read_maps
-from compat.files.toml.menus import read_menus
-from compat.files.toml.party import read_party
 from compat.files.toml.references import LAST_TAG, References
 from compat.files.toml.table import Table
-from compat.files.toml.vehicles import read_vehicles
 
 #: The version of the format. A file with no `format` key is version 1.
 FORMAT = 1

@@ -1,7 +1,5 @@
 """The live slices, and the handles by which scripts know them."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field, replace
 from typing import Final
 
@@ -60,12 +58,12 @@ class SliceTree:
                 slice.handle = self.last_handle
         return slice.handle
 
-    def successor(self) -> SliceTree:
-        """An empty tree, in which the handles that a saved game kept from this one mean nothing."""
+    def handle_after_reset(self) -> int:
+        """Where the next tree counts from, so that the handles in a saved game mean nothing."""
         last = self.last_handle
         if last & _SERIAL:
             last = (last | _SERIAL) + 1 if last | _SERIAL < HIGHEST else FIRST_HANDLE - 1
-        return SliceTree(last_handle=last)
+        return last
 
     def add(self, slice: Slice, parent: Slice | None) -> Slice:
         if self.size >= MAX_SLICES and not slice.protected:

@@ -1,38 +1,65 @@
-"""Answers "why is it stuck?": where each unfinished script waits, and for what."""
+"""Waits on the world, and the answer to "why is it stuck?" for any wait."""
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from itertools import islice
-from typing import TYPE_CHECKING
+from typing import NamedTuple
 
+from compat.core.state import Core
 from scheduler.core import Scheduler
 from scheduler.family import offspring
 from scheduler.joins import Join, JoinChildren
-from scheduler.observer import Ending, Observer
 from scheduler.thread import Thread
 from scheduler.waits import Condition, Sleep, Wait
-
-if TYPE_CHECKING:
-    from compat.core.core import Core
 
 _CHILDREN_NAMED = 3
 
 
-class Pausers(Observer):
-    """Remembers who paused each paused thread."""
+class Test(NamedTuple):
+    """Call one with the core and its numbers, to make a wait. Its functions take parts first."""
 
-    def __init__(self, scheduler: Scheduler) -> None:
-        self._scheduler = scheduler
-        self.by_thread: dict[Thread, Thread | None] = {}
+    #: What is awaited, with `{}` for each number.
+    wording: str
+    #: Gives a true value when the wait is over. An `int` is also the wait's result.
+    over: Callable[..., bool | int]
+    #: Whether only a script or the player could now end the wait.
+    stalled: Callable[..., bool] | None
 
-    def paused(self, thread: Thread) -> None:
-        self.by_thread[thread] = self._scheduler.current
+    def __call__(self, core: Core, *numbers: int) -> Until:
+        return Until(self, core, numbers)
 
-    def resumed(self, thread: Thread) -> None:
-        self.by_thread.pop(thread, None)
 
-    def ended(self, thread: Thread, how: Ending) -> None:
-        self.by_thread.pop(thread, None)
+#: Every test, by its wording, which is how a saved game names it.
+TESTS: dict[str, Test] = {}
+
+
+def awaiting(
+    wording: str, stalled: Callable[..., bool] | None = None
+) -> Callable[[Callable[..., bool | int]], Test]:
+    return lambda over: TESTS.setdefault(wording, Test(wording, over, stalled))
+
+
+class Until(Condition):
+    """A named test and some numbers, so that it is plain data."""
+
+    __slots__ = ("game", "numbers", "test")
+
+    def __init__(self, test: Test, game: Core, numbers: tuple[int, ...]) -> None:
+        self.test = test
+        self.game = game
+        self.numbers = numbers
+
+    def poll(self) -> int | None:
+        outcome = self.game.supplied(self.test.over)(*self.numbers)
+        return 0 if outcome is True else outcome or None
+
+    def describe(self) -> str:
+        return self.test.wording.format(*self.numbers)
+
+    def is_stalled(self) -> bool:
+        stalled = self.test.stalled
+        return stalled is not None and self.game.supplied(stalled)() and self.poll() is None
 
 
 def explain(core: Core, thread: Thread) -> str:

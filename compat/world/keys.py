@@ -1,29 +1,14 @@
-"""The state of the keys and the mouse, sampled once a tick. Mouse buttons count as keys."""
+"""The state of the keys and the mouse, sampled once a tick."""
 
 from dataclasses import dataclass, field
-from typing import Final
 
-ANY, UP, DOWN, LEFT, RIGHT, USE, MENU, RUN, CANCEL = range(-1, -10, -1)
-LAST_KEY: Final = 163
-#: The first of the mouse's buttons: left, right, middle and two more.
-MOUSE_LEFT: Final = 180
-ENTER, ALT = 28, 56
+from compat.data.keys import ALT, ANY, CONTROLS, CTRL, ENTER, FILTERED_ALT, LAST_KEY
+from compat.data.player import Player
+from compat.data.words import Bit, read_bit
 
 #: The bits of a key's value.
 HELD, TYPED, NEW = 1, 2, 4
 
-_FILTERED_ALT, _CTRL = 119, 29
-#: The keys that work each control. An input file that names the control gets the first.
-CONTROLS: Final = {
-    UP: (72,),
-    DOWN: (80,),
-    LEFT: (75,),
-    RIGHT: (77,),
-    USE: (ENTER, 57, 29),
-    MENU: (1, _FILTERED_ALT),
-    RUN: (15, 1),
-    CANCEL: (1, _FILTERED_ALT),
-}
 # Codes that stand for either of two keys.
 _ALSO = {28: 120, 103: 120, 42: 97, 54: 97, 100: 29, 101: 29, 98: ALT, 99: ALT, 91: 121, 92: 121}
 _NOT_ANY = frozenset({58, 69, 70, 98, 99})
@@ -52,6 +37,15 @@ class Keys:
     def release(self, key: int) -> None:
         self.down.discard(key)
 
+    def follow(self, player: Player, tick: int) -> None:
+        """Do what the player does in this tick."""
+        while player.actions and player.actions[0].tick <= tick:
+            _, verb, numbers = player.actions.popleft()
+            if verb == "mouse":
+                self.mouse_x, self.mouse_y = numbers
+            else:
+                (self.press if verb == "press" else self.release)(numbers[0])
+
     def sample(self, elapsed: int) -> None:
         struck, held = _with_aliases(self.struck), _with_aliases(self.down | self.struck)
         self.released = self.values.keys() - held
@@ -66,11 +60,11 @@ class Keys:
         self.struck.clear()
         if ALT in held:
             # The engine keeps Alt with Enter or Ctrl for itself.
-            for key in held & {_FILTERED_ALT, ENTER, _CTRL}:
+            for key in held & {FILTERED_ALT, ENTER, CTRL}:
                 self.values[key] = HELD
         elif alt_is_let_go:
             # Alt counts as the menu key only once it is clear that it was not part of Alt+Tab.
-            self.values[_FILTERED_ALT] = TYPED | NEW
+            self.values[FILTERED_ALT] = TYPED | NEW
 
     @property
     def at_rest(self) -> bool:
@@ -87,6 +81,11 @@ class Keys:
         for each in self._any() if key == ANY else CONTROLS[key]:
             bits |= self.values.get(each, 0)
         return bits
+
+    def pressed(self, general: list[int], control: int) -> bool:
+        """For the use, menu and cancel controls, which may ignore key repeat."""
+        needed = NEW if read_bit(general, Bit.NO_USE_KEY_REPEAT) else TYPED
+        return bool(self.value(control) & needed)
 
     def time_held(self, key: int) -> int:
         keys = self._any() if key == ANY else CONTROLS.get(key, (key,))
@@ -109,7 +108,7 @@ class Keys:
 
 def _with_aliases(keys: set[int]) -> set[int]:
     keys = keys | {_ALSO[key] for key in keys if key in _ALSO}
-    return keys | {_FILTERED_ALT} if ALT in keys else keys
+    return keys | {FILTERED_ALT} if ALT in keys else keys
 
 
 def _repeats(time: int, elapsed: int) -> bool:

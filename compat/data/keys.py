@@ -1,11 +1,30 @@
-"""What the engine calls each key."""
+"""The keys' codes, and what the engine calls each. Mouse buttons count as keys."""
 
-from compat.input.keys import CANCEL
+from typing import Final
 
-_CONTROLS = "Cancel, Flee, Menu, Use, Right, Left, Down, Up, Any Key"
+ANY, UP, DOWN, LEFT, RIGHT, USE, MENU, RUN, CANCEL = range(-1, -10, -1)
+LAST_KEY: Final = 163
+#: The first of the mouse's buttons: left, right, middle and two more.
+MOUSE_LEFT: Final = 180
+ENTER, ALT = 28, 56
+FILTERED_ALT, CTRL = 119, 29
+#: The keys that work each control. An input file that names the control gets the first.
+CONTROLS: Final = {
+    UP: (72,),
+    DOWN: (80,),
+    LEFT: (75,),
+    RIGHT: (77,),
+    USE: (ENTER, 57, 29),
+    MENU: (1, FILTERED_ALT),
+    RUN: (15, 1),
+    CANCEL: (1, FILTERED_ALT),
+}
+
+
+_CONTROL_NAMES = "Cancel, Flee, Menu, Use, Right, Left, Down, Up, Any Key"
 #: From each scancode on. A symbol before a name is that key's short name.
 _RUNS = {
-    CANCEL: f"{_CONTROLS}, None, Esc, 1, 2, 3, 4, 5, 6, 7, 8, 9, 0, -, =, Backspace",
+    CANCEL: f"{_CONTROL_NAMES}, None, Esc, 1, 2, 3, 4, 5, 6, 7, 8, 9, 0, -, =, Backspace",
     15: "Tab, Q, W, E, R, T, Y, U, I, O, P, [ Left Bracket, ] Right Bracket, Enter, Ctrl",
     30: "A, S, D, F, G, H, J, K, L, ; Semicolon, ' Quote, ` Backquote, Left Shift, \\ Backslash",
     44: "Z, X, C, V, B, N, M, , Comma, . Period, / Slash, Right Shift, Numpad Asterisk",

@@ -1,20 +1,75 @@
 """The state that every script can reach, whatever kind of game it is in."""
 
-from collections import Counter
+from __future__ import annotations
 
-from compat.core.events import Event, Listener
-from compat.core.faults import Faults, calls_of
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache, partial
+from itertools import takewhile
+from types import MethodType
+from typing import NamedTuple, TypeVar
+
+from compat.core.faults import Fault, Faults, calls_of
 from compat.core.scripts import Place, Scripts
-from compat.core.stuck import Pausers
 from compat.core.twister import Twister
 from scheduler.core import Scheduler
 from scheduler.limits import Limits
+from scheduler.observer import Ending, Observer
 from scheduler.thread import Thread
+
+T = TypeVar("T")
 
 GLOBALS, STRINGS = 50_001, 256
 
 # Each is about what takes as long as so many passes of a loop.
 _FREE_ITEMS, _ITEMS_IN_A_PASS, _TRACE_COST = 4096, 32, 50
+
+
+class Event(NamedTuple):
+    tick: int
+    #: A stable word or two, such as `box` or `dropped-trigger`.
+    kind: str
+    #: The thread that caused it, if one did.
+    thread: Thread | None
+    template: str
+    details: Mapping[str, object]
+
+    @property
+    def text(self) -> str:
+        return self.template.format_map(self.details)
+
+
+class Listener(Observer):
+    """How tools hear what happens in a game. Override whichever methods are of interest."""
+
+    def attached(self, core: Core) -> None:
+        """It has begun to listen to `core`."""
+
+    def traced(self, text: str) -> None:
+        """A script has traced a line."""
+
+    def happened(self, event: Event) -> None:
+        """Something has happened in the world."""
+
+    def faulted(self, fault: Fault) -> None:
+        """An error or warning has arisen at a place where it had not before."""
+
+
+class Pausers(Observer):
+    """Remembers who paused each paused thread."""
+
+    def __init__(self, scheduler: Scheduler) -> None:
+        self._scheduler = scheduler
+        self.by_thread: dict[Thread, Thread | None] = {}
+
+    def paused(self, thread: Thread) -> None:
+        self.by_thread[thread] = self._scheduler.current
+
+    def resumed(self, thread: Thread) -> None:
+        self.by_thread.pop(thread, None)
+
+    def ended(self, thread: Thread, how: Ending) -> None:
+        self.by_thread.pop(thread, None)
 
 
 class Core:
@@ -32,13 +87,27 @@ class Core:
         self.random = Twister(seed)
 
         self.listeners: list[Listener] = []
-        self.faults = Faults(self)
+        self.faults = Faults(self.scheduler, lambda: self.ticks, self._faulted)
         self.pausers = Pausers(self.scheduler)
         self.scheduler.observe(self.faults)
         self.scheduler.observe(self.pausers)
         #: How often each unmodelled command has been called, and whether that is an error.
         self.unmodelled: Counter[str] = Counter()
         self.strict = False
+        #: What commands and the tests of waits can ask for, by its class.
+        self.parts: dict[type, object] = {Core: self}
+        #: `supply`, remembered for the tests that run in every tick.
+        self.supplied = cache(self.supply)
+
+    def supply(
+        self, function: Callable[..., T], parts: Sequence[type] | None = None
+    ) -> Callable[..., T]:
+        """Fill in a function's first parameters with the parts that it takes."""
+        given = [self.parts[each] for each in (parts_of(function) if parts is None else parts)]
+        if len(given) == 1:
+            # CPython calls a method more quickly than a `partial`.
+            return MethodType(function, given[0])
+        return partial(function, *given) if given else function
 
     def inline_names(self) -> dict[str, object]:
         """What generated code, and the commands' `Inline` templates, can reach directly."""
@@ -77,6 +146,10 @@ class Core:
         for listener in self.listeners:
             listener.traced(text)
 
+    def _faulted(self, fault: Fault) -> None:
+        for listener in self.listeners:
+            listener.faulted(fault)
+
     def complain(self, message: str, code: str = "script-error") -> None:
         """Report an error in what the running script asked for. The script goes on."""
         self.faults.report(code, message, self.calls())
@@ -91,3 +164,10 @@ class Core:
     def decode_trigger(self, number: int) -> int:
         """The script id that a trigger's number stands for."""
         return number
+
+
+def parts_of(function: Callable[..., object]) -> tuple[type, ...]:
+    """The annotations of the parameters that come before its numbers and text."""
+    code, hints = function.__code__, function.__annotations__
+    annotations = (hints[name] for name in code.co_varnames[: code.co_argcount])
+    return tuple(takewhile(lambda each: each not in (int, str), annotations))

@@ -3,11 +3,10 @@
 Most scripts never look at the map's, so those are made, and kept in step, only once one does.
 """
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Final
+from typing import Final
 
 from compat.base.arithmetic import clamp
+from compat.core.state import Core
 from compat.data.party import ON_THE_MAP
 from compat.data.slices import (
     BACKDROP,
@@ -24,11 +23,8 @@ from compat.world import npcs
 from compat.world.slices import contents, geometry, motion
 from compat.world.slices.slice import Slice
 from compat.world.slices.tree import ROOT, SCRIPT_LAYER, SliceTree
-from compat.world.walkers import RANKS, TILE, Walker, frame_of
-
-if TYPE_CHECKING:
-    from compat.engine import Engine
-    from compat.world.state import World
+from compat.world.state import World
+from compat.world.walkers import RANKS, TILE, Npc, Walker, frame_of
 
 BOX_TEXT, BOX_LAYER, STRING_LAYER, MAP_ROOT, OVERHEAD = -100001, -100006, -100007, -100008, -100009
 WALKERS, HEROES, NPCS, WALKER_SPRITE = -100010, -100011, -100012, -100013
@@ -42,8 +38,8 @@ _OUT_OF_SIGHT = -999
 _Look = tuple[Walker | None, int, int]
 
 
-def script_layer(game: Engine) -> Slice:
-    world, tree = game.world, game.world.slices
+def script_layer(world: World) -> Slice:
+    tree = world.slices
     if not tree.special:
         _special(tree, SPECIAL, ROOT, None)["fills"] = True
         fit_to_screen(world)
@@ -60,43 +56,43 @@ def fit_to_screen(world: World) -> None:
         world.slices.disturbed = True
 
 
-def root(game: Engine) -> Slice:
+def root(core: Core, world: World) -> Slice:
     """The root of the whole tree, with all of the engine's slices in it."""
-    layer, tree = script_layer(game), game.world.slices
+    layer, tree = script_layer(world), world.slices
     if MAP_ROOT not in tree.special:
         top = tree.special[ROOT]
         _special(tree, CONTAINER, MAP_ROOT, ROOT).attach(top, top.first)
         backdrop = _special(tree, SPRITE, BACKDROP_SPRITE, ROOT)
-        backdrop.attach(top, layer.next if game.world.bit(Bit.BACKDROPS_COVER_SLICES) else layer)
+        backdrop.attach(top, layer.next if world.bit(Bit.BACKDROPS_COVER_SLICES) else layer)
         backdrop["type"] = BACKDROP
-        contents.fit_sprite(game.data.slices, backdrop)
-        _lay_out_map(game)
-        _follow_world(game)
+        contents.fit_sprite(world.data.slices, backdrop)
+        _lay_out_map(world)
+        _follow_world(world)
         # Had they been there all along, drawing would have put them in order.
-        if game.ticks:
-            _follow_drawing(game)
+        if core.ticks:
+            _follow_drawing(world)
             motion.sort(tree.special.get(HEROES) or tree.special[WALKERS], motion.BY_Y)
     return tree.special[ROOT]
 
 
-def special(game: Engine, code: int) -> Slice | None:
+def special(core: Core, world: World, code: int) -> Slice | None:
     """One of the engine's slices, of those that there is only one of."""
     if code != SCRIPT_LAYER and code != RESERVE:
-        root(game)
-        _follow_box(game.world)
-    return game.world.slices.special.get(code)
+        root(core, world)
+        _follow_box(world)
+    return world.slices.special.get(code)
 
 
-def up_to_date(game: Engine) -> SliceTree:
+def up_to_date(core: Core, world: World) -> SliceTree:
     """The tree, with slices for whatever has appeared since the last tick."""
-    root(game)
-    _follow_world(game, only_newcomers=True)
-    return game.world.slices
+    root(core, world)
+    _follow_world(world, only_newcomers=True)
+    return world.slices
 
 
-def map_changed(game: Engine) -> None:
+def map_changed(world: World) -> None:
     """A map and its NPCs have just been loaded."""
-    tree = game.world.slices
+    tree = world.slices
     if MAP_ROOT not in tree.special:
         return
     for key, slice in list(tree.walkabouts.items()):
@@ -104,31 +100,31 @@ def map_changed(game: Engine) -> None:
             tree.free(tree.walkabouts.pop(key))
         else:
             slice.attach(tree.special[RESERVE])
-    if game.world.bit(Bit.NEW_MAP_SLICES):
+    if world.bit(Bit.NEW_MAP_SLICES):
         for child in list(tree.special[MAP_ROOT].children()):
             tree.free(child)
-    _lay_out_map(game)
-    _follow_world(game)
+    _lay_out_map(world)
+    _follow_world(world)
 
 
-def npc_changed(game: Engine, npc: npcs.Npc) -> None:
+def npc_changed(world: World, npc: Npc) -> None:
     """A script has moved or changed an NPC, which its slice shows at once."""
-    tree = game.world.slices
+    tree = world.slices
     if npc.reference in tree.walkabouts:
         tree.poses.pop(npc.reference, None)
-        if npc.visible and game.world.map.npcs.get(npc.slot) is npc:
-            _follow_walker(game, npc.reference, *_look_of(game.world, npc))
+        if npc.visible and world.map.npcs.get(npc.slot) is npc:
+            _follow_walker(world, npc.reference, *_look_of(world, npc))
         else:
             tree.free(tree.walkabouts.pop(npc.reference))
 
 
-def settings_changed(game: Engine) -> None:
-    tree = game.world.slices
+def settings_changed(world: World) -> None:
+    tree = world.slices
     if MAP_ROOT in tree.special:
         for slice in tree.walkabouts.values():
             slice.attach(tree.special[RESERVE])
-        _lay_out_map(game)
-        _follow_world(game)
+        _lay_out_map(world)
+        _follow_world(world)
 
 
 def box_changed(tree: SliceTree) -> None:
@@ -137,12 +133,11 @@ def box_changed(tree: SliceTree) -> None:
         tree.free(shown)
 
 
-def centre_on_map(game: Engine, handle: int) -> tuple[int, int] | None:
+def centre_on_map(core: Core, world: World, handle: int) -> tuple[int, int] | None:
     """The map pixel at the middle of a slice, or None if there is no such slice."""
-    world = game.world
     if handle not in world.slices.by_handle:
         return None
-    root(game)
+    root(core, world)
     area, map = (
         geometry.area_of(each)
         for each in (world.slices.by_handle[handle], world.slices.special[MAP_ROOT])
@@ -150,16 +145,16 @@ def centre_on_map(game: Engine, handle: int) -> tuple[int, int] | None:
     return round(area.x + area.width / 2 - map.x), round(area.y + area.height / 2 - map.y)
 
 
-def draw(game: Engine) -> None:
+def draw(world: World) -> None:
     """Whatever drawing changes, in step 15 of the tick."""
-    if MAP_ROOT in game.world.slices.special:
-        _follow_world(game)
-        _follow_drawing(game)
-    motion.draw(game.data.slices, game.world.slices)
+    if MAP_ROOT in world.slices.special:
+        _follow_world(world)
+        _follow_drawing(world)
+    motion.draw(world.data.slices, world.slices)
 
 
-def _follow_drawing(game: Engine) -> None:
-    world, tree = game.world, game.world.slices
+def _follow_drawing(world: World) -> None:
+    tree = world.slices
     tree.special[BACKDROP_SPRITE].visible = world.general[General.BACKDROP] > 0
     # Among walkers that are level with each other, the leader is in front, then the other heroes.
     for member in reversed(world.party.slots[:RANKS]):
@@ -177,8 +172,8 @@ def _special(
     return tree.special[code]
 
 
-def _lay_out_map(game: Engine) -> None:
-    map, tree = game.world.map, game.world.slices
+def _lay_out_map(world: World) -> None:
+    map, tree = world.map, world.slices
     map_root = tree.special[MAP_ROOT]
     tree.poses.clear()
     map_root.width, map_root.height = map.width * TILE, map.height * TILE
@@ -201,8 +196,8 @@ def _lay_out_map(game: Engine) -> None:
         tree.special[HEROES]["autosort"] = motion.BY_Y
 
 
-def _follow_world(game: Engine, only_newcomers: bool = False) -> None:
-    world, tree = game.world, game.world.slices
+def _follow_world(world: World, only_newcomers: bool = False) -> None:
+    tree = world.slices
     present: dict[int, _Look] = {}
     ranks = iter(world.heroes.ranks)
     for slot, member in enumerate(world.party.slots):
@@ -227,7 +222,7 @@ def _follow_world(game: Engine, only_newcomers: bool = False) -> None:
             and (holder.x, holder.y, sprite.y) == pose[:3]
         ):
             continue
-        _follow_walker(game, key, it, picture, palette)
+        _follow_walker(world, key, it, picture, palette)
         tree.poses[key] = pose
     in_line = world.bit(Bit.CATERPILLAR_PARTY)
     for rank, member in enumerate(world.party.active):
@@ -237,7 +232,7 @@ def _follow_world(game: Engine, only_newcomers: bool = False) -> None:
     _follow_box(world)
 
 
-def _look_of(world: World, npc: npcs.Npc) -> _Look:
+def _look_of(world: World, npc: Npc) -> _Look:
     kind = npcs.type_of(world, npc)
     return npc, kind.picture, kind.palette
 
@@ -250,9 +245,9 @@ def _new_walkabout(tree: SliceTree) -> Slice:
 
 
 def _follow_walker(
-    game: Engine, key: int, walker: Walker | None, picture: int, palette: int
+    world: World, key: int, walker: Walker | None, picture: int, palette: int
 ) -> None:
-    world, tree = game.world, game.world.slices
+    tree = world.slices
     holder = tree.walkabouts[key]
     layer = tree.special.get(HEROES if key > 0 else NPCS) or tree.special[WALKERS]
     layer = layer if walker else tree.special[RESERVE]
@@ -268,13 +263,13 @@ def _follow_walker(
     if holder.traits.get("picture") != picture or holder.traits["palette"] != palette:
         holder["picture"], sprite["set"], sprite["type"] = picture, picture, WALKABOUT
         holder["palette"] = sprite["palette"] = palette
-        contents.fit_sprite(game.data.slices, sprite)
+        contents.fit_sprite(world.data.slices, sprite)
     if walker:
         holder.x, holder.y = (
             _nearest_copy(world, walker) if world.map.wraps else (walker.x, walker.y)
         )
         sprite.y = world.map.settings[MapSetting.FOOT_OFFSET] - walker.z
-        sprite.traits["frame"] = walker.direction * 2 + frame_of(world, walker)
+        sprite.traits["frame"] = walker.direction * 2 + frame_of(world.general, walker)
 
 
 def _nearest_copy(world: World, walker: Walker) -> tuple[int, int]:

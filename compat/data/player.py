@@ -1,0 +1,71 @@
+"""Who is playing: nobody, a recording, or a stand-in that only keeps the story moving."""
+
+from collections import deque
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from random import Random
+from typing import NamedTuple
+
+from compat.base.text import FileError
+from compat.core.scripts import Origin
+
+OUTCOMES = ("win", "lose", "flee")
+OLDEST_FIRST, NEWEST_FIRST, SHUFFLED = ORDERS = ("oldest first", "newest first", "shuffled")
+
+
+@dataclass(slots=True)
+class OrderChanges:
+    """Breaks the ordering rules on purpose, to show whether a game depends on them."""
+
+    #: How free scripts take their turns; None for as usual.
+    order: str | None = None
+    #: Which of the possible shuffles to use.
+    shuffle: int = 0
+    #: For a script's name, by how many ticks its queued triggers are late.
+    delays: dict[str, int] = field(default_factory=dict)
+    #: The same, by the script's id.
+    _delays_by_id: dict[int, int] = field(default_factory=dict)
+
+    def link(self, named: Callable[[str], Origin | None]) -> None:
+        for name, ticks in self.delays.items():
+            if (origin := named(name)) is None:
+                raise FileError(f"the input file delays `{name}`, but there is no such script")
+            self._delays_by_id[origin.id] = ticks
+
+    def delay_of(self, script: int) -> int:
+        return self._delays_by_id.get(script, 0)
+
+    def rank(self, handle: int, tick: int) -> int:
+        """Free scripts take their turns from the lowest up."""
+        if self.order == SHUFFLED:
+            return Random(f"{self.shuffle} {tick} {handle}").getrandbits(32)
+        return handle if self.order == OLDEST_FIRST else -handle
+
+
+class Action(NamedTuple):
+    tick: int
+    #: `press` or `release` with a key, or `mouse` with a position.
+    verb: str
+    numbers: tuple[int, ...]
+
+
+class Player:
+    def __init__(
+        self,
+        actions: Iterable[Action] = (),
+        outcomes: Iterable[str] = (),
+        *,
+        automatic: bool = False,
+        seed: int | None = None,
+        order_changes: OrderChanges | None = None,
+    ) -> None:
+        #: Whether boxes and key waits advance by themselves, with no key being pressed.
+        self.automatic = automatic
+        self.actions = deque(sorted(actions, key=lambda each: (each.tick, each.verb != "release")))
+        self.outcomes = deque(outcomes)
+        #: A recording that depends on the random numbers brings its own seed.
+        self.seed = seed
+        self.order_changes = order_changes
+
+    def battle_outcome(self) -> str:
+        return self.outcomes.popleft() if self.outcomes else "win"

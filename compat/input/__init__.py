@@ -1,1 +1,0 @@
-"""The keyboard and mouse, and who works them."""

@@ -1,0 +1,105 @@
+"""Heroes joining, leaving and changing places, and the party's visits to inns and shops."""
+
+from compat.core.state import Core
+from compat.data.party import ShopData
+from compat.data.words import General
+from compat.rules.triggers import Trigger, Triggers
+from compat.world import stats
+from compat.world.party import heal_party, refresh_tags
+from compat.world.state import ACTIVE_SLOTS, SLOTS, Member, Party, World
+
+
+def add_hero(world: World, triggers: Triggers, id: int) -> int:
+    """Return the hero's slot, or -1 if there is no room."""
+    party, data = world.party, world.data.party.hero(id)
+    if len(party.members) >= SLOTS:
+        return -1
+    levels = [member.level for member in party.active]
+    party.joined += 1
+    member = Member(id, party.joined, data.name, False, list(data.pictures), list(data.palettes))
+    member.level = data.level if data.level >= 0 else round(sum(levels) / max(len(levels), 1))
+    member.equipment[0] = member.default_weapon = data.weapon
+    stats.begin(world, member)
+    slot = party.find(-1)[0]
+    party.slots[slot] = member
+    refresh_tags(world)
+    triggers.fire(Trigger.ADD_HERO, world.general[General.ADD_HERO_SCRIPT], slot, id, 0)
+    return slot
+
+
+def remove_hero(world: World, triggers: Triggers, slot: int) -> None:
+    party = world.party
+    if member := party.slots[slot]:
+        script = world.general[General.REMOVE_HERO_SCRIPT]
+        triggers.fire(Trigger.REMOVE_HERO, script, slot, member.id)
+        party.slots[slot] = None
+        _keep_someone_active(world, triggers)
+        refresh_tags(world)
+
+
+def swap(world: World, triggers: Triggers, one: int, other: int) -> None:
+    slots, script = world.party.slots, world.general[General.MOVE_HERO_SCRIPT]
+    if one != other:
+        slots[one], slots[other] = slots[other], slots[one]
+        refresh_tags(world)
+        for now, before in ((one, other), (other, one)):
+            if slots[now]:
+                triggers.fire(Trigger.MOVE_HERO, script, now, before)
+
+
+def swap_in(world: World, triggers: Triggers, slot: int) -> None:
+    if (free := min(world.party.find(-1), default=SLOTS)) < ACTIVE_SLOTS:
+        swap(world, triggers, slot, free)
+
+
+def swap_out(world: World, triggers: Triggers, slot: int) -> None:
+    if (free := max(world.party.find(-1), default=0)) >= ACTIVE_SLOTS:
+        swap(world, triggers, slot, free)
+        _keep_someone_active(world, triggers)
+
+
+def _keep_someone_active(world: World, triggers: Triggers) -> None:
+    party = world.party
+    if party.members and not party.active:
+        swap(world, triggers, party.slots.index(party.members[0]), 0)
+
+
+def restore(world: World, triggers: Triggers, saved: Party) -> None:
+    world.party = saved
+    for slot, member in enumerate(saved.slots):
+        if member:
+            script = world.general[General.ADD_HERO_SCRIPT]
+            triggers.fire(Trigger.ADD_HERO, script, slot, member.id, 1)
+
+
+def change_by_box(world: World, triggers: Triggers, add: int, bring: int, unlock: int) -> None:
+    """Each is a hero plus one, or the negative of that to do the opposite."""
+    party = world.party
+    if add > 0:
+        add_hero(world, triggers, add - 1)
+    elif add and party.can_spare_one and (found := party.find(-add - 1)):
+        remove_hero(world, triggers, found[0])
+    if bring and (found := party.find(abs(bring) - 1)):
+        swap_in(world, triggers, found[-1]) if bring > 0 else swap_out(world, triggers, found[0])
+    for member in party.members if unlock else ():
+        if member.id == abs(unlock) - 1:
+            member.locked = unlock < 0
+            break
+
+
+def stay_at_inn(core: Core, world: World, price: int) -> bool:
+    if world.money < price:
+        return False
+    world.money -= price
+    core.note("inn", "the party stays at an inn, for {price}", price=price)
+    heal_party(world)
+    return True
+
+
+def visit_shop(core: Core, world: World, triggers: Triggers, id: int) -> None:
+    """Nobody is there to choose, so the party buys nothing, but stays at its inn if it can."""
+    shops = world.data.party.shops
+    shop = shops[id] if id < len(shops) else ShopData()
+    core.note("shop", "shop {shop} is visited", shop=id)
+    if shop.inn_price is not None and stay_at_inn(core, world, shop.inn_price):
+        triggers.fire(Trigger.INN, shop.inn_script)

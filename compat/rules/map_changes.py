@@ -1,0 +1,103 @@
+"""Going from one map to another: by a door, by a teleport, or back from a battle."""
+
+from collections.abc import Callable
+
+from compat.base.arithmetic import wrap
+from compat.core.state import Core
+from compat.data.maps import DoorLink
+from compat.data.words import General, MapSetting, Suspend
+from compat.rules import vehicles
+from compat.rules.triggers import Trigger, Triggers
+from compat.world import camera, layers, maps, npcs
+from compat.world.maps import LoadedMap, MapMemory
+from compat.world.state import World
+from compat.world.walkers import TILE
+
+# Values of the two memory settings.
+_REMEMBER, _NEVER_RECALL = 1, 2
+
+
+def put_leader(world: World, map_id: int, x: int, y: int) -> None:
+    """The first half of a map change. `enter` is the second."""
+    world.map_id = map_id
+    leader, world.heroes.displaced = world.heroes.leader, True
+    leader.x, leader.y = wrap(x * TILE), wrap(y * TILE)
+
+
+def enter(core: Core, world: World, triggers: Triggers, *, after_load: bool = False) -> None:
+    before = world.map.id
+    _load(world, maps.TILES | maps.NPCS)
+    npcs.refresh_visibility(world)
+    layers.map_changed(world)
+    if not after_load:
+        world.heroes.gather()
+    if before != world.map_id:
+        vehicles.dismount(core, world, triggers)
+        for hero in world.heroes.ranks:
+            hero.route = None
+    camera.forget_old_map(core, world)
+    name, (x, y) = world.map_data.name, world.heroes.leader.tile
+    template = "the party is on map {map}" + (" ({name})" if name else "") + ", at {x},{y}"
+    core.note("map", template, map=world.map_id, name=name, x=x, y=y)
+    script = world.map_script(MapSetting.AUTORUN_SCRIPT, General.AUTORUN_SCRIPT)
+    triggers.fire(Trigger.AUTORUN, script, world.map.settings[MapSetting.AUTORUN_ARGUMENT])
+
+
+def return_from_battle(world: World, triggers: Triggers) -> None:
+    """NPCs stay put, but tiles, walls and settings are reloaded."""
+    _load(world, maps.TILES)
+    script = world.map_script(MapSetting.AFTER_BATTLE_SCRIPT, General.AFTER_BATTLE_SCRIPT)
+    triggers.fire(Trigger.AFTER_BATTLE, script, int(world.won_battle))
+
+
+def _load(world: World, parts: int) -> None:
+    map, data = world.map, world.data.maps[world.map_id]
+    if map.id is not None and (kept := _parts_with(map, lambda rule: rule == _REMEMBER)):
+        maps.transfer(map, world.remembered_maps.setdefault(map.id, MapMemory()), kept)
+    map.id, map.width, map.height = world.map_id, data.width, data.height
+    maps.transfer(maps.as_made(data), map, parts | maps.SETTINGS)
+    if remembered := world.remembered_maps.get(world.map_id):
+        recalled = parts & _parts_with(map, lambda rule: rule < _NEVER_RECALL)
+        maps.transfer(remembered, map, recalled | maps.SETTINGS)
+    world.speaker = None
+    if not world.suspended(Suspend.MAP_MUSIC) and map.settings[MapSetting.MUSIC] >= 0:
+        world.media.song = map.settings[MapSetting.MUSIC] - 1
+
+
+def _parts_with(map: LoadedMap, test: Callable[[int], bool]) -> int:
+    """The parts whose memory setting passes a test."""
+    of_npcs, of_tiles = (
+        test(map.settings[each]) for each in (MapSetting.NPC_MEMORY, MapSetting.TILE_MEMORY)
+    )
+    return maps.NPCS * of_npcs | maps.TILES * of_tiles
+
+
+def door_at(world: World, tile: tuple[int, int]) -> int | None:
+    return next((door for door, spot in world.map_data.doors.items() if spot == tile), None)
+
+
+def find_link(world: World, door: int, map_id: int | None = None) -> DoorLink | None:
+    data = world.data.maps[world.map_id if map_id is None else map_id]
+    for link in data.links if door in data.doors else ():
+        tags = link.first_tag, link.second_tag
+        if link.door == door and all(world.holds(tag, True) for tag in tags):
+            return link
+    return None
+
+
+def use_door(core: Core, world: World, triggers: Triggers, door: int, fade: bool = True) -> bool:
+    """Return whether it led anywhere."""
+    link = find_link(world, door)
+    if link is None:
+        return False
+    if not 0 <= link.to_map < len(world.data.maps):
+        core.complain(f"door {door} leads to map {link.to_map}, which does not exist")
+        return False
+    data = world.data.maps[link.to_map]
+    spot = data.doors.get(link.to_door) or data.unused_doors.get(link.to_door, (0, -1))
+    put_leader(world, link.to_map, *spot)
+    if fade:
+        world.fade_in_after(1)
+    enter(core, world, triggers)
+    world.restart_battle_countdown(core.random)
+    return True

@@ -1,0 +1,108 @@
+"""The game's own save slots. They last as long as the run, and hold no scripts or timers."""
+
+from copy import deepcopy
+from itertools import compress, count
+from typing import Final
+
+from compat.core.state import GLOBALS, Core
+from compat.data.words import Bit, General
+from compat.rules import heroes
+from compat.rules.triggers import Triggers
+from compat.rules.wants import Wants
+from compat.world import layers
+from compat.world.slices import contents
+from compat.world.state import SavedGame, World, WorldState
+from compat.world.text_codes import expand
+from compat.world.walkers import Hero
+
+SAVE_SLOTS: Final = 1000
+
+_SAVED_WORDS = (
+    *range(General.CAMERA_MODE, General.SECONDS + 1),
+    General.DAMAGE_CAP,
+    *range(General.STAT_CAP, General.STAT_CAP + 12),
+    General.LAST_INVENTORY_SLOT,
+    General.LEVEL_CAP,
+)
+_SCRIPT_WORDS = (General.GAME_OVER_SCRIPT, General.LOAD_GAME_SCRIPT)
+_SAVED_SUSPENSIONS = (1 << 10) - 1
+# What a box can give in place of a slot.
+_LAST_SLOT, _QUIT = -1, -3
+# Most globals are never touched, and comparing a stretch of them is quicker than searching it.
+_UNUSED = [0] * 500
+
+
+class SaveSlots:
+    def __init__(self, core: Core, world: World, triggers: Triggers, wants: Wants) -> None:
+        self._core, self._world, self._triggers, self._wants = core, world, triggers, wants
+        self.by_slot: dict[int, SavedGame] = {}
+
+    def is_used(self, slot: int) -> bool:
+        return slot in self.by_slot and self.by_slot[slot].world is not None
+
+    def expand(self, text: str, slot: int) -> str:
+        """Fill in codes from a slot, or with 0 the game in play. An empty slot fills in none."""
+        saved = self.by_slot.get(slot)
+        return text if slot and not saved else expand(self._core, self._world, text, saved)
+
+    def globals_in_use(self, first: int = 0, last: int = GLOBALS - 1) -> dict[int, int]:
+        found: dict[int, int] = {}
+        for start in range(first, last + 1, len(_UNUSED)):
+            values = self._core.globals[start : min(start + len(_UNUSED), last + 1)]
+            if values != _UNUSED:
+                found.update(zip(compress(count(start), values), filter(None, values), strict=True))
+        return found
+
+    def save(self, slot: int) -> None:
+        core, world = self._core, self._world
+        world.last_save_slot = slot
+        kept = WorldState(list(world.general), [])
+        _copy_progress(world, kept)
+        kept.heroes, kept.party = deepcopy(world.heroes), deepcopy(world.party)
+        strings = list(core.strings) if world.data.saves_keep_strings else []
+        saved = self.by_slot[slot] = SavedGame(kept, self.globals_in_use(), strings)
+        kept.media.strings = deepcopy(world.media.strings) if strings else {}
+        if world.data.saves_keep_slices:
+            saved.slices = list(map(contents.describe, layers.script_layer(world).children()))
+        core.note("saved", "the game is saved in slot {slot}", slot=slot)
+
+    def restore(self, slot: int) -> None:
+        """Fill a world that has just been reset."""
+        saved, core, world = self.by_slot[slot], self._core, self._world
+        kept = saved.world
+        assert kept is not None
+        for word in _SAVED_WORDS + (() if world.bit(Bit.SAVES_OMIT_SCRIPTS) else _SCRIPT_WORDS):
+            world.general[word] = kept.general[word]
+        world.general[General.SUSPENDED] = kept.general[General.SUSPENDED] & _SAVED_SUSPENSIONS
+        world.last_save_slot = slot
+        _copy_progress(kept, world)
+        world.heroes.ranks = [Hero(it.x, it.y, 0, it.direction) for it in kept.heroes.ranks]
+        world.heroes.smooth(world.heroes.spacing(world.general))
+        for id, value in saved.globals.items():
+            core.globals[id] = value
+        core.strings[: len(saved.strings)] = saved.strings
+        world.media.strings = deepcopy(kept.media.strings)
+        for plans in saved.slices:
+            contents.build(world.data.slices, world.slices, plans, layers.script_layer(world))
+        heroes.restore(world, self._triggers, deepcopy(kept.party))
+
+    def act_for_box(self, delete: int, save_in: int, load: int) -> None:
+        self.by_slot.pop(self._chosen(delete), None)
+        if slot := self._chosen(save_in):
+            self.save(slot)
+        if load == _QUIT:
+            self._world.quit("a text box ended the game")
+        elif self.is_used(slot := self._chosen(load)):
+            self._wants.ask_to_load(slot)
+
+    def _chosen(self, slot: int) -> int:
+        """0 for none. Nobody is there to answer a save or load menu, so it is cancelled."""
+        return self._world.last_save_slot if slot == _LAST_SLOT else max(slot, 0)
+
+
+def _copy_progress(source: WorldState, target: WorldState) -> None:
+    """What goes into a slot, and comes out of it, just as it is."""
+    target.map_id, target.money = source.map_id, source.money
+    target.battle_countdown = source.battle_countdown
+    target.camera_x, target.camera_y = source.camera_x, source.camera_y
+    target.tags, target.onetime_flags = set(source.tags), set(source.onetime_flags)
