@@ -9,8 +9,8 @@ nodes as it runs here. A cost is the difference between two games that differ on
 from pathlib import Path
 
 from compat.data.game import GameData
+from compat.data.player import Player
 from compat.data.words import General
-from compat.input.player import Player
 from hspeak.api.game import Game
 from hspeak.language.compiler import tree
 from hspeak.language.compiler.program import Program, Sources, compile_program

@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from compat.core.events import Listener
+from compat.core.state import Listener
 from compat.files.inputs import parse_input
 from hspeak.api.game import Game
 from hspeak.play.project import open_project

@@ -17,8 +17,7 @@ from typing import NamedTuple
 from hypothesis.strategies import SearchStrategy
 
 from compat.base.text import FileError
-from compat.core.core import Core
-from compat.core.events import Listener
+from compat.core.state import Core, Listener
 from hspeak.api.errors import CompileError, LoadError, from_diagnostic
 from hspeak.play.setup import Options, Setup
 from hspeak.tools.playthroughs.playthrough import Move, Playthrough

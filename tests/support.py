@@ -4,7 +4,7 @@ import tempfile
 from pathlib import Path
 
 from compat.commands.table import commands
-from compat.core.events import Listener
+from compat.core.state import Listener
 from compat.files.inputs import parse_input
 from hspeak.api.game import Game
 from hspeak.play.project import open_project
@@ -43,8 +43,8 @@ class Played(Listener):
         return [(event.tick, event.text) for event in self.events if event.kind in kinds]
 
 
-def setup_of(data, program, **rest):
-    return Setup(data, Image(program, commands()), **rest)
+def setup_of(data, program, image=None, **rest):
+    return Setup(data, image or Image(program, commands()), **rest)
 
 
 def run_project(project, **options):

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, Self
 from compat.base.text import FileError, fold, read_text
 from compat.commands.declare import Declaration
 from compat.commands.table import commands
-from compat.core.core import Core
+from compat.core.state import Core
 from hspeak.api import placing
 from hspeak.api.errors import CompileError, LoadError, from_diagnostic, unknown
 from hspeak.api.sources import Loaded

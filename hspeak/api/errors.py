@@ -6,9 +6,9 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from compat.base.text import fold, nearest, printable
-from compat.core.events import Listener
 from compat.core.faults import Fault
 from compat.core.scripts import authors_place
+from compat.core.state import Listener
 from hspeak.language.syntax.diagnostics import Diagnostic
 from hspeak.play.run import Run
 from scheduler.limits import LimitError

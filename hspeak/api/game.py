@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Self
 
 from compat.base.text import FileError, fold
-from compat.core.events import Listener
+from compat.core.state import Listener
+from compat.data.player import Player
 from compat.engine import Engine, Scene
 from compat.files.inputs import key_called, read_input
-from compat.input.player import Player
 from compat.world import npcs
 from hspeak.api.builds import Build
 from hspeak.api.errors import LoadError, Problem, UsageError, unknown
@@ -89,7 +89,7 @@ class Game(Machine):
             on_problem=_ignore,
         )
         game._scene, engine = setup.scene, game._engine
-        engine.strict, engine.real_clock = setup.strict, setup.real_clock
+        engine.strict, engine.clock.is_real = setup.strict, setup.real_clock
         game.observe(*observers)
         game._loader.switch_to(Build(Linker(setup.image, engine)), {})
         return game
@@ -182,7 +182,7 @@ class Game(Machine):
 
     def set_tag(self, tag: int | str, on: bool = True) -> None:
         self.engine.world.set_tag(self._tag(tag), on)
-        npcs.refresh_visibility(self._engine)
+        npcs.refresh_visibility(self._engine.world)
 
     def _tag(self, tag: int | str) -> int:
         constants = self._engine.data.constants

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from compat.base.errors import ScriptError
 from compat.base.text import fold
-from compat.core.events import Event, Listener
+from compat.core.state import Event, Listener
 from hspeak.api.builds import spaced
 from hspeak.api.clock import SLACK, Clock, in_units
 from hspeak.api.loading import Loader

@@ -10,8 +10,7 @@ from typing import Any, Self, TypeVar, cast, overload
 from compat.base.text import fold
 from compat.commands.declare import Declaration
 from compat.commands.table import commands
-from compat.core.core import Core
-from compat.core.events import Listener
+from compat.core.state import Core, Listener
 from hspeak.api.builds import bare_library, spaced
 from hspeak.api.clock import Clock
 from hspeak.api.errors import (

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from compat.base.arithmetic import wrap
 from compat.base.errors import ScriptError, in_range
 from compat.base.text import fold
-from compat.core.core import Core
+from compat.core.state import Core
 from hspeak.api.errors import UsageError
 from hspeak.play.run import Feature
 from scheduler.core import Scheduler

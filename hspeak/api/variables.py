@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from compat.base.text import fold
-from compat.commands.strings import MAX_STRING_LENGTH
-from compat.core.core import GLOBALS, STRINGS, Core
+from compat.core.state import GLOBALS, STRINGS, Core
+from compat.world.text_codes import MAX_STRING_LENGTH
 from hspeak.api.builds import spaced
 from hspeak.api.errors import UsageError, unknown
 from hspeak.api.loading import Loader, follow_names

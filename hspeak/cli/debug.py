@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from copy import deepcopy
 from io import TextIOWrapper
 
-from compat.input.player import Player
+from compat.data.player import Player
 from hspeak.cli.options import (
     add_run_arguments,
     options_of,

@@ -5,7 +5,7 @@ from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
 
-from compat.core.events import Listener
+from compat.core.state import Listener
 from hspeak.api.game import Game
 from hspeak.cli.options import add_run_arguments, options_of, prepare
 from hspeak.play.setup import OptionError

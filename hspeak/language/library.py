@@ -4,9 +4,9 @@ import re
 from pathlib import Path
 
 from compat.base.text import fold, read_text
-from compat.commands.constants import constants
 from compat.commands.declare import Declaration
 from compat.commands.table import commands
+from compat.data.constants import constants
 from hspeak.language.compiler.declarations import OLDEST_LIBRARY
 from hspeak.language.compiler.program import Library, Sources
 from hspeak.language.compiler.symbols import Command, Constant, Effect, Obsolete, Symbol

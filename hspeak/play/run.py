@@ -4,10 +4,9 @@ from collections.abc import Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from compat.core.core import Core
 from compat.core.scripts import ScriptThread
-from compat.engine import Engine
-from compat.rules.rest import is_at_rest
+from compat.core.state import Core
+from compat.engine import Engine, is_at_rest
 from hspeak.language.compiler.program import Program
 from hspeak.targets.python.linker import Linker
 from scheduler import snapshot

@@ -9,9 +9,9 @@ from compat.base.arithmetic import HIGHEST, LOWEST
 from compat.base.text import fold, nearest
 from compat.commands.table import commands
 from compat.data.game import GameData
+from compat.data.player import Player
 from compat.data.words import General
 from compat.engine import Scene
-from compat.input.player import Player
 from hspeak.language.compiler.program import Program
 from hspeak.language.compiler.symbols import Constant, Global, Script
 from hspeak.play.project import Project, is_game, open_project

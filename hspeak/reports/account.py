@@ -6,11 +6,10 @@ from collections.abc import Callable
 from itertools import groupby, islice
 
 from compat.base.text import printable
-from compat.core.core import Core
-from compat.core.events import Event, Listener
 from compat.core.faults import Fault, calls_of
 from compat.core.scripts import authors_place
-from compat.core.stuck import explain
+from compat.core.state import Core, Event, Listener
+from compat.core.waits import explain
 from compat.engine import Engine
 from hspeak.language.syntax.diagnostics import counted
 from hspeak.reports.console import SCREEN, excerpt, tell

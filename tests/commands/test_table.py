@@ -8,10 +8,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from compat.base.text import fold
-from compat.commands.constants import read_table
 from compat.commands.declare import ENGINE, Support
 from compat.commands.listing import page
-from compat.commands.table import commands
+from compat.commands.table import UNMODELLED, commands
+from compat.data.constants import read_table
 from tests.support import project_of, run_body
 
 ROOT = Path(__file__).parents[2]
@@ -57,7 +57,7 @@ def test_every_library_script_is_there_with_its_defaults():
 
 def test_no_modelled_command_is_also_listed_as_unmodelled():
     assert len(commands()) > 800
-    assert [row for row in read_table("unmodelled.tsv") if int(row[0]) in ENGINE.declarations] == []
+    assert [row for row in read_table(UNMODELLED) if int(row[0]) in ENGINE.declarations] == []
 
 
 def test_the_page_is_up_to_date():

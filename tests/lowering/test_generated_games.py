@@ -5,7 +5,7 @@ from math import inf
 
 from hypothesis import given, settings
 
-from compat.core.events import Listener
+from compat.core.state import Listener
 from compat.rules.triggers import Trigger
 from compat.rules.wants import TELEPORT
 from tests.lowering.support import Both
@@ -59,7 +59,7 @@ class Exceptions(Listener):
             self._note(event.tick in self._served)
             self._served.add(event.tick)
         elif event.kind == "battle" and details["outcome"] == "lose":
-            self._note(wants.floor.queue or wants.slots.by_owner)
+            self._note(wants.box_turns.queue or wants.slots.by_owner)
         elif event.kind == "box" and event.thread and event.tick in self._served:
             self._note(any(each.trigger is Trigger.TEXT_BOX for each in self._game.triggers.queue))
         elif event.kind == "dropped-trigger" and details["trigger"] == "text box":

@@ -11,9 +11,9 @@ def test_a_reset_passes_no_arguments_when_there_is_no_script_to_take_them():
     given, table = [], dict(commands())
     reset = next(each for each in table.values() if each.names[0] == "reset game")
 
-    def spy(game, *arguments):
+    def spy(core, world, *arguments):
         given.append(arguments)
-        return reset.function(game, *arguments)
+        return reset.function(core, world, *arguments)
 
     table[reset.id] = reset._replace(function=spy)
     run_compiled(both.data, both.lowered, legacy=True, ticks=5, image=Image(both.lowered, table))

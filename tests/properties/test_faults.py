@@ -5,7 +5,7 @@ from unittest.mock import patch
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from compat.world import maps
+from compat.rules import map_changes
 from scheduler.limits import Limits
 from tests.properties.model.threads import Thread, ThreadList, sleep
 from tests.rules.support import play
@@ -104,7 +104,7 @@ class Model(ThreadList):
 def test_each_fault_is_reported_once_with_its_lines_and_the_other_scripts_go_on(plan):
     lines = []
     model = Model(write(plan, lines), line_of_slip=len(lines) + 3)
-    with patch.object(maps, "door_at", side_effect=KeyError):
+    with patch.object(map_changes, "door_at", side_effect=KeyError):
         run = play("\n".join(lines), rest=SLIP, limits=Limits(budget=BUDGET), faults=True)
     assert run.timed == model.traces
     reported = [

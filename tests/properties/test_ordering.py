@@ -7,7 +7,7 @@ from typing import NamedTuple
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from compat.core.events import Listener
+from compat.core.state import Listener
 from scheduler.joins import Join, JoinChildren
 from scheduler.observer import Ending
 from tests.properties.programs import play, programs

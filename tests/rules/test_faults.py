@@ -2,7 +2,7 @@
 
 import pytest
 
-from compat.world import maps
+from compat.rules import map_changes
 from scheduler.limits import Limits
 from tests.rules.support import by_tick, play
 
@@ -22,7 +22,7 @@ def test_8_repeats_from_one_place_are_counted():
 
 
 def test_8_a_script_whose_command_raises_is_killed_as_if_it_had_ended(monkeypatch):
-    monkeypatch.setattr(maps, "door_at", lambda *_: {}["broken"])
+    monkeypatch.setattr(map_changes, "door_at", lambda *_: {}["broken"])
     body = 'h := new script(wait\ndoor at spot(1, 1), "child"), wait for script(h), "main"'
     run = play(body, faults=True)
     [fault] = run.faults

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import pytest
 
-from compat.core.events import Listener
+from compat.core.state import Listener
 from compat.rules.triggers import Trigger
 from tests.rules.support import both_modes, by_tick, play, story
 

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from hypothesis import given, settings
 
-from compat.core.events import Listener
+from compat.core.state import Listener
 from hspeak.tools.timeline.recorder import Recorder
 from hspeak.tools.timeline.traces import ChromeTrace
 from tests.properties.programs import play, programs

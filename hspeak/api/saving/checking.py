@@ -6,7 +6,7 @@ from types import UnionType
 from typing import Any, Union, get_args, get_origin, get_type_hints
 
 from compat.core.scripts import Origin
-from compat.world.state import World
+from compat.world.state import WorldState
 from hspeak.api.instances import Errand, Placed
 from hspeak.api.objects import Array
 from hspeak.api.saving.contents import CLASSES
@@ -35,7 +35,7 @@ def check_state(saved: Any, objects: Iterable[Any], has_world: bool) -> None:
     if not all(thread in errand.placed.threads for thread, errand in saved["errands"].items()):
         raise ValueError("an instance has lost one of its scripts")
     if has_world:
-        _expect(saved["game"]["world"], World, "world")
+        _expect(saved["game"]["world"], WorldState, "world")
     for thing in objects:
         if isinstance(thing, Array):
             _expect(thing, list[int], "an array")
@@ -88,8 +88,10 @@ def _fits(value: Any, hint: Any) -> bool:
 
 @cache
 def _fields(kind: type) -> dict[str, Any]:
-    if kind not in CLASSES:
+    if kind not in CLASSES.values():
         return {}
-    hints = get_type_hints(kind, localns={each.__name__: each for each in (*CLASSES, Thread)})
+    hints = get_type_hints(
+        kind, localns={each.__name__: each for each in (*CLASSES.values(), Thread)}
+    )
     # A wait whose command the host no longer has is left with only that command's name.
     return hints | {"waiter": Waiter | str} if kind is HostWait else hints

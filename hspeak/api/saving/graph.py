@@ -13,7 +13,7 @@ long chain needs no recursion:
 import base64
 import zlib
 from collections import Counter, OrderedDict, defaultdict, deque
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import MISSING, fields, is_dataclass
 from enum import Enum
 from typing import Any
@@ -35,10 +35,10 @@ class Unsavable(Exception):
 
 
 class GraphWriter:
-    def __init__(self, classes: Iterable[type], special: Callable[[Any], Any]) -> None:
+    def __init__(self, classes: Mapping[str, type], special: Callable[[Any], Any]) -> None:
         """`special` writes anything else as `{"kind": contents}`, or raises `Unsavable`."""
         self.table: list[Any] = []
-        self._classes = set(classes)
+        self._classes = {each: name for name, each in classes.items()}
         self._special = special
         self._numbers: dict[int, int] = {}
         self._objects: list[Any] = []
@@ -57,9 +57,9 @@ class GraphWriter:
         if kind not in self._classes and not (kind in _CONTAINERS and counts):
             return self._special(value)
         if isinstance(value, Enum):
-            return {kind.__name__: value.name}
+            return {self._classes[kind]: value.name}
         if isinstance(value, tuple):
-            return {kind.__name__: self.write(tuple(value))}
+            return {self._classes[kind]: self.write(tuple(value))}
         if id(value) not in self._numbers:
             self._numbers[id(value)] = len(self._objects)
             self._objects.append(value)
@@ -69,7 +69,8 @@ class GraphWriter:
         """Fill the table with all that has been referred to."""
         while len(self.table) < len(self._objects):
             thing = self._objects[len(self.table)]
-            self.table.append([type(thing).__name__, self._contents(thing)])
+            kind = type(thing)
+            self.table.append([self._classes.get(kind, kind.__name__), self._contents(thing)])
 
     def _contents(self, thing: Any) -> Any:
         if isinstance(thing, bytearray):
@@ -85,10 +86,13 @@ class GraphWriter:
 
 class GraphReader:
     def __init__(
-        self, table: list[Any], classes: Iterable[type], special: Mapping[str, Callable[[Any], Any]]
+        self,
+        table: list[Any],
+        classes: Mapping[str, type],
+        special: Mapping[str, Callable[[Any], Any]],
     ) -> None:
         """`special` reads the contents of each kind that the writer's `special` wrote."""
-        self._classes: dict[str, Any] = {each.__name__: each for each in classes}
+        self._classes: dict[str, Any] = dict(classes)
         self._special = special
         self._table = table
         self._objects = [self._empty(kind) for kind, _ in table]

@@ -6,14 +6,15 @@ from typing import Any
 
 from compat.commands.table import commands
 from compat.core.twister import Twister
-from compat.core.until import TESTS
+from compat.core.waits import TESTS
+from compat.saved import put_back
 from hspeak.api.builds import Pins
 from hspeak.api.errors import Problem, SaveError
 from hspeak.api.handles import ended
 from hspeak.api.loading import Loader
 from hspeak.api.objects import Objects
 from hspeak.api.saving.checking import check_state, check_thread
-from hspeak.api.saving.contents import CLASSES, GAME_FIELDS
+from hspeak.api.saving.contents import CLASSES
 from hspeak.api.saving.envelope import unseal
 from hspeak.api.saving.graph import GraphReader
 from hspeak.api.saving.routines import fingerprint, key_of
@@ -67,7 +68,7 @@ class _Restoration:
 
     def __init__(self, run: Run, loader: Loader, waiters: Mapping[str, Waiter], body: Any) -> None:
         self._run, self._loader = run, loader
-        ids, layouts = GraphReader([], (), {}).read(body["pins"])
+        ids, layouts = GraphReader([], {}, {}).read(body["pins"])
         pins = Pins(dict(ids), dict(layouts))
         current = loader.build
         self._build = current if current.pins == pins else loader.compile(loader.loaded, pins)
@@ -146,7 +147,7 @@ class _Restoration:
         run.restoring = True
         run.clear()
         if run.engine:
-            self._put_game(saved["game"])
+            put_back(run.engine, saved["game"])
         standings = [
             each._replace(wait=READY, turns=1) if each.thread in self._lost else each
             for each in saved["scheduler"].live
@@ -158,16 +159,6 @@ class _Restoration:
             run.scheduler.kill(thread.handle)
         run.restoring = False
         return list(self._lost.values())
-
-    def _put_game(self, fields: dict[str, Any]) -> None:
-        game = self._run.engine
-        assert game is not None
-        for name in GAME_FIELDS:
-            setattr(game, name, fields[name])
-        game.take_up(fields["world"])
-        # Other things hold on to these objects themselves.
-        for name in ("player", "triggers", "wants"):
-            vars(getattr(game, name)).update(vars(fields[name]))
 
 
 class _Lost(Thread):

@@ -6,11 +6,12 @@ from typing import Any
 from compat.base.text import fold
 from compat.core.faults import calls_of
 from compat.core.scripts import authors_place
-from compat.core.until import Test
+from compat.core.waits import Test
+from compat.saved import take
 from hspeak.api.errors import SaveError
 from hspeak.api.loading import Loader
 from hspeak.api.objects import Objects
-from hspeak.api.saving.contents import CLASSES, GAME_FIELDS
+from hspeak.api.saving.contents import CLASSES
 from hspeak.api.saving.envelope import seal
 from hspeak.api.saving.graph import GraphWriter, Unsavable
 from hspeak.api.saving.routines import fingerprint, key_of
@@ -58,9 +59,8 @@ def _gather(run: Run, objects: Objects, key_for: Callable[[Any], object] | None)
         held = next(iter(hosts.values()))
         raise SaveError("no-key", f"scripts hold {held!r:.60}: `save` needs `key_of` to name it")
     gathered = run.saved() | {"keys": {at: key_for(it) for at, it in hosts.items() if key_for}}
-    if engine := run.engine:
-        names = *GAME_FIELDS, "world", "player", "triggers", "wants"
-        gathered["game"] = {name: getattr(engine, name) for name in names}
+    if run.engine:
+        gathered["game"] = take(run.engine)
     return gathered
 
 

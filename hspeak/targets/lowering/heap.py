@@ -1,7 +1,7 @@
 """Lets a run treat a lowered game like any other, by looking into the dispatcher's heap."""
 
 from compat.engine import Engine
-from compat.world.slices.layers import RESERVE
+from compat.world.layers import RESERVE
 from hspeak.targets.lowering.run_time_part import run_time_part
 
 

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from compat.base.text import fold
 from compat.commands.declare import Declaration, Support
 from compat.commands.table import commands
-from compat.core.core import Core
 from compat.core.scripts import Origin, Place
+from compat.core.state import Core
 from compat.data.game import trigger_key
 from hspeak.language.compiler.program import Program
 from hspeak.language.compiler.symbols import Command, Global

@@ -12,10 +12,9 @@ from typing import Any
 from compat.base import arithmetic
 from compat.base.errors import ScriptError
 from compat.base.text import fold
-from compat.commands.binding import bind
-from compat.commands.declare import Declaration, Support
-from compat.core.core import Core
+from compat.commands.declare import Declaration, Support, bind
 from compat.core.scripts import Origin
+from compat.core.state import Core
 from compat.data.game import trigger_key
 from hspeak.targets.python.image import Function, Image, RoutineImage
 from hspeak.targets.python.thread import LINKER, CompiledThread, Frame

@@ -7,7 +7,7 @@ from functools import partial
 from typing import NamedTuple
 
 from compat.base.text import fold, nearest
-from compat.core.core import STRINGS
+from compat.core.state import STRINGS
 from hspeak.tools.debugging import controls
 from hspeak.tools.debugging.controls import Focus
 from hspeak.tools.debugging.debugger import Debugger

@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Callable
 
 from compat.base.text import FileError, fold
-from compat.core.stuck import explain
+from compat.core.waits import explain
 from compat.files.inputs import parse_input
 from hspeak.language.compiler.symbols import Global
 from hspeak.tools.debugging.debugger import Debugger

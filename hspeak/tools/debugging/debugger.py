@@ -10,10 +10,10 @@ from dataclasses import replace
 from enum import Enum, auto
 from typing import NamedTuple, Protocol, TypeVar
 
-from compat.core.events import Event, Listener
 from compat.core.faults import Fault
+from compat.core.state import Event, Listener
+from compat.data.player import Player
 from compat.engine import Engine
-from compat.input.player import Player
 from hspeak.api.game import Game
 from hspeak.language.compiler.symbols import Script
 from hspeak.language.syntax.diagnostics import counted

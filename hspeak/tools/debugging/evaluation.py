@@ -51,7 +51,7 @@ class Evaluator:
         self.expression = expression
         self._game = game
         self._evaluations = 0
-        self._faults = _KeptFaults(game)
+        self._faults = _KeptFaults(game.scheduler, lambda: game.ticks, lambda _: None)
         self._random = deepcopy(game.random)
         self._budget = Budget(BUDGET, lambda: self._evaluations)
         self._can_stop = expression.can_stop

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Sequence
 from contextlib import suppress
 
-from compat.core.events import Listener
+from compat.core.state import Listener
 from hspeak.reports.console import show
 from hspeak.tools.debugging.commands import Commands
 from hspeak.tools.debugging.debugger import Debugger, StopReport

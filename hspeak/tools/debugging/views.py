@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterator
 from itertools import islice
 
-from compat.core.events import Listener
 from compat.core.faults import Fault
+from compat.core.state import Listener
 from hspeak.reports.account import Account, fault_lines, tally_lines
 from hspeak.tools.debugging.controls import Focus, authors_depth, named_globals, state_of
 from hspeak.tools.debugging.debugger import Debugger, Reason, StopReport

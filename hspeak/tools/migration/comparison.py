@@ -5,13 +5,12 @@ from copy import deepcopy
 from dataclasses import replace
 from typing import NamedTuple
 
-from compat.core.core import Core
-from compat.core.events import Event, Listener
 from compat.core.faults import Fault, calls_of
 from compat.core.scripts import Place, authors_place
+from compat.core.state import Core, Event, Listener
+from compat.data.player import Player
 from compat.data.words import General
 from compat.engine import Engine, Scene
-from compat.input.player import Player
 from hspeak.api.game import Game
 from hspeak.language.scripts import global_spellings
 from hspeak.play.setup import Setup

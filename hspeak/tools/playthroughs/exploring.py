@@ -10,10 +10,10 @@ from compat.data.game import FIRST_NAMED_TRIGGER, GameData, trigger_key
 from compat.data.maps import DIRECTIONS
 from compat.data.words import MapSetting, Suspend
 from compat.engine import Engine, Scene
-from compat.world import maps, npcs
-from compat.world.routes import Tile, hero_obstacles
+from compat.world import npcs
+from compat.world.routes import hero_obstacles
 from compat.world.state import World
-from compat.world.walkers import TILE
+from compat.world.walkers import TILE, Tile
 from hspeak.api.game import Game
 from hspeak.language.compiler.program import Program
 from hspeak.language.compiler.symbols import Script
@@ -115,7 +115,7 @@ class _Explorer:
 
 
 def _places(game: Engine) -> dict[Tile, int]:
-    places = dict.fromkeys(maps.data_of(game).doors.values(), _DOOR)
+    places = dict.fromkeys(game.world.map_data.doors.values(), _DOOR)
     for npc in game.world.map.npcs.values():
         kind = npcs.type_of(game.world, npc)
         if npc.visible and (kind.script or kind.box):

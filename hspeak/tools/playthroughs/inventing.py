@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from compat.base.text import fold
 from compat.data.game import GameData
+from compat.data.keys import CONTROLS, LAST_KEY
 from compat.data.words import General
 from compat.files.inputs import key_names
-from compat.input.keys import CONTROLS, LAST_KEY
 from hspeak.language.compiler import tree
 from hspeak.language.compiler.program import Program
 from hspeak.language.scripts import command_of, is_authors, nodes_of, usual_name

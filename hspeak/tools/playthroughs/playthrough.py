@@ -5,8 +5,8 @@ from functools import cache
 from time import monotonic
 from typing import NamedTuple
 
+from compat.data.player import Player
 from compat.files.inputs import parse_input
-from compat.input.player import Player
 
 HOLD, TAP, CLICK = "hold", "tap", "click"
 

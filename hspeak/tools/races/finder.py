@@ -3,13 +3,12 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from compat.core.core import Core
-from compat.core.events import Listener
 from compat.core.faults import Fault, calls_of
 from compat.core.scripts import authors_place
+from compat.core.state import Core, Listener
+from compat.data.player import Player
 from compat.data.words import Suspend
 from compat.engine import Engine
-from compat.input.player import Player
 from hspeak.api.game import Game
 from hspeak.language.scripts import global_spellings
 from hspeak.play.setup import Setup

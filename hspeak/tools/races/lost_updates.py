@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
-from compat.core.core import Core
 from compat.core.faults import calls_of
 from compat.core.scripts import Place, authors_place
+from compat.core.state import Core
 from hspeak.tools.races.failure import LOST_UPDATE, Failure
 from scheduler.thread import Thread
 

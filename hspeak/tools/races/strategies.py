@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from hypothesis import strategies as st
 
-from compat.input.disorder import NEWEST_FIRST, OLDEST_FIRST, SHUFFLED
+from compat.data.player import NEWEST_FIRST, OLDEST_FIRST, SHUFFLED
 from hspeak.language.scripts import is_authors, own_scripts, triggerable
 from hspeak.play.setup import Setup
 from hspeak.tools.playthroughs.inventing import DIRECTIONS, Controls, controls_of, invent

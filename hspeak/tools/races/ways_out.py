@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from compat.core.faults import calls_of
 from compat.data.words import General, MapSetting, Suspend
 from compat.engine import Engine
-from compat.world.timers import QUITS
+from compat.rules.timers import QUITS
 from hspeak.language.compiler import tree
 from hspeak.language.compiler.program import Program
 from hspeak.language.scripts import command_of, nodes_of, usual_name

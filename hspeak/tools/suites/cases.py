@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from compat.base.text import FileError
+from compat.data.player import Player
 from compat.files.inputs import read_input
-from compat.input.player import Player
 from hspeak.api.errors import LoadError
 from hspeak.language.compiler.program import Program
 from hspeak.play.project import GAME_FILE

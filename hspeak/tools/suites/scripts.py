@@ -5,9 +5,8 @@ from functools import partial
 from pathlib import Path
 
 from compat.base.text import FileError, fold
-from compat.core.core import Core
-from compat.core.events import Listener
 from compat.core.scripts import ScriptThread
+from compat.core.state import Core, Listener
 from hspeak.api.game import Game
 from hspeak.language.compiler.expressions import OWN_ASSERTIONS
 from hspeak.language.compiler.program import Program, compile_program

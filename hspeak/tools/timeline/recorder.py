@@ -4,11 +4,10 @@ from collections.abc import Callable, Collection
 from itertools import islice
 from typing import NamedTuple
 
-from compat.core.core import Core
-from compat.core.events import Event, Listener
 from compat.core.faults import Fault, calls_of
 from compat.core.scripts import Place, ScriptThread, authors_place
-from compat.core.stuck import describe_wait
+from compat.core.state import Core, Event, Listener
+from compat.core.waits import describe_wait
 from compat.engine import Engine
 from scheduler.observer import Ending
 from scheduler.thread import RunningScript, Thread

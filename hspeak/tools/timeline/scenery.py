@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from compat.engine import Engine
-from compat.world import maps, npcs
+from compat.world import npcs
 from compat.world.walkers import Walker
 
 
@@ -41,7 +41,7 @@ class Scenery:
     def _look_at_map(self, game: Engine, tick: int) -> None:
         map = game.world.map
         if map.id != self._map_id or len(map.walls) != len(self._walls):
-            data = maps.data_of(game)
+            data = game.world.map_data
             self._stays.append(
                 {
                     "tick": tick,

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from compat.core.core import STRINGS
+from compat.core.state import STRINGS
 from hspeak.tools.debugging import controls
 from hspeak.tools.debugging.commands import Commands
 from hspeak.tools.debugging.dap.breakpoints import EditorSources

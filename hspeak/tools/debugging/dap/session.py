@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from compat.base.text import printable
-from compat.core.events import Listener
+from compat.core.state import Listener
 from hspeak.api.errors import LoadError
 from hspeak.tools.debugging import controls
 from hspeak.tools.debugging.commands import Commands
