@@ -58,6 +58,21 @@ class Places(Sample):
         self.play(58)
 
 
+class RarePlaces(Places):
+    """The waiting calls that the crowd does not reach."""
+
+    def make(self, **options):
+        machine = super().make(**options)
+        machine.load_string((SAVES / "rare-places.hss").read_text(), "rare-places.hss")
+        return machine
+
+    def begin(self):
+        for number in range(60):
+            self.machine.start("flow", 4)
+            self.machine.start("starter", number)
+            self.play(1)
+
+
 class LegacyPlaces(Places):
     """Each script that starts there interrupts the one before."""
 
@@ -179,6 +194,7 @@ class Edited(Hosted):
 
 SAMPLES = {
     "places": Places,
+    "rare-places": RarePlaces,
     "legacy-places": LegacyPlaces,
     "hosted": Hosted,
     "reloaded": Reloaded,

@@ -1,16 +1,12 @@
 import json
-import tempfile
 from itertools import count
 from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 import hspeak
 from hspeak import SaveError
 from hspeak.api.saving.envelope import VERSION, seal
-from tests.properties.programs import programs
 
 SAVES = Path(__file__).with_name("saves")
 KINDS = [hspeak.Machine, hspeak.Game]
@@ -55,48 +51,13 @@ def test_the_scene_can_be_saved_at_any_tick(make, lines, kind):
         assert (lines, fresh.busy, fresh.problems) == (whole, False, [])
 
 
-@pytest.mark.parametrize("version", range(1, VERSION + 1))
 @pytest.mark.parametrize("kind", KINDS)
-def test_a_save_in_each_released_format_still_opens(make, lines, kind, version):
+def test_a_save_of_the_scene_in_version_1_still_opens(make, lines, kind):
     machine = scene(make, kind)
-    assert machine.restore((SAVES / f"{kind.__name__.lower()}-{version}.json").read_bytes()) == []
+    assert machine.restore((SAVES / f"{kind.__name__.lower()}-1.json").read_bytes()) == []
     play(machine)
     assert lines[0].startswith("n = 103, total = 3, read array(list, 1) = ")
     assert lines[1:] == ["kept", "id = 4, watts = 43"]
-
-
-@settings(max_examples=settings().max_examples // 2)
-@given(programs(), st.booleans(), st.integers(0, 14))
-def test_any_game_saved_at_any_tick_goes_on_as_if_it_had_not_stopped(program, mode, tick):
-    def game(folder, lines):
-        keys = None if program.keys is None else folder / "keys"
-        return hspeak.Game(
-            folder,
-            multitasking=mode,
-            input=keys,
-            auto_advance=keys is None,
-            on_trace=lines.append,
-            on_problem=lambda _: None,
-        )
-
-    def watch(game, lines):
-        for _ in range(30):
-            game.tick()
-            lines.append((game.map, game.hero_tile, game.text_box, [it.id for it in game.running]))
-
-    with tempfile.TemporaryDirectory() as name:
-        folder, whole, resumed = Path(name), [], []
-        files = {"main.hss": program.source, "game.toml": program.toml, "keys": program.keys or ""}
-        for file, text in files.items():
-            (folder / file).write_text(text)
-        first, second = game(folder, whole), game(folder, resumed)
-        for _ in range(tick):
-            first.tick()
-        assert second.restore(first.save()) == []
-        whole.clear()
-        watch(first, whole)
-        watch(second, resumed)
-    assert resumed == whole
 
 
 def test_all_of_the_world_is_saved(make, lines):

@@ -1,12 +1,13 @@
 """Checks that what a save holds is of the right types, before a machine takes any of it up."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from functools import cache
+from itertools import chain
+from operator import attrgetter
 from types import UnionType
 from typing import Any, Union, get_args, get_origin, get_type_hints
 
 from compat.core.scripts import Origin
-from compat.world.state import WorldState
 from hspeak.api.instances import Errand, Placed
 from hspeak.api.objects import Array
 from hspeak.api.saving.contents import CLASSES
@@ -26,72 +27,82 @@ _STATE = {
 }
 
 
-def check_state(saved: Any, objects: Iterable[Any], has_world: bool) -> None:
+def check_state(saved: Any, made: Mapping[type, list[Any]]) -> None:
+    """`made` has every object that was read, by class."""
     for name, hint in _STATE.items():
-        _expect(saved[name], hint, name)
+        _expect([saved[name]], hint, name)
     for name in ("globals", "strings"):
-        _expect(saved["names"][name], dict[str, int], name)
+        _expect([saved["names"][name]], dict[str, int], name)
+    _expect(made.get(Array, ()), list[int], "an array")
+    for kind, things in made.items():
+        for name, hint in _fields(kind).items():
+            _expect(list(map(attrgetter(name), things)), hint, name)
     _check_family(saved["scheduler"])
     if not all(thread in errand.placed.threads for thread, errand in saved["errands"].items()):
         raise ValueError("an instance has lost one of its scripts")
-    if has_world:
-        _expect(saved["game"]["world"], WorldState, "world")
-    for thing in objects:
-        if isinstance(thing, Array):
-            _expect(thing, list[int], "an array")
-        for name, hint in _fields(thing.__class__).items():
-            _expect(getattr(thing, name), hint, name)
+
+
+def check_engine(saved: Mapping[str, Any], present: Mapping[str, Any]) -> None:
+    """It must have each part that the engine has now."""
+    for name, part in present.items():
+        is_plain = part is None or isinstance(part, int | str)
+        _expect([saved[name]], int | str | None if is_plain else type(part), name)
+
+
+def check_threads(handles: list[Any], origins: Sequence[Any], sources: list[Any]) -> None:
+    _expect(handles, int, "a handle")
+    _expect(origins, Origin, "a script")
+    _expect(sources, tuple[str, int, int] | None, "a place")
 
 
 def _check_family(snapshot: Snapshot) -> None:
     live = {each.thread: each.parent for each in snapshot.live}
     parents = live | dict(snapshot.ancestors)
+    _expect([thread.handle for thread, _ in snapshot.ancestors], int, "a handle")
     for thread, parent in parents.items():
-        _expect(thread.handle, int, "a handle")
         if parent and not (parent in parents and parent.handle < thread.handle):
             raise ValueError(f"{thread} has a parent that is not there")
     if not all(thread in live for thread in snapshot.blocking):
         raise ValueError("a blocking script is not there")
 
 
-def check_thread(handle: Any, origin: Any, frames: Any, where: Any) -> None:
-    _expect((handle, origin, where), tuple[int, Origin, tuple[str, int, int]], "a script")
-    for routine, block, *slots in frames:
-        _expect([block, *slots], list[int | list[int]], "a variable")
-        form = None if isinstance(routine, str) else routine.image.form
-        if form and not (block in range(len(form.blocks)) and len(slots) == form.saved):
-            raise ValueError(f"{origin.name} is at a place that it does not have")
+def _expect(values: Sequence[Any], hint: Any, what: str) -> None:
+    if not _all_fit(values, hint):
+        culprit = next((each for each in values if not _all_fit([each], hint)), values)
+        raise TypeError(f"{what} cannot be {culprit!r:.60}")
 
 
-def _expect(value: Any, hint: Any, what: str) -> None:
-    if not _fits(value, hint):
-        raise TypeError(f"{what} cannot be {value!r:.60}")
-
-
-def _fits(value: Any, hint: Any) -> bool:
-    kind, parts = get_origin(hint) or hint, get_args(hint)
+def _all_fit(values: Sequence[Any], hint: Any) -> bool:
+    """It takes all the values of a field at once, so that the hint is taken apart only once."""
+    kind, parts, types = get_origin(hint) or hint, get_args(hint), set(map(type, values))
     if kind in (Union, UnionType):
-        return any(_fits(value, each) for each in parts)
+        groups = ([value for value in values if type(value) is each] for each in types)
+        return all(any(_all_fit(group, part) for part in parts) for group in groups)
     if kind is Any or not isinstance(kind, type):
         return True
-    if not isinstance(value, int if kind is bool else (int, float) if kind is float else kind):
+    allowed = int if kind is bool else (int, float) if kind is float else kind
+    if not all(issubclass(each, allowed) for each in types):
         return False
-    if isinstance(value, Mapping) and len(parts) == 2:
-        return all(_fits(key, parts[0]) and _fits(it, parts[1]) for key, it in value.items())
-    if isinstance(value, tuple) and kind is tuple and parts and parts[-1] is not ...:
-        return len(value) == len(parts) and all(map(_fits, value, parts))
-    if parts and isinstance(value, list | tuple | set | frozenset):
-        return all(_fits(each, parts[0]) for each in value)
-    fields = _fields(value.__class__) if isinstance(value, tuple) else {}
-    return all(_fits(getattr(value, name), each) for name, each in fields.items())
+    if not (values and parts and issubclass(kind, Collection)):
+        return True
+    if kind is tuple and parts[-1] is not ...:
+        is_whole = set(map(len, values)) == {len(parts)}
+        return is_whole and all(map(_all_fit, zip(*values, strict=True), parts))
+    if issubclass(kind, Mapping) and len(parts) == 2:
+        items = [item for each in values for item in each.values()]
+        if not _all_fit(items, parts[1]):
+            return False
+    return _all_fit(list(chain.from_iterable(values)), parts[0])
 
 
 @cache
 def _fields(kind: type) -> dict[str, Any]:
-    if kind not in CLASSES.values():
+    """The hints of the attributes that are saved."""
+    saved = next((each for each in CLASSES.values() if each.kind is kind), None)
+    if saved is None:
         return {}
-    hints = get_type_hints(
-        kind, localns={each.__name__: each for each in (*CLASSES.values(), Thread)}
-    )
+    known = {each.kind.__name__: each.kind for each in CLASSES.values()} | {"Thread": Thread}
+    hints = get_type_hints(kind, localns=known)
     # A wait whose command the host no longer has is left with only that command's name.
-    return hints | {"waiter": Waiter | str} if kind is HostWait else hints
+    hints |= {"waiter": Waiter | str} if kind is HostWait else {}
+    return {name: hints[name] for name in saved.fields.values() if name in hints}

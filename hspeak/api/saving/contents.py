@@ -1,14 +1,103 @@
-"""What a save holds. Its classes' and fields' names are part of the format: see docs/saving.md."""
+"""The names that the format gives to what a save holds. docs/saving.md says how to change it."""
 
 from compat import saved
 from compat.core.scripts import Origin
 from hspeak.api.clock import Countdown
 from hspeak.api.instances import Alarm, Errand, Placed
+from hspeak.api.saving.graph import SavedClass
 from hspeak.api.waiting import HostWait
 from scheduler.joins import Join, JoinChildren
 from scheduler.snapshot import Snapshot, Standing
 
-_OURS: tuple[type, ...] = (
-    *(Snapshot, Standing, Origin, Join, JoinChildren, Countdown, HostWait, Placed, Alarm, Errand),
-)
-CLASSES = {each.__name__: each for each in _OURS} | saved.CLASSES
+_KINDS: dict[str, type] = {
+    "Alarm": Alarm,
+    "Countdown": Countdown,
+    "Errand": Errand,
+    "HostWait": HostWait,
+    "Join": Join,
+    "JoinChildren": JoinChildren,
+    "Origin": Origin,
+    "Placed": Placed,
+    "Snapshot": Snapshot,
+    "Standing": Standing,
+    **saved.CLASSES,
+}
+
+# The fields of each in the format. `field=attribute` is for an attribute that has another name.
+_FIELDS = {
+    "Action": "tick verb numbers",
+    "Alarm": "due serial handle id period",
+    "Caterpillar": "ranks trail displaced",
+    "Countdown": "left",
+    "Disorder": "order shuffle delays delays_by_id=_delays_by_id",
+    "Errand": "placed sender",
+    "Floor": "taken_in holder queue queued=_queued",
+    "Hero": "x y z direction dx dy stride route speed",
+    "HostWait": "waiter arguments data",
+    "Item": "handle caption words extra hidden",
+    "Join": "target reported",
+    "JoinChildren": "descendants reported",
+    "Keys": "down struck mouse_x mouse_y values held_for released",
+    "LoadedMap": "id width height settings walls layers npc_types npcs zones",
+    "MapMemory": "settings npcs npc_types layers walls zones",
+    "Media": "song music_volume sound_volume strings takes_text animation_offsets",
+    "Member": """id serial name locked pictures palettes level levels_gained experience current
+        maximum base level_mp default_weapon equipment spells just_learnt""",
+    "Menu": "handle id words items cursor",
+    "Menus": "stack next_handle next_item_handle cursors",
+    "Npc": """x y z direction dx dy stride route slot type pool visible obstructs usable moves
+        ignores_walls held_up retry_in extra""",
+    "NpcType": """picture palette movement speed box facing_rule item pushability activation
+        first_tag second_tag onetime_flag script argument vehicle movement_zone avoidance_zone
+        ignores_walls pathfinding_rule name""",
+    "OpenBox": "id text lines_revealed choice acts_as",
+    "Origin": "name id blocking",
+    "Party": "slots joined inventory",
+    "Placed": "script variables handle alarms threads settings",
+    "Player": "automatic actions outcomes seed disorder",
+    "Raised": "trigger script arguments map",
+    "Ride": "id vehicle slot speed_on_foot stage shore",
+    "Route": "tile quarry stops_on_reaching patience still_for",
+    "SavedGame": "world globals strings slices",
+    "Served": "want",
+    "ShownString": "x y bits",
+    "Slice": """kind lookup x y width height visible protected text extra traits handle parent
+        previous next first last count""",
+    "SlicePlan": "parent kind numbers text extra",
+    "SliceTree": """special by_handle last_handle size walkabouts poses moving lively fitted
+        disturbed unmeasured""",
+    "Snapshot": "live ancestors blocking last_handle last_in_order",
+    "Standing": "thread parent paused turns wait result",
+    "Timer": "count speed ticks trigger arguments string flags",
+    "Timers": "allocated by_id",
+    "Trigger": """NEW_GAME LOAD_GAME GAME_OVER MENU_KEY AUTORUN AFTER_BATTLE INSTEAD_OF_BATTLE
+        EACH_STEP KEYPRESS NPC TEXT_BOX TIMER MENU_ITEM MENU_CLOSE VEHICLE INN ADD_HERO REMOVE_HERO
+        MOVE_HERO""",
+    "Triggers": "suspended queue delayed causes running=_running interrupted=_interrupted",
+    "Until": "test numbers",
+    "VehicleData": """name speed elevation formation_set use_button menu_button riding_tag on_mount
+        on_dismount passes_walls_on blocked_by mount_from dismount_to passes_walls activates_npcs
+        uses_doors dismounts_ahead dismounts_through_walls ignores_harm""",
+    "Want": "kind arguments owner asker pending result serial",
+    "Wants": "slots floor",
+    "WantSlots": "by_owner last_serial=_last_serial",
+    "World": """general global_npc_types map_id map remembered_maps heroes party ride media
+        enemy_words enemy_names money tags onetime_flags timers menus slices extra_words camera_x
+        camera_y last_view box speaker speaker_faced battle_countdown last_formation won_battle
+        dying fade_delay fade_is_optional mouse_enabled last_save_slot""",
+    "Zone": "name tiles extra",
+}
+# The attributes that point back at a part of the machine, and so are not saved.
+_LINKS = {
+    "Countdown": {"clock": "clock"},
+    "Served": {"game": "core"},
+    "Until": {"game": "core"},
+}
+
+
+def _saved_class(name: str) -> SavedClass:
+    pairs = (each.split("=") for each in _FIELDS[name].split())
+    return SavedClass(_KINDS[name], {pair[0]: pair[-1] for pair in pairs}, _LINKS.get(name, {}))
+
+
+CLASSES = {name: _saved_class(name) for name in _KINDS}

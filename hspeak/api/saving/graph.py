@@ -8,26 +8,42 @@ long chain needs no recursion:
     [...]                                a tuple
     {"#": 3}                             entry 3 of the table, which is [kind, contents]
     {"kind": contents}                   any other value that cannot change
+
+The contents of a listed class are its fields' values. Their names are given once for each kind.
 """
 
 import base64
 import zlib
 from collections import Counter, OrderedDict, defaultdict, deque
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import MISSING, fields, is_dataclass
 from enum import Enum
-from typing import Any
+from itertools import chain
+from typing import Any, NamedTuple
 
 from hspeak.api.objects import Array
 
-_SEQUENCES: dict[str, Any] = {"list": list, "Array": Array, "deque": deque, "set": set}
-_MAPPINGS: dict[str, Any] = {
+_PLAIN = frozenset({int, str, bool, float, type(None)})
+_CONTAINERS: dict[str, type] = {
+    "list": list,
+    "Array": Array,
+    "deque": deque,
+    "set": set,
+    "bytearray": bytearray,
     "dict": dict,
     "OrderedDict": OrderedDict,
     "Counter": Counter,
-    "defaultdict": lambda: defaultdict(int),
+    "defaultdict": defaultdict,
 }
-_CONTAINERS = {list, Array, deque, set, dict, OrderedDict, Counter, defaultdict, bytearray}
+_CONTAINER_NAMES = {kind: name for name, kind in _CONTAINERS.items()}
+
+
+class SavedClass(NamedTuple):
+    kind: Any
+    #: The attribute for each field of the format; or for an `Enum`, the member.
+    fields: Mapping[str, str]
+    #: The attributes that are not saved since they point back at the machine, and at what part.
+    links: Mapping[str, str]
 
 
 class Unsavable(Exception):
@@ -35,31 +51,36 @@ class Unsavable(Exception):
 
 
 class GraphWriter:
-    def __init__(self, classes: Mapping[str, type], special: Callable[[Any], Any]) -> None:
+    def __init__(self, classes: Mapping[str, SavedClass], special: Callable[[Any], Any]) -> None:
         """`special` writes anything else as `{"kind": contents}`, or raises `Unsavable`."""
         self.table: list[Any] = []
-        self._classes = {each: name for name, each in classes.items()}
+        #: The names of the fields of each kind that has been written.
+        self.fields: dict[str, list[str]] = {}
+        self._classes = {saved.kind: (name, saved.fields) for name, saved in classes.items()}
         self._special = special
         self._numbers: dict[int, int] = {}
         self._objects: list[Any] = []
 
     def write(self, value: Any) -> Any:
         kind = type(value)
-        if value is None or kind in (int, str, bool, float):
+        if kind in _PLAIN:
             return value
-        if kind is tuple:
-            return [self.write(each) for each in value]
-        if kind is frozenset:
-            return {"frozenset": self.write(tuple(sorted(value)))}
-        if kind is bytes:
+        if kind in self._classes:
+            name, members = self._classes[kind]
+            if isinstance(value, tuple):
+                return {name: self._fields(value)}
+            if isinstance(value, Enum):
+                return {name: next(key for key, it in members.items() if it == value.name)}
+        elif kind is tuple:
+            return self._write_all(value)
+        elif kind is frozenset:
+            return {"frozenset": self._write_all(sorted(value))}
+        elif kind is bytes:
             return {"bytes": value.decode("latin-1")}
-        counts = kind is not defaultdict or value.default_factory is int
-        if kind not in self._classes and not (kind in _CONTAINERS and counts):
+        elif kind not in _CONTAINER_NAMES or (
+            kind is defaultdict and value.default_factory is not int
+        ):
             return self._special(value)
-        if isinstance(value, Enum):
-            return {self._classes[kind]: value.name}
-        if isinstance(value, tuple):
-            return {self._classes[kind]: self.write(tuple(value))}
         if id(value) not in self._numbers:
             self._numbers[id(value)] = len(self._objects)
             self._objects.append(value)
@@ -69,87 +90,133 @@ class GraphWriter:
         """Fill the table with all that has been referred to."""
         while len(self.table) < len(self._objects):
             thing = self._objects[len(self.table)]
-            kind = type(thing)
-            self.table.append([self._classes.get(kind, kind.__name__), self._contents(thing)])
+            if name := _CONTAINER_NAMES.get(type(thing)):
+                self.table.append([name, self._items(thing)])
+            else:
+                self.table.append([self._classes[type(thing)][0], self._fields(thing)])
 
-    def _contents(self, thing: Any) -> Any:
-        if isinstance(thing, bytearray):
-            return base64.b64encode(zlib.compress(thing)).decode()
-        if isinstance(thing, dict):
-            return [self.write(each) for pair in thing.items() for each in pair]
-        if type(thing) in _CONTAINERS:
-            items = sorted(thing, key=repr) if isinstance(thing, set) else thing
-            return [self.write(each) for each in items]
-        names = vars(thing) if hasattr(thing, "__dict__") else _slots(type(thing))
-        return {name: self.write(getattr(thing, name)) for name in names}
+    def _write_all(self, values: Iterable[Any]) -> list[Any]:
+        return [each if type(each) in _PLAIN else self.write(each) for each in values]
+
+    def _items(self, container: Any) -> Any:
+        if isinstance(container, bytearray):
+            return base64.b64encode(zlib.compress(container)).decode()
+        if isinstance(container, dict):
+            return self._write_all(chain.from_iterable(container.items()))
+        return self._write_all(sorted(container, key=repr) if type(container) is set else container)
+
+    def _fields(self, thing: Any) -> list[Any]:
+        name, attributes = self._classes[type(thing)]
+        if name not in self.fields:
+            self.fields[name] = list(attributes)
+        return self._write_all([getattr(thing, each) for each in attributes.values()])
 
 
 class GraphReader:
     def __init__(
         self,
         table: list[Any],
-        classes: Mapping[str, type],
+        names: Mapping[str, list[str]],
+        classes: Mapping[str, SavedClass],
         special: Mapping[str, Callable[[Any], Any]],
+        parts: Mapping[str, object],
     ) -> None:
-        """`special` reads the contents of each kind that the writer's `special` wrote."""
-        self._classes: dict[str, Any] = dict(classes)
-        self._special = special
-        self._table = table
-        self._objects = [self._empty(kind) for kind, _ in table]
-
-    @property
-    def objects(self) -> list[Any]:
-        return self._objects
-
-    def fill(self) -> None:
-        for thing, (_, contents) in zip(self._objects, self._table, strict=True):
-            if isinstance(thing, bytearray):
-                thing += zlib.decompress(base64.b64decode(contents))
-            elif isinstance(thing, dict):
-                items = [self.read(each) for each in contents]
-                for key, value in zip(items[::2], items[1::2], strict=True):
-                    thing[key] = value
-            elif isinstance(contents, list):
-                (thing.update if isinstance(thing, set) else thing.extend)(map(self.read, contents))
-            else:
-                _fill_in_defaults(thing)
-                for name, value in contents.items():
-                    if name.startswith("__"):
-                        raise ValueError(f"there is no field called {name}")
-                    setattr(thing, name, self.read(value))
+        """`special` reads each kind that the writer's `special` wrote. `parts` are for links."""
+        self._classes, self._parts = classes, parts
+        self._attributes = {
+            name: [classes[name].fields[each] for each in given] for name, given in names.items()
+        }
+        #: All that has been made, by class.
+        self.made: defaultdict[type, list[Any]] = defaultdict(list)
+        self._objects = [self._empty(name) for name, _ in table]
+        self._unfilled = dict(enumerate(table))
+        self._readers: dict[str, Callable[[Any], Any]] = {
+            "#": self._objects.__getitem__,
+            "frozenset": lambda items: frozenset(self._read_all(items)),
+            "bytes": lambda text: text.encode("latin-1"),
+            **special,
+        }
 
     def read(self, value: Any) -> Any:
-        if isinstance(value, list):
-            return tuple([self.read(each) for each in value])
-        if not isinstance(value, dict):
+        """Entries of the table are empty until they are filled."""
+        if type(value) is list:
+            return tuple(self._read_all(value))
+        if type(value) is not dict:
             return value
-        ((kind, contents),) = value.items()
-        if kind == "#":
-            return self._objects[contents]
-        if kind == "frozenset":
-            return frozenset(self.read(contents))
-        if kind == "bytes":
-            return contents.encode("latin-1")
-        if kind in self._special:
-            return self._special[kind](contents)
-        made = self._classes[kind]
-        return made[contents] if issubclass(made, Enum) else made._make(self.read(contents))
+        ((name, contents),) = value.items()
+        if name not in self._readers:
+            self._readers[name] = self._reader_of(name)
+        return self._readers[name](contents)
 
-    def _empty(self, kind: str) -> Any:
-        if make := (_SEQUENCES | _MAPPINGS | {"bytearray": bytearray}).get(kind):
-            return make()
-        return object.__new__(self._classes[kind])
+    def read_filled(self, value: Any) -> Any:
+        if type(value) is dict and value["#"] in self._unfilled:
+            self._fill(value["#"])
+        return self.read(value)
+
+    def fill(self) -> None:
+        for number in list(self._unfilled):
+            self._fill(number)
+
+    def _read_all(self, values: list[Any]) -> list[Any]:
+        return [each if type(each) in _PLAIN else self.read(each) for each in values]
+
+    def _empty(self, name: str) -> Any:
+        if kind := _CONTAINERS.get(name):
+            thing = defaultdict(int) if kind is defaultdict else kind()
+        else:
+            thing = object.__new__(self._classes[name].kind)
+        self.made[type(thing)].append(thing)
+        return thing
+
+    def _fill(self, number: int) -> None:
+        thing, (name, contents) = self._objects[number], self._unfilled.pop(number)
+        if name == "bytearray":
+            thing += zlib.decompress(base64.b64decode(contents))
+            return
+        values = self._read_all(contents)
+        if isinstance(thing, dict):
+            for key, value in zip(values[::2], values[1::2], strict=True):
+                thing[key] = value
+        elif name in _CONTAINERS:
+            (thing.update if name == "set" else thing.extend)(values)
+        else:
+            saved, attributes = self._classes[name], self._attributes[name]
+            for attribute, value in zip(attributes, values, strict=True):
+                setattr(thing, attribute, value)
+            for attribute, part in saved.links.items():
+                setattr(thing, attribute, self._parts[part])
+            for attribute in (
+                saved.fields.values() if attributes != [*saved.fields.values()] else ()
+            ):
+                if attribute not in attributes:
+                    setattr(thing, attribute, _default(saved.kind, attribute))
+
+    def _reader_of(self, name: str) -> Callable[[Any], Any]:
+        """For a listed class whose values cannot change."""
+        kind, members, _ = self._classes[name]
+        if issubclass(kind, Enum):
+            return lambda member: kind[members[member]]
+        attributes, made = tuple(self._attributes[name]), self.made[kind]
+        in_order = attributes == kind._fields
+
+        def read(contents: list[Any]) -> Any:
+            values = self._read_all(contents)
+            thing = (
+                kind._make(values)
+                if in_order
+                else kind(**dict(zip(attributes, values, strict=True)))
+            )
+            made.append(thing)
+            return thing
+
+        return read
 
 
-def _fill_in_defaults(thing: object) -> None:
-    for each in fields(thing) if is_dataclass(thing) else ():
-        if each.default_factory is not MISSING:
-            setattr(thing, each.name, each.default_factory())
-        elif each.default is not MISSING:
-            setattr(thing, each.name, each.default)
-
-
-def _slots(kind: type) -> list[str]:
-    if is_dataclass(kind):
-        return [each.name for each in fields(kind)]
-    return [name for each in kind.__mro__ for name in vars(each).get("__slots__", ())]
+def _default(kind: type, attribute: str) -> Any:
+    """For a field that was added after the save was made."""
+    for each in fields(kind) if is_dataclass(kind) else ():
+        if each.name == attribute and each.default_factory is not MISSING:
+            return each.default_factory()
+        if each.name == attribute and each.default is not MISSING:
+            return each.default
+    raise ValueError(f"`{attribute}` is missing")

@@ -4,24 +4,29 @@ import zlib
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from compat import saved as engine_state
 from compat.commands.table import commands
+from compat.core.scripts import Origin
 from compat.core.twister import Twister
 from compat.core.waits import TESTS
-from compat.saved import put_back
 from hspeak.api.builds import Pins
 from hspeak.api.errors import Problem, SaveError
 from hspeak.api.handles import ended
 from hspeak.api.loading import Loader
 from hspeak.api.objects import Objects
-from hspeak.api.saving.checking import check_state, check_thread
+from hspeak.api.saving.calls import CallReader, CodeChanged, Row
+from hspeak.api.saving.checking import check_engine, check_state, check_threads
 from hspeak.api.saving.contents import CLASSES
 from hspeak.api.saving.envelope import unseal
 from hspeak.api.saving.graph import GraphReader
-from hspeak.api.saving.routines import fingerprint, key_of
+from hspeak.api.saving.migrations import brought_up_to_date, former_routine
 from hspeak.api.waiting import HostWait, Waiter
+from hspeak.language.compiler.collector import uncollected
+from hspeak.language.compiler.program import Program
 from hspeak.play.run import Run
 from hspeak.targets.python.linker import LinkedRoutine
 from hspeak.targets.python.thread import CompiledThread
+from hspeak.targets.resumable.places import ScriptOutline
 from scheduler.thread import Thread
 from scheduler.waits import READY, Proceed
 
@@ -36,6 +41,7 @@ _DAMAGE = (
 )
 
 
+@uncollected()
 def restore(
     run: Run,
     loader: Loader,
@@ -44,9 +50,9 @@ def restore(
     data: str | bytes,
     object_for: Callable[[Any], object] | None,
 ) -> list[Problem]:
-    body = unseal(data, "Game" if run.engine else "Machine")
+    version, body = unseal(data, "Game" if run.engine else "Machine")
     try:
-        restoration = _Restoration(run, loader, waiters, body)
+        restoration = _Restoration(run, loader, waiters, version, body)
     except _DAMAGE as error:
         raise SaveError(
             "damaged", f"the save is damaged: {type(error).__name__}: {error}"
@@ -63,81 +69,89 @@ def restore(
     )
 
 
+class _Threads(dict[int, Thread]):
+    """By handle. Any that the save only mentions has ended."""
+
+    def __missing__(self, handle: int) -> Thread:
+        return self.setdefault(handle, ended(handle))
+
+
 class _Restoration:
     """Making one reads the whole save, and changes nothing."""
 
-    def __init__(self, run: Run, loader: Loader, waiters: Mapping[str, Waiter], body: Any) -> None:
-        self._run, self._loader = run, loader
-        ids, layouts = GraphReader([], {}, {}).read(body["pins"])
-        pins = Pins(dict(ids), dict(layouts))
-        current = loader.build
-        self._build = current if current.pins == pins else loader.compile(loader.loaded, pins)
-        self._threads: dict[int, Thread] = {}
+    def __init__(
+        self, run: Run, loader: Loader, waiters: Mapping[str, Waiter], version: int, body: Any
+    ) -> None:
+        self._run, self._loader, self._build = run, loader, loader.build
+        self._pins = self._build.pins
+        body = brought_up_to_date(body, version, self._compile)
+        self._compile(body["pins"])
+        self._threads = _Threads()
         self._lost: dict[Thread, Problem] = {}
-        routines = self._match(body["routines"])
-        atoms = {"core": run.core, **run.features, "ready": READY}
         special: dict[str, Callable[[Any], Any]] = {
-            "thread": lambda handle: self._threads.setdefault(handle, ended(handle)),
-            "routine": routines.__getitem__,
+            "thread": self._threads.__getitem__,
+            "the": {"ready": READY}.__getitem__,
             "test": TESTS.__getitem__,
             "waiter": lambda name: waiters.get(name, name),
-            "the": atoms.__getitem__,
         }
         # The tests that waits are made of are declared beside their commands.
         len(commands())
-        reader = GraphReader(body["objects"], CLASSES, special)
-        places = {}
-        threads = list(map(reader.read, body["threads"]))
-        for handle, origin, frames, where in threads:
-            places[self._make_thread(handle, origin, frames, where)] = where
+        parts = {"core": run.core, **run.features}
+        reader = GraphReader(body["objects"], body["fields"], CLASSES, special, parts)
+        self._calls = CallReader(body, self._build.linker, self._former, reader.read_filled)
+        origins = reader.read(body["origins"])
+        check_threads([each[0] for each in body["threads"]], origins, self._calls.sources)
+        calls = {
+            self._make_thread(handle, origins[origin], rows): rows
+            for handle, origin, *rows in body["threads"]
+        }
         reader.fill()
         self.saved = saved = reader.read(body["state"])
-        check_state(saved, reader.objects, has_world=run.engine is not None)
-        if [each.thread for each in saved["scheduler"].live] != list(places):
+        check_state(saved, reader.made)
+        if run.engine:
+            check_engine(saved["game"], engine_state.take(run.engine))
+        if [each.thread for each in saved["scheduler"].live] != list(calls):
             raise ValueError("its scripts are not those that it has an order for")
         for thread, _, _, _, wait, _ in saved["scheduler"].live:
-            if isinstance(wait, HostWait) and isinstance(wait.waiter, str):
-                self._lose(thread, f"there is no wait command `{wait.waiter}`", places[thread])
+            if type(wait) is HostWait and isinstance(wait.waiter, str):
+                self._lose(thread, f"there is no wait command `{wait.waiter}`", calls[thread])
         Twister(1).state = saved["random"]
         if run.engine and (map_id := saved["game"]["world"].map_id) >= len(run.engine.data.maps):
             raise SaveError("wrong-kind", f"the save is on map {map_id}, which this game lacks")
 
-    def _match(self, saved: list[list[str]]) -> list[LinkedRoutine | str]:
-        """Each saved routine as it is in the code now; or if it is not there, its name."""
-        linker, image = self._build.linker, self._build.linker.image
-        candidates: dict[str, list[Any]] = {}
-        for routine in image.routines:
-            candidates.setdefault(key_of(routine.unit, image).partition("#")[0], []).append(routine)
-        matches: list[LinkedRoutine | str] = []
-        for key, mark in saved:
-            name, is_block, _ = key.partition("#")
-            alike = (
-                each
-                for each in candidates.get(name, ())
-                if bool(each.unit.block) == bool(is_block) and fingerprint(each, image) == mark
-            )
-            found = min(alike, key=lambda each: key_of(each.unit, image) != key, default=None)
-            outdated = self._loader.outdated.get((key, mark), name)
-            matches.append(linker.routine(found.unit.number) if found else outdated)
-        return matches
+    def _compile(self, saved_pins: Any) -> Program:
+        ids, layouts = GraphReader([], {}, {}, {}, {}).read(saved_pins)
+        pins = Pins(dict(ids), dict(layouts))
+        # Compiling adds the pins of any new scripts, so a build need not be made twice.
+        if pins not in (self._build.pins, self._pins):
+            self._build = self._loader.compile(self._loader.loaded, pins)
+        self._pins = pins
+        return self._build.program
 
-    def _make_thread(self, handle: int, origin: Any, frames: Any, where: Any) -> Thread:
-        changed = [frame[0] for frame in frames if isinstance(frame[0], str)]
+    def _former(self, outline: ScriptOutline) -> LinkedRoutine | None:
+        """Code that this machine has replaced, or that an earlier release's library had."""
+        found = self._loader.outdated.get((outline.script, repr(outline)))
+        return found or (former_routine(outline, self._run.core) if self._run.engine else None)
+
+    def _make_thread(self, handle: int, origin: Origin, rows: list[Row]) -> Thread:
         thread: Thread
-        check_thread(handle, origin, frames, where)
-        if changed:
-            thread = _Lost(origin.name)
-        else:
-            thread = CompiledThread(frames[-1], origin)
-            thread.callers, thread.room = frames[:-1], thread.room - len(frames) + 1
-        thread.script.handle, self._threads[handle] = handle, thread
-        if changed:
-            self._lose(thread, f"`{changed[-1]}` has been changed or removed", where)
+        try:
+            frame, *callers = map(self._calls.frame, reversed(rows))
+        except CodeChanged as script:
+            thread = self._threads[handle] = _Lost(origin.name)
+            thread.script.handle = handle
+            self._lose(thread, f"`{script}` has been changed or removed", rows)
+            return thread
+        thread = self._threads[handle] = CompiledThread(frame, origin)
+        thread.script.handle = handle
+        if callers:
+            thread.callers, thread.room = tuple(reversed(callers)), thread.room - len(callers)
         return thread
 
-    def _lose(self, thread: Thread, reason: str, where: tuple[str, int, int]) -> None:
+    def _lose(self, thread: Thread, reason: str, rows: list[Row]) -> None:
         message = f"{thread} could not be carried on: {reason}"
-        self._lost.setdefault(thread, Problem("not-restored", message, False, *where))
+        problem = Problem("not-restored", message, False, *self._calls.source(rows))
+        self._lost.setdefault(thread, problem)
 
     def put_back(self, objects: Objects, host_objects: dict[int, object]) -> list[Problem]:
         run, loader, saved = self._run, self._loader, self.saved
@@ -147,7 +161,7 @@ class _Restoration:
         run.restoring = True
         run.clear()
         if run.engine:
-            put_back(run.engine, saved["game"])
+            engine_state.put_back(run.engine, saved["game"])
         standings = [
             each._replace(wait=READY, turns=1) if each.thread in self._lost else each
             for each in saved["scheduler"].live

@@ -3,53 +3,52 @@
 from collections.abc import Callable
 from typing import Any
 
+from compat import saved as engine_state
 from compat.base.text import fold
-from compat.core.faults import calls_of
-from compat.core.scripts import authors_place
+from compat.core.scripts import Origin
 from compat.core.waits import Test
-from compat.saved import take
 from hspeak.api.errors import SaveError
 from hspeak.api.loading import Loader
 from hspeak.api.objects import Objects
+from hspeak.api.saving.calls import CallWriter, places_in
 from hspeak.api.saving.contents import CLASSES
 from hspeak.api.saving.envelope import seal
 from hspeak.api.saving.graph import GraphWriter, Unsavable
-from hspeak.api.saving.routines import fingerprint, key_of
 from hspeak.api.waiting import Waiter
+from hspeak.language.compiler.collector import uncollected
 from hspeak.play.run import Run
-from hspeak.targets.python.linker import LinkedRoutine
 from hspeak.targets.python.thread import CompiledThread
 from scheduler.thread import Thread
 from scheduler.waits import READY
 
 
+@uncollected()
 def save(
     run: Run, loader: Loader, objects: Objects, key_for: Callable[[Any], object] | None
 ) -> str:
     scheduler, build = run.scheduler, loader.build
     if coroutines := [str(each) for each in scheduler if not isinstance(each, CompiledThread)]:
         raise SaveError("coroutine", f"coroutines cannot be saved: {', '.join(coroutines)}")
-    routines: dict[LinkedRoutine, int] = {}
-    writer = GraphWriter(CLASSES, lambda value: _write_special(run, routines, value))
+    writer = GraphWriter(CLASSES, _write_special)
+    calls = CallWriter(writer.write)
+    origins: dict[Origin, int] = {}
     try:
         body = {
             "pins": writer.write(tuple(tuple(each.items()) for each in build.pins)),
-            "threads": [_write_thread(writer, each) for each in scheduler],
+            "threads": [_write_thread(each, origins, calls) for each in scheduler],
+            "origins": writer.write(tuple(origins)),
             "state": writer.write(_gather(run, objects, key_for)),
         }
         writer.finish()
     except (Unsavable, RecursionError) as error:
         problem = f"keys and a wait's state must be plain data, but one holds {error}"
         raise SaveError("not-plain-data", problem) from None
-    body["objects"] = writer.table
-    body["routines"] = []
-    for each in routines:
-        image = each.linker.image
-        body["routines"].append(
-            name := (key_of(each.image.unit, image), fingerprint(each.image, image))
-        )
-        if each.linker is not build.linker:
-            loader.outdated[name] = each
+    body |= {"scripts": calls.scripts, "places": calls.places}
+    body |= {"objects": writer.table, "fields": writer.fields}
+    for routine in calls.routines:
+        if routine.linker is not build.linker:
+            outline = places_in(routine.image).outline
+            loader.outdated[outline.script, repr(outline)] = routine
     return seal(body, "Game" if run.engine else "Machine")
 
 
@@ -60,28 +59,23 @@ def _gather(run: Run, objects: Objects, key_for: Callable[[Any], object] | None)
         raise SaveError("no-key", f"scripts hold {held!r:.60}: `save` needs `key_of` to name it")
     gathered = run.saved() | {"keys": {at: key_for(it) for at, it in hosts.items() if key_for}}
     if run.engine:
-        gathered["game"] = take(run.engine)
+        gathered["game"] = engine_state.take(run.engine)
     return gathered
 
 
-def _write_thread(writer: GraphWriter, thread: Thread) -> Any:
+def _write_thread(thread: Thread, origins: dict[Origin, int], calls: CallWriter) -> list[Any]:
     assert isinstance(thread, CompiledThread)
-    place = authors_place(calls_of(thread))
-    where = (place.file, place.line, place.column) if place else ("", 0, 0)
-    frames = *thread.callers, tuple(thread.frame)
-    return writer.write((thread.handle, thread.origin, frames, where))
+    origin = origins.setdefault(thread.origin, len(origins))
+    return [thread.handle, origin, *map(calls.row, thread.callers), calls.row(thread.frame)]
 
 
-def _write_special(run: Run, routines: dict[LinkedRoutine, int], value: Any) -> Any:
+def _write_special(value: Any) -> Any:
     if isinstance(value, Thread):
         return {"thread": value.handle}
-    if isinstance(value, LinkedRoutine):
-        return {"routine": routines.setdefault(value, len(routines))}
+    if value is READY:
+        return {"the": "ready"}
     if isinstance(value, Test):
         return {"test": value.wording}
     if isinstance(value, Waiter):
         return {"waiter": fold(value.name)}
-    for name, known in (("core", run.core), *run.features.items(), ("ready", READY)):
-        if value is known:
-            return {"the": name}
     raise Unsavable(f"{value!r:.60}")

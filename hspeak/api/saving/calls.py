@@ -1,0 +1,320 @@
+"""Writes down the calls that scripts are waiting in, and finds them again in the code of the day.
+
+A save has a table of scripts' outlines, and one of waiting places. A call is a row: the number of
+its place, its variables, the values that it is holding, and its lists of shared variables. Whatever
+can be worked out from the place is worked out once, since many calls wait at few places.
+"""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from operator import itemgetter
+from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
+
+from hspeak.language.compiler.symbols import Local
+from hspeak.targets.python.image import Image, RoutineImage
+from hspeak.targets.python.linker import LinkedRoutine, Linker
+from hspeak.targets.python.thread import Frame
+from hspeak.targets.resumable.form import Unit
+from hspeak.targets.resumable.places import (
+    START,
+    Names,
+    Places,
+    ScriptOutline,
+    WaitingPlace,
+    is_in_library,
+    script_name,
+)
+
+#: A file, a line and a column.
+Source = tuple[str, int, int]
+Row = list[Any]
+
+# A frame begins with its routine and its block.
+_FIRST_SLOT = 2
+_NUMBERS = frozenset({int, bool})
+_PLACES: WeakKeyDictionary[RoutineImage, Places] = WeakKeyDictionary()
+
+
+def places_in(routine: RoutineImage) -> Places:
+    if routine not in _PLACES:
+        _PLACES[routine] = Places(routine.form)
+    return _PLACES[routine]
+
+
+class CallTables:
+    """The tables of a save that is being written."""
+
+    def __init__(self) -> None:
+        self.scripts: list[dict[str, Any]] = []
+        self.places: list[dict[str, Any]] = []
+
+    def add_script(self, outline: ScriptOutline, block: int | None) -> int:
+        self.scripts.append(
+            {
+                "name": outline.script,
+                "block": block,
+                "outline": outline.words,
+                "parameters": outline.parameters,
+                "variables": outline.variables,
+                "shared": outline.shared,
+            }
+        )
+        return len(self.scripts) - 1
+
+    def add_place(self, script: int, place: WaitingPlace | None, source: Source | None) -> int:
+        at, values = (place.at, place.values) if place else (None, ())
+        self.places.append({"script": script, "at": at, "values": values, "source": source})
+        return len(self.places) - 1
+
+
+class CallWriter(CallTables):
+    def __init__(self, refer: Callable[[Any], Any]) -> None:
+        """`refer` writes a list of shared variables."""
+        super().__init__()
+        self._refer = refer
+        self.routines: dict[LinkedRoutine, int] = {}
+        self._plans: dict[tuple[LinkedRoutine, int], tuple[int, list[int], list[int]]] = {}
+
+    def row(self, frame: Frame) -> Row:
+        place, numbers, lists = self._plans.get((frame[0], frame[1])) or self._plan(*frame[:2])
+        row = [place]
+        for index in numbers:
+            row.append(frame[index])
+        for index in lists:
+            row.append(self._refer(frame[index]))
+        return row
+
+    def _plan(self, routine: LinkedRoutine, block: int) -> tuple[int, list[int], list[int]]:
+        places = places_in(routine.image)
+        if routine not in self.routines:
+            number = block_number(routine.image.unit, routine.linker.image)
+            self.routines[routine] = self.add_script(places.outline, number)
+        place, seen = places.at_block(block), routine.image.place_at_block(block)
+        source = None if seen.in_library else (seen.file, seen.line, seen.column)
+        indexes = [_FIRST_SLOT + slot for slot in place.slots] if place else []
+        numbers = len(indexes) - (len(places.outline.held_at(place.at)[1]) if place else 0)
+        added = self.add_place(self.routines[routine], place, source)
+        plan = self._plans[routine, block] = added, indexes[:numbers], indexes[numbers:]
+        return plan
+
+
+def block_number(unit: Unit, image: Image) -> int | None:
+    """Which of its script's `new script` blocks it is."""
+    return image.program.blocks[unit.script].index(unit.block) if unit.block else None
+
+
+class CodeChanged(Exception):
+    """The script that it names does not do what it did when it was saved."""
+
+
+class _SharedList(NamedTuple):
+    #: Where a row has it, and the names that it was saved with. None if only a debugger needs it.
+    column: int | None
+    was: Names
+    #: The names that the code has in it now, and the value that each starts with if it is new.
+    now: Names
+    blanks: tuple[int, ...]
+    #: The call's own variables that now belong in it: the place of each in it, and in a row.
+    moved_in: list[tuple[int, int]]
+
+
+@dataclass(slots=True)
+class _Fit:
+    """How to make a frame from each row of one place."""
+
+    script: str
+    #: How many numbers a row starts with, and its whole length.
+    numbers: int
+    length: int
+    #: The variables that are no longer shared: the column of each one's list, and its place there.
+    moved_out: list[tuple[int, int]]
+    lists: list[_SharedList]
+    #: The routine, the block, and a blank for any other slot.
+    constants: tuple[LinkedRoutine, int, int]
+    #: Picks the frame out of a row that is followed by the three above.
+    pick: Callable[[Sequence[Any]], Frame]
+
+
+class CallReader:
+    def __init__(
+        self,
+        body: Mapping[str, Any],
+        linker: Linker,
+        former: Callable[[ScriptOutline], LinkedRoutine | None],
+        follow: Callable[[Any], Any],
+    ) -> None:
+        """`former` finds code that `linker` no longer has. `follow` reads a shared list."""
+        self._linker, self._former, self._follow = linker, former, follow
+        self._units: dict[tuple[str, bool], list[Unit]] = {}
+        for each in linker.image.routines:
+            key = script_name(each.unit.script), each.unit.block is not None
+            self._units.setdefault(key, []).append(each.unit)
+        places, scripts = body["places"], [(_outline(it), it["block"]) for it in body["scripts"]]
+        self._fits = [self._find(place, *scripts[place["script"]]) for place in places]
+        self.sources = [place["source"] and (*place["source"],) for place in places]
+        #: What has become of each shared list, by its identity, and the names that are in that.
+        self._lists: dict[int, tuple[list[int], Names]] = {}
+
+    def frame(self, row: Row) -> Frame:
+        fit = self._fits[row[0]]
+        if isinstance(fit, str):
+            raise CodeChanged(fit)
+        if len(row) != fit.length:
+            raise ValueError(f"`{fit.script}` has the wrong number of variables")
+        _expect_numbers(row[: fit.numbers])
+        if not (fit.lists or fit.moved_out):
+            return fit.pick((*row, *fit.constants))
+        lists = [self._shared(row, each, fit.script) for each in fit.lists]
+        moved_out = [self._follow(row[column])[index] for column, index in fit.moved_out]
+        return fit.pick((*row, *_expect_numbers(moved_out), *lists, *fit.constants))
+
+    def source(self, rows: Sequence[Row]) -> Source:
+        """Where the innermost of the author's own calls was."""
+        return next(filter(None, [self.sources[row[0]] for row in reversed(rows)]), ("", 0, 0))
+
+    def _shared(self, row: Row, wanted: _SharedList, script: str) -> list[int] | int:
+        column, _, now, blanks, moved_in = wanted
+        if column is None:
+            values = list(blanks)
+        elif (saved := self._follow(row[column])) == 0:
+            # A block that is only a call lets go of its starter's variables.
+            return 0
+        else:
+            if id(saved) not in self._lists:
+                self._lists[id(saved)] = _arranged(saved, wanted), now
+            values, names = self._lists[id(saved)]
+            if names is not now and not _agree(names, now):
+                raise CodeChanged(script)
+            values += blanks[len(values) :]
+        for index, column in moved_in:
+            values[index] = row[column]
+        return values
+
+    def _find(self, place: Mapping[str, Any], saved: ScriptOutline, block: Any) -> _Fit | str:
+        """If the place is not in any code, the name of its script."""
+        if (at := place["at"]) is not None:
+            _expect_numbers([at, *place["values"]])
+            for routine, outline in self._candidates(saved, block, at):
+                if fit := _fit(outline, at, place["values"], routine):
+                    return fit
+        return saved.script
+
+    def _candidates(
+        self, saved: ScriptOutline, block: Any, at: int
+    ) -> Iterator[tuple[LinkedRoutine, ScriptOutline]]:
+        """The routines that do what `saved` did, best first, each with `saved` in its names."""
+        units = self._units.get((saved.script, saved.is_block), [])
+        rearranged = []
+        for unit in sorted(units, key=lambda it: block_number(it, self._linker.image) != block):
+            routine = self._linker.routine(unit.number)
+            now = places_in(routine.image).outline
+            for outline in _readings(saved, now, at == START and is_in_library(unit.script)):
+                if _agree_on_sharing(outline, now):
+                    yield routine, outline
+                else:
+                    rearranged.append((routine, outline))
+        # Other calls that are still in the former code need their shared lists as they are.
+        if former := self._former(saved):
+            yield former, saved
+        yield from rearranged
+
+
+def _outline(saved: Mapping[str, Any]) -> ScriptOutline:
+    shared = tuple((owner, tuple(names)) for owner, names in saved["shared"])
+    names = tuple(saved["parameters"]), tuple(saved["variables"]), shared
+    return ScriptOutline(saved["name"], saved["block"] is not None, saved["outline"], *names)
+
+
+def _readings(saved: ScriptOutline, now: ScriptOutline, any_text: bool) -> Iterator[ScriptOutline]:
+    """The ways in which `saved` can be taken to say what `now` does."""
+    if saved.words == now.words:
+        yield saved
+    if len(saved.variables) == len(now.variables):
+        renamed = saved.renamed(now.variables)
+        yield from [renamed] * (renamed.words == now.words)
+    # A library script that has not begun does the same job, however a release writes it.
+    if any_text and "/" not in saved.script and not saved.is_block:
+        yield from [now] * (len(saved.parameters) == len(now.parameters))
+
+
+def _fit(saved: ScriptOutline, at: int, values: list[int], routine: LinkedRoutine) -> _Fit | None:
+    """None if the routine needs something at that place which was not saved."""
+    places = places_in(routine.image)
+    if at not in places.blocks:
+        if at < 0 or not saved.words.split(" ")[at].endswith("("):
+            raise ValueError(f"`{saved.script}` is at a place that it does not have")
+        return None
+    place = places.at_block(block := places.blocks[at])
+    assert place is not None
+    (had, had_lists), (variables, _) = saved.held_at(at), places.outline.held_at(at)
+    row = [None, *had, *values, *had_lists]
+    columns: dict[object, int] = {key: column for column, key in enumerate(row)}
+    lists = _lists_for(routine, at, columns, dict(had_lists))
+    if lists is None or not columns.keys() >= {*place.values, *(variables if at == START else ())}:
+        return None
+    own = saved.script, dict(had_lists).get(saved.script, ())
+    moved = [name for name in variables if name not in columns and name in own[1]]
+    moved_out = [(columns[own], own[1].index(name)) for name in moved]
+
+    # What `pick` is given is the row, then these variables, the lists, and the constants.
+    columns |= {name: len(row) + number for number, name in enumerate(moved)}
+    constants = len(row) + len(moved) + len(lists)
+    blank = constants + 2
+    sources = [columns.get(key, blank) for key in (*variables, *place.values)]
+    by_slot = dict(
+        zip(place.slots, [*sources, *range(constants - len(lists), constants)], strict=True)
+    )
+    slots = [by_slot.get(slot, blank) for slot in range(routine.image.form.saved)]
+    pick, numbers = itemgetter(constants, constants + 1, *slots), len(row) - len(had_lists)
+    return _Fit(saved.script, numbers, len(row), moved_out, lists, (routine, block, 0), pick)
+
+
+def _lists_for(
+    routine: LinkedRoutine, at: int, columns: Mapping[Any, int], saved: Mapping[str, Names]
+) -> list[_SharedList] | None:
+    """None if it shares a variable that was not shared, since its value may be gone."""
+    outline, meanings = places_in(routine.image).outline, routine.image.form.meanings
+    lists = []
+    for (owner, now), script in zip(outline.held_at(at)[1], meanings.lists, strict=False):
+        variables, was = meanings.lists[script][1], saved.get(owner, ())
+        needed = {name for name, each in zip(now, variables, strict=True) if each.shared}
+        # A placed script's variables last as long as its instance, so it can gain more.
+        if not (was if script.layout else needed.issubset(was)):
+            return None
+        own = enumerate(now if owner == outline.script else ())
+        moved_in = [(index, columns[name]) for index, name in own if name in columns]
+        blanks = tuple(map(_blank, variables))
+        lists.append(_SharedList(columns.get((owner, was)), was, now, blanks, moved_in))
+    return lists
+
+
+def _blank(variable: Local) -> int:
+    """A placed script's new setting has its default."""
+    script = variable.script
+    return dict(zip(script.parameters, script.defaults or (), strict=True)).get(variable) or 0
+
+
+def _arranged(saved: Any, wanted: _SharedList) -> list[int]:
+    if type(saved) is not list or len(_expect_numbers(saved)) < len(wanted.was):
+        raise TypeError(f"shared variables cannot be {saved!r:.60}")
+    if _agree(wanted.was, wanted.now):
+        return saved
+    values = dict(zip(wanted.was, saved, strict=False))
+    return [values.get(name, blank) for name, blank in zip(wanted.now, wanted.blanks, strict=True)]
+
+
+def _agree(one: Names, other: Names) -> bool:
+    """Whether one list can serve for both."""
+    return one[: len(other)] == other[: len(one)]
+
+
+def _agree_on_sharing(one: ScriptOutline, other: ScriptOutline) -> bool:
+    lists = dict(one.shared)
+    return all(_agree(lists.get(owner, ()), names) for owner, names in other.shared)
+
+
+def _expect_numbers(values: list[Any]) -> list[int]:
+    if not _NUMBERS.issuperset(map(type, values)):
+        raise TypeError(f"a variable cannot be one of {values!r:.60}")
+    return values

@@ -1,0 +1,20 @@
+"""Brings the body of an older save up to date, one version at a time."""
+
+from collections.abc import Callable
+from typing import Any
+
+from hspeak.api.saving.migrations import version_1
+from hspeak.api.saving.migrations.version_1_calls import former_routine
+from hspeak.language.compiler.program import Program
+
+__all__ = ["MIGRATIONS", "brought_up_to_date", "former_routine"]
+
+#: From version 1 to 2, from 2 to 3, and so on. Each is given the body, and a function that takes a
+#: body's `pins` and compiles the machine's scripts with them.
+MIGRATIONS: list[Callable[[Any, Callable[[Any], Program]], Any]] = [version_1.migrate]
+
+
+def brought_up_to_date(body: Any, version: int, program_for: Callable[[Any], Program]) -> Any:
+    for migrate in MIGRATIONS[version - 1 :]:
+        body = migrate(body, program_for)
+    return body
