@@ -92,6 +92,7 @@ def set_onetime(world: World, flag: int, on: int) -> None:
     if in_range(flag, 1, 15999, "one-time flag") > 1:
         (flags.add if on else flags.discard)(flag)
     npcs.refresh_visibility(world)
+    world.menus.review(world)
 
 
 @command(16, waits=True, stops=True)

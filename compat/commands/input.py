@@ -56,8 +56,9 @@ def new_keypress(core: Core, keys: Keys, key: int, player: int) -> bool:
 
 
 @command(747)
-def keypress_time(core: Core, keys: Keys, key: int, player: int) -> int:
-    return keys.time_held(key) if _value(core, keys, key, player) else 0
+def keypress_time(core: Core, world: World, keys: Keys, key: int, player: int) -> int:
+    """The tick in which the key went down counts as a whole one."""
+    return keys.time_held(key) + world.tick_length if _value(core, keys, key, player) & HELD else 0
 
 
 @command(692)

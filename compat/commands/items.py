@@ -155,10 +155,12 @@ def get_default_weapon(world: World, slot: int) -> int:
 @command(56)
 def set_default_weapon(world: World, slot: int, id: int) -> None:
     member, id = in_slot(world, slot), _item(world, id)
-    if member.equipment[0] == member.default_weapon:
-        member.default_weapon = member.equipment[0] = id
-        unequip(world, slot)
+    old, held = member.default_weapon, member.equipment[0]
     member.default_weapon = id
+    if member.id >= 0:
+        # The old one is by now an ordinary item, so if it is taken off it goes to the inventory.
+        party.equip(world, member, 0, id if held == old else held)
+        party.refresh_tags(world)
 
 
 @command(37, stops=True)

@@ -131,7 +131,7 @@ def read_foe_map(world: World, x: int, y: int) -> int:
 
 @command(525)
 def door_exists(world: World, door: int, map: int = _THIS_MAP) -> bool:
-    return in_range(door, 0, MAX_DOORS - 1, "door") in _data(world, map).doors
+    return door in _data(world, map).doors
 
 
 @command(550)
@@ -141,9 +141,13 @@ def door_at_spot(world: World, x: int, y: int) -> int:
 
 
 def _spot(world: World, door: int, map: int) -> tuple[int, int]:
-    if not -1 <= map < len(world.data.maps) or door not in _data(world, map).doors:
-        raise ScriptError(f"there is no door {door} on that map", result=-1)
-    return _data(world, map).doors[door]
+    map_exists = -1 <= map < len(world.data.maps)
+    if map_exists and door in (doors := _data(world, map).doors):
+        return doors[door]
+    if map_exists and not 0 <= door < MAX_DOORS:
+        # The engine complains only of a door that there could have been.
+        return -1, -1
+    raise ScriptError(f"there is no door {door} on that map", result=-1)
 
 
 @command(521)
@@ -191,6 +195,8 @@ def _tileset_word(world: World, layer: int) -> int:
 
 @command(305)
 def change_tileset(world: World, tileset: int = -1, layer: int = -1) -> None:
+    if tileset > world.data.last_tileset:
+        return
     settings = world.map.settings
     if layer >= 0:
         settings[_tileset_word(world, layer)] = max(tileset + 1, 0)
@@ -213,6 +219,7 @@ def set_tile_animation_offset(world: World, pattern: int, offset: int, layer: in
 
 @command(254)
 def get_tile_animation_offset(world: World, pattern: int, layer: int) -> int:
+    _tileset_word(world, layer)
     return world.media.animation_offsets.get((layer, pattern), 0)
 
 

@@ -120,7 +120,7 @@ def show_map(world: World) -> None:
 
 @command(645)
 def set_screen_resolution(world: World, width: int, height: int) -> None:
-    size = in_range(width, 10, 1920, "width"), in_range(height, 10, 1080, "height")
+    size = in_range(width, 10, 1280, "width"), in_range(height, 10, 960, "height")
     world.general[General.SCREEN_WIDTH : General.SCREEN_HEIGHT + 1] = size
     layers.fit_to_screen(world)
 

@@ -26,6 +26,13 @@ def in_slot(world: World, slot: int) -> Member:
     return world.party.slots[in_range(slot, 0, SLOTS - 1, "party slot")] or Member()
 
 
+def hero_in(world: World, slot: int) -> Member:
+    """For the commands to which an empty slot is an error."""
+    if (member := in_slot(world, slot)).id < 0:
+        raise ScriptError(f"party slot {slot} is empty")
+    return member
+
+
 def near_slot(world: World, slot: int) -> Member:
     """The oldest commands take the nearest slot to one that does not exist."""
     return in_slot(world, clamp(slot, 0, SLOTS - 1))
@@ -164,7 +171,7 @@ def _look(field: str, get_id: int, set_id: int, reset_id: int, lowest: int) -> N
 
     @command(reset_id, f"reset {name}")
     def reset(world: World, slot: int, which: int = ON_THE_MAP) -> None:
-        member, which = in_slot(world, slot), in_range(which, 0, 2, "kind of picture")
+        member, which = hero_in(world, slot), in_range(which, 0, 2, "kind of picture")
         getattr(member, field)[which] = getattr(world.data.party.hero(member.id), field)[which]
 
 

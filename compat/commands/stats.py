@@ -1,9 +1,9 @@
 """Heroes' stats, levels and spells, and the data of enemies."""
 
 from compat.base.arithmetic import clamp, wrap
-from compat.base.errors import ScriptError, in_range
+from compat.base.errors import in_range
 from compat.commands.declare import command
-from compat.commands.party import in_slot, near_slot
+from compat.commands.party import hero_in, in_slot, near_slot
 from compat.commands.strings import get_string, set_string
 from compat.core.state import Core
 from compat.data.party import ENEMY_WORDS, HP, LIST_LENGTH, SPELL_LISTS, STATS
@@ -147,9 +147,7 @@ def total_experience(world: World, slot: int) -> int:
 
 @command(270)
 def experience_to_level(world: World, level: int, slot: int = -1) -> int:
-    member = Member() if slot == -1 else in_slot(world, slot)
-    if slot != -1 and member.id < 0:
-        raise ScriptError(f"party slot {slot} is empty")
+    member = Member() if slot == -1 else hero_in(world, slot)
     return wrap(sum(stats.costs_for(world, member, level)))
 
 
@@ -182,7 +180,7 @@ def teach_spell(world: World, slot: int, spell: int) -> bool:
 
 @command(132)
 def can_learn_spell(world: World, slot: int, spell: int, level: int) -> bool:
-    return bool(_openings(world, near_slot(world, slot), spell, level))
+    return bool(_openings(world, hero_in(world, clamp(slot, 0, SLOTS - 1)), spell, level))
 
 
 @command(131)

@@ -103,6 +103,7 @@ class GameData:
     party: PartyData = field(default_factory=PartyData)
     slices: SliceData = field(default_factory=SliceData)
     vehicles: Sequence[VehicleData] = field(default_factory=list)
+    last_tileset: int = _LAST_BLANK
     #: For each tileset, the tile that each of its two animations starts from.
     animation_starts: Sequence[tuple[int, int]] = ()
     saves_keep_strings: bool = True

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, fields
 from typing import Any
 
+from compat.base.arithmetic import clamp
 from compat.core.twister import Twister
 from compat.data.game import LINES, GameData
 from compat.data.maps import MapData, NpcType, VehicleData, tile_fits
@@ -234,6 +235,11 @@ class World(WorldState):
 
     def restart(self, arguments: Sequence[int]) -> None:
         self.restarting = arguments if self.restarting is None else self.restarting
+
+    @property
+    def tick_length(self) -> int:
+        """In milliseconds."""
+        return clamp(self.general[General.TICK_MILLISECONDS] or 55, 5, 200)
 
     @property
     def map_data(self) -> MapData:

@@ -9,6 +9,10 @@ from functools import cache
 
 import pytest
 
+from compat.files.lumps import pack_lumps, parse_lumps
+from compat.files.rpg.file import RpgFile
+from compat.files.rpg.game import read_game
+from tests.rpg import games
 from tests.support import run
 
 
@@ -44,6 +48,12 @@ def table_test(rows, toml=None, *, rest="", **options):
         assert [each for each in faults if each[2] or "assertion failed" in each[1]] == []
 
     return test
+
+
+def read_rpg(changes):
+    """The data of the small test game, with these lumps added or replaced."""
+    lumps = parse_lumps(pack_lumps((games.lumps() | changes).items()), "game.rpg")
+    return read_game(RpgFile(lumps))
 
 
 def _script(number, body):

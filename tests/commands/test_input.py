@@ -9,6 +9,10 @@ def each_tick(expression, keys, ticks=6):
     return [int(line.rpartition(" ")[2]) for line in run_body(body, keys=keys).traces]
 
 
+def test_a_key_has_been_down_for_one_tick_when_it_is_first_seen():
+    assert each_tick("keypress time(key:z)", "1 hold z for 3") == [0, 55, 110, 165, 0, 0]
+
+
 def test_a_key_is_typed_once_and_then_held():
     state = "1000 * keyval(key:z) + 100 * key is pressed(key:z) + 10 * keypress(key:z)"
     states = each_tick(f"{state} + new keypress(key:z)", "1 hold z for 2", ticks=4)

@@ -2,7 +2,7 @@
 
 from compat.data.maps import Zone
 from compat.data.words import MapSetting
-from tests.commands.support import table_test
+from tests.commands.support import read_rpg, table_test
 
 WORLD = """
 [maps.0]
@@ -26,7 +26,7 @@ def furnish(game):
     map.layers *= 3
     map.settings[MapSetting.LAYERS_UNDER_WALKERS] = 2
     map.zones[4] = Zone("Pond", frozenset({(1, 1), (1, 2)}))
-    game.general[33] = 5  # The last tileset.
+    game.last_tileset = 5
     game.animation_starts = [(10, 50), (20, 60)]
 
 
@@ -41,6 +41,9 @@ test_maps = table_test(
             assert(get door x(2) == 3), assert(get door y(2) == 4), assert(get door y(7, 1) == 2)
             assert(door at spot(3, 4) == 2)
             assert(get door x(7) == -1)  # error""",
+        "a number that no door can have is no error": """
+            assert(door exists(100) == 0 && door exists(-1, 1) == 0)
+            assert(get door y(100) == -1)""",
         "a door leads where its first good link does": """
             assert(get door destination map(2) == 1), assert(get door destination id(2) == 7)
             assert(get door destination id(7, 1) == 2), assert(get door destination id(6, 2) == -1)
@@ -55,6 +58,15 @@ test_maps = table_test(
             assert(layer tileset(0) == 4), assert(layer tileset(1) == 3)
             change tileset(-1, 1), assert(layer tileset(1) == 4)
             layer tileset(3)  # error""",
+        "a tileset past the last is passed over": """
+            change tileset(5), change tileset(6), change tileset(6, 1)
+            assert(layer tileset(0) == 5), assert(layer tileset(1) == 5)""",
+        "an animated tile starts from its tileset's pattern": """
+            assert(animation start tile(159) == 159), assert(animation start tile(163) == 13)
+            change tileset(1, 2), assert(animation start tile(210, 2) == 62)
+            set tile animation offset(1, 163), assert(get tile animation offset(1) == 3)
+            assert(get tile animation offset(0) == 0)
+            get tile animation offset(0, 3)  # error""",
         "a saved state is loaded, in part, until it is deleted": """
             write map block(0, 0, 9), write pass block(0, 0, 1), save map state, reset map state
             assert(read map block(0, 0) == 0), delete map state(mapstate:tile map), load map state
@@ -93,7 +105,17 @@ test_maps = table_test(
             put camera(5, 6), pan camera(down, 1, 10), wait for camera
             assert(camera pixel x == 5 && camera pixel y == 26)
             camera follows hero, wait, assert(camera pixel x == 0)""",
+        "the screen has a size, within limits": """
+            assert(get screen width == 320), assert(get screen height == 200)
+            set screen resolution(1280, 960)
+            set screen resolution(1281, 10)  # error
+            set screen resolution(10, 961)  # error
+            assert(get screen width == 1280), assert(get screen height == 960)""",
     },
     WORLD,
     data=furnish,
 )
+
+
+def test_an_rpg_has_as_many_tilesets_as_its_lump_holds():
+    assert read_rpg({"game.til": bytes(3 * 320 * 200)}).last_tileset == 2

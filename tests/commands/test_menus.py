@@ -60,6 +60,10 @@ test_menus = table_test(
             assert(previous menu item(c) == b), assert(previous menu item(b) == 0)
             assert(visible menu item count(m) == 2), assert(menu item visible(b) == 1)
             assert(menu item visible(a) == 0), assert(menu item selectable(a) == 0)""",
+        "a one-time flag shows an item at once": f"""{ITEMS}
+            write preference bit(32, off), set menu item bit(a, menu item bit:hide when disabled)
+            set menu item tag(a, 1005), wait, assert(visible menu item count(m) == 2)
+            set onetime(5, on), assert(visible menu item count(m) == 3)""",
         "an unselectable label cannot be selected": f"""{ITEMS}
             wait, assert(select menu item(b) == 1), assert(selected menu item == b)
             set menu item subtype(a, menulabel:unselectable), assert(select menu item(a) == 0)

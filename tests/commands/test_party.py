@@ -47,6 +47,11 @@ test_heroes = table_test(
         "a hero has a name": """
             assert(get hero name(1, 0) == 1), assert(string equal(1, $0="Bob"))
             set hero name($1="Rob", 0), get hero name(2, 0), assert(string equal(1, 2))""",
+        "each picture is set and put back alone": """
+            set hero picture(0, 7), set hero picture(0, 8, inside battle)
+            assert(get hero picture(0) == 7), reset hero picture(0)
+            assert(get hero picture(0) == 2), assert(get hero picture(0, inside battle) == 8)
+            reset hero picture(1)  # error""",
         "each palette is set and put back alone": """
             set hero palette(0, 9), set hero palette(0, -7, hero portrait)
             assert(get hero palette(0) == 9), reset hero palette(0)
@@ -80,6 +85,11 @@ test_heroes = table_test(
             assert(total experience(0) == 75), assert(experience to next level(0) == 50)
             set experience(0, 31), assert(get hero level(0) == 1), assert(hero levelled(0) == -1)
             assert(total experience(0) == 31), assert(not(knows spell(0, 3)))""",
+        "a spell that must be taught goes in its own place": """
+            assert(can learn spell(0, 1) == 1), assert(can learn spell(0, 2) == 0)
+            assert(can learn spell(0, 2, 2) == 1), teach spell(0, 1)
+            assert(read spell(0, 0, 3) == 1), assert(can learn spell(0, 1) == 0)
+            assert(can learn spell(1, 1) == 0)  # error""",
         "a spell is forgotten wherever it was written": """
             write spell(0, 2, 5, 9), write spell(0, 3, 23, 9), write spell(0, 0, 24, 8)
             assert(read spell(0, 3, 23) == 9), assert(knows spell(0, 9) && not(knows spell(0, 8)))
@@ -127,6 +137,9 @@ test_belongings = table_test(
             add hero(1), assert(equip where(0, 1) == 4), assert(equip where(1, 1) == 0)
             force equip(0, 4, 1), assert(check equipment(0, 4) == 1)
             unequip(0, 4), assert(check equipment(0, 4) == -1), assert(inventory(1) == 1)""",
+        "a default weapon that is in use is replaced, and goes to the inventory": """
+            set default weapon(0, 2), assert(get default weapon(0) == 2)
+            assert(check equipment(0, 1) == 2), assert(inventory(0) == 1)""",
         "another weapon stays in hand when the default changes": """
             force equip(0, 1, 1), set default weapon(0, 2), assert(check equipment(0, 1) == 1)
             assert(inventory(0) + inventory(1) == 0)

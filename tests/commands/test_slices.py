@@ -317,6 +317,9 @@ test_looks = table_test(
             assert(hero rank from slice(s) == 1), assert(hero slot from slice(s) == 3)
             n := create npc(0), s := get npc slice(n), assert(npc reference from slice(s) == n)
             assert(hero rank from slice(s) == -1), assert(hero slot from slice(s) == -1)""",
+        "a hero in the reserve ranks after those in earlier slots": """
+            add hero(0), swap by position(1, 9)
+            assert(hero rank from slice(get hero slice by slot(9)) == 1)""",
     },
     data=furnish,
 )

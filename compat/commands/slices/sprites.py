@@ -260,7 +260,8 @@ def npc_reference_from_slice(tree: SliceTree, handle: int) -> int:
 
 @command(657)
 def hero_rank_from_slice(world: World, handle: int) -> int:
-    return _place_among(world.party.active, _owner(world.slices, handle))
+    """In the reserve too, it is the number of heroes in earlier slots."""
+    return _place_among(world.party.members, _owner(world.slices, handle))
 
 
 @command(694)

@@ -8,6 +8,7 @@ ELEMENTS = 89
 
 _FORMAT, _CURRENT_FORMAT = 95, 22
 _FIRST_WIPED = 199
+_TILESET_BYTES = 320 * 200
 #: The words that an upgrade fills in, and the bits that it turns on.
 _NEW_WORDS = {
     Fix.ELEMENT_COUNT: {ELEMENTS: 16},
@@ -56,6 +57,10 @@ def read_general(file: RpgFile, data: GameData) -> None:
         general[word] = max(len(file.records(lump, size)) - 1, 0)
     if "heroes.reld" not in file:
         general[General.LAST_HERO] = max(len(file.records(".dt0", Size.HERO)) - 1, 0)
+    if ".til" in file:
+        data.last_tileset = max(
+            file.lumps.place(file.full_name(".til")).size // _TILESET_BYTES - 1, 0
+        )
     _upgrade(file, general)
     if not file.fixed(Fix.DIRECTION_ORDER) and b"tryingtomovedirection" in file.read("plotscr.lst"):
         write_bit(general, Bit.FIXED_DIRECTION_ORDER, True)
