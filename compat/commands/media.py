@@ -1,12 +1,14 @@
-"""Sound, music, colours and text on the screen. A sound is over as soon as it starts."""
+"""Sound, music, colours and text on the screen."""
 
 from compat.base.arithmetic import clamp, wrap
 from compat.base.errors import in_range
+from compat.base.text import fold
 from compat.commands.declare import command, recorded
 from compat.commands.strings import get_string
 from compat.core.state import Core
+from compat.core.waits import Test
 from compat.data.words import General
-from compat.world import layers
+from compat.world import layers, sounds
 from compat.world.state import ShownString, World
 
 recorded(77, "show value", "show values", defaults=None)
@@ -46,30 +48,55 @@ def current_song(world: World) -> int:
     return world.media.song
 
 
-def _sound(core: Core, world: World, name: str, sound: int, *options: int) -> int:
+def _sound_exists(world: World, sound: int) -> bool:
+    return 0 <= sound <= world.general[General.LAST_SOUND]
+
+
+def _note_sound(core: Core, world: World, name: str, sound: int, *options: int) -> int:
+    """Gives the command's result: -1, which is the engine's own true, if there is such a sound."""
     listed = ", ".join(map(str, (sound, *options)))
     core.note("recorded", "{name}{arguments}", name=name, arguments=f"({listed})")
-    return -1 if 0 <= sound <= world.general[General.LAST_SOUND] else 0
+    return -_sound_exists(world, sound)
 
 
 @command(197)
 def play_sound(core: Core, world: World, sound: int = 1, loops: int = 0, restarts: int = 0) -> int:
-    return _sound(core, world, "play sound", sound, loops, restarts)
+    if restarts:
+        sounds.stop(world, sound)
+    if _sound_exists(world, sound):
+        sounds.play(world, core.ticks, sound, bool(loops))
+    return _note_sound(core, world, "play sound", sound, loops, restarts)
 
 
 @command(198)
 def pause_sound(core: Core, world: World, sound: int = 1) -> int:
-    return _sound(core, world, "pause sound", sound)
+    sounds.pause(world, core.ticks, sound)
+    return _note_sound(core, world, "pause sound", sound)
 
 
 @command(199)
 def stop_sound(core: Core, world: World, sound: int = 1) -> int:
-    return _sound(core, world, "stop sound", sound)
+    sounds.stop(world, sound)
+    return _note_sound(core, world, "stop sound", sound)
+
+
+def _can_end(world: World, sound: int) -> bool:
+    return not sounds.is_endless(world, sound)
+
+
+# It only explains a wait, and is never saved, so it is not declared with `awaiting`.
+_SOUND_CAN_END = Test("sound {} to end, but it is looping or paused", _can_end, lambda: True)
 
 
 @command(236)
-def sound_is_playing(sound: int) -> bool:
-    return False
+def sound_is_playing(core: Core, world: World, sound: int) -> int:
+    # `wait for sound` is a loop that asks in every tick, which would look busy for ever.
+    polling, thread = core.polls.by_thread, core.thread
+    if not sounds.is_endless(world, sound):
+        polling.pop(thread, None)
+    elif thread not in polling and fold(core.calls()[0].script) == "waitforsound":
+        polling[thread] = _SOUND_CAN_END(core, sound)
+    return -sounds.is_playing(world, core.ticks, sound)
 
 
 @command(187)

@@ -1,6 +1,6 @@
 """Everything that a game's files say, whichever kind of file it came from."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Final, NamedTuple
 
@@ -20,6 +20,8 @@ ALWAYS: Final = -1
 
 #: A game that describes no sprites, items or sounds lets scripts use any up to this.
 _LAST_BLANK = 999
+#: In milliseconds, for a sound whose length cannot be told.
+USUAL_SOUND_LENGTH: Final = 1000
 _NEW_GAME_BITS = (1, 11, 12, 18, 21, 24, 27, 28, 32, 34, 40, 41, 54, 58, Bit.MULTITASKING)
 
 
@@ -43,6 +45,9 @@ class BoxData:
     lines: tuple[str, ...] = ()
     #: The two choices, each with the tag that it sets; empty if there are none.
     choices: tuple[tuple[str, int], ...] = ()
+    #: The sound that it plays on opening, plus one, and whether advancing it stops that.
+    sound: int = 0
+    stops_sound: bool = False
 
     # On opening. For `instead` and `after`, a negative value is a script's trigger.
     instead: BoxConditional = NEVER
@@ -106,6 +111,8 @@ class GameData:
     last_tileset: int = _LAST_BLANK
     #: For each tileset, the tile that each of its two animations starts from.
     animation_starts: Sequence[tuple[int, int]] = ()
+    #: In milliseconds; 0 for a sound that the game has no recording of.
+    sound_length: Callable[[int], int] = lambda sound: USUAL_SOUND_LENGTH
     saves_keep_strings: bool = True
     saves_keep_slices: bool = False
     #: Whether it is no mistake for the new-game script not to exist.

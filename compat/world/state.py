@@ -136,6 +136,9 @@ class Media:
     song: int = -1
     music_volume: int = 128
     sound_volume: int = 191
+    #: By sound: the tick in which it is over (-1 for a loop), and the tick in which it was paused.
+    sound_ends: dict[int, int] = field(default_factory=dict)
+    paused_sounds: dict[int, int] = field(default_factory=dict)
     strings: dict[int, ShownString] = field(default_factory=dict)
     takes_text: int = 0
     #: By layer and pattern.

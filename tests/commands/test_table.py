@@ -1,6 +1,7 @@
 """The commands and library scripts are the engine's, and none of them can crash."""
 
 import csv
+import re
 from pathlib import Path
 
 import pytest
@@ -58,6 +59,15 @@ def test_every_library_script_is_there_with_its_defaults():
 def test_no_modelled_command_is_also_listed_as_unmodelled():
     assert len(commands()) > 800
     assert [row for row in read_table(UNMODELLED) if int(row[0]) in ENGINE.declarations] == []
+
+
+def test_every_modelled_command_is_named_by_a_test():
+    files = [*ROOT.glob("tests/**/test_*.py"), *ROOT.glob("tests/**/*.hss")]
+    text = "\n".join(each.read_text(encoding="utf-8") for each in files)
+    # A name counts only if it is all that stands between two marks of punctuation.
+    named = set(map(fold, set(re.findall(r"[\w :]+", text))))
+    modelled = [each for each in commands().values() if each.support is Support.MODELLED]
+    assert [each.names[0] for each in modelled if named.isdisjoint(map(fold, each.names))] == []
 
 
 def test_the_page_is_up_to_date():

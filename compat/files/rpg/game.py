@@ -10,6 +10,7 @@ from compat.files.rpg.maps import read_maps
 from compat.files.rpg.party import read_party
 from compat.files.rpg.records import Lazy, Record
 from compat.files.rpg.slices import read_slices
+from compat.files.rpg.sounds import read_sounds
 
 _CONDITIONALS_BYTE, _CHOICES_BYTE = 305, 349
 _OWNER, _PLACE = 0, 21
@@ -23,7 +24,7 @@ def read_game(file: RpgFile) -> GameData:
     data = GameData()
     # The general words come first, since the others may need them.
     areas = read_general, read_maps, _read_boxes, read_party, _read_menus, read_slices
-    for read in (*areas, _read_vehicles):
+    for read in (*areas, _read_vehicles, read_sounds):
         read(file, data)
     data.constants = read_constants(file, data)
     return data
@@ -47,6 +48,8 @@ def _box(record: Record) -> BoxData:
     return BoxData(
         lines=tuple(record.characters(line * LINE_LENGTH, LINE_LENGTH) for line in range(LINES)),
         choices=tuple(choices) if record.bit(174, 0) else (),
+        sound=record[205],
+        stops_sound=record.bit(174, 5),
         instead=conditional(words, 0, 1),
         set_tags=conditional(words, 2, 3, 4),
         battle=conditional(words, 5, 6),
