@@ -5,7 +5,6 @@ from copy import copy
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from compat.base.arithmetic import clamp
 from compat.base.text import FileError
 from compat.core.scripts import Scripts
 from compat.core.state import Core
@@ -26,7 +25,7 @@ from compat.world.keys import Keys
 from compat.world.slices import motion
 from compat.world.state import Ride, World, WorldState
 from scheduler.limits import Limits
-from scheduler.thread import Thread
+from scheduler.waits import Wait
 
 
 @dataclass(slots=True)
@@ -111,7 +110,7 @@ class Engine(Core):
         world, keys = self.world, self.keys
         if self.ticks:
             length = world.general[General.TICK_MILLISECONDS]
-            length = length if 5 <= length <= 200 else self.tick_length
+            length = length if 5 <= length <= 200 else world.tick_length
             self.clock.milliseconds += length
             if self.clock.milliseconds % 1000 < length:
                 timers.add_second(world.general)
@@ -119,7 +118,7 @@ class Engine(Core):
             keys.follow(self.player, self.ticks)
         pressing = not keys.at_rest
         if pressing:
-            keys.sample(self.tick_length)
+            keys.sample(world.tick_length)
         if world.menus.stack:
             self.controls.control_menu()
         if not world.menus.stack or world.menus.allow_gameplay:
@@ -140,10 +139,6 @@ class Engine(Core):
         elif (delay := world.fade_delay) is not None:
             world.fade_delay = delay - 1 if delay else None
         self.ticks += 1
-
-    @property
-    def tick_length(self) -> int:
-        return clamp(self.world.general[General.TICK_MILLISECONDS] or 55, 5, 200)
 
     def _play(self, pressing: bool) -> None:
         """Steps 4 to 12."""
@@ -264,10 +259,12 @@ class Engine(Core):
             return
         # The engine puts these back only for a new game.
         kept = world.enemy_words, world.enemy_names, world.last_formation
+        sounds = world.media.sound_ends, world.media.paused_sounds
         self._reset(f"the game in slot {slot} is loaded")
         world.restart_battle_countdown(self.random)
         self.saves.restore(slot)
         world.enemy_words, world.enemy_names, world.last_formation = kept
+        world.media.sound_ends, world.media.paused_sounds = sounds
         world.fade_in_after(1, optional=True)
         self.triggers.fire(
             Trigger.LOAD_GAME, world.general[General.LOAD_GAME_SCRIPT], slot - 1, *arguments
@@ -281,10 +278,14 @@ def is_at_rest(engine: Engine, scripts_are_idle: bool = False) -> bool:
     `scripts_are_idle` vouches for threads that only seem busy.
     """
     world = engine.world
-    if engine.scheduler.has_sleeper and not (scripts_are_idle or world.menus.stack):
+    polls = engine.polls
+    if engine.scheduler.has_sleeper and not (
+        scripts_are_idle or world.menus.stack or polls.by_thread
+    ):
         return False
     paused = not world.menus.allow_gameplay
-    if not (paused or scripts_are_idle or all(map(_is_stalled, engine.scheduler.due()))):
+    waits = map(polls.wait_of, engine.scheduler.due())
+    if not (paused or scripts_are_idle or all(map(_is_stalled, waits))):
         return False
     if engine.player.actions or not engine.keys.at_rest or world.dying:
         return False
@@ -297,8 +298,7 @@ def is_at_rest(engine: Engine, scripts_are_idle: bool = False) -> bool:
     return paused or not (triggered or _wants_can_move(engine) or _world_can_act(engine))
 
 
-def _is_stalled(thread: Thread) -> bool:
-    wait = thread.wait
+def _is_stalled(wait: Wait | None) -> bool:
     if isinstance(wait, Served):
         return wait.want.pending
     return isinstance(wait, Until) and wait.is_stalled()

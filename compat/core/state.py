@@ -16,6 +16,7 @@ from scheduler.core import Scheduler
 from scheduler.limits import Limits
 from scheduler.observer import Ending, Observer
 from scheduler.thread import Thread
+from scheduler.waits import Wait
 
 T = TypeVar("T")
 
@@ -72,6 +73,22 @@ class Pausers(Observer):
         self.by_thread.pop(thread, None)
 
 
+class Polls(Observer):
+    """What each thread is really waiting for, if it is in a library loop that asks in every tick.
+
+    This is not saved: the loop's next pass says it again.
+    """
+
+    def __init__(self) -> None:
+        self.by_thread: dict[Thread, Wait] = {}
+
+    def wait_of(self, thread: Thread) -> Wait | None:
+        return thread.wait or self.by_thread.get(thread)
+
+    def ended(self, thread: Thread, how: Ending) -> None:
+        self.by_thread.pop(thread, None)
+
+
 class Core:
     #: Set by whoever links a program to it.
     scripts: Scripts
@@ -89,6 +106,8 @@ class Core:
         self.listeners: list[Listener] = []
         self.faults = Faults(self.scheduler, lambda: self.ticks, self._faulted)
         self.pausers = Pausers(self.scheduler)
+        self.polls = Polls()
+        self.scheduler.observe(self.polls)
         self.scheduler.observe(self.faults)
         self.scheduler.observe(self.pausers)
         #: How often each unmodelled command has been called, and whether that is an error.

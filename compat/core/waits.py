@@ -7,7 +7,6 @@ from itertools import islice
 from typing import NamedTuple
 
 from compat.core.state import Core
-from scheduler.core import Scheduler
 from scheduler.family import offspring
 from scheduler.joins import Join, JoinChildren
 from scheduler.thread import Thread
@@ -63,7 +62,7 @@ class Until(Condition):
 
 
 def explain(core: Core, thread: Thread) -> str:
-    reasons = [_wait(core.scheduler, thread)]
+    reasons = [_wait(core, thread)]
     if thread.paused:
         parent = thread.script.parent
         pauser = core.pausers.by_thread.get(thread, parent.main if parent else None)
@@ -74,11 +73,11 @@ def explain(core: Core, thread: Thread) -> str:
     return ", and ".join(reasons)
 
 
-def _wait(scheduler: Scheduler, thread: Thread) -> str:
-    if thread.wait is None:
-        turns = scheduler.turns_left(thread)
+def _wait(core: Core, thread: Thread) -> str:
+    if (wait := core.polls.wait_of(thread)) is None:
+        turns = core.scheduler.turns_left(thread)
         return f"waiting {turns} more tick{'' if turns == 1 else 's'}"
-    return describe_wait(thread, thread.wait)
+    return describe_wait(thread, wait)
 
 
 def describe_wait(thread: Thread, wait: Wait) -> str:

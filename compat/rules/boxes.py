@@ -7,7 +7,7 @@ from compat.data import menus as data
 from compat.data.game import LINE_LENGTH, BoxConditional, BoxData
 from compat.data.menus import BITS, MenuData
 from compat.rules.triggers import Trigger, Triggers
-from compat.world import layers
+from compat.world import layers, sounds
 from compat.world.menus import Menu
 from compat.world.state import OpenBox, World
 from compat.world.text_codes import expand
@@ -39,6 +39,8 @@ def open_box(
     core.note("box", 'text box {box}: "{text}"', by, box=id, text=box.text)
     for tag in values_of(world, plan.set_tags)[:2]:
         world.set_tag(abs(tag), tag > 0)
+    if plan.sound > 0:
+        sounds.play(world, core.ticks, plan.sound - 1)
     if menu := values_of(world, plan.menu):
         open_menu(core, world, menu[0])
     world.box = box

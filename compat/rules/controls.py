@@ -15,7 +15,7 @@ from compat.rules.battles import Battles
 from compat.rules.boxes import values_of
 from compat.rules.saves import SaveSlots
 from compat.rules.triggers import Trigger, Triggers
-from compat.world import npcs, party
+from compat.world import npcs, party, sounds
 from compat.world.keys import TYPED, Keys
 from compat.world.menus import DISABLED_LABEL, UNSELECTABLE_LABEL, Item, Menu
 from compat.world.state import Ride, World
@@ -117,6 +117,8 @@ class PlayerControls:
                 template = 'the choice is "{text}"'
                 core.note("choice", template, box=box.id, choice=box.choice, text=text)
                 world.set_tag(abs(tag), tag > 0)
+            if plan.stops_sound:
+                sounds.stop(world, plan.sound - 1)
             self._run_conditionals(plan)
             after = values_of(world, plan.after)
             if after and after[0] > 0:

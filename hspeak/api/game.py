@@ -121,7 +121,7 @@ class Game(Machine):
             engine.has_begun = False
 
     def _tick_length(self) -> float:
-        return self._engine.tick_length / 1000
+        return self._engine.world.tick_length / 1000
 
     def _tick(self, seconds: float) -> None:
         try:

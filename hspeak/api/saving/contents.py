@@ -40,7 +40,8 @@ _FIELDS = {
     "Keys": "down struck mouse_x mouse_y values held_for released",
     "LoadedMap": "id width height settings walls layers npc_types npcs zones",
     "MapMemory": "settings npcs npc_types layers walls zones",
-    "Media": "song music_volume sound_volume strings takes_text animation_offsets",
+    "Media": """song music_volume sound_volume strings takes_text animation_offsets sound_ends
+        paused_sounds""",
     "Member": """id serial name locked pictures palettes level levels_gained experience current
         maximum base level_mp default_weapon equipment spells just_learnt""",
     "Menu": "handle id words items cursor",
