@@ -1,6 +1,6 @@
 """Keeps compiled programs in the user's cache folder, so that an unchanged game starts at once.
 
-An entry holds the program's names and each script's tokens; a script of a large program is built
+An entry holds the program's names and its text; a script of a large program is parsed and built
 again only when it is first called. An entry that is stale or damaged is ignored, and then replaced.
 """
 
@@ -17,8 +17,8 @@ from hspeak.language.compiler import tree
 from hspeak.language.compiler.collector import uncollected
 from hspeak.language.compiler.effects import blocks_of
 from hspeak.language.compiler.program import Program, Sources, compile_program
-from hspeak.language.compiler.recipes import Recipe
 from hspeak.language.compiler.symbols import Script
+from hspeak.language.scripts import is_authors, nodes_of
 from hspeak.language.syntax.files import Files
 from hspeak.play.project import Project
 from hspeak.version import __version__
@@ -136,13 +136,11 @@ def _store(path: Path, entry: _Entry) -> None:
     from compat.files.atomic import write_atomically
 
     program = entry.program
-    blocks, bodies = program.blocks, list[tree.Block | None]()
     is_small = sum(len(each.text) for each in program.sources if not each.library) < _SMALL
+    stored = _in_use(program) if is_small else set()
+    blocks, bodies = program.blocks, [script.built for script in program.scripts]
     for script in program.scripts:
-        assert isinstance(script.recipe, Recipe)
-        script.recipe.pack()
-        bodies.append(script.built)
-        script.built = script.built if is_small else None
+        script.built = script.built if script in stored else None
     program.blocks = {}
     with suppress(OSError, FileError, RecursionError):
         data = pickle.dumps(entry, pickle.HIGHEST_PROTOCOL)
@@ -154,3 +152,15 @@ def _store(path: Path, entry: _Entry) -> None:
     program.blocks = blocks
     for script, body in zip(program.scripts, bodies, strict=True):
         script.built = body
+
+
+def _in_use(program: Program) -> set[Script]:
+    """The author's scripts, and those of the library that they call, now built."""
+    pending = list(filter(is_authors, program.scripts))
+    found = set(pending)
+    while pending:
+        calls = (node for node in nodes_of(pending.pop().body) if isinstance(node, tree.Call))
+        called = {call.target for call in calls if isinstance(call.target, Script)} - found
+        found |= called
+        pending += called
+    return found

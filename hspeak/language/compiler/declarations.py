@@ -1,18 +1,22 @@
 """Reads the top-level blocks of the library and of the game into scopes."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import suppress
+from collections import defaultdict, deque
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import zip_longest
+from typing import Any
 
 from compat.base.text import fold
-from hspeak.language.compiler.blocks import TopBlock, cut_blocks, trigger_lists
-from hspeak.language.compiler.naming import MAX_ARGUMENTS, BadEntry, Entries, declare, read_obsolete
+from hspeak.language.catalogue import Key
+from hspeak.language.compiler.naming import MAX_ARGUMENTS, BadEntry, Fields, declare, read_obsolete
 from hspeak.language.compiler.outlines import Outline, Outliner
 from hspeak.language.compiler.symbols import (
+    DEFINITIONS,
     Callee,
     Command,
     Constant,
     Global,
+    Keyword,
     MathFunction,
     Obsolete,
     Operator,
@@ -24,23 +28,34 @@ from hspeak.language.compiler.symbols import (
     describe,
     language_scope,
 )
+from hspeak.language.syntax.blocks import BlockWord, TopBlock
 from hspeak.language.syntax.diagnostics import Report, counted
-from hspeak.language.syntax.tokens import Kind, Token
+from hspeak.language.syntax.source import Span
+from hspeak.language.syntax.surface import (
+    FaultyEntry,
+    ListDeclaration,
+    NumberedName,
+    ScriptDeclaration,
+    TopLevel,
+    word_of,
+)
+from hspeak.language.syntax.tokens import NAME, Kind, Token
 
 MAX_GLOBAL = 50000
 MAX_SCRIPT_ID = 32767
-#: Each level adds rules to the grammar, and PLY takes most of a minute over 64.
+#: Each level adds rules to the grammar, whose tables are built while the author waits.
 MAX_OPERATOR_LEVELS = 24
 
 _AUTONUMBER = -1
 OLDEST_LIBRARY = "3Tf"
 _LANGUAGE_VERSION = "3Wa"
 _EXAMPLES = {
-    Word.DEFINE_CONSTANT: "define constant(100, top speed)",
-    Word.GLOBAL_VARIABLE: "global variable(1, gold, 2, keys)",
-    Word.DEFINE_SCRIPT: "define script(autonumber, my script, 0)",
+    "defineconstant": "define constant(100, top speed)",
+    "globalvariable": "global variable(1, gold, 2, keys)",
+    "definescript": "define script(autonumber, my script, 0)",
 }
 
+_Declarer = Callable[[int, NumberedName, Fields], None]
 
 #: The ids of an earlier compile, by parent's id (or 0) and `indexed_name`.
 EarlierIds = Mapping[tuple[int, bytes], int]
@@ -51,7 +66,7 @@ def indexed_name(script: Script) -> bytes:
     return fold(script.spelling).encode("latin-1", "replace")[:36]
 
 
-@dataclass(slots=True)
+@dataclass(eq=False, repr=False)
 class Layer:
     """The library's names, or the game's. Library scripts never see the game's."""
 
@@ -78,31 +93,37 @@ class Declarations:
         self._scripts: list[Script] = []
         self.library_version: str | None = None
 
-    def read(self, tokens: list[Token]) -> Layer:
-        """Declare everything in `tokens`, in a layer over those read before."""
-        layer = self._layer = Layer(Scope(self._layer.scope), dict(self._layer.operators))
-        for contents in trigger_lists(tokens):
-            self._each(contents, Word.DEFINE_TRIGGER, self._trigger)
-        blocks = cut_blocks(tokens, layer.scope, self._report)
-        # Constants go first, since they can be used before they are defined.
-        readers = {
-            Word.DEFINE_CONSTANT: self._constant,
-            Word.PLOTSCR_VERSION: self._version,
-            Word.GLOBAL_VARIABLE: self._global,
-            Word.DEFINE_FUNCTION: self._function,
-            Word.DEFINE_SCRIPT: self._promise,
+    def begin(self, role_lists: Iterable[TopLevel]) -> dict[str, BlockWord]:
+        """Start a layer over those before. Return the words that start a block in it."""
+        self._layer = Layer(Scope(self._layer.scope), dict(self._layer.operators))
+        self._declare(role_lists, self._role, "the trigger's number", "the trigger's word")
+        return {
+            name: BlockWord(symbol.spelling, terminal)
+            for name, symbol in self._layer.scope.items()
+            if isinstance(symbol, (Keyword, Role)) and (terminal := _block_terminal(symbol))
         }
-        for word, reader in readers.items():
-            for block in blocks:
-                if block.word is word:
-                    self._each(block.contents, word, reader)
-        outliner = Outliner(layer.scope, self._report)
-        bodies = self._declare_scripts(blocks, outliner)
+
+    def knows(self, name: str) -> bool:
+        return self._layer.scope.find(name) is not None
+
+    def read(self, blocks: list[TopBlock]) -> Layer:
+        """Declare everything else in the layer."""
+        layer, lists = self._layer, defaultdict[str, list[TopLevel]](list)
         for block in blocks:
-            if block.word is Word.DEFINE_OPERATOR:
-                self._each(block.contents, Word.DEFINE_OPERATOR, self._operator)
-        for outline in bodies:
-            layer.outlines += outliner.complete(outline)
+            lists[block.terminal].append(block.skimmed)
+        # Constants go first, since they can be used before they are defined.
+        constants, globals = lists["DEFINE_CONSTANT"], lists["GLOBAL_VARIABLE"]
+        self._declare(constants, self._constant, "the constant's value", "the constant's name")
+        self._declare_flat(lists["PLOTSCR_VERSION"], self._version)
+        self._declare(globals, self._global, "the global's number", "the global's name")
+        self._declare_flat(lists["DEFINE_FUNCTION"], self._function)
+        self._declare_flat(lists["DEFINE_SCRIPT"], self._promise)
+        outliner = Outliner(layer.scope, self._report)
+        outlines = self._declare_scripts(blocks, outliner)
+        parts = "the operator's level", "the operator", "what the operator calls"
+        self._declare(lists["DEFINE_OPERATOR"], self._operator, *parts)
+        for outline, declaration in outlines:
+            layer.outlines += outliner.complete(outline, declaration)
         self._scripts += [outline.script for outline in layer.outlines]
         return layer
 
@@ -123,48 +144,63 @@ class Declarations:
                 break
         return self._scripts
 
-    def _each(self, tokens: list[Token], word: Word, read_entry: Callable[[Entries], None]) -> None:
-        entries = Entries(tokens, self._layer.scope, self._report, _EXAMPLES.get(word))
-        while entries:
-            with suppress(BadEntry):
-                read_entry(entries)
+    def _entries(self, blocks: Iterable[TopLevel]) -> Iterator[tuple[Fields, list[Any]]]:
+        for block in blocks:
+            assert isinstance(block, ListDeclaration)
+            example = _EXAMPLES.get(block.word.text)
+            yield Fields(self._layer.scope, self._report, example), block.entries.items
 
-    def _trigger(self, entries: Entries) -> None:
-        number = self._in_16_bits(entries.number("the trigger's number"), entries.last)
-        name = entries.name("the trigger's word")
+    def _declare(self, blocks: Iterable[TopLevel], declare_one: _Declarer, *parts: str) -> None:
+        """Go through lists whose entries start with a number. `parts` are words for each part."""
+        for fields, entries in self._entries(blocks):
+            for entry in entries:
+                try:
+                    if isinstance(entry, NumberedName):
+                        declare_one(fields.number(entry.number, parts[0]), entry, fields)
+                        continue
+                    read, rest = entry
+                    if read:
+                        fields.number(read[0], parts[0])
+                    raise fields.unexpected(parts[len(read)], rest, (read or rest)[-1])
+                except BadEntry:
+                    fields.excuse(entry)
+
+    def _declare_flat(
+        self, blocks: Iterable[TopLevel], declare_one: Callable[["_FlatList"], None]
+    ) -> None:
+        for fields, entries in self._entries(blocks):
+            flat = _FlatList(entries, fields)
+            while flat.unread:
+                try:
+                    declare_one(flat)
+                except BadEntry as mistake:
+                    flat.skip_line(mistake.span)
+
+    def _role(self, number: int, entry: NumberedName, _: Fields) -> None:
+        number, name = self._in_16_bits(number, entry.number), entry.name
         known = self._layer.scope.find(name.text)
         if not (isinstance(known, Role) and known.number == number):
             declare(self._layer.scope, name, Role(name.spelling, number), self._report)
 
-    def _constant(self, entries: Entries) -> None:
-        value = entries.number("the constant's value")
-        name = entries.name("the constant's name")
-        scope = self._layer.scope
+    def _constant(self, value: int, entry: NumberedName, _: Fields) -> None:
+        scope, name = self._layer.scope, entry.name
         known = scope.find(name.text)
         if not (isinstance(known, Constant) and known.value == value):
             declare(scope, name, Constant(name.spelling, value), self._report)
         elif name.text in scope.names:
             self._report.tell("repeated-constant", name, kind=describe(known))
 
-    def _version(self, entries: Entries) -> None:
-        self.library_version = entries.string("the library's version")
+    def _version(self, flat: "_FlatList") -> None:
+        self.library_version = flat.string("the library's version")
         if self.library_version < OLDEST_LIBRARY:
-            mistake = entries.refuse(
-                "bad-declaration.old-library", entries.last, oldest=OLDEST_LIBRARY
-            )
-            while entries:
-                entries.string("a version")
-            raise mistake
-        if entries.string("the oldest compiler allowed") > _LANGUAGE_VERSION:
-            raise entries.refuse(
-                "bad-declaration.new-library", entries.last, version=_LANGUAGE_VERSION
-            )
+            flat.unread.clear()
+            raise flat.refuse("bad-declaration.old-library", oldest=OLDEST_LIBRARY)
+        if flat.string("the oldest compiler allowed") > _LANGUAGE_VERSION:
+            raise flat.refuse("bad-declaration.new-library", version=_LANGUAGE_VERSION)
 
-    def _global(self, entries: Entries) -> None:
-        id = entries.number("the global's number")
-        place, name = entries.last, entries.name("the global's name")
-        variable = Global(name.spelling, id)
-        if not declare(self._layer.scope, name, variable, self._report):
+    def _global(self, id: int, entry: NumberedName, _: Fields) -> None:
+        place, variable = entry.number, Global(entry.name.spelling, id)
+        if not declare(self._layer.scope, entry.name, variable, self._report):
             return
         if not 0 <= id <= MAX_GLOBAL:
             self._report.tell("bad-id.global", place, most=MAX_GLOBAL)
@@ -176,21 +212,23 @@ class Declarations:
             else:
                 self._report.tell("id-taken.game-global", place, id=id, name=other.spelling)
 
-    def _signature(self, entries: Entries, what: str) -> tuple[int, Token, list[int | None] | None]:
-        id = self._in_16_bits(entries.number(f"the {what}'s id"), entries.last)
-        name = entries.name(f"the {what}'s name")
-        count = entries.number("the number of arguments")
+    def _signature(
+        self, flat: "_FlatList", what: str
+    ) -> tuple[int, Token, list[int | None] | None]:
+        id = self._in_16_bits(flat.number(f"the {what}'s id"), flat.last)
+        name = flat.name(f"the {what}'s name")
+        count = flat.number("the number of arguments")
         if count > MAX_ARGUMENTS:
-            raise entries.refuse(
-                "bad-declaration.most-arguments", entries.last, what=what, most=MAX_ARGUMENTS
-            )
+            raise flat.refuse("bad-declaration.most-arguments", what=what, most=MAX_ARGUMENTS)
         if count < 0:
             return id, name, None
-        return id, name, [entries.number(f"default {at + 1} of {count}") for at in range(count)]
+        return id, name, [flat.number(f"default {at + 1} of {count}") for at in range(count)]
 
-    def _function(self, entries: Entries) -> None:
-        obsolete = entries.attributes()
-        id, name, defaults = self._signature(entries, "command")
+    def _function(self, flat: "_FlatList") -> None:
+        obsolete = None
+        for attribute in flat.attributes():
+            obsolete = read_obsolete(attribute, self._report)
+        id, name, defaults = self._signature(flat, "command")
         command = Command(name.spelling, id, defaults, obsolete=obsolete)
         command.defaults = self._defined_commands.setdefault(id, command).defaults
         if known := self._known_commands.get(id):
@@ -199,46 +237,48 @@ class Declarations:
             self._report.tell("large-id.command", name)
         declare(self._layer.scope, name, command, self._report)
 
-    def _promise(self, entries: Entries) -> None:
-        id, name, defaults = self._signature(entries, "script")
+    def _promise(self, flat: "_FlatList") -> None:
+        id, name, defaults = self._signature(flat, "script")
         if defaults is None:
-            raise entries.refuse("bad-declaration.any-arguments", entries.last)
+            raise flat.refuse("bad-declaration.any-arguments")
         if name.text in self._promised:
-            raise entries.refuse("bad-declaration.defined-twice", name)
+            raise flat.fields.refuse("bad-declaration.defined-twice", name)
         if id != _AUTONUMBER and id < 1:
             self._report.tell("bad-id.script", name, most=MAX_SCRIPT_ID)
         elif id > 0 and (other := self._fixed_ids.setdefault(id, name)) is not name:
             self._report.tell("id-taken.script", name, id=id, name=other.spelling, place=other)
         self._promised[name.text] = (name, id, defaults)
 
-    def _operator(self, entries: Entries) -> None:
-        level = entries.number("the operator's level")
-        name = entries.name("the operator", also=Kind.SYMBOL)
-        target = entries.name("what the operator calls")
+    def _operator(self, level: int, entry: NumberedName, fields: Fields) -> None:
+        name, target = entry.name, entry.target
+        assert target is not None
         scope, operators = self._layer.scope, self._layer.operators
         if not isinstance(scope.find(target.text), (MathFunction, Callee)):
-            raise entries.refuse("bad-declaration.operator-target", target)
+            raise fields.refuse("bad-declaration.operator-target", target)
         if len({level, *(other.level for other in operators.values())}) > MAX_OPERATOR_LEVELS:
-            raise entries.refuse("bad-declaration.operator-levels", name, most=MAX_OPERATOR_LEVELS)
+            raise fields.refuse("bad-declaration.operator-levels", name, most=MAX_OPERATOR_LEVELS)
         operator = operators[name.text] = Operator(name.spelling, level, target.text)
         known = scope.find(name.text)
-        if name.kind is Kind.NAME and not isinstance(known, (MathFunction, Callee, Operator)):
+        if name.kind is NAME and not isinstance(known, (MathFunction, Callee, Operator)):
             declare(scope, name, operator, self._report)
 
-    def _declare_scripts(self, blocks: list[TopBlock], outliner: Outliner) -> list[Outline]:
+    def _declare_scripts(
+        self, blocks: list[TopBlock], outliner: Outliner
+    ) -> list[tuple[Outline, ScriptDeclaration]]:
         outlines = []
         obsolete: Obsolete | None = None
-        for block, following in zip(blocks, [*blocks[1:], None], strict=False):
-            if block.word is Word.OBSOLETE:
-                obsolete = read_obsolete(block.contents, self._report)
-                if following is None or following.word not in (None, Word.OBSOLETE):
-                    self._report.tell("bad-declaration.obsolete-outside", block.keyword)
-            elif isinstance(block.symbol, Role):
-                if outline := outliner.begin(block, block.symbol.number):
-                    outline.script.obsolete = obsolete
-                    outlines.append(outline)
+        for block, following in zip_longest(blocks, blocks[1:]):
+            node = block.skimmed
+            if isinstance(node, ListDeclaration) and block.terminal == "OBSOLETE":
+                obsolete = read_obsolete(node, self._report)
+                if following is None or following.terminal not in ("SCRIPT", "OBSOLETE"):
+                    self._report.tell("bad-declaration.obsolete-outside", node.word)
+            elif isinstance(node, ScriptDeclaration):
+                role = getattr(self._layer.scope.find(node.word.text), "number", 0)
+                if outline := outliner.begin(node, block, role, obsolete):
+                    outlines.append((outline, node))
                 obsolete = None
-        self._keep_promises({fold(outline.script.spelling): outline for outline in outlines})
+        self._keep_promises({fold(each.script.spelling): each for each, _ in outlines})
         return outlines
 
     def _keep_promises(self, outlines: dict[str, Outline]) -> None:
@@ -277,3 +317,54 @@ class Declarations:
         if clamped != number:
             self._report.tell("large-id.clamped", place, number=number, clamped=clamped)
         return clamped
+
+
+def _block_terminal(symbol: Keyword | Role) -> str | None:
+    if isinstance(symbol, Role):
+        return "SCRIPT"
+    if symbol.word is Word.DEFINE_TRIGGER:
+        return Word.DEFINE_ROLE.name
+    return symbol.word.name if symbol.word in DEFINITIONS or symbol.word is Word.OBSOLETE else None
+
+
+class _FlatList:
+    """Reads a list that the grammar cannot cut into entries."""
+
+    def __init__(self, items: list[Token | FaultyEntry | ListDeclaration], fields: Fields) -> None:
+        self.fields = fields
+        self.unread: deque[Token | ListDeclaration] = deque()
+        for item in items:
+            self.unread += item.rest if isinstance(item, FaultyEntry) else [item]
+
+    def attributes(self) -> Iterator[ListDeclaration]:
+        while self.unread and isinstance(attribute := self.unread[0], ListDeclaration):
+            self.unread.popleft()
+            self.last = attribute.word
+            yield attribute
+
+    def number(self, what: str) -> int:
+        return self.fields.number(self._take(what), what)
+
+    def name(self, what: str) -> Token:
+        if (token := self._take(what)).kind is not NAME or token.text[0] == "@":
+            raise self.fields.unexpected(what, [token], token)
+        return token
+
+    def string(self, what: str) -> str:
+        if self._take(what).kind is not Kind.STRING:
+            raise self.refuse("bad-declaration.expected-text", what=what)
+        return self.last.text
+
+    def refuse(self, key: Key, **arguments: object) -> BadEntry:
+        return self.fields.refuse(key, self.last, None, **arguments)
+
+    def skip_line(self, mistake: Span) -> None:
+        self.fields.excuse(self.last)
+        while self.unread and word_of(self.unread[0]).line == mistake.line:
+            self.fields.excuse(self.unread.popleft())
+
+    def _take(self, what: str) -> Token:
+        if not self.unread:
+            raise self.fields.unexpected(what, [], self.last)
+        self.last = word_of(self.unread.popleft())
+        return self.last

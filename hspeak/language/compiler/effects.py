@@ -3,31 +3,34 @@
 from collections import defaultdict
 
 from hspeak.language.compiler import tree
-from hspeak.language.compiler.recipes import Recipe
-from hspeak.language.compiler.symbols import Effect, Local, Script
+from hspeak.language.compiler.symbols import Callee, Effect, Local, Script
 
 
-def analyse(scripts: list[Script]) -> dict[Script, list[tree.NewScript]]:
-    """Set `Script.effect` and `Local.shared`. Return the `new script` blocks of each script."""
+def analyse(
+    scripts: list[Script], callees: dict[Script, set[Callee]] | None = None
+) -> dict[Script, list[tree.NewScript]]:
+    """Set `Script.effect` and `Local.shared`. Return the `new script` blocks of each script.
+
+    A script that is in `callees` shares no variable, and need not be built. The others are added.
+    """
+    callees = {} if callees is None else callees
     callers: defaultdict[Script, list[Script]] = defaultdict(list)
     blocks: defaultdict[Script, list[tree.NewScript]] = defaultdict(list)
     for script in scripts:
-        if script.built is None and isinstance(script.recipe, Recipe):
-            for callee in script.recipe.callees():
-                if isinstance(callee, Script):
-                    callers[callee].append(script)
-                script.effect = max(script.effect, callee.effect)
-            continue
-        for node in tree.walk(script.body):
-            if isinstance(node, tree.Call):
-                if isinstance(node.target, Script):
-                    callers[node.target].append(script)
-                script.effect = max(script.effect, node.target.effect)
-            elif isinstance(node, tree.NewScript):
-                script.effect = max(script.effect, Effect.STOPS)
-                blocks[script].append(node)
-            elif script.parent and isinstance(variable := tree.variable_of(node), Local):
-                variable.shared |= variable.script is not script
+        if script not in callees:
+            called = callees[script] = set()
+            for node in tree.walk(script.body):
+                if isinstance(node, tree.Call):
+                    called.add(node.target)
+                elif isinstance(node, tree.NewScript):
+                    script.effect = max(script.effect, Effect.STOPS)
+                    blocks[script].append(node)
+                elif script.parent and isinstance(variable := tree.variable_of(node), Local):
+                    variable.shared |= variable.script is not script
+        for callee in callees[script]:
+            if isinstance(callee, Script):
+                callers[callee].append(script)
+            script.effect = max(script.effect, callee.effect)
     for found in blocks.values():
         _share_with_blocks(found)
     pending = [script for script in scripts if script.effect]

@@ -1,24 +1,24 @@
-"""Builds the tree of an expression from its form."""
+"""Builds the typed tree of an expression from its surface tree."""
 
 from collections.abc import Callable
 
 from hspeak.language.catalogue import hint_for
 from hspeak.language.compiler import tree
 from hspeak.language.compiler.folding import fold_math
+from hspeak.language.compiler.names import ScriptNames
 from hspeak.language.compiler.naming import MAX_ARGUMENTS
-from hspeak.language.compiler.outlines import Outline
 from hspeak.language.compiler.pitfalls import Pitfalls
-from hspeak.language.compiler.resolve import Form, word_of
 from hspeak.language.compiler.symbols import (
     ASSIGNMENTS,
     COMPARISONS,
-    STARTS,
     UNARY,
     Callee,
     Command,
     Constant,
+    Global,
     HostCommand,
     Keyword,
+    Local,
     MathFunction,
     Op,
     Scope,
@@ -27,13 +27,26 @@ from hspeak.language.compiler.symbols import (
     Word,
     describe,
 )
-from hspeak.language.syntax.diagnostics import Report, counted
+from hspeak.language.syntax.diagnostics import counted
 from hspeak.language.syntax.source import Span
-from hspeak.language.syntax.tokens import Gap, Kind
+from hspeak.language.syntax.surface import (
+    Bracket,
+    CallExpression,
+    Grouping,
+    Item,
+    NewScriptExpression,
+    StringForm,
+    arguments_of,
+    first_token,
+    last_token,
+    word_of,
+)
+from hspeak.language.syntax.tokens import CLOSE, NAME, NUMBER, OPEN, Gap, Kind, Token
 
 #: If the library has this name, a failed `assert` is an error whatever the game has set up.
 OWN_ASSERTIONS = "_ownassertions"
 
+_STRING_COMMANDS = {"=": "setstringfromtable", "+": "appendstringfromtable"}
 _SHOWING = {
     Word.TRACE_VALUE: "tracevalueinternal",
     Word.TRACE_VALUE_OF: "tracevalueinternal",
@@ -44,108 +57,122 @@ _SHOWING = {
 class ExpressionBuilder:
     def __init__(
         self,
-        outline: Outline,
+        names: ScriptNames,
         library: Scope,
-        report: Report,
-        build_block: Callable[[list[Form]], tree.Block],
+        build_block: Callable[[list[Item]], tree.Block],
         folds: bool,
     ) -> None:
         self._folds = folds
-        self._pitfalls = Pitfalls(outline, report)
-        self._tokens = outline.tokens
-        self._scope = outline.scope
+        self._pitfalls = Pitfalls(names)
+        self._block = names.outline.block
+        self._names = names
         self._library = library
-        self._report = report
+        self._report = names.report
         self._build_block = build_block
 
-    def build(self, form: Form) -> tree.Node:
-        meaning = form.meaning
-        if isinstance(meaning, tree.Node):
-            if form.arguments:
-                self._check_only(form.arguments)
-            return meaning
+    def build(self, item: Item) -> tree.Node:
+        word = item if isinstance(item, Token) else item.word
+        if word.kind is NUMBER:
+            return tree.Number(word, int(word.text))
+        meaning = self._names.meaning(item)
+        if isinstance(meaning, (Local, Global)):
+            return tree.Read(word, meaning)
         if isinstance(meaning, Callee):
-            return self._call(form, meaning)
+            return self._call(item, meaning)
+        if isinstance(meaning, Constant):
+            return tree.Number(word, meaning.value)
         if isinstance(meaning, MathFunction):
-            return self._math(form, meaning.op)
+            return self._math(item, meaning.op)
         if isinstance(meaning, Keyword):
-            return self._special(form, meaning.word)
-        if len(form.arguments) == 1:
-            return self.build(form.arguments[0])
-        return self._bad_group(form)
+            return self._special(item, meaning.word)
+        if isinstance(item, Grouping):
+            return self.build(item.items[0]) if len(item.items) == 1 else self._bad_group(item)
+        if isinstance(item, StringForm):
+            return self._string_form(item)
+        if word.kind in (Kind.STRING, Kind.DECIMAL):
+            return tree.Text(word, word.text, wide=True)
+        named = self._names.find(word.text[1:]) if word.kind is NAME else None
+        if isinstance(named, (Global, Script)):
+            return tree.Id(word, named.id)
+        # It has been reported, but there may be further mistakes among its arguments.
+        for argument in arguments_of(item):
+            if not (self._names.word(argument) or isinstance(argument, Grouping)):
+                self.build(argument)
+        return tree.Invalid(word)
 
-    def statement(self, form: Form) -> tree.Node:
-        node = self.build(form)
-        self._pitfalls.check_statement(form, node)
+    def statement(self, item: Item) -> tree.Node:
+        node = self.build(item)
+        self._pitfalls.check_statement(item, node)
         return node
 
-    def label(self, form: Form) -> tree.Node:
+    def label(self, item: Item) -> tree.Node:
         """A case's label is folded even when nothing else is."""
         folds, self._folds = self._folds, True
-        node = self.build(form)
+        node = self.build(item)
         self._folds = folds
         return node
 
-    def arguments(self, form: Form, fewest: int, most: int) -> list[tree.Node]:
-        """Build the arguments of `form`, and return as many as there must be, whatever it has."""
-        self.check_count(form, fewest, most)
-        built = [self.build(argument) for argument in form.arguments][:most]
-        return built + [tree.Invalid(form.token)] * (fewest - len(built))
-
-    def check_count(self, form: Form, fewest: int, most: int) -> None:
-        given = form.arguments
+    def arguments(self, item: Item, fewest: int, most: int) -> list[tree.Node]:
+        """Build the arguments of `item`, and return as many as there must be, whatever it has."""
+        given = arguments_of(item)
         if fewest <= len(given) <= most:
-            return
+            return [self.build(argument) for argument in given]
+        self._wrong_count(item, fewest, most)
+        built = [self.build(argument) for argument in given][:most]
+        return built + [tree.Invalid(word_of(item))] * (fewest - len(built))
+
+    def _wrong_count(self, item: Item, fewest: int, most: int) -> None:
+        word, given = word_of(item), arguments_of(item)
         limit = "" if fewest == most else "at most " if len(given) > most else "at least "
         wanted = limit + counted(most if len(given) > most else fewest, "argument")
-        name, has = form.token.spelling, len(given) or "none"
+        name, has, hint = word.spelling, len(given) or "none", self._usage(item)
         if len(given) < fewest:
-            self._report.tell(
-                "too-few-arguments", form.token, _usage(form), name=name, wanted=wanted, given=has
-            )
-            if word_of(form):
-                self._report.hush(form.token)
+            self._report.tell("too-few-arguments", word, hint, name=name, wanted=wanted, given=has)
+            if self._names.word(item):
+                self._report.hush(word)
         else:
-            place, hint = self._tokens[given[most].first], self._surplus_hint(form) or _usage(form)
+            place, hint = first_token(given[most]), self._surplus_hint(item) or hint
             self._report.tell(
                 "too-many-arguments.call", place, hint, name=name, wanted=wanted, given=has
             )
 
-    def variable(self, form: Form, user: Span) -> Variable | None:
-        if isinstance(form.meaning, tree.Read):
-            return form.meaning.variable
-        if not isinstance(form.meaning, tree.Invalid):
-            hint = self._pitfalls.dangling_operator(form)
+    def variable(self, item: Item, user: Span) -> Variable | None:
+        word, meaning = word_of(item), self._names.meaning(item)
+        if isinstance(meaning, (Local, Global)):
+            return meaning
+        if word.kind is not Kind.INVALID:
+            hint = self._pitfalls.dangling_operator(item)
             if user.spelling.lower() == "for":
                 hint = hint_for("shared.for")
-            elif isinstance(form.meaning, MathFunction) and form.meaning.op in ASSIGNMENTS:
+            elif isinstance(meaning, MathFunction) and meaning.op in ASSIGNMENTS:
                 hint = hint_for("not-a-variable.chained")
-            elif form.token.kind is Kind.NAME and (symbol := self._scope.find(form.token.text)):
-                hint = hint_for("shared.is", name=form.token.spelling, kind=describe(symbol))
-            self._report.tell("not-a-variable", form.token, hint, user=user.spelling)
-            self._report.hush(form.token)
+            elif word.kind is NAME and (symbol := self._names.find(word.text)):
+                hint = hint_for("shared.is", name=word.spelling, kind=describe(symbol))
+            self._report.tell("not-a-variable", word, hint, user=user.spelling)
+            self._report.hush(word)
         return None
 
     def command(self, name: str, span: Span, arguments: list[tree.Node]) -> tree.Node:
         """A call to a library command, even if the game has taken its name."""
-        command = self._library.find(name) or self._scope.find(name)
+        command = self._library.find(name) or self._names.find(name)
         if isinstance(command, Command):
             return tree.Call(span, command, arguments)
         self._report.slip("unknown-name.needed", span, command=name)
         return tree.Invalid(span)
 
-    def assertion(self, form: Form) -> tree.If:
+    def assertion(self, item: Item) -> tree.If:
         """Expand `assert` as HSpeak does if the game is set up for that, and our way if not."""
-        span = form.token
-        if len(form.arguments) != 1:
-            return tree.If(span, self.arguments(form, 1, 1)[0], [], [])
-        condition = form.arguments[0]
-        string = self._scope.find("assertexpressionstring")
-        handler = self._scope.find("assertfailure")
+        span = word_of(item)
+        if len(arguments_of(item)) != 1:
+            return tree.If(span, self.arguments(item, 1, 1)[0], [], [])
+        condition = arguments_of(item)[0]
+        string = self._names.find("assertexpressionstring")
+        handler = self._names.find("assertfailure")
         then: tree.Block = []
         if isinstance(handler, Callee):
             then = [tree.Call(span, handler, self._with_defaults(handler, [], span))]
-        op = condition.meaning.op if isinstance(condition.meaning, MathFunction) else None
+        meaning = self._names.meaning(condition)
+        op = meaning.op if isinstance(meaning, MathFunction) else None
         if self._library.find(OWN_ASSERTIONS):
             then = []
         if not (then and isinstance(string, Constant)):
@@ -159,7 +186,7 @@ class ExpressionBuilder:
         failed = self._fold(tree.Math(span, Op.NOT, values))
         return tree.If(span, failed, [self.command("setstringfromtable", span, where), *then], [])
 
-    def _own_assertion(self, span: Span, condition: Form, op: Op | None) -> tree.Node:
+    def _own_assertion(self, span: Span, condition: Item, op: Op | None) -> tree.Node:
         """The command makes any comparison itself, so that it can show both sides."""
         text = tree.Text(span, self._quote(condition))
         if op is None or op not in COMPARISONS:
@@ -167,8 +194,8 @@ class ExpressionBuilder:
         sides = self.arguments(condition, 2, 2)
         return self.command("_assert", span, [text, *sides, tree.Number(span, op.value)])
 
-    def _call(self, form: Form, target: Callee) -> tree.Node:
-        span = form.token
+    def _call(self, item: Item, target: Callee) -> tree.Node:
+        span = word_of(item)
         if obsolete := target.obsolete:
             instead = obsolete.replacement
             hint = instead and hint_for("obsolete.instead", replacement=instead)
@@ -179,124 +206,126 @@ class ExpressionBuilder:
                 reason=f": {obsolete.message}" if obsolete.message else "",
             )
         if isinstance(target, HostCommand):
-            return self._host_call(form, target)
+            return self._host_call(item, target)
         if target.defaults is None:
-            return tree.Call(span, target, self.arguments(form, 0, MAX_ARGUMENTS))
-        if not form.arguments and target is self._library.find("killscript"):
+            return tree.Call(span, target, self.arguments(item, 0, MAX_ARGUMENTS))
+        if not arguments_of(item) and target is self._library.find("killscript"):
             return self.command("exitthread", span, [])
         required = target.defaults.count(None)
-        arguments = self.arguments(form, required, len(target.defaults))
+        arguments = self.arguments(item, required, len(target.defaults))
         return tree.Call(span, target, self._with_defaults(target, arguments, span))
 
-    def _host_call(self, form: Form, target: HostCommand) -> tree.Node:
-        arguments = self.arguments(form, target.required, len(target.literals))
+    def _host_call(self, item: Item, target: HostCommand) -> tree.Node:
+        word, arguments = word_of(item), self.arguments(item, target.required, len(target.literals))
         for number, (given, allowed) in enumerate(
-            zip(form.arguments, target.literals, strict=False), 1
+            zip(map(word_of, arguments_of(item)), target.literals, strict=False), 1
         ):
-            written = str if given.token.kind is Kind.STRING else float
-            if isinstance(given.meaning, tree.Text) and written is not allowed:
+            if given.kind is Kind.STRING and allowed is not str:
                 self._report.tell(
-                    "bare-string.text-for-host"
-                    if written is str
-                    else "bare-string.decimal-for-host",
-                    given.token,
-                    number=number,
-                    name=form.token.spelling,
+                    "bare-string.text-for-host", given, number=number, name=word.spelling
                 )
-        return tree.Call(form.token, target, arguments)
+            elif given.kind is Kind.DECIMAL and allowed is not float:
+                self._report.tell(
+                    "bare-string.decimal-for-host", given, number=number, name=word.spelling
+                )
+        return tree.Call(word, target, arguments)
+
+    def _string_form(self, item: StringForm) -> tree.Node:
+        """It stands for a call, whose last argument is the text."""
+        word = item.word.recast(NAME, _STRING_COMMANDS[item.sign.text])
+        if not isinstance(target := self._names.find(word.text), Callee):
+            self._report.slip("unknown-name.needed", word, command=word.text)
+            return tree.Invalid(word)
+        text = item.text.recast(NUMBER, "0")
+        call = self._call(CallExpression(word, Bracket(word, [*item.slot, text], text)), target)
+        if isinstance(call, tree.Call) and len(item.slot) < len(call.arguments):
+            wide = self._names.layer.wide_text
+            call.arguments[len(item.slot)] = tree.Text(item.text, item.text.text, wide)
+        return call
 
     def _with_defaults(self, target: Callee, given: list[tree.Node], span: Span) -> list[tree.Node]:
         omitted = (target.defaults or [])[len(given) :]
         return given + [tree.Number(span, default or 0) for default in omitted]
 
-    def _math(self, form: Form, op: Op) -> tree.Node:
-        span = form.token
+    def _math(self, item: Item, op: Op) -> tree.Node:
+        span = word_of(item)
         if op not in ASSIGNMENTS:
             count = 1 if op in UNARY else 2
-            operands = self.arguments(form, count, count)
+            operands = self.arguments(item, count, count)
             if isinstance(operands[0], tree.Invalid) or isinstance(operands[-1], tree.Invalid):
                 return tree.Invalid(span)
-            self._pitfalls.check_operation(form, op)
+            self._pitfalls.check_operation(item, op)
             return self._fold(tree.Math(span, op, operands))
-        self.check_count(form, 1, 2)
-        variable = self.variable(form.arguments[0], span) if form.arguments else None
-        values = [self.build(argument) for argument in form.arguments[1:]]
+        given = arguments_of(item)
+        if not 1 <= len(given) <= 2:
+            self._wrong_count(item, 1, 2)
+        variable = self.variable(given[0], span) if given else None
+        values = [self.build(argument) for argument in given[1:]]
         value = values[0] if values else tree.Number(span, int(op is not Op.SET_VARIABLE))
         return tree.Assign(span, op, variable, value) if variable else tree.Invalid(span)
 
     def _fold(self, node: tree.Math) -> tree.Node:
         return fold_math(node, self._report) if self._folds else node
 
-    def _special(self, form: Form, word: Word) -> tree.Node:
-        span = form.token
+    def _special(self, item: Item, word: Word) -> tree.Node:
+        span = word_of(item)
         if word in _SHOWING:
-            values = self.arguments(form, 0, MAX_ARGUMENTS // 2)
+            values = self.arguments(item, 0, MAX_ARGUMENTS // 2)
             pairs: list[tree.Node] = []
-            for argument, value in zip(form.arguments, values, strict=False):
+            for argument, value in zip(arguments_of(item), values, strict=False):
                 pairs += [tree.Text(span, self._quote(argument)), value]
             return self.command(_SHOWING[word], span, pairs)
         if word is Word.NEW_SCRIPT_BY_ID:
-            call = self.command("runscriptbyid", span, self.arguments(form, 1, MAX_ARGUMENTS))
+            call = self.command("runscriptbyid", span, self.arguments(item, 1, MAX_ARGUMENTS))
             return tree.NewScript(span, [call], paused=False)
-        if word not in STARTS:
-            hint = self._pitfalls.split_condition(form)
+        if not isinstance(item, NewScriptExpression):
+            hint = self._pitfalls.split_condition(item)
             self._report.tell("misplaced-word.as-value", span, hint, keyword=word.value)
             self._report.hush(span)
-        elif not form.bracketed:
+        elif item.body.opener is None:
             self._report.tell("missing-bracket.new-script", span, keyword=word.value)
         else:
-            body = self._build_block(form.arguments)
+            body = self._build_block(item.body.items)
             return tree.NewScript(span, body, paused=word is Word.NEW_PAUSED_SCRIPT)
         return tree.Invalid(span)
 
-    def _bad_group(self, form: Form) -> tree.Node:
-        before = self._tokens[form.first - 1]
-        hint = self._surplus_hint(form)
-        if form.first and before.kind is Kind.NAME and form.token.gap is Gap.NONE:
-            symbol = self._scope.find(before.text)
-            if symbol and not hint:
-                hint = hint_for("shared.is", name=before.spelling, kind=describe(symbol))
-        self._report.tell("bad-grouping", form.token, hint, count=len(form.arguments) or "none")
-        self._report.hush(form.token)
-        return tree.Invalid(form.token)
+    def _bad_group(self, group: Grouping) -> tree.Node:
+        before, hint = self._block.beside(group.word, -1), self._surplus_hint(group)
+        is_joined = before.kind is NAME and group.word.gap is Gap.NONE
+        if is_joined and not hint and (symbol := self._names.find(before.text)):
+            hint = hint_for("shared.is", name=before.spelling, kind=describe(symbol))
+        self._report.tell("bad-grouping", group.word, hint, count=len(group.items) or "none")
+        self._report.hush(group.word)
+        return tree.Invalid(group.word)
 
-    def _check_only(self, forms: list[Form]) -> None:
-        """Look for further mistakes among the arguments of something unknown."""
-        for form in forms:
-            if word_of(form) is None and form.meaning is not None:
-                self.build(form)
-
-    def _surplus_hint(self, form: Form) -> str | None:
-        for argument in form.arguments[1:]:
-            token = self._tokens[argument.first]
-            if token.kind is Kind.NUMBER and token.gap is Gap.NONE and token.text[0] == "-":
+    def _surplus_hint(self, item: Item) -> str | None:
+        for token in map(first_token, arguments_of(item)[1:]):
+            if token.kind is NUMBER and token.gap is Gap.NONE and token.text[0] == "-":
                 return hint_for(
                     "too-many-arguments.negative", number=token.spelling, digits=token.text[1:]
                 )
-        if word_of(form) in (Word.IF, Word.ELSE_IF, Word.WHILE):
+        if self._names.word(item) in (Word.IF, Word.ELSE_IF, Word.WHILE):
             return hint_for("too-many-arguments.conditions")
         return None
 
-    def _quote(self, form: Form) -> str:
+    def _usage(self, item: Item) -> str | None:
+        if self._names.word(item) is Word.FOR:
+            return hint_for("shared.for")
+        if self._names.word(item) is Word.RETURN:
+            return hint_for("too-few-arguments.return")
+        if not isinstance(script := self._names.meaning(item), Script) or not script.parameters:
+            return None
+        call = f"{script.spelling}({', '.join(each.spelling for each in script.parameters)})"
+        if isinstance(item, CallExpression) or script.parent:
+            return hint_for("too-few-arguments.called-as", call=call)
+        return hint_for("too-few-arguments.run-or-id", call=call, name=script.spelling)
+
+    def _quote(self, item: Item) -> str:
         """The source of an argument as HSpeak quotes it: all that lies before the next token."""
-        rightmost = form
-        while rightmost.arguments and not rightmost.bracketed:
-            rightmost = rightmost.arguments[-1]
-        ends_empty = rightmost.bracketed and not rightmost.arguments
-        first = self._tokens[form.first]
-        following = self._tokens[rightmost.first + 1 if ends_empty else form.last + 1]
+        first, last = first_token(item), last_token(item)
+        following = self._block.beside(last, 1)
+        # It leaves off a final empty bracket.
+        if last.kind is CLOSE and (before := self._block.beside(last, -1)).kind is OPEN:
+            following = before
         end = following.start if following.source is first.source else first.end
         return first.source.text[first.start : end].replace("\n", ",").rstrip(", \t")
-
-
-def _usage(form: Form) -> str | None:
-    if word_of(form) is Word.FOR:
-        return hint_for("shared.for")
-    if word_of(form) is Word.RETURN:
-        return hint_for("too-few-arguments.return")
-    if not isinstance(script := form.meaning, Script) or not script.parameters:
-        return None
-    call = f"{script.spelling}({', '.join(each.spelling for each in script.parameters)})"
-    if form.bracketed or script.parent:
-        return hint_for("too-few-arguments.called-as", call=call)
-    return hint_for("too-few-arguments.run-or-id", call=call, name=script.spelling)

@@ -1,4 +1,4 @@
-"""The rules for giving something a name, and reading the flat lists in which that is done."""
+"""The rules for giving something a name, and for reading the lists in which that is done."""
 
 from hspeak.language.catalogue import Key, hint_for
 from hspeak.language.compiler.symbols import (
@@ -11,12 +11,12 @@ from hspeak.language.compiler.symbols import (
     Scope,
     Script,
     Symbol,
-    Word,
     describe,
 )
 from hspeak.language.syntax.diagnostics import Report
 from hspeak.language.syntax.source import Span
-from hspeak.language.syntax.tokens import Kind, Token, closer_of, opens_at
+from hspeak.language.syntax.surface import FaultyEntry, ListDeclaration, walk
+from hspeak.language.syntax.tokens import NAME, NUMBER, SYMBOL, Token
 
 MAX_ARGUMENTS = 32
 
@@ -76,103 +76,64 @@ def _yields_to(symbol: Symbol, taken: Symbol) -> bool:
     return isinstance(taken, (Command, Script))
 
 
-class Entries:
-    """Reads numbers and names from a flat list. After a mistake it skips to the next line."""
+class Fields:
+    """Gives the values in an entry of a list, or reports the entry."""
 
-    def __init__(
-        self, tokens: list[Token], scope: Scope, report: Report, example: str | None = None
-    ) -> None:
-        self._example = example
-        self._tokens = tokens
-        self._at = 0
+    def __init__(self, scope: Scope, report: Report, example: str | None = None) -> None:
         self._scope = scope
         self._report = report
+        self._example = example
 
-    def __bool__(self) -> bool:
-        return self._at < len(self._tokens)
-
-    @property
-    def last(self) -> Token:
-        return self._tokens[self._at - 1]
-
-    def number(self, what: str) -> int:
-        token = self._take(what)
-        if token.kind is Kind.NUMBER:
+    def number(self, token: Token, what: str) -> int:
+        if token.kind is NUMBER:
             return int(token.text)
-        if token.kind is Kind.NAME and isinstance(found := self._scope.find(token.text), Constant):
+        if token.kind is NAME and isinstance(found := self._scope.find(token.text), Constant):
             return found.value
         raise self.refuse("bad-declaration.expected", token, self._usage(), what=what)
 
-    def name(self, what: str, also: Kind = Kind.NAME) -> Token:
-        token = self._take(what)
-        if token.kind not in (Kind.NAME, also) or token.text.startswith("@"):
-            hint = self._usage()
-            if token.text == ":=":
-                hint = hint_for("bad-declaration.default")
-            elif token.kind is Kind.SYMBOL:
-                hint = hint_for("bad-declaration.calculation")
-            raise self.refuse("bad-declaration.expected", token, hint, what=what)
-        return token
-
-    def string(self, what: str) -> str:
-        if self._take(what).kind is not Kind.STRING:
-            raise self.refuse("bad-declaration.expected-text", self.last, what=what)
-        return self.last.text
-
-    def skip_symbol(self, text: str) -> bool:
-        found = bool(self) and self._tokens[self._at].is_symbol(text)
-        self._at += found
-        return found
-
-    def attributes(self) -> Obsolete | None:
-        obsolete, self._at = read_attributes(self._tokens, self._at, self._report)
-        return obsolete
+    def unexpected(self, what: str, rest: list[Token], after: Token) -> "BadEntry":
+        """Report that the `rest` of a line does not start with `what`."""
+        if not rest:
+            return self.refuse("bad-declaration.expected-after", after, self._usage(), what=what)
+        hint = self._usage()
+        if "name" in what and rest[0].text == ":=":
+            hint = hint_for("bad-declaration.default")
+        elif "name" in what and rest[0].kind is SYMBOL:
+            hint = hint_for("bad-declaration.calculation")
+        return self.refuse("bad-declaration.expected", rest[0], hint, what=what)
 
     def refuse(
         self, key: Key, span: Span, hint: str | None = None, **arguments: object
     ) -> "BadEntry":
         self._report.tell(key, span, hint, **arguments)
         self._report.hush(span)
-        first = self._at - 1
-        while self and self._tokens[self._at].line == span.line:
-            self._at += 1
-        for token in self._tokens[first : self._at]:
-            self._report.excused |= {token.text, token.text.lstrip(_NUMBER_STARTS)}
-        return BadEntry()
+        return BadEntry(span)
+
+    def excuse(self, entry: object) -> None:
+        """Whatever a refused entry was meant to declare should not be an error where it is used."""
+        names = [part.text for part in walk(entry) if isinstance(part, Token)]
+        self._report.excuse([*names, *(name.lstrip(_NUMBER_STARTS) for name in names)])
 
     def _usage(self) -> str | None:
         return self._example and hint_for("shared.like", example=self._example)
 
-    def _take(self, what: str) -> Token:
-        if not self:
-            raise self.refuse("bad-declaration.expected-after", self.last, self._usage(), what=what)
-        self._at += 1
-        return self.last
-
 
 class BadEntry(Exception):
-    """An entry has been reported and skipped."""
+    """An entry has been reported."""
+
+    def __init__(self, span: Span) -> None:
+        self.span = span
 
 
-def read_attributes(tokens: list[Token], at: int, report: Report) -> tuple[Obsolete | None, int]:
-    """Read any `@obsolete` at `tokens[at]`, and return it with the index of what follows."""
-    obsolete = None
-    while at < len(tokens) and tokens[at].is_name(Word.OBSOLETE.value):
-        end = closer_of(tokens, at + 1) if opens_at(tokens, at + 1) else at
-        obsolete = read_obsolete(tokens[at + 2 : end], report)
-        at = end + 1
-    return obsolete, at
-
-
-def read_obsolete(contents: list[Token], report: Report) -> Obsolete:
+def read_obsolete(attribute: ListDeclaration, report: Report) -> Obsolete:
     is_error, replacement, message = False, None, None
-    for token in contents:
-        if token.is_name("error"):
+    for entry in attribute.entries.items:
+        if isinstance(entry, FaultyEntry):
+            report.tell("bad-declaration.obsolete-contents", entry.rest[0])
+        elif entry.is_name("error"):
             is_error = True
-        elif token.kind is Kind.NAME:
-            replacement = token.spelling
-        elif token.kind is Kind.STRING:
-            message = token.text
+        elif entry.kind is NAME:
+            replacement = entry.spelling
         else:
-            report.tell("bad-declaration.obsolete-contents", token)
+            message = entry.text
     return Obsolete(is_error, replacement, message)

@@ -1,34 +1,40 @@
-"""Finds a script's parameters, variables and subscripts, so that its body can be parsed."""
+"""Declares a script, its parameters, variables and subscripts, so that its body can be parsed."""
 
-from contextlib import suppress
-from dataclasses import dataclass
+from __future__ import annotations
+
+from dataclasses import dataclass, field
 
 from hspeak.language.catalogue import hint_for
-from hspeak.language.compiler.blocks import TopBlock
-from hspeak.language.compiler.naming import (
-    MAX_ARGUMENTS,
-    BadEntry,
-    Entries,
-    declare,
-    read_attributes,
-)
-from hspeak.language.compiler.symbols import Local, Scope, Script
+from hspeak.language.compiler.naming import MAX_ARGUMENTS, BadEntry, Fields, declare, read_obsolete
+from hspeak.language.compiler.symbols import Local, Obsolete, Scope, Script
+from hspeak.language.syntax.blocks import TopBlock
 from hspeak.language.syntax.diagnostics import Report
-from hspeak.language.syntax.tokens import Kind, Token, closer_of, opens_at
+from hspeak.language.syntax.source import Place
+from hspeak.language.syntax.surface import (
+    FaultyEntry,
+    ListDeclaration,
+    ParameterEntry,
+    ScriptDeclaration,
+    last_token,
+)
+from hspeak.language.syntax.tokens import NAME, SYMBOL, Token
 
 MAX_LOCALS = 100
 MAX_SUBSCRIPT_DEPTH = 4
 
-_SUBSCRIPT_TRIGGER = -1
+_SUBSCRIPT_ROLE = -1
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False, repr=False)
 class Outline:
+    """A script or a subscript, with the names that it declares."""
+
     script: Script
     scope: Scope
-    parameters: list[Token]
-    #: The body. Once complete, each declaration in it is down to its keyword and an empty bracket.
-    tokens: list[Token]
+    #: The top-level block that it is, or is in.
+    block: TopBlock
+    #: Those whose bodies are to be compiled, by the place of the word `subscript`.
+    subscripts: dict[Place, Outline] = field(default_factory=dict)
 
 
 class Outliner:
@@ -36,56 +42,78 @@ class Outliner:
         self._scope = scope
         self._report = report
 
-    def begin(self, block: TopBlock, trigger: int, parent: Outline | None = None) -> Outline | None:
+    def begin(
+        self,
+        node: ScriptDeclaration,
+        block: TopBlock,
+        role: int,
+        obsolete: Obsolete | None,
+        parent: Outline | None = None,
+    ) -> Outline | None:
         """Declare the script's name. Its variables must wait until all such names are known."""
-        scope = parent.scope if parent else self._scope
-        if not block.header:
-            self._report.tell("bad-declaration.no-name", block.keyword)
-            return None
-        entries = Entries(block.header, scope, self._report)
-        try:
-            name = entries.name("the script's name")
-        except BadEntry:
-            return None
-        parameters: list[Token] = []
-        defaults: list[int | None] = []
-        script = Script(name.spelling, 0, defaults, trigger, parent.script if parent else None)
-        declare(scope, name, script, self._report)
-        with suppress(BadEntry):
-            while entries:
-                self._parameter(entries, parameters, defaults)
-        return Outline(script, Scope(scope), parameters, block.contents)
-
-    def complete(self, outline: Outline) -> list[Outline]:
-        """Declare all that is inside a script. Return it followed by its subscripts."""
-        for name in outline.parameters:
-            self._local(outline, name)
-        tokens, kept = outline.tokens, []
-        subscripts: list[Outline] = []
-        at = 0
-        while at < len(tokens):
-            token = tokens[at]
-            if token.kind is not Kind.NAME or token.text not in _DECLARING:
-                kept.append(token)
-                at += 1
-                continue
-            if token.text == "variable":
-                at = self._variables(outline, at)
+        scope, name = parent.scope if parent else self._scope, node.name
+        fields = Fields(scope, self._report)
+        if isinstance(name, FaultyEntry):
+            if name.rest:
+                fields.unexpected("the script's name", name.rest, node.word)
+                fields.excuse(name)
             else:
-                token, at = self._subscript(outline, at, subscripts)
-            kept += [token, token.recast(Kind.OPEN), token.recast(Kind.CLOSE)]
-        outline.tokens = kept
-        return [outline, *(inner for each in subscripts for inner in self.complete(each))]
+                self._report.tell("bad-declaration.no-name", node.word)
+            return None
+        defaults: list[int | None] = []
+        script = Script(name.spelling, 0, defaults, role, parent.script if parent else None)
+        script.obsolete = obsolete
+        declare(scope, name, script, self._report)
+        for at, parameter in enumerate(node.parameters):
+            try:
+                self._parameter(parameter, fields, defaults)
+            except BadEntry:
+                # Its last field is the part that is wrong.
+                fields.excuse([parameter[-1], node.parameters[at + 1 :]])
+                break
+        return Outline(script, Scope(scope), block)
 
-    def _parameter(self, entries: Entries, names: list[Token], defaults: list[int | None]) -> None:
-        name = entries.name("the name of an argument")
-        names.append(name)
+    def complete(self, outline: Outline, node: ScriptDeclaration) -> list[Outline]:
+        """Declare all that is inside a script. Return it followed by its subscripts."""
+        for parameter in node.parameters[: len(outline.script.defaults or ())]:
+            assert isinstance(parameter, ParameterEntry)
+            self._local(outline, parameter.name)
+        subscripts: list[tuple[Outline, ScriptDeclaration]] = []
+        obsolete = None
+        for item in node.body.items:
+            if isinstance(item, ScriptDeclaration):
+                if inner := self._subscript(item, obsolete, outline):
+                    subscripts.append((inner, item))
+                obsolete = None
+            elif isinstance(item, ListDeclaration) and item.word.text == "variable":
+                self._variables(item, outline)
+            elif isinstance(item, ListDeclaration):
+                obsolete = read_obsolete(item, self._report)
+                if outline.block.beside(last_token(item), 1).text not in ("subscript", "@obsolete"):
+                    self._report.tell("bad-declaration.obsolete-inside", item.word)
+        found = [outline]
+        for inner, item in subscripts:
+            if len(outline.script.lineage) > MAX_SUBSCRIPT_DEPTH:
+                item = item._replace(body=item.body._replace(items=[]))
+            else:
+                outline.subscripts[item.word.place] = inner
+            found += self.complete(inner, item)
+        return found
+
+    def _parameter(
+        self, entry: ParameterEntry | FaultyEntry, fields: Fields, defaults: list[int | None]
+    ) -> None:
+        if isinstance(entry, FaultyEntry):
+            raise fields.unexpected("the name of an argument", entry.rest, entry.rest[0])
+        name, sign, default = entry
         defaults.append(0)
-        if len(names) == MAX_ARGUMENTS + 1:
+        if len(defaults) == MAX_ARGUMENTS + 1:
             self._report.tell("too-many-arguments.script", name, most=MAX_ARGUMENTS)
-        if entries.skip_symbol("="):
-            defaults[-1] = entries.number("the default")
-        elif len(names) > 1 and defaults[-2] is not None:
+        if isinstance(default, FaultyEntry):
+            raise fields.unexpected("the default", default.rest, sign or name)
+        if default:
+            defaults[-1] = fields.number(default, "the default")
+        elif len(defaults) > 1 and defaults[-2] is not None:
             self._report.tell("missing-default", name)
         else:
             defaults[-1] = None
@@ -98,55 +126,27 @@ class Outliner:
         if len(script.locals) == MAX_LOCALS + 1:
             self._report.tell("too-many-variables", name, most=MAX_LOCALS)
 
-    def _variables(self, outline: Outline, at: int) -> int:
-        tokens = outline.tokens
-        if not opens_at(tokens, at + 1):
-            self._report.tell("missing-bracket.variable", tokens[at])
-            end = at + 1
-            while end < len(tokens) and tokens[end].kind is Kind.NAME:
-                if tokens[end].line != tokens[at].line:
-                    break
-                self._local(outline, tokens[end])
-                end += 1
-            return end
-        end = closer_of(tokens, at + 1)
-        for index in range(at + 2, end):
-            name = tokens[index]
-            if name.kind is Kind.NAME and not name.text.startswith("@"):
-                if tokens[index - 1].kind is not Kind.SYMBOL:
-                    self._local(outline, name)
+    def _variables(self, node: ListDeclaration, outline: Outline) -> None:
+        if node.entries.opener is None:
+            self._report.tell("missing-bracket.variable", node.word)
+        for entry in node.entries.items:
+            if isinstance(entry, Token):
+                self._local(outline, entry)
                 continue
-            hint = None
-            if name.text in ("=", ":="):
-                hint = hint_for("bad-declaration.starting-value")
-            self._report.tell("bad-declaration.expected", name, hint, what="a variable's name")
-            self._report.hush(name)
-        return end + 1
+            wrong = entry.rest[0]
+            hint = hint_for("bad-declaration.starting-value") if wrong.text in ("=", ":=") else None
+            self._report.tell("bad-declaration.expected", wrong, hint, what="a variable's name")
+            self._report.hush(wrong)
+            for before, name in zip(entry.rest, entry.rest[1:], strict=False):
+                if name.kind is NAME and name.text[0] != "@" and before.kind is not SYMBOL:
+                    self._local(outline, name)
 
-    def _subscript(self, parent: Outline, at: int, found: list[Outline]) -> tuple[Token, int]:
-        """Cut out the subscript at `at`. Return its keyword, and the index of what follows it."""
-        tokens = parent.tokens
-        attribute = tokens[at]
-        obsolete, at = read_attributes(tokens, at, self._report)
-        if at == len(tokens) or not tokens[at].is_name("subscript"):
-            self._report.tell("bad-declaration.obsolete-inside", attribute)
-            return attribute.recast(Kind.NAME, "subscript"), at
-        keyword, opener = tokens[at], at
-        while opener < len(tokens) and tokens[opener].kind not in (Kind.OPEN, Kind.CLOSE):
-            opener += 1
-        if not opens_at(tokens, opener):
-            self._report.tell("missing-bracket.subscript", keyword)
-            return keyword, opener
-        closer = closer_of(tokens, opener)
-        contents = tokens[opener + 1 : closer]
+    def _subscript(
+        self, node: ScriptDeclaration, obsolete: Obsolete | None, parent: Outline
+    ) -> Outline | None:
+        if node.body.opener is None:
+            self._report.tell("missing-bracket.subscript", node.word)
+            return None
         if len(parent.script.lineage) > MAX_SUBSCRIPT_DEPTH:
-            self._report.tell("too-deep.subscripts", keyword, most=MAX_SUBSCRIPT_DEPTH)
-            contents = []
-        block = TopBlock(keyword, parent.script, tokens[at + 1 : opener], contents)
-        if outline := self.begin(block, _SUBSCRIPT_TRIGGER, parent):
-            outline.script.obsolete = obsolete
-            found.append(outline)
-        return keyword, closer + 1
-
-
-_DECLARING = frozenset({"variable", "subscript", "@obsolete"})
+            self._report.tell("too-deep.subscripts", node.word, most=MAX_SUBSCRIPT_DEPTH)
+        return self.begin(node, parent.block, _SUBSCRIPT_ROLE, obsolete, parent)

@@ -1,105 +1,78 @@
 """Warns of expressions that are legal, but seldom mean what they seem to."""
 
-from collections.abc import Iterable
-
-from compat.base.text import fold
 from hspeak.language.catalogue import hint_for
 from hspeak.language.compiler import tree
-from hspeak.language.compiler.outlines import Outline
-from hspeak.language.compiler.resolve import Form
-from hspeak.language.compiler.symbols import COMPARISONS, Command, MathFunction, Op, Script
-from hspeak.language.syntax.diagnostics import Report
-from hspeak.language.syntax.tokens import Gap, Kind
+from hspeak.language.compiler.names import ScriptNames
+from hspeak.language.compiler.symbols import COMPARISONS, MathFunction, Op
+from hspeak.language.syntax.surface import (
+    CallExpression,
+    InfixExpression,
+    Item,
+    StringForm,
+    arguments_of,
+    first_token,
+    last_token,
+    word_of,
+)
+from hspeak.language.syntax.tokens import NUMBER, OPEN, Gap
 
 _ORDERINGS = COMPARISONS - {Op.EQUAL, Op.NOT_EQUAL}
-_CONDITIONAL = ("if", "elseif", "while")
-_TAKE_HANDLES = {
-    *("killscript", "pausescript", "resumescript", "unpausescript", "waitforscript"),
-    *("scriptisrunning", "scriptispaused", "parentscript"),
-}
-
-
-def check_handles(outline: Outline, blocks: Iterable[tree.NewScript], report: Report) -> None:
-    """Ask once every script is built, since it matters whether the one that is named returns."""
-    if _TAKE_HANDLES.isdisjoint(token.text for token in outline.tokens):
-        return
-    for body in (outline.script.body, *(block.body for block in blocks)):
-        for node in tree.walk(body):
-            match node:
-                case tree.Call(target=Command() as command, arguments=[first, *_]) if (
-                    fold(command.spelling) in _TAKE_HANDLES
-                ):
-                    _check_handle(command, first, report)
-
-
-def _check_handle(command: Command, given: tree.Node, report: Report) -> None:
-    match given:
-        case tree.Id():
-            report.tell("id-for-handle", given.span, command=command.spelling)
-        case tree.Call(target=Script() as named) if not any(map(_returns, tree.walk(named.body))):
-            report.tell("name-for-handle", given.span, command=command.spelling)
-
-
-def _returns(node: tree.Node) -> bool:
-    return isinstance(node, tree.Return) or (isinstance(node, tree.Exit) and bool(node.value))
 
 
 class Pitfalls:
-    def __init__(self, outline: Outline, report: Report) -> None:
-        self._tokens = outline.tokens
-        self._report = report
+    def __init__(self, names: ScriptNames) -> None:
+        self._names = names
+        self._block = names.outline.block
+        self._report = names.report
 
-    def check_statement(self, form: Form, node: tree.Node) -> None:
-        if _does_nothing(node) and not self._report.has_warned(form.token):
-            hint = self.dangling_operator(form) or self._meant(form, node)
-            self._report.tell("no-effect", form.token, hint)
+    def check_statement(self, item: Item, node: tree.Node) -> None:
+        if _does_nothing(node) and not self._report.has_warned(word_of(item)):
+            hint = self.dangling_operator(item) or self._meant(item, node)
+            self._report.tell("no-effect", word_of(item), hint)
 
-    def check_operation(self, form: Form, op: Op) -> None:
-        if form.bracketed or len(form.arguments) != 2:
+    def check_operation(self, item: Item, op: Op) -> None:
+        if not isinstance(item, InfixExpression) or not isinstance(item.left, InfixExpression):
             return
-        left, right = form.arguments
-        if op in _ORDERINGS and _infix(left) in _ORDERINGS:
-            self._report.tell("chained-comparison", form.token)
-        always_true = right.token.kind is Kind.NUMBER and right.token.text != "0"
-        if op is Op.LOG_OR and _infix(left) is Op.EQUAL and always_true:
-            self._report.tell("constant-condition.part", right.token)
+        left, right = self._infix(item.left), word_of(item.right)
+        if op in _ORDERINGS and left in _ORDERINGS:
+            self._report.tell("chained-comparison", item.word)
+        if op is Op.LOG_OR and left is Op.EQUAL and right.kind is NUMBER and right.text != "0":
+            self._report.tell("constant-condition.part", right)
 
-    def split_condition(self, form: Form) -> str | None:
-        """A hint if `form` is the `if (a)` of `if (a) && (b) then`."""
-        word, following = fold(form.token.spelling), self._tokens[form.last + 1 : form.last + 2]
-        if word in _CONDITIONAL and following and following[0].text not in ("then", "do"):
-            return hint_for("misplaced-word.split-condition", keyword=word)
+    def split_condition(self, item: Item) -> str | None:
+        """A hint if `item` is the `if (a)` of `if (a) && (b) then`."""
+        if not isinstance(item, CallExpression) or item.word.text not in ("if", "elseif", "while"):
+            return None
+        if self._block.beside(last_token(item), 1).text in ("then", "do"):
+            return None
+        return hint_for("misplaced-word.split-condition", keyword=item.word.text)
+
+    def dangling_operator(self, item: Item) -> str | None:
+        """A hint if `item` is `x--`, which takes the next line as its right operand."""
+        subtracts = self._infix(item) is Op.SUBTRACT
+        if subtracts and first_token(arguments_of(item)[1]).gap is Gap.NEW_LINE:
+            return hint_for("shared.takes-next-line")
         return None
 
-    def dangling_operator(self, form: Form) -> str | None:
-        """A hint if `form` is `x--`, which takes the next line as its right operand."""
-        if _infix(form) is Op.SUBTRACT:
-            right = self._tokens[form.arguments[1].first]
-            if right.gap is Gap.NEW_LINE:
-                return hint_for("shared.takes-next-line")
-        return None
-
-    def _meant(self, form: Form, node: tree.Node) -> str | None:
-        token, following = form.token, self._tokens[form.last + 1 : form.last + 2]
-        if _infix(form) is Op.EQUAL:
+    def _meant(self, item: Item, node: tree.Node) -> str | None:
+        word = word_of(item)
+        if self._infix(item) is Op.EQUAL:
             return hint_for("no-effect.assign")
-        if _infix(form) is Op.ADD and form.arguments[0].token.spelling == "$":
+        if self._infix(item) is Op.ADD and isinstance(arguments_of(item)[0], StringForm):
             return hint_for("no-effect.append")
         if isinstance(node, tree.Id):
             return hint_for("no-effect.call")
-        if isinstance(node, tree.Read) and following and following[0].kind is Kind.OPEN:
-            return hint_for("no-effect.variable", name=token.spelling)
-        if token.kind is Kind.OPEN and token.gap is Gap.NONE:
+        if isinstance(node, tree.Read) and self._block.beside(last_token(item), 1).kind is OPEN:
+            return hint_for("no-effect.variable", name=word.spelling)
+        if word.kind is OPEN and word.gap is Gap.NONE:
             return hint_for("no-effect.multiply")
-        if token.kind is Kind.NUMBER and token.gap is Gap.COMMA and len(token.spelling) == 3:
+        if word.kind is NUMBER and word.gap is Gap.COMMA and len(word.spelling) == 3:
             return hint_for("no-effect.thousands")
         return None
 
-
-def _infix(form: Form) -> Op | None:
-    if isinstance(form.meaning, MathFunction) and form.arguments and not form.bracketed:
-        return form.meaning.op
-    return None
+    def _infix(self, item: Item) -> Op | None:
+        meaning = self._names.meaning(item) if isinstance(item, InfixExpression) else None
+        return meaning.op if isinstance(meaning, MathFunction) else None
 
 
 def _does_nothing(node: tree.Node) -> bool:

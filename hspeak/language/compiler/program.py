@@ -1,21 +1,26 @@
 """Runs the compiler's stages."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from compat.base.text import fold
 from hspeak.language.compiler import recursion
+from hspeak.language.compiler.bodies import Bodies, BodyBuilder
 from hspeak.language.compiler.collector import uncollected
-from hspeak.language.compiler.declarations import Declarations, EarlierIds
-from hspeak.language.compiler.effects import analyse
-from hspeak.language.compiler.recipes import Recipe
+from hspeak.language.compiler.declarations import Declarations, EarlierIds, Layer
 from hspeak.language.compiler.symbols import Constant, Operator, Scope, Script, Symbol
 from hspeak.language.compiler.tree import NewScript
-from hspeak.language.syntax.diagnostics import Diagnostic, Report, TooManyErrors
-from hspeak.language.syntax.files import Files
+from hspeak.language.syntax.diagnostics import (
+    Diagnostic,
+    Report,
+    TooManyErrors,
+)
+from hspeak.language.syntax.files import Files, LocalFiles
+from hspeak.language.syntax.includes import LIBRARY_FILES, Includer
 from hspeak.language.syntax.source import Source
-from hspeak.language.syntax.tokens import Token
+from hspeak.language.syntax.surface import SurfaceFile
 
 #: The constant by which a source chooses its mode.
 MODE_CONSTANT = "multitasking"
@@ -23,7 +28,7 @@ MODE_CONSTANT = "multitasking"
 DISPATCHER = "mt:dispatcher"
 
 
-@dataclass(slots=True)
+@dataclass(eq=False, repr=False)
 class Sources:
     """Files to be read one after another, and where to find what they include."""
 
@@ -33,8 +38,10 @@ class Sources:
     other_files: Mapping[str, Files] = field(default_factory=dict)
 
 
-@dataclass(slots=True)
+@dataclass(eq=False, repr=False)
 class Library:
+    """The names and scripts that every game can use."""
+
     sources: Sources
     #: The commands and constants that need no source to declare them.
     symbols: Sequence[Symbol]
@@ -44,7 +51,7 @@ class Library:
     ids_first: int | None = None
 
 
-@dataclass(slots=True)
+@dataclass(eq=False, repr=False)
 class Program:
     """It can be run only if `ok`."""
 
@@ -77,7 +84,7 @@ class Program:
         return bool(constant.value) if forced is None and isinstance(constant, Constant) else forced
 
 
-@dataclass(slots=True)
+@dataclass(eq=False, repr=False)
 class Settings:
     """What HSpeak's flags, or a host, can change."""
 
@@ -88,50 +95,87 @@ class Settings:
 
 
 def compile_program(game: Sources, library: Library, settings: Settings | None = None) -> Program:
-    # A run from the cache needs none of these.
-    from hspeak.language.compiler.late_counters import check_late_counters
-    from hspeak.language.compiler.pitfalls import check_handles
-    from hspeak.language.compiler.unused import check_unused
-    from hspeak.language.syntax.includes import LIBRARY_FILES
+    return Compiler(library, settings).compile(game)
 
-    program, report, settings = Program(), Report(), settings or Settings()
-    with suppress(TooManyErrors), recursion.unlimited(), uncollected():
-        declarations = Declarations(library.symbols, report)
+
+class Compiler:
+    """Compiles one game again and again, each time doing only what the edits call for.
+
+    Only the sections whose text has changed are lexed. A script is parsed and checked again only if
+    its text has changed, or what one of its names stands for; otherwise its body is built when it
+    is first asked for. Each program replaces the last, whose spans move with the text.
+    """
+
+    def __init__(self, library: Library, settings: Settings | None = None) -> None:
+        # A run from the cache does not need the lexer or the parser.
+        from hspeak.language.syntax.reading import Reader
+
+        self._library = library
+        self._settings = settings or Settings()
+        self._reader = Reader()
+        self._bodies = Bodies(library.sound, self._settings.folds)
+
+    def compile(self, game: Sources) -> Program:
+        program, report = Program(), Report()
+        with suppress(TooManyErrors), recursion.unlimited(), uncollected():
+            self._reader.begin(report)
+            library_names, game_names = self._declare(game, program, report)
+            program.blocks = self._bodies.compile(library_names, game_names, report)
+            self._check(game_names, program, report)
+        program.sources = report.sources
+        program.diagnostics = report.diagnostics()
+        return program
+
+    def surface(self, source: Source) -> SurfaceFile:
+        """The surface tree of one of the latest program's `sources`."""
+        return self._reader.surface(source)
+
+    def _declare(self, game: Sources, program: Program, report: Report) -> list[Layer]:
+        library, reader = self._library, self._reader
+        declarations, layers = Declarations(library.symbols, report), []
         # The library comes first, so a game's own include of it has nothing left to do.
         provided = LIBRARY_FILES if library.sources.texts else ()
-        layers = [
-            declarations.read(_tokens(library.sources, (), report)),
-            declarations.read(_tokens(game, provided, report)),
-        ]
+        for sources, needless in (library.sources, ()), (game, provided):
+            includer = Includer(reader.read, report, needless)
+            for text in sources.texts:
+                includer.follow(text, sources.other_files.get(text.name, sources.files))
+            words = declarations.begin(reader.role_lists())
+            layers.append(declarations.read(reader.cut(words, declarations.knows)))
         program.scope, program.operators = layers[-1].scope, layers[-1].operators
-        layers[-1].wide_text = settings.wide_text
+        layers[-1].wide_text = self._settings.wide_text
         program.library_version = declarations.library_version
         own = [outline.script for outline in layers[0].outlines]
         surplus = own[library.ids_first :] if library.ids_first else []
-        program.scripts = declarations.number_scripts(settings.earlier_ids, surplus)
-        for layer in layers:
-            for outline in layer.outlines:
-                recipe = outline.script.recipe = Recipe(outline, layer, layers[0], settings.folds)
-                if not (library.sound and layer is layers[0] and recipe.can_be_put_off()):
-                    outline.script.built = recipe.build(report)
-        program.blocks = analyse(program.scripts)
+        program.scripts = declarations.number_scripts(self._settings.earlier_ids, surplus)
+        return layers
+
+    def _check(self, game: Layer, program: Program, report: Report) -> None:
+        from hspeak.language.compiler.checks import check_handles, check_late_counters, check_unused
+
         for script, blocks in program.blocks.items():
             check_late_counters(script, blocks, report)
-        for outline in layers[-1].outlines:
+        for outline in game.outlines:
             check_handles(outline, program.blocks.get(outline.script, ()), report)
-        if settings.warns_of_unused and not report.error_count:
-            check_unused(layers[-1], program.blocks, report)
-    program.sources = report.sources
+        if self._settings.warns_of_unused and not report.error_count:
+            check_unused(game, program.blocks, report)
+
+
+def compile_alone(
+    source: Source, symbols: Sequence[Symbol], operators: Mapping[str, Operator]
+) -> Program:
+    """Compile some scripts against the names of a program, without changing anything of that."""
+    from hspeak.language.syntax.reading import Reader
+
+    program, report, reader = Program(), Report(), Reader()
+    with suppress(TooManyErrors), recursion.unlimited():
+        reader.begin(report)
+        Includer(reader.read, report, ()).follow(source, LocalFiles(Path(source.name)))
+        declarations = Declarations(symbols, report)
+        layer = declarations.read(reader.cut(declarations.begin(()), declarations.knows))
+        layer.operators |= operators
+        program.scripts = [outline.script for outline in layer.outlines]
+        for outline in layer.outlines:
+            if not outline.script.parent:
+                BodyBuilder(outline, layer, layer.scope, folds=True).build(report)
     program.diagnostics = report.diagnostics()
     return program
-
-
-def _tokens(sources: Sources, provided: Collection[str], report: Report) -> list[Token]:
-    from hspeak.language.syntax.includes import Includer
-
-    includer = Includer(sources.files, report, provided)
-    tokens = []
-    for text in sources.texts:
-        includer.files = sources.other_files.get(text.name, sources.files)
-        tokens += includer.tokens(text)
-    return tokens

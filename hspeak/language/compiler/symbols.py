@@ -5,13 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from enum import Enum, IntEnum
-from typing import TYPE_CHECKING
 
 from compat.base.text import fold
 from hspeak.language.syntax.source import Span
-
-if TYPE_CHECKING:
-    from hspeak.language.compiler.tree import Block
 
 
 class Op(IntEnum):
@@ -116,8 +112,20 @@ class Effect(IntEnum):
     WAITS = 2
 
 
+@dataclass(slots=True, eq=False, repr=False)
+class Node:
+    """Any part of a script's body. Its kinds are in `tree`."""
+
+    span: Span
+
+
+Block = list[Node]
+
+
 @dataclass(slots=True)
 class Obsolete:
+    """What `@obsolete` says of a command or a script."""
+
     is_error: bool = False
     replacement: str | None = None
     message: str | None = None
@@ -125,6 +133,8 @@ class Obsolete:
 
 @dataclass(slots=True, eq=False, repr=False)
 class Symbol:
+    """Anything that has a name."""
+
     spelling: str
     span: Span | None = field(default=None, kw_only=True)
     #: Whether a game may take the name for itself without a word from us (rule 4.6).
@@ -133,6 +143,8 @@ class Symbol:
 
 @dataclass(slots=True, eq=False, repr=False)
 class Keyword(Symbol):
+    """A word of the language."""
+
     word: Word
 
 
@@ -145,27 +157,37 @@ class Role(Symbol):
 
 @dataclass(slots=True, eq=False, repr=False)
 class MathFunction(Symbol):
+    """`add`, `random` and the like, which most operators call."""
+
     op: Op
 
 
 @dataclass(slots=True, eq=False, repr=False)
 class Operator(Symbol):
+    """From `define operator`. A lower level binds tighter."""
+
     level: int
     target: str
 
 
 @dataclass(slots=True, eq=False, repr=False)
 class Constant(Symbol):
+    """From `define constant`, or from the game."""
+
     value: int
 
 
 @dataclass(slots=True, eq=False, repr=False)
 class Global(Symbol):
+    """From `global variable`."""
+
     id: int
 
 
 @dataclass(slots=True, eq=False, repr=False)
 class Local(Symbol):
+    """A script's parameter or variable."""
+
     script: Script
     #: Whether a subscript or a `new script` block reaches it.
     shared: bool = False
@@ -173,6 +195,8 @@ class Local(Symbol):
 
 @dataclass(slots=True, eq=False, repr=False)
 class Callee(Symbol):
+    """A command or a script."""
+
     id: int
     #: One for each parameter, None where it is required. None itself takes any arguments.
     defaults: list[int | None] | None
@@ -182,7 +206,7 @@ class Callee(Symbol):
 
 @dataclass(slots=True, eq=False, repr=False)
 class Command(Callee):
-    pass
+    """A function of the engine's."""
 
 
 @dataclass(slots=True, eq=False, repr=False)
@@ -196,27 +220,31 @@ class HostCommand(Command):
 
 @dataclass(slots=True, eq=False, repr=False)
 class Script(Callee):
+    """A script or a subscript."""
+
     trigger: int
     parent: Script | None
     #: The parameters, then the declared variables.
     locals: list[Local] = field(default_factory=list)
     #: The id in its `define script` entry, if it has one. `autonumber` is -1.
     declared_id: int | None = None
-    #: What can build its body. The body itself is missing only until it is first asked for.
-    recipe: Callable[[], Block] | None = None
+    #: What sets `built`, which is missing only until the body is first asked for.
+    builder: Callable[[], None] | None = None
     built: Block | None = None
     #: The layout of its shared variables, if that is not just the order of `locals`.
     layout: list[Local] | None = None
 
     @property
     def body(self) -> Block:
+        if self.built is None and self.builder:
+            self.builder()
         if self.built is None:
-            self.built = self.recipe() if self.recipe else []
+            self.built = []
         return self.built
 
     @body.setter
     def body(self, block: Block) -> None:
-        self.built, self.recipe = block, None
+        self.built, self.builder = block, None
 
     @property
     def parameters(self) -> list[Local]:

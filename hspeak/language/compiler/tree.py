@@ -9,20 +9,15 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
+from hspeak.language.compiler.symbols import Block as Block
 from hspeak.language.compiler.symbols import Callee, Op, Variable
-from hspeak.language.syntax.source import Span
-
-
-@dataclass(slots=True, eq=False, repr=False)
-class Node:
-    span: Span
-
-
-Block = list[Node]
+from hspeak.language.compiler.symbols import Node as Node
 
 
 @dataclass(slots=True, eq=False, repr=False)
 class Number(Node):
+    """A literal, a constant, or what some folded to."""
+
     value: int
 
 
@@ -35,6 +30,8 @@ class Id(Node):
 
 @dataclass(slots=True, eq=False, repr=False)
 class Text(Node):
+    """The text of a `$` form or a macro, or an argument of a host's command."""
+
     value: str
     #: Whether it can hold any character. The engine's own strings are bytes.
     wide: bool = False
@@ -47,11 +44,15 @@ class Invalid(Node):
 
 @dataclass(slots=True, eq=False, repr=False)
 class Read(Node):
+    """A variable's value."""
+
     variable: Variable
 
 
 @dataclass(slots=True, eq=False, repr=False)
 class Math(Node):
+    """An operator or a math function, other than an assignment."""
+
     op: Op
     operands: list[Node]
     #: Whether it and its operands can neither fail nor change anything.
@@ -71,6 +72,8 @@ class Math(Node):
 
 @dataclass(slots=True, eq=False, repr=False)
 class Assign(Node):
+    """`:=`, `+=` or `-=`."""
+
     op: Op
     variable: Variable
     value: Node
@@ -78,12 +81,16 @@ class Assign(Node):
 
 @dataclass(slots=True, eq=False, repr=False)
 class Call(Node):
+    """A call of a command or a script."""
+
     target: Callee
     arguments: list[Node]
 
 
 @dataclass(slots=True, eq=False, repr=False)
 class NewScript(Node):
+    """`new script` or `new paused script`."""
+
     body: Block
     paused: bool
 
@@ -100,11 +107,15 @@ class NewScript(Node):
 
 @dataclass(slots=True, eq=False, repr=False)
 class Do(Node):
+    """`do` by itself: `break` leaves it, and `continue` starts it again."""
+
     body: Block
 
 
 @dataclass(slots=True, eq=False, repr=False)
 class If(Node):
+    """An `elseif` is an `If` that is the whole of `otherwise`."""
+
     condition: Node
     then: Block
     otherwise: Block
@@ -112,12 +123,16 @@ class If(Node):
 
 @dataclass(slots=True, eq=False, repr=False)
 class While(Node):
+    """`while (condition) do (body)`."""
+
     condition: Node
     body: Block
 
 
 @dataclass(slots=True, eq=False, repr=False)
 class For(Node):
+    """`for (counter, first, last, step) do (body)`."""
+
     counter: Variable
     first: Node
     last: Node
@@ -127,12 +142,16 @@ class For(Node):
 
 @dataclass(slots=True, eq=False, repr=False)
 class Case(Node):
+    """The labels of a `switch` that share a body."""
+
     labels: list[Node]
     body: Block
 
 
 @dataclass(slots=True, eq=False, repr=False)
 class Switch(Node):
+    """`switch (subject) do (cases)`."""
+
     subject: Node
     #: The last is the default.
     cases: list[Case]
@@ -140,11 +159,15 @@ class Switch(Node):
 
 @dataclass(slots=True, eq=False, repr=False)
 class Break(Node):
+    """Leaves that many `do` blocks."""
+
     levels: Node
 
 
 @dataclass(slots=True, eq=False, repr=False)
 class Continue(Node):
+    """Starts again the `do` block that many levels out."""
+
     levels: Node
 
 
@@ -157,6 +180,8 @@ class Return(Node):
 
 @dataclass(slots=True, eq=False, repr=False)
 class Exit(Node):
+    """Leaves the script, with a result if there is a `value`."""
+
     value: Node | None
 
 

@@ -1,6 +1,7 @@
 """Reports the names in a script that stand for nothing, once for each mistake."""
 
 import re
+from collections import Counter
 from functools import cached_property
 from itertools import pairwise
 
@@ -26,14 +27,15 @@ _ASSIGNING = (":=", "+=", "-=")
 
 class UnknownNames:
     def __init__(self, outline: Outline, report: Report) -> None:
-        self._tokens = outline.tokens
+        self._tokens = outline.block.tokens
         self._scope = outline.scope
         self._report = report
         self._undeclared: set[str] = set()
-        self._misspelt: dict[tuple[int, str], Symbol | None] = {}
+        self._misspelt: dict[tuple[int, str], str | None] = {}
 
-    def report(self, name: Token, index: int) -> Symbol | None:
-        """Return what the rest is best parsed with, if anything."""
+    def report(self, name: Token, index: int | None = None) -> str | None:
+        """Return the word that it is best parsed as, if any. Part of a token has no `index`."""
+        index = len(self._tokens) if index is None else index
         key = name.line, name.text
         if self._is_explained(name):
             self._report.hush(name)
@@ -49,7 +51,7 @@ class UnknownNames:
             return True
         return report.incomplete and not is_bad_name(name.text)
 
-    def _explain(self, name: Token, index: int) -> Symbol | None:
+    def _explain(self, name: Token, index: int) -> str | None:
         bracketed = opens_at(self._tokens, index + 1)
         head = self._hints.leading_call(name)
         tell, meant = self._report.slip, None
@@ -67,7 +69,7 @@ class UnknownNames:
             # Names run together put the rest of the line out of step, but `hp-1` does not.
             if "--" not in hint and "mod" not in hint:
                 tell = self._report.garble
-        elif (whole := self._hints.run_into(name)) and fold(whole.spelling) not in self._written:
+        elif (whole := self._hints.run_into(name)) and not self._is_used(whole):
             self._undeclared.update(fold(whole.spelling).split(name.text, 1), [name.text])
             hint = hint_for("unknown-name.run-together", name=whole.spelling)
         elif similar := self._similar(name):
@@ -76,7 +78,7 @@ class UnknownNames:
                 self._excuse_bracket(index + 1)
             # Reading a misspelt flow word as meant keeps its neighbours from looking wrong too.
             elif isinstance(similar, Keyword) and similar.word is not Word.SUBSCRIPT and bracketed:
-                meant = similar
+                meant = fold(similar.spelling)
         else:
             self._undeclared.add(name.text)
             hint = self._declaring_hint(name)
@@ -100,7 +102,7 @@ class UnknownNames:
             return None
         if self._has_game_names:
             return hint_for("unknown-name.export-again")
-        self._report.excused.add(_ALL_GAME_NAMES)
+        self._report.excuse([_ALL_GAME_NAMES])
         return hint_for("unknown-name.from-game")
 
     def _stray_text(self, index: int) -> str | None:
@@ -120,9 +122,13 @@ class UnknownNames:
     def _excuse(self, start: int, end: int) -> None:
         self._undeclared.update(token.text for token in self._tokens[start:end])
 
+    def _is_used(self, variable: Symbol) -> bool:
+        """Whether its name is anywhere but in its declaration."""
+        return self._written[fold(variable.spelling)] > 1
+
     @cached_property
-    def _written(self) -> set[str]:
-        return {token.text for token in self._tokens}
+    def _written(self) -> Counter[str]:
+        return Counter(token.text for token in self._tokens)
 
     @cached_property
     def _assigned(self) -> set[str]:

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from compat.base.text import nearest
 from hspeak.language.catalogue import hint_for
 from hspeak.language.syntax.diagnostics import Report
-from hspeak.language.syntax.tokens import Gap, Kind, Token, end_of_line, opens_at
+from hspeak.language.syntax.tokens import CLOSE, NAME, OPEN, Gap, Kind, Token, end_of_line, opens_at
 
 MAX_NESTING = 200
 
@@ -29,8 +29,8 @@ def balance(tokens: list[Token], report: Report) -> list[Token]:
     unclosed, unopened, too_deep = _survey(tokens)
     if too_deep:
         report.tell("too-deep.brackets", too_deep, most=MAX_NESTING)
-        first = next(index for index, token in enumerate(tokens) if token.kind is Kind.OPEN)
-        return [*tokens[: first + 1], tokens[first].recast(Kind.CLOSE, ")")]
+        first = next(index for index, token in enumerate(tokens) if token.kind is OPEN)
+        return [*tokens[: first + 1], tokens[first].recast(CLOSE, ")")]
     for _ in range(_MAX_REPAIRS):
         if unopened:
             _mend_surplus(tokens, unopened[0], report)
@@ -41,18 +41,18 @@ def balance(tokens: list[Token], report: Report) -> list[Token]:
         unclosed, unopened, _ = _survey(tokens)
     surplus = set(unopened)
     kept = [token for index, token in enumerate(tokens) if index not in surplus]
-    return kept + [tokens[index].recast(Kind.CLOSE, ")") for index in unclosed]
+    return kept + [tokens[index].recast(CLOSE, ")") for index in unclosed]
 
 
 def _survey(tokens: list[Token]) -> tuple[list[int], list[int], Token | None]:
     unclosed: list[int] = []
     unopened: list[int] = []
     for index, token in enumerate(tokens):
-        if token.kind is Kind.OPEN:
+        if token.kind is OPEN:
             unclosed.append(index)
             if len(unclosed) > MAX_NESTING:
                 return unclosed, unopened, token
-        elif token.kind is Kind.CLOSE:
+        elif token.kind is CLOSE:
             if unclosed:
                 unclosed.pop()
             else:
@@ -66,19 +66,19 @@ def _innermost(tokens: list[Token]) -> Iterator[tuple[int, int]]:
     for index, token in enumerate(tokens):
         if stack:
             yield index, stack[-1]
-        if token.kind is Kind.OPEN:
+        if token.kind is OPEN:
             stack.append(index)
-        elif token.kind is Kind.CLOSE and stack:
+        elif token.kind is CLOSE and stack:
             stack.pop()
 
 
 def _mismatched(opener: Token, closer: Token) -> bool:
-    return closer.kind is Kind.CLOSE and _CLOSERS[opener.text] != closer.text
+    return closer.kind is CLOSE and _CLOSERS[opener.text] != closer.text
 
 
 def _split_off(word: str | None, name: Token) -> list[Token]:
     """The two halves of a name such as `x then`, if `word` is the second."""
-    if word and name.kind is Kind.NAME and name.spelling.lower().split()[1:][-1:] == [word]:
+    if word and name.kind is NAME and name.spelling.lower().split()[1:][-1:] == [word]:
         at = len(name.spelling) - len(word)
         first = name.part(0, at)
         return [first.recast(Kind.INVALID) if first.text.isdigit() else first, name.part(at)]
@@ -86,7 +86,7 @@ def _split_off(word: str | None, name: Token) -> list[Token]:
 
 
 def _is_misspelt(word: str, name: Token, report: Report) -> bool:
-    if name.kind is not Kind.NAME or not nearest(name.text, [word]):
+    if name.kind is not NAME or not nearest(name.text, [word]):
         return False
     report.slip("unknown-name.nothing", name, hint_for("shared.meant", meant=word))
     return True
@@ -101,13 +101,13 @@ def _mend_shortfall(tokens: list[Token], last_open: int, report: Report) -> None
         at += 1
     for index in range(opener + 1, min(at + 1, len(tokens))):
         name = tokens[index]
-        if closer != "end" or name.kind is not Kind.NAME or name.indent > bracket.indent:
+        if closer != "end" or name.kind is not NAME or name.indent > bracket.indent:
             continue
         if _GLUED_END.fullmatch(name.spelling):
             report.slip("unclosed-bracket.glued", name)
         elif not _is_misspelt("end", name, report):
             continue
-        tokens[index] = name.recast(Kind.CLOSE, closer)
+        tokens[index] = name.recast(CLOSE, closer)
         return
     if at == len(tokens):
         hint = hint_for("unclosed-bracket.add", closer=closer)
@@ -118,7 +118,7 @@ def _mend_shortfall(tokens: list[Token], last_open: int, report: Report) -> None
     report.tell("unclosed-bracket.never", bracket, hint, bracket=bracket.text)
     for token in tokens[opener:at] if not found else (bracket, tokens[at - 1]):
         report.hush(token)
-    tokens.insert(at, tokens[at - 1].recast(Kind.CLOSE, closer))
+    tokens.insert(at, tokens[at - 1].recast(CLOSE, closer))
 
 
 def _likely_unclosed(tokens: list[Token]) -> tuple[int, int] | None:
@@ -141,10 +141,10 @@ def _likely_unclosed(tokens: list[Token]) -> tuple[int, int] | None:
         inline = opener + 1 < index and tokens[opener + 1].gap is not Gap.NEW_LINE
         if indented or inline:
             outdent = bracket.indent - token.indent
-            if outdent > 0 or (outdent == 0 and token.kind is not Kind.CLOSE and inline):
+            if outdent > 0 or (outdent == 0 and token.kind is not CLOSE and inline):
                 return index, opener
             ended_block = tokens[opener + 1].indent > bracket.indent
-            if outdent == 0 and token.kind is not Kind.CLOSE and ended_block:
+            if outdent == 0 and token.kind is not CLOSE and ended_block:
                 return index, opener
     return mismatch
 
@@ -156,7 +156,7 @@ def _mend_surplus(tokens: list[Token], unopened: int, report: Report) -> None:
     for index, token in enumerate(tokens[first:unopened], first):
         if halves := _split_off("begin", token):
             report.slip("missing-comma.before-begin", token, name=halves[0].spelling)
-            tokens[index : index + 1] = [halves[0], token.recast(Kind.OPEN, "begin")]
+            tokens[index : index + 1] = [halves[0], token.recast(OPEN, "begin")]
             return
     culprit = _likely_surplus(tokens[:unopened]) or unopened
     if _mend_opening_line(tokens, culprit, report):
@@ -184,15 +184,11 @@ def _mend_opening_line(tokens: list[Token], closer: int, report: Report) -> bool
         return False
     last, opener = tokens[at], "(" if tokens[closer].text == ")" else "begin"
     if _is_misspelt("begin", last, report):
-        tokens[at] = last.recast(Kind.OPEN, opener)
-    elif (
-        bare
-        or _starts_subscript(tokens, at)
-        or (last.kind is Kind.NAME and last.text in _BLOCK_WORDS)
-    ):
+        tokens[at] = last.recast(OPEN, opener)
+    elif bare or _starts_subscript(tokens, at) or (last.kind is NAME and last.text in _BLOCK_WORDS):
         ending = " (" if opener == "(" else ", begin"
         report.slip("missing-bracket.line-end", last, opener=opener, ending=ending)
-        tokens.insert(at + 1, last.recast(Kind.OPEN, opener))
+        tokens.insert(at + 1, last.recast(OPEN, opener))
     else:
         return False
     return True
@@ -200,7 +196,7 @@ def _mend_opening_line(tokens: list[Token], closer: int, report: Report) -> bool
 
 def _starts_subscript(tokens: list[Token], last: int) -> bool:
     """Whether the line that ends at `last` is a subscript's heading, with no bracket yet."""
-    while tokens[last].gap is not Gap.NEW_LINE and last and tokens[last].kind is not Kind.OPEN:
+    while tokens[last].gap is not Gap.NEW_LINE and last and tokens[last].kind is not OPEN:
         last -= 1
     return tokens[last].is_name("subscript")
 
@@ -209,7 +205,7 @@ def _likely_surplus(tokens: list[Token]) -> int | None:
     mismatch = None
     for index, opener in _innermost(tokens):
         token, bracket = tokens[index], tokens[opener]
-        if token.kind is not Kind.CLOSE:
+        if token.kind is not CLOSE:
             continue
         if _mismatched(bracket, token):
             mismatch = mismatch or index

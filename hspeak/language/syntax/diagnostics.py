@@ -1,6 +1,8 @@
 """Errors and warnings as data."""
 
-from typing import NamedTuple
+import re
+from collections.abc import Callable, Collection
+from typing import Any, NamedTuple, TypeVar, cast
 
 from hspeak.language.catalogue import Key, look_up, worded
 from hspeak.language.syntax.source import Source, Span
@@ -29,6 +31,26 @@ class TooManyErrors(Exception):
     pass
 
 
+#: One call of a report's methods, with its arguments.
+Note = tuple[Callable[..., object], tuple[object, ...]]
+
+_Method = TypeVar("_Method", bound=Callable[..., object])
+
+
+def _noted(method: _Method) -> _Method:
+    def note_and_call(report: Any, *arguments: object) -> object:
+        report.notes.append((method, arguments))
+        return method(report, *arguments)
+
+    return cast(_Method, note_and_call)
+
+
+def can_be_repeated(notes: list[Note]) -> bool:
+    """Not if a message gives the number of a line, which an edit anywhere may have changed."""
+    found = (each for _, arguments in notes for each in arguments if isinstance(each, Diagnostic))
+    return not any(re.search(r"(?:line |:)\d", f"{each.message} {each.hint}") for each in found)
+
+
 class Report:
     """Collects diagnostics, leaving out those that an earlier error explains.
 
@@ -42,6 +64,8 @@ class Report:
         self.excused: set[str] = set()
         #: Whether a file is missing, so that any unknown name is only to be expected.
         self.incomplete = False
+        #: All that it has been told, so that a later compile can `repeat` a part of it.
+        self.notes: list[Note] = []
         self._found: list[Diagnostic] = []
         self._hushed: set[tuple[Source, int]] = set()
         self._garbled: set[tuple[Source, int]] = set()
@@ -59,15 +83,16 @@ class Report:
     def slip(self, key: Key, span: Span, hint: str | None = None, **arguments: object) -> None:
         """Report an error in one token, unless its line is garbled, and hush the line."""
         if not self.is_garbled(span):
-            self._keep(diagnostic(key, span, hint, **arguments))
-        self.hush(span)
+            self._slip(diagnostic(key, span, hint, **arguments))
 
     def garble(self, key: Key, span: Span, hint: str | None = None, **arguments: object) -> None:
         """Report the last error that its line will get."""
-        self.slip(key, span, hint, **arguments)
-        self._garbled.add(_line(span))
+        if not self.is_garbled(span):
+            self._slip(diagnostic(key, span, hint, **arguments))
+            self.give_up_on(span)
 
-    def add(self, found: Diagnostic) -> None:
+    @_noted
+    def add(self, found: Diagnostic, /) -> None:
         """`tell`, for a diagnostic that is worded already."""
         if found.is_error:
             if _line(found.span) not in self._hushed:
@@ -76,7 +101,13 @@ class Report:
             self._keep(found)
             self._warned.add(_line(found.span))
 
-    def withdraw(self, code: str, span: Span) -> bool:
+    @_noted
+    def _slip(self, found: Diagnostic, /) -> None:
+        self._keep(found)
+        self._hushed.add(_line(found.span))
+
+    @_noted
+    def withdraw(self, code: str, span: Span, /) -> bool:
         """Take back an error on this line, if there is one, in favour of a better one."""
         for each in self._found if _line(span) in self._hushed else ():
             if each.code == code and _line(each.span) == _line(span):
@@ -85,8 +116,28 @@ class Report:
                 return True
         return False
 
-    def hush(self, span: Span) -> None:
+    @_noted
+    def hush(self, span: Span, /) -> None:
         self._hushed.add(_line(span))
+
+    @_noted
+    def give_up_on(self, span: Span, /) -> None:
+        """Hush its line, and count it as garbled."""
+        self._hushed.add(_line(span))
+        self._garbled.add(_line(span))
+
+    @_noted
+    def excuse(self, names: Collection[str], /) -> None:
+        self.excused.update(names)
+
+    @_noted
+    def miss_file(self) -> None:
+        self.incomplete = True
+
+    def repeat(self, notes: list[Note]) -> None:
+        """Take what another report was told, about text that has at most moved since."""
+        for method, arguments in notes:
+            method(self, *arguments)
 
     def is_garbled(self, span: Span) -> bool:
         return _line(span) in self._garbled

@@ -1,22 +1,197 @@
-"""The grammar of a script's body, and all of the code that touches PLY.
+"""The grammar of HamsterSpeak: each production, with what builds its part of the surface tree.
 
-It is small because the symbol table has already said which names take a bracket and which are
-operators. Flow words are parsed as calls, and joined to their neighbours afterwards.
+Commas and line ends mean nothing, so they are not here. `'('` and `')'` are also `begin` and
+`end`. `terminals.py` says which terminal each token is, and `brackets.py` has paired the brackets.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable
 from copy import copy
-from dataclasses import dataclass
 from functools import cache
-from typing import Any, Generic, TypeVar
+from operator import attrgetter
+from types import SimpleNamespace
+from typing import Any
 
-from ply import yacc
+from ply import lex, yacc
 
-from hspeak.language.syntax.tokens import Token
+from hspeak.language.syntax.surface import (
+    Bracket,
+    CallExpression,
+    CaseClause,
+    Clause,
+    DoStatement,
+    FaultyEntry,
+    Grouping,
+    IfStatement,
+    InfixExpression,
+    JumpStatement,
+    ListDeclaration,
+    MissingClause,
+    NewScriptExpression,
+    NumberedName,
+    Orphan,
+    ParameterEntry,
+    ScriptDeclaration,
+    StringForm,
+    TopLevel,
+)
+from hspeak.language.syntax.tokens import Gap, Token
 
-Meaning = TypeVar("Meaning")
+#: The standard library's operators have this many, so one set of tables serves most programs.
+_USUAL_LEVELS = 8
 
-VALUE, CALL, OPEN, CLOSE = "VALUE", "CALL", "OPEN", "CLOSE"
+_Productions = dict[str, Callable[..., object]]
+
+
+def _same(part: object) -> object:
+    return part
+
+
+def _longer(items: list[object], *more: object) -> list[object]:
+    items += more
+    return items
+
+
+def _absent(*_: object) -> Bracket[Any]:
+    return Bracket(None, [], None)
+
+
+def _listed(word: Token, opener: Token, entries: list[Any], closer: Token) -> ListDeclaration:
+    return ListDeclaration(word, Bracket(opener, entries, closer))
+
+
+def _if(word: Token, branches: tuple[Any, ...]) -> IfStatement:
+    return IfStatement(word, *branches)
+
+
+def _split_else_if(word: Token, *the_if: Any) -> Clause:
+    return Clause(word, Bracket(None, [_if(*the_if)], None))
+
+
+def _cut_short(*parts: Any) -> FaultyEntry:
+    return FaultyEntry(list(parts[:-1]), parts[-1].rest)
+
+
+DECLARATIONS: _Productions = {
+    "top_level   : script | definition | attribute": _same,
+    "script      : SCRIPT name parameters block": ScriptDeclaration,
+    "name        : NAME": _same,
+    "parameters  : ": list,
+    "parameters  : parameters parameter": _longer,
+    "parameter   : NAME | NAME '=' constant": ParameterEntry,
+    "constant    : NUMBER | NAME": _same,
+    "definition  : DEFINE_CONSTANT '(' pairs ')'": _listed,
+    "definition  : GLOBAL_VARIABLE '(' pairs ')'": _listed,
+    "definition  : DEFINE_ROLE     '(' pairs ')'": _listed,
+    "definition  : DEFINE_OPERATOR '(' operators ')'": _listed,
+    "definition  : DEFINE_FUNCTION '(' signatures ')'": _listed,
+    "definition  : DEFINE_SCRIPT   '(' signatures ')'": _listed,
+    "definition  : PLOTSCR_VERSION '(' words ')'": _listed,
+    "pairs       : ": list,
+    "pairs       : pairs pair": _longer,
+    "pair        : constant NAME": NumberedName,
+    "operators   : ": list,
+    "operators   : operators operator": _longer,
+    "operator    : constant spelling NAME": NumberedName,
+    "spelling    : NAME | SYMBOL | '='": _same,
+    # Each is an id, a name, a count, and that many defaults. The count can be a constant, so only
+    # the compiler can tell where one ends.
+    "signatures  : ": list,
+    "signatures  : signatures constant | signatures attribute": _longer,
+    "attribute   : OBSOLETE '(' words ')'": _listed,
+    "attribute   : OBSOLETE %prec NO_BRACKET": lambda word: ListDeclaration(word, _absent()),
+    "words       : ": list,
+    "words       : words NAME | words STRING": _longer,
+}
+
+STATEMENTS: _Productions = {
+    "block       : '(' body ')'": Bracket,
+    "body        : ": list,
+    "body        : body statement | body expression": _longer,
+    "statement   : VARIABLE '(' variables ')'": _listed,
+    "variables   : ": list,
+    "variables   : variables name": _longer,
+    "statement   : SUBSCRIPT name parameters block": ScriptDeclaration,
+    "statement   : attribute": _same,
+    "statement   : IF branches": _if,
+    "branches    : arguments then %prec NO_ELSE | arguments then else": lambda *parts: parts,
+    "branches    : arguments else": lambda condition, otherwise: (condition, None, otherwise),
+    "then        : THEN block": Clause,
+    "else        : ELSEIF branches": _if,
+    "else        : ELSE block": Clause,
+    "else        : ELSE %prec NO_BRACKET": lambda word: Clause(word, _absent()),
+    "statement   : ASSERT arguments %prec NO_ELSE": IfStatement,
+    "statement   : ASSERT arguments else": lambda word, it, other: _if(word, (it, None, other)),
+    "statement   : DO block": Clause,
+    "statement   : WHILE arguments do | FOR arguments do": DoStatement,
+    "do          : DO block": Clause,
+    "statement   : SWITCH arguments switch_do": DoStatement,
+    "switch_do   : DO case_block": Clause,
+    "case_block  : '(' cases ')'": Bracket,
+    # It is a mistake for this `body` to hold anything.
+    "cases       : body": _same,
+    "cases       : cases CASE labels body": lambda cases, *it: _longer(cases, CaseClause(*it)),
+    "cases       : cases default body": lambda cases, it, more: _longer(cases, it, *more),
+    "default     : ELSE block": Clause,
+    "default     : ELSE %prec NO_BRACKET": lambda word: Clause(word, _absent()),
+    "labels      : '(' label_list ')'": Bracket,
+    "label_list  : values": _same,
+    "label_list  : label_list ELSE values": lambda labels, it, more: _longer(labels, it, *more),
+    "statement   : jump arguments": JumpStatement,
+    "statement   : jump %prec NO_BRACKET": lambda word: JumpStatement(word, _absent()),
+    "jump        : BREAK | CONTINUE | RETURN | EXIT": _same,
+}
+
+EXPRESSIONS: _Productions = {
+    "expression  : NUMBER | NAME": _same,
+    "expression  : CALLEE arguments": CallExpression,
+    "arguments   : '(' values ')'": Bracket,
+    "values      : ": list,
+    "values      : values expression": _longer,
+    "expression  : '(' values ')'": Grouping,
+    "expression  : '$' values SIGN STRING": StringForm,
+    "expression  : NEW_SCRIPT block": NewScriptExpression,
+    # There is one of these for each level that `define operator` gives.
+    "expression  : expression OPERATOR expression": InfixExpression,
+}
+
+#: These keep what was written in the tree, for the compiler to report once it knows the names.
+MISTAKES: _Productions = {
+    "block       : error": _absent,
+    "arguments   : error": _absent,
+    "case_block  : error": _absent,
+    "labels      : error": _absent,
+    "statement   : SUBSCRIPT error": lambda word, _: ScriptDeclaration(word, word, [], _absent()),
+    "then        : no_partner": _same,
+    "do          : no_partner": _same,
+    "no_partner  : error %prec NO_BRACKET": lambda _: MissingClause(None, _absent()),
+    "no_partner  : error block": lambda _, body: MissingClause(None, body),
+    "no_partner  : error DO block | error THEN block": lambda _, *it: MissingClause(*it),
+    "switch_do   : error %prec NO_BRACKET": lambda _: MissingClause(None, _absent()),
+    "switch_do   : error case_block": lambda _, body: MissingClause(None, body),
+    "switch_do   : error THEN case_block": lambda _, *it: MissingClause(*it),
+    "else        : ELSE IF branches": _split_else_if,
+    "statement   : error orphan": lambda _, clauses: Orphan(clauses),
+    "orphan      : else": lambda clause: [clause],
+    "orphan      : THEN block %prec NO_ELSE": lambda *then: [Clause(*then)],
+    "orphan      : THEN block else": lambda word, body, other: [Clause(word, body), other],
+    "orphan      : CASE labels": lambda word, labels: [CaseClause(word, labels, [])],
+    # Brackets round a statement are tolerated, where they stand as a statement themselves.
+    "values      : values statement": _longer,
+    # `p_error` makes a FAULT of the rest of a line.
+    "name        : FAULT": _same,
+    "parameter   : FAULT": _same,
+    "parameter   : NAME '=' FAULT": ParameterEntry,
+    "pair        : FAULT | constant FAULT": _cut_short,
+    "operator    : FAULT | constant FAULT | constant spelling FAULT": _cut_short,
+    "signatures  : signatures FAULT": _longer,
+    "words       : words FAULT": _longer,
+}
+
+#: A word takes the bracket that follows it, and an `else` belongs to the nearest `if`.
+_PRECEDENCE = [
+    ("nonassoc", "NO_BRACKET", "NO_ELSE"),
+    ("nonassoc", "(", "IF", "THEN", "ELSE", "ELSEIF", "DO", "error"),
+]
 
 
 def operator_terminal(rank: int) -> str:
@@ -24,109 +199,102 @@ def operator_terminal(rank: int) -> str:
     return f"OPERATOR{rank}"
 
 
-@dataclass(slots=True, eq=False, repr=False)
-class Form(Generic[Meaning]):
-    """A value, a call, an operation, or a grouping bracket."""
-
-    token: Token
-    meaning: Meaning
-    arguments: list["Form[Meaning]"]
-    #: Whether a bracket followed.
-    bracketed: bool
-    #: The indexes of its first and last tokens, for macros that quote it.
-    first: int
-    last: int
-
-
-class Terminal:
+class GrammarTerminal:
     """A token in the shape that PLY expects."""
 
-    __slots__ = ("type", "value")
+    __slots__ = ("lexer", "type", "value")
 
     def __init__(self, type: str, value: object) -> None:
         self.type = type
-        self.value = value
+        self.value: Any = value
 
 
-def parse(terminals: Iterable[Terminal], levels: int) -> list[Form[Any]]:
-    """Parse balanced brackets in which every operator has both its operands."""
+class ListTerminal(GrammarTerminal):
+    """One in a heading or a list of declarations, or the bracket that ends that."""
+
+    __slots__ = ()
+
+
+def parse(terminals: list[GrammarTerminal], levels: int = 0) -> TopLevel:
+    """Parse one top-level block, whose operators have that many levels."""
     # A PLY parser keeps its stacks on itself, so each parse gets its own.
-    forms: list[Form[Any]] = copy(_parser(levels)).parse(lexer=_Feed(iter(terminals)))
-    return forms
+    parser, unread = copy(_parser(max(levels, _USUAL_LEVELS))), [None, *reversed(terminals)]
+    lexer = SimpleNamespace(token=unread.pop, unread=unread, parser=parser)
+    block: TopLevel = parser.parse(lexer=lexer)
+    return block
+
+
+def p_error(terminal: Any) -> GrammarTerminal | None:
+    """A list carries on at its next line. Anything else is left to the `error` productions."""
+    if not isinstance(terminal, ListTerminal):
+        return None
+    lexer = terminal.lexer  # type: ignore[attr-defined]
+    unread, rest = lexer.unread, list[Token]()
+    unread.append(terminal)
+    while isinstance(unread[-1], ListTerminal) and unread[-1].type not in ("(", ")"):
+        if rest and unread[-1].value.gap is Gap.NEW_LINE:
+            break
+        rest.append(unread.pop().value)
+    lexer.parser.errok()
+    return GrammarTerminal("FAULT", FaultyEntry([], rest))
+
+
+def build_lexer(rules: object, log: object = None) -> Any:
+    """PLY checks the rules only if it is given a `log`. It is told to keep no table of them."""
+    return lex.lex(rules, optimize=not log, lextab=False, errorlog=log or lex.NullLogger())
 
 
 def build_parser(levels: int, log: object = None) -> Any:
     """Build the tables. PLY mentions conflicts only if it is given a `log`."""
+    operators = [operator_terminal(rank) for rank in range(levels)]
+    actions: dict[str, object] = {}
+    terminals = set(operators)
+    for rule, build in (DECLARATIONS | STATEMENTS | EXPRESSIONS | MISTAKES).items():
+        name, _, forms = rule.partition(":")
+        for form in forms.split("|"):
+            terminals.update(filter(str.isupper, form.partition("%prec")[0].split()))
+            for operator in operators if "OPERATOR" in form.split() else ["OPERATOR"]:
+                production = f"{name} : {form.replace(' OPERATOR ', f' {operator} ')}"
+                actions[f"p_{len(actions):03}"] = _action(production, build)
+    grammar = SimpleNamespace(
+        __file__=__file__,
+        __package__=__package__,
+        start="top_level",
+        tokens=sorted(terminals - {"OPERATOR"}),
+        precedence=[*_PRECEDENCE, *(("left", operator) for operator in reversed(operators))],
+        p_error=p_error,
+        **actions,
+    )
     silent = yacc.NullLogger()
     return yacc.yacc(
-        module=_Grammar(levels),
+        # This grammar does not need LALR, whose tables take twice as long to build.
+        method="SLR",
+        module=grammar,
         debug=log is not None,
         errorlog=log or silent,
         debuglog=silent,
         # PLY always tries to import saved tables, and must not find a stranger's `parsetab`.
         tabmodule=f"{__name__}.no_saved_tables",
         write_tables=False,
+        check_recursion=log is not None,
     )
 
 
 _parser = cache(build_parser)
+_value = attrgetter("value")
 
 
-class _Feed:
-    def __init__(self, terminals: Iterator[Terminal]) -> None:
-        self._terminals = terminals
+def _action(production: str, build: Callable[..., object]) -> Callable[[Any], None]:
+    """What PLY calls on seeing `production`: it gives `build` the value of each part."""
+    recovers = "error" in production.split()
 
-    def token(self) -> Terminal | None:
-        return next(self._terminals, None)
+    def action(p: Any) -> None:
+        symbols = p.slice
+        symbols[0].value = build(*map(_value, symbols[1:]))
+        if recovers:
+            # Or PLY would keep the next mistake from `p_error`, if it came within three tokens.
+            p.parser.errok()
 
-
-_Action = TypeVar("_Action", bound=Callable[..., None])
-
-
-def _rule(text: str) -> Callable[[_Action], _Action]:
-    """PLY reads rules from docstrings, which `python -OO` would strip if written as such."""
-
-    def attach(action: _Action) -> _Action:
-        action.__doc__ = text
-        return action
-
-    return attach
-
-
-class _Grammar:
-    start = "sequence"
-
-    def __init__(self, levels: int) -> None:
-        # `define operator` can add levels, so the operator rule is made to measure.
-        operators = [operator_terminal(rank) for rank in range(max(levels, 1))]
-        self.tokens = [VALUE, CALL, OPEN, CLOSE, *operators]
-        self.precedence = [("left", operator) for operator in reversed(operators)]
-
-        @_rule("\n".join(f"item : item {operator} item" for operator in operators))
-        def operation(p: Any) -> None:
-            left, form, right = p[1], p[2], p[3]
-            form.arguments, form.first, form.last = [left, right], left.first, right.last
-            p[0] = form
-
-        self.p_operation = operation
-
-    @_rule("sequence :")
-    def p_empty_sequence(self, p: Any) -> None:
-        p[0] = []
-
-    @_rule("sequence : sequence item")
-    def p_longer_sequence(self, p: Any) -> None:
-        p[0] = sequence = p[1]
-        sequence.append(p[2])
-
-    @_rule("item : VALUE")
-    def p_value(self, p: Any) -> None:
-        p[0] = p[1]
-
-    @_rule("item : CALL sequence CLOSE\n| OPEN sequence CLOSE")
-    def p_bracket(self, p: Any) -> None:
-        p[0] = form = p[1]
-        form.arguments, form.last = p[2], p[3]
-
-    def p_error(self, terminal: Terminal | None) -> None:
-        raise AssertionError(f"unchecked input reached the parser: {terminal and terminal.type}")
+    # PLY reads the production from here. `python -OO` would strip one that was written as such.
+    action.__doc__ = production
+    return action

@@ -1,13 +1,13 @@
-"""Splices included files into one list of tokens."""
+"""Follows `include` lines."""
 
-from collections.abc import Collection
+import re
+from collections.abc import Callable, Collection, Iterable
 
 from compat.base.text import FileError
 from hspeak.language.syntax.diagnostics import Report
 from hspeak.language.syntax.files import Dispensable, Files
-from hspeak.language.syntax.lexer import lex
 from hspeak.language.syntax.source import Source
-from hspeak.language.syntax.tokens import Kind, Token
+from hspeak.language.syntax.tokens import Token
 
 MAX_INCLUDE_DEPTH = 64
 
@@ -15,48 +15,45 @@ LIBRARY_FILES = ("plotscr.hsd", "scancode.hsi")
 
 
 class Includer:
-    def __init__(self, files: Files, report: Report, provided: Collection[str] = ()) -> None:
-        """Including a file whose name is among those `provided` has nothing left to do."""
-        self._provided = provided
-        self.files = files
+    def __init__(
+        self, read: Callable[[Source], Iterable[Token]], report: Report, provided: Collection[str]
+    ) -> None:
+        """`read` pauses at each `include` to yield its name. Those `provided` are passed over."""
+        self._read = read
         self._report = report
+        self._provided = provided
         self._loaded: set[str] = set()
         self._open: list[str] = []
 
-    def tokens(self, source: Source) -> list[Token]:
-        """The tokens of `source` and all that it includes, less any file read before."""
-        identity = self.files.identity(source.name)
+    def follow(self, source: Source, files: Files) -> None:
+        """Read `source` and all that it includes, less any file read before."""
+        identity = files.identity(source.name)
         if identity in self._loaded:
-            return []
+            return
         self._loaded.add(identity)
         self._report.opened(source)
         self._open.append(identity)
-        tokens: list[Token] = []
-        for line in lex(source, self._report):
-            tokens += self._include(line[0]) if line[0].kind is Kind.INCLUDE else line
+        for name in self._read(source):
+            if re.split(r"[\\/]", name.text)[-1].lower() not in self._provided:
+                self._include(name, files)
         self._open.pop()
-        return tokens
 
-    def _include(self, name: Token) -> list[Token]:
-        library = name.source.library
-        if name.text.replace("\\", "/").split("/")[-1].lower() in self._provided:
-            return []
+    def _include(self, name: Token, files: Files) -> None:
+        report = self._report
         if len(self._open) > MAX_INCLUDE_DEPTH:
-            self._report.tell("missing-include.too-deep", name, most=MAX_INCLUDE_DEPTH)
-            self._report.incomplete = True
-            return []
+            report.tell("missing-include.too-deep", name, most=MAX_INCLUDE_DEPTH)
+            report.miss_file()
+            return
         try:
-            location = self.files.find(name.text)
-            identity = self.files.identity(location)
+            location = files.find(name.text)
+            identity = files.identity(location)
             if identity in self._open:
-                self._report.tell("include-cycle", name, name=name.text)
-            if identity in self._loaded:
-                return []
-            return self.tokens(Source(location, self.files.read(location), library=library))
+                report.tell("include-cycle", name, name=name.text)
+            if identity not in self._loaded:
+                text = files.read(location)
+                self.follow(Source(location, text, library=name.source.library), files)
         except Dispensable as error:
-            self._report.tell("missing-include.dispensable", name, reason=error)
-            return []
+            report.tell("missing-include.dispensable", name, reason=error)
         except FileError as error:
-            self._report.tell("missing-include.unreadable", name, reason=error)
-            self._report.incomplete = True
-            return []
+            report.tell("missing-include.unreadable", name, reason=error)
+            report.miss_file()

@@ -1,33 +1,25 @@
-"""Turns text into tokens, a line at a time.
+"""Turns one section of text into tokens.
 
-This is not `ply.lex`: blanks inside names and symbols, commas that are checked and then dropped,
-and include lines all depend on the line so far. PLY's parser takes tokens from any object.
+`ply.lex` finds them by the `t_` rules. Commas and line ends are then checked and dropped, since
+the language ignores them, and other languages' signs are reported and read as they were meant.
 """
 
 import re
-from collections.abc import Iterator
+from functools import cache
+from typing import Any
 
+from compat.base.arithmetic import HIGHEST, LOWEST, wrap
 from compat.base.text import fold
 from hspeak.language.catalogue import hint_for
 from hspeak.language.syntax.diagnostics import Report
-from hspeak.language.syntax.literals import LiteralError, number_value, string_value
-from hspeak.language.syntax.source import Source, Span
-from hspeak.language.syntax.string_forms import rewrite_string_forms
-from hspeak.language.syntax.tokens import Gap, Kind, Token
+from hspeak.language.syntax.grammar import build_lexer
+from hspeak.language.syntax.source import Section, Span
+from hspeak.language.syntax.tokens import CLOSE, NAME, NUMBER, OPEN, SYMBOL, Gap, Kind, Token
 
 _PAIRS = ("+=", "-=", "$+", "$=", "--", "^^", "==", "<>", ">>", "<<", "<=", ">=", ":=", "&&", "||")
 # Other languages' operators, and what to read each as.
-_FOREIGN = {
-    "===": "==",
-    "=<": "<=",
-    "=>": ">=",
-    "><": "<>",
-    "**": "^",
-    "=+": "+=",
-    "*=": ":=",
-    "/=": ":=",
-    "++": "",
-}
+_FOREIGN = {"===": "==", "=<": "<=", "=>": ">=", "><": "<>", "**": "^", "=+": "+=", "++": ""}
+_FOREIGN |= {"*=": ":=", "/=": ":="}
 _BLANK = r"[ \t\xa0]"
 # A full stop is reserved, but taking it as a letter keeps `1.5` and `a.b` in one piece. They and
 # `2nd` pass as names, which nothing can be called, since the best hints need the symbol table.
@@ -35,127 +27,224 @@ _LETTER = r"""[^\x00-\x20\x7f-\xa0(),\#"$+/*^<>=\-:&|\[\]{}]"""
 # These are letters too, unless they start a symbol.
 _JOINER = r"-(?![ \t]*[-=]) | :(?![ \t]*=) | &(?![ \t]*&) | \|(?![ \t]*\|)"
 _STRING = r'"((?:[^"\\\n]|\\.)*)"'
-_CURLY_STRING = r'[\u201c\u201d\u201e][^\u201c\u201d"]*[\u201c\u201d"] | \u2018[^\u2019]*\u2019'
-_PAIR = "|".join(r"[ \t]*".join(map(re.escape, pair)) for pair in _PAIRS)
-_TOKEN = rf"""{_BLANK}* (?:
-        (?P<curly>     {_CURLY_STRING} )
-      | (?P<name>      (?![0-9]) {_LETTER}+ (?: {_BLANK}* (?: {_LETTER}+ | {_JOINER} ) )* )
-      | (?P<open>      \( )
-      | (?P<close>     \) )
-      | (?P<comma>     , )
-      | (?P<line_end>  \#.* | $ )
-      | (?P<number>    (?: -{_BLANK}* )? [0-9] (?: {_BLANK}* (?!!=) {_LETTER} )* )
-      | (?P<comment>   //.* | /\* )
-      | (?P<foreign>   {"|".join(map(re.escape, _FOREIGN))} )
-      | (?P<symbol>    {_PAIR} | [$+/*^<>=] )
-      | (?P<string>    {_STRING} )
-      | (?P<stray>     . )
-    )"""
+_CURLY = r'[\u201c\u201d\u201e][^\u201c\u201d"\n]*[\u201c\u201d"] | \u2018[^\u2019\n]*\u2019'
+_NOT_OURS = "|".join(map(re.escape, _FOREIGN))
 _INCLUDED = rf'{_BLANK}*+,?+{_BLANK}*+(?:{_STRING}|([^"#][^#]*))?{_BLANK}*+(?:#.*)?'
+_STRING_FORM = rf'(?:[^\n$]|\$[ \t]*[+=])+?[=+]{_BLANK}*(?:"|(?x:{_CURLY}))'
 _CONTROL = "[\x00-\x08\x0b-\x1f\x7f-\x9f]"
-_NOT_TEXT = r"\{\\rtf|PK\x03\x04|%PDF|(?:[^\x00]{0,256}\x00){4}"
-_BRACKET_WORDS = {"begin": Kind.OPEN, "end": Kind.CLOSE}
+_BRACKET_WORDS = {"begin": OPEN, "end": CLOSE}
+# Most numbers are among these, and need no work.
+_SMALL_NUMBERS = frozenset(map(str, range(256)))
+_BASES = {"0x": 16, "0o": 8, "0b": 2}
+_ESCAPES = {'"': '"', "'": "'", "\\": "\\", "n": "\n", "t": "\t"}
 
 
-def lex(source: Source, report: Report) -> Iterator[list[Token]]:
-    """Yield the tokens of each line that has any."""
-    if re.match(_NOT_TEXT, source.text):
-        report.garble("not-text", Span(source, 0, 1))
-        report.incomplete = True
-        return
-    lexer = _Lexer(source, report)
-    start = 0
-    while (end := source.text.find("\n", start)) >= 0:
-        if end > start and (tokens := lexer.line(start, end)):
-            yield tokens
-        start = end + 1
+class TokenRules:
+    """PLY tries the longest pattern first, so no two may match at one place, but for `t_STRAY`."""
+
+    tokens = (
+        *("NAME", "NUMBER", "STRING", "SYMBOL", "OPEN", "CLOSE", "COMMA", "NEWLINE", "COMMENT"),
+        *("CURLY_STRING", "FOREIGN_SYMBOL", "FOREIGN_COMMENT", "STRAY"),
+    )
+    t_ignore = " \t\xa0"
+    # Blanks mean nothing inside a name, a number or a symbol.
+    t_NAME = rf"(?![0-9] | {_CURLY}) {_LETTER}+ (?: {_BLANK}* (?: {_LETTER}+ | {_JOINER} ) )*"
+    t_NUMBER = rf"(?: -{_BLANK}* )? [0-9] (?: {_BLANK}* (?!!=) {_LETTER} )*"
+    t_SYMBOL = rf"(?! {_NOT_OURS} | /[/*] ) (?: %s | [$+/*^<>=] )" % "|".join(
+        r"[ \t]*".join(map(re.escape, pair)) for pair in _PAIRS
+    )
+    t_STRING = _STRING
+    t_OPEN = r"\("
+    t_CLOSE = r"\)"
+    t_COMMA = r",[ ]?"
+    t_NEWLINE = r"\n[\n \t]*"
+    t_COMMENT = r"\#.*"
+    t_CURLY_STRING = _CURLY
+    t_FOREIGN_SYMBOL = _NOT_OURS
+    t_FOREIGN_COMMENT = r"//.* | /\*"
+    t_STRAY = "."
 
 
-class _Lexer:
-    def __init__(self, source: Source, report: Report) -> None:
-        self._source = source
+@cache
+def _lexer() -> Any:
+    return build_lexer(TokenRules())
+
+
+class Lexer:
+    """Reads a section, or the part of it between two offsets."""
+
+    def __init__(self, section: Section, report: Report, start: int = 0, end: int = 0) -> None:
+        self.tokens: list[Token] = []
+        self.comments: list[Span] = []
+        #: Which of the tokens are the names of files to include.
+        self.includes: list[int] = []
+        self._section = section
         self._report = report
-        # Compiled here, so that a run from the cache need not wait for it.
-        self._match = re.compile(_TOKEN, re.VERBOSE).match
-        self._tokens: list[Token] = []
         self._wrong_brackets_open = 0
-        self._comment_end = 0
+        self._ply = _lexer().clone()
+        self._ply.input(section.text)
+        self._ply.lexpos, self._ply.lexlen = start, end or len(section.text)
+        self._read()
 
-    def line(self, at: int, line_end: int) -> list[Token]:
-        source = self._source
-        tokens = self._tokens = []
-        gap, previous, comma = Gap.NEW_LINE, "", 0
-        has_dollar = False
-        at = min(max(at, self._comment_end), line_end)
-        while (match := self._match(source.text, at, line_end)) and match.lastgroup != "line_end":
-            group = match.lastgroup or ""
-            start, at = match.span(group)
-            text = match[group]
-            if group == "comma":
-                if previous in ("comma", "open", "symbol"):
-                    self._stray_comma(start)
-                gap, previous, comma = Gap.COMMA if tokens else gap, group, start
+    def _read(self) -> None:
+        section, keep = self._section, self.tokens.append
+        no_gap, comma_gap, new_line = Gap.NONE, Gap.COMMA, Gap.NEW_LINE
+        gap, previous, comma = new_line, "", 0
+        for found in iter(self._ply.token, None):
+            type, text, start = found.type, found.value, found.lexpos
+            if type == "NEWLINE":
+                gap, previous = new_line, type
                 continue
-            token = Token(Kind.INVALID, text, source, start, at, gap)
-            if group == "name":
-                token.text = fold(text)
-                token.kind = _BRACKET_WORDS.get(token.text, Kind.NAME)
-                if token.text.startswith("include") and self._is_include(token):
-                    return self._include(token, line_end)
-            elif group == "open":
-                token.kind = Kind.OPEN
-            elif group == "close":
-                token.kind = Kind.CLOSE
-            elif group == "symbol":
-                token.kind, token.text = Kind.SYMBOL, fold(text)
-                has_dollar |= text == "$"
-                if previous == "comma" and text != "$":
-                    self._stray_comma(comma)
-            elif group in ("number", "string"):
-                self._literal(token)
-            elif group == "curly":
-                token.kind = Kind.STRING
-                self._report.slip("curly-quotes", token, hint_for("shared.curly"))
-            elif group == "comment":
-                at = min(self._foreign_comment(token), line_end)
+            if type == "COMMA":
+                if previous in ("COMMA", "OPEN", "SYMBOL"):
+                    self._report.tell("stray-comma", Span(section, start, start + 1))
+                gap, previous, comma = gap if gap is new_line else comma_gap, type, start
                 continue
-            elif group == "foreign":
-                if not self._foreign_operator(token):
+            token = Token(NAME, text, section, start, start + len(text), gap)
+            if type == "NAME":
+                text = token.text = fold(text)
+                token.kind = _BRACKET_WORDS.get(text, NAME)
+                if text.startswith("include") and self._include(token):
                     continue
-            elif text == '"':
-                self._unclosed_string(token, line_end)
-                break
-            elif not self._stray(token):
+            elif type == "OPEN":
+                token.kind = OPEN
+            elif type == "CLOSE":
+                token.kind = CLOSE
+            elif type == "NUMBER":
+                token.kind = NUMBER
+                if text not in _SMALL_NUMBERS:
+                    self._number(token)
+            elif type == "SYMBOL":
+                token.kind, token.text = SYMBOL, fold(text)
+                if text == "$":
+                    self._dollar(token)
+                elif previous == "COMMA":
+                    self._report.tell("stray-comma", Span(section, comma, comma + 1))
+            elif type == "STRING":
+                self._string(token)
+            elif type == "COMMENT":
+                self.comments.append(Span(section, start, token.end_offset))
                 continue
-            tokens.append(token)
-            gap, previous = Gap.NONE, group
-        return rewrite_string_forms(tokens, self._report) if has_dollar else tokens
+            elif type == "FOREIGN_COMMENT":
+                if "\n" in self._foreign_comment(token):
+                    gap, previous = new_line, ""
+                continue
+            elif not self._mistake(type, token):
+                continue
+            keep(token)
+            gap, previous = no_gap, type
 
-    def _literal(self, token: Token) -> None:
-        try:
-            if token.text[0] != '"':
-                value = number_value(token.text)
-                token.kind = Kind.NAME if value is None else Kind.NUMBER
-                token.text = fold(token.text) if value is None else str(value)
-                return
+    def _number(self, token: Token) -> None:
+        unsigned = token.text.removeprefix("-").lstrip(" \t\xa0")
+        base = _BASES.get(unsigned[:2].lower(), 10)
+        digits = fold(unsigned if base == 10 else unsigned[2:])
+        if not digits or digits.strip("0123456789abcdef"[:base]):
+            token.kind, token.text = NAME, fold(token.text)
+            return
+        # Any 33 digits are out of range, and int() refuses thousands of them.
+        value = int(digits.lstrip("0")[:33] or "0", base)
+        if base != 10 and value < 1 << 32:
+            value = wrap(value)
+        if token.text[0] == "-":
+            value = -value
+        if LOWEST <= value <= HIGHEST:
+            token.text = str(value)
+        else:
+            token.kind = Kind.INVALID
+            self._report.slip("number-too-big", token, lowest=LOWEST, highest=HIGHEST)
+
+    def _string(self, token: Token) -> None:
+        if control := re.search(_CONTROL, token.text):
+            self._control_character(token.offset + control.start())
+        token.kind, token.text = Kind.STRING, self._unescaped(token.text[1:-1], token) or ""
+
+    def _unescaped(self, contents: str, token: Token) -> str | None:
+        """An unknown escape keeps its backslash."""
+        parts = re.split(r"\\(x[0-9a-fA-F]{2}|.)", contents)
+        if "x" in parts[1::2]:
+            self._report.slip("bad-escape", token)
+            return None
+        parts[1::2] = [
+            chr(int(code[1:], 16)) if len(code) == 3 else _ESCAPES.get(code, "\\" + code)
+            for code in parts[1::2]
+        ]
+        return "".join(parts)
+
+    def _dollar(self, token: Token) -> None:
+        """Check that a sign and a string follow, before any bracket on the line is blamed."""
+        line = self._section.text, token.end_offset
+        if re.compile(_STRING_FORM).match(*line):
+            return
+        hint = hint_for("bad-string-form.usage")
+        if re.compile("[^\n$]*[\u201c\u201d\u2018\u2019]").match(*line):
+            hint = hint_for("bad-string-form.curly")
+        self._report.tell("bad-string-form", token, hint)
+        self._report.hush(token)
+
+    def _include(self, word: Token) -> bool:
+        """If `word` is `include`, take the rest of its line as the name of a file."""
+        is_first = word.gap is Gap.NEW_LINE
+        if word.text != "include":
+            if not (is_first and "." in word.text and word.part(0, 7).text == "include"):
+                return False
+            word.end_offset = word.offset + len("include")
+            self._report.tell("missing-comma.include", word)
+        text, end = self._section.text, self._skip_line(word)
+        match = re.compile(_INCLUDED).fullmatch(text, word.end_offset, end)
+        if not (is_first and match and match.lastindex):
+            self._report.garble("bad-include", word)
+            self._report.miss_file()
+            return True
+        name = match[1] if match[2] is None else match[2].rstrip(" \t\xa0")
+        start = match.start(match.lastindex)
+        token = Token(Kind.INCLUDE, name, self._section, start, start + len(name))
+        if (comment := text.find("#", token.end_offset, end)) >= 0:
+            self.comments.append(Span(self._section, comment, end))
+        if (file := name if match[2] else self._unescaped(name, token)) is not None:
+            self.includes.append(len(self.tokens))
+            self.tokens.append(token.recast(Kind.INCLUDE, file))
+        return True
+
+    def _skip_line(self, token: Token) -> int:
+        """Pass over the rest of its line, and return where that ends."""
+        end = self._section.text.find("\n", token.offset)
+        self._ply.lexpos = end = len(self._section.text) if end < 0 else end
+        return end
+
+    def _foreign_comment(self, token: Token) -> str:
+        """Report another language's comment, pass over it, and return it."""
+        text, start = self._section.text, token.offset
+        self._report.slip("foreign-comment", Span(self._section, start, start + 2))
+        if token.text == "/*" and (end := text.find("*/", token.end_offset)) >= 0:
+            self._ply.lexpos = end + 2
+        else:
+            self._skip_line(token)
+        return text[start : self._ply.lexpos]
+
+    def _mistake(self, type: str, token: Token) -> bool:
+        """Report a token. If its meaning is plain, make it that, and return True."""
+        if type == "FOREIGN_SYMBOL":
+            return self._foreign_symbol(token)
+        if type == "CURLY_STRING":
             token.kind = Kind.STRING
-            if control := re.search(_CONTROL, token.text):
-                self._control_character(token.start + control.start())
-            token.text = string_value(token.text[1:-1])
-        except LiteralError as error:
-            self._report.slip(error.key, token, None, **error.arguments)
+            self._report.slip("curly-quotes", token, hint_for("shared.curly"))
+            return True
+        if token.text in "[]{}":
+            opens = token.text in "[{"
+            if opens or not self._wrong_brackets_open:
+                self._report.slip("reserved-character", token)
+            self._wrong_brackets_open = max(0, self._wrong_brackets_open + (1 if opens else -1))
+            token.kind, token.text = (OPEN, "(") if opens else (CLOSE, ")")
+            return True
+        if token.text in "-&|:":
+            return self._half_symbol(token)
+        if token.text == '"':
+            self._unclosed_string(token)
+        else:
+            self._control_character(token.offset)
+        return False
 
-    def _foreign_comment(self, token: Token) -> int:
-        """Report another language's comment, and return where it ends."""
-        self._report.slip("foreign-comment", Span(self._source, token.start, token.start + 2))
-        if token.text != "/*":
-            return token.end
-        end = self._source.text.find("*/", token.end)
-        self._comment_end = end + 2 if end >= 0 else self._source.text.find("\n", token.end)
-        return self._comment_end
-
-    def _foreign_operator(self, token: Token) -> bool:
-        """Report another language's operator. If it has a like, make `token` that."""
+    def _foreign_symbol(self, token: Token) -> bool:
         meant = _FOREIGN[token.text]
         if meant == ":=":
             hint = hint_for("not-an-operator.in-full", sign=token.text[0])
@@ -164,71 +253,35 @@ class _Lexer:
         else:
             hint = hint_for("not-an-operator.increment")
         self._report.slip("not-an-operator", token, hint)
-        token.kind, token.text = Kind.SYMBOL, meant
+        token.kind, token.text = SYMBOL, meant
         return bool(meant)
 
-    def _unclosed_string(self, quote: Token, line_end: int) -> None:
-        rest = self._source.text[quote.end : line_end]
-        hint = hint_for("shared.curly") if "\u201d" in rest else None
-        self._report.garble("unclosed-string", quote, hint)
-        self._tokens.append(quote.recast(Kind.STRING))
-        # It has probably swallowed the brackets that were meant to follow it.
-        kinds = [token.kind for token in self._tokens]
-        closers = min(kinds.count(Kind.OPEN) - kinds.count(Kind.CLOSE), rest.count(")"))
-        self._tokens += [quote.recast(Kind.CLOSE, ")")] * closers
-
-    def _stray(self, token: Token) -> bool:
-        """Report a character that starts no token. If its meaning is plain, make `token` that."""
-        character, report = token.text, self._report
-        if character in "[]{}":
-            opens = character in "[{"
-            if opens or not self._wrong_brackets_open:
-                report.slip("reserved-character", token)
-            self._wrong_brackets_open = max(0, self._wrong_brackets_open + (1 if opens else -1))
-            token.kind, token.text = (Kind.OPEN, "(") if opens else (Kind.CLOSE, ")")
-            return True
-        if character not in "-&|:":
-            self._control_character(token.start)
-            return False
-        joins = token.gap is Gap.NONE and self._tokens[-1].kind not in (Kind.OPEN, Kind.SYMBOL)
+    def _half_symbol(self, token: Token) -> bool:
+        character = token.text
+        joins = token.gap is Gap.NONE and self.tokens[-1].kind not in (OPEN, SYMBOL)
         if character == "-" and not joins:
-            report.slip("lone-minus", token)
-            return False
-        if character == ":":
-            report.slip("not-an-operator", token, hint_for("not-an-operator.remove"))
+            self._report.slip("lone-minus", token)
+        elif character == ":":
+            self._report.slip("not-an-operator", token, hint_for("not-an-operator.remove"))
         else:
-            report.slip("not-an-operator", token, hint_for("shared.meant", meant=character * 2))
-        token.kind, token.text = Kind.SYMBOL, character * 2
+            hint = hint_for("shared.meant", meant=character * 2)
+            self._report.slip("not-an-operator", token, hint)
+        token.kind, token.text = SYMBOL, character * 2
         return joins and character != ":"
 
-    def _is_include(self, word: Token) -> bool:
-        if word.text == "include":
-            return True
-        if self._tokens or "." not in word.text or word.part(0, len("include")).text != "include":
-            return False
-        word.end = word.start + len("include")
-        self._report.tell("missing-comma.include", word)
-        return True
-
-    def _include(self, word: Token, line_end: int) -> list[Token]:
-        match = re.compile(_INCLUDED).fullmatch(self._source.text, word.end, line_end)
-        if self._tokens or not match or not match.lastindex:
-            self._report.garble("bad-include", word)
-            self._report.incomplete = True
-            return self._tokens
-        name = match[match.lastindex] if match[2] is None else match[2].rstrip(" \t\xa0")
-        start = match.start(match.lastindex)
-        token = Token(Kind.INCLUDE, name, self._source, start, start + len(name))
-        try:
-            token.text = string_value(name) if match[2] is None else name
-        except LiteralError as error:
-            self._report.slip(error.key, token, None, **error.arguments)
-            return []
-        return [token]
-
-    def _stray_comma(self, at: int) -> None:
-        self._report.tell("stray-comma", Span(self._source, at, at + 1))
+    def _unclosed_string(self, quote: Token) -> None:
+        rest = self._section.text[quote.end_offset : self._skip_line(quote)]
+        hint = hint_for("shared.curly") if "\u201d" in rest else None
+        self._report.garble("unclosed-string", quote, hint)
+        self.tokens.append(quote.recast(Kind.STRING))
+        # It has probably swallowed the brackets that were meant to follow it.
+        unclosed = 0
+        for token in reversed(self.tokens):
+            unclosed += (token.kind is OPEN) - (token.kind is CLOSE)
+            if token.gap is Gap.NEW_LINE:
+                break
+        self.tokens += [quote.recast(CLOSE, ")")] * min(unclosed, rest.count(")"))
 
     def _control_character(self, at: int) -> None:
-        span = Span(self._source, at, at + 1)
+        span = Span(self._section, at, at + 1)
         self._report.garble("control-character", span, number=ord(span.spelling))

@@ -10,10 +10,17 @@ _INDENT = re.compile(r"[ \t\xa0]{0,200}")
 class Source:
     """One file's text, with every line ended by LF."""
 
+    # With `source`, this lets a span lie directly in a file, as it can in a section.
+    start = 0
+
     def __init__(self, name: str, text: str, *, library: bool = False) -> None:
         self.name = name
         self.text = text
         self.library = library
+
+    @property
+    def source(self) -> "Source":
+        return self
 
     @cached_property
     def _line_starts(self) -> list[int]:
@@ -30,19 +37,46 @@ class Source:
         return self.text[start : self.text.find("\n", start)]
 
 
-class Span:
-    """A stretch of one line. Lines and columns count from 1."""
+class Section:
+    """Some whole lines of a file. An edit above them moves the section, and no place within it."""
 
-    __slots__ = ("end", "source", "start")
+    __slots__ = ("source", "start", "text")
 
-    def __init__(self, source: Source, start: int, end: int) -> None:
+    def __init__(self, source: Source, start: int, text: str) -> None:
         self.source = source
         self.start = start
-        self.end = end
+        self.text = text
+
+
+class Span:
+    """A stretch of one line. Lines and columns count from 1, and `start` from that of the file."""
+
+    __slots__ = ("end_offset", "offset", "within")
+
+    def __init__(self, within: Source | Section, offset: int, end_offset: int) -> None:
+        self.within = within
+        self.offset = offset
+        self.end_offset = end_offset
+
+    @property
+    def source(self) -> Source:
+        return self.within.source
+
+    @property
+    def start(self) -> int:
+        return self.within.start + self.offset
+
+    @property
+    def end(self) -> int:
+        return self.within.start + self.end_offset
+
+    @property
+    def place(self) -> "Place":
+        return self.within, self.offset
 
     @property
     def spelling(self) -> str:
-        return self.source.text[self.start : self.end]
+        return self.within.text[self.offset : self.end_offset]
 
     @property
     def line(self) -> int:
@@ -64,3 +98,7 @@ class Span:
 
     def __str__(self) -> str:
         return f"{self.source.name}:{self.line}"
+
+
+#: Where a span starts, in a form that stays the same when its section moves.
+Place = tuple[Source | Section, int]

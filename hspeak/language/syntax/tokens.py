@@ -4,21 +4,25 @@ from collections.abc import Sequence
 from enum import Enum, auto
 
 from compat.base.text import fold
-from hspeak.language.syntax.source import Source, Span
+from hspeak.language.syntax.source import Section, Source, Span
 
 
 class Kind(Enum):
     NAME = auto()
     NUMBER = auto()
     STRING = auto()
-    #: The string of a `$` form: unlike a bare one, it can be an argument.
-    TEXT = auto()
+    #: A number with a point in it, which only a host's command can take.
+    DECIMAL = auto()
     SYMBOL = auto()
     OPEN = auto()
     CLOSE = auto()
     INCLUDE = auto()
     #: Something that has already been reported.
     INVALID = auto()
+
+
+# For the loops that see every token: on Python 3.11, finding an enum's member is slow.
+NAME, NUMBER, SYMBOL, OPEN, CLOSE = Kind.NAME, Kind.NUMBER, Kind.SYMBOL, Kind.OPEN, Kind.CLOSE
 
 
 class Gap(Enum):
@@ -35,35 +39,41 @@ class Token(Span):
     __slots__ = ("gap", "kind", "text")
 
     def __init__(
-        self, kind: Kind, text: str, source: Source, start: int, end: int, gap: Gap = Gap.NONE
+        self,
+        kind: Kind,
+        text: str,
+        within: Source | Section,
+        offset: int,
+        end_offset: int,
+        gap: Gap = Gap.NONE,
     ) -> None:
         self.kind = kind
         self.text = text
-        self.source = source
-        self.start = start
-        self.end = end
+        self.within = within
+        self.offset = offset
+        self.end_offset = end_offset
         self.gap = gap
 
     def recast(self, kind: Kind, text: str = "") -> "Token":
         """Another token in the same place."""
-        return Token(kind, text, self.source, self.start, self.end, self.gap)
+        return Token(kind, text, self.within, self.offset, self.end_offset, self.gap)
 
     def part(self, start: int, end: int | None = None) -> "Token":
         """A name made of some of this token's characters, less the blanks round them."""
         text = self.spelling[start:end]
-        at = self.start + start + len(text) - len(text.lstrip())
+        at = self.offset + start + len(text) - len(text.lstrip())
         gap = Gap.NONE if start else self.gap
-        return Token(Kind.NAME, fold(text), self.source, at, at + len(text.strip()), gap)
+        return Token(NAME, fold(text), self.within, at, at + len(text.strip()), gap)
 
     def is_name(self, text: str) -> bool:
-        return self.text == text and self.kind is Kind.NAME
+        return self.text == text and self.kind is NAME
 
     def is_symbol(self, text: str) -> bool:
-        return self.text == text and self.kind is Kind.SYMBOL
+        return self.text == text and self.kind is SYMBOL
 
 
 def opens_at(tokens: Sequence[Token], index: int) -> bool:
-    return index < len(tokens) and tokens[index].kind is Kind.OPEN
+    return index < len(tokens) and tokens[index].kind is OPEN
 
 
 def end_of_line(tokens: Sequence[Token], index: int) -> int:
@@ -79,9 +89,9 @@ def closer_of(tokens: Sequence[Token], opener: int) -> int:
     depth = 0
     for index in range(opener, len(tokens)):
         kind = tokens[index].kind
-        if kind is Kind.OPEN:
+        if kind is OPEN:
             depth += 1
-        elif kind is Kind.CLOSE:
+        elif kind is CLOSE:
             depth -= 1
             if depth == 0:
                 return index

@@ -1,18 +1,13 @@
 """Compiles what is typed at the debugger, as a subscript of the script that has stopped."""
 
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
-from hspeak.language.compiler import recursion, tree
-from hspeak.language.compiler.declarations import Declarations
-from hspeak.language.compiler.program import Program, compile_program
-from hspeak.language.compiler.recipes import Recipe
+from hspeak.language.compiler import tree
+from hspeak.language.compiler.program import Program, compile_alone, compile_program
 from hspeak.language.compiler.symbols import Constant, Local, Script, Symbol
 from hspeak.language.library import standard_library
-from hspeak.language.syntax.diagnostics import Report, TooManyErrors
-from hspeak.language.syntax.lexer import lex
 from hspeak.language.syntax.source import Source
 from hspeak.tools.debugging.refusal import Refusal
 
@@ -73,18 +68,11 @@ class Vocabulary:
         if not text:
             raise Refusal("an expression is needed, such as `hero x + 1`")
         source = Source("expression", f"script, _expression, begin\nreturn({text}\n)\nend\n")
-        report = Report()
-        report.opened(source)
-        with suppress(TooManyErrors), recursion.unlimited():
-            declarations = Declarations([*self._symbols, *self._names_in(within)], report)
-            layer = declarations.read([token for line in lex(source, report) for token in line])
-            layer.operators |= self._operators
-            for outline in layer.outlines:
-                outline.script.body = Recipe(outline, layer, layer, folds=True).build(report)
-        for mistake in report.diagnostics():
+        program = compile_alone(source, [*self._symbols, *self._names_in(within)], self._operators)
+        for mistake in program.diagnostics:
             if mistake.is_error:
                 raise Refusal(_explain(mistake.code, mistake.message, mistake.hint))
-        scripts = [outline.script for outline in layer.outlines]
+        scripts = program.scripts
         if [type(node) for script in scripts for node in script.body] != [tree.Return]:
             raise Refusal("its brackets do not match")
         scripts[0].parent = within

@@ -1,7 +1,6 @@
 """The first two steps of a conversion: `blocking script` everywhere, and then the bit."""
 
 import re
-from bisect import bisect_left
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from itertools import groupby
@@ -9,13 +8,13 @@ from pathlib import Path
 
 from compat.base.text import FileError, read_text
 from compat.commands.threads import BLOCKING_SCRIPT
+from hspeak.language.compiler.bodies import BodyBuilder
 from hspeak.language.compiler.program import MODE_CONSTANT, Program, Sources
 from hspeak.language.compiler.symbols import Command, Constant, Script
 from hspeak.language.scripts import is_authors, is_blocking, place_of, triggerable
-from hspeak.language.syntax.diagnostics import Report
 from hspeak.language.syntax.files import Files
-from hspeak.language.syntax.lexer import lex
 from hspeak.language.syntax.source import Source, Span
+from hspeak.language.syntax.surface import first_token
 from hspeak.language.syntax.tokens import Kind, Token
 from hspeak.play.project import Project
 from hspeak.tools.migration.edited_file import EditedFile
@@ -90,19 +89,20 @@ def _lacking(project: Project, program: Program) -> list[Script]:
 
 
 def _mark(scripts: Iterable[Script], source: Source, file: EditedFile) -> None:
-    tokens = [token for line in lex(source, Report()) for token in line]
     for script in scripts:
-        at = bisect_left(tokens, place_of(script).start, key=lambda token: token.start)
-        at = next((it for it in range(at, len(tokens) - 1) if tokens[it].kind is Kind.OPEN), -1)
-        if at >= 0:
-            _insert(place_of(script), tokens[at], tokens[at + 1], file)
+        assert isinstance(script.builder, BodyBuilder)
+        opener, *inside = script.builder.surface().body
+        if isinstance(opener, Token) and opener.source is source:
+            _insert(place_of(script), opener, first_token(inside), file)
 
 
 def _insert(heading: Span, opener: Token, first: Token, file: EditedFile) -> None:
     # A bracket that followed would be taken for the command's own.
     statement = _STATEMENT + "()" * (first.kind is Kind.OPEN)
-    if first.line > opener.line:
-        indent = _indent(heading) + "  " if first.kind is Kind.CLOSE else _indent(first)
+    is_included = first.source is not opener.source
+    if is_included or first.line > opener.line:
+        is_empty = is_included or first.kind is Kind.CLOSE
+        indent = _indent(heading) + "  " if is_empty else _indent(first)
         file.add_line(opener.line, indent + statement)
         return
     line, end = opener.line_text, opener.column - 1 + len(opener.spelling)

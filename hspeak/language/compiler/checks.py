@@ -1,17 +1,68 @@
-"""Warns of a `new script` block that reads a loop's counter after the loop has moved on."""
+"""The warnings that must wait until every script is known."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from compat.base.text import fold
 from hspeak.language.compiler import tree
-from hspeak.language.compiler.symbols import Effect, Local, Op, Script, Variable
+from hspeak.language.compiler.declarations import Layer
+from hspeak.language.compiler.outlines import Outline
+from hspeak.language.compiler.symbols import Command, Effect, Global, Local, Op, Script, Variable
 from hspeak.language.syntax.diagnostics import Report
 from hspeak.language.syntax.source import Span
 
 _JOINS = ("waitforscript", "waitforchildscripts")
+_TAKE_HANDLES = {
+    *("killscript", "pausescript", "resumescript", "unpausescript", "waitforscript"),
+    *("scriptisrunning", "scriptispaused", "parentscript"),
+}
+
+
+def check_unused(game: Layer, blocks: dict[Script, list[tree.NewScript]], report: Report) -> None:
+    """Warn of variables that nothing reads or sets."""
+    scripts = [outline.script for outline in game.outlines]
+    bodies = [script.body for script in scripts]
+    bodies += [block.body for found in blocks.values() for block in found]
+    nodes = [node for body in bodies for node in tree.walk(body)]
+    used = {tree.variable_of(node) for node in nodes}
+    referred_to = {node.value for node in nodes if isinstance(node, tree.Id)}
+    variables: list[Variable] = [
+        symbol
+        for symbol in game.scope.names.values()
+        if isinstance(symbol, Global) and symbol.id not in referred_to
+    ]
+    variables += [local for script in scripts for local in script.locals]
+    for variable in variables:
+        if variable not in used and variable.span:
+            report.tell("unused", variable.span, name=variable.spelling)
+
+
+def check_handles(outline: Outline, blocks: Iterable[tree.NewScript], report: Report) -> None:
+    """Warn of a script's id or name where its handle is wanted."""
+    if _TAKE_HANDLES.isdisjoint(outline.block.words):
+        return
+    for body in (outline.script.body, *(block.body for block in blocks)):
+        for node in tree.walk(body):
+            match node:
+                case tree.Call(target=Command() as command, arguments=[first, *_]) if (
+                    fold(command.spelling) in _TAKE_HANDLES
+                ):
+                    _check_handle(command, first, report)
+
+
+def _check_handle(command: Command, given: tree.Node, report: Report) -> None:
+    match given:
+        case tree.Id():
+            report.tell("id-for-handle", given.span, command=command.spelling)
+        case tree.Call(target=Script() as named) if not any(map(_returns, tree.walk(named.body))):
+            report.tell("name-for-handle", given.span, command=command.spelling)
+
+
+def _returns(node: tree.Node) -> bool:
+    return isinstance(node, tree.Return) or (isinstance(node, tree.Exit) and bool(node.value))
 
 
 def check_late_counters(script: Script, blocks: list[tree.NewScript], report: Report) -> None:
+    """Warn of a `new script` block that reads a loop's counter after the loop has moved on."""
     reported: set[tuple[tree.NewScript, Variable]] = set()
     threads = [script.body, *(block.body for block in blocks if not block.prepared_call)]
     for loop in (node for body in threads for node in tree.walk(body)):

@@ -1,0 +1,166 @@
+"""Compiles each script's body alone, given the names, and only when there is need to."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from compat.base.text import fold
+from hspeak.language.compiler import recursion
+from hspeak.language.compiler.declarations import Layer
+from hspeak.language.compiler.effects import analyse
+from hspeak.language.compiler.outlines import Outline
+from hspeak.language.compiler.symbols import STARTS, Callee, Scope, Script, Symbol
+from hspeak.language.compiler.tree import NewScript
+from hspeak.language.syntax.blocks import TopBlock
+from hspeak.language.syntax.diagnostics import Note, Report, can_be_repeated
+from hspeak.language.syntax.surface import ScriptDeclaration, walk
+from hspeak.language.syntax.tokens import NAME
+
+_STARTS = {fold(word.value) for word in STARTS}
+
+
+class BodyBuilder:
+    """The `Script.builder` of a top-level script and its subscripts."""
+
+    def __init__(self, outline: Outline, layer: Layer, library: Scope, folds: bool) -> None:
+        self._outline = outline
+        self._layer = layer
+        self._library = library
+        self._folds = folds
+
+    def __call__(self) -> None:
+        """Whatever there was to report has been, or is known not to exist."""
+        with recursion.unlimited():
+            self.build(Report())
+
+    def build(self, report: Report) -> set[str]:
+        """Parse the script unless that has been done, and build it. Return the names it needed."""
+        # A run from the cache may never need the parser.
+        from hspeak.language.compiler.names import ScriptNames
+        from hspeak.language.compiler.statements import BlockBuilder
+        from hspeak.language.syntax.terminals import parse
+
+        block = self._outline.block
+        asked = set(block.words)
+        names = ScriptNames(self._outline, self._layer, report, asked)
+        block.parsed = block.parsed or parse(block, names, report)
+        pending = [(names, block.parsed)]
+        while pending:
+            names, node = pending.pop()
+            assert isinstance(node, ScriptDeclaration)
+            if (script := names.outline.script).built is None:
+                builder = BlockBuilder(names, self._library, self._folds)
+                script.built = builder.build(node.body.items)
+            for part in walk(node.body, backwards=True) if names.outline.subscripts else ():
+                if isinstance(part, ScriptDeclaration) and (inner := names.inside(part.word)):
+                    pending.append((inner, part))
+        return asked
+
+    def surface(self) -> ScriptDeclaration:
+        if self._outline.block.parsed is None:
+            self()
+        node = self._outline.block.parsed
+        assert isinstance(node, ScriptDeclaration)
+        return node
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class _Checked:
+    """What is kept of a script that has been compiled, to tell whether it must be again."""
+
+    asked: set[str]
+    notes: list[Note]
+    #: How many names had been excused when its turn came.
+    excused: int
+    #: The names of all that it calls, if that is all that other scripts need know of it.
+    calls: list[str] | None = None
+
+
+class Bodies:
+    """Compiles every script that the last compile cannot answer for."""
+
+    def __init__(self, library_is_sound: bool, folds: bool) -> None:
+        self._library_is_sound = library_is_sound
+        self._folds = folds
+        self._checked: dict[TopBlock, _Checked] = {}
+        self._layers: tuple[Layer, Layer] | None = None
+        self._doubts: object = None
+
+    def compile(self, library: Layer, game: Layer, report: Report) -> dict[Script, list[NewScript]]:
+        """Return the `new script` blocks of each script."""
+        earlier, self._checked = self._still_right(library, game, report), {}
+        callees: dict[Script, set[Callee]] = {}
+        built: list[Outline] = []
+        for layer in library, game:
+            for outline in layer.outlines:
+                script, block = outline.script, outline.block
+                if script.parent:
+                    script.builder = script.parent.builder
+                    continue
+                script.builder = builder = BodyBuilder(outline, layer, library.scope, self._folds)
+                if layer is library and self._library_is_sound and not _shares(outline):
+                    body = block.tokens[block.opener :]
+                    callees[script] = _callees(outline, [it.text for it in body if it.kind is NAME])
+                    continue
+                checked, excused = earlier.get(block), len(report.excused)
+                if checked and (checked.excused == excused or not checked.notes):
+                    report.repeat(checked.notes)
+                else:
+                    block.parsed, before = None, len(report.notes)
+                    checked = _Checked(builder.build(report), report.notes[before:], excused)
+                self._checked[block] = checked
+                if checked.calls is None:
+                    built.append(outline)
+                else:
+                    callees[script] = _callees(outline, checked.calls)
+        blocks = analyse([each.script for each in library.outlines + game.outlines], callees)
+        for outline in built:
+            called = callees[outline.script]
+            names = [fold(each.spelling) for each in called]
+            # A macro can call a command whose name the game has taken for something else.
+            if not _shares(outline) and _callees(outline, names) == called:
+                self._checked[outline.block].calls = names
+        return blocks
+
+    def _still_right(self, library: Layer, game: Layer, report: Report) -> dict[TopBlock, _Checked]:
+        before, self._layers = self._layers, (library, game)
+        doubts, self._doubts = self._doubts, (set(report.excused), report.incomplete)
+        if not before or _changes(before[0], library) or _operators(before[1]) != _operators(game):
+            return {}
+        changed = _changes(before[1], game)
+        # What is said about a mistake can depend on any name, and not only on the script's own.
+        is_settled = not changed and doubts == self._doubts
+        return {
+            block: checked
+            for block, checked in self._checked.items()
+            if checked.asked.isdisjoint(changed)
+            and (not checked.notes or (is_settled and can_be_repeated(checked.notes)))
+        }
+
+
+def _shares(outline: Outline) -> bool:
+    """Whether it may share its variables, in which case only its tree can tell which."""
+    return bool(outline.subscripts) or not _STARTS.isdisjoint(outline.block.words)
+
+
+def _callees(outline: Outline, names: Iterable[str]) -> set[Callee]:
+    return {each for each in map(outline.scope.find, names) if isinstance(each, Callee)}
+
+
+def _operators(layer: Layer) -> object:
+    return {name: (each.level, each.target) for name, each in layer.operators.items()}
+
+
+def _changes(before: Layer, now: Layer) -> set[str]:
+    """The names that no longer stand for the same."""
+    old, new = before.scope.names, now.scope.names
+    kept = old.keys() & new.keys()
+    return (old.keys() ^ new.keys()) | {it for it in kept if _facts(old[it]) != _facts(new[it])}
+
+
+def _facts(symbol: Symbol) -> object:
+    """All that checking a script can depend on."""
+    if not isinstance(symbol, Callee):
+        return type(symbol), symbol.spelling, getattr(symbol, "value", None)
+    parameters = symbol.parameters if isinstance(symbol, Script) else []
+    spellings = [each.spelling for each in (symbol, *parameters)]
+    return type(symbol), spellings, symbol.defaults, symbol.obsolete
