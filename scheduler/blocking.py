@@ -36,7 +36,7 @@ class BlockingStack:
         self.share_call_limit()
 
     def remove(self, script: RunningScript) -> RunningScript | None:
-        """Take an ended script off, and return the one that this uncovers, if any."""
+        """Take a script off, and return the one that this uncovers, if any."""
         del self._scripts[script]
         was_top = script is self.top
         top = self.top = next(iter(self), None)

@@ -170,6 +170,19 @@ class Scheduler:
                 for observer in self._observers:
                     observer.resumed(thread)
 
+    def block(self, thread: Thread) -> None:
+        """Make a free script blocking, until the running thread's innermost call ends (5.3)."""
+        thread.blocking_call = thread.depth - 1
+        self.blocking.push(thread.script)
+
+    def unblock(self, thread: Thread) -> None:
+        """That call has ended, and the thread goes on (rule 5.4)."""
+        thread.blocking_call = 0
+        for each in thread.script.threads:
+            each.set_calls_beneath(0)
+        if uncovered := self.blocking.remove(thread.script):
+            self._note_uncovered(uncovered)
+
     def kill(self, *handles: int, descendants: bool = False) -> None:
         """End scripts. One's descendants can be ended even after it has (rule 3.7)."""
         victims: list[Thread] = []
@@ -392,15 +405,18 @@ class Scheduler:
                     uncovered = top
                 self._wake_dependants(script)
         if uncovered:
-            self.uncovered_ready = uncovered.main.wait is READY
-            for thread in uncovered.threads:
-                if isinstance(thread.wait, Dependency):
-                    self._check_for_deadlock(thread)
+            self._note_uncovered(uncovered)
         for thread, _, wait in ended:
             if isinstance(wait, Condition):
                 wait.abandon()
             if thread is not self.current:
                 thread.release()
+
+    def _note_uncovered(self, script: RunningScript) -> None:
+        self.uncovered_ready = script.main.wait is READY
+        for thread in script.threads:
+            if isinstance(thread.wait, Dependency):
+                self._check_for_deadlock(thread)
 
     def _mark_ended(self, thread: Thread, how: Ending) -> None:
         agenda, script = self.agenda, thread.script

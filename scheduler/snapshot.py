@@ -33,6 +33,8 @@ class Snapshot(NamedTuple):
     blocking: Sequence[Thread]
     last_handle: int
     last_in_order: Thread | None
+    #: Each thread whose script will stop blocking before it ends, and its `blocking_call`.
+    blocking_calls: Sequence[tuple[Thread, int]] = ()
 
 
 def take(scheduler: Scheduler) -> Snapshot:
@@ -42,7 +44,10 @@ def take(scheduler: Scheduler) -> Snapshot:
     ]
     ancestors = [(script.main, _parent(script)) for script in scheduler.family.ancestors.values()]
     blocking = [script.main for script in scheduler.blocking][::-1]
-    return Snapshot(live, ancestors, blocking, scheduler.last_handle, scheduler.last_in_order)
+    threads = (thread for script in scheduler.blocking for thread in script.threads)
+    calls = [(thread, thread.blocking_call) for thread in threads if thread.blocking_call]
+    last = scheduler.last_handle, scheduler.last_in_order
+    return Snapshot(live, ancestors, blocking, *last, calls)
 
 
 def _parent(script: RunningScript) -> Thread | None:
@@ -72,5 +77,7 @@ def put_back(scheduler: Scheduler, snapshot: Snapshot) -> None:
             parent.script.own_relations().live_children -= 1
     for thread in snapshot.blocking:
         scheduler.blocking.push(thread.script)
+    for thread, call in snapshot.blocking_calls:
+        thread.blocking_call = call if thread.script in scheduler.blocking else 0
     scheduler.last_handle = max(scheduler.last_handle, snapshot.last_handle)
     scheduler.last_in_order = snapshot.last_in_order

@@ -91,6 +91,7 @@ class Thread:
     """Something that runs in turns. The scheduler owns every field but `step`."""
 
     __slots__ = (
+        "blocking_call",
         "due",
         "label",
         "next",
@@ -114,6 +115,8 @@ class Thread:
         self.result = 0
         #: None while it runs or sleeps.
         self.wait: Wait | None = READY
+        #: How many calls lie outside the one with which its script will stop blocking (rule 5.4).
+        self.blocking_call = 0
 
         # Its place in the order.
         self.label = 0

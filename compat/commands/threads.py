@@ -28,11 +28,10 @@ def run_script_by_id(core: Core, *id_and_arguments: int) -> None:
 
 @command(BLOCKING_SCRIPT, stops=True)
 def blocking_script(core: Core) -> Wait | None:
-    stack = core.scheduler.blocking
-    if core.thread.script in stack:
+    if core.thread.script in core.scheduler.blocking:
         return None
-    stack.push(core.thread.script)
-    # It now shares the frame limit, which it takes note of by stopping.
+    core.scheduler.block(core.thread)
+    # By stopping it takes note of the shared frame limit, and will see this call end.
     return Proceed()
 
 

@@ -55,6 +55,7 @@ THEMES = {
             Call("say", (0, "g0")),
         ),
     ],
+    "calling": [(Call("s1", (0, 0)),), (Call("s2", (0, 0)),), (_BLOCK,), *_WAITS],
     "leaving": [
         *((Call("walk npc", (npc, "right", 1)), Call("wait for npc", (npc,))) for npc in (0, 1)),
         *_each("kill script", 0),
@@ -88,6 +89,8 @@ def scenes(draw, theme):
 
     def triggered(number):
         opening = [_BLOCK] * draw(st.booleans())
+        if theme == "calling":
+            opening += [_WAIT, Call("s2", (0, 0)), _WAIT][: draw(st.integers(0, 5 - 2 * number))]
         return tree.Script(f"s{number}", (*opening, Call("say", (4 + number, "a"))))
 
     starts = [Assign(each, ":=", NewScript(body(number))) for number, each in enumerate(HANDLES, 1)]

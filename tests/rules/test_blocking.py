@@ -2,6 +2,7 @@
 
 import pytest
 
+from hspeak import Machine
 from tests.rules.support import VILLAGE, both_modes, by_tick, happened, messages, play, story
 
 SLOW = 'plotscript, slow (blocking script, wait(3), "slow")'
@@ -25,8 +26,39 @@ def test_5_2_scripts_triggered_together_finish_in_legacy_order(legacy):
 
 
 def test_5_3_anywhere_else_it_puts_the_whole_script_on_top():
-    body = 'soon(@slow), wait(2), block, wait(2), "main"'
-    assert story(body, rest=f"{SLOW}\nscript, block (blocking script)") == "4: main | 6: slow"
+    body = 'soon(@slow), wait(2), block, "main"'
+    rest = f"{SLOW}\nscript, block (wait(0), blocking script, wait(2))"
+    assert story(body, rest=rest) == "4: main | 6: slow"
+
+
+@pytest.mark.parametrize(
+    ("called", "expected"),
+    [
+        ("blocking script", "4: main | 9: loop"),
+        ("blocking script, wait(2)", "6: main | 11: loop"),
+        ("blocking script, wait(2), exit returning(1)", "6: main | 11: loop"),
+        ("inner, wait(2)", "5: main | 12: loop"),
+        ("blocking script, inner, wait(2)", "7: main | 12: loop"),
+        ("subscript, part (blocking script, wait), part, wait(2)", "5: main | 12: loop"),
+    ],
+)
+@pytest.mark.parametrize("call", ["called", "run script by id(@called)"])
+def test_5_4_blocking_ends_with_the_outermost_call_that_began_it(call, called, expected):
+    body = f'blocking script, new script(wait, {call}, wait(8), "loop"), wait(4), "main"'
+    rest = f"script, called ({called})\nscript, inner (blocking script, wait)"
+    assert story(body, rest=rest) == expected
+
+
+def test_5_4_a_free_loop_that_calls_a_blocking_script_does_not_hold_the_scene_for_ever():
+    body = 'blocking script, new script(while (true) do (wait(3), chime)), wait(8), "end"'
+    assert story(body, rest="plotscript, chime (blocking script)", ticks=20) == "8: end"
+
+
+def test_5_4_a_script_that_is_free_again_has_its_own_128_frames():
+    rest = """script, sink, n (if (n) then (sink(n -- 1)) else (new script(chime, dive)))
+        script, chime (blocking script)
+        script, dive (g += 1, dive)"""
+    assert play("blocking script, sink(99), say(g)", rest=rest, faults=True).traces == ["127"]
 
 
 def test_5_4_resuming_does_not_release_a_held_script():
@@ -131,3 +163,16 @@ def test_5_6_two_npcs_or_two_maps_can_share_a_free_script():
 def test_5_7_only_a_blocking_wait_for_key_holds_back_on_keypress(waiter, expected):
     run = play(f'{waiter}, "main"', KEYS["toml"], rest='plotscript, key ("key")', keys="2 press a")
     assert by_tick(run.timed) == expected
+
+
+def test_5_4_a_save_knows_with_which_call_blocking_ends():
+    lines = []
+    machine = Machine(on_trace=lines.append)
+    machine.load_string("""
+        script, scene (blocking script, new script(chime, wait(99)), trace("scene"))
+        script, chime (blocking script, wait(2))""")
+    machine.start("scene")
+    machine.tick()
+    assert machine.restore(machine.save()) == []
+    machine.play(4)
+    assert lines == ["scene"]

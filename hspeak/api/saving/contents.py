@@ -67,7 +67,7 @@ _FIELDS = {
     "SlicePlan": "parent kind numbers text extra",
     "SliceTree": """special by_handle last_handle size walkabouts poses moving lively fitted
         disturbed unmeasured""",
-    "Snapshot": "live ancestors blocking last_handle last_in_order",
+    "Snapshot": "live ancestors blocking last_handle last_in_order blocking_calls",
     "Standing": "thread parent paused turns wait result",
     "Timer": "count speed ticks trigger arguments string flags",
     "Timers": "allocated by_id",

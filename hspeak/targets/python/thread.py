@@ -49,6 +49,8 @@ class CompiledThread(ScriptThread):
             return FINISHED
         frame, self.callers = self.callers[-1], self.callers[:-1]
         self.room += 1
+        if self.blocking_call and len(self.callers) < self.blocking_call:
+            frame[0].linker.core.scheduler.unblock(self)
         return self.go_on(frame)
 
     def go_on(self, frame: Frame) -> Wait:

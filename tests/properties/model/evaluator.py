@@ -87,6 +87,7 @@ class Evaluator:
         self.scripts = {script.name: script for script in program.scripts}
         self.globals = dict.fromkeys(tree.GLOBALS, 0)
         self.host = host
+        self.after_each_call = lambda: None
         self.passes_left = most_passes
 
     def call(self, name, arguments, calls):
@@ -104,6 +105,7 @@ class Evaluator:
         except Exit:
             pass
         frame.calls.pop()
+        self.after_each_call()
         return frame.result
 
     def statements(self, body, frame):

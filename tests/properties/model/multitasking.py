@@ -25,12 +25,15 @@ class Script(Thread):
         self.calls, self.raised = [name], raised
         super().__init__(make_body(self.calls), parent, paused)
         self.reading = False
+        #: How many calls it had when it ran `blocking script`, if that made it blocking.
+        self.blocked_with = 0
 
 
 class Multitasking(World):
     def __init__(self, program):
         super().__init__(program)
         self.threads = ThreadList()
+        self.evaluator.after_each_call = self.call_ended
         self.drop_scripts()
 
     def drop_scripts(self):
@@ -188,7 +191,16 @@ class Multitasking(World):
     # The commands of section 4
 
     def do_blocking_script(self):
-        self.threads.block(self.threads.current)
+        me = self.threads.current
+        if me not in self.threads.stack:
+            me.blocked_with = len(me.calls)
+            self.threads.block(me)
+
+    def call_ended(self):
+        me = self.threads.current
+        if len(me.calls) < me.blocked_with:
+            me.blocked_with = 0
+            self.threads.stack.remove(me)
 
     def do_exit_thread(self):
         self.threads.end(self.threads.current)
