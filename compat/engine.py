@@ -68,8 +68,6 @@ class Engine(Core):
         self.parts[Player] = player
         self.scheduler.observe(triggers)
         self.scheduler.observe(wants)
-        #: Why the game is over, once it is.
-        self.ending: str | None = None
         self.forced_mode = multitasking
         self.has_begun = False
         self._named_ids: list[int] = []
@@ -152,6 +150,8 @@ class Engine(Core):
         scheduler.tick()
         while scheduler.uncovered_ready and not self.multitasking and world.bit(Bit.BUG_430):
             scheduler.tick()
+        if self.ending:
+            return
         if wants.slots.by_owner or wants.box_turns.queue or wants.box_turns.taken_in is not None:
             wants.serve()
         if world.timers.by_id:

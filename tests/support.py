@@ -60,7 +60,7 @@ def run_compiled(
     run = Played()
     player = None if keys is None else parse_input(keys, "keys")
     multitasking = None if legacy is None else not legacy
-    setup = setup_of(data, program, multitasking=multitasking, strict=True, **setup)
+    setup = setup_of(data, program, multitasking=multitasking, **setup)
     run.ending = Game.from_setup(setup, player, run, *listeners).play(ticks)
     assert faults or not run.faults, [(each.message, *map(str, each.calls)) for each in run.faults]
     return run

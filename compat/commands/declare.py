@@ -16,6 +16,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from compat.base.errors import ScriptError
 from compat.core.state import Core, parts_of
+from scheduler.thread import AlreadyEnded
 from scheduler.waits import Proceed, Wait
 
 #: Our own commands are numbered from here, since upstream keeps adding to its own.
@@ -29,7 +30,7 @@ class Support(Enum):
     MODELLED = "modelled"
     #: It only draws or plays something, so it becomes an event.
     RECORDED = "recorded"
-    #: It gives 0, and is counted.
+    #: It is a script error, and gives 0.
     UNMODELLED = "unmodelled"
 
 
@@ -151,8 +152,11 @@ def _stand_in(declaration: Declaration, core: Core) -> Callable[..., None]:
 
     def count(*_arguments: int) -> None:
         core.unmodelled[name] += 1
+        core.complain(f"`{name}` is not modelled, so it does nothing and gives 0", "unmodelled")
         if core.strict:
-            core.complain(f"`{name}` is not modelled, so it does nothing and gives 0", "unmodelled")
+            core.ending = f"`{name}` is not modelled, and --strict stops at that"
+            core.scheduler.clear()
+            raise AlreadyEnded
 
     return record if declaration.support is Support.RECORDED else count
 

@@ -15,7 +15,7 @@ This page is generated from the commands' declarations. The scripts of the stand
 |---|---|---|
 | modelled | {modelled} | What the engine does, as far as a script can tell. |
 | recorded | {recorded} | It only draws, plays or asks something: it is listed, and gives 0. |
-| unmodelled | {unmodelled} | It gives 0, and is named when the run ends. `--strict` forbids it. |
+| unmodelled | {unmodelled} | It is a script error, and gives 0. `--strict` stops the run there. |
 
 | Command | Id | Defaults | Support |
 |---|---|---|---|

@@ -110,9 +110,11 @@ class Core:
         self.scheduler.observe(self.polls)
         self.scheduler.observe(self.faults)
         self.scheduler.observe(self.pausers)
-        #: How often each unmodelled command has been called, and whether that is an error.
+        #: How often each unmodelled command has been called, and whether one ends the run.
         self.unmodelled: Counter[str] = Counter()
         self.strict = False
+        #: Why the game is over, once it is.
+        self.ending: str | None = None
         #: What commands and the tests of waits can ask for, by its class.
         self.parts: dict[type, object] = {Core: self}
         #: `supply`, remembered for the tests that run in every tick.

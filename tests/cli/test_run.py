@@ -137,11 +137,22 @@ def test_a_crowded_tick_is_summed_up(hspeak):
     assert "(489 more start events)" in [line.strip() for line in lines]
 
 
-def test_an_unmodelled_command_is_counted_and_is_an_error_only_if_strict(hspeak):
-    source = "define function(9999, future, 0)\n" + script("future, future")
-    status, _, err = hspeak("run", "main.hss", main_hss=source)
-    assert (status, err.splitlines()[-1].rpartition(": ")[2]) == (0, "future (2)")
-    assert hspeak("run", "main.hss", "--strict").status == 1
+FUTURE = "define function(9999, future, 0)\n"
+
+
+def test_an_unmodelled_command_is_an_error_at_its_line_and_the_script_goes_on(hspeak):
+    source = FUTURE + script("play sound(0), show value(1)\nfuture, trace value(future)")
+    status, out, err = hspeak("run", "main.hss", "--quiet", main_hss=source)
+    assert (status, out) == (1, "future = 0\n")
+    assert err.startswith("main.hss:4:1: error in tick 0: `future` is not modelled")
+    assert err.splitlines()[-1].endswith(": future (2)")
+
+
+def test_strict_stops_every_script_at_an_unmodelled_command(hspeak):
+    body = "new script(wait, future, trace value(1)), trace value(2), wait, trace value(3)"
+    status, out, err = hspeak("run", "main.hss", "--strict", main_hss=FUTURE + script(body))
+    assert (status, out) == (1, "2 = 2\n")
+    assert "2 ticks in multitasking mode: `future` is not modelled, and --strict stops" in err
 
 
 def test_an_error_is_shown_with_its_line_and_calls_and_counted(hspeak):

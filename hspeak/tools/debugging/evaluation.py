@@ -103,7 +103,7 @@ class Evaluator:
         kept = game.faults, game.random, game.strict, game.unmodelled
         kept_budget, kept_current = scheduler.budget, scheduler.current
         game.faults, game.random = self._faults, self._random
-        game.strict, game.unmodelled = True, Counter()
+        game.strict, game.unmodelled = False, Counter()
         scheduler.budget, scheduler.current = self._budget, thread or kept_current
         try:
             yield
