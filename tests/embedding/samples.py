@@ -18,6 +18,8 @@ class Sample:
 
     #: What a new machine says of the scripts that it cannot carry on, and the line and column.
     lost = ()
+    #: The first version in which it could be saved.
+    since = 1
 
     def __init__(self):
         self.lines = []
@@ -167,6 +169,19 @@ class Unstarted(Village):
         self.machine.start("wait for menu", 1)
 
 
+class Sound(Sample):
+    since = 2
+
+    def make(self, **options):
+        game = hspeak.Game(**options)
+        source = "plotscript, main (play sound(0), wait for sound(0), trace value(1))"
+        game.load_string(source, "sound.hss")
+        return game
+
+    def begin(self):
+        self.play(2)
+
+
 class Compiled(Sample):
     """It has only compiled scripts, and keeps slices in its save slots."""
 
@@ -204,6 +219,7 @@ SAMPLES = {
     "leaving": Leaving,
     "unstarted": Unstarted,
     "compiled": Compiled,
+    "sound": Sound,
 }
 
 

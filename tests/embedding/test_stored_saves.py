@@ -22,6 +22,7 @@ from tests.embedding.samples import SAMPLES, SAVES, stored, stored_trace
 from tests.support import project_of
 
 VERSIONS = range(1, VERSION + 1)
+STORED = [(name, at) for name, each in SAMPLES.items() for at in VERSIONS if at >= each.since]
 
 
 def restored(name, data):
@@ -35,8 +36,7 @@ def body_of(name, version):
     return json.loads(stored(name, version))["body"]
 
 
-@pytest.mark.parametrize("version", VERSIONS)
-@pytest.mark.parametrize("name", SAMPLES)
+@pytest.mark.parametrize(("name", "version"), STORED)
 def test_a_stored_save_carries_on_as_it_did(name, version):
     assert restored(name, stored(name, version)).carry_on() == stored_trace(name)
 
@@ -127,7 +127,7 @@ def kinds_in(bodies):
 
 
 def test_version_1_s_saves_hold_all_that_its_release_could_save():
-    bodies = [body_of(name, 1) for name in SAMPLES]
+    bodies = [body_of(name, 1) for name, version in STORED if version == 1]
     names, (kinds, waits) = json.loads((SAVES / "1" / "names.json").read_text()), kinds_in(bodies)
     waiting = {
         body["routines"][routine["routine"]][0]
@@ -149,7 +149,10 @@ def test_this_version_s_saves_hold_all_that_can_be_saved():
     # A script that waits for this is ended in the same tick.
     assert set(TESTS) - {"the game to end"} == waits
     assert {each.spelling.replace(" ", "") for each in library} <= {
-        script["name"] for body in bodies for script in body["scripts"]
+        body["scripts"][place["script"]]["name"]
+        for body in bodies
+        for place in body["places"]
+        if place["at"]
     }
 
 
