@@ -97,7 +97,7 @@ def main() -> None:
     while not pygame.event.peek(pygame.QUIT):
         for event in pygame.event.get(exclude=pygame.QUIT):
             game.handle(event)
-        # Dragging the window stalls a frame, which should not skip part of a scene.
+        # Dragging the window stalls a frame, in which nobody should glide across the screen.
         game.update(min(clock.tick(60) / 1000, 0.1))
         game.draw()
         pygame.display.flip()

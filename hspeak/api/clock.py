@@ -30,7 +30,9 @@ class Clock(Feature):
     def wait_seconds(self, seconds: float = 1) -> Wait | None:
         if seconds <= 0:
             return None
-        return Countdown(self, in_units(seconds) - self._late.pop(self._scheduler.current, 0))
+        length, late = in_units(seconds), self._late.pop(self._scheduler.current, 0)
+        # Lateness that would swallow the whole wait is written off, so it never passes one frame.
+        return Countdown(self, length - late if late < length else length)
 
     def wait_milliseconds(self, milliseconds: float = 1) -> Wait | None:
         return self.wait_seconds(milliseconds / 1000)
@@ -49,7 +51,7 @@ class Clock(Feature):
     def count_down(self, left: int) -> int:
         left -= self._step
         if left <= SLACK:
-            self._late[self._scheduler.current] = -left
+            self._late[self._scheduler.current] = min(-left, self._step)
         return left
 
 

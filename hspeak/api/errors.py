@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, NoReturn
 
 from compat.base.text import fold, nearest, printable
 from compat.core.faults import Fault
@@ -131,6 +131,14 @@ class UsageError(Error):
     """The host has asked for something that cannot be done."""
 
 
+class Uncopyable:
+    """A machine, or a part of one."""
+
+    def __reduce_ex__(self, _protocol: object) -> NoReturn:
+        what, cure = type(self).__name__, "use the machine's `save` and `restore`"
+        raise UsageError("not-copyable", f"this `{what}` cannot be pickled or copied: {cure}")
+
+
 def unknown(what: str, name: str, known: Iterable[str]) -> UsageError:
     spellings = {fold(each): each for each in known}
     meant = nearest(fold(name), spellings)
@@ -138,11 +146,32 @@ def unknown(what: str, name: str, known: Iterable[str]) -> UsageError:
     return UsageError("unknown-name", f"there is no {what} called `{name}`{hint}")
 
 
+#: Unlike a save's other callbacks, this one may start scripts, as it may after any other kill.
+ON_KILL = "an `on_kill` step"
+
+
 def check_usable(run: Run, *, between_ticks: bool = False) -> None:
     if run.closed:
         raise UsageError("closed", "this machine has been closed")
+    check_not_saving(run, between_ticks)
     if between_ticks and run.scheduler.current is not None:
         raise UsageError("in-a-tick", "this cannot be done from inside a command")
+
+
+def check_not_saving(run: Run, between_ticks: bool = False) -> None:
+    if run.callback and (between_ticks or run.callback != ON_KILL):
+        where = f"from inside {run.callback}, while the machine is being saved or restored"
+        raise UsageError("in-a-save", f"this cannot be done {where}")
+
+
+@contextmanager
+def calling_back(run: Run, callback: str) -> Iterator[None]:
+    """Surrounds the host's part in a save or a restore."""
+    run.callback = callback
+    try:
+        yield
+    finally:
+        run.callback = None
 
 
 @contextmanager

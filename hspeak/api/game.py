@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from os import fspath
+from os import PathLike, fspath
 from pathlib import Path
 from typing import Self
 
@@ -21,6 +21,7 @@ from hspeak.play.project import (
     Compiled,
     Project,
     blank_project,
+    is_game,
     is_url,
     open_project,
     without_scripts,
@@ -66,10 +67,11 @@ class Game(Machine):
             loader.compiled = self._project.compile
         elif scripts.texts:
             name = scripts.texts[-1].name
+            folders = loader.include_folders
+            if isinstance(game, str | PathLike) and is_game(path := Path(game)):
+                folders = [path if path.is_dir() else path.parent, *folders]
             loader.loaded[name] = (
-                Loaded(name, scripts.files)
-                if is_url(name)
-                else open_source(name, None, loader.include_folder)
+                Loaded(name, scripts.files) if is_url(name) else open_source(name, None, folders)
             )
 
     @classmethod
@@ -145,8 +147,10 @@ class Game(Machine):
     def let_go(self, key: str) -> None:
         self._engine.keys.release(_key(key))
 
-    def move_mouse(self, x: int, y: int) -> None:
-        self._engine.keys.mouse_x, self._engine.keys.mouse_y = map(self._objects.number_for, (x, y))
+    def move_mouse(self, x: float, y: float) -> None:
+        """To the nearest pixel."""
+        pixel = round(x), round(y)
+        self._engine.keys.mouse_x, self._engine.keys.mouse_y = map(self._objects.number_for, pixel)
 
     # The world
 

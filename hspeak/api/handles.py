@@ -8,7 +8,7 @@ from weakref import WeakValueDictionary
 
 from compat.base.text import fold
 from hspeak.api.builds import spaced
-from hspeak.api.errors import UsageError, starting_scripts, unknown
+from hspeak.api.errors import Uncopyable, check_not_saving, starting_scripts, unknown
 from hspeak.api.instances import Instances, Placed
 from hspeak.api.objects import Numbered
 from hspeak.api.placing import Plan
@@ -18,7 +18,7 @@ from scheduler.thread import ENDED, Thread
 from scheduler.waits import FINISHED
 
 
-class Script(Task):
+class Script(Task, Uncopyable):
     """A script that has been started. It has `pause`, `resume`, `kill`, `alive` and `result`."""
 
     def __init__(self, handles: Handles, thread: Thread) -> None:
@@ -32,11 +32,11 @@ class Script(Task):
     @property
     def instance(self) -> Instance | None:
         """The instance that it is running for, while it is alive."""
-        errand = self._handles.instances.errands.get(self._thread)
-        return self._handles.instance(errand.placed) if errand else None
+        role = self._handles.instances.roles.get(self._thread)
+        return self._handles.instance(role.placed) if role else None
 
 
-class Instance(Mapping[str, int], Numbered):
+class Instance(Mapping[str, int], Numbered, Uncopyable):
     """One placing of a script. Index it by name to read or write its variables."""
 
     def __init__(self, handles: Handles, placed: Placed) -> None:
@@ -67,6 +67,7 @@ class Instance(Mapping[str, int], Numbered):
 
     def remove(self) -> None:
         """End its scripts and timers."""
+        check_not_saving(self._instances.run)
         self._instances.remove(self._placed)
 
     def __getitem__(self, name: str) -> int:
@@ -75,10 +76,9 @@ class Instance(Mapping[str, int], Numbered):
         return self._placed.variables[cell]
 
     def __setitem__(self, name: str, value: object) -> None:
+        check_not_saving(self._instances.run)
         if (cell := self._cell(name)) is None:
             raise unknown(f"variable in `{self.name}`", name, self)
-        if isinstance(value, str):
-            raise UsageError("bad-value", "a variable holds a number or a handle, not text")
         self._placed.variables[cell] = self._instances.objects.number_for(value)
 
     def __iter__(self) -> Iterator[str]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from heapq import heapify, heappop, heappush
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from compat.base.errors import ScriptError
 from compat.base.text import fold
@@ -15,9 +15,12 @@ from hspeak.api.loading import Loader
 from hspeak.api.objects import Objects, OwnObject
 from hspeak.api.placing import BODY
 from hspeak.play.run import Feature, Run
+from hspeak.targets.python.thread import CompiledThread
 from scheduler.limits import LimitError
 from scheduler.observer import Ending
 from scheduler.thread import Thread
+
+T = TypeVar("T")
 
 #: The id under which an instance's pulse is kept among its timers. No script can name it.
 PULSE = 1 << 32
@@ -45,11 +48,13 @@ class Placed(OwnObject):
     settings: dict[str, int] = field(default_factory=dict)
 
 
-class Errand(NamedTuple):
-    """Why a thread is running."""
+class InstanceRole(NamedTuple):
+    """The instance that a script is running for, and what set it going."""
 
     placed: Placed
     sender: int
+    #: The id of the timer whose handler it is, if it is one.
+    alarm: int | None = None
 
 
 class Instances(Listener, Feature):
@@ -58,20 +63,22 @@ class Instances(Listener, Feature):
         run.core.listen(self)
         loader.after_switch.append(self._add_new_variables)
         self.placed: dict[int, Placed] = {}
-        self.errands: dict[Thread, Errand] = {}
+        self.roles: dict[Thread, InstanceRole] = {}
         self.last_serial = 0
         #: A heap. An alarm counts only while its instance still has it.
         self._alarms: list[Alarm] = []
         self._sweep_at = 0
-        self._next_errand: Errand | None = None
+        #: The live handlers of each instance's timers, by its handle and the timer's id.
+        self._rung: dict[tuple[int, int], dict[Thread, None]] = {}
+        self._next_role: InstanceRole | None = None
 
     def find(self, handle: int) -> Placed:
         return self.objects.find(handle, Placed, "instance")
 
     @property
-    def current(self) -> Errand | None:
+    def current(self) -> InstanceRole | None:
         thread = self.run.scheduler.current
-        return self.errands.get(thread) if thread else None
+        return self.roles.get(thread) if thread else None
 
     def place(self, name: str, settings: list[int]) -> Placed:
         build = self.loader.build
@@ -88,8 +95,7 @@ class Instances(Listener, Feature):
                 return placed
             for key, value in named.items():
                 placed.variables[plan.cells[key]] = value
-            # In legacy mode the last to be started runs first.
-            for handler in _ON_PLACING if self.run.core.multitasking else _ON_PLACING[::-1]:
+            for handler in self._in_starting_order(_ON_PLACING):
                 self._run(placed, handler, ())
         except LimitError:
             self.remove(placed)
@@ -111,31 +117,43 @@ class Instances(Listener, Feature):
         started = (self.send(each, message, arguments) for each in list(self.placed.values()))
         return [thread for thread in started if thread]
 
-    def _run(self, placed: Placed, name: str, arguments: Sequence[int]) -> Thread | None:
+    def _run(
+        self, placed: Placed, name: str, arguments: Sequence[int], alarm: int | None = None
+    ) -> Thread | None:
         plan = self.loader.build.plans.get(fold(placed.script))
         if plan is None or name not in plan.handlers:
             return None
         handler, lists = plan.handlers[name], [placed.variables] * bool(plan.size)
-        return self._start(placed, self.loader.build.handler_thread(handler, [*lists, *arguments]))
+        thread = self.loader.build.handler_thread(handler, [*lists, *arguments])
+        return self._start(placed, thread, alarm)
 
-    def _start(self, placed: Placed, thread: Thread) -> Thread:
+    def _start(self, placed: Placed, thread: Thread, alarm: int | None = None) -> Thread:
         sender = self.current
-        self._next_errand = Errand(placed, sender.placed.handle if sender else 0)
+        self._next_role = InstanceRole(placed, sender.placed.handle if sender else 0, alarm)
         try:
             self.run.start(thread)
         finally:
-            self._next_errand = None
+            self._next_role = None
         return thread
 
     def started(self, thread: Thread) -> None:
         parent = thread.script.parent
-        inherited = self.errands.get(parent.main) if parent else None
-        if errand := self._next_errand or inherited:
-            self.errands[thread], errand.placed.threads[thread] = errand, None
+        inherited = self.roles.get(parent.main) if parent else None
+        if role := self._next_role or (inherited and InstanceRole(*inherited[:2])):
+            self._assign(thread, role)
+
+    def _assign(self, thread: Thread, role: InstanceRole) -> None:
+        self.roles[thread], role.placed.threads[thread] = role, None
+        if role.alarm is not None:
+            self._rung.setdefault((role.placed.handle, role.alarm), {})[thread] = None
 
     def ended(self, thread: Thread, how: Ending) -> None:
-        if errand := self.errands.pop(thread, None):
-            del errand.placed.threads[thread]
+        if role := self.roles.pop(thread, None):
+            del role.placed.threads[thread]
+            if role.alarm is not None and (key := (role.placed.handle, role.alarm)) in self._rung:
+                self._rung[key].pop(thread, None)
+                if not self._rung[key]:
+                    del self._rung[key]
 
     def happened(self, event: Event) -> None:
         """Instances go when a game's scripts do."""
@@ -147,11 +165,13 @@ class Instances(Listener, Feature):
             self.remove(placed)
 
     def saved(self) -> dict[str, Any]:
-        return {"errands": self.errands, "last alarm": self.last_serial}
+        return {"errands": self.roles, "last alarm": self.last_serial}
 
     def restore(self, saved: Mapping[str, Any]) -> None:
         self.placed = {at: it for at, it in saved["own"].items() if isinstance(it, Placed)}
-        self.errands, self.last_serial = saved["errands"], saved["last alarm"]
+        self.last_serial = saved["last alarm"]
+        for thread, role in saved["errands"].items():
+            self._assign(thread, role)
         self._gather_alarms()
         self._add_new_variables()
 
@@ -176,6 +196,14 @@ class Instances(Listener, Feature):
         if len(self._alarms) > self._sweep_at:
             self._gather_alarms()
 
+    def cancel_alarm(self, placed: Placed, id: int) -> None:
+        """In a long frame several fall due, so it may have a handler that has yet to begin."""
+        placed.alarms.pop(id, None)
+        if handlers := self._rung.pop((placed.handle, id), None):
+            scheduler = self.run.scheduler
+            waiting = (it for it in handlers if it is not scheduler.current and _is_at_start(it))
+            scheduler.kill(*(thread.handle for thread in waiting))
+
     def _gather_alarms(self) -> None:
         self._alarms = list(self._pending_alarms())
         heapify(self._alarms)
@@ -190,20 +218,37 @@ class Instances(Listener, Feature):
 
     def begin_tick(self, seconds: float) -> None:
         """A pulse keeps its rhythm, but comes at most once in a tick."""
-        now = self.clock.now
-        while self._alarms and self._alarms[0].due <= now + SLACK:
-            alarm = heappop(self._alarms)
+        due = []
+        while self._alarms and self._alarms[0].due <= self.clock.now + SLACK:
+            due.append(heappop(self._alarms))
+        for alarm in self._in_starting_order(due) if due else ():
             placed = self.placed.get(alarm.handle)
             if placed is None or placed.alarms.get(alarm.id) != alarm:
                 continue
-            del placed.alarms[alarm.id]
-            if period := alarm.period:
-                beats = (now + SLACK - alarm.due) // period + 1
-                self.set_alarm(placed, PULSE, alarm.due + beats * period, period)
+            name, arguments = ("onpulse", []) if alarm.period else ("ontimer", [alarm.id])
             try:
-                self.send(placed, "pulse" if period else "timer", () if period else [alarm.id])
+                self._run(placed, name, arguments, alarm.id)
             except LimitError as error:
                 self.run.core.complain(f"a timer's script was not started: {error}")
+            self._finish_ringing(alarm)
+
+    def _finish_ringing(self, alarm: Alarm) -> None:
+        placed = self.placed.get(alarm.handle)
+        if placed is None or placed.alarms.get(alarm.id) != alarm:
+            return
+        if period := alarm.period:
+            beats = (self.clock.now + SLACK - alarm.due) // period + 1
+            self.set_alarm(placed, PULSE, alarm.due + beats * period, period)
+        else:
+            del placed.alarms[alarm.id]
+
+    def _in_starting_order(self, handlers: Sequence[T]) -> Sequence[T]:
+        """For them to run in the order given. In legacy mode the last to be started runs first."""
+        return handlers if self.run.core.multitasking else handlers[::-1]
+
+
+def _is_at_start(thread: Thread) -> bool:
+    return isinstance(thread, CompiledThread) and not thread.callers and thread.frame[1] == 0
 
 
 _MOST_TIMERS = 10_000
@@ -216,12 +261,12 @@ class Messages:
         self._instances, self._clock = instances, instances.clock
 
     def this_instance(self) -> int:
-        errand = self._instances.current
-        return errand.placed.handle if errand else 0
+        role = self._instances.current
+        return role.placed.handle if role else 0
 
     def message_sender(self) -> int:
-        errand = self._instances.current
-        return errand.sender if errand else 0
+        role = self._instances.current
+        return role.sender if role else 0
 
     def instance_exists(self, instance: int) -> bool:
         return instance in self._instances.placed
@@ -240,7 +285,7 @@ class Messages:
 
     def set_pulse(self, seconds: float = 0) -> None:
         placed, period = self._own(), in_units(seconds)
-        placed.alarms.pop(PULSE, None)
+        self._instances.cancel_alarm(placed, PULSE)
         if period > 0:
             self._instances.set_alarm(placed, PULSE, self._clock.now + period, period)
 
@@ -248,14 +293,15 @@ class Messages:
         placed = self._own()
         if id not in placed.alarms and len(placed.alarms) >= _MOST_TIMERS:
             raise ScriptError(f"an instance cannot have more than {_MOST_TIMERS:,} timers")
+        self._instances.cancel_alarm(placed, id)
         self._instances.set_alarm(placed, id, self._clock.now + in_units(seconds))
 
     def cancel_timer(self, id: int = 0) -> None:
-        self._own().alarms.pop(id, None)
+        self._instances.cancel_alarm(self._own(), id)
 
     def _own(self) -> Placed:
-        if errand := self._instances.current:
-            return errand.placed
+        if role := self._instances.current:
+            return role.placed
         raise ScriptError("only a placed script has timers and a pulse")
 
     @contextmanager

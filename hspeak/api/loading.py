@@ -24,9 +24,9 @@ class Loader:
         commands: Mapping[int, Declaration],
         include_folder: Path | None,
     ) -> None:
-        self._run, self._reporter = run, reporter
+        self.run, self._reporter = run, reporter
         self._library, self._commands = library, commands
-        self.include_folder = include_folder
+        self.include_folders = [include_folder] if include_folder else []
         self.loaded: dict[str, Loaded] = {}
         #: The scripts that a game came with, compiled. They stand in while nothing is loaded.
         self.compiled: Callable[[], Program] | None = None
@@ -40,7 +40,7 @@ class Loader:
 
     def load(self, name: str, text: str | None) -> None:
         try:
-            source = open_source(name, text, self.include_folder)
+            source = open_source(name, text, self.include_folders)
         except FileError as error:
             raise LoadError("unreadable", str(error)) from None
         self._change(self.loaded | {name: source})
@@ -73,7 +73,7 @@ class Loader:
         return self.loaded[name]
 
     def _change(self, loaded: dict[str, Loaded]) -> None:
-        check_usable(self._run, between_ticks=True)
+        check_usable(self.run, between_ticks=True)
         self.switch_to(self.compile(loaded), loaded)
 
     @property
@@ -89,12 +89,12 @@ class Loader:
             program = self.compiled()
         else:
             sources = list(loaded.values())
-            program = compile_loaded(sources, self._library(), pins, self._run.engine is None)
-        return Build.reloadable(program, pins, self._commands, self._run.core)
+            program = compile_loaded(sources, self._library(), pins, self.run.engine is None)
+        return Build.reloadable(program, pins, self._commands, self.run.core)
 
     def switch_to(self, build: Build, loaded: dict[str, Loaded]) -> None:
         """Let new calls use `build`. If the game cannot, nothing changes."""
-        run = self._run
+        run = self.run
         if run.engine and self.compiled:
             run.engine.data.runs_own_scripts = not loaded
         try:

@@ -16,6 +16,7 @@ from hspeak.api.clock import Clock
 from hspeak.api.errors import (
     Problem,
     Reporter,
+    Uncopyable,
     UsageError,
     check_usable,
     starting_scripts,
@@ -42,7 +43,7 @@ Location = str | PathLike[str]
 _LONGEST_TICK = 1e12
 
 
-class Machine:
+class Machine(Uncopyable):
     """Compiles and runs scripts, which can reach only what the host registers."""
 
     def __init__(

@@ -1,11 +1,13 @@
 """The things that scripts know by handle: arrays, instances and the host's own objects."""
 
-import math
+import operator
 import zlib
 from collections.abc import Mapping
+from contextlib import suppress
+from numbers import Number
 from typing import Any, TypeVar
 
-from compat.base.arithmetic import wrap
+from compat.base.arithmetic import HIGHEST, LOWEST
 from compat.base.errors import ScriptError, in_range
 from compat.base.text import fold
 from compat.core.state import Core
@@ -50,16 +52,14 @@ class Objects(Feature):
 
     def number_for(self, value: Any, constant: str | None = None) -> int:
         """What a script sees of a Python value."""
-        if value is None or isinstance(value, int):
-            return wrap(int(value or 0))
+        if value is None or (isinstance(value, int) and LOWEST <= value <= HIGHEST):
+            return int(value or 0)
         if isinstance(value, Task | Numbered):
             if value._scheduler is not self._scheduler:
                 raise UsageError("bad-value", f"{value!r} belongs to another machine")
             return value.id
-        if isinstance(value, str) or (isinstance(value, float) and not math.isfinite(value)):
-            raise UsageError("bad-value", f"a script's variable cannot hold {value!r:.60}")
-        if isinstance(value, float) or hasattr(value, "__index__"):
-            return wrap(round(float(value)))
+        if isinstance(value := unboxed(value), str | Number):
+            return _whole(value)
         if type(value) is list:
             value = Array(map(self.number_for, value))
         if constant:
@@ -113,6 +113,32 @@ class Objects(Feature):
     def clear(self) -> None:
         self.by_handle.clear()
         self._by_identity.clear()
+
+
+def unboxed(value: Any) -> Any:
+    """Python's own number for one of another library's, such as NumPy. Anything else as it is."""
+    if hasattr(type(value), "item") and getattr(value, "shape", None) == ():
+        return value.item()
+    if hasattr(type(value), "__index__") and not isinstance(value, int):
+        with suppress(TypeError):
+            return operator.index(value)
+    return value
+
+
+def _whole(value: Any) -> int:
+    if isinstance(value, str):
+        raise UsageError("bad-value", f"a script's variable cannot hold the text {value!r:.60}")
+    with suppress(ArithmeticError):
+        # The range comes first, since `int` of a vast `Decimal` takes minutes.
+        real = value.real if isinstance(value, complex) else value
+        if LOWEST <= real <= HIGHEST and int(real) == value:
+            return int(real)
+    try:
+        shown = f"{value!r:.60}"
+    except ValueError:
+        shown = "a number with thousands of digits"
+    rule = f"only whole numbers from {LOWEST:,} to {HIGHEST:,}"
+    raise UsageError("bad-value", f"a script's variable cannot hold {shown}, {rule}")
 
 
 MAX_WORDS = 64_000_000

@@ -1,6 +1,8 @@
 """The sources that a machine has loaded. Each file is read once, until it is seen to change."""
 
 import os
+from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from compat.base.text import FileError, decode
@@ -9,18 +11,30 @@ from hspeak.language.syntax.source import Source
 from hspeak.play.project import is_url
 
 
-class _Local(LocalFiles):
-    """Relative names keep their meaning when the host changes its current directory."""
+class _Confined(LocalFiles):
+    """Includes must lie inside certain folders, wherever links or `..` lead.
 
-    def __init__(self, main: Path, folder: Path = Path()) -> None:
+    Relative names keep their meaning when the host changes its current directory.
+    """
+
+    def __init__(self, main: Path, folders: Sequence[Path]) -> None:
         super().__init__(main)
         self._here = Path.cwd()
         self._is_relative = not main.is_absolute()
-        self._folders = list(dict.fromkeys([self._here / main.parent, self._here / folder]))
+        self._folders = list(dict.fromkeys(self._here / each for each in folders))
 
     def find(self, name: str) -> str:
-        location = super().find(name)
-        return location.removeprefix(f"{self._here}{os.sep}") if self._is_relative else location
+        # One message for both, so that a script cannot learn what there is outside.
+        with suppress(FileError):
+            location = super().find(name)
+            if any(Path(location).resolve().is_relative_to(it.resolve()) for it in self._folders):
+                here = f"{self._here}{os.sep}"
+                return location.removeprefix(here) if self._is_relative else location
+        if not self._folders:
+            raise FileError(f"cannot include {name}: a string needs an `include_folder` for that")
+        raise FileError(
+            f"cannot find {name} inside the folder of the file that was loaded, or `include_folder`"
+        )
 
     def path_to(self, location: str) -> str:
         return str(self._here / location)
@@ -30,24 +44,6 @@ class _Local(LocalFiles):
 
     def read(self, location: str) -> str:
         return super().read(self.path_to(location))
-
-
-class _Confined(_Local):
-    """Includes must lie inside one folder, wherever links or `..` lead."""
-
-    def __init__(self, main: Path, folder: Path) -> None:
-        super().__init__(main, folder)
-        self._folder = folder.resolve()
-
-    def find(self, name: str) -> str:
-        # One message for both, so that a script cannot learn what there is outside.
-        try:
-            location = super().find(name)
-            if Path(self.path_to(location)).resolve().is_relative_to(self._folder):
-                return location
-        except FileError:
-            pass
-        raise FileError(f"cannot find {name} inside the folder that includes must be in")
 
 
 class Loaded:
@@ -98,24 +94,24 @@ class Loaded:
 
     def read(self, location: str) -> str:
         if location not in self._texts:
-            if isinstance(self._files, _Local):
+            if isinstance(self._files, _Confined):
                 path = self._files.path_to(location)
                 self._stamps[path] = _stamp(path)
             self._texts[location] = self._files.read(location)
         return self._texts[location]
 
 
-def open_source(name: str, text: str | None, folder: Path | None) -> Loaded:
-    """With no `text`, `name` is a path or a URL."""
+def open_source(name: str, text: str | None, folders: Sequence[Path]) -> Loaded:
+    """With no `text`, `name` is a path or a URL. A file can include those beside it too."""
     files: Files
     if text is None and is_url(name):
         from hspeak.language.syntax.web import WebFiles
 
         files = WebFiles(name)
-    elif folder:
-        files = _Confined(Path(name) if text is None else folder / "-", folder)
+    elif text is None:
+        files = _Confined(Path(name), [Path(name).parent, *folders])
     else:
-        files = _Local(Path(name))
+        files = _Confined(Path.cwd(), folders)
     return Loaded(name, files, None if text is None else tidy(text, name))
 
 

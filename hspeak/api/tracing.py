@@ -50,10 +50,10 @@ class Tracer(Observer):
         self._traced.discard(thread.script)
 
     def _tell(self, thread: Thread, text: str, placed: bool = False) -> None:
-        errand = self._instances.errands.get(thread)
+        role = self._instances.roles.get(thread)
         keys = {
             thread.handle,
-            *((errand.placed.handle, fold(errand.placed.script)) if errand else ()),
+            *((role.placed.handle, fold(role.placed.script)) if role else ()),
         }
         if isinstance(thread, ScriptThread):
             keys.add(fold(thread.origin.name))

@@ -7,7 +7,7 @@ from compat.base.text import fold
 from compat.core.state import GLOBALS, STRINGS, Core
 from compat.world.text_codes import MAX_STRING_LENGTH
 from hspeak.api.builds import spaced
-from hspeak.api.errors import UsageError, unknown
+from hspeak.api.errors import Uncopyable, UsageError, check_not_saving, unknown
 from hspeak.api.loading import Loader, follow_names
 from hspeak.api.objects import Objects
 from hspeak.api.registry import Registry
@@ -59,6 +59,7 @@ class NamedVariables(Feature):
         return core.globals[id]
 
     def write(self, name: str, value: object) -> None:
+        check_not_saving(self._loader.run)
         key = self._key(name)
         if key in self._strings:
             Strings(self._core, self._loader)[self._strings[key]] = value  # type: ignore[assignment]
@@ -97,7 +98,7 @@ class NamedVariables(Feature):
             values[id] = value if id in declared else values[id] or value
 
 
-class Globals(Mapping[str, Any]):
+class Globals(Mapping[str, Any], Uncopyable):
     """The scripts' globals and the host's, by name. They can be assigned to as well."""
 
     def __init__(self, variables: NamedVariables) -> None:
@@ -116,7 +117,7 @@ class Globals(Mapping[str, Any]):
         return len(self._variables.names())
 
 
-class Strings:
+class Strings(Uncopyable):
     """The numbered strings, by number or by the name of a constant."""
 
     def __init__(self, core: Core, loader: Loader) -> None:

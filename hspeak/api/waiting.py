@@ -11,6 +11,7 @@ from weakref import WeakKeyDictionary
 
 from compat.base.errors import ScriptError
 from hspeak.api.handles import Handles
+from hspeak.api.objects import unboxed
 from hspeak.api.signatures import Raw, Signature
 from scheduler.waits import Condition
 
@@ -27,8 +28,9 @@ class Done:
 class WaitCommand:
     """A function that is called in each later tick, until it returns something true.
 
-    It and its other steps take the script's arguments, and can take a keyword-only `state`: a dict
-    that lasts for one wait, and is saved with it.
+    That is the script's result, except that `True` gives 0. It and its other steps take the
+    script's arguments, and can take a keyword-only `state`: a dict that lasts for one wait, and is
+    saved with it.
     """
 
     def __init__(self, test: Callable[..., object]) -> None:
@@ -108,12 +110,13 @@ class HostWait(_Referable):
             return error.result
         if isinstance(outcome, Done):
             return self.waiter.objects.number_for(outcome.result)
-        return 0 if outcome else None
+        if not outcome:
+            return None
+        return 0 if unboxed(outcome) is True else self.waiter.objects.number_for(outcome)
 
     def abandon(self) -> None:
         try:
-            if not self.waiter.run.restoring:
-                self.waiter.take_step("kill", self)
+            self.waiter.take_step("kill", self)
         except ScriptError:
             # What it was waiting on has gone too, so there is nothing to tell.
             pass

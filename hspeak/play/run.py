@@ -52,7 +52,9 @@ class Run:
         self.engine = core if isinstance(core, Engine) else None
         #: By the names that saves know them by.
         self.features: dict[str, Feature] = {}
-        self.closed = self.restoring = False
+        self.closed = False
+        #: Which of the host's functions a save or a restore is calling, if it is.
+        self.callback: str | None = None
         self._linker: Linker | None = None
         self._is_lowered = False
 

@@ -97,7 +97,7 @@ class Hosted(Sample):
         @machine.wait_command
         def hold(what: str, *, state):
             state[what] = [*state.get(what, []), {"tick": (1.5, None)}]
-            return len(state[what]) > 4 and 7
+            return len(state[what]) > 4
 
         @machine.command
         def greet(who: frozenset) -> None:

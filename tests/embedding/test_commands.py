@@ -3,6 +3,7 @@ from __future__ import annotations
 import enum
 import gc
 import weakref
+from itertools import cycle
 from typing import Annotated, Literal, NewType
 
 import pytest
@@ -27,9 +28,9 @@ def test_arguments_follow_the_signature(make):
     machine, calls = make(), []
 
     @machine.command
-    def note(n: int, text: str = "-", ratio: float = 1, flag: bool = False, *rest: int) -> float:
+    def note(n: int, text: str = "-", ratio: float = 1, flag: bool = False, *rest: int) -> int:
         calls.append((n, text, ratio, flag, rest))
-        return ratio
+        return round(ratio)
 
     script = run(
         machine, 'note(1), note(2, $5="\u2603", 3), return(note(3, "\'\\"\u00e9", -2.6, 7, 8, 9))'
@@ -173,6 +174,34 @@ def test_timed_waits_do_not_drift(make, dt):
     assert 10 - 1e-6 <= updates * dt < 10 + dt - 1e-6
 
 
+@pytest.mark.parametrize("fps", [30, 60])
+@pytest.mark.parametrize("stall", [0, 5])
+def test_a_wait_is_shortened_by_one_frame_at_most(make, lines, fps, stall):
+    machine = make()
+    short = "variable(i), for (i, 1, 255) do (wait milliseconds(10)), wait seconds(stall)"
+    machine.declare_constant("stall", stall and 1)
+    script = run(machine, f'{short}, trace("long"), wait seconds(2)')
+    for _ in range(255):
+        machine.update(1 / fps)
+    if stall:
+        machine.update(stall)
+    assert lines == ["long"]
+    frames = 0
+    while script.alive:
+        machine.update(1 / fps)
+        frames += 1
+    assert 2 * fps - 1 <= frames <= 2 * fps
+
+
+def test_timed_waits_do_not_drift_when_frames_vary(make):
+    machine, time, frames = make(), 0, cycle([0.003, 0.031, 0.011, 0.024, 0.007])
+    script = run(machine, "variable(i), for (i, 1, 500) do (wait milliseconds(33))")
+    while script.alive:
+        machine.update(dt := next(frames))
+        time += dt
+    assert 16.5 - 1e-6 <= time < 16.5 + dt
+
+
 def test_a_timed_wait_stands_still_while_paused(make):
     machine = make()
     script = run(machine, "wait seconds(1)")
@@ -209,7 +238,7 @@ def test_globals_by_name_and_machines_share_nothing(make, lines):
     machine.declare_global("lives", 3)
     machine.declare_global("title", "Hi")
     machine.load_string("global variable(1, Gold)")
-    machine.globals["gold"] = 2**32 + 10
+    machine.globals["gold"] = 10
     run(machine, 'gold += lives * top speed, $title + "!"')
     assert dict(machine.globals) == {"lives": 3, "Gold": 22, "title": "Hi!"}
     assert (other.globals["gold"], machine.strings["title"]) == (0, "Hi!")

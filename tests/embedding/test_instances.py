@@ -158,3 +158,63 @@ def test_a_storm_of_messages_cannot_hang_the_game(make):
     machine.tick()
     assert "runaway" in {each.code for each in machine.problems}
     assert not machine.busy
+
+
+@pytest.mark.parametrize("fps", [60, 8, 0.5])
+@pytest.mark.parametrize("legacy", [False, True])
+@pytest.mark.parametrize(
+    ("set", "cancel"),
+    [
+        ("start timer(1.1, 2)", "cancel timer(2)"),
+        ("start timer(1.1, 2)", "start timer(99, 2)"),
+        ("start timer(1.1, 2)", "new script(cancel timer(2))"),
+        ("set pulse(1.1)", "set pulse(0)"),
+        ("set pulse(1.1)", "set pulse(99)"),
+    ],
+)
+def test_what_is_cancelled_never_runs_however_long_the_frame(make, lines, fps, legacy, set, cancel):
+    source = f"""script, bomb, begin
+        subscript, on startup (start timer(1.02, 1), {set})
+        subscript, on timer, which (trace value(which), if (which == 1) then ({cancel}))
+        subscript, on pulse (trace value(0))
+        end"""
+    if legacy:
+        machine = make(source.replace("new script", "if (1) then"), Game, multitasking=False)
+    else:
+        machine = make(source)
+    machine.place("bomb")
+    for _ in range(int(4 * fps)):
+        machine.update(1 / fps)
+    assert lines == ["which = 1"]
+
+
+@pytest.mark.parametrize("body", ["while (true) do (wait)", "new paused script(wait), wait(9)"])
+def test_cancelling_leaves_a_handler_that_has_begun_and_its_children(make, body):
+    machine = make(f"""script, clock, begin
+        subscript, on startup (start timer(0))
+        subscript, on timer ({body})
+        subscript, on stop (cancel timer)
+        end""")
+    clock = machine.place("clock")
+    for _ in range(4):
+        machine.update(1)
+    running = machine.running
+    clock.send("stop")
+    machine.tick()
+    assert machine.running == running != []
+
+
+def test_a_handler_that_was_held_up_can_be_cancelled_after_a_restore(make, lines):
+    machine = make("""script, bomb, begin
+        subscript, on startup (start timer(1, 1), start timer(1, 2))
+        subscript, on timer, id (trace value(id), pause all scripts)
+        subscript, on defuse (cancel timer(2))
+        end""")
+    bomb = machine.place("bomb")
+    for _ in range(2):
+        machine.update(1)
+    machine.restore(machine.save())
+    assert [(each.name, each.paused) for each in machine.running] == [("bomb: on timer", True)]
+    bomb.send("defuse")
+    machine.tick()
+    assert (lines, machine.running) == (["id = 1"], [])

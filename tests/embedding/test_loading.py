@@ -5,7 +5,7 @@ from http.server import HTTPServer, SimpleHTTPRequestHandler
 
 import pytest
 
-from hspeak import CompileError, Game, LoadError, UsageError
+from hspeak import CompileError, Game, LoadError, Machine, UsageError
 
 LOOP = "script, main (while (true) do (step, new script(step), run script by id(@step), wait))\n"
 
@@ -85,6 +85,50 @@ def test_includes_can_be_confined(make, tmp_path, name):
     with pytest.raises(CompileError, match="inside the folder"):
         machine.load_string(f"include, {name.format(secret=secret)}")
     assert list(machine.scripts) == ["fine"]
+
+
+@pytest.mark.parametrize("name", ["../secret.hss", "link.hss", "{secret}", "secret.hss"])
+def test_by_default_a_file_includes_only_from_its_folder(make, tmp_path, monkeypatch, name):
+    monkeypatch.chdir(tmp_path)
+    secret, main = tmp_path / "secret.hss", tmp_path / "mod" / "main.hss"
+    secret.write_text("hunter2")
+    (main.parent / "parts").mkdir(parents=True)
+    (main.parent / "parts" / "a.hss").write_text(f"include, {name.format(secret=secret)}")
+    if os.name != "nt":
+        (main.parent / "link.hss").symlink_to(secret)
+    main.write_text("include, parts/a.hss")
+    for load in (lambda: make().load(main), lambda: Game("mod/main.hss").tick()):
+        with pytest.raises(CompileError, match=r"a\.hss:1.*inside the folder") as caught:
+            load()
+        assert "hunter2" not in str(caught.value)
+
+
+def test_include_folder_adds_to_a_file_s_own(make, tmp_path):
+    for folder, text in ("own", "include, own.hss\ninclude, more.hss"), ("more", ""):
+        (tmp_path / folder).mkdir()
+        (tmp_path / folder / f"{folder}.hss").write_text(f"script, {folder} ()")
+        (tmp_path / folder / "main.hss").write_text(text)
+    machine = make(include_folder=tmp_path / "more")
+    machine.load(tmp_path / "own" / "main.hss")
+    assert list(machine.scripts) == ["own", "more"]
+
+
+@pytest.mark.parametrize("kind", [Machine, Game])
+def test_text_includes_nothing_but_the_library(make, tmp_path, monkeypatch, kind):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "part.hss").write_text("")
+    machine = make("include, plotscr.hsd\ninclude, scancode.hsi", kind)
+    for name in (None, tmp_path / "main.hss"):
+        with pytest.raises(CompileError, match="needs an `include_folder`"):
+            machine.load_string("include, part.hss", name)
+
+
+def test_a_game_includes_from_all_of_its_folder(tmp_path):
+    (tmp_path / "source").mkdir()
+    (tmp_path / "game.toml").write_text('scripts = "source/main.hss"')
+    (tmp_path / "source" / "main.hss").write_text("include, ../part.hss")
+    (tmp_path / "part.hss").write_text("script, part ()")
+    assert list(Game(tmp_path).scripts) == ["part"]
 
 
 def test_a_game_s_own_source_is_confined_too(tmp_path):

@@ -2,6 +2,7 @@
 
 import copy
 import gc
+import pickle
 import sys
 import weakref
 
@@ -133,6 +134,39 @@ def test_closing_lets_go_of_a_library_whose_command_raised(make):
     assert library() is None
     with pytest.raises(UsageError, match="closed"):
         machine.declare_global("late")
+
+
+@pytest.mark.parametrize(
+    "meddle",
+    [
+        lambda machine: machine.place("lamp"),
+        lambda machine: machine.start("lamp"),
+        lambda machine: machine.close(),
+        lambda machine: machine.tick(),
+        lambda machine: machine.save(),
+        lambda machine: machine.load_string(""),
+        lambda machine: machine.instances[0].remove(),
+        lambda machine: machine.globals.__setitem__("g", object()),
+    ],
+)
+def test_key_of_and_object_for_can_only_look(make, meddle):
+    machine = make("global variable(1, g)\nscript, lamp (wait(9))")
+    machine.globals["g"] = object()
+    machine.place("lamp")
+    data = machine.save(key_of=lambda _: machine.ticks)
+    for attempt in (machine.save, lambda callback: machine.restore(data, callback)):
+        with pytest.raises(UsageError) as caught:
+            attempt(lambda _: meddle(machine))
+        assert (caught.value.code, machine.save(key_of=lambda _: 0)) == ("in-a-save", data)
+
+
+@pytest.mark.parametrize("duplicate", [pickle.dumps, copy.copy, copy.deepcopy])
+@pytest.mark.parametrize("kind", [hspeak.Machine, Game])
+def test_a_machine_cannot_be_pickled_or_copied(make, kind, duplicate):
+    machine = make("script, lamp ()", kind)
+    for part in (machine, machine.start("lamp"), machine.place("lamp"), machine.globals):
+        with pytest.raises(UsageError, match="use the machine's `save`"):
+            duplicate(part)
 
 
 def test_another_machines_script_is_refused(make):

@@ -113,6 +113,33 @@ def test_the_host_s_objects_are_saved_by_key(make):
     assert (seen, machine.problems[0].message[-8:]) == (["new a"], "has gone")
 
 
+def test_a_restore_tells_the_waits_that_it_replaces(make, lines):
+    machine = make()
+
+    @machine.wait_command
+    def ask(who: frozenset, *, state):
+        return False
+
+    @ask.on_kill
+    def hide(who, *, state):
+        machine.start("farewell")
+        lines.append((min(who), state))
+        with pytest.raises(hspeak.UsageError, match="`on_kill`"):
+            machine.close()
+
+    ask.on_start(lambda who, *, state: state.update(box=1))
+    machine.load_string('script, talk, who (ask(who))\nscript, farewell (trace("bye"))')
+    data = machine.save()
+    machine.start("talk", frozenset(["Ann"]))
+    machine.tick()
+    with pytest.raises(SaveError):
+        machine.restore(data[:-9])
+    assert lines == []
+    machine.restore(data)
+    machine.tick()
+    assert (lines, machine.busy, machine.problems) == ([("Ann", {"box": 1})], False, [])
+
+
 def edited(data, **changes):
     return json.dumps(json.loads(data) | changes)
 

@@ -8,7 +8,7 @@ from types import UnionType
 from typing import Any, Union, get_args, get_origin, get_type_hints
 
 from compat.core.scripts import Origin
-from hspeak.api.instances import Errand, Placed
+from hspeak.api.instances import InstanceRole, Placed
 from hspeak.api.objects import Array
 from hspeak.api.saving.contents import CLASSES
 from hspeak.api.waiting import HostWait, Waiter
@@ -23,7 +23,7 @@ _STATE = {
     "strings": dict[int, str],
     "own": dict[int, Array | Placed],
     "keys": dict[int, Any],
-    "errands": dict[Thread, Errand],
+    "errands": dict[Thread, InstanceRole],
 }
 
 
@@ -38,7 +38,7 @@ def check_state(saved: Any, made: Mapping[type, list[Any]]) -> None:
         for name, hint in _fields(kind).items():
             _expect(list(map(attrgetter(name), things)), hint, name)
     _check_family(saved["scheduler"])
-    if not all(thread in errand.placed.threads for thread, errand in saved["errands"].items()):
+    if not all(thread in role.placed.threads for thread, role in saved["errands"].items()):
         raise ValueError("an instance has lost one of its scripts")
 
 

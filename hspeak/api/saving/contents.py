@@ -3,7 +3,7 @@
 from compat import saved
 from compat.core.scripts import Origin
 from hspeak.api.clock import Countdown
-from hspeak.api.instances import Alarm, Errand, Placed
+from hspeak.api.instances import Alarm, InstanceRole, Placed
 from hspeak.api.saving.graph import SavedClass
 from hspeak.api.waiting import HostWait
 from scheduler.joins import Join, JoinChildren
@@ -12,7 +12,7 @@ from scheduler.snapshot import Snapshot, Standing
 _KINDS: dict[str, type] = {
     "Alarm": Alarm,
     "Countdown": Countdown,
-    "Errand": Errand,
+    "Errand": InstanceRole,
     "HostWait": HostWait,
     "Join": Join,
     "JoinChildren": JoinChildren,
@@ -30,7 +30,7 @@ _FIELDS = {
     "Caterpillar": "ranks trail displaced",
     "Countdown": "left",
     "Disorder": "order shuffle delays delays_by_id=_delays_by_id",
-    "Errand": "placed sender",
+    "Errand": "placed sender alarm",
     "Floor": "taken_in holder queue queued=_queued",
     "Hero": "x y z direction dx dy stride route speed",
     "HostWait": "waiter arguments data",

@@ -10,7 +10,7 @@ from compat.core.scripts import Origin
 from compat.core.twister import Twister
 from compat.core.waits import TESTS
 from hspeak.api.builds import Pins
-from hspeak.api.errors import Problem, SaveError
+from hspeak.api.errors import ON_KILL, Problem, SaveError, calling_back
 from hspeak.api.handles import ended
 from hspeak.api.loading import Loader
 from hspeak.api.objects import Objects
@@ -63,7 +63,8 @@ def restore(
             "no-key", "the save names objects: `restore` needs `object_for` to find them"
         )
     # The host is asked for its objects while a failure can still leave everything as it was.
-    found = {handle: object_for(key) for handle, key in keys.items() if object_for}
+    with calling_back(run, "`object_for`"):
+        found = {handle: object_for(key) for handle, key in keys.items() if object_for}
     return restoration.put_back(
         objects, {handle: it for handle, it in found.items() if it is not None}
     )
@@ -155,10 +156,11 @@ class _Restoration:
 
     def put_back(self, objects: Objects, host_objects: dict[int, object]) -> list[Problem]:
         run, loader, saved = self._run, self._loader, self.saved
+        with calling_back(run, ON_KILL):
+            run.scheduler.clear()
         if self._build is not loader.build:
             loader.switch_to(self._build, loader.loaded)
         constants = objects.constants()
-        run.restoring = True
         run.clear()
         if run.engine:
             engine_state.put_back(run.engine, saved["game"])
@@ -171,7 +173,6 @@ class _Restoration:
             objects.put(handle, thing)
         for thread in self._lost:
             run.scheduler.kill(thread.handle)
-        run.restoring = False
         return list(self._lost.values())
 
 

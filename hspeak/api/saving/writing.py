@@ -7,7 +7,7 @@ from compat import saved as engine_state
 from compat.base.text import fold
 from compat.core.scripts import Origin
 from compat.core.waits import Test
-from hspeak.api.errors import SaveError
+from hspeak.api.errors import SaveError, calling_back
 from hspeak.api.loading import Loader
 from hspeak.api.objects import Objects
 from hspeak.api.saving.calls import CallWriter, places_in
@@ -29,6 +29,7 @@ def save(
     scheduler, build = run.scheduler, loader.build
     if coroutines := [str(each) for each in scheduler if not isinstance(each, CompiledThread)]:
         raise SaveError("coroutine", f"coroutines cannot be saved: {', '.join(coroutines)}")
+    keys = _keys(run, objects, key_for)
     writer = GraphWriter(CLASSES, _write_special)
     calls = CallWriter(writer.write)
     origins: dict[Origin, int] = {}
@@ -37,7 +38,7 @@ def save(
             "pins": writer.write(tuple(tuple(each.items()) for each in build.pins)),
             "threads": [_write_thread(each, origins, calls) for each in scheduler],
             "origins": writer.write(tuple(origins)),
-            "state": writer.write(_gather(run, objects, key_for)),
+            "state": writer.write(_gather(run) | {"keys": keys}),
         }
         writer.finish()
     except (Unsavable, RecursionError) as error:
@@ -52,12 +53,17 @@ def save(
     return seal(body, "Game" if run.engine else "Machine")
 
 
-def _gather(run: Run, objects: Objects, key_for: Callable[[Any], object] | None) -> dict[str, Any]:
+def _keys(run: Run, objects: Objects, key_for: Callable[[Any], object] | None) -> dict[int, Any]:
     hosts = objects.of_host()
     if hosts and key_for is None:
         held = next(iter(hosts.values()))
         raise SaveError("no-key", f"scripts hold {held!r:.60}: `save` needs `key_of` to name it")
-    gathered = run.saved() | {"keys": {at: key_for(it) for at, it in hosts.items() if key_for}}
+    with calling_back(run, "`key_of`"):
+        return {handle: key_for(it) for handle, it in hosts.items() if key_for}
+
+
+def _gather(run: Run) -> dict[str, Any]:
+    gathered = run.saved()
     if run.engine:
         gathered["game"] = engine_state.take(run.engine)
     return gathered
