@@ -1,7 +1,7 @@
 """What a save holds of the engine.
 
-The names of these classes in the format, and their fields, must stay as they are: see
-docs/saving.md. So must the wording of each `awaiting` test, which is how a save names it.
+The names of these classes in the format must stay as they are, and so must the wording of each
+`awaiting` test, which is how a save names it. docs/saving.md says how to change their fields.
 """
 
 from collections import Counter, OrderedDict, deque
@@ -39,7 +39,6 @@ from scheduler.thread import Thread
 from scheduler.wants import Want, WantSlots
 
 # The rules hold on to other parts of the engine, so each is saved as a copy of its own state.
-# A version 1 save has other fields too, such as `_game`, which are passed over.
 
 
 @dataclass(eq=False, repr=False)

@@ -32,8 +32,8 @@ class Loader:
         self.compiled: Callable[[], Program] | None = None
         #: Called whenever one build has taken the place of another.
         self.after_switch: list[Callable[[], None]] = []
-        #: Code that had been replaced when it was saved, by its name and fingerprint.
-        self.outdated: dict[tuple[str, str], LinkedRoutine] = {}
+        #: Code that had been replaced when it was saved, by its outline.
+        self.outdated: dict[tuple[object, ...], LinkedRoutine] = {}
         self._build: Build | None = None
         #: The builds that have been replaced, while threads may be running them.
         self._retired: WeakKeyDictionary[Linker, Mapping[str, int]] = WeakKeyDictionary()

@@ -131,7 +131,7 @@ class _Restoration:
 
     def _former(self, outline: ScriptOutline) -> LinkedRoutine | None:
         """Code that this machine has replaced, or that an earlier release's library had."""
-        found = self._loader.outdated.get((outline.script, repr(outline)))
+        found = self._loader.outdated.get(outline)
         return found or (former_routine(outline, self._run.core) if self._run.engine else None)
 
     def _make_thread(self, handle: int, origin: Origin, rows: list[Row]) -> Thread:

@@ -48,8 +48,7 @@ def save(
     body |= {"objects": writer.table, "fields": writer.fields}
     for routine in calls.routines:
         if routine.linker is not build.linker:
-            outline = places_in(routine.image).outline
-            loader.outdated[outline.script, repr(outline)] = routine
+            loader.outdated[places_in(routine.image).outline] = routine
     return seal(body, "Game" if run.engine else "Machine")
 
 
