@@ -1,5 +1,6 @@
 """`--watch`: does a job again whenever a file that it read has changed."""
 
+import signal
 import threading
 import time
 from _thread import interrupt_main
@@ -24,6 +25,8 @@ def watch(job: Job, options: Options) -> int:
         raise OptionError("--watch needs a file or a folder, not a URL")
     given = [options.target, options.game, options.input, options.plotscr, *options.include]
     sources = {Path(each) for each in given if each}
+    # A shell's background job ignores Ctrl-C, and a change could then interrupt nothing.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     while True:
         before = _stamps(sources)
         status = _until_a_change(job, sources, before)

@@ -1,3 +1,5 @@
+import signal
+
 from hspeak.cli.main import main
 from hspeak.reports.account import Printer
 from hspeak.tools import watching
@@ -33,6 +35,7 @@ def test_a_change_interrupts_a_game_that_never_ends(tmp_path, monkeypatch):
     def press_ctrl_c(_seconds):
         raise KeyboardInterrupt
 
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
     monkeypatch.setattr(Printer, "traced", traced)
     monkeypatch.setattr(watching.time, "sleep", press_ctrl_c)
     main(["run", str(source), "--watch", "--quiet"])
