@@ -1,6 +1,7 @@
 """Plays scripts for tests."""
 
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 
 from compat.commands.table import commands
@@ -44,7 +45,7 @@ class Played(Listener):
 
 
 def setup_of(data, program, image=None, **rest):
-    return Setup(data, image or Image(program, commands()), **rest)
+    return Setup(replace(data, is_stand_in=False), image or Image(program, commands()), **rest)
 
 
 def run_project(project, **options):
@@ -54,7 +55,10 @@ def run_project(project, **options):
 def run_compiled(
     data, program, *, keys=None, ticks=2000, legacy=None, faults=False, listeners=(), **setup
 ):
-    """`keys` is the text of an input file. Unless `faults` is true, any fault fails the test."""
+    """`keys` is the text of an input file. Unless `faults` is true, any fault fails the test.
+
+    A source with no game is played in a new one, which is in multitasking mode.
+    """
     errors = [line for each in program.diagnostics if each.is_error for line in as_lines(each)]
     assert program.ok, "\n".join(errors)
     run = Played()

@@ -14,6 +14,8 @@ from scheduler.thread import RunningScript, Thread
 from scheduler.waits import NEXT_TICK, Proceed, Sleep, Wait
 
 BLOCKING_SCRIPT = FIRST_OWN_ID
+#: From `kill script` to `move script after`.
+SKIPPED_IN_LEGACY = range(FIRST_OWN_ID + 2, FIRST_OWN_ID + 18)
 
 
 @command(1, waits=True)

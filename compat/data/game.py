@@ -117,6 +117,8 @@ class GameData:
     saves_keep_slices: bool = False
     #: Whether it is no mistake for the new-game script not to exist.
     new_game_is_optional: bool = False
+    #: Whether it is only somewhere to run scripts that came with no game, and so sets no mode.
+    is_stand_in: bool = False
     script_names: list[ScriptName] = field(default_factory=list)
     #: Whether the scripts being run are those that were last imported, so that their ids hold.
     runs_own_scripts: bool = False

@@ -17,6 +17,7 @@ from hspeak.api.errors import LoadError, Problem, UsageError, unknown
 from hspeak.api.machine import Location, Machine
 from hspeak.api.sources import Loaded, open_source
 from hspeak.language.compiler.program import Library
+from hspeak.play.mode import is_multitasking
 from hspeak.play.project import (
     Compiled,
     Project,
@@ -109,7 +110,7 @@ class Game(Machine):
             try:
                 build = self._loader.build
                 tags = dict.fromkeys(engine.world.tags, True) | self._scene.tags
-                engine.force_mode(build.program.wants_multitasking(self._forced_mode))
+                engine.force_mode(is_multitasking(build.program, engine.data, self._forced_mode))
                 engine.begin(build.linker, replace(self._scene, tags=tags))
             except FileError as error:
                 raise LoadError("unreadable", str(error)) from None

@@ -4,6 +4,7 @@ import json
 from argparse import ArgumentParser, Namespace
 
 from hspeak.cli.options import (
+    add_mode_options,
     add_target_arguments,
     options_of,
 )
@@ -15,6 +16,7 @@ from hspeak.tools.shipping.outputs import check
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_target_arguments(parser)
+    add_mode_options(parser)
     parser.add_argument("--json", action="store_true", help="print a JSON list, for editors")
 
 

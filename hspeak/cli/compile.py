@@ -10,6 +10,7 @@ from compat.base.text import FileError
 from compat.files.atomic import write_atomically
 from hspeak.cli.options import (
     RaisingParser,
+    add_mode_options,
     add_target_arguments,
     options_of,
 )
@@ -56,11 +57,10 @@ def _parse(arguments: Sequence[str]) -> Namespace:
     """The options that name a target, and HSpeak's. `target` is empty if no source was given."""
     parser = RaisingParser()
     add_target_arguments(parser)
+    add_mode_options(parser)
     parser.add_argument("others", nargs="*")
     parser.add_argument("--incdir", type=Path, action="append", default=[])
     parser.add_argument("--reuse-ids", type=Path)
-    parser.add_argument("--threads", dest="multitasking", action="store_const", const=True)
-    parser.add_argument("--legacy", dest="multitasking", action="store_const", const=False)
     parser.add_argument("--unicode-cols", action="store_true")
     bundles = [each for each in arguments if each.startswith("-") and not each.startswith("--")]
     rest = [each for each in arguments if each not in bundles]
@@ -89,7 +89,7 @@ def _usage() -> list[str]:
         "  --threads         run scripts side by side, whatever the source says",
         "  --legacy          run one script at a time, whatever the source says",
         "  --plotscr FILE    use this plotscr.hsd as the library",
-        "  --game GAME       take the constants from this game",
+        "  --game GAME       take the constants and the mode from this game",
         "",
         "To check, run, lower or install instead, see `hspeak --help`.",
     ]

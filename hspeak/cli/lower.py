@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from hspeak.cli.options import (
+    add_mode_options,
     add_target_arguments,
     options_of,
 )
@@ -14,6 +15,7 @@ from hspeak.tools.shipping.outputs import write_lowered
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_target_arguments(parser)
+    add_mode_options(parser)
     add = parser.add_argument
     add("-o", "--output", type=Path, metavar="FILE", required=True, help="the .hss file to write")
     add("--force", action="store_true", help="replace FILE even if `hspeak lower` did not write it")

@@ -42,7 +42,7 @@ def add_run_arguments(parser: ArgumentParser) -> None:
     add_run_options(parser)
 
 
-def add_run_options(parser: ArgumentParser) -> None:
+def add_mode_options(parser: ArgumentParser) -> None:
     mode = parser.add_mutually_exclusive_group().add_argument
     mode(
         "--legacy",
@@ -58,6 +58,10 @@ def add_run_options(parser: ArgumentParser) -> None:
         const=True,
         help="run scripts side by side",
     )
+
+
+def add_run_options(parser: ArgumentParser) -> None:
+    add_mode_options(parser)
     add = parser.add_argument
     add("--start", metavar="NAME[,ARGS]", help="run this in place of the new-game script")
     add("--map", metavar="N", help="begin on this map")

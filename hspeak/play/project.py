@@ -84,7 +84,7 @@ def open_project(
         if isinstance(given, Sources):
             given = replace(given, files=WithGameConstants(given.files, game, data.constants))
         return Project(data, given, plotscr)
-    data = _open_game(game)[0] if game else _with_main(blank_game())
+    data = _open_game(game)[0] if game else _with_main(replace(blank_game(), is_stand_in=True))
     return Project(data, _scripts(target, first), plotscr)
 
 

@@ -118,7 +118,7 @@ def test_a_run_that_is_cut_short_lists_what_is_unfinished(hspeak):
     status, _, err = hspeak("run", "main.hss", "--ticks", "3", main_hss=script("wait(10)"))
     assert status == 0
     assert err.splitlines()[-3:] == [
-        "Stopped after 3 ticks in multitasking mode: the tick limit was reached.",
+        "Stopped after 3 ticks in legacy mode: the tick limit was reached.",
         "1 script did not finish:",
         "  main #1, at main.hss:2: waiting 8 more ticks",
     ]

@@ -40,7 +40,7 @@ def test_a_test_game_plays_the_same_both_ways(hspeak, toml):
     inputs = [path.read_text(encoding="utf-8") for path in game.glob("play.input")]
     options = {"keys": next(iter(inputs), None), "faults": True}
     original = run_project(open_project(str(game)), legacy=False, **options)
-    assert hspeak("lower", game, "-o", "out.hss")[0] == 0
+    assert hspeak("lower", "--threads", game, "-o", "out.hss")[0] == 0
     assert hspeak("-k", "--threads", game, "out.hs")[0] in (0, 2)
     for output in ("out.hss", "out.hs"):
         lowered = run_project(open_project(output, game=game), legacy=False, **options)
@@ -62,7 +62,7 @@ def test_the_output_compiles_cleanly_and_comes_to_rest(hspeak):
 def test_a_loop_of_waits_that_end_at_once_is_not_at_rest(hspeak):
     loop = "while ((n += 1) < 9) do (wait for text box), trace value(n)"
     Path("game.hss").write_text(game_with(loop, "global variable(1, n)"))
-    hspeak("lower", "game.hss", "-o", "out.hss")
+    hspeak("lower", "--threads", "game.hss", "-o", "out.hss")
     assert hspeak("run", "out.hss", "--quiet") == (0, "n = 9\n")
 
 
@@ -142,5 +142,5 @@ def test_check_tells_what_lowering_would_if_the_source_sets_the_mode(hspeak):
 
 def test_a_warning_that_many_lines_share_is_given_at_ten_and_counted_at_the_rest(hspeak):
     Path("game.hss").write_text(game_with("greyscale palette\n" + "fade screen in\n" * 13))
-    told = hspeak("lower", "game.hss", "-o", "out.hss")[1]
+    told = hspeak("lower", "--threads", "game.hss", "-o", "out.hss")[1]
     assert (told.count("warning: "), told.count("for 3 more places")) == (10, 1)

@@ -54,6 +54,16 @@ def portable_scripts(program: Program) -> tuple[list[Script], list[Diagnostic]]:
     return scripts, errors
 
 
+def modeless_blocking(program: Program) -> list[Diagnostic]:
+    """With no mode stated, a run would take `blocking script` to mean multitasking (rule 1.2)."""
+    return [
+        diagnostic("not-in-engine.without-mode", node.span, constant=MODE_CONSTANT)
+        for script in program.scripts
+        for node in tree.walk(script.body)
+        if is_left_out(node)
+    ]
+
+
 def _faults(script: Script, unportable: set[Script]) -> Iterator[tree.Node]:
     assertions = set()
     for node in tree.walk(script.body):

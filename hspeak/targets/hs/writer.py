@@ -29,6 +29,7 @@ from hspeak.targets.hs.portability import (
     failure_test,
     is_left_out,
     is_own_assertion,
+    modeless_blocking,
     portable_scripts,
 )
 
@@ -37,11 +38,15 @@ _SCRIPT_ERROR = Command("script error", 566, [-1])
 _LONGEST_SHARED_NODE = 7
 
 
-def for_engine(program: Program) -> Program:
-    """The program as the real engine can hold it. If it cannot, the result is not `ok`."""
+def for_engine(program: Program, *, has_mode: bool = True) -> Program:
+    """The program as the real engine can hold it. If it cannot, the result is not `ok`.
+
+    Unless it `has_mode`, it is in legacy mode only because nothing says otherwise.
+    """
     if not program.ok:
         return program
     scripts, errors = portable_scripts(program)
+    errors += [] if has_mode else modeless_blocking(program)
     return replace(program, scripts=scripts, diagnostics=[*program.diagnostics, *errors])
 
 

@@ -11,11 +11,20 @@ from typing import NamedTuple
 from urllib.parse import unquote, urlsplit
 
 from compat.base.text import MAX_TEXT_BYTES, FileError
+from compat.data.game import GameData
 from compat.files.atomic import write_atomically
 from hspeak.language.compiler.declarations import EarlierIds
-from hspeak.language.compiler.program import Library, Program, Settings, Sources, compile_program
+from hspeak.language.compiler.program import (
+    MODE_CONSTANT,
+    Library,
+    Program,
+    Settings,
+    Sources,
+    compile_program,
+)
 from hspeak.language.scripts import own_scripts
 from hspeak.language.syntax.files import SearchingFurther
+from hspeak.play.mode import is_multitasking, stated_mode
 from hspeak.play.setup import OptionError, Options
 from hspeak.targets.hs.indexes import read_earlier_ids
 from hspeak.targets.hs.layout import Damage
@@ -34,10 +43,10 @@ def check(options: Options) -> Program:
     """The editor's compile key may lower this source, so say now what that would."""
     project = options.open()
     program = project.compile()
-    if not (
-        program.ok and program.sources and program.wants_multitasking() and own_scripts(program)
-    ):
+    if not (program.ok and isinstance(project.scripts, Sources) and own_scripts(program)):
         return program
+    if not is_multitasking(program, project.data, options.multitasking):
+        return for_engine(program)
     from hspeak.targets.lowering.lower import review, without_game
 
     program = review(program, project.data)
@@ -52,8 +61,11 @@ def compile_for_engine(
     game = replace(project.sources, files=SearchingFurther(project.sources.files, folders))
     library = project.library() if with_library else Library(Sources([], game.files), [])
     program = compile_program(game, library, settings)
-    if not (program.ok and program.wants_multitasking(options.multitasking)):
-        return ForEngine(for_engine(program))
+    if not program.ok:
+        return ForEngine(program)
+    mode = stated_mode(program, project.data, options.multitasking)
+    if not mode:
+        return ForEngine(for_engine(program, has_mode=mode is not None))
     if not with_library:
         raise OptionError("scripts that run side by side need the standard library: drop `-b`")
     if not own_scripts(program):
@@ -110,7 +122,7 @@ def write_lowered(options: Options, output: Path, force: bool) -> Program:
     library = project.library()
     program = compile_program(project.sources, library)
     if program.ok:
-        _check_source(program, options.target)
+        _check_source(program, project.data, options)
         _check_output(program, output, force)
         text, program = lower(program, library, project.data)
         if program.ok:
@@ -118,11 +130,17 @@ def write_lowered(options: Options, output: Path, force: bool) -> Program:
     return program
 
 
-def _check_source(program: Program, name: str) -> None:
+def _check_source(program: Program, data: GameData, options: Options) -> None:
+    name = options.target
     if program.is_lowered:
         raise FileError(f"{name} has been lowered already")
     if not own_scripts(program):
         raise FileError(f"{name} has no scripts in it")
+    if not is_multitasking(program, data, options.multitasking):
+        raise FileError(
+            f"{name} runs in legacy mode, and lowering would change how it plays: for scripts that "
+            f"run side by side, add `define constant(true, {MODE_CONSTANT})` or give --threads"
+        )
 
 
 def _check_output(program: Program, output: Path, force: bool) -> None:
