@@ -1,6 +1,6 @@
 """A game in play, and its tick. The steps are numbered as in docs/engine.md."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from copy import copy
 from dataclasses import dataclass, field
 from itertools import pairwise
@@ -70,6 +70,8 @@ class Engine(Core):
         self.scheduler.observe(wants)
         self.forced_mode = multitasking
         self.has_begun = False
+        #: Called once a reset has cleared the variables, for a host to put back its own.
+        self.after_reset: list[Callable[[], None]] = []
         self._named_ids: list[int] = []
         world.take_up(self._new_world())
 
@@ -226,6 +228,8 @@ class Engine(Core):
         self.globals[:] = [0] * len(self.globals)
         self.strings[:] = [""] * len(self.strings)
         self.world.reset(self._new_world())
+        for callback in self.after_reset:
+            callback()
 
     def _new_game(self, scene: Scene) -> None:
         world, general = self.world, self.world.general

@@ -78,6 +78,7 @@ class SaveSlots:
         _copy_progress(kept, world)
         world.heroes.ranks = [Hero(it.x, it.y, 0, it.direction) for it in kept.heroes.ranks]
         world.heroes.smooth(world.heroes.spacing(world.general))
+        core.globals[:] = [0] * GLOBALS
         for id, value in saved.globals.items():
             core.globals[id] = value
         core.strings[: len(saved.strings)] = saved.strings

@@ -103,10 +103,6 @@ class Build:
         return {name: it for name, it in self.program.scope.items() if isinstance(it, Global)}
 
     @cached_property
-    def global_ids(self) -> dict[str, int]:
-        return {name: each.id for name, each in self.globals.items()}
-
-    @cached_property
     def _numbers(self) -> dict[Script, int]:
         units = (routine.unit for routine in self.linker.image.routines)
         return {unit.script: unit.number for unit in units if not unit.block}

@@ -30,6 +30,11 @@ class Script(Task, Uncopyable):
         return str(self._thread).rpartition(" #")[0]
 
     @property
+    def result(self) -> Any:
+        result = super().result
+        return self._handles.instances.objects.lend(result) if type(result) is int else result
+
+    @property
     def instance(self) -> Instance | None:
         """The instance that it is running for, while it is alive."""
         role = self._handles.instances.roles.get(self._thread)
@@ -73,7 +78,8 @@ class Instance(Mapping[str, int], Numbered, Uncopyable):
     def __getitem__(self, name: str) -> int:
         if (cell := self._cell(name)) is None:
             raise KeyError(name)
-        return self._placed.variables[cell]
+        value: int = self._instances.objects.lend(self._placed.variables[cell])
+        return value
 
     def __setitem__(self, name: str, value: object) -> None:
         check_not_saving(self._instances.run)
@@ -131,6 +137,11 @@ class Handles(Feature):
         if handle is None or handle._placed is not placed:
             handle = self._placed[placed.handle] = Instance(self, placed)
         return handle
+
+    def readable(self) -> list[object]:
+        """What the host can still read through them, even once they have ended or been removed."""
+        results = [script._thread.returned for script in self._scripts.values()]
+        return [*results, *(instance._placed.variables for instance in self._placed.values())]
 
     def restore(self, saved: Mapping[str, Any]) -> None:
         """A save from another run may have given a number to something else."""

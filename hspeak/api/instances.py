@@ -11,6 +11,7 @@ from compat.base.text import fold
 from compat.core.state import Event, Listener
 from hspeak.api.builds import spaced
 from hspeak.api.clock import SLACK, Clock, in_units
+from hspeak.api.errors import Problem
 from hspeak.api.loading import Loader
 from hspeak.api.objects import Objects, OwnObject
 from hspeak.api.placing import BODY
@@ -174,6 +175,14 @@ class Instances(Listener, Feature):
             self._assign(thread, role)
         self._gather_alarms()
         self._add_new_variables()
+
+    def without_scripts(self) -> list[Problem]:
+        """A problem for each script that has instances, and is not loaded."""
+        loaded = {fold(each.spelling) for each in self.loader.build.program.scripts}
+        names = dict.fromkeys(placed.script for placed in self.placed.values())
+        message = "there is no script called `{}`: its instances are kept, but handle nothing"
+        missing = (name for name in names if fold(name) not in loaded)
+        return [Problem("no-home", message.format(name), False) for name in missing]
 
     def _add_new_variables(self) -> None:
         """Give them any variables that their scripts have gained. A new setting has its default."""

@@ -2,8 +2,6 @@
 
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any
-from weakref import WeakKeyDictionary
 
 from compat.base.text import FileError
 from compat.commands.declare import Declaration
@@ -12,7 +10,7 @@ from hspeak.api.errors import Error, LoadError, Reporter, check_usable, from_dia
 from hspeak.api.sources import Loaded, open_source
 from hspeak.language.compiler.program import Library, Program
 from hspeak.play.run import Run
-from hspeak.targets.python.linker import LinkedRoutine, Linker
+from hspeak.targets.python.linker import LinkedRoutine
 
 
 class Loader:
@@ -30,13 +28,13 @@ class Loader:
         self.loaded: dict[str, Loaded] = {}
         #: The scripts that a game came with, compiled. They stand in while nothing is loaded.
         self.compiled: Callable[[], Program] | None = None
-        #: Called whenever one build has taken the place of another.
+        #: Called whenever there is a new build.
         self.after_switch: list[Callable[[], None]] = []
         #: Code that had been replaced when it was saved, by its outline.
         self.outdated: dict[tuple[object, ...], LinkedRoutine] = {}
         self._build: Build | None = None
-        #: The builds that have been replaced, while threads may be running them.
-        self._retired: WeakKeyDictionary[Linker, Mapping[str, int]] = WeakKeyDictionary()
+        #: Whether it came of an edit to the sources before it, and not of loading or unloading.
+        self.is_edit = False
 
     def load(self, name: str, text: str | None) -> None:
         try:
@@ -50,7 +48,7 @@ class Loader:
         self._change({key: each for key, each in self.loaded.items() if key != name})
 
     def replace_text(self, name: str, text: str) -> None:
-        self._change(self.loaded | {name: self._find(name).refreshed(text)})
+        self._change(self.loaded | {name: self._find(name).refreshed(text)}, is_edit=True)
 
     def reload_changed(self) -> bool:
         loaded = self.loaded
@@ -60,7 +58,7 @@ class Loader:
             key: it.refreshed() for key, it in loaded.items() if it.is_stale or it.has_changed()
         }
         try:
-            self._change(loaded | fresh)
+            self._change(loaded | fresh, is_edit=True)
         except Error:
             for key, each in fresh.items():
                 loaded[key].overlook(each)
@@ -72,9 +70,9 @@ class Loader:
             raise unknown("loaded source", name, self.loaded)
         return self.loaded[name]
 
-    def _change(self, loaded: dict[str, Loaded]) -> None:
+    def _change(self, loaded: dict[str, Loaded], is_edit: bool = False) -> None:
         check_usable(self.run, between_ticks=True)
-        self.switch_to(self.compile(loaded), loaded)
+        self.switch_to(self.compile(loaded), loaded, is_edit)
 
     @property
     def build(self) -> Build:
@@ -92,7 +90,7 @@ class Loader:
             program = compile_loaded(sources, self._library(), pins, self.run.engine is None)
         return Build.reloadable(program, pins, self._commands, self.run.core)
 
-    def switch_to(self, build: Build, loaded: dict[str, Loaded]) -> None:
+    def switch_to(self, build: Build, loaded: dict[str, Loaded], is_edit: bool = False) -> None:
         """Let new calls use `build`. If the game cannot, nothing changes."""
         run = self.run
         if run.engine and self.compiled:
@@ -102,49 +100,16 @@ class Loader:
         except FileError as error:
             raise LoadError("missing-script", str(error)) from None
         old, self._build, self.loaded = self._build, build, loaded
+        self.is_edit = is_edit
+        if old:
+            old.linker.retire()
+        for callback in self.after_switch:
+            callback()
         known = set(self._reporter.problems)
         for problem in map(from_diagnostic, build.program.diagnostics):
             if problem not in known:
                 self._reporter.report(problem)
-        if old:
-            old.linker.retire()
-            self._retired[old.linker] = old.global_ids
-            follow_names(run.core.globals, old.global_ids, build.global_ids)
-            for linker, ids in self._retired.items():
-                linker.use_globals(_as_numbered(run.core.globals, ids, build.global_ids))
-            for callback in self.after_switch:
-                callback()
 
     def close(self) -> None:
         self.loaded, self.compiled, self._build = {}, None, None
         self.outdated.clear()
-
-
-class _Renumbered:
-    """The globals as older code numbers them."""
-
-    def __init__(self, values: list[int], moved: dict[int, int], displaced: set[int]) -> None:
-        self._values, self._moved = values, moved
-        self._own = dict.fromkeys(displaced, 0)
-
-    def __getitem__(self, id: int) -> int:
-        return self._own[id] if id in self._own else self._values[self._moved.get(id, id)]
-
-    def __setitem__(self, id: int, value: int) -> None:
-        (self._own if id in self._own else self._values)[self._moved.get(id, id)] = value
-
-
-def _as_numbered(values: list[int], then: Mapping[str, int], now: Mapping[str, int]) -> object:
-    """What code that was compiled `then` must use for its globals."""
-    moved = {id: now[name] for name, id in then.items() if now.get(name, id) != id}
-    displaced = {id for name, id in then.items() if name not in now} & set(moved.values())
-    return _Renumbered(values, moved, displaced) if moved else values
-
-
-def follow_names(values: list[Any], before: Mapping[str, int], after: Mapping[str, int]) -> None:
-    """Move each value whose name has another number now."""
-    moved = {name: values[id] for name, id in before.items() if after.get(name, id) != id}
-    for name, value in moved.items():
-        values[before[name]] = type(value)()
-    for name, value in moved.items():
-        values[after[name]] = value

@@ -67,10 +67,10 @@ class Machine(Uncopyable):
             ChainMap(self._declarations, cast(dict[int, Declaration], commands())),
             None if include_folder is None else Path(include_folder).absolute(),
         )
-        self._objects, self._clock = Objects(run.scheduler), Clock(run.scheduler)
+        self._objects, self._clock = Objects(run.scheduler, self._sweep), Clock(run.scheduler)
         self._instances = Instances(run, loader, self._objects, self._clock)
         self._handles = Handles(self._instances)
-        self._variables = NamedVariables(run.core, loader, self._objects)
+        self._variables = NamedVariables(loader, self._objects)
         self._tracer = Tracer(self._instances, reporter)
         # Each comes after those that it uses.
         run.features = {
@@ -145,16 +145,22 @@ class Machine(Uncopyable):
 
     @property
     def strings(self) -> Strings:
-        return Strings(self._run.core, self._loader)
+        return Strings(self._loader)
 
     def lookup(self, handle: int) -> Any:
         """The object, `Instance` or array that a variable holds; None if there is no such thing."""
-        thing = self._objects.by_handle.get(handle)
+        thing = self._objects.lend_thing(self._objects.get(handle))
         return self._handles.instance(thing) if isinstance(thing, Placed) else thing
 
     def release(self, thing: object) -> None:
-        """Let go of an object that scripts were given. To use its handle is then an error."""
+        """Let go of an object although scripts may have it. To use its handle is then an error."""
         self._objects.release(thing)
+
+    def _sweep(self) -> None:
+        # Only a game that gives its scripts objects, or saves, pays for this import.
+        from hspeak.api.saving.reach import sweep
+
+        sweep(self._handles)
 
     # Sources
 
@@ -317,17 +323,19 @@ class Machine(Uncopyable):
 
         check_usable(self._run, between_ticks=True)
         self._prepare()
+        self._sweep()
         return save(self._run, self._loader, self._objects, key_of)
 
     def restore(
         self, data: str | bytes, object_for: Callable[[Any], object] | None = None
     ) -> list[Problem]:
-        """Become what was saved. Return a problem for each script that could not carry on."""
+        """Become what was saved. Return a problem for each thing that has no place now."""
         from hspeak.api.saving.restoring import restore
 
         check_usable(self._run, between_ticks=True)
         waiters = self._registry.waiters
         lost = restore(self._run, self._loader, self._objects, waiters, data, object_for)
+        lost += self._variables.unmatched + self._instances.without_scripts()
         for problem in lost:
             self._reporter.report(problem)
         return lost
@@ -338,6 +346,7 @@ class Machine(Uncopyable):
             check_usable(self._run, between_ticks=True)
             self._run.close()
             self._loader.close()
+            self._variables.close()
             self._reporter.close()
             self._declarations.clear()
             vars(self).pop("_registry", None)

@@ -68,7 +68,7 @@ class Registry:
             raise UsageError("bad-name", f"{function!r:.60} has no name, so give it one")
         handles, instances = self._handles, self._handles.instances
         waiter = Waiter(spelling, function, handles) if isinstance(function, WaitCommand) else None
-        signature = waiter.signature if waiter else Signature(function, handles)
+        signature = waiter.signature if waiter else Signature(function, handles, ours)
         needed = [key for key, each in signature.keywords.items() if each.default is each.empty]
         if set(needed) - ({"state"} if waiter else set()):
             problem = "cannot need keyword arguments, since a script cannot give any"

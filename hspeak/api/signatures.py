@@ -43,8 +43,9 @@ def _plain(hint: Any) -> Any:
 
 
 class Signature:
-    def __init__(self, function: Callable[..., Any], handles: Handles) -> None:
-        self._handles = handles
+    def __init__(self, function: Callable[..., Any], handles: Handles, ours: bool = False) -> None:
+        self._handles, self._objects, self._ours = handles, handles.instances.objects, ours
+        self._live_handles = self._objects.by_handle.keys()
         self._function = function
         try:
             parameters = inspect.signature(function).parameters.values()
@@ -79,7 +80,7 @@ class Signature:
         return tuple(self._convert(*kind, raw) if kind[0] is str else raw for kind, raw in pairs)
 
     def convert(self, arguments: Sequence[Raw]) -> Sequence[Any]:
-        if self._all_ints:
+        if self._all_ints and (self._ours or self._live_handles.isdisjoint(arguments)):
             return arguments
         return [convert(raw) for convert, raw in zip(self._converters, arguments, strict=False)]
 
@@ -87,10 +88,11 @@ class Signature:
         handles, instances = self._handles, self._handles.instances
         if kind is str:
             return raw if isinstance(raw, str) else get_string(instances.run.core, raw)
-        if kind in (int, float, bool):
+        if kind is int or kind is _NumberOrText:
+            raw = int(raw) if kind is int else raw
+            return raw if self._ours else self._objects.lend(raw)
+        if kind in (float, bool):
             return kind(raw)
-        if kind is _NumberOrText:
-            return raw
         if isinstance(kind, _Choice) and raw in kind:
             return kind[raw]
         if is_optional and raw == 0:
@@ -101,7 +103,8 @@ class Signature:
             return handles.script_numbered(raw)
         if kind is Instance:
             return handles.instance(instances.find(raw))
-        return instances.objects.find(raw, kind, "array" if kind is Array else kind.__name__)
+        thing = self._objects.find(raw, kind, "array" if kind is Array else kind.__name__)
+        return thing if self._ours else self._objects.lend_thing(thing)
 
     def _kind(self, parameter: inspect.Parameter) -> tuple[Any, bool]:
         """Its type, and whether 0 stands for None."""

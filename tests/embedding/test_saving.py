@@ -198,7 +198,8 @@ def test_the_order_of_the_hosts_declarations_does_not_matter(make):
     first, second = machine("gold", "gone"), machine("new", "lives", "gold")
     first.start("a")
     first.tick()
-    assert second.restore(first.save(key_of=min), object_for=lambda key: frozenset([key])) == []
+    (lost,) = second.restore(first.save(key_of=min), object_for=lambda key: frozenset([key]))
+    assert lost.message.startswith("there is no global `gone`")
     second.tick()
     assert dict(second.globals) == {"new": 3, "lives": 5, "gold": 5}
 

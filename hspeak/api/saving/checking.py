@@ -8,6 +8,7 @@ from types import UnionType
 from typing import Any, Union, get_args, get_origin, get_type_hints
 
 from compat.core.scripts import Origin
+from compat.core.state import GLOBALS, STRINGS
 from hspeak.api.instances import InstanceRole, Placed
 from hspeak.api.objects import Array
 from hspeak.api.saving.contents import CLASSES
@@ -22,6 +23,8 @@ _STATE = {
     "globals": dict[int, int],
     "strings": dict[int, str],
     "own": dict[int, Array | Placed],
+    "kept": tuple[int, ...],
+    "former names": dict[str, dict[str, int]],
     "keys": dict[int, Any],
     "errands": dict[Thread, InstanceRole],
 }
@@ -31,8 +34,15 @@ def check_state(saved: Any, made: Mapping[type, list[Any]]) -> None:
     """`made` has every object that was read, by class."""
     for name, hint in _STATE.items():
         _expect([saved[name]], hint, name)
-    for name in ("globals", "strings"):
+    for name, count, hint in (
+        ("globals", GLOBALS, dict[str, int]),
+        ("strings", STRINGS, dict[str, str]),
+    ):
         _expect([saved["names"][name]], dict[str, int], name)
+        _expect([saved["set aside"].get(name, {})], hint, name)
+        numbers = saved["names"][name] | saved["former names"].get(name, {})
+        if not all(0 <= id < count for id in numbers.values()):
+            raise ValueError(f"one of its {name} has no such number")
     _expect(made.get(Array, ()), list[int], "an array")
     for kind, things in made.items():
         for name, hint in _fields(kind).items():

@@ -7,6 +7,7 @@ from typing import Any
 from compat import saved as engine_state
 from compat.commands.table import commands
 from compat.core.scripts import Origin
+from compat.core.state import GLOBALS
 from compat.core.twister import Twister
 from compat.core.waits import TESTS
 from hspeak.api.builds import Pins
@@ -22,6 +23,7 @@ from hspeak.api.saving.graph import GraphReader
 from hspeak.api.saving.migrations import brought_up_to_date, former_routine
 from hspeak.api.waiting import HostWait, Waiter
 from hspeak.language.compiler.collector import uncollected
+from hspeak.language.compiler.declarations import indexed_name
 from hspeak.language.compiler.program import Program
 from hspeak.play.run import Run
 from hspeak.targets.python.linker import LinkedRoutine
@@ -39,6 +41,9 @@ _DAMAGE = (
     RecursionError,
     zlib.error,
 )
+
+#: What a save from before these were kept is taken to have.
+_NEWER_STATE: dict[str, Any] = {"kept": (), "former names": {}, "set aside": {}}
 
 
 @uncollected()
@@ -107,8 +112,10 @@ class _Restoration:
             for handle, origin, *rows in body["threads"]
         }
         reader.fill()
-        self.saved = saved = reader.read(body["state"])
+        self.saved = saved = _NEWER_STATE | reader.read(body["state"])
         check_state(saved, reader.made)
+        saved["scripts"] = self._saved_scripts(body.get("loaded"))
+        self._check_it_is_this_game(saved["scripts"], saved["names"]["globals"])
         if run.engine:
             check_engine(saved["game"], engine_state.take(run.engine))
         if [each.thread for each in saved["scheduler"].live] != list(calls):
@@ -128,6 +135,27 @@ class _Restoration:
             self._build = self._loader.compile(self._loader.loaded, pins)
         self._pins = pins
         return self._build.program
+
+    def _saved_scripts(self, ids: list[int] | None) -> set[bytes]:
+        """The names of the game's own scripts, as they were. Older saves do not say which."""
+        pinned = {name: id for (parent, name), id in self._pins.ids.items() if not parent}
+        if ids is not None:
+            loaded = set(ids)
+            return {name for name, id in pinned.items() if id in loaded}
+        library = set(self._build.program.scripts) - set(self._build.own_scripts)
+        return pinned.keys() - set(map(indexed_name, library))
+
+    def _check_it_is_this_game(self, scripts: set[bytes], globals: dict[str, int]) -> None:
+        build = self._build
+        if any(indexed_name(each) in scripts for each in build.own_scripts):
+            return
+        if any(each.span and key in globals for key, each in build.globals.items()):
+            return
+        # The host's own globals are in the upper half.
+        names = [key for key, id in globals.items() if id < GLOBALS // 2]
+        if names := [*sorted(each.decode("latin-1") for each in scripts), *names]:
+            problem = f"none of its scripts or globals, such as `{names[0]}`, is loaded"
+            raise SaveError("other-game", f"the save is of another game: {problem}")
 
     def _former(self, outline: ScriptOutline) -> LinkedRoutine | None:
         """Code that this machine has replaced, or that an earlier release's library had."""
@@ -168,9 +196,9 @@ class _Restoration:
             each._replace(wait=READY, turns=1) if each.thread in self._lost else each
             for each in saved["scheduler"].live
         ]
-        run.restore(saved | {"scheduler": saved["scheduler"]._replace(live=standings)})
         for handle, thing in (constants | host_objects).items():
             objects.put(handle, thing)
+        run.restore(saved | {"scheduler": saved["scheduler"]._replace(live=standings)})
         for thread in self._lost:
             run.scheduler.kill(thread.handle)
         return list(self._lost.values())

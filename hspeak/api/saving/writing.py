@@ -9,7 +9,7 @@ from compat.core.scripts import Origin
 from compat.core.waits import Test
 from hspeak.api.errors import SaveError, calling_back
 from hspeak.api.loading import Loader
-from hspeak.api.objects import Objects
+from hspeak.api.objects import LentHandle, Objects
 from hspeak.api.saving.calls import CallWriter, places_in
 from hspeak.api.saving.contents import CLASSES
 from hspeak.api.saving.envelope import seal
@@ -36,6 +36,7 @@ def save(
     try:
         body = {
             "pins": writer.write(tuple(tuple(each.items()) for each in build.pins)),
+            "loaded": [each.id for each in build.own_scripts],
             "threads": [_write_thread(each, origins, calls) for each in scheduler],
             "origins": writer.write(tuple(origins)),
             "state": writer.write(_gather(run) | {"keys": keys}),
@@ -75,6 +76,8 @@ def _write_thread(thread: Thread, origins: dict[Origin, int], calls: CallWriter)
 
 
 def _write_special(value: Any) -> Any:
+    if isinstance(value, LentHandle):
+        return int(value)
     if isinstance(value, Thread):
         return {"thread": value.handle}
     if value is READY:

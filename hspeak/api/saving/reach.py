@@ -1,0 +1,90 @@
+"""Finds the objects and arrays that nothing can reach any more, and lets go of them.
+
+A handle is only a number, so any number that equals one counts as it. The search covers all that a
+save holds, so a feature that saves its state needs to do nothing more to keep its handles good.
+"""
+
+import re
+from collections import deque
+from collections.abc import Callable, Iterable
+from enum import Enum
+from functools import lru_cache
+from itertools import chain
+from operator import attrgetter
+from typing import Any
+
+from compat import saved as engine_state
+from hspeak.api.handles import Handles
+from hspeak.api.objects import Array, Objects
+from hspeak.api.saving.contents import CLASSES
+from hspeak.language.compiler.collector import uncollected
+from hspeak.targets.python.thread import CompiledThread
+
+# A handle that a script has written into a string, whatever digits are beside it. Only so much of
+# each string is searched, since a script that filled them all with digits could stall its host.
+_IN_TEXT, _TEXT_SEARCHED = re.compile(r"(?=([4-9][0-9]{8}|[12][0-9]{9}))"), 10_000
+_CHARACTERS_IN_A_STEP = 8
+
+
+@uncollected()
+def sweep(handles: Handles) -> None:
+    """Only between ticks, when no variable is on Python's stack."""
+    run, objects = handles.instances.run, handles.instances.objects
+    unreached, steps = objects.collectable(), 0
+    if unreached:
+        state = {key: it for each in run.features.values() for key, it in each.saved().items()}
+        state["own"] = {at: it for at, it in state["own"].items() if at not in unreached}
+        world = engine_state.take(run.engine) if run.engine else None
+        roots = [world, state, handles.readable(), objects.arrays_with_host()]
+        scripts = (each for each in run.scheduler if isinstance(each, CompiledThread))
+        held = chain.from_iterable(map(attrgetter("result", "wait", "frame", "callers"), scripts))
+        steps = _strike_off(unreached, [roots, held], objects)
+    objects.let_go(unreached, steps)
+
+
+def _strike_off(unreached: set[int], pending: list[Iterable[Any]], objects: Objects) -> int:
+    """Remove each handle that can be reached. Return how much work that was."""
+    seen: set[int] = set()
+    steps = 0
+    while pending and unreached:
+        for value in pending.pop():
+            steps += 1
+            kind: type = type(value)
+            if kind is int:
+                if value in unreached:
+                    unreached.remove(value)
+                    if type(array := objects.by_handle[value]) is Array:
+                        steps += len(array)
+                        pending.append(_among(unreached, array))
+            elif kind is tuple:
+                if value:
+                    pending.append(value)
+            elif kind is str:
+                steps += min(len(value), _TEXT_SEARCHED) // _CHARACTERS_IN_A_STEP
+                pending.append(map(int, _IN_TEXT.findall(value, 0, _TEXT_SEARCHED)))
+            elif (contents := _contents_of(kind)) and id(value) not in seen:
+                seen.add(id(value))
+                pending.append(contents(value))
+    return steps
+
+
+def _among(handles: set[int], array: Array) -> Iterable[Any]:
+    try:
+        return handles.intersection(array)
+    except TypeError:
+        # A command can put anything into an array that it is given.
+        return array
+
+
+@lru_cache
+def _contents_of(kind: type) -> Callable[[Any], Iterable[Any]] | None:
+    """None for whatever cannot hold a script's number."""
+    if issubclass(kind, list | tuple | set | frozenset | deque):
+        return iter
+    if issubclass(kind, dict):
+        return lambda table: chain(table, table.values())
+    for saved in CLASSES.values():
+        if saved.kind is kind and not issubclass(kind, Enum):
+            # With one name it would not give a tuple.
+            return attrgetter("__class__", *saved.fields.values())
+    return None
