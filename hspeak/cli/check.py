@@ -4,8 +4,7 @@ import json
 from argparse import ArgumentParser, Namespace
 
 from hspeak.cli.options import (
-    add_mode_options,
-    add_target_arguments,
+    add_shipping_arguments,
     options_of,
 )
 from hspeak.reports.console import FAILED, SUCCEEDED, tell
@@ -15,8 +14,7 @@ from hspeak.tools.shipping.outputs import check
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    add_target_arguments(parser)
-    add_mode_options(parser)
+    add_shipping_arguments(parser)
     parser.add_argument("--json", action="store_true", help="print a JSON list, for editors")
 
 

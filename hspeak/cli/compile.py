@@ -10,8 +10,7 @@ from compat.base.text import FileError
 from compat.files.atomic import write_atomically
 from hspeak.cli.options import (
     RaisingParser,
-    add_mode_options,
-    add_target_arguments,
+    add_shipping_arguments,
     options_of,
 )
 from hspeak.language.compiler.collector import uncollected
@@ -27,7 +26,7 @@ from hspeak.targets.hs.listing import describe_scripts
 from hspeak.targets.hs.writer import write_program
 from hspeak.tools.install.launcher import find_plotscr
 from hspeak.tools.shipping.outputs import (
-    check_is_no_source,
+    check_is_no_input,
     compile_for_engine,
     default_destination,
     read_ids,
@@ -56,8 +55,7 @@ FLAGS = {
 def _parse(arguments: Sequence[str]) -> Namespace:
     """The options that name a target, and HSpeak's. `target` is empty if no source was given."""
     parser = RaisingParser()
-    add_target_arguments(parser)
-    add_mode_options(parser)
+    add_shipping_arguments(parser)
     parser.add_argument("others", nargs="*")
     parser.add_argument("--incdir", type=Path, action="append", default=[])
     parser.add_argument("--reuse-ids", type=Path)
@@ -88,6 +86,7 @@ def _usage() -> list[str]:
         "  --reuse-ids FILE  keep the script ids of an earlier scripts.bin",
         "  --threads         run scripts side by side, whatever the source says",
         "  --legacy          run one script at a time, whatever the source says",
+        "  --engine RELEASE  the oldest OHRRPGCE that the scripts must run in, or `nightly`",
         "  --plotscr FILE    use this plotscr.hsd as the library",
         "  --game GAME       take the constants and the mode from this game",
         "",
@@ -146,7 +145,9 @@ class _Job:
         for diagnostic in diagnostics:
             console.diagnostic(diagnostic)
         if "z" in flags:
-            console.write_html((self._options.plotscr or destination).with_name("hs_error.htm"))
+            page = (self._options.plotscr or destination).with_name("hs_error.htm")
+            self._check_is_no_input(page, program)
+            console.write_html(page)
         if not program.ok:
             console.say(f"{tally(diagnostics)}: {destination} was not written")
         elif program.scripts:
@@ -157,9 +158,12 @@ class _Job:
 
     def _check_destination(self) -> None:
         destination = self._destination
-        must_ask = would_replace(destination, self._options.target) and "y" not in self._flags
+        must_ask = would_replace(destination) and "y" not in self._flags
         if must_ask and not self._console.agrees(f"Overwrite {destination}?"):
             raise FileError(f"{destination} was left as it is; `-y` overwrites without asking")
+
+    def _check_is_no_input(self, output: Path, program: Program) -> None:
+        check_is_no_input(output, program, self._options.game, self._options.reuse_ids)
 
     def _compile(self) -> Program:
         given, flags, options = self._options, self._flags, options_of(self._options)
@@ -169,7 +173,7 @@ class _Job:
                 warns_of_unused="u" in flags,
                 earlier_ids=read_ids(given.reuse_ids) if given.reuse_ids else {},
             )
-            program, lowered = compile_for_engine(options, settings, given.incdir, "b" not in flags)
+            program, lowered = compile_for_engine(options, settings, "b" not in flags)
         if lowered and not options.has_game:
             self._console.say(
                 "Scripts run side by side: give the game a new-game and a load-game script"
@@ -178,7 +182,9 @@ class _Job:
 
     def _write(self, program: Program) -> None:
         destination, flags = self._destination, self._flags
-        check_is_no_source(destination, program)
+        listing = destination.with_name("hs_debug.txt")
+        for output in [destination, listing] if "d" in flags else [destination]:
+            self._check_is_no_input(output, program)
         for script in program.scripts:
             if "a" in flags or ("s" in flags and script.id < FIRST_AUTOMATIC_ID):
                 self._console.say(f"{script.id:5} {script.spelling}")
@@ -186,7 +192,7 @@ class _Job:
             write_atomically(destination, write_program(program, debug_info="n" not in flags))
         if "d" in flags:
             report = describe_scripts(program).encode(errors="replace")
-            write_atomically(destination.with_name("hs_debug.txt"), report)
+            write_atomically(listing, report)
         self._console.say(f"Wrote {counted(len(program.scripts), 'script')} to {destination}")
 
     @contextmanager

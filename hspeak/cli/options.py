@@ -6,6 +6,8 @@ from dataclasses import fields
 from pathlib import Path
 from typing import NoReturn
 
+from compat.base.text import fold
+from compat.commands.releases import Release
 from hspeak.play.cache import compile_with_cache
 from hspeak.play.setup import OptionError, Options, Setup
 from hspeak.reports.console import tell
@@ -58,6 +60,24 @@ def add_mode_options(parser: ArgumentParser) -> None:
         const=True,
         help="run scripts side by side",
     )
+
+
+def add_shipping_arguments(parser: ArgumentParser) -> None:
+    add_target_arguments(parser)
+    add_mode_options(parser)
+    parser.add_argument(
+        "--engine",
+        type=_release,
+        metavar="RELEASE",
+        help="the oldest OHRRPGCE that the scripts must run in, or `nightly`",
+    )
+
+
+def _release(text: str) -> Release:
+    names = {each.name.lower(): each for each in Release}
+    if (name := fold(text).replace("óð", "od")) not in names:
+        raise ArgumentTypeError(f"expected one of {', '.join(names)}, not {text!r}")
+    return names[name]
 
 
 def add_run_options(parser: ArgumentParser) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from compat.base.text import fold
+from compat.commands.declare import FIRST_OWN_ID
 from compat.commands.table import commands
 from compat.commands.threads import BLOCKING_SCRIPT
 from compat.data.game import GameData, trigger_key
@@ -49,6 +50,11 @@ def script_named_by(program: Program, node: tree.Node) -> Script | None:
 def command_of(node: tree.Node) -> Command | None:
     target = node.target if isinstance(node, tree.Call) else None
     return target if isinstance(target, Command) else None
+
+
+def is_own(command: Command) -> bool:
+    """Ours are built in, so unlike those of a `define function` they have no place in a source."""
+    return command.id >= FIRST_OWN_ID and command.span is None
 
 
 def is_blocking(script: Script) -> bool:

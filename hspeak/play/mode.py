@@ -5,7 +5,7 @@ from compat.data.game import GameData
 from compat.data.words import Bit, read_bit
 from hspeak.language.compiler import tree
 from hspeak.language.compiler.program import Program
-from hspeak.language.scripts import command_of, is_authors
+from hspeak.language.scripts import command_of, is_authors, is_own
 
 
 def is_multitasking(program: Program, data: GameData, forced: bool | None = None) -> bool:
@@ -26,7 +26,7 @@ def _uses_multitasking(program: Program) -> bool:
     for script in filter(is_authors, program.scripts):
         for node in tree.walk(script.body):
             command = command_of(node)
-            id = command.id if command and not command.span else None
+            id = command.id if command and is_own(command) else None
             if isinstance(node, tree.NewScript) or id == BLOCKING_SCRIPT or id in SKIPPED_IN_LEGACY:
                 return True
     return False

@@ -1,7 +1,10 @@
 """Finds everything that a target stands for: its scripts, its library and its world."""
 
+import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -20,6 +23,8 @@ GAME_FILE = "game.toml"
 MAIN = "main"
 #: How the name of a file of tests begins.
 TEST_PREFIX = "test_"
+# A game starts with the name of a lump. No text has such a run before a zero byte.
+_GAME_LUMP = re.compile(rb"[\w -]+\.\w+\0")
 
 
 class Compiled(NamedTuple):
@@ -65,11 +70,12 @@ def open_project(
     game: Path | None = None,
     plotscr: Path | None = None,
     includes: Sequence[Path] = (),
+    folders: Sequence[Path] = (),
 ) -> Project:
-    """`game` supplies the world for a target that is only scripts."""
+    """`game` supplies the world for a target that is only scripts. `folders` may hold includes."""
     if plotscr is None and is_usable(Path("plotscr.hsd")):
         plotscr = Path("plotscr.hsd")
-    first = [_source(path) for path in includes]
+    opened = partial(_scripts, [_source(path) for path in includes], folders, plotscr)
     if not is_url(target) and is_game(Path(target)):
         if game:
             raise FileError(f"{target} is a game already, so it cannot be given another")
@@ -78,14 +84,14 @@ def open_project(
             project.data.runs_own_scripts = True
             return project
         data, scripts = _open_game(Path(target))
-        return Project(data, _own_scripts(Path(target), scripts, first), plotscr)
+        return Project(data, opened(str(_main_source(Path(target), scripts))), plotscr)
     if game and is_rpg(game):
-        given, data = _scripts(target, first), open_game(game)
+        given, data = opened(target), open_game(game)
         if isinstance(given, Sources):
             given = replace(given, files=WithGameConstants(given.files, game, data.constants))
         return Project(data, given, plotscr)
     data = _open_game(game)[0] if game else _with_main(replace(blank_game(), is_stand_in=True))
-    return Project(data, _scripts(target, first), plotscr)
+    return Project(data, opened(target), plotscr)
 
 
 def blank_project() -> Project:
@@ -109,11 +115,28 @@ def is_url(target: str) -> bool:
 
 
 def is_game(path: Path) -> bool:
-    return path.is_dir() or path.suffix.lower() in (".toml", ".rpg")
+    return path.is_dir() or path.suffix.lower() == ".toml" or is_rpg(path)
 
 
 def is_rpg(path: Path) -> bool:
-    return path.suffix.lower() in (".rpg", ".rpgdir")
+    """A backup has another ending, so the contents count too."""
+    if path.suffix.lower() in (".rpg", ".rpgdir"):
+        return True
+    is_unlumped = _beginning(path / "archinym.lmp") and not (path / GAME_FILE).exists()
+    return bool(is_unlumped or _GAME_LUMP.match(_beginning(path)))
+
+
+def is_compiled(path: Path) -> bool:
+    return path.suffix.lower() in (".hs", ".hsp") or _beginning(path)[:3].upper() == b"HS\0"
+
+
+def _beginning(path: Path) -> bytes:
+    """Nothing for a pipe, which can be read only once, or for what its reader will refuse."""
+    with suppress(OSError, ValueError):
+        if path.is_file():
+            with path.open("rb") as file:
+                return file.read(64)
+    return b""
 
 
 def _open_rpg(path: Path, plotscr: Path | None) -> Project:
@@ -129,7 +152,7 @@ def _open_game(path: Path) -> tuple[GameData, Path | None]:
     """Return its world, and its main source if it names one."""
     from compat.files.toml.game import read_game
 
-    if path.suffix.lower() in (".hs", ".hsp", ".hss", ".txt"):
+    if is_compiled(path) or path.suffix.lower() in (".hss", ".txt"):
         raise FileError(f"{path} holds scripts, but a game is an .rpg, an .rpgdir or a {GAME_FILE}")
     if path.is_dir() and not (path / GAME_FILE).is_file():
         raise FileError(f"{path} is a folder with no {GAME_FILE} in it")
@@ -149,32 +172,34 @@ def _with_main(data: GameData) -> GameData:
     return data
 
 
-def _own_scripts(game: Path, named: Path | None, first: list[Source]) -> Sources | Compiled:
+def _main_source(game: Path, named: Path | None) -> Path:
     folder = game if game.is_dir() else game.parent
     found = [named] if named else sorted(path for path in folder.iterdir() if _may_be_main(path))
     if len(found) > 1:
         found = [path for path in found if path.stem.lower() == MAIN]
     if len(found) != 1:
         raise FileError(f'{folder / GAME_FILE} must name the main source: scripts = "my game.hss"')
-    return _scripts(str(found[0]), first)
+    return found[0]
 
 
 def _may_be_main(path: Path) -> bool:
     return path.suffix.lower() == ".hss" and not path.name.lower().startswith(TEST_PREFIX)
 
 
-def _scripts(target: str, first: list[Source]) -> Sources | Compiled:
+def _scripts(
+    first: list[Source], folders: Sequence[Path], plotscr: Path | None, target: str
+) -> Sources | Compiled:
     files: Files
     if is_url(target):
         from hspeak.language.syntax.web import WebFiles
 
         files = WebFiles(target)
-    elif Path(target).suffix.lower() in (".hs", ".hsp"):
+    elif is_compiled(Path(target)):
         from compat.files.lumps import open_lumps, pack_lumps
 
         return Compiled(pack_lumps(open_lumps(Path(target)).items()), target)
     else:
-        files = LocalFiles(Path(target))
+        files = LocalFiles(Path(target), folders, plotscr)
     return Sources([*first, Source(target, files.read(target))], files)
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from compat.base.arithmetic import HIGHEST, LOWEST
 from compat.base.text import fold, nearest
+from compat.commands.releases import Release
 from compat.commands.table import commands
 from compat.data.game import GameData
 from compat.data.player import Player
@@ -59,6 +60,8 @@ class Options:
     game: Path | None = None
     plotscr: Path | None = None
     include: Sequence[Path] = ()
+    incdir: Sequence[Path] = ()
+    engine: Release | None = None
     multitasking: bool | None = None
     start: str | None = None
     map: str | None = None
@@ -77,7 +80,11 @@ class Options:
 
     def open(self) -> Project:
         return open_project(
-            self.target, game=self.game, plotscr=self.plotscr, includes=self.include
+            self.target,
+            game=self.game,
+            plotscr=self.plotscr,
+            includes=self.include,
+            folders=self.incdir[::-1],
         )
 
     def player(self) -> Player | None:

@@ -7,7 +7,7 @@ import pytest
 
 from compat.base.text import FileError, decode
 from hspeak.cli.main import main
-from hspeak.language.syntax.files import LocalFiles, SearchingFurther
+from hspeak.language.syntax.files import LocalFiles
 from tests.compiler.support import codes, compile_text, in_script
 
 JAPANESE = "#" + "\u3042" * 600 + "\n" + "a" * 99 + "\n"
@@ -118,7 +118,7 @@ def test_check_gives_json_and_passes_with_only_warnings(tmp_path, capsys):
 
 def test_each_folder_that_was_searched_is_named_once(tmp_path, monkeypatch):
     monkeypatch.chdir(here := tmp_path.resolve())
-    files = SearchingFurther(LocalFiles(here / "main.hss"), [here, here.parent, here.parent])
+    files = LocalFiles(here / "main.hss", [here, here.parent, here.parent])
     with pytest.raises(FileError) as raised:
         files.find("gone.hss")
     assert str(raised.value) == f"cannot find gone.hss in {here} or {here.parent}"

@@ -1,5 +1,6 @@
 """Sources on a web server."""
 
+import gzip
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from itertools import count
 from threading import Thread
@@ -16,7 +17,7 @@ from tests.compiler.support import LIBRARY, codes
 
 @pytest.fixture
 def serve(monkeypatch):
-    """Starts servers on the loopback address. A page is its body, or its status and headers."""
+    """Starts servers on the loopback address. A page is its body, or its status, headers and body."""
     monkeypatch.setenv("no_proxy", "*")
     servers = []
 
@@ -25,12 +26,12 @@ def serve(monkeypatch):
             def do_GET(self):
                 asked.append(self.path)
                 page = pages.get(self.path, (404, {}))
-                status, headers = (200, {}) if isinstance(page, bytes) else page
+                status, headers, *body = (200, {}, page) if isinstance(page, bytes) else page
                 self.send_response(status)
                 for header in headers.items():
                     self.send_header(*header)
                 self.end_headers()
-                self.wfile.write(page if isinstance(page, bytes) else b"")
+                self.wfile.write(b"".join(body))
 
             def log_message(self, *arguments):
                 pass
@@ -94,3 +95,28 @@ def test_a_slow_download_is_given_up(serve, monkeypatch):
     monkeypatch.setattr(web, "time", SimpleNamespace(monotonic=count(step=31).__next__))
     with pytest.raises(text.FileError, match="over 30 seconds"):
         compile_url(f"{site}/main.hss")
+
+
+def test_a_name_that_is_encoded_already_is_not_encoded_again(serve):
+    main = b"include, old%20town.hss\ninclude, old town.hss\ninclude, 100%.hss"
+    site, asked = serve({"/my%20game.hss": main, "/old%20town.hss": b"", "/100%25.hss": b""})
+    assert compile_url(f"{site}/my%20game.hss").ok
+    assert asked == ["/my%20game.hss", "/old%20town.hss", "/100%25.hss"]
+
+
+def test_a_host_is_the_same_in_any_letter_case(serve):
+    site, _ = serve(pages := {"/b.hss": b"script, b ()"})
+    site = site.replace("127.0.0.1", "localhost")
+    pages["/a.hss"] = 302, {"Location": f"{site.upper()}/c.hss"}
+    pages["/c.hss"] = f"include, {site}/b.hss\nscript, c (b)".encode()
+    assert compile_url(f"{site}/a.hss").ok
+
+
+def test_a_compressed_reply_is_read_within_the_limit(serve, monkeypatch):
+    monkeypatch.setattr(web, "MAX_TEXT_BYTES", 1000)
+    bodies = {"/a": gzip.compress(b"# text"), "/big": gzip.compress(b" " * 9999), "/bad": b"\x1f"}
+    site, _ = serve({at: (200, {"Content-Encoding": "gzip"}, it) for at, it in bodies.items()})
+    assert web.WebFiles(f"{site}/a").read(f"{site}/a") == "# text\n"
+    for page, says in ("big", "a source and its includes can be"), ("bad", "damaged gzip"):
+        with pytest.raises(text.FileError, match=says):
+            web.WebFiles(f"{site}/{page}").read(f"{site}/{page}")

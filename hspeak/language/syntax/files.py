@@ -24,10 +24,13 @@ class Files(Protocol):
 
 
 class LocalFiles:
-    """Looks beside the main source and then in the current directory, as HSpeak does."""
+    """Looks beside the main source, in `folders`, here, and beside the library, as HSpeak does."""
 
-    def __init__(self, main: Path) -> None:
-        self._folders = list(dict.fromkeys([main.parent, Path()]))
+    def __init__(
+        self, main: Path, folders: Sequence[Path] = (), library: Path | None = None
+    ) -> None:
+        last = [library.parent] if library else []
+        self._folders = list(dict.fromkeys([main.parent, *folders, Path(), *last]))
 
     def find(self, name: str) -> str:
         if found := _search(self._folders, name):
@@ -42,34 +45,6 @@ class LocalFiles:
         return read_text(Path(location))
 
 
-class SearchingFurther:
-    """Also looks in `folders` for whatever `files` cannot find."""
-
-    def __init__(self, files: Files, folders: Sequence[Path]) -> None:
-        self._files = files
-        self._folders = folders
-        self._found: set[str] = set()
-
-    def find(self, name: str) -> str:
-        try:
-            return self._files.find(name)
-        except FileError as error:
-            if not (found := _search(self._folders, name)):
-                message = str(error)
-                for folder in map(Path.resolve, self._folders):
-                    if f" {folder} or " not in f"{message} or ":
-                        message += f" or {folder}"
-                raise FileError(message) from None
-        self._found.add(found)
-        return found
-
-    def identity(self, location: str) -> str:
-        return self._files.identity(location)
-
-    def read(self, location: str) -> str:
-        return read_text(Path(location)) if location in self._found else self._files.read(location)
-
-
 class Dispensable(FileError):
     """An include is missing, but there may be no need of it."""
 
@@ -79,7 +54,7 @@ class WithGameConstants:
 
     def __init__(self, files: Files, game: Path, constants: Container[str]) -> None:
         self._files = files
-        self._exported = f"{game.stem}.hsi".lower()
+        self._exported = re.sub(r"\.rpg[^.]*(\.\w+)?$|\.\w+$", "", game.name.lower()) + ".hsi"
         self._constants = constants
 
     def find(self, name: str) -> str:

@@ -8,12 +8,14 @@ import re
 from bisect import bisect_right
 from collections.abc import Sequence
 from itertools import accumulate, count
+from pathlib import Path
 
 from compat.files.lumps import MAX_NAME_BYTES, Lumps, pack_lumps, parse_lumps
 from hspeak.language.syntax.includes import LIBRARY_FILES
 from hspeak.language.syntax.source import Source, Span
 from hspeak.targets.hs.layout import encode_text
 
+_PACKAGE = Path(__file__).resolve().parents[2]
 _UNFIT_FOR_A_LUMP = re.compile(r"[^A-Za-z0-9_. -]")
 _ENTRY = re.compile(r"^file=(.*?)\r?\nlump=(.*?)\r?\noffset=([0-9]{1,10})\b", re.MULTILINE)
 # Files from release 0.1 name these folders without the layer that they are in.
@@ -35,9 +37,19 @@ def write_sources(offsets: dict[Source, int]) -> list[tuple[str, bytes]]:
         names = (f"{stem}~{repeat}{suffix}" if repeat else stem + suffix for repeat in count())
         lump = next(name for name in names if name.lower() not in copies)
         copies[lump.lower()] = encode_text(source.text)
-        path = source.name if "://" in source.name else os.path.realpath(source.name)
+        path = _path_of(source)
         listing += f"file={path}\nlump={lump}\noffset={offset}\nlength={len(source.text)}\n"
     return [("source.lumped", pack_lumps(copies.items())), ("srcfiles.txt", encode_text(listing))]
+
+
+def _path_of(source: Source) -> str:
+    """An author's files have their full paths, as with HSpeak. Ours are named from the package."""
+    if "://" in source.name:
+        return source.name
+    path = Path(os.path.realpath(source.name))
+    if path.is_relative_to(_PACKAGE):
+        return path.relative_to(_PACKAGE.parent).as_posix()
+    return str(path)
 
 
 class EmbeddedSources:

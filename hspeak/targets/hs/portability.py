@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from compat.commands.declare import FIRST_OWN_ID
 from compat.commands.threads import BLOCKING_SCRIPT
 from hspeak.language.compiler import tree
 from hspeak.language.compiler.program import MODE_CONSTANT, Program
-from hspeak.language.compiler.symbols import OPPOSITES, Command, Op, Script
+from hspeak.language.compiler.symbols import OPPOSITES, Op, Script
+from hspeak.language.scripts import command_of, is_own
 from hspeak.language.syntax.diagnostics import Diagnostic, diagnostic
 
 
@@ -77,7 +77,5 @@ def _faults(script: Script, unportable: set[Script]) -> Iterator[tree.Node]:
 
 
 def _own_command(node: tree.Node) -> int | None:
-    """Ours are built in, so unlike those of a `define function` they have no place in a source."""
-    target = node.target if isinstance(node, tree.Call) else None
-    is_own = isinstance(target, Command) and target.id >= FIRST_OWN_ID and target.span is None
-    return target.id if target and is_own else None
+    command = command_of(node)
+    return command.id if command and is_own(command) else None

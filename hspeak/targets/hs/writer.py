@@ -4,7 +4,7 @@ import struct
 from collections.abc import Mapping
 from dataclasses import replace
 
-from compat.base.arithmetic import HIGHEST, LOWEST
+from compat.base.arithmetic import HIGHEST
 from compat.files.lumps import pack_lumps
 from hspeak.language.compiler import recursion, tree
 from hspeak.language.compiler.program import Program
@@ -12,6 +12,7 @@ from hspeak.language.compiler.symbols import Command, Global, Script, Variable
 from hspeak.language.syntax.source import Source, Span
 from hspeak.targets.hs import indexes
 from hspeak.targets.hs.embedded_sources import offsets_of, write_sources
+from hspeak.targets.hs.engines import Lacks, TargetEngine
 from hspeak.targets.hs.layout import (
     HEADER,
     LIBRARY_VERSION,
@@ -38,7 +39,9 @@ _SCRIPT_ERROR = Command("script error", 566, [-1])
 _LONGEST_SHARED_NODE = 7
 
 
-def for_engine(program: Program, *, has_mode: bool = True) -> Program:
+def for_engine(
+    program: Program, engine: TargetEngine | None = None, has_mode: bool = True
+) -> Program:
     """The program as the real engine can hold it. If it cannot, the result is not `ok`.
 
     Unless it `has_mode`, it is in legacy mode only because nothing says otherwise.
@@ -46,7 +49,9 @@ def for_engine(program: Program, *, has_mode: bool = True) -> Program:
     if not program.ok:
         return program
     scripts, errors = portable_scripts(program)
-    errors += [] if has_mode else modeless_blocking(program)
+    lacks = Lacks(program, engine or TargetEngine())
+    scripts = [script for script in scripts if script not in lacks.in_library]
+    errors += lacks.errors() + ([] if has_mode else modeless_blocking(program))
     return replace(program, scripts=scripts, diagnostics=[*program.diagnostics, *errors])
 
 
@@ -84,7 +89,8 @@ class _Encoder:
         assert script.span
         self._script, self._span = script, script.span
         self._offsets = offsets
-        self._position = self._character(script.span)
+        #: The engine reads distances from here as unsigned, so no node may lie before it.
+        self._position = self._earliest = self._character(script.span)
         self._variables = {
             local: SLOTS_PER_LEVEL * level + slot
             for level, owner in enumerate(reversed(script.lineage))
@@ -102,6 +108,9 @@ class _Encoder:
         # The root alone comes before its children.
         self._words = [NodeKind.FLOW, Flow.DO, len(body), *[0] * len(body), *position]
         self._words[3 : 3 + len(body)] = self._all(body)
+        if self._earliest < self._position:
+            self._position, self._shared, self._strings = self._earliest, {}, bytearray()
+            return self.encode()
         code = struct.pack(f"<{len(self._words)}i", *self._words)
         names = b"".join(table_entry(local.spelling) for local in script.locals if position)
         header = Header(
@@ -224,9 +233,11 @@ class _Encoder:
         if not self._offsets:
             return ()
         distance = self._character(span) - self._position
+        if distance < 0:
+            self._earliest = min(self._earliest, self._character(span))
         word = distance * POSITION_SCALE + virtual + min(span.end - span.start, LONGEST_TOKEN)
         # An include inside a script can lie too far off; the script's own place stands in.
-        return (word if LOWEST <= word <= HIGHEST else VIRTUAL,)
+        return (word if 0 <= word <= HIGHEST else VIRTUAL,)
 
 
 def _for_the_engine(node: tree.If) -> tree.If:

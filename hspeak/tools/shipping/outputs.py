@@ -4,15 +4,16 @@ Lowering is imported only where it is used, since most compiles need none of it.
 """
 
 import os
-from collections.abc import Sequence
+import zlib
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import unquote, urlsplit
 
-from compat.base.text import MAX_TEXT_BYTES, FileError
+from compat.base.text import MAX_TEXT_BYTES, FileError, read_text
+from compat.commands.releases import LATEST
 from compat.data.game import GameData
-from compat.files.atomic import write_atomically
+from compat.files.atomic import unused_name, write_atomically
 from hspeak.language.compiler.declarations import EarlierIds
 from hspeak.language.compiler.program import (
     MODE_CONSTANT,
@@ -22,16 +23,17 @@ from hspeak.language.compiler.program import (
     Sources,
     compile_program,
 )
-from hspeak.language.scripts import own_scripts
-from hspeak.language.syntax.files import SearchingFurther
+from hspeak.language.scripts import own_scripts, place_of
 from hspeak.play.mode import is_multitasking, stated_mode
+from hspeak.play.project import Project, is_compiled
 from hspeak.play.setup import OptionError, Options
+from hspeak.targets.hs.engines import Lacks, TargetEngine
 from hspeak.targets.hs.indexes import read_earlier_ids
 from hspeak.targets.hs.layout import Damage
 from hspeak.targets.hs.writer import for_engine
 
-# What authors write, or make in the editor, is never replaced.
-_PRECIOUS = (".hss", ".txt", ".hsi", ".hsd", ".rpg", ".toml")
+#: The last line of a lowered source, which shows whether the rest has been edited since.
+_SEAL = "# Checksum of the lines above: {}\n"
 
 
 class ForEngine(NamedTuple):
@@ -40,55 +42,83 @@ class ForEngine(NamedTuple):
 
 
 def check(options: Options) -> Program:
-    """The editor's compile key may lower this source, so say now what that would."""
+    """Say now what compiling or lowering for the engine would."""
     project = options.open()
     program = project.compile()
-    if not (program.ok and isinstance(project.scripts, Sources) and own_scripts(program)):
+    is_source = isinstance(project.scripts, Sources)
+    # Scripts that are compiled already came with an engine of their own.
+    if not (program.ok and own_scripts(program) and (is_source or options.engine)):
         return program
-    if not is_multitasking(program, project.data, options.multitasking):
-        return for_engine(program)
+    engine = _engine(options, project, program)
+    if not (is_source and is_multitasking(program, project.data, options.multitasking)):
+        return for_engine(program, engine)
     from hspeak.targets.lowering.lower import review, without_game
 
-    program = review(program, project.data)
+    program = review(_for_lowering(program, engine), project.data)
     return program if options.has_game else without_game(program)
 
 
-def compile_for_engine(
-    options: Options, settings: Settings, include_folders: Sequence[Path], with_library: bool
-) -> ForEngine:
+def compile_for_engine(options: Options, settings: Settings, with_library: bool) -> ForEngine:
     project = options.open()
-    folders = [*reversed(include_folders), *([project.plotscr.parent] if project.plotscr else [])]
-    game = replace(project.sources, files=SearchingFurther(project.sources.files, folders))
+    game = project.sources
     library = project.library() if with_library else Library(Sources([], game.files), [])
     program = compile_program(game, library, settings)
     if not program.ok:
         return ForEngine(program)
+    engine = _engine(options, project, program, with_library)
     mode = stated_mode(program, project.data, options.multitasking)
-    if not mode:
-        return ForEngine(for_engine(program, has_mode=mode is not None))
-    if not with_library:
+    if mode and not with_library:
         raise OptionError("scripts that run side by side need the standard library: drop `-b`")
-    if not own_scripts(program):
-        return ForEngine(for_engine(program))
+    if not (mode and own_scripts(program)):
+        return ForEngine(for_engine(program, engine, has_mode=mode is not None))
+    if not (program := _for_lowering(program, engine)).ok:
+        return ForEngine(program)
     from hspeak.targets.lowering.lower import lower, without_game
 
     program = lower(program, library, project.data, settings).program
     # The editor does not tell us what the game's scripts are set to.
-    return ForEngine(for_engine(program if options.has_game else without_game(program)), True)
+    program = program if options.has_game else without_game(program)
+    return ForEngine(for_engine(program, engine), True)
 
 
-def would_replace(destination: Path, source: str) -> bool:
+def _engine(
+    options: Options, project: Project, program: Program, with_library: bool = True
+) -> TargetEngine:
+    if options.engine or (with_library and not project.plotscr):
+        return TargetEngine(options.engine or LATEST)
+    # With no library, the source declares the commands, or includes a plotscr.hsd that does.
+    scope = program.scope.outer if with_library and program.scope.outer else program.scope
+    return TargetEngine.of_library(scope.names.values())
+
+
+def _for_lowering(program: Program, engine: TargetEngine) -> Program:
+    """`program`, with an error for whatever it or its scheduler needs and `engine` lacks."""
+    from hspeak.targets.lowering.run_time_part import run_time_part
+
+    lacks, first = Lacks(program, engine), place_of(own_scripts(program)[0])
+    run_time = [it for it in run_time_part().program.scripts if run_time_part().owns(it)]
+    errors = lacks.lowering_errors(run_time, first) + lacks.errors()
+    return replace(program, diagnostics=[*program.diagnostics, *errors])
+
+
+def would_replace(destination: Path) -> bool:
     """Whether there is a file at `destination`, which must then be one that may be replaced."""
     if not os.path.lexists(destination):
         return False
-    if destination.suffix.lower() in _PRECIOUS or _is_same_file(destination, source):
+    if not (is_compiled(Path(os.path.realpath(destination))) or _is_empty(destination)):
         raise FileError(f"{destination} is not a .hs file, so it will not be overwritten")
     return True
 
 
-def check_is_no_source(output: Path, program: Program) -> None:
+def check_is_no_input(output: Path, program: Program, *others: Path | None) -> None:
     if any(_is_same_file(output, source.name) for source in program.sources):
         raise FileError(f"{output} is one of the sources, so it will not be overwritten")
+    if any(_is_same_file(output, str(other)) for other in others if other):
+        raise FileError(f"{output} is one of the inputs, so it will not be overwritten")
+
+
+def _is_empty(path: Path) -> bool:
+    return path.is_file() and not path.stat().st_size
 
 
 def _is_same_file(path: Path, other: str) -> bool:
@@ -114,51 +144,63 @@ def read_ids(path: Path) -> EarlierIds:
         raise FileError(f"cannot reuse the ids in {path}: {damage}") from None
 
 
-def write_lowered(options: Options, output: Path, force: bool) -> Program:
-    """Nothing is written if the program that this returns has errors."""
+def write_lowered(options: Options, output: Path, force: bool) -> tuple[Program, Path | None]:
+    """Nothing is written if the program has errors. The path is that of any backup of `output`."""
     from hspeak.targets.lowering.lower import lower
 
     project = options.open()
     library = project.library()
     program = compile_program(project.sources, library)
     if program.ok:
-        _check_source(program, project.data, options)
-        _check_output(program, output, force)
-        text, program = lower(program, library, project.data)
-        if program.ok:
-            write_atomically(output, text.encode())
-    return program
+        _check_source(program, options.target)
+        _check_output(program, output, options.game)
+        program = _for_lowering(program, _engine(options, project, program))
+    if not program.ok:
+        return program, None
+    _check_mode(program, project.data, options)
+    backup = _backup_for(output, force)
+    text, program = lower(program, library, project.data)
+    if not program.ok:
+        return program, None
+    write_atomically(output, _sealed(text).encode(), backup=backup)
+    return program, backup
 
 
-def _check_source(program: Program, data: GameData, options: Options) -> None:
-    name = options.target
+def _check_source(program: Program, name: str) -> None:
     if program.is_lowered:
         raise FileError(f"{name} has been lowered already")
     if not own_scripts(program):
         raise FileError(f"{name} has no scripts in it")
+
+
+def _check_mode(program: Program, data: GameData, options: Options) -> None:
     if not is_multitasking(program, data, options.multitasking):
         raise FileError(
-            f"{name} runs in legacy mode, and lowering would change how it plays: for scripts that "
-            f"run side by side, add `define constant(true, {MODE_CONSTANT})` or give --threads"
+            f"{options.target} runs in legacy mode, and lowering would change how it plays: to run "
+            f"scripts side by side, add `define constant(true, {MODE_CONSTANT})` or give --threads"
         )
 
 
-def _check_output(program: Program, output: Path, force: bool) -> None:
+def _check_output(program: Program, output: Path, game: Path | None) -> None:
     if output.suffix.lower() not in (".hss", ".txt"):
         hint = "for a .hs file, use `hspeak --threads SOURCE`"
         raise FileError(f"the output is a source file, so its name must end in .hss: {hint}")
-    check_is_no_source(output, program)
-    if os.path.lexists(output) and not force and not _is_replaceable(output):
-        raise FileError(f"{output} was not written by `hspeak lower`; `--force` overwrites it")
+    check_is_no_input(output, program, game)
 
 
-def _is_replaceable(path: Path) -> bool:
+def _backup_for(output: Path, force: bool) -> Path | None:
+    """Where to keep what `output` holds, unless that is nothing that anyone wrote by hand."""
     from hspeak.targets.lowering.document import SIGNATURE
 
-    if not os.path.isfile(path):  # noqa: PTH113 (this one never raises)
-        return False
-    try:
-        with path.open("rb") as file:
-            return file.read(len(SIGNATURE)) in (SIGNATURE.encode(), b"")
-    except OSError as error:
-        raise FileError(f"cannot read {path}: {error.strerror}") from None
+    if not os.path.isfile(output) or _is_empty(output):  # noqa: PTH113 (this one never raises)
+        return None
+    text = read_text(output)
+    if text == _sealed(text[: text.rfind("\n", 0, -1) + 1]):
+        return None
+    if not (force or text.startswith(SIGNATURE)):
+        raise FileError(f"{output} was not written by `hspeak lower`; `--force` overwrites it")
+    return unused_name(output.with_name(f"{output.name}.bak"))
+
+
+def _sealed(text: str) -> str:
+    return text + _SEAL.format(f"{zlib.crc32(text.encode()):08x}")
