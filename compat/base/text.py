@@ -5,6 +5,7 @@ import os
 import re
 from collections.abc import Iterable
 from pathlib import Path
+from unicodedata import normalize
 
 MAX_TEXT_BYTES = 32 * 1024 * 1024
 _FIRST_READ = 1 << 20
@@ -19,6 +20,12 @@ _MARKS = (
 # Python's own cp1252 refuses the five bytes that Windows reads as Latin-1.
 _WINDOWS_1252 = {
     code: bytes([code]).decode("cp1252", "ignore") or chr(code) for code in range(0x80, 0xA0)
+}
+_PLAIN = {
+    **dict.fromkeys([*range(0x2018, 0x201C), 0x2BC, 0x2032, 0x2039, 0x203A], "'"),
+    **dict.fromkeys([*range(0x201C, 0x2020), 0x2033], '"'),
+    **dict.fromkeys([*range(0x2010, 0x2016), 0x2212], "-"),
+    **{0x2023 + count: "." * count for count in (1, 2, 3)},
 }
 _UNPRINTABLE = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 
@@ -92,7 +99,20 @@ def fold(name: str) -> str:
     if name.isascii():
         return name.lower()
     # One code point at a time: str.lower has a final-sigma rule, and can lengthen text.
-    return "".join([character.lower()[0] for character in name])
+    return "".join([character.lower()[0] for character in normalize("NFC", name)])
+
+
+def plain(text: str) -> str:
+    """With accents joined to their letters, and typographic quotes, dashes and dots made plain."""
+    return text if text.isascii() else normalize("NFC", text).translate(_PLAIN)
+
+
+def engine_text(text: str) -> str:
+    """As the engine holds it, in one byte for each character.
+
+    The compiler refuses a string that would lose any, so only a name can gain a `?`.
+    """
+    return plain(text).encode("latin-1", "replace").decode("latin-1")
 
 
 def nearest(name: str, candidates: Iterable[str], cutoff: float = 0.7) -> str | None:

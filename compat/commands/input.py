@@ -6,6 +6,7 @@ from compat.commands.declare import command, recorded
 from compat.commands.strings import set_string
 from compat.core.state import Core
 from compat.data.keys import ANY, CANCEL, LAST_KEY, MOUSE_LEFT, key_name
+from compat.data.player import Player
 from compat.rules.controls import key_is_typed, scancode_is_typed
 from compat.world import camera
 from compat.world.keys import HELD, NEW, TYPED, Keys
@@ -114,7 +115,9 @@ def input_text_enabled(world: World) -> int:
 
 
 @command(531)
-def get_input_text(core: Core, world: World, keys: Keys, string: int) -> None:
+def get_input_text(core: Core, world: World, keys: Keys, player: Player, string: int) -> bool:
+    """The engine gives nothing. This tells our `input string` when no more input is to come."""
     if not world.media.takes_text:
         raise ScriptError("`get input text` needs `enable input text` first")
     set_string(core, string, keys.typed_text())
+    return not player.actions

@@ -17,7 +17,7 @@ from tests.compiler.support import LIBRARY, codes
 
 @pytest.fixture
 def serve(monkeypatch):
-    """Starts servers on the loopback address. A page is its body, or its status, headers and body."""
+    """Starts loopback servers. A page is a body, or a status, headers and any body."""
     monkeypatch.setenv("no_proxy", "*")
     servers = []
 

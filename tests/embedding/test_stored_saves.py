@@ -49,7 +49,7 @@ def test_each_version_has_a_migration_to_the_next():
 def later_release(monkeypatch):
     """Its library scripts are written differently, and its commands are declared differently."""
     rewritten = {
-        "    wait for key\n": "    wait for key, hsd:x := 0\n",
+        "then (wait for key)": "then (wait for key, hsd:x := 0)",
         "(menu is open(hsd:menu)) do (wait)": "(menu is open(hsd:menu) > 0) do (wait)",
         "  swap by position(": "  hsd:one += 0, swap by position(",
         "(write preference bit(0, hsd:on))": "(write preference bit(0, hsd:on <> 0))",

@@ -4,6 +4,8 @@ import struct
 from enum import IntEnum
 from typing import NamedTuple
 
+from compat.base.text import engine_text
+
 SIGNATURE = "HamsterSpeak"
 #: The HSpeak whose output ours matches, and the library that it came with.
 COMPILER_VERSION, LIBRARY_VERSION = "3W ", "3U "
@@ -83,7 +85,7 @@ def encode_text(text: str) -> bytes:
 
 def table_entry(text: str) -> bytes:
     """A string as the tables of strings and of variable names hold it."""
-    data = encode_text(text)
+    data = encode_text(engine_text(text))
     return struct.pack("<i", len(data)) + data + bytes(-len(data) % 4)
 
 

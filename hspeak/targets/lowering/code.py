@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from compat.base.text import engine_text
 from hspeak.language.compiler.symbols import COMPARISONS, Op
 
 #: Each operator's spelling and level in the standard library. A lower level binds tighter.
@@ -77,11 +78,8 @@ def _within(operand: Code, loosest: int) -> str:
 
 def literal(text: str) -> str:
     """`text` in quotes, such that it stays text whatever is in it."""
-    return '"' + "".join(_ESCAPES.get(each) or _character(each) for each in text) + '"'
+    return '"' + "".join(_ESCAPES.get(each) or _character(each) for each in engine_text(text)) + '"'
 
 
 def _character(character: str) -> str:
-    if " " <= character <= "~":
-        return character
-    # A compiled game holds one byte for each character, and HSpeak writes `?` for any other.
-    return f"\\x{ord(character):02x}" if ord(character) < 256 else "?"
+    return character if " " <= character <= "~" else f"\\x{ord(character):02x}"

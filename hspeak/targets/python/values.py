@@ -8,6 +8,7 @@ The range of each slot is followed, to show where wrapping and bounds tests are 
 from typing import NamedTuple
 
 from compat.base.arithmetic import HIGHEST, LOWEST
+from compat.base.text import engine_text
 from hspeak.language.compiler.symbols import OPPOSITES, Op
 from hspeak.targets.resumable import form
 from hspeak.targets.resumable.form import Block, Operation, Slot, Value
@@ -82,8 +83,7 @@ def unwrapped(value: Value, known: Known) -> Bounded:
         case form.Cell():
             return Bounded(f"v{value.slot.index}[{value.index}]")
         case form.TextConstant():
-            narrow = value.value.encode("latin-1", "replace").decode("latin-1")
-            return Bounded(ascii(value.value if value.wide else narrow))
+            return Bounded(ascii(value.value if value.wide else engine_text(value.value)))
         case form.Result():
             return Bounded("+(r or 0)")
         case form.Multitasking():
