@@ -68,5 +68,6 @@ if not TYPE_CHECKING:
 
         for module, names in _HOMES.items():
             if name in names:
+                import_module("hspeak.namesakes")
                 return getattr(import_module(module), name)
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -1,5 +1,6 @@
 import sys
 
+import hspeak.namesakes  # noqa: F401
 from hspeak.cli.main import main
 
 sys.exit(main())

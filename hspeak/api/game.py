@@ -186,8 +186,11 @@ class Game(Machine):
         return self.engine.world.holds(self._tag(tag), False)
 
     def set_tag(self, tag: int | str, on: bool = True) -> None:
-        self.engine.world.set_tag(self._tag(tag), on)
-        npcs.refresh_visibility(self._engine.world)
+        world, number = self.engine.world, self._tag(tag)
+        world.set_tag(number, on)
+        if number <= 1 or world.holds(number, False) != bool(on):
+            raise UsageError("bad-value", f"tag {number} cannot be set")
+        npcs.refresh_visibility(world)
 
     def _tag(self, tag: int | str) -> int:
         constants = self._engine.data.constants

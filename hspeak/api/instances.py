@@ -26,6 +26,8 @@ T = TypeVar("T")
 #: The id under which an instance's pulse is kept among its timers. No script can name it.
 PULSE = 1 << 32
 _ON_PLACING = (BODY, "onstartup")
+_NO_SCRIPT = "there is no script called `{}`: its instances are kept, but handle nothing"
+_NO_VARIABLE = "`{}` has no variable `{}`: its instances' values are kept for the next save"
 
 
 class Alarm(NamedTuple):
@@ -66,6 +68,8 @@ class Instances(Listener, Feature):
         self.placed: dict[int, Placed] = {}
         self.roles: dict[Thread, InstanceRole] = {}
         self.last_serial = 0
+        #: What the last restore found no script or variable for.
+        self.unmatched: list[Problem] = []
         #: A heap. An alarm counts only while its instance still has it.
         self._alarms: list[Alarm] = []
         self._sweep_at = 0
@@ -166,7 +170,11 @@ class Instances(Listener, Feature):
             self.remove(placed)
 
     def saved(self) -> dict[str, Any]:
-        return {"errands": self.roles, "last alarm": self.last_serial}
+        return {
+            "errands": self.roles,
+            "last alarm": self.last_serial,
+            "without homes": self._without_homes(),
+        }
 
     def restore(self, saved: Mapping[str, Any]) -> None:
         self.placed = {at: it for at, it in saved["own"].items() if isinstance(it, Placed)}
@@ -175,14 +183,36 @@ class Instances(Listener, Feature):
             self._assign(thread, role)
         self._gather_alarms()
         self._add_new_variables()
+        self.unmatched = [
+            Problem(
+                "no-home",
+                _NO_VARIABLE.format(*each) if each[1] else _NO_SCRIPT.format(*each),
+                False,
+            )
+            for each in self._without_homes()
+            if each not in saved["without homes"]
+        ]
 
-    def without_scripts(self) -> list[Problem]:
-        """A problem for each script that has instances, and is not loaded."""
-        loaded = {fold(each.spelling) for each in self.loader.build.program.scripts}
-        names = dict.fromkeys(placed.script for placed in self.placed.values())
-        message = "there is no script called `{}`: its instances are kept, but handle nothing"
-        missing = (name for name in names if fold(name) not in loaded)
-        return [Problem("no-home", message.format(name), False) for name in missing]
+    def _without_homes(self) -> tuple[tuple[str, str], ...]:
+        """Each variable that has a value but is gone, after its script; "" if that is gone."""
+        if not self.placed:
+            return ()
+        build = self.loader.build
+        found: dict[tuple[str, str], None] = {}
+        loaded = {fold(each.spelling) for each in build.program.scripts}
+        gone = {
+            script: [(at, it) for at, it in enumerate(names) if not (plan and it in plan.cells)]
+            for script, names in build.pins.layouts.items()
+            for plan in [build.plans.get(script)]
+        }
+        for placed in self.placed.values():
+            if (script := fold(placed.script)) not in loaded:
+                found[placed.script, ""] = None
+                continue
+            for at, name in gone.get(script, ()):
+                if any(placed.variables[at : at + 1]):
+                    found[placed.script, name] = None
+        return tuple(found)
 
     def _add_new_variables(self) -> None:
         """Give them any variables that their scripts have gained. A new setting has its default."""

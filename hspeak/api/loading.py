@@ -1,6 +1,7 @@
 """Loads, unloads and reloads a machine's sources, while its scripts go on running."""
 
 from collections.abc import Callable, Mapping
+from functools import cached_property
 from pathlib import Path
 
 from compat.base.text import FileError
@@ -89,6 +90,12 @@ class Loader:
             sources = list(loaded.values())
             program = compile_loaded(sources, self._library(), pins, self.run.engine is None)
         return Build.reloadable(program, pins, self._commands, self.run.core)
+
+    @cached_property
+    def library_names(self) -> set[str]:
+        return {
+            name for name, _ in compile_loaded([], self._library(), NO_PINS, True).scope.items()
+        }
 
     def switch_to(self, build: Build, loaded: dict[str, Loaded], is_edit: bool = False) -> None:
         """Let new calls use `build`. If the game cannot, nothing changes."""

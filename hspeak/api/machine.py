@@ -335,7 +335,7 @@ class Machine(Uncopyable):
         check_usable(self._run, between_ticks=True)
         waiters = self._registry.waiters
         lost = restore(self._run, self._loader, self._objects, waiters, data, object_for)
-        lost += self._variables.unmatched + self._instances.without_scripts()
+        lost += self._variables.unmatched + self._instances.unmatched
         for problem in lost:
             self._reporter.report(problem)
         return lost

@@ -118,9 +118,7 @@ class Objects(Feature):
 
     def _known_handle(self, thing: object) -> int:
         """0 if it has none."""
-        if handle := self._by_identity.get(id(thing)):
-            return handle
-        handle = self._dormant_by_identity.get(id(thing), 0)
+        handle = self._by_identity.get(id(thing)) or self._dormant_by_identity.get(id(thing))
         return handle if handle and self.get(handle) is thing else 0
 
     def get(self, handle: int) -> Any:
@@ -194,7 +192,9 @@ class Objects(Feature):
         # They are dropped only once the tables agree, since a finalizer can call the machine.
         things = [self.by_handle.pop(handle) for handle in handles]
         for handle, thing in zip(handles, things, strict=True):
-            self._by_identity.pop(id(thing), None)
+            # It has another handle if it has since been declared as a constant.
+            if self._by_identity.get(id(thing)) == handle:
+                del self._by_identity[id(thing)]
             if type(thing).__weakrefoffset__:
                 self._dormant[handle] = ref(thing)
         thing = None

@@ -124,4 +124,5 @@ def _stamp(path: str) -> object:
         status = os.stat(path)  # noqa: PTH116 (this may be polled in every frame)
     except (OSError, ValueError):
         return None
-    return status.st_mtime_ns, status.st_size
+    # A copy or an archive can put another file there with the same time and size.
+    return status.st_mtime_ns, status.st_size, status.st_ctime_ns, status.st_ino

@@ -9,7 +9,7 @@ from compat.core.state import Core
 from compat.engine import Engine, is_at_rest
 from hspeak.language.compiler.program import Program
 from hspeak.targets.python.linker import Linker
-from scheduler import snapshot
+from scheduler.snapshot import put_back, take
 from scheduler.thread import Thread
 
 if TYPE_CHECKING:
@@ -124,7 +124,7 @@ class Run:
     def saved(self) -> dict[str, Any]:
         core = self.core
         state = {
-            "scheduler": snapshot.take(self.scheduler),
+            "scheduler": take(self.scheduler),
             "pausers": core.pausers.by_thread,
             "ticks": core.ticks,
             "random": core.random.state,
@@ -137,7 +137,7 @@ class Run:
         """It must have been cleared."""
         core = self.core
         core.ticks, core.random.state = saved["ticks"], saved["random"]
-        snapshot.put_back(self.scheduler, saved["scheduler"])
+        put_back(self.scheduler, saved["scheduler"])
         core.pausers.by_thread = saved["pausers"]
         for feature in self.features.values():
             feature.restore(saved)

@@ -4,6 +4,7 @@ import pytest
 
 import hspeak
 from hspeak import SaveError
+from hspeak.cli.main import main
 
 
 def values(machine):
@@ -96,6 +97,19 @@ def test_another_game_s_save_is_refused(make, kind, text):
         ours.restore(other.save())
     assert (caught.value.code, ours.save()) == ("other-game", before)
     assert ours.restore(machine(None).save()) == []
+
+
+def test_two_compiled_games_are_not_one_for_having_the_same_library(tmp_path):
+    def game(name):
+        source = tmp_path / f"{name}.hss"
+        source.write_text(
+            f"script, hsd:helper ()\nplotscript, {name} (hsd:helper, wait for menu(1))"
+        )
+        assert main(["-d", str(source)]) == 0
+        return hspeak.Game(source.with_suffix(".hs"), on_problem=lambda _: None)
+
+    with pytest.raises(SaveError, match="`quest`"):
+        game("race").restore(game("quest").save())
 
 
 def test_what_has_no_home_is_reported_and_kept_for_the_next_save(make):

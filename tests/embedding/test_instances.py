@@ -102,6 +102,15 @@ def test_an_instance_is_shared_across_a_reload_that_changes_its_variables(make, 
     assert (lines, thing["n"]) == (["n = 2, b = 9"], 3)
 
 
+def test_a_variable_that_has_gone_is_reported_once_and_kept(make):
+    old, new = (make(f"script, lamp, {it} = 0 (subscript, on x ())") for it in ("hue", "tint"))
+    old.place("lamp", hue=5)
+    (problem,) = new.restore(old.save())
+    assert problem.message.startswith("`lamp` has no variable `hue`")
+    assert new.restore(new.save()) == old.restore(new.save()) == []
+    assert old.instances[0]["hue"] == 5
+
+
 def test_settings_outlast_the_edit_that_adds_a_script_s_first_handler(make, lines):
     edited = "script, lamp, hue = 1, size = 2 (subscript, on poke (trace value(hue, size)))"
     machine, other = make("script, lamp, hue = 1 ()"), make(edited)

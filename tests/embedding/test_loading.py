@@ -73,6 +73,16 @@ def test_reloading_reads_only_what_has_changed_and_reports_a_mistake_once(make, 
         machine.load(tmp_path / "missing.hss")
 
 
+def test_a_file_that_is_replaced_by_one_of_the_same_time_and_size_is_reloaded(make, tmp_path):
+    for name in "ab":
+        (tmp_path / name).write_text(f"script, {name} ()")
+        os.utime(tmp_path / name, (0, 0))
+    machine = make()
+    machine.load(tmp_path / "a")
+    (tmp_path / "b").replace(tmp_path / "a")
+    assert (machine.reload(), list(machine.scripts)) == (True, ["b"])
+
+
 @pytest.mark.parametrize("name", ["../secret.hss", "link.hss", "{secret}"])
 def test_includes_can_be_confined(make, tmp_path, name):
     secret, folder = tmp_path / "secret.hss", tmp_path / "mods"

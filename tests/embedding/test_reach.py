@@ -207,6 +207,18 @@ def test_constants_and_globals_that_are_set_aside_stay(hosted, host):
     assert len(host.alive) == 3
 
 
+def test_an_object_that_has_become_a_constant_stays_that_constant(hosted):
+    machine, thing = hosted("global variable(1, g)"), Thing()
+    machine.globals["g"] = thing
+    machine.declare_constant("boss", thing)
+    machine.load_string("script, check, it (return(it == boss))")
+    machine.globals["g"] = 0
+    save(machine)
+    script = machine.start("check", thing)
+    machine.tick()
+    assert script.result == 1
+
+
 def test_handles_come_round_again_past_those_in_use(hosted, host):
     machine = hosted("global variable(1, a, 2, b, 3, c)")
     machine.globals["a"] = host.make()

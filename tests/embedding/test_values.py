@@ -6,7 +6,7 @@ from fractions import Fraction
 
 import pytest
 
-from hspeak import Done, UsageError
+from hspeak import Done, Game, UsageError
 
 
 class Index:
@@ -117,3 +117,9 @@ def test_a_wait_gives_what_it_returns(giving, outcome, result):
 def test_a_wait_can_give_an_object(giving):
     machine = giving(thing := object())
     assert machine.lookup(WAYS["wait"](machine, thing)) is thing
+
+
+@pytest.mark.parametrize("tag", [-5, 0, 1, 99_999])
+def test_a_tag_that_cannot_be_set_is_an_error(make, tag):
+    with pytest.raises(UsageError, match=f"tag {tag} cannot"):
+        make(kind=Game).set_tag(tag)

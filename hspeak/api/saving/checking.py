@@ -23,6 +23,7 @@ _STATE = {
     "globals": dict[int, int],
     "strings": dict[int, str],
     "own": dict[int, Array | Placed],
+    "without homes": tuple[tuple[str, str], ...],
     "kept": tuple[int, ...],
     "former names": dict[str, dict[str, int]],
     "keys": dict[int, Any],

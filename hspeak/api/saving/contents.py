@@ -1,7 +1,7 @@
 """The names that the format gives to what a save holds. docs/saving.md says how to change it."""
 
-from compat import saved
 from compat.core.scripts import Origin
+from compat.saved import CLASSES as ENGINE_CLASSES
 from hspeak.api.clock import Countdown
 from hspeak.api.instances import Alarm, InstanceRole, Placed
 from hspeak.api.saving.graph import SavedClass
@@ -20,7 +20,7 @@ _KINDS: dict[str, type] = {
     "Placed": Placed,
     "Snapshot": Snapshot,
     "Standing": Standing,
-    **saved.CLASSES,
+    **ENGINE_CLASSES,
 }
 
 # The fields of each in the format. `field=attribute` is for an attribute that has another name.

@@ -13,7 +13,7 @@ from itertools import chain
 from operator import attrgetter
 from typing import Any
 
-from compat import saved as engine_state
+from compat.saved import take
 from hspeak.api.handles import Handles
 from hspeak.api.objects import Array, Objects
 from hspeak.api.saving.contents import CLASSES
@@ -34,7 +34,7 @@ def sweep(handles: Handles) -> None:
     if unreached:
         state = {key: it for each in run.features.values() for key, it in each.saved().items()}
         state["own"] = {at: it for at, it in state["own"].items() if at not in unreached}
-        world = engine_state.take(run.engine) if run.engine else None
+        world = take(run.engine) if run.engine else None
         roots = [world, state, handles.readable(), objects.arrays_with_host()]
         scripts = (each for each in run.scheduler if isinstance(each, CompiledThread))
         held = chain.from_iterable(map(attrgetter("result", "wait", "frame", "callers"), scripts))

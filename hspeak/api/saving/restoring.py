@@ -4,12 +4,12 @@ import zlib
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from compat import saved as engine_state
 from compat.commands.table import commands
 from compat.core.scripts import Origin
 from compat.core.state import GLOBALS
 from compat.core.twister import Twister
 from compat.core.waits import TESTS
+from compat.saved import put_back, take
 from hspeak.api.builds import Pins
 from hspeak.api.errors import ON_KILL, Problem, SaveError, calling_back
 from hspeak.api.handles import ended
@@ -42,8 +42,14 @@ _DAMAGE = (
     zlib.error,
 )
 
+_LIBRARY_PREFIX = b"hsd:"
 #: What a save from before these were kept is taken to have.
-_NEWER_STATE: dict[str, Any] = {"kept": (), "former names": {}, "set aside": {}}
+_NEWER_STATE: dict[str, Any] = {
+    "kept": (),
+    "without homes": (),
+    "former names": {},
+    "set aside": {},
+}
 
 
 @uncollected()
@@ -117,7 +123,7 @@ class _Restoration:
         saved["scripts"] = self._saved_scripts(body.get("loaded"))
         self._check_it_is_this_game(saved["scripts"], saved["names"]["globals"])
         if run.engine:
-            check_engine(saved["game"], engine_state.take(run.engine))
+            check_engine(saved["game"], take(run.engine))
         if [each.thread for each in saved["scheduler"].live] != list(calls):
             raise ValueError("its scripts are not those that it has an order for")
         for thread, _, _, _, wait, _ in saved["scheduler"].live:
@@ -146,8 +152,13 @@ class _Restoration:
         return pinned.keys() - set(map(indexed_name, library))
 
     def _check_it_is_this_game(self, scripts: set[bytes], globals: dict[str, int]) -> None:
-        build = self._build
-        if any(indexed_name(each) in scripts for each in build.own_scripts):
+        build, loader = self._build, self._loader
+        own = set(map(indexed_name, build.own_scripts))
+        if loader.compiled and own != scripts:
+            # A compiled game has a copy of the library, which every other game has too.
+            library = {each.encode("latin-1", "replace") for each in loader.library_names}
+            scripts = {it for it in scripts - library if not it.startswith(_LIBRARY_PREFIX)}
+        if own & scripts:
             return
         if any(each.span and key in globals for key, each in build.globals.items()):
             return
@@ -191,7 +202,7 @@ class _Restoration:
         constants = objects.constants()
         run.clear()
         if run.engine:
-            engine_state.put_back(run.engine, saved["game"])
+            put_back(run.engine, saved["game"])
         standings = [
             each._replace(wait=READY, turns=1) if each.thread in self._lost else each
             for each in saved["scheduler"].live

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from typing import Any
 
-from compat import saved as engine_state
 from compat.base.text import fold
 from compat.core.scripts import Origin
 from compat.core.waits import Test
+from compat.saved import take
 from hspeak.api.errors import SaveError, calling_back
 from hspeak.api.loading import Loader
 from hspeak.api.objects import LentHandle, Objects
@@ -65,7 +65,7 @@ def _keys(run: Run, objects: Objects, key_for: Callable[[Any], object] | None) -
 def _gather(run: Run) -> dict[str, Any]:
     gathered = run.saved()
     if run.engine:
-        gathered["game"] = engine_state.take(run.engine)
+        gathered["game"] = take(run.engine)
     return gathered
 
 
