@@ -1,7 +1,9 @@
 """Builds the typed tree of an expression from its surface tree."""
 
+import unicodedata
 from collections.abc import Callable
 
+from compat.base.text import plain, printable
 from hspeak.language.catalogue import hint_for
 from hspeak.language.compiler import tree
 from hspeak.language.compiler.folding import fold_math
@@ -241,7 +243,19 @@ class ExpressionBuilder:
         if isinstance(call, tree.Call) and len(item.slot) < len(call.arguments):
             wide = self._names.layer.wide_text
             call.arguments[len(item.slot)] = tree.Text(item.text, item.text.text, wide)
+            if not wide:
+                self._check_characters(item.text)
         return call
+
+    def _check_characters(self, string: Token) -> None:
+        for character in [each for each in plain(string.text) if each > "\xff"][:1]:
+            self._report.tell(
+                "character-not-in-engine",
+                string,
+                character=printable(character),
+                code=ord(character),
+                name=unicodedata.name(character, "unnamed").lower(),
+            )
 
     def _with_defaults(self, target: Callee, given: list[tree.Node], span: Span) -> list[tree.Node]:
         omitted = (target.defaults or [])[len(given) :]

@@ -21,6 +21,7 @@ _BODY_WORDS = {"if": "then", "elseif": "then"} | dict.fromkeys(
     ["while", "for", "switch", "case"], "do"
 )
 _BLOCK_WORDS = ("then", "else", "do", "newscript", "newpausedscript")
+_GLUED_BEGIN = re.compile(r"begin\s+\S", re.IGNORECASE)
 _GLUED_END = re.compile(r"end\s*(?:if|while|for|do|then|else|switch|script)|.*\send", re.IGNORECASE)
 
 
@@ -158,6 +159,11 @@ def _mend_surplus(tokens: list[Token], unopened: int, report: Report) -> None:
             report.slip("missing-comma.before-begin", token, name=halves[0].spelling)
             tokens[index : index + 1] = [halves[0], token.recast(OPEN, "begin")]
             return
+    for index, token in enumerate(tokens[:unopened]):
+        if _GLUED_BEGIN.match(token.spelling) and _wants_opener(tokens, index):
+            report.garble("missing-comma.after-begin", token, rest=token.part(5).spelling)
+            tokens[index] = token.recast(OPEN, "begin")
+            return
     culprit = _likely_surplus(tokens[:unopened]) or unopened
     if _mend_opening_line(tokens, culprit, report):
         return
@@ -168,6 +174,19 @@ def _mend_surplus(tokens: list[Token], unopened: int, report: Report) -> None:
         report.hush(token)
         if token.gap is Gap.NEW_LINE and token.start > closer.start:
             break
+
+
+def _wants_opener(tokens: list[Token], at: int) -> bool:
+    """Whether a block should start here, so that a name such as `begin battle` is not meant."""
+    if not at or opens_at(tokens, at - 1):
+        return False
+    if tokens[at - 1].kind is NAME and tokens[at - 1].text in _BLOCK_WORDS:
+        return True
+    line = tokens[at : end_of_line(tokens, at)]
+    opens_later = sum((each.kind is OPEN) - (each.kind is CLOSE) for each in line) > 0
+    is_in_heading = not any(each.kind is OPEN for each in tokens[:at])
+    is_its_name = tokens[at - 1].text in ("script", "plotscript", "subscript")
+    return (is_in_heading or _starts_subscript(tokens, at)) and not (opens_later or is_its_name)
 
 
 def _mend_opening_line(tokens: list[Token], closer: int, report: Report) -> bool:
