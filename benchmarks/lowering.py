@@ -1,11 +1,17 @@
-"""Counts the nodes that the real engine evaluates for a lowered game's scheduling.
+"""Counts the nodes that the real engine evaluates for a lowered game.
 
     python -m benchmarks.lowering
+    python -m benchmarks.lowering SOURCE --game GAME --input FILE --ticks N --seed N
 
-The counts are exact and the same on every machine: each lowered script is made to add up its own
-nodes as it runs here. A cost is the difference between two games that differ only in that thing.
+The first gives the cost of each kind of work, and then the test games' nodes by script. The second
+gives those of any game that runs in multitasking mode.
+
+The counts are exact and the same on every machine: each script is made to add up its own nodes as
+it runs here. A cost is the difference between two games that differ only in that thing.
 """
 
+from argparse import ArgumentParser
+from collections import Counter
 from pathlib import Path
 
 from compat.data.game import GameData
@@ -21,9 +27,11 @@ from hspeak.language.syntax.source import Source
 from hspeak.play.setup import Options
 from hspeak.targets.lowering.lower import lower
 
-COUNTER = Global("nodes", 49_000)
+#: Each script counts in a global of its own, from this one up.
+FIRST_COUNTER = 40_000
 LIBRARY = standard_library()
 SCRIPTS, TICKS = 20, 20
+TEST_GAMES = Path(__file__).parents[1] / "testgames"
 
 #: What each of the scripts does. Its cost is for one script in one tick.
 WORK = {
@@ -37,8 +45,17 @@ WORK = {
     "A switch inside a call that then returns": "while (true) do (nap)",
     "A switch, and a call that could wait but does not": "while (true) do (maybe nap(0), wait)",
     "A switch, and starting a script that ends at once": "while (true) do (new script(noop), wait)",
+    "The same, in a game that has `wait for child scripts`": (
+        "while (true) do (new script(noop), wait), wait for child scripts"
+    ),
 }
-COUNTING = "while (true) do (count to({}), wait)"
+#: What is done over and over, with no wait.
+PASSES = {
+    "For scale: a pass of `for (...) do (n += 1)`": "turns += 1",
+    "A pass with a call that could wait but does not": "maybe nap(0)",
+    "A pass with a call that cannot wait": "maybe count(0)",
+}
+PASSING = "variable(i), while (true) do (for (i, 1, {}) do ({}), wait)"
 GAME = """
 plotscript, main, begin
   variable(each)
@@ -48,63 +65,87 @@ end
 script, worker (variable(turns), {work})
 script, nap (wait)
 script, maybe nap, tired (if (tired) then (wait))
-script, count to, last (variable(i, n), for (i, 1, last) do (n += 1))
+script, maybe count, n (if (n) then (n += 1))
 """
 
 
-def counting(node: tree.Node, nodes: int) -> tree.Node:
-    return tree.Assign(node.span, Op.INCREMENT, COUNTER, tree.Number(node.span, nodes))
+class SelfCounting:
+    """Changes a script's nodes so that they count themselves in a global."""
+
+    def __init__(self, counter: int) -> None:
+        self._counter = Global("nodes", counter)
+
+    def counting(self, node: tree.Node, nodes: int) -> tree.Node:
+        return tree.Assign(node.span, Op.INCREMENT, self._counter, tree.Number(node.span, nodes))
+
+    def counted_value(self, node: tree.Node) -> tree.Node:
+        """The same value, which counts its own nodes whenever it is worked out."""
+        nothing = tree.Math(
+            node.span, Op.AND, [self.counting(node, self.nodes_in(node)), tree.Number(node.span, 0)]
+        )
+        return tree.Math(node.span, Op.ADD, [nothing, node])
+
+    def counted_block(self, owner: tree.Node, block: tree.Block) -> tree.Block:
+        """A block is a node itself."""
+        return [
+            self.counting(owner, 1),
+            *(each for node in block for each in (self.counting(node, self.nodes_in(node)), node)),
+        ]
+
+    def nodes_in(self, node: tree.Node) -> int:
+        """Those that are evaluated exactly once. The rest are changed to count themselves."""
+        match node:
+            case tree.Math(op=Op.LOG_AND | Op.LOG_OR, operands=[left, right]):
+                node.operands[1], node.pure = self.counted_value(right), False
+                return 1 + self.nodes_in(left)
+            case tree.Math():
+                node.pure = False
+            case tree.Assign():
+                return 2 + self.nodes_in(node.value)
+            case tree.If():
+                node.then, node.otherwise = (
+                    self.counted_block(node, it) for it in (node.then, node.otherwise)
+                )
+                return 1 + self.nodes_in(node.condition)
+            case tree.While():
+                node.condition, node.body = (
+                    self.counted_value(node.condition),
+                    self.counted_block(node, node.body),
+                )
+                return 1
+            case tree.For():
+                node.body = self.counted_block(node, node.body)
+                return 2 + sum(map(self.nodes_in, (node.first, node.last, node.step)))
+            case tree.NewScript() if not node.only_call:
+                node.body = self.counted_block(node, node.body)
+                return 0
+            case tree.Do():
+                node.body = self.counted_block(node, node.body)
+                return 0
+            case tree.Switch():
+                for case in node.cases:
+                    case.labels = [self.counted_value(label) for label in case.labels]
+                    case.body = self.counted_block(case, case.body)
+                return 1 + self.nodes_in(node.subject)
+        return 1 + sum(map(self.nodes_in, tree.children(node)))
 
 
-def counted_value(node: tree.Node) -> tree.Node:
-    """The same value, which counts its own nodes whenever it is worked out."""
-    nothing = tree.Math(
-        node.span, Op.AND, [counting(node, nodes_in(node)), tree.Number(node.span, 0)]
-    )
-    return tree.Math(node.span, Op.ADD, [nothing, node])
-
-
-def counted_block(owner: tree.Node, block: tree.Block) -> tree.Block:
-    """A block is a node itself."""
-    return [
-        counting(owner, 1),
-        *(each for node in block for each in (counting(node, nodes_in(node)), node)),
-    ]
-
-
-def nodes_in(node: tree.Node) -> int:
-    """Those that are evaluated exactly once. The rest are changed to count themselves."""
-    match node:
-        case tree.Math(op=Op.LOG_AND | Op.LOG_OR, operands=[left, right]):
-            node.operands[1], node.pure = counted_value(right), False
-            return 1 + nodes_in(left)
-        case tree.Math():
-            node.pure = False
-        case tree.Assign():
-            return 2 + nodes_in(node.value)
-        case tree.If():
-            node.then, node.otherwise = (
-                counted_block(node, it) for it in (node.then, node.otherwise)
-            )
-            return 1 + nodes_in(node.condition)
-        case tree.While():
-            node.condition, node.body = (
-                counted_value(node.condition),
-                counted_block(node, node.body),
-            )
-            return 1
-        case tree.For():
-            node.body = counted_block(node, node.body)
-            return 2 + sum(map(nodes_in, (node.first, node.last, node.step)))
-        case tree.Do():
-            node.body = counted_block(node, node.body)
-            return 0
-        case tree.Switch():
-            for case in node.cases:
-                case.labels = [counted_value(label) for label in case.labels]
-                case.body = counted_block(case, case.body)
-            return 1 + nodes_in(node.subject)
-    return 1 + sum(map(nodes_in, tree.children(node)))
+def count(options: Options, data: GameData, program: Program, first: int = 0) -> Counter[str]:
+    """The nodes of each script, from tick `first` on. It spoils `program`."""
+    scripts = [script for script in program.scripts if script.body]
+    for counter, script in enumerate(scripts, FIRST_COUNTER):
+        script.body = SelfCounting(counter).counted_block(script.body[0], script.body)
+    game = Game.from_setup(options.set_up(data, program), options.player() or Player())
+    engine, nodes = game.engine, Counter[str]()
+    counters = slice(FIRST_COUNTER, FIRST_COUNTER + len(scripts))
+    for tick in range(options.ticks or 0):
+        game.tick()
+        for script, counted in zip(scripts, engine.globals[counters], strict=True):
+            if counted and tick >= first:
+                nodes[script.spelling] += counted
+        engine.globals[counters] = [0] * len(scripts)
+    assert not engine.faults.has_errors or options.target
+    return nodes
 
 
 def nodes_per_tick(work: str, scripts: int) -> float:
@@ -112,33 +153,50 @@ def nodes_per_tick(work: str, scripts: int) -> float:
     data.general[General.NEW_GAME_SCRIPT] = data.trigger_for("main")
     source = Source("game.hss", GAME.format(work=work, scripts=scripts))
     original = compile_program(Sources([source], LocalFiles(Path(source.name))), LIBRARY)
-    game = Game.from_setup(
-        Options().set_up(data, self_counting(lower(original, LIBRARY, data).program)), Player()
-    )
-    game.play(2)
-    before = game.engine.globals[COUNTER.id]
-    for _ in range(TICKS):
-        game.tick()
-    assert not game.engine.faults.all
-    return (game.engine.globals[COUNTER.id] - before) / TICKS
+    lowered = lower(original, LIBRARY, data).program
+    return count(Options(ticks=2 + TICKS), data, lowered, first=2).total() / TICKS
 
 
-def self_counting(program: Program) -> Program:
-    for script in program.scripts:
-        if script.body:
-            script.body = counted_block(script.body[0], script.body)
-    return program
-
-
-def main() -> None:
-    idle = nodes_per_tick("", 0)
-    passes = [nodes_per_tick(COUNTING.format(count), 1) for count in (100, 200)]
+def print_costs() -> None:
     print("| In each tick | Nodes |\n|---|---|")
-    print(f"| The dispatcher, with nothing to do | {idle:g} |")
-    print(f"| For scale: a pass of `for (...) do (n += 1)` | {(passes[1] - passes[0]) / 100:g} |")
+    print(f"| The dispatcher, with nothing to do | {nodes_per_tick('', 0):g} |")
     for name, work in WORK.items():
         twice = nodes_per_tick(work, 2 * SCRIPTS) - nodes_per_tick(work, SCRIPTS)
         print(f"| {name} | {twice / SCRIPTS:g} |")
+    for name, work in PASSES.items():
+        few, many = (nodes_per_tick(PASSING.format(passes, work), 1) for passes in (100, 200))
+        print(f"| {name} | {(many - few) / 100:g} |")
+
+
+def print_profile(options: Options, rows: int) -> None:
+    project = options.open()
+    library, data = project.library(), project.data
+    program = lower(compile_program(project.sources, library), library, data).program
+    lowered = count(options, data, program)
+    source = count(options, data, compile_program(project.sources, project.library())).total()
+    total = lowered.total()
+    print(f"\n{Path(options.target).name}, {options.ticks:,} ticks: {source:,} nodes in the source")
+    print(f"and {total:,} lowered, which is {total / source:.2f} times as many.\n")
+    print("| Script | Nodes | Share |\n|---|---|---|")
+    for name, nodes in lowered.most_common(rows):
+        print(f"| `{name}` | {nodes:,} | {nodes / total:.1%} |")
+
+
+def main() -> None:
+    parser = ArgumentParser(description="Count the nodes of lowered games.")
+    parser.add_argument("source", nargs="?")
+    parser.add_argument("--game", type=Path)
+    parser.add_argument("--input", type=Path)
+    parser.add_argument("--ticks", type=int, default=2000)
+    parser.add_argument("--seed", type=int, default=1)
+    given = parser.parse_args()
+    if given.source:
+        settings = {name: getattr(given, name) for name in ("game", "input", "ticks", "seed")}
+        print_profile(Options(given.source, multitasking=True, **settings), rows=25)
+        return
+    print_costs()
+    for keys in sorted(TEST_GAMES.glob("*/play.input")):
+        print_profile(Options(str(keys.parent), multitasking=True, input=keys, ticks=200), rows=5)
 
 
 if __name__ == "__main__":

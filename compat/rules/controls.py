@@ -14,7 +14,7 @@ from compat.rules import boxes, heroes, map_changes, walking
 from compat.rules.battles import Battles
 from compat.rules.boxes import values_of
 from compat.rules.saves import SaveSlots
-from compat.rules.triggers import Trigger, Triggers
+from compat.rules.triggers import Raised, Trigger, Triggers
 from compat.world import npcs, party, sounds
 from compat.world.keys import TYPED, Keys
 from compat.world.menus import DISABLED_LABEL, UNSELECTABLE_LABEL, Item, Menu
@@ -65,9 +65,12 @@ class PlayerControls:
         )
         top = self._core.scheduler.blocking.top
         held_back = top and isinstance(top.main.wait, Until) and top.main.wait.test is key_is_typed
-        if (keys.value(ANY) or clicked) and not held_back:
+        if keys.value(ANY) or clicked:
             script = world.map_script(MapSetting.KEYPRESS_SCRIPT, General.KEYPRESS_SCRIPT)
-            self._triggers.fire(Trigger.KEYPRESS, script, 0)
+            if not held_back:
+                self._triggers.fire(Trigger.KEYPRESS, script, 0)
+            elif script > 0:
+                self._triggers.on_skipped(Raised(Trigger.KEYPRESS, script, (0,), None))
 
     def control_map(self) -> None:
         """Step 8 of the tick."""

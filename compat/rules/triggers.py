@@ -62,6 +62,10 @@ class Raised(NamedTuple):
     def signature(self) -> object:
         return self[1:]
 
+    @property
+    def is_checked(self) -> bool:
+        return self.trigger not in _UNCHECKED
+
 
 class Triggers(Observer):
     def __init__(self, core: Core, world: World) -> None:
@@ -72,6 +76,8 @@ class Triggers(Observer):
         self.delayed: list[tuple[int, Raised]] = []
         #: What started each live thread that a trigger started.
         self.causes: dict[Thread, Raised] = {}
+        #: Told of each trigger that is held back, dropped as a double, or raised while paused.
+        self.on_skipped: Callable[[Raised], object] = lambda _: None
         self._running: Counter[object] = Counter()
         #: For a blocking thread that a command triggered, the blocking caller beneath it.
         self._interrupted: dict[Thread, Thread] = {}
@@ -84,6 +90,7 @@ class Triggers(Observer):
         raised = Raised(trigger, script, arguments, on_map)
         if self.suspended:
             self._drop(raised, "script triggers are paused")
+            self.on_skipped(raised)
         elif self._core.scheduler.current is None:
             self.queue.append(raised)
         else:
@@ -135,6 +142,7 @@ class Triggers(Observer):
             self._drop(raised, "too many scripts are in progress")
         elif self._is_double(raised, origin, blocking):
             self._drop(raised, "it is running already, and double triggering is off")
+            self.on_skipped(raised)
         else:
             self._join(raised, blocking)
 
@@ -154,7 +162,7 @@ class Triggers(Observer):
             self._interrupted[thread] = scheduler.current
 
     def _is_double(self, raised: Raised, origin: Origin, blocking: bool) -> bool:
-        if raised.trigger in _UNCHECKED or self._world.bit(Bit.DOUBLE_TRIGGERING):
+        if not raised.is_checked or self._world.bit(Bit.DOUBLE_TRIGGERING):
             return False
         if not blocking:
             return raised.signature in self._running

@@ -14,6 +14,7 @@ from scheduler.thread import Thread
 
 if TYPE_CHECKING:
     from hspeak.targets.lowering.heap import Heap
+    from hspeak.targets.lowering.watcher import Watcher
 
 OUT_OF_TICKS = "the tick limit was reached"
 
@@ -57,6 +58,7 @@ class Run:
         self.callback: str | None = None
         self._linker: Linker | None = None
         self._is_lowered = False
+        self._watcher: Watcher | None = None
 
     def link(self, linker: Linker) -> None:
         """Let new scripts start in this code. If the game cannot use it, nothing changes."""
@@ -64,6 +66,14 @@ class Run:
             self.engine.link(linker)
         self.core.scripts = self._linker = linker
         self._is_lowered = linker.image.is_lowered and self.engine is not None
+        if self._watcher:
+            self._watcher.program = self.program
+        elif self.engine and self.program.wants_multitasking():
+            # Only a source that says it is to be lowered pays for this import.
+            from hspeak.targets.lowering import watcher
+
+            self._watcher = watcher.Watcher(self.engine, self.program)
+            self.engine.listen(self._watcher)
 
     @property
     def program(self) -> Program:
@@ -141,6 +151,8 @@ class Run:
         core.pausers.by_thread = saved["pausers"]
         for feature in self.features.values():
             feature.restore(saved)
+        if self._watcher:
+            self._watcher.restored()
 
     def clear(self) -> None:
         self.scheduler.clear()

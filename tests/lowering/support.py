@@ -32,12 +32,21 @@ class Both:
             run_compiled(self.data, self.lowered, legacy=True, **options),
         )
 
+    def differences(self, **options):
+        """The tick and line of each case that a run reports. The source must set the mode."""
+        faults = run_compiled(self.data, self.original, faults=True, **options).faults
+        assert {each.code for each in faults} <= {"differs-in-engine"}
+        return [(each.tick, each.calls[0].line if each.calls else None) for each in faults]
+
     def agreed(self, **options):
         """The ticks and traces that both runs must give."""
         original, lowered = self.play(**options)
         assert lowered.timed == original.timed
         assert lowered.ending == original.ending
         return lowered.timed
+
+
+MEANT = "\ndefine constant(true, multitasking)"
 
 
 def main(body, rest=""):

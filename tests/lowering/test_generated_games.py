@@ -5,10 +5,7 @@ from math import inf
 
 from hypothesis import given, settings
 
-from compat.core.state import Listener
-from compat.rules.triggers import Trigger
-from compat.rules.wants import TELEPORT
-from tests.lowering.support import Both
+from tests.lowering.support import MEANT, Both
 from tests.properties.programs import programs, story
 from tests.support import run_compiled
 
@@ -19,7 +16,7 @@ def share(percent):
 
 
 def with_one_role_each(program):
-    """Give every trigger a plotscript of its own, as the `two-roles` warning advises."""
+    """Give every trigger a plotscript of its own, so that fewer runs end in a difference."""
     scripts = {script.name: script for script in program.scripts}
 
     def own(name, role):
@@ -40,43 +37,15 @@ def with_one_role_each(program):
     return replace(program, maps=tuple(maps), game_over=game_over, scripts=tuple(scripts.values()))
 
 
-class Exceptions(Listener):
-    """Finds the first tick in which the original meets one of the documented differences."""
-
-    def __init__(self):
-        self.first = inf
-        self._served = set()
-
-    def attached(self, core):
-        self._game = core
-
-    def traced(self, text):
-        self._note(self._game.wants.slots.get(None, TELEPORT))
-
-    def happened(self, event):
-        wants, details = self._game.wants, event.details
-        if event.kind == "want":
-            self._note(event.tick in self._served)
-            self._served.add(event.tick)
-        elif event.kind == "battle" and details["outcome"] == "lose":
-            self._note(wants.box_turns.queue or wants.slots.by_owner)
-        elif event.kind == "box" and event.thread and event.tick in self._served:
-            self._note(any(each.trigger is Trigger.TEXT_BOX for each in self._game.triggers.queue))
-        elif event.kind == "dropped-trigger" and details["trigger"] == "text box":
-            self._note(self._game.triggers.suspended)
-
-    def _note(self, is_met):
-        if is_met:
-            self.first = min(self.first, self._game.ticks)
-
-
 def check(program):
-    both, exceptions = Both(program.source, program.toml), Exceptions()
+    """They agree up to the first tick in which the run of the source says that they cannot."""
+    both = Both(program.source + MEANT, program.toml)
     options = {"keys": program.keys, "ticks": program.ticks, "faults": True}
-    original = run_compiled(both.data, both.original, listeners=[exceptions], **options)
+    original = run_compiled(both.data, both.original, **options)
     lowered = run_compiled(both.data, both.lowered, **options)
     assert (original.game.multitasking, lowered.game.multitasking) == (True, False)
-    assert until(exceptions.first, lowered) == until(exceptions.first, original)
+    end = min((it.tick for it in original.faults if it.code == "differs-in-engine"), default=inf)
+    assert until(end, lowered) == until(end, original)
 
 
 def until(end, run):
@@ -91,8 +60,14 @@ def test_scripts_that_start_pause_kill_and_await_one_another(program):
     check(program)
 
 
+@share(4)
+@given(programs(threads=False, blocking="all", bits=(10, 33, 34)))
+def test_blocking_scripts_alone(program):
+    check(program)
+
+
 @share(8)
-@given(programs(wants=False, bits=(10, 33)).map(with_one_role_each))
+@given(programs(wants=False, bits=(10, 33)))
 def test_with_triggers(program):
     check(program)
 

@@ -89,7 +89,7 @@ def test_the_output_uses_only_what_hspeak_3w_s_library_has():
     for program in (run_time_part().program, lowered):
         nodes = (node for each in own_scripts(program).values() for node in nodes_of(each.body))
         called = {node.target for node in nodes if isinstance(node, tree.Call)}
-        used = [each for each in called if is_library(each)]
+        used = [each for each in called if is_library(each) and not each.spelling.startswith("mt:")]
         assert {fold(each.spelling) for each in used} <= known
         assert max(each.id for each in used if not isinstance(each, Script)) <= 775
 

@@ -10,11 +10,13 @@ from hspeak.targets.lowering import commands
 from hspeak.targets.lowering.code import Code, TextArgument, call, literal
 from hspeak.targets.lowering.names import PREFIX, Names
 from hspeak.targets.lowering.page import Page, place_of, unmarked
+from hspeak.targets.lowering.reach import seeing_teleports
 from hspeak.targets.lowering.run_time_part import run_time_part
+from hspeak.targets.lowering.survey import Survey
 
 Argument = Code | TextArgument
 
-TIMER_TABLE = f"{PREFIX}entry for a timer"
+TIMER_TABLE, ID_TABLE = f"{PREFIX}entry for a timer", f"{PREFIX}script stood for"
 
 _STRING_FORMS = {251: "=", 252: "+"}
 #: For the commands that list values: the macro, what follows each name, and what shows the text.
@@ -24,13 +26,15 @@ _TIMER_SCRIPT = 3
 
 
 class Calls:
-    def __init__(self, names: Names, page: Page, report: Report) -> None:
+    def __init__(self, survey: Survey, names: Names, page: Page, report: Report) -> None:
+        self._survey = survey
+        self._seeing_teleports = seeing_teleports(survey)
         self._names = names
         self._page = page
         self._report = report
         #: The lines of the scripts that put text together.
         self.helpers: list[str] = []
-        self.needs_timer_table = False
+        self.needs_timer_table = self.needs_id_table = False
 
     def write(self, span: Span, target: Callee, arguments: Sequence[Argument]) -> Code:
         names, mark = self._names, self._page.mark(span)
@@ -39,15 +43,26 @@ class Calls:
             texts = [each.value for each in arguments if isinstance(each, TextArgument)]
             return Code(mark + self._with_text(span, target.id, texts, values).text)
         if isinstance(target, Command) and span.source not in run_time_part().sources:
-            if target.id in commands.IMMEDIATE:
-                return call(mark + names.run_time(commands.IMMEDIATE[target.id]), *values)
-            if target.id == commands.SET_TIMER:
-                values[_TIMER_SCRIPT] = self._for_timer(values[_TIMER_SCRIPT])
-            elif target.id >= FIRST_OWN_ID and target.span is None:
+            if stand_in := self._stand_in(span, target, values):
+                return call(mark + names.run_time(stand_in), *values)
+            if target.id >= FIRST_OWN_ID and target.span is None:
                 self._report.tell("not-in-engine.at-all", span)
         while values and target.defaults and _is_default(values, target.defaults):
             values.pop()
         return call(mark + names.of(target), *values)
+
+    def _stand_in(self, span: Span, command: Command, values: list[Code]) -> str | None:
+        """The script to call in its place, if any. Either way, `values` may be changed."""
+        if not self._survey.needs_dispatcher:
+            return "clear bug 430" if command.id == commands.BLOCKING_SCRIPT else None
+        if command.id == commands.SET_TIMER:
+            values[_TIMER_SCRIPT] = self._for_timer(values[_TIMER_SCRIPT])
+        elif command.id == commands.GET_CALLING_SCRIPT_ID:
+            self.needs_id_table = True
+            values.append(Code(f"@{ID_TABLE}"))
+        elif span in self._seeing_teleports:
+            return commands.AFTER_TELEPORTS.get(command.id)
+        return self._survey.stand_ins.get(command.id)
 
     def _for_timer(self, script: Code) -> Code:
         """A timer runs a script's entry, which is how it is told from other triggers."""

@@ -6,13 +6,14 @@ from compat.commands.declare import FIRST_OWN_ID as _OWN
 
 WAIT: Final = 1
 RUN_SCRIPT_BY_ID: Final = 176
-SET_TIMER: Final = 260
+SET_TIMER, ALLOCATE_TIMERS = 260, 470
+TELEPORT, IMPORT_GLOBALS, GET_CALLING_SCRIPT_ID = 61, 172, 568
 RESET_GAME, LOAD_FROM_SLOT = 438, 174
 BLOCKING_SCRIPT, KILL_SCRIPT, WAIT_FOR_CHILD_SCRIPTS = _OWN, _OWN + 2, _OWN + 8
 ABOUT_DESCENDANTS: Final = (KILL_SCRIPT, WAIT_FOR_CHILD_SCRIPTS)
 PAUSE_SCRIPT_TRIGGERS, ASSERT = _OWN + 18, _OWN + 20
 
-#: These end a step. They take the heap and the thread, then the command's arguments.
+#: These can stop a thread. They take the heap and the thread, then the command's arguments.
 STOPPING: Final = {
     2: "await all",
     3: "await hero",
@@ -29,7 +30,6 @@ STOPPING: Final = {
     244: "await scancode",
     508: "await slice",
     575: "await dissolve",
-    BLOCKING_SCRIPT: "block",
     _OWN + 1: "end self",
     KILL_SCRIPT: "kill",
     _OWN + 3: "pause one",
@@ -37,13 +37,16 @@ STOPPING: Final = {
     WAIT_FOR_CHILD_SCRIPTS: "await children",
 }
 
+#: Those that may let it go on at once, as does every command that can only raise a trigger.
+_SELDOM_STOPPING: Final = (11, KILL_SCRIPT, _OWN + 3)
+
 #: These take any number of arguments, so they are given a want that holds them.
 RESTARTING: Final = {RESET_GAME: "ask to reset", LOAD_FROM_SLOT: "ask to load"}
 
 #: These are called just as the command is.
 IMMEDIATE: Final = {
     320: "box showing",
-    568: "caller at",
+    GET_CALLING_SCRIPT_ID: "caller at",
     572: "dissolve",
     628: "pathfind npc",
     629: "chase npc",
@@ -64,11 +67,27 @@ IMMEDIATE: Final = {
     _OWN + 19: "resume triggers",
 }
 
+FOR_MANY_TIMERS: Final = {
+    SET_TIMER: "set one of many timers",
+    ALLOCATE_TIMERS: "allocate many timers",
+    261: "stop one of many timers",
+    703: "set arguments of many timers",
+}
+FOR_IMPORTS: Final = {IMPORT_GLOBALS: "import but counter", 173: "export with counter"}
+AFTER_TELEPORTS: Final = {
+    43: "x arrived at",
+    44: "y arrived at",
+    80: "map arrived at",
+    138: "pixel x arrived at",
+    139: "pixel y arrived at",
+}
+
 #: A trigger overwrites the result of the command that raised it. That matters for `add hero`,
 #: whose script is given the same slot, and for the two that use an item, which must have succeeded.
 RESULT_IF_LOST: Final = {66: "first argument of the trigger", 490: "success", 491: "success"}
 
 
-def is_replaced(command_id: int) -> bool:
-    """Whether a command that cannot stop must nevertheless go through the run-time part."""
-    return command_id in IMMEDIATE or command_id in (SET_TIMER, ASSERT)
+def always_stops(command_id: int) -> bool:
+    return command_id in RESTARTING or (
+        command_id in STOPPING and command_id not in _SELDOM_STOPPING
+    )

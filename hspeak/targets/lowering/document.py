@@ -1,17 +1,15 @@
 """Puts the whole output together."""
 
-from collections.abc import Mapping
-
 from hspeak.language.compiler import recursion
 from hspeak.language.compiler.symbols import Command, Constant, Script
 from hspeak.targets.lowering import entries
-from hspeak.targets.lowering.names import Part
+from hspeak.targets.lowering.direct import DirectWriter
+from hspeak.targets.lowering.names import PREFIX, Part
 from hspeak.targets.lowering.page import LoweredText, place_of
 from hspeak.targets.lowering.plain import PlainScripts
-from hspeak.targets.lowering.routines import can_stop
 from hspeak.targets.lowering.run_time_part import run_time_part
 from hspeak.targets.lowering.steps import StepWriter
-from hspeak.targets.lowering.survey import is_library, is_rewritten
+from hspeak.targets.lowering.survey import is_library
 from hspeak.targets.lowering.writer import Writer
 from hspeak.targets.resumable.form import Unit
 
@@ -21,16 +19,19 @@ SIGNATURE = "# Written by `hspeak lower`."
 _INTRODUCTION = """\
 Change the source and lower it again, rather than changing this file.
 
-A script that can wait has become a stub, which has its name, and a step (`mt:step:`), which runs
-from one wait to the next. `mt:dispatcher` gives each running script its turn in every tick."""
+A script that can wait has become a stub, which has its name; `mt:run:`, which runs as far as its
+first wait; and a step (`mt:step:`), which runs from one wait to the next. `mt:dispatcher` gives
+each running script its turn in every tick."""
+_WITHOUT_DISPATCHER = """\
+Change the source and lower it again, rather than changing this file.
+
+Every script here is blocking, which is how the engine runs them anyway."""
 
 
 class ProgramWriter:
-    def __init__(self, writer: Writer, settings: Mapping[str, int]) -> None:
-        """`settings` replaces the values of some of the run-time part's constants."""
+    def __init__(self, writer: Writer) -> None:
         self._writer, self._page, self._names = writer, writer.page, writer.names
         self._plain = PlainScripts(writer)
-        self._settings = {run_time_part().symbol(name): value for name, value in settings.items()}
 
     def write(self) -> LoweredText:
         page = self._page
@@ -38,7 +39,8 @@ class ProgramWriter:
         with recursion.unlimited(), page.separately() as scripts:
             self._write_scripts()
         page.line(SIGNATURE)
-        for line in _INTRODUCTION.splitlines():
+        needs_dispatcher = self._writer.survey.needs_dispatcher
+        for line in (_INTRODUCTION if needs_dispatcher else _WITHOUT_DISPATCHER).splitlines():
             page.comment(line)
         self._write_declarations()
         page.lines += scripts
@@ -52,14 +54,21 @@ class ProgramWriter:
         for script in writer.survey.own:
             names.of(script)
             self._write(Part.ITSELF, script)
-        names.run_time("dispatcher")
-        page.heading("Their steps and entries")
+        if writer.survey.needs_dispatcher:
+            names.run_time("dispatcher")
+            page.heading("Their steps and entries")
+        else:
+            page.line()
+            page.comment("By this name `hspeak run` knows a lowered game.")
+            page.line(f"script, {PREFIX}dispatcher ()")
         with page.separately() as run_time:
             page.heading("The run-time part")
         self._write_remaining(run_time)
         if writer.calls.needs_timer_table:
-            page.line()
             entries.write_timer_table(writer)
+            self._write_remaining(run_time)
+        if writer.calls.needs_id_table:
+            entries.write_id_table(writer)
             self._write_remaining(run_time)
         page.lines += writer.calls.helpers + run_time
 
@@ -77,20 +86,21 @@ class ProgramWriter:
 
     def _write(self, part: Part, subject: Script | Unit) -> None:
         writer = self._writer
-        if isinstance(subject, Script) and part is Part.ITSELF and not is_rewritten(subject):
+        is_itself = isinstance(subject, Script) and part is Part.ITSELF
+        if isinstance(subject, Script) and is_itself and not writer.survey.is_rewritten(subject):
             if not subject.parent:
                 self._write_plain(subject)
             return
         self._page.line()
         if isinstance(subject, Unit):
-            if can_stop(subject):
-                StepWriter(writer, subject).write()
-            else:
+            if part is Part.LAUNCHER:
                 entries.write_launcher(writer, subject)
+            else:
+                (StepWriter if part is Part.STEP else DirectWriter)(writer, subject).write()
         elif part is Part.ENTRY:
             entries.write_entry(writer, subject)
         elif subject.parent:
-            StepWriter(writer, writer.routines.units[subject]).write()
+            DirectWriter(writer, writer.routines.units[subject]).write()
         else:
             self._introduce(subject)
             entries.write_stub(writer, subject)
@@ -138,7 +148,12 @@ class ProgramWriter:
 
     def _declare_constants(self, of_run_time: bool) -> None:
         rows = [
-            (each.span.source.name, each.span.start, self._settings.get(each, each.value), each)
+            (
+                each.span.source.name,
+                each.span.start,
+                self._writer.settings.get(each, each.value),
+                each,
+            )
             for each in self._names.to_declare
             if isinstance(each, Constant)
             and each.span

@@ -5,16 +5,15 @@ from contextlib import AbstractContextManager
 from hspeak.language.compiler.outlines import MAX_LOCALS
 from hspeak.language.compiler.symbols import Script
 from hspeak.language.scripts import is_blocking
-from hspeak.targets.lowering.calls import TIMER_TABLE
-from hspeak.targets.lowering.code import Code, call
+from hspeak.targets.lowering.calls import ID_TABLE, TIMER_TABLE
+from hspeak.targets.lowering.code import call
 from hspeak.targets.lowering.names import PREFIX
 from hspeak.targets.lowering.run_time_part import run_time_part
-from hspeak.targets.lowering.survey import is_rewritten
+from hspeak.targets.lowering.survey import COMPARED_ARGUMENTS
 from hspeak.targets.lowering.writer import FRAME, HEAP, NEW, THREAD, Writer
 from hspeak.targets.resumable.form import Unit
 
-#: How many of a trigger's arguments are compared to find a double, even if the script has fewer.
-_COMPARED_ARGUMENTS = 4
+_ID = f"{PREFIX}id"
 _WORDS = {0: "script", 1: "plotscript"}
 
 
@@ -27,8 +26,9 @@ def defaults_of(writer: Writer, script: Script) -> list[int | None]:
     own = script.defaults or []
     if script not in writer.survey.entries:
         return own
-    room = MAX_LOCALS - len(own if script.effect else script.locals)
-    return [*own, *[0] * min(_COMPARED_ARGUMENTS - len(own), room)]
+    room = MAX_LOCALS - (len(own) + 1 if script in writer.survey.stopping else len(script.locals))
+    wanted = max(COMPARED_ARGUMENTS, writer.survey.handles_argument)
+    return [*own, *[0] * min(wanted - len(own), room)]
 
 
 def _parameters(writer: Writer, script: Script, count: int | None = None) -> list[str]:
@@ -51,14 +51,23 @@ def heading(writer: Writer, script: Script) -> AbstractContextManager[None]:
 
 
 def _enter(writer: Writer, script: Script) -> str:
-    given = _parameters(writer, script)
-    entering = call(writer.names.entry(script), *given, *[0] * (_COMPARED_ARGUMENTS - len(given)))
-    return f"if ({entering}) then ({writer.run_time('dispatcher', 'true')})"
+    given, count = _parameters(writer, script), max(COMPARED_ARGUMENTS, len(script.parameters))
+    entering = call(writer.names.entry(script), *[*given, *[0] * count][:count])
+    at = writer.survey.handles_argument
+    handles = given[at - 1 : at] if at > len(script.parameters) else []
+    return f"if ({entering}) then ({writer.run_time('dispatcher', 'true', *handles)})"
 
 
 def write_stub(writer: Writer, script: Script) -> None:
-    """For a script that can stop, whose body has become a step."""
+    """For a script that can stop, whose body has been moved."""
+    names, unit = writer.names, writer.routines.units[script]
+    heap = call(names.library("lookup slice"), names.library("sl:reserve"))
+    leading = f"{HEAP} := {heap}", writer.word("G:caller"), writer.word("G:call depth")
     with heading(writer, script):
+        writer.variables([HEAP])
+        with writer.page.block(f"if ({names.library('get calling script id')}()) then ("):
+            by_id = call(names.direct(unit), *leading, *writer.parameter_names(script))
+            writer.line(f"exit returning({by_id})")
         writer.line(_enter(writer, script))
 
 
@@ -72,42 +81,56 @@ def write_guard(writer: Writer, script: Script) -> None:
 def write_entry(writer: Writer, script: Script) -> None:
     unit, parameters = (
         writer.routines.units[script],
-        _parameters(writer, script, _COMPARED_ARGUMENTS),
+        _parameters(writer, script, COMPARED_ARGUMENTS),
     )
-    step, blocks = writer.names.step(unit), str(is_blocking(script)).lower()
+    beginning, blocks = writer.beginning(unit), str(is_blocking(script)).lower()
     assert script.span
     with writer.script(script.span, "script", writer.names.entry(script), parameters):
         writer.variables([HEAP, NEW])
-        writer.line(f"{HEAP} := {writer.run_time('open heap')}")
-        writer.fill_new_frame(unit, parameters[: len(script.parameters)])
-        compared = parameters[:_COMPARED_ARGUMENTS]
         writer.line(
-            call("return", writer.run_time("enter", HEAP, NEW, f"@{step}", blocks, *compared))
+            f"if (not({HEAP} := {writer.run_time('heap for a trigger')})) then (exit script())"
+        )
+        writer.fill_new_frame(unit, parameters[: len(script.parameters)])
+        compared = parameters[:COMPARED_ARGUMENTS]
+        writer.line(
+            call("return", writer.run_time("enter", HEAP, *beginning, NEW, blocks, *compared))
         )
 
 
 def write_launcher(writer: Writer, unit: Unit) -> None:
-    """The step of a thread that is just one call of a script that cannot stop."""
-    script, first = unit.script, run_time_part().value("F:slots")
+    """The step of a call that has not begun, and so has only its arguments in its frame."""
+    first, span = (
+        run_time_part().value("F:slots"),
+        unit.block.span if unit.block else unit.script.span,
+    )
     arguments = [writer.get(FRAME, first + at) for at in range(writer.routines.parameters(unit))]
-    if is_rewritten(script):
-        arguments.insert(0, Code(HEAP))
-    assert script.span
-    with writer.script(script.span, "script", writer.names.step(unit), [HEAP, THREAD]):
+    assert span
+    result = writer.direct_call(span, unit, THREAD, writer.get(FRAME, "F:depth"), arguments)
+    with writer.script(span, "script", writer.names.launcher(unit), [HEAP, THREAD]):
         writer.variables([FRAME])
         writer.line(f"{FRAME} := {writer.get(THREAD, 'T:frame')}")
-        writer.line(call(writer.names.of(script), *arguments))
-        writer.line(writer.run_time("leave", HEAP, THREAD))
+        writer.line(call("return", writer.run_time("after beginning", HEAP, THREAD, FRAME, result)))
 
 
 def write_timer_table(writer: Writer) -> None:
-    names, page, id = writer.names, writer.page, f"{PREFIX}id"
-    span = run_time_part().symbol("enter").span
+    names = writer.names
+    rows = [(f"@{names.of(each)}", f"@{names.entry(each)}") for each in writer.survey.entries]
+    _write_table(writer, TIMER_TABLE, call(names.library("decode trigger"), _ID), rows, _ID)
+
+
+def write_id_table(writer: Writer) -> None:
+    """For `get calling script id`. Write it last."""
+    names = writer.names
+    rows = [(f"@{names.direct(each)}", names.id_of(each.script)) for each in names.called]
+    _write_table(writer, ID_TABLE, _ID, rows, "0")
+
+
+def _write_table(
+    writer: Writer, name: str, subject: object, rows: list[tuple[str, str]], otherwise: str
+) -> None:
+    page, span = writer.page, run_time_part().symbol("enter").span
     assert span
-    with (
-        writer.script(span, "script", TIMER_TABLE, [id]),
-        page.block(f"switch ({call(names.library('decode trigger'), id)}) do ("),
-    ):
-        for script in writer.survey.entries:
-            page.line(f"case (@{names.of(script)}) do (return(@{names.entry(script)}))")
-        page.line(f"case (else) do (return({id}))")
+    page.line()
+    with writer.script(span, "script", name, [_ID]), page.block(f"switch ({subject}) do ("):
+        for label, result in [*rows, ("else", otherwise)]:
+            page.line(f"case ({label}) do (return({result}))")

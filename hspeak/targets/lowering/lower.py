@@ -59,11 +59,8 @@ def _write(original: Program, data: GameData) -> tuple[LoweredText | None, Progr
     with suppress(TooManyErrors), uncollected():
         check_clashes(survey, report)
         warn_of_differences(survey, report)
-        constants = {
-            "handle counter": handle_counter(original),
-            "keeps ancestors": int(survey.asks_about_descendants),
-        }
-        written = ProgramWriter(Writer(survey, report), constants).write()
+        settings = {"handle counter": handle_counter(original), **survey.settings}
+        written = ProgramWriter(Writer(survey, report, settings)).write()
     reviewed = replace(original, diagnostics=[*original.diagnostics, *report.diagnostics()])
     return None if report.error_count else written, reviewed
 

@@ -12,7 +12,7 @@ from hspeak.language.syntax.diagnostics import Report
 from hspeak.language.syntax.source import Span
 from hspeak.targets.lowering.code import Code
 from hspeak.targets.lowering.run_time_part import run_time_part
-from hspeak.targets.lowering.survey import PRIVATE, Survey, is_library, is_rewritten
+from hspeak.targets.lowering.survey import PRIVATE, Survey, is_library
 from hspeak.targets.resumable.form import Unit
 
 PREFIX = "mt:"
@@ -29,7 +29,9 @@ class Part(Enum):
 
     #: What has the script's own name and id.
     ITSELF = ""
+    DIRECT = "run:"
     STEP = "step:"
+    LAUNCHER = "begin:"
     ENTRY = "enter:"
 
 
@@ -45,6 +47,8 @@ class Names:
         self._taken = {fold(PREFIX + name) for name in self._run_time.program.scope.names}
         #: What has been named, and is yet to be written.
         self.unwritten: deque[tuple[Part, Script | Unit]] = deque()
+        #: The routines that have a script of their own to be called by.
+        self.called: list[Unit] = []
         #: The constants and commands that must be declared.
         self.to_declare: list[Constant | Command] = []
 
@@ -54,12 +58,23 @@ class Names:
             self._given[key] = self._choose(symbol)
         return self._given[key]
 
-    def step(self, unit: Unit) -> str:
-        """A subscript has no need of a stub, so its step takes its place."""
-        if unit.script.parent and unit.script.effect and not unit.block:
+    def direct(self, unit: Unit) -> str:
+        """A subscript has no need of a stub, so this takes its place."""
+        if unit.script.parent and not unit.block:
             return self.of(unit.script)
+        if (Part.DIRECT, unit) not in self._given:
+            self.called.append(unit)
+        return self._for_unit(Part.DIRECT, unit)
+
+    def step(self, unit: Unit) -> str:
+        return self._for_unit(Part.STEP, unit)
+
+    def launcher(self, unit: Unit) -> str:
+        return self._for_unit(Part.LAUNCHER, unit)
+
+    def _for_unit(self, part: Part, unit: Unit) -> str:
         line = f":{unit.block.span.line}" if unit.block else ""
-        return self._generated(Part.STEP, unit, unit.script.spelling + line)
+        return self._generated(part, unit, unit.script.spelling + line)
 
     def entry(self, script: Script) -> str:
         return self._generated(Part.ENTRY, script, script.spelling)
@@ -126,7 +141,7 @@ class Names:
 
         if self._run_time.owns(symbol):
             return PREFIX + symbol.spelling
-        if isinstance(symbol, Script) and symbol.parent and is_rewritten(symbol):
+        if isinstance(symbol, Script) and symbol.parent and self._survey.is_rewritten(symbol):
             return self.fresh(":".join(each.spelling for each in symbol.lineage))
         if isinstance(symbol, Local) or not is_library(symbol):
             return self._own_name(symbol)

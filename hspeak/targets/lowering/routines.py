@@ -2,13 +2,15 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from math import inf
 
 from hspeak.language.compiler import tree
-from hspeak.language.compiler.program import Program
-from hspeak.language.compiler.symbols import Local, Script
+from hspeak.language.compiler.symbols import Command, Local, Script
+from hspeak.targets.lowering.flow import Flow, Statement, Whole, mentioned
 from hspeak.targets.lowering.run_time_part import run_time_part
-from hspeak.targets.lowering.survey import is_rewritten
+from hspeak.targets.lowering.survey import Survey
 from hspeak.targets.resumable import form
+from hspeak.targets.resumable.expressions import ZERO
 from hspeak.targets.resumable.form import Block, Instruction, Slot, Unit, Value, walk
 from hspeak.targets.resumable.slots import Slots
 from hspeak.targets.resumable.split import split
@@ -28,25 +30,101 @@ class SourceNumber(form.NumberConstant):
 
 @dataclass(slots=True)
 class LoweredRoutine:
-    blocks: list[Block]
+    #: All of it, and the two sides of each `if` as they were before it was cut into blocks.
+    body: Block
+    sides: dict[form.Conditional, tuple[Block, Block]]
+    flow: Flow
     parameters: int
+    #: How many of the parameters are records of shared variables.
+    lists: int
     #: How many slots are in the frame, and how many there are in all.
     saved: int
     slots: int
     #: The script's variables that have slots to themselves.
     variables: dict[int, Local]
 
+    @property
+    def needs_frame(self) -> bool:
+        """Whether it has too many slots to run without one."""
+        return self.slots > MOST_IN_VARIABLES
 
-class _KeepingNames(Lowering):
+
+class _KeepingSource(Lowering):
+    """Leaves as it was written whatever needs no change, which the engine also runs quickest."""
+
+    def __init__(
+        self, unit: Unit, slots: Slots, units: dict[Script | tree.NewScript, Unit], survey: Survey
+    ) -> None:
+        super().__init__(unit, slots, units, may_stop=survey.may_stop)
+        #: Expressions that are worked out just once, right where they are used.
+        self._used_once: set[tree.Node] = set()
+        self._reaches: dict[tree.Node, float] = {}
+        statements = unit.block.body if unit.block else unit.script.body
+        self._used_once.update(each.value for each in statements if isinstance(each, tree.Return))
+
     def value(self, node: tree.Node, used: bool = True) -> Value:
         if isinstance(node, (tree.Number, tree.Id)):
             return SourceNumber(node.value, node)
+        if node in self._used_once and not (tree.is_pure(node) or self._reach(node)):
+            return Whole(node)
+        match node:
+            case tree.Call(target=Script() as callee) if len(node.arguments) <= len(
+                callee.parameters
+            ):
+                self._used_once.update(node.arguments)
         return super().value(node, used)
+
+    def _statement(self, node: tree.Node) -> None:
+        if not self._reach(node):
+            self.emit(Statement(node.span, node))
+            return
+        match node:
+            case tree.If() | tree.While():
+                self._used_once.add(node.condition)
+            case tree.For():
+                self._used_once.update((node.first, node.last, node.step))
+            case tree.Switch():
+                self._used_once.add(node.subject)
+            case tree.Return() | tree.Exit() if node.value:
+                self._used_once.add(node.value)
+        super()._statement(node)
+
+    def _stop(self, node: tree.Node, instruction: form.Stop, used: bool) -> Value:
+        """Here the result is a variable, which holds until the next stop."""
+        super()._stop(node, instruction, used=False)
+        return form.Result() if used else ZERO
+
+    def _reach(self, node: tree.Node) -> float:
+        """How many `do` blocks outside it it can jump to; endless if it has to be rewritten."""
+        if node not in self._reaches:
+            self._reaches[node] = self._measure(node)
+        return self._reaches[node]
+
+    def _measure(self, node: tree.Node) -> float:
+        match node:
+            case (
+                tree.Break(levels=tree.Number(value=count))
+                | tree.Continue(levels=tree.Number(value=count))
+            ) if count > 0:
+                return count
+            case tree.Break() | tree.Continue() | tree.Return() | tree.Exit() | tree.NewScript():
+                return inf
+            case tree.Call(target=Script() as callee) if callee.parent or self._may_stop(callee):
+                return inf
+            case tree.Call(target=Command() as command) if command.effect:
+                return inf
+        if isinstance(variable := tree.variable_of(node), Local):
+            place = self.slots.place(variable)
+            if not (isinstance(place, Slot) and place.index < MOST_IN_VARIABLES):
+                return inf
+        inner = max(map(self._reach, tree.children(node)), default=0)
+        return max(inner - isinstance(node, (tree.Do, tree.While, tree.For, tree.Switch)), 0)
 
 
 class Routines:
-    def __init__(self, program: Program) -> None:
-        self.units = {unit.block or unit.script: unit for unit in Units(program).all}
+    def __init__(self, survey: Survey) -> None:
+        self._survey = survey
+        self.units = {unit.block or unit.script: unit for unit in Units(survey.program).all}
         self._made: dict[Unit, LoweredRoutine] = {}
 
     def of(self, unit: Unit) -> LoweredRoutine:
@@ -54,31 +132,35 @@ class Routines:
             self._made[unit] = self._make(unit)
         return self._made[unit]
 
+    def can_stop(self, unit: Unit) -> bool:
+        return bool(unit.block) or unit.script in self._survey.stopping
+
     def parameters(self, unit: Unit) -> int:
-        return (
-            self.of(unit).parameters if is_rewritten(unit.script) else len(unit.script.parameters)
-        )
+        is_rewritten = self._survey.is_rewritten(unit.script)
+        return self.of(unit).parameters if is_rewritten else len(unit.script.parameters)
 
     def frame_size(self, unit: Unit) -> int:
-        slots = self.of(unit).saved if can_stop(unit) else self.parameters(unit)
+        slots = self.of(unit).saved if self.can_stop(unit) else self.parameters(unit)
         return even(run_time_part().value("F:slots") + slots)
 
     def _make(self, unit: Unit) -> LoweredRoutine:
         slots = Slots(unit)
-        # The one after the variables may come to hold the result.
-        unset = range(slots.parameters, slots.saved + 1)
-        body = _KeepingNames(unit, slots, self.units).body()
+        body = _KeepingSource(unit, slots, self.units, self._survey).body()
         if unit.block:
             body = [each for each in body if not _forgets_variables(each, slots, unit.block)]
-        if can_stop(unit):
-            body = _zeroing(body, [index for index in unset if index < slots.saved]) + body
-        count = max([slots.parameters, *(1 + index for index in _mentioned(body))])
+        variables = dict(_variables(unit, slots))
+        indexes = {variable: index for index, variable in variables.items()}
+        count = max([slots.parameters, *(1 + index for index in mentioned(body, indexes))])
         saved = slots.saved if count <= MOST_IN_VARIABLES else count
-        return LoweredRoutine(split(body), slots.parameters, saved, count, _variables(unit, slots))
-
-
-def can_stop(unit: Unit) -> bool:
-    return bool(unit.block or unit.script.effect)
+        sides = {
+            each: (each.then, each.otherwise)
+            for each in walk(body)
+            if isinstance(each, form.Conditional)
+        }
+        from_start = count > MOST_IN_VARIABLES
+        flow = Flow(split(body), indexes, from_start)
+        lists = sum(index < slots.parameters for index, _ in slots.meanings.lists.values())
+        return LoweredRoutine(body, sides, flow, slots.parameters, lists, saved, count, variables)
 
 
 def even(size: int) -> int:
@@ -86,70 +168,13 @@ def even(size: int) -> int:
     return size + size % 2
 
 
-def _variables(unit: Unit, slots: Slots) -> dict[int, Local]:
-    script: Script = unit.script
-    if unit.block:
-        return {}
-    places = ((slots.place(each), each) for each in script.locals)
-    return {place.index: each for place, each in places if isinstance(place, Slot)}
+def _variables(unit: Unit, slots: Slots) -> Iterator[tuple[int, Local]]:
+    for variable in () if unit.block else unit.script.locals:
+        if isinstance(place := slots.place(variable), Slot):
+            yield place.index, variable
 
 
 def _forgets_variables(instruction: Instruction, slots: Slots, block: tree.NewScript) -> bool:
-    """Here the frame lets go of its starter's variables when it ends, so it must not lose them."""
+    """Here the thread lets go of its starter's variables when it ends, so this does nothing."""
     target = instruction.target if isinstance(instruction, form.Store) else None
     return isinstance(target, Slot) and target.index < slots.parameters and not block.prepared_call
-
-
-def _zeroing(body: Block, variables: list[int]) -> Block:
-    """A frame is reused as it was left, so clear each variable that might be read too soon."""
-    needed = read_before_set(body)
-    return [
-        form.Store(body[0].span, Slot(at), form.NumberConstant(0))
-        for at in variables
-        if at in needed
-    ]
-
-
-def read_before_set(block: Block) -> set[int]:
-    """The slots whose values on entering `block` it might use."""
-    needed: set[int] = set()
-    known: set[int] = set()
-    for instruction in block:
-        needed |= {index for each in walk([instruction]) for index in _reads(each)} - known
-        known.update(form.slots_set([instruction]))
-    return needed
-
-
-def _mentioned(body: Block) -> Iterator[int]:
-    for instruction in walk(body):
-        yield from _reads(instruction)
-        yield from form.slots_set([instruction])
-
-
-def _reads(instruction: Instruction) -> Iterator[int]:
-    pending = _operands(instruction)
-    while pending:
-        match pending.pop():
-            case Slot(index) | form.Cell(Slot(index)):
-                yield index
-            case form.Operation(_, operands):
-                pending += operands
-
-
-def _operands(instruction: Instruction) -> list[Value]:
-    match instruction:
-        case form.Store(target=form.Cell() as cell):
-            return [cell, instruction.value]
-        case form.Store() | form.Leave():
-            return [instruction.value]
-        case form.Share():
-            return [*instruction.values]
-        case form.Compute():
-            return [*instruction.operands]
-        case form.Start():
-            return [*instruction.arguments, instruction.identity]
-        case form.PlainCall() | form.StoppingCall():
-            return [*instruction.arguments]
-        case form.Conditional():
-            return [instruction.condition]
-    return []

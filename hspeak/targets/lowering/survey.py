@@ -1,17 +1,43 @@
 """Sorts a program's scripts by what lowering must do to them."""
 
+from collections.abc import Iterable, Mapping, Set
 from functools import cached_property
+from typing import TypeVar
 
 from compat.base.text import fold
+from compat.commands.declare import FIRST_OWN_ID
 from compat.data.game import GameData
+from compat.rules.saves import SAVE_SLOTS
 from hspeak.language.compiler import tree
 from hspeak.language.compiler.program import Program
-from hspeak.language.compiler.symbols import Global, Script, Symbol
-from hspeak.language.scripts import command_of, found_by_name, nodes_of, triggerable
+from hspeak.language.compiler.symbols import Callee, Global, Script, Symbol
+from hspeak.language.scripts import (
+    command_of,
+    found_by_name,
+    is_blocking,
+    nodes_of,
+    script_named_by,
+    triggerable,
+)
 from hspeak.targets.lowering import commands
+from hspeak.targets.lowering.run_time_part import run_time_part
+from hspeak.targets.lowering.stack import needing_checks
+
+T = TypeVar("T")
 
 #: What the library's own helpers are called. Another library need not have the same ones.
 PRIVATE = "hsd:"
+#: How many of a trigger's arguments are compared to find a double, even if the script has fewer.
+COMPARED_ARGUMENTS = 4
+
+_MOST_ARGUMENTS = 32
+#: What must not be asked of each of these, if a game is not to notice that bit 33 is cleared.
+_BUG_430 = {
+    "readgeneral": 178,
+    "writegeneral": 178,
+    "readpreferencebit": 33,
+    "writepreferencebit": 33,
+}
 
 
 def is_library(symbol: Symbol) -> bool:
@@ -22,9 +48,19 @@ def command_id(node: tree.Node) -> int | None:
     return command.id if (command := command_of(node)) else None
 
 
-def is_rewritten(script: Script) -> bool:
-    """Whether it, or the script that it lies inside, can stop."""
-    return bool(script.lineage[0].effect)
+def constant_argument(call: tree.Call, index: int = 0) -> int | None:
+    given = call.arguments[index] if call.arguments else None
+    return given.value if isinstance(given, tree.Number) else None
+
+
+def closure(starts: Iterable[T], edges: Mapping[T, Set[T]]) -> set[T]:
+    found = set(starts)
+    pending = list(found)
+    while pending:
+        new = edges.get(pending.pop(), frozenset()) - found
+        found |= new
+        pending += new
+    return found
 
 
 class Survey:
@@ -36,6 +72,7 @@ class Survey:
         self.nodes = [node for script in self.own for node in nodes_of(script.body)]
         self.named = found_by_name(program, data)
         self.triggerable = triggerable(program, data)
+        self._triggerable = set(self.triggerable)
         symbols = (
             *(program.scope.outer or program.scope).names.values(),
             *program.scope.names.values(),
@@ -45,6 +82,35 @@ class Survey:
         for script in program.scripts:
             if script.parent:
                 self.subscripts.setdefault(script.parent, []).append(script)
+        #: The calls of each command, in the game's scripts and the library's that it uses.
+        self._calls: dict[int, list[tree.Call]] = {}
+        self._callees: dict[Script, set[Script]] = {}
+        self._by_any_id: set[Script] = set()
+        self._follow_calls()
+
+    def _follow_calls(self) -> None:
+        pending = [*reversed(self.own), *self.triggerable]
+        while pending:
+            if (script := pending.pop()) in self._callees:
+                continue
+            for node in nodes_of(script.body):
+                if isinstance(node, tree.Call) and isinstance(node.target, Script):
+                    pending.append(node.target)
+                elif isinstance(node, tree.Call):
+                    self._calls.setdefault(node.target.id, []).append(node)
+            called = (self.called_by(it) for it in calls_in(script))
+            self._callees[script] = {each for each in called if each}
+            if any(self.calls_any_id(call) for call in calls_in(script)):
+                self._by_any_id.add(script)
+
+    def called_by(self, call: tree.Call) -> Script | None:
+        if command_id(call) == commands.RUN_SCRIPT_BY_ID and call.arguments:
+            named = script_named_by(self.program, call.arguments[0])
+            return named if named in self._triggerable else None
+        return call.target if isinstance(call.target, Script) else None
+
+    def calls_any_id(self, call: tree.Call) -> bool:
+        return command_id(call) == commands.RUN_SCRIPT_BY_ID and not self.called_by(call)
 
     @property
     def first_script(self) -> Script:
@@ -52,32 +118,128 @@ class Survey:
         return next((each for each in self.own if each.trigger > 0), self.own[0])
 
     def calls(self, *ids: int) -> list[tree.Call]:
-        return [
-            each for each in self.nodes if isinstance(each, tree.Call) and command_id(each) in ids
-        ]
+        """Those in the game's own scripts."""
+        return [each for each in self._all_calls(*ids) if not each.span.source.library]
+
+    def _all_calls(self, *ids: int) -> list[tree.Call]:
+        return [each for id in ids for each in self._calls.get(id, ())]
+
+    @cached_property
+    def needs_dispatcher(self) -> bool:
+        """Unless it does, the engine's own way of running scripts is the same (section 5)."""
+        harmless = (commands.BLOCKING_SCRIPT, commands.ASSERT)
+        return bool(
+            any(script in self.program.blocks for script in self._callees)
+            or any(id >= FIRST_OWN_ID and id not in harmless for id in self._calls)
+            or not all(map(is_blocking, self.triggerable))
+            or any(map(_may_touch_bug_430, self.nodes))
+        )
+
+    @cached_property
+    def checking_stack(self) -> set[Script]:
+        return needing_checks(self._callees, self._by_any_id)
+
+    @cached_property
+    def stopping(self) -> set[Script]:
+        """The scripts that are given a thread, since they may have to stop or to know it."""
+        if not self.needs_dispatcher:
+            return set()
+        callers: dict[Script, set[Script]] = {}
+        for script, callees in self._callees.items():
+            for callee in callees:
+                callers.setdefault(callee, set()).add(script)
+        with_effect = {script for script in self._callees if script.effect}
+        return with_effect | closure(self.checking_stack, callers)
+
+    def may_stop(self, callee: Callee) -> bool:
+        if isinstance(callee, Script):
+            return callee in self.stopping
+        return bool(callee.effect) and callee.id != commands.BLOCKING_SCRIPT
+
+    def may_interrupt(self, script: Script) -> bool:
+        """Whether it can be a blocking script that another's command has triggered."""
+        return script in self._triggerable and is_blocking(script)
+
+    def is_rewritten(self, script: Script) -> bool:
+        """Whether it, or the script that it lies inside, can stop."""
+        return script.lineage[0] in self.stopping
 
     @cached_property
     def entries(self) -> dict[Script, None]:
         """The scripts that must tell a trigger from a call."""
-        stopping = (script for script in self.own if script.effect and not script.parent)
-        return dict.fromkeys([*self.triggerable, *stopping])
+        stopping = (each for each in self.own if each in self.stopping and not each.parent)
+        return dict.fromkeys([*self.triggerable, *stopping] if self.needs_dispatcher else ())
 
     def must_copy(self, script: Script) -> bool:
         """Whether a lowered game cannot simply call this library script."""
-        if script.effect or script in self.entries or fold(script.spelling).startswith(PRIVATE):
+        if script in self.stopping or script in self.entries:
             return True
-        reached, pending = {script}, [script]
-        while pending:
-            for node in tree.walk(pending.pop().body):
-                if commands.is_replaced(command_id(node) or 0):
-                    return True
-                callee = node.target if isinstance(node, tree.Call) else None
-                if isinstance(callee, Script) and callee not in reached:
-                    reached.add(callee)
-                    pending.append(callee)
-        return False
+        if fold(script.spelling).startswith(PRIVATE):
+            return True
+        reached = closure([script], self._callees)
+        return any(self.is_replaced(call) for each in reached for call in calls_in(each))
 
-    @property
-    def asks_about_descendants(self) -> bool:
-        flags = (call.arguments[-1] for call in self.calls(*commands.ABOUT_DESCENDANTS))
-        return not all(isinstance(flag, tree.Number) and not flag.value for flag in flags)
+    def is_replaced(self, call: tree.Call) -> bool:
+        """Whether a call that cannot stop must nevertheless go through the run-time part."""
+        id = command_id(call)
+        if not self.needs_dispatcher:
+            return id in (commands.ASSERT, commands.BLOCKING_SCRIPT)
+        return id in self.stand_ins or id in (commands.SET_TIMER, commands.ASSERT)
+
+    @cached_property
+    def stand_ins(self) -> dict[int, str]:
+        """The scripts of the run-time part that are called just as these commands are."""
+        if not self.needs_dispatcher:
+            return {}
+        found = dict(commands.IMMEDIATE)
+        found |= commands.FOR_MANY_TIMERS if self._has_many_timers else {}
+        found |= commands.FOR_IMPORTS if self._last_imported_slot else {}
+        return found
+
+    @cached_property
+    def settings(self) -> dict[str, int]:
+        """The values of the run-time part's constants that depend on the game."""
+        calls = self._all_calls(*commands.ABOUT_DESCENDANTS)
+        asking = [call for call in calls if constant_argument(call, -1) != 0]
+        descendants = bool(asking)
+        # A handle that is written out or worked out could be anyone's.
+        roots = [call.arguments[0] for call in asking if command_id(call) == commands.KILL_SCRIPT]
+        guesses = any(isinstance(each, (tree.Number, tree.Math)) for each in roots)
+        return {
+            "handles argument": self.handles_argument,
+            "last imported slot": self._last_imported_slot,
+            "keeps children": descendants or commands.WAIT_FOR_CHILD_SCRIPTS in self._calls,
+            "keeps ancestors": descendants,
+            "forgets ancestors": descendants and not guesses,
+            "names callers": commands.GET_CALLING_SCRIPT_ID in self._calls,
+            "has many timers": self._has_many_timers,
+        }
+
+    @cached_property
+    def handles_argument(self) -> int:
+        """The first that no script takes and no reset or load gives, counting from 1; or 0."""
+        counts = [len(call.arguments) for call in self._all_calls(*commands.RESTARTING)]
+        taken = [len(script.parameters) for script in self.triggerable]
+        free = 1 + max([COMPARED_ARGUMENTS, *counts, *taken])
+        return free if counts and free <= _MOST_ARGUMENTS else 0
+
+    @cached_property
+    def _last_imported_slot(self) -> int:
+        slots = (constant_argument(call) for call in self._all_calls(commands.IMPORT_GLOBALS))
+        return min(max((SAVE_SLOTS if it is None else it for it in slots), default=0), SAVE_SLOTS)
+
+    @cached_property
+    def _has_many_timers(self) -> bool:
+        counts = (constant_argument(call) for call in self._all_calls(commands.ALLOCATE_TIMERS))
+        return any(it is None or it > run_time_part().value("first polled timer") for it in counts)
+
+
+def calls_in(body: Script | tree.NewScript) -> Iterable[tree.Call]:
+    """Those that its own thread makes."""
+    return (node for node in tree.walk(body.body) if isinstance(node, tree.Call))
+
+
+def _may_touch_bug_430(node: tree.Node) -> bool:
+    if not isinstance(node, tree.Call) or fold(node.target.spelling) not in _BUG_430:
+        return False
+    return constant_argument(node) in (None, _BUG_430[fold(node.target.spelling)])
