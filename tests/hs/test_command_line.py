@@ -153,6 +153,18 @@ def test_install_compiles_with_the_folder_s_library_and_can_be_undone(folder):
 
 
 @unix_only
+def test_install_loses_no_stock_compiler(folder):
+    Path("new-hspeak").write_bytes(b"mine")
+    for stock in (b"old", b"old", b"new"):
+        Path("hspeak").write_bytes(stock)
+        assert main(["install", "."]) == 0
+    kept = {
+        path.name: path.read_bytes() for path in folder.glob("*hspeak*") if path.stem != "hspeak"
+    }
+    assert kept == {"hspeak-stock": b"new", "hspeak-stock.bak": b"old", "new-hspeak": b"mine"}
+
+
+@unix_only
 def test_install_finds_the_compiler_inside_a_mac_bundle(folder):
     (support := folder / "apps/Custom.app/Contents/MacOS/support").mkdir(parents=True)
     (support / "plotscr.hsd").touch()

@@ -1,5 +1,6 @@
 """Finds the OHRRPGCE's programs and library, and puts a launcher for hspeak among them."""
 
+import filecmp
 import os
 import shlex
 import sys
@@ -7,7 +8,7 @@ import sysconfig
 from pathlib import Path
 
 from compat.base.text import FileError
-from compat.files.atomic import write_atomically
+from compat.files.atomic import unused_name, write_atomically
 from hspeak.language.library import is_usable
 
 # Every launcher of ours has this in it, and the stock compiler does not.
@@ -39,10 +40,14 @@ def _install(place: Path, backup: Path, launcher: bytes) -> str:
         raise FileError(f"{place.parent} is not the OHRRPGCE's folder: it has no plotscr.hsd")
     is_stock = place.exists() and not _is_ours(place)
     # Renaming keeps the stock compiler just as it is, even if it is a link.
-    staged = place.with_name(f"new-{place.name}")
+    staged = unused_name(place.with_name(f"new-{place.name}"))
     write_atomically(staged, launcher)
+    earlier = ""
     try:
         staged.chmod(0o755)
+        if is_stock and os.path.lexists(backup) and not _are_alike(place, backup):
+            older = backup.replace(unused_name(backup.with_name(f"{backup.name}.bak")))
+            earlier = f" The one that was kept before is now {older.name}."
         if is_stock:
             place.replace(backup)
         staged.replace(place)
@@ -51,7 +56,7 @@ def _install(place: Path, backup: Path, launcher: bytes) -> str:
         if is_stock and not place.exists():
             backup.replace(place)
     kept = f" The stock compiler is kept as {backup.name}." if backup.exists() else ""
-    return f"The editor in {place.parent} now compiles with this hspeak.{kept}"
+    return f"The editor in {place.parent} now compiles with this hspeak.{kept}{earlier}"
 
 
 def _undo(place: Path, backup: Path) -> str:
@@ -64,6 +69,11 @@ def _undo(place: Path, backup: Path) -> str:
         raise FileError(f"hspeak is not installed in {place.parent}")
     place.unlink()
     return f"Removed {place}. There was no stock compiler to put back."
+
+
+def _are_alike(program: Path, other: Path) -> bool:
+    """A link is not like its own target, which would be lost if the link took its place."""
+    return not program.is_symlink() and other.is_file() and filecmp.cmp(program, other, False)
 
 
 def _is_ours(program: Path) -> bool:
