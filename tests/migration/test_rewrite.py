@@ -35,7 +35,6 @@ def migrated(hspeak, source, *options, **files):
         "plotscript, a (variable(x), blocking script)\nplotscript, b («blocking script, »a)",
         "script, plain (wait)\nscript, main («blocking script, »plain)",
         "script, a (set timer(0, 0, 1, @b))\nscript, b («blocking script»)",
-        "script, a (new script(wait, wait(@b)))\nscript, b («blocking script»)",
         "global variable(32766, g)\nscript, a (read global(@g))",
         "define script(7, a, 0, autonumber, b, 0)\nscript, a («blocking script»)\nscript, b ()",
         "define trigger(2, npc script)\nnpc script, a («blocking script»)",
@@ -138,19 +137,43 @@ def test_what_cannot_be_migrated_is_left_alone(hspeak, source, message):
     ("body", "toml", "warning"),
     [
         ("", "bits.33 = true", "this game has bit 33 on"),
-        ("", "bits.110 = true", "this game has bit 110 on"),
         ("write preference bit(33)", "", "main.hss:1: multitasking mode ignores bit 33"),
         ("exit thread", "", "`exit thread` ended all scripts"),
         ("new script(wait)", "", "`new script` was skipped in legacy mode"),
         ("move script after(1, 2)", "", "`move script after` was skipped in legacy mode"),
         ("wait(@wait for menu)", "", "`wait for menu` is the library's"),
-        ("pause script triggers, write preference bit(34)", "", None),
     ],
 )
-def test_it_warns_of_what_will_differ(hspeak, body, toml, warning):
-    err = hspeak("migrate", ".", main_hss=f"plotscript, a ({body})", game_toml=toml).err
-    warnings = [line for line in err.splitlines() if line.startswith("warning: ")]
-    assert [warning in line for line in warnings] == [True] * bool(warning)
+def test_nothing_is_written_while_the_game_would_play_differently(hspeak, body, toml, warning):
+    files = {"main_hss": f"plotscript, a ({body})", "game_toml": toml}
+    assert warning in hspeak("migrate", ".", **files).err
+    status, out, err = hspeak("migrate", ".", "--write")
+    assert (status, out, warning in err) == (1, "", True)
+    assert {path.name.replace(".", "_"): path.read_text() for path in Path().iterdir()} == files
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "pause script triggers, write preference bit(34)",
+        "write preference bit(33, off)",
+        "run script by id(@wait for menu)",
+    ],
+)
+def test_what_makes_no_difference_does_not_stand_in_the_way(hspeak, body):
+    assert b"blocking script" in migrated(hspeak, f"plotscript, a ({body})")
+
+
+def test_bit_110_matters_only_once_a_script_is_freed(hspeak):
+    files = {"main_hss": "plotscript, a ()", "game_toml": "bits.110 = true"}
+    status, _, err = hspeak("migrate", ".", "--write", **files)
+    assert (status, "bit 110 on" in err) == (0, True)
+
+
+def test_leaving_out_the_game_does_not_hide_its_bit_33(hspeak):
+    files = {"main_hss": "plotscript, a ()", "game_toml": "bits.33 = true"}
+    status, _, err = hspeak("migrate", "main.hss", "--write", **files)
+    assert (status, "game.toml has bit 33 on" in err) == (1, True)
 
 
 def test_the_advice_knows_its_commands_by_their_real_names():

@@ -4,33 +4,28 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from compat.base.text import FileError, fold
-from compat.commands.threads import BLOCKING_SCRIPT
-from compat.data.game import GameData
+from compat.base.text import FileError
 from compat.data.words import Bit, read_bit
 from compat.files.rpg.bits import change_bits
-from hspeak.language.compiler import tree
 from hspeak.language.compiler.program import MODE_CONSTANT, Program
 from hspeak.language.scripts import (
-    command_of,
     is_authors,
     is_blocking,
-    nodes_of,
-    script_named_by,
     triggerable,
 )
 from hspeak.language.syntax.diagnostics import counted
-from hspeak.play.project import GAME_FILE, is_rpg
+from hspeak.play.project import GAME_FILE, Project, is_rpg
 from hspeak.play.setup import NameFinder, Options
 from hspeak.reports.console import show, tell
 from hspeak.reports.diagnostics import errors_in, tally, tell_diagnostics
 from hspeak.tools.migration.advice import advice_lines, advise, detail_lines
+from hspeak.tools.migration.decisions import in_games_beside, in_the_game, in_the_source
 from hspeak.tools.migration.edited_file import EditedFile
 from hspeak.tools.migration.rewrite import Rewrite, rewrite, set_bit_in_toml
 
 
 def migrate(options: Options, write: bool, explain: str | None) -> bool:
-    """Show the changes, or with `write` make them. Return whether the scripts compile."""
+    """Show the changes, or with `write` make them. Return false if that cannot be done."""
     project = options.open()
     main_source, program = project.sources.texts[-1].name, project.compile()
     if not program.ok:
@@ -52,6 +47,11 @@ def migrate(options: Options, write: bool, explain: str | None) -> bool:
             rpg = game
         else:
             files = [*files, *set_bit_in_toml(game / GAME_FILE if game.is_dir() else game)]
+    undecided = _undecided(plan, program, game, project) if files or rpg else []
+    if write and undecided:
+        tell(*(f"error: {each}." for each in undecided))
+        tell("Nothing has been changed, since the game would play differently: settle that first.")
+        return False
     for file in files:
         show(*file.diff())
 
@@ -60,14 +60,20 @@ def migrate(options: Options, write: bool, explain: str | None) -> bool:
     scripts = filter(is_authors, triggerable(shown, project.data))
     blocking = [script for script in scripts if plan.files or is_blocking(script)]
     tell(*advice_lines(list(advise(shown, project.data, blocking, game is not None))))
-    if files or rpg:
-        tell(*(f"warning: {each}" for each in caveats(shown, project.data if game else None)))
+    tell(*(f"warning: {each}." for each in undecided))
+    if files and not game:
+        tell("warning: no game was given. If these scripts have one, name it with --game.")
+    if (files or rpg) and read_bit(project.data.general, Bit.NO_IMPLICIT_WAITS):
+        tell("warning: this game has bit 110 on: a freed script will not wait for doors or battles")
     scripts = filter(is_authors, triggerable(shown, project.data))
     if not plan.files and (free := [it.spelling for it in scripts if not is_blocking(it)]):
         tell(f"These can be triggered, and are free already: {', '.join(free)}.")
     if write:
         _write(files, rpg)
-    tell(*_summary(plan, rpg, bool(files), write))
+    tell(*_summary(plan, rpg, write))
+    if not write and (files or rpg):
+        first = "settle what would differ, then add" if undecided else "add"
+        tell(f"Nothing has been changed: {first} --write to do it.")
     return True
 
 
@@ -84,7 +90,7 @@ def _write(files: list[EditedFile], rpg: Path | None) -> None:
         tell(f"warning: {error}. The source sets the mode for itself, so it works without the bit.")
 
 
-def _summary(plan: Rewrite, rpg: Path | None, edits: bool, written: bool) -> Iterator[str]:
+def _summary(plan: Rewrite, rpg: Path | None, written: bool) -> Iterator[str]:
     if not plan.files:
         constant = plan.program.scope.find(MODE_CONSTANT)
         where = f" ({constant.span})" if constant and constant.span else ""
@@ -100,42 +106,9 @@ def _summary(plan: Rewrite, rpg: Path | None, edits: bool, written: bool) -> Ite
             if written
             else f"The multitasking bit of {rpg} would be set."
         )
-    if not written and (edits or rpg):
-        yield "Nothing has been changed: add --write to do it."
 
 
-_BUG_430 = (
-    "multitasking mode ignores bit 33 (simulate bug 430), so a script that has just been "
-    "uncovered will wait one tick longer than it did"
-)
-_EXIT_THREAD = BLOCKING_SCRIPT + 1
-#: From `kill script` to `move script after`.
-_SKIPPED_IN_LEGACY = range(BLOCKING_SCRIPT + 2, BLOCKING_SCRIPT + 18)
-
-
-def caveats(program: Program, data: GameData | None) -> Iterator[str]:
-    """`data` is None if the game is not known."""
-    if data is None:
-        yield f"with no --game, its bits and triggers were not checked; {_BUG_430}"
-    elif read_bit(data.general, Bit.BUG_430):
-        yield f"this game has bit 33 on, and {_BUG_430}"
-    if data and read_bit(data.general, Bit.NO_IMPLICIT_WAITS):
-        yield "this game has bit 110 on, so a freed script will not wait after a door or a battle"
-    for script in filter(is_authors, program.scripts):
-        for node in nodes_of(script.body):
-            if caveat := _caveat(program, node):
-                yield f"{node.span}: {caveat}"
-
-
-def _caveat(program: Program, node: tree.Node) -> str | None:
-    command, named = command_of(node), script_named_by(program, node)
-    if isinstance(node, tree.NewScript) or (command and command.id in _SKIPPED_IN_LEGACY):
-        return f"`{node.span.spelling}` was skipped in legacy mode, and will now take effect"
-    if command and command.id == _EXIT_THREAD:
-        return f"`{node.span.spelling}` ended all scripts, and will now end only its own"
-    if named and not is_authors(named):
-        return f"`{named.spelling}` is the library's, so if it is triggered it will run free"
-    match node:
-        case tree.Call(target=target, arguments=[tree.Number(value=Bit.BUG_430), *_]):
-            return _BUG_430 if fold(target.spelling) == "writepreferencebit" else None
-    return None
+def _undecided(plan: Rewrite, program: Program, game: Path | None, project: Project) -> list[str]:
+    main_source = Path(project.sources.texts[-1].name)
+    found = in_the_game(game, project.data) if game else in_games_beside(main_source)
+    return [*found, *(in_the_source(program) if plan.files else ())]

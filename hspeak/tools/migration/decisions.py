@@ -1,0 +1,83 @@
+"""What would play differently after a migration, and so must first be decided by the author.
+
+None of these has an exact equivalent in multitasking mode that could be written in its place.
+"""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from compat.base.text import FileError, fold
+from compat.commands.threads import BLOCKING_SCRIPT, SKIPPED_IN_LEGACY
+from compat.data.game import GameData
+from compat.data.words import Bit, read_bit
+from hspeak.language.compiler import tree
+from hspeak.language.compiler.program import Program
+from hspeak.language.scripts import command_of, is_authors, nodes_of, script_named_by, usual_name
+from hspeak.play.project import GAME_FILE, is_rpg, open_game
+
+_BUG_430 = (
+    "multitasking mode ignores bit 33 (simulate bug 430), so a script that has just been "
+    "uncovered will wait one tick longer than it did"
+)
+_EXIT_THREAD = BLOCKING_SCRIPT + 1
+
+
+def in_the_game(game: Path, data: GameData) -> Iterator[str]:
+    if read_bit(data.general, Bit.BUG_430):
+        how = f"`hspeak bits {game} --off bug-430`" if is_rpg(game) else "`bug-430 = false`"
+        yield (
+            f"this game has bit 33 on, and {_BUG_430}. Turn it off with {how}, and see that the "
+            "game still plays as you want"
+        )
+
+
+def in_games_beside(source: Path) -> Iterator[str]:
+    """For a source that was given with no game."""
+    for game in sorted(source.parent.iterdir()):
+        with suppress(FileError):
+            if (is_rpg(game) or game.name == GAME_FILE) and any(in_the_game(game, open_game(game))):
+                yield f"{game} has bit 33 on, and {_BUG_430}. Name this source's game with --game"
+
+
+def in_the_source(program: Program) -> Iterator[str]:
+    for script in filter(is_authors, program.scripts):
+        called = set()
+        for node in nodes_of(script.body):
+            if _is_call_of(node, "run script by id") and isinstance(node, tree.Call):
+                called.update(node.arguments[:1])
+            if node not in called and (decision := _about(program, node)):
+                yield f"{node.span}: {decision}"
+
+
+def _about(program: Program, node: tree.Node) -> str | None:
+    command, named, word = command_of(node), script_named_by(program, node), node.span.spelling
+    if isinstance(node, tree.NewScript) or (command and command.id in SKIPPED_IN_LEGACY):
+        return (
+            f"`{word}` was skipped in legacy mode, and will now take effect. Take it out until "
+            "the game has been migrated; or if its scripts are meant to be free already, just add "
+            "`define constant(true, multitasking)`"
+        )
+    if command and command.id == _EXIT_THREAD:
+        return (
+            f"`{word}` ended all scripts, and will now end only its own. Leave by `exit script` "
+            "instead, and set a global for any script beneath that must stop too"
+        )
+    if named and not is_authors(named):
+        return (
+            f"`{named.spelling}` is the library's, so if it is triggered it will run free. Call it "
+            "from a script of your own, and name that one here"
+        )
+    if _is_call_of(node, "write preference bit"):
+        match node:
+            case tree.Call(arguments=[_, tree.Number(value=0)]):
+                return None
+            case tree.Call(arguments=[tree.Number(value=Bit.BUG_430), *_]):
+                return f"{_BUG_430}. Take this out, and see that the game still plays as you want"
+    return None
+
+
+def _is_call_of(node: tree.Node, name: str) -> bool:
+    if command := command_of(node):
+        return usual_name(command) == name
+    return isinstance(node, tree.Call) and fold(node.target.spelling) == fold(name)
