@@ -16,10 +16,14 @@ from typing import NamedTuple
 
 from hypothesis.strategies import SearchStrategy
 
+import hspeak.namesakes  # noqa: F401
+
+# isort: split
 from compat.base.text import FileError
 from compat.core.state import Core, Listener
-from hspeak.api.errors import CompileError, LoadError, from_diagnostic
+from hspeak.api.errors import CompileError, LoadError, UsageError, from_diagnostic
 from hspeak.play.setup import Options, Setup
+from hspeak.tools.assertions import compile_for_checking
 from hspeak.tools.playthroughs.playthrough import Move, Playthrough
 from hspeak.tools.races import strategies
 from hspeak.tools.races.failure import Failure
@@ -71,12 +75,14 @@ def load(
     multitasking: bool | None = None,
 ) -> GameUnderTest:
     """`target` and `game` are as for `hspeak run`. No play-through lasts longer than `ticks`."""
+    if ticks < 1:
+        raise UsageError("bad-value", "`ticks` must be at least 1, or nothing would be run")
     options = Options(
         fspath(target), None if game is None else Path(game), multitasking=multitasking
     )
     try:
         project = options.open()
-        program = project.compile()
+        program = compile_for_checking(project)
     except FileError as error:
         raise LoadError("unreadable", str(error)) from None
     if not program.ok:

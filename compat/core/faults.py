@@ -100,7 +100,7 @@ class Faults(Observer):
         message = (
             f"these scripts are waiting for one another, and never will go on: {', '.join(names)}"
         )
-        self.report("deadlock", message, [], is_error=False)
+        self.report("deadlock", message, [])
 
 
 def calls_of(thread: Thread | None) -> list[Place]:

@@ -8,7 +8,7 @@ from compat.files.rpg.bits import change_bits
 from compat.files.toml.table import plain
 from hspeak.play.project import is_rpg, open_game
 from hspeak.play.setup import OptionError
-from hspeak.reports.console import SUCCEEDED, tell
+from hspeak.reports.console import SUCCEEDED, show, tell
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -37,5 +37,5 @@ def main(options: Namespace) -> int:
         tell(f"Changed {options.game}. What it held before is in {backup.name}, beside it.")
         general = open_game(options.game).general
     for name, bit in SCHEDULING_BITS.items():
-        print(f"{name:<18} {'on' if read_bit(general, bit) else 'off':<3}  (bit {bit})")
+        show(f"{name:<18} {'on' if read_bit(general, bit) else 'off':<3}  (bit {bit})")
     return SUCCEEDED

@@ -7,7 +7,7 @@ from hspeak.cli.options import (
     add_shipping_arguments,
     options_of,
 )
-from hspeak.reports.console import FAILED, SUCCEEDED, tell
+from hspeak.reports.console import FAILED, SUCCEEDED, show, tell
 from hspeak.reports.diagnostics import as_json, tally, tell_diagnostics
 from hspeak.reports.progress import progress
 from hspeak.tools.shipping.outputs import check
@@ -22,7 +22,7 @@ def main(given: Namespace) -> int:
     with progress(lambda: "Compiling"):
         program = check(options_of(given))
     if given.json:
-        print(json.dumps([as_json(each) for each in program.diagnostics], indent=2))
+        show(*json.dumps([as_json(each) for each in program.diagnostics], indent=2).split("\n"))
     else:
         tell_diagnostics(program.diagnostics)
         tell(f"{given.target}: {tally(program.diagnostics)}")

@@ -17,7 +17,7 @@ from hspeak.language.compiler.collector import uncollected
 from hspeak.language.compiler.program import Program, Settings
 from hspeak.language.syntax.diagnostics import counted
 from hspeak.play.setup import OptionError
-from hspeak.reports.console import FAILED, SUCCEEDED
+from hspeak.reports.console import FAILED, SUCCEEDED, show
 from hspeak.reports.diagnostics import tally
 from hspeak.reports.editor import EditorConsole
 from hspeak.reports.progress import progress
@@ -102,7 +102,7 @@ _AFTER_FOLDING = ("constant-condition", "no-effect", "unused")
 
 def main(arguments: Sequence[str]) -> int:
     # The editor takes the three characters after the first " v" as the version.
-    print(f"HamsterSpeak Compiler v{COMPILER_VERSION}(hspeak {__version__})")
+    show(f"HamsterSpeak Compiler v{COMPILER_VERSION}(hspeak {__version__})")
     try:
         options = _parse(arguments)
     except OptionError as error:

@@ -1,9 +1,7 @@
 """`hspeak debug`: steps through scripts at a terminal."""
 
-import sys
 from argparse import ArgumentParser, Namespace
 from copy import deepcopy
-from io import TextIOWrapper
 
 from compat.data.player import Player
 from hspeak.cli.options import (
@@ -37,7 +35,5 @@ def main(options: Namespace) -> int:
     debugger = debugger_for(options)
     if debugger is None:
         return FAILED
-    if isinstance(sys.stdin, TextIOWrapper):
-        sys.stdin.reconfigure(errors="replace")
     Prompt(debugger, options.quiet).run()
     return SUCCEEDED

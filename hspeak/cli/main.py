@@ -6,15 +6,26 @@ import os
 import sys
 from argparse import ArgumentParser, HelpFormatter
 from collections.abc import Sequence
+from contextlib import redirect_stdout
 from functools import partial
 from importlib import import_module
-from io import TextIOWrapper
+from io import StringIO, TextIOWrapper
 from pathlib import Path
+from typing import TextIO
 
 from compat.base.text import FileError, nearest
 from hspeak.api.errors import LoadError
 from hspeak.play.setup import OptionError
-from hspeak.reports.console import FAILED, INTERRUPTED, WRONG_CALL, error_lines, tell
+from hspeak.reports.console import (
+    FAILED,
+    INTERRUPTED,
+    SCREEN,
+    WRONG_CALL,
+    OutputError,
+    error_lines,
+    flush,
+    tell,
+)
 from hspeak.version import __version__
 
 _COMMANDS = {
@@ -31,29 +42,50 @@ _COMMANDS = {
     "bits": "show or change a game's scheduling bits",
     "install": "take HSpeak's place in an OHRRPGCE folder",
 }
+#: These play game after game, and only the collector can free one that is done with.
+_LASTING = frozenset({"test", "debug", "dap", "compare", "races", "--watch"})
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     if arguments is None:
+        arguments = sys.argv[1:]
         # The process is ours, and most of what it makes lasts until it ends: collecting often, and
         # once more on the way out, would only look through all that for nothing.
-        gc.set_threshold(200_000)
         atexit.register(gc.freeze)
-        arguments = sys.argv[1:]
+        if _LASTING.isdisjoint(arguments):
+            gc.set_threshold(200_000)
     _prepare_streams()
     try:
-        status = _dispatch(arguments)
-        sys.stdout.flush()
-        return status
+        try:
+            return _run(arguments)
+        finally:
+            flush(sys.stdout)
+    except OutputError as error:
+        # Python must not try again as it exits.
+        _discard(sys.stdout)
+        try:
+            tell(f"error: {error}")
+        except OutputError:
+            _discard(sys.stderr)
+        return FAILED
+
+
+def _run(arguments: Sequence[str]) -> int:
+    try:
+        return _dispatch(arguments)
     except (FileError, LoadError, OptionError) as error:
         tell(*error_lines(error))
         return WRONG_CALL if isinstance(error, OptionError) else FAILED
+    except OSError as error:
+        # Such as a full disk under the temporary folder.
+        tell(f"error: {error.strerror or error}" + f": {error.filename}" * bool(error.filename))
+        return FAILED
     except KeyboardInterrupt:
         return INTERRUPTED
-    except BrokenPipeError:
-        # Whatever was reading has had enough. Python must not complain again as it exits.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return FAILED
+
+
+def _discard(stream: TextIO) -> None:
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 def _prepare_streams() -> None:
@@ -65,12 +97,19 @@ def _prepare_streams() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    if isinstance(sys.stdin, TextIOWrapper):
+        sys.stdin.reconfigure(encoding="utf-8", errors="replace")
 
 
 def _dispatch(arguments: Sequence[str]) -> int:
     first = arguments[0] if arguments else ""
     if first in _COMMANDS or first in ("-h", "--help", "--version"):
-        options = _parser(first).parse_args(arguments)
+        # argparse would say nothing of a failure to print its help.
+        try:
+            with redirect_stdout(printed := StringIO()):
+                options = _parser(first).parse_args(arguments)
+        finally:
+            SCREEN.write(sys.stdout, printed.getvalue())
         status: int = options.main(options)
         return status
     if first.isalpha() and not os.path.lexists(first):

@@ -2,13 +2,16 @@
 
 import re
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Callable
 from dataclasses import fields
 from pathlib import Path
 from typing import NoReturn
 
 from compat.base.text import fold
 from compat.commands.releases import Release
+from hspeak.language.compiler.program import Program
 from hspeak.play.cache import compile_with_cache
+from hspeak.play.project import Project
 from hspeak.play.setup import OptionError, Options, Setup
 from hspeak.reports.console import tell
 from hspeak.reports.diagnostics import errors_in, tally, tell_diagnostics
@@ -112,22 +115,33 @@ def options_of(given: Namespace) -> Options:
     return Options(**{name: value for name, value in vars(given).items() if name in shared})
 
 
+def check_ticks(given: Namespace) -> None:
+    """For the commands that check something."""
+    if given.ticks == 0:
+        raise OptionError("--ticks: give at least 1, or nothing would be run")
+
+
 def check_search_options(given: Namespace) -> None:
     """For the commands that leave an input file to replay."""
+    check_ticks(given)
     if given.real_clock:
         raise OptionError("runs on the real clock cannot be repeated: leave out --real-clock")
     if not given.out.is_dir():
         raise OptionError(f"--out: there is no folder called {given.out}")
 
 
-def prepare(options: Options, sources: set[Path] | None = None) -> Setup | None:
+def prepare(
+    options: Options,
+    sources: set[Path] | None = None,
+    compile: Callable[[Project], Program] = compile_with_cache,
+) -> Setup | None:
     """Compile the target, and report on that. Return None if it has errors.
 
     The files that were read are added to `sources`.
     """
     project = options.open()
     with progress(lambda: "Compiling"):
-        program = compile_with_cache(project)
+        program = compile(project)
     if sources is not None:
         sources |= {Path(each.name) for each in program.sources if not each.library}
     tell_diagnostics(errors_in(program) if options.quiet else program.diagnostics)

@@ -14,6 +14,10 @@ from hspeak.tools.suites.running import cases_in
 
 
 class HspeakFile(pytest.File):
+    def __init__(self, *, file: Path, **node: Any) -> None:
+        super().__init__(**node)
+        self._file = file
+
     def collect(self) -> Iterator[pytest.Item]:
         config = self.config
         words = config.getini("hspeak_options") + ["--update"] * config.getoption("hspeak_update")
@@ -21,20 +25,20 @@ class HspeakFile(pytest.File):
             options = options_from(words, config.rootpath)
         except OptionError as error:
             raise self.CollectError(f"hspeak_options: {error}") from None
-        for case in cases_in(self.path, options):
+        for case in cases_in(self._file, options):
             yield HspeakItem.from_parent(self, name=printable(case.name), case=case)
 
 
 class HspeakItem(pytest.Item):
     def __init__(self, *, case: AuthorsTest, **node: Any) -> None:
         super().__init__(**node)
-        self._case = case
+        self.hspeak_case = case
 
     def runtest(self) -> None:
-        result = self._case.run()
+        result = self.hspeak_case.run()
         self.add_report_section("call", "traces", "\n".join(map(printable, result.output)))
         if result.failure:
             pytest.fail("\n".join(map(printable, result.failure)), pytrace=False)
 
     def reportinfo(self) -> tuple[Path, int, str]:
-        return self.path, self._case.line - 1, self.name
+        return self.hspeak_case.home, self.hspeak_case.line - 1, self.name

@@ -14,6 +14,7 @@ from hspeak.cli.options import (
 )
 from hspeak.play.setup import OptionError
 from hspeak.reports.console import FAILED
+from hspeak.tools.assertions import compile_for_checking
 from hspeak.tools.races.failure import KINDS
 from hspeak.tools.races.finder import FailureFinder
 from hspeak.tools.races.reporting import Races
@@ -42,7 +43,7 @@ def main(given: Namespace) -> int:
         raise OptionError("--runs needs 1 or more")
     if not given.input and not find_spec("hypothesis"):
         raise OptionError("`races` needs Hypothesis: install it with `pip install hypothesis`")
-    if (setup := prepare(options := options_of(given))) is None:
+    if (setup := prepare(options := options_of(given), compile=compile_for_checking)) is None:
         return FAILED
     races = Races(FailureFinder(setup, given.ticks), options, given.ignore)
     if given.input:

@@ -18,6 +18,7 @@ from hspeak.reports.account import (
 )
 from hspeak.reports.console import FAILED, INTERRUPTED, SUCCEEDED, tell
 from hspeak.reports.progress import progress
+from hspeak.tools.deadlocks import EndlessWaits
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -58,7 +59,8 @@ def _run(given: Namespace, sources: set[Path]) -> int:
         if given.trace:
             from hspeak.tools.timeline.traces import tracing
 
-            observers += [stack.enter_context(tracing(given.trace, given.trace_script, setup))]
+            trace = tracing(given.trace, given.trace_script, options, setup)
+            observers.append(stack.enter_context(trace))
         account, status = live_account(), None
         observers += [Printer()] if options.quiet else [account, Printer()]
         game = Game.from_setup(setup, options.player(), *observers)
@@ -69,6 +71,7 @@ def _run(given: Namespace, sources: set[Path]) -> int:
             ending, status = "interrupted", INTERRUPTED
         account.flush()
         core = game.run.core
+        EndlessWaits(setup.program).report(core)
         if not options.quiet:
             # All that would be listed for a lowered game is its dispatcher, which never ends.
             unfinished = [] if setup.program.is_lowered else unfinished_lines(core)

@@ -10,13 +10,15 @@ from hspeak.cli.options import (
     RaisingParser,
     add_run_options,
     add_target_options,
+    check_ticks,
     options_of,
 )
 from hspeak.play.setup import OptionError
 from hspeak.reports.console import FAILED, SUCCEEDED, show, tell
+from hspeak.tools.overwriting import make_way
 from hspeak.tools.suites.cases import MODES, SuiteOptions
 from hspeak.tools.suites.coverage import Coverage
-from hspeak.tools.suites.running import junit_xml, run_tests
+from hspeak.tools.suites.running import JUNIT_MARK, WHAT_A_TEST_IS, junit_xml, run_tests
 
 USUAL_TICKS = 10_000
 
@@ -47,6 +49,7 @@ def options_from(words: Sequence[str], folder: Path) -> SuiteOptions:
 
 
 def _options(given: Namespace, folder: Path, coverage: Coverage | None) -> SuiteOptions:
+    check_ticks(given)
     if given.both and given.multitasking is not None:
         raise OptionError("--both cannot be used with --legacy or --threads")
     shared = replace(
@@ -66,9 +69,10 @@ def main(given: Namespace) -> int:
     options = _options(given, Path(), Coverage() if given.coverage else None)
     tests = run_tests(given.paths or [Path()], given.only, options)
     if given.junit:
+        make_way(given.junit, JUNIT_MARK, options.shared, (str(test.path) for test in tests))
         write_atomically(given.junit, junit_xml(tests))
     if not tests:
-        tell("No tests were found. A test is a script called `test ...`, in a file test_NAME.hss.")
+        tell(f"No tests were found. {WHAT_A_TEST_IS}")
         return FAILED
     if options.coverage:
         show("", *options.coverage.report())

@@ -8,6 +8,7 @@ from compat.files.atomic import write_atomically
 from hspeak.api.game import Game
 from hspeak.cli.options import (
     add_run_arguments,
+    check_ticks,
     options_of,
     prepare,
 )
@@ -15,7 +16,9 @@ from hspeak.play.setup import OptionError
 from hspeak.reports.account import fault_lines, stopped_line, tally_lines
 from hspeak.reports.console import FAILED, INTERRUPTED, SUCCEEDED, tell
 from hspeak.reports.progress import progress
-from hspeak.tools.timeline.recording import Recording, assemble
+from hspeak.tools.deadlocks import EndlessWaits
+from hspeak.tools.overwriting import make_way
+from hspeak.tools.timeline.recording import PAGE_MARK, Recording, assemble
 
 #: Most real games never come to rest.
 USUAL_TICKS = 10_000
@@ -47,8 +50,7 @@ def main(given: Namespace) -> int:
     options = options_of(given)
     if given.both and options.multitasking is not None:
         raise OptionError("--both cannot be used with --legacy or --threads")
-    if options.ticks == 0:
-        raise OptionError("--ticks: a timeline needs at least 1")
+    check_ticks(given)
     setup = prepare(options)
     if setup is None:
         return FAILED
@@ -64,14 +66,17 @@ def main(given: Namespace) -> int:
             break
         finally:
             _report(recording, options.quiet)
-    write_atomically(given.output, assemble(options.target, recordings, setup.program.sources))
+    make_way(given.output, PAGE_MARK, options, (each.name for each in setup.program.sources))
+    write_atomically(given.output, assemble(options.target, recordings, setup.program))
     if not options.quiet:
         tell(f"Wrote {given.output}: open it in a browser.")
-    return status
+    has_errors = any(each.machine.run.core.faults.has_errors for each in recordings)
+    return status or (FAILED if has_errors else SUCCEEDED)
 
 
 def _report(recording: Recording, quiet: bool) -> None:
     game = recording.machine.run.core
+    EndlessWaits(recording.machine.run.program).report(game)
     for fault in game.faults.all:
         tell(*fault_lines(fault))
     if not quiet:

@@ -1,8 +1,10 @@
 """Tells a person what happens in a run, tick by tick."""
 
+import re
 import sys
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from functools import partial
 from itertools import groupby, islice
 
 from compat.base.text import printable
@@ -12,7 +14,7 @@ from compat.core.state import Core, Event, Listener
 from compat.core.waits import explain
 from compat.engine import Engine
 from hspeak.language.syntax.diagnostics import counted
-from hspeak.reports.console import SCREEN, excerpt, tell
+from hspeak.reports.console import SCREEN, excerpt, flush, tell
 from scheduler.observer import Ending
 from scheduler.thread import Thread
 
@@ -124,7 +126,7 @@ def live_account() -> Account:
 
     def lead_in(text: str) -> None:
         SCREEN.write(sys.stderr, printable(text))
-        sys.stderr.flush()
+        flush(sys.stderr)
 
     return Account(tell, lead_in if sys.stdout.isatty() and sys.stderr.isatty() else None)
 
@@ -144,6 +146,14 @@ def fault_lines(fault: Fault) -> list[str]:
         lines.append(f"  {'called from' if number else 'in'} {call.script} ({where}){repeats}")
     left_out = sum(times for _, times in calls[_CALLS_SHOWN:])
     return [*lines, f"  and {counted(left_out, 'more call')}"] if left_out else lines
+
+
+def renaming_files(names: Mapping[str, str]) -> Callable[[str], str]:
+    """Gives a function that renames these files in any `FILE:LINE`, with either kind of slash."""
+    new = {old.replace("\\", "/"): name for old, name in names.items()}
+    paths = (re.escape(old).replace("/", r"[/\\]") for old in new)
+    pattern = re.compile(f"(?:{'|'.join(paths)})(?=:[0-9])")
+    return partial(pattern.sub, lambda match: new.get(match[0].replace("\\", "/"), ""))
 
 
 def stopped_line(game: Core, ending: str) -> str:

@@ -16,6 +16,17 @@ SUCCEEDED, FAILED, WRONG_CALL, INTERRUPTED = 0, 1, 2, 130
 _WIDEST_EXCERPT = 120
 
 
+class OutputError(BaseException):
+    """Standard output or error has failed.
+
+    It is no `Exception`, or it would be blamed on the script or the test that was running.
+    """
+
+    def __init__(self, stream: object, error: OSError) -> None:
+        name = "error" if stream is sys.stderr else "output"
+        super().__init__(f"cannot write to standard {name}: {error.strerror}")
+
+
 class Screen:
     """All output goes through this, so that a line of progress is rubbed out to make way for it.
 
@@ -32,7 +43,10 @@ class Screen:
             if self._status:
                 self._status.stop()
             self._status, self.last_output = None, time.monotonic()
-            stream.write(text)
+            try:
+                stream.write(text)
+            except OSError as error:
+                raise OutputError(stream, error) from None
 
     def show_status(self, text: str) -> None:
         # rich is slow to import, so only a job that has lasted a while on a terminal pays for it.
@@ -56,6 +70,13 @@ class Screen:
 SCREEN = Screen()
 
 
+def flush(stream: TextIO) -> None:
+    try:
+        stream.flush()
+    except OSError as error:
+        raise OutputError(stream, error) from None
+
+
 def show(*lines: str) -> None:
     """Write to standard output."""
     SCREEN.write(sys.stdout, "".join(f"{printable(line)}\n" for line in lines))
@@ -63,7 +84,7 @@ def show(*lines: str) -> None:
 
 def tell(*lines: str) -> None:
     """Write to standard error, keeping in step with standard output."""
-    sys.stdout.flush()
+    flush(sys.stdout)
     SCREEN.write(sys.stderr, "".join(f"{printable(line)}\n" for line in lines))
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from compat.base.text import printable
 from compat.files.atomic import write_atomically
 from hspeak.language.syntax.diagnostics import Diagnostic
-from hspeak.reports.console import excerpt
+from hspeak.reports.console import SCREEN, excerpt, flush, show
 
 
 class EditorConsole:
@@ -17,7 +17,7 @@ class EditorConsole:
         self.has_warned = False
 
     def say(self, *lines: str) -> None:
-        print("\n".join(map(printable, lines)))
+        show(*lines)
 
     def error(self, message: str) -> None:
         self._message([f"ERROR: {message}"])
@@ -45,7 +45,8 @@ class EditorConsole:
         write_atomically(path, page.encode(errors="replace"))
 
     def agrees(self, question: str) -> bool:
-        print(printable(question), end=" (Y/N) ", flush=True)
+        SCREEN.write(sys.stdout, f"{printable(question)} (Y/N) ")
+        flush(sys.stdout)
         answer = sys.stdin.readline()
         return answer.strip().lower() in ("y", "yes")
 
@@ -53,7 +54,7 @@ class EditorConsole:
         """The editor opens a window for us that closes as we exit."""
         unwanted = "k" in self._flags or ("j" in self._flags and not (failed or self.has_warned))
         if not unwanted and sys.stdin.isatty() and sys.stdout.isatty():
-            print("[Press Any Key]", flush=True)
+            show("[Press Any Key]")
             _read_key()
 
     def _message(self, lines: list[str], link: str | None = None) -> None:

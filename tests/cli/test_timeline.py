@@ -1,7 +1,9 @@
 """`hspeak timeline` and `hspeak run --trace`. tests/timeline/ tries the page in a browser."""
 
+import gzip
 import json
 import re
+from base64 import b64decode
 from pathlib import Path
 
 import pytest
@@ -30,6 +32,41 @@ def test_the_page_stands_alone_and_holds_no_markup_of_the_scripts(hspeak):
     assert "<h1>a&amp;b.hss</h1>" in page
     assert page.count("</script>") == 2
     assert not re.search(r"\b(src|href)=|https?:|url\(", page)
+
+
+SECRETS = """# SECRET title
+global variable(1, SECRET global)
+script, first (wait(1001)) # SECRET
+plotscript, main, begin
+  subscript, unused, begin
+    wait(1002) # SECRET
+  end
+  new paused script(later)
+  if (true) then, begin
+    nap(2 + 3) # shown
+  end
+end
+# SECRET remark
+script, later (wait(1003))  script, nap, n (wait(n))  script, last (wait(1004))
+"""
+
+
+def test_the_page_holds_only_scripts_that_ran_and_no_full_path(hspeak):
+    deadlock = (
+        "include, all.hss\nscript, stuck (new script(wait for script(1)), main, wait for script(2))"
+    )
+    files = {"all_hss": SECRETS, "top_hss": deadlock}
+    hspeak("timeline", Path("top.hss").absolute(), "--start", "stuck", **files)
+    page = Path("timeline.html").read_text(encoding="utf-8")
+    packed = re.search(r'octet-stream">(.*?)<', page)[1]
+    text = gzip.decompress(b64decode(packed)).decode()
+    assert "(top.hss:2)" in text
+    assert not re.search(
+        rf"SECRET|wait\(100|{re.escape(Path.cwd().name)}", page.replace(packed, text)
+    )
+    lines, whole = dict(json.loads(text)["sources"])["all.hss"].split("\n"), SECRETS.split("\n")
+    assert (lines[3], lines[7:12]) == (whole[3], whole[7:12])
+    assert lines[13].strip() == "script, nap, n (wait(n))"
 
 
 def test_a_game_that_never_rests_stops_at_the_usual_limit(hspeak):

@@ -71,7 +71,7 @@ def test_a_difference_that_makes_no_event_is_found_too(hspeak, deed, told):
 
 def test_it_owns_up_when_the_freed_script_never_ran(hspeak):
     status, out, _ = hspeak("compare", "main.hss", "--free", "unused", main_hss=GAME.format(""))
-    assert (status, out.splitlines()[1].partition(",")[0]) == (0, "But `unused` never ran")
+    assert (status, out.splitlines()[1].partition(",")[0]) == (1, "But `unused` never ran")
 
 
 def test_both_sides_get_the_same_input_and_seed(hspeak):
@@ -83,7 +83,7 @@ def test_both_sides_get_the_same_input_and_seed(hspeak):
 
 def test_exploring_finds_the_key_that_matters_and_leaves_a_file_that_replays_it(hspeak):
     assert hspeak("compare", ".", "--explore", 5, "--ticks", 60, **WAVING).status == 0
-    assert hspeak("compare", ".", "--free", "wave").status == 0
+    assert hspeak("compare", ".", "--free", "wave").out.startswith("The two modes agree")
     status, out, err = hspeak("compare", ".", "--free", "wave", "--explore", 40, "--ticks", 60)
     assert (status, Path("difference.input").read_text()) == (1, "0 press key:w\n")
     assert "Play-through 1 of 40" in err

@@ -76,7 +76,7 @@ def is_in_a_cycle(me, pairs):
 
 @settings(max_examples=settings().max_examples // 2)
 @given(casts())
-def test_a_cycle_gets_one_warning_that_names_its_scripts_and_their_lines(cast):
+def test_a_cycle_gets_one_error_that_names_its_scripts_and_their_lines(cast):
     rest = "\n".join(script(cast, me) for me in range(len(cast)))
     run = play("new script(s0)", rest=rest, ticks=len(cast) + 2, faults=True)
     closing = [
@@ -84,8 +84,8 @@ def test_a_cycle_gets_one_warning_that_names_its_scripts_and_their_lines(cast):
         for me, member in enumerate(cast)
         if is_in_a_cycle(me, who_awaits_whom(cast, member.tick))
     ]
-    warnings = [(fault.tick, fault.code, fault.is_error, fault.count) for fault in run.faults]
-    assert warnings == [(tick, "deadlock", False, 1) for tick in sorted(closing)]
+    errors = [(fault.tick, fault.code, fault.is_error, fault.count) for fault in run.faults]
+    assert errors == [(tick, "deadlock", True, 1) for tick in sorted(closing)]
     for fault in run.faults:
         named = re.findall(r"s(\d) #\d \(.*?main\.hss:(\d+)\)", fault.message)
         cycle = [int(me) for me, _ in named]

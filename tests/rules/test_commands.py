@@ -140,7 +140,7 @@ def test_4_4_waiting_for_oneself_is_reported_and_does_not_wait():
 def test_4_4_a_cycle_gets_one_warning_that_names_each_script_with_its_line(body):
     run = play(body, faults=True)
     [fault] = run.faults
-    assert (fault.code, fault.is_error, fault.count) == ("deadlock", False, 1)
+    assert (fault.code, fault.is_error, fault.count) == ("deadlock", True, 1)
     for name, line in (("main #1", 4), ("main:3 #2", 3)):
         assert f"main.hss:{line}" in fault.message.partition(f"{name} (")[2].partition(")")[0]
 

@@ -74,8 +74,76 @@ def test_a_failure_is_explained(hspeak, body, reason):
     assert outcome.out.endswith("0 passed, 1 failed\n")
 
 
-def test_a_test_may_end_itself_in_either_mode(hspeak):
-    assert hspeak("test", "--both", test_a_hss=one_test("exit thread, assert(0)")).status == 0
+@pytest.mark.parametrize("command", ["exit thread", "kill script"])
+def test_a_test_that_cuts_itself_short_fails_in_either_mode(hspeak, command):
+    out = hspeak("test", "--both", test_a_hss=one_test("leave", f"script, leave ({command})")).out
+    assert out.count("it ended itself, at test_a.hss:4") == 2
+    assert out.endswith("0 passed, 2 failed\n")
+
+
+LOOP = "new script(while (true) do (wait(50)))"
+HELPERS = """global variable(1, a, 2, b)
+script, again (wait(3), new script(again))
+script, rest (wait(99))"""
+
+
+@pytest.mark.parametrize(
+    ("body", "reason"),
+    [
+        ("new script(wait(2), assert(1 == 2))", "assertion failed"),
+        ("new script(wait, new script(wait(5), assert(1 == 2)))", "assertion failed"),
+        ("a := new script(wait, wait for script(b)), b := new script(wait for script(a))", "other"),
+        ("new paused script(assert(1 == 2))", "paused"),
+        ("new script(wait(99), assert(1 == 2))", "is no background loop"),
+        ("for (a, 1, 2) do (new script(rest))", "is no background loop"),
+        ("new script(for (a, 1, 2) do (wait), rest)", "is no background loop"),
+        (f"a := {LOOP}, pause script(a), new script(wait for script(a))", "paused"),
+        ("new script(rest), new script(wait, game over)", "the game ended"),
+    ],
+)
+@pytest.mark.parametrize("background", ["noop", LOOP])
+def test_a_test_lasts_as_long_as_its_descendants(hspeak, body, reason, background):
+    outcome = hspeak("test", "--ticks", 20, test_a_hss=one_test(f"{background}, {body}", HELPERS))
+    assert (outcome.status, reason in outcome.out) == (1, True), outcome.out
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        LOOP,
+        "new script(while (true) do (rest))",
+        "new script(do (wait, continue))",
+        "new script(while (true) do (new script(rest), wait(4)))",
+        f"new script({LOOP}, wait for child scripts)",
+        "new script(again)",
+        "new script(wait(2), exit thread)",
+        "kill script(new script(rest))",
+    ],
+)
+def test_healthy_descendants_are_no_failure(hspeak, body):
+    outcome = hspeak("test", "--ticks", 20, test_a_hss=one_test(body, HELPERS))
+    assert outcome.status == 0, outcome.out
+
+
+def test_tests_in_included_files_run_once(hspeak):
+    files = {
+        "test_b_hss": "script, test b (assert(wait for key == key:b))",
+        "test_b_input": "5 press b",
+    }
+    files |= {"test_a_hss": "include, test_b.hss\ninclude, c.hss", "c_hss": one_test("assert(0)")}
+    assert verdicts(hspeak("test", **files)) == [
+        "FAILED test_a.hss: test it",
+        "ok test_b.hss: test b",
+    ]
+    assert "ok test_a.hss: test b" in verdicts(hspeak("test", "test_a.hss"))
+
+
+def test_a_file_or_folder_with_no_tests_fails_beside_others(hspeak):
+    outcome = hspeak("test", test_a_hss=one_test("noop"), test_b_hss="script, tset it (noop)")
+    assert (outcome.status, "test_b.hss has no script called `test" in outcome.out) == (1, True)
+    Path("empty").mkdir()
+    status, _, err = hspeak("test", "test_a.hss", "empty")
+    assert (status, "No tests were found in empty" in err) == (1, True)
 
 
 def test_the_manual_s_example_fails_as_it_says(hspeak):
@@ -128,6 +196,42 @@ def test_an_account_is_stored_compared_and_rewritten(hspeak):
     assert Path("play.legacy.expected").read_text() == stored.replace("hello", "goodbye")
 
 
+@pytest.mark.parametrize(
+    "source",
+    [
+        "plotscript, main (assert(1 == 2))",
+        "plotscript, main (assert(hero x == 2))\n"
+        "define constant(1, assert expression string)\nscript, assert failure (noop)",
+        "plotscript, main (wait for script(new script(wait for script(1))))",
+    ],
+)
+def test_a_failed_assertion_or_a_deadlock_is_never_stored(hspeak, source):
+    outcome = hspeak("test", "--update", "--threads", game_toml="", main_hss=source)
+    assert (outcome.status, "No account can hold that" in outcome.out) == (1, True)
+    assert not Path("play.threads.expected").exists()
+
+
+def test_an_account_has_a_version_and_suits_every_system(hspeak):
+    Path("parts").mkdir()
+    Path("parts/nap.hss").write_text('script, nap (trace($0="a\\\\b:1"), wait(99))')
+    Path("first.hsi").write_text("script, doze (nap)\nplotscript, main (new script(nap), wait(99))")
+    options = ("test", "--threads", "--ticks", 5, "--include", "first.hsi")
+    hspeak(*options, "--update", game_toml="", main_hss="include, parts/nap.hss")
+    version, text = (stored := Path("play.threads.expected")).read_text().split("\n", 1)
+    assert version == "# hspeak account, version 2"
+    assert ("at parts/nap.hss:1" in text, "at first.hsi:2" in text) == (True, True)
+
+    def status(text):
+        stored.write_text(text)
+        return hspeak(*options).status
+
+    assert status(text) == 0
+    assert status(text.replace("parts/nap", "parts\\nap")) == 0
+    assert status(text.replace("first.hsi", str(Path("first.hsi").absolute()))) == 0
+    assert status(text.replace("a\\b:1", "a/b:1")) == 1
+    assert status(f"# hspeak account, version 3\n{text}") == 1
+
+
 def test_coverage_adds_up_over_tests_and_accounts(hspeak):
     source = "include, main.hss\n" + one_test("greet")
 
@@ -148,7 +252,9 @@ def test_junit_xml_holds_what_scripts_say_as_text(hspeak):
     failed, passed = suite
     assert "hero x < 0 (the sides were 0 and 0)" in failed.find("failure").get("message")
     assert failed.find("system-out").text == "]]><b>\ufffd"
-    assert (passed.get("name"), passed.get("line"), list(passed)) == ("test two", "4", [])
+    assert (passed.get("name"), list(passed)) == ("test two", [])
+    # All that junit-10.xsd allows, but for `group`.
+    assert set(passed.attrib) == {"name", "classname", "time"}
 
 
 @pytest.mark.parametrize(
@@ -162,6 +268,7 @@ def test_junit_xml_holds_what_scripts_say_as_text(hspeak):
         ("--set gold=1", 1, "no global or tag called `gold`"),
         ("--update new.legacy.expected", 1, "name its game with --game"),
         ("--junit test_a.hss", 2, "must end in .xml"),
+        ("--ticks 0", 2, "at least 1"),
         ("--both --threads", 2, "--both cannot be used"),
     ],
 )

@@ -4,6 +4,7 @@ A stop is only a call made from inside the running script. The scheduler knows n
 is why a debugged run goes exactly as a plain one does.
 """
 
+import gc
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
@@ -124,7 +125,10 @@ class Debugger(Listener):
             except Leaving as leaving:
                 if not isinstance(leaving.motion, Back):
                     return
-                stop = self._go_back(leaving.motion.tick)
+                tick = leaving.motion.tick
+            stop = self._go_back(tick)
+            # The old game has lasted long enough for the collector to have stopped looking at it.
+            gc.collect()
 
     # What a front end can do at a stop
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from compat.core.state import Listener
-from hspeak.reports.console import show
+from hspeak.reports.console import flush, show
 from hspeak.tools.debugging.commands import Commands
 from hspeak.tools.debugging.debugger import Debugger, StopReport
 from hspeak.tools.debugging.refusal import Refusal
@@ -72,7 +72,7 @@ class Prompt:
     def _read(self) -> str:
         if self._is_live:
             return input(PROMPT).strip() or self._last_motion
-        sys.stdout.flush()
+        flush(sys.stdout)
         if not (line := sys.stdin.readline()):
             raise EOFError
         line = line.strip().lstrip("\ufeff")

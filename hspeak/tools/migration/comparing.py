@@ -1,5 +1,6 @@
 """Compares the modes over one input or over many, and says how that went."""
 
+import gc
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import zip_longest
@@ -12,21 +13,22 @@ from hspeak.language.compiler.symbols import Script
 from hspeak.language.scripts import is_blocking
 from hspeak.language.syntax.diagnostics import counted
 from hspeak.play.setup import NameFinder, OptionError, Options, Setup
-from hspeak.reports.account import unfinished_lines
+from hspeak.reports.account import fault_lines, unfinished_lines
 from hspeak.reports.console import show
 from hspeak.reports.progress import steps
 from hspeak.targets.python.image import Image
 from hspeak.tools.migration.comparison import Comparer, Parting, Side
+from hspeak.tools.playthroughs.collecting import quick_collections
 from hspeak.tools.playthroughs.exploring import explore, openings
 from hspeak.tools.playthroughs.inventing import controls_of
 from hspeak.tools.playthroughs.playthrough import SLACK_TICKS, Playthrough, shrink
-from hspeak.tools.playthroughs.replays import replay_lines, scripts_reached
+from hspeak.tools.playthroughs.replays import NOTHING_RAN, replay_lines, scripts_reached
 
 _HAPPENINGS_SHOWN, _DIFFERENCES_SHOWN = 14, 8
 
 
 class Comparing:
-    """Each way of comparing returns whether the modes agree."""
+    """Each way of comparing returns whether it has shown that the modes agree."""
 
     def __init__(self, setup: Setup, options: Options, free: Sequence[str], ticks: int) -> None:
         """The scripts named in `free` are tried without their `blocking script`."""
@@ -44,15 +46,14 @@ class Comparing:
         if isinstance(result, Parting):
             show(*_parting_lines(result))
             return False
-        show(*self._agreement_lines(result.ticks))
-        return True
+        return self._conclude(result.ticks)
 
     def explore(self, runs: int, anywhere: bool, out: Path) -> bool:
         setup, seed = self._setup, self._options.seed
         controls, starts, ticks = controls_of(setup.program, setup.data), self._starts(anywhere), 0
         # With code of its own, so that a script counts as having run only once it is compared.
         trial = replace(_with_new_code(setup), multitasking=False)
-        with steps(self._options.quiet) as step:
+        with steps(self._options.quiet) as step, quick_collections():
             for number in range(runs):
                 # A script that has yet to run goes first, and then the one that has waited longest.
                 ran = setup.image.scripts_run()
@@ -70,8 +71,8 @@ class Comparing:
                     show(*_parting_lines(parting), *replay)
                     return False
                 ticks += result.ticks
-        show(*self._agreement_lines(ticks, runs, anywhere))
-        return True
+                gc.collect()
+        return self._conclude(ticks, runs, anywhere)
 
     def _shrunk(self, whole: Playthrough, scene: Scene, tick: int) -> tuple[Playthrough, Parting]:
         compare, ticks = self._comparer.compare, min(tick + SLACK_TICKS, self._ticks)
@@ -97,20 +98,28 @@ class Comparing:
             starts.append((scene, replace(options, start=start, map=map_id, at=at)))
         return starts or [(setup.scene, options)]
 
-    def _agreement_lines(self, ticks: int, runs: int = 0, anywhere: bool = False) -> Iterator[str]:
+    def _conclude(self, ticks: int, runs: int = 0, anywhere: bool = False) -> bool:
+        """The modes agree, but that counts only if what was to be tried has run."""
         reached = self._setup.image.scripts_run()
         covered = scripts_reached(self._setup.program, reached)
         length = f"{ticks:,} tick{'s' * (ticks != 1)}"
         length += f" in {counted(runs, 'play-through')}" if runs else ""
-        yield f"The two modes agree over {length}, which ran {covered}."
+        for fault in (errors := self._comparer.errors).values():
+            show(*fault_lines(fault))
+        show(f"The two modes agree over {length}, which ran {covered}.")
         if runs and not (anywhere or self._freed) and covered.ran < covered.total / 2:
-            yield "To reach more of them, add --anywhere."
-        for script in self._freed:
-            if script.id not in reached:
-                yield (
-                    f"But `{script.spelling}` never ran, so this says nothing about it. "
-                    "Get there with --input, --start, or --explore and --anywhere."
-                )
+            show("To reach more of them, add --anywhere.")
+        missed = [script for script in self._freed if script.id not in reached]
+        for script in missed:
+            show(
+                f"But `{script.spelling}` never ran, so this says nothing about it. "
+                "Get there with --input, --start, or --explore and --anywhere."
+            )
+        if not (missed or covered.ran):
+            show(NOTHING_RAN)
+        if stopped := self._options.strict and any(code == "unmodelled" for code, _ in errors):
+            show("But --strict stopped the game at a command that is not modelled.")
+        return bool(covered.ran) and not (missed or stopped)
 
 
 def _with_new_code(setup: Setup) -> Setup:

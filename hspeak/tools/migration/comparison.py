@@ -84,6 +84,8 @@ class Agreement(NamedTuple):
 class Comparer:
     def __init__(self, setup: Setup) -> None:
         self._setup = setup
+        #: Those on which the modes have agreed, each once.
+        self.errors: dict[tuple[str, Place | None], Fault] = {}
 
     def compare(
         self, player: Player | None, ticks: int, scene: Scene | None = None
@@ -99,10 +101,13 @@ class Comparer:
             if differences or legacy.seen != threads.seen:
                 return Parting(tick, legacy, threads, differences)
             if all(endings):
-                return Agreement(tick + 1)
+                break
             legacy.happenings.clear()
             threads.happenings.clear()
-        return Agreement(ticks)
+        for fault in threads.game.engine.faults.all:
+            if fault.is_error:
+                self.errors.setdefault((fault.code, authors_place(fault.calls)), fault)
+        return Agreement(tick + 1)
 
     def _differences(self, legacy: Engine, threads: Engine) -> Iterator[Difference]:
         if legacy.globals != threads.globals:

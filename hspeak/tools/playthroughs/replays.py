@@ -14,6 +14,9 @@ from hspeak.tools.playthroughs.playthrough import Playthrough
 
 _SCENE_OPTIONS = ("game", "plotscr", "include", "start", "map", "at", "set")
 _LINES_SHOWN = 12
+NOTHING_RAN = (
+    "But no script ran, so nothing was checked. Get to one with --start, --map or --input."
+)
 
 
 class ScriptsReached(NamedTuple):

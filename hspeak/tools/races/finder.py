@@ -12,6 +12,8 @@ from compat.engine import Engine
 from hspeak.api.game import Game
 from hspeak.language.scripts import global_spellings
 from hspeak.play.setup import Setup
+from hspeak.targets.python.linker import Linker
+from hspeak.tools.deadlocks import EndlessWaits
 from hspeak.tools.races.failure import ASSERTION, DEADLOCK, ERROR, SUSPENDED, Failure
 from hspeak.tools.races.lost_updates import WatchedGlobals
 from hspeak.tools.races.ways_out import WaysOut
@@ -42,7 +44,8 @@ class _Watcher(Listener):
         self.failures.setdefault(failure.identity, failure)
 
     def faulted(self, fault: Fault) -> None:
-        if fault.is_error:
+        # `deadlocked` hears more about those.
+        if fault.is_error and fault.code != DEADLOCK:
             kind = ASSERTION if fault.code == "assertion" else ERROR
             place = authors_place(fault.calls)
             message = f"{fault.message} ({place})" if place else fault.message
@@ -78,6 +81,7 @@ class FailureFinder:
         self.met_runaway = False
         self.global_names = global_spellings(setup.program)
         self._ways_out = WaysOut(setup.program)
+        self._endless_waits = EndlessWaits(setup.program)
 
     def play(
         self,
@@ -89,6 +93,10 @@ class FailureFinder:
         """Give each failure once, earliest first. The run is cut short if `until` comes up."""
         watcher = _Watcher(self.global_names)
         game = Game.from_setup(self.setup, player, watcher, *listeners)
+        # The scripts were linked to the list that the watcher has replaced.
+        linker = game.engine.scripts
+        assert isinstance(linker, Linker)
+        linker.use_globals(game.engine.globals)
         limit = min(ticks or self.ticks, self.ticks)
         while game.ticks < limit and until not in watcher.failures and not game.advance():
             pass
@@ -99,8 +107,7 @@ class FailureFinder:
             message = f"{script} suspends the player, and no script is left that could resume them"
             watcher.add(Failure(SUSPENDED, script.rpartition(" #")[0], tick, message))
             return watcher.failures
-        for waiter, paused in self._ways_out.waiting_on_the_paused(engine):
+        for waiter, message in self._endless_waits.find(engine):
             place = str(authors_place(calls_of(waiter)))
-            message = f"{waiter} ({place}) waits for {paused}, which is paused and is never resumed"
             watcher.add(Failure(DEADLOCK, place, game.ticks, message))
         return watcher.failures

@@ -7,10 +7,10 @@ from pathlib import Path
 from compat.base.text import fold, nearest
 from hspeak.language.syntax.diagnostics import counted
 from hspeak.play.setup import OptionError, Options
-from hspeak.reports.console import FAILED, INTERRUPTED, SUCCEEDED, show
+from hspeak.reports.console import FAILED, INTERRUPTED, SUCCEEDED, flush, show
 from hspeak.reports.progress import steps
 from hspeak.tools.playthroughs.playthrough import Playthrough
-from hspeak.tools.playthroughs.replays import replay_lines, scripts_reached
+from hspeak.tools.playthroughs.replays import NOTHING_RAN, replay_lines, scripts_reached
 from hspeak.tools.races.failure import KINDS, LOST_UPDATE, Failure
 from hspeak.tools.races.finder import FailureFinder
 
@@ -28,7 +28,7 @@ class Races:
         failures = list(filter(self._counts, self._finder.play(self._options.player()).values()))
         lines = [line for each in failures for line in _failure_lines(each)]
         show(*lines, f"{_total(len(failures))}.")
-        return FAILED if failures else SUCCEEDED
+        return FAILED if failures else self._status(self._finder.setup.image.scripts_run())
 
     def search(self, wanted: int, jobs: int, out: Path) -> int:
         # Only these need Hypothesis.
@@ -37,10 +37,12 @@ class Races:
 
         finder, options = self._finder, self._options
         runs, reached, findings, interrupted = 0, set[int](), list[Finding](), False
+        was_cut_short = False
         with workers(finder, options, jobs) as (search, shrink), steps(options.quiet) as step:
             try:
                 for result in search(batches(wanted, options.seed)):
                     runs, reached = runs + result.runs, reached | result.reached
+                    was_cut_short |= result.met_runaway
                     news = [each for each in result.findings if self._counts(each.failure)]
                     findings = lightest(findings + news)
                     step(f"Tried {runs} of {wanted} play-throughs; {len(findings)} found")
@@ -55,7 +57,17 @@ class Races:
         show(f"{_total(len(findings))} in {counted(runs, 'play-through')}, which ran {ran}.")
         if len(findings) > _MOST_REPORTED:
             show(f"The first {_MOST_REPORTED} are shown: fix those, or --ignore them, to see more.")
-        return INTERRUPTED if interrupted else FAILED if findings else SUCCEEDED
+        if not (interrupted or findings) and was_cut_short:
+            show("But a script loops without waiting, which ended the search: fix that first.")
+            return FAILED
+        return INTERRUPTED if interrupted else FAILED if findings else self._status(reached)
+
+    def _status(self, reached: set[int]) -> int:
+        """When nothing has been found."""
+        if scripts_reached(self._finder.setup.program, reached).ran:
+            return SUCCEEDED
+        show(NOTHING_RAN)
+        return FAILED
 
     def _counts(self, failure: Failure) -> bool:
         is_excused = failure.kind == LOST_UPDATE and fold(failure.subject) in self._ignored
@@ -69,7 +81,7 @@ class Races:
         )
         replay = replay_lines(playthrough, out / f"{failure.kind}.input", "run", self._options)
         show(*_failure_lines(failure), f"  {when}", *replay, "")
-        sys.stdout.flush()
+        flush(sys.stdout)
 
 
 def _ignored(names: Sequence[str], finder: FailureFinder) -> set[str]:
@@ -79,7 +91,10 @@ def _ignored(names: Sequence[str], finder: FailureFinder) -> set[str]:
             meant = nearest(fold(name), known)
             hint = f"did you mean `{meant}`?" if meant else f"the kinds are {', '.join(KINDS)}"
             raise OptionError(f"--ignore: `{name}` is not a kind of failure or a global: {hint}")
-    return set(map(fold, names))
+    ignored = set(map(fold, names))
+    if ignored.issuperset(KINDS):
+        raise OptionError("--ignore: that is every kind of failure, so nothing would be checked")
+    return ignored
 
 
 def _failure_lines(failure: Failure) -> list[str]:

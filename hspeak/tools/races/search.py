@@ -1,5 +1,6 @@
 """The search, cut into pieces that any core can take."""
 
+import gc
 from collections.abc import Callable, Iterable, Iterator
 from itertools import takewhile
 from typing import NamedTuple
@@ -35,6 +36,7 @@ class BatchResult(NamedTuple):
     findings: list[Finding]
     #: The ids of the scripts that have run.
     reached: set[int]
+    met_runaway: bool
 
 
 def batches(runs: int, first_seed: int) -> Iterator[Batch]:
@@ -73,7 +75,9 @@ class Searcher:
         for playthrough in takewhile(lambda _: not finder.met_runaway, tried):
             failures = finder.play(playthrough.player()).values()
             runs, findings = runs + 1, findings + [Finding(it, playthrough) for it in failures]
-        return BatchResult(runs, lightest(findings), finder.setup.image.scripts_run())
+        gc.collect()
+        reached = finder.setup.image.scripts_run()
+        return BatchResult(runs, lightest(findings), reached, finder.met_runaway)
 
     def shrink(self, finding: Finding) -> Finding:
         failure, playthrough = finding

@@ -1,7 +1,6 @@
 """Tells whether a suspended player can never get the controls back."""
 
 from collections import defaultdict
-from collections.abc import Iterator
 
 from compat.core.faults import calls_of
 from compat.data.words import General, MapSetting, Suspend
@@ -11,8 +10,6 @@ from hspeak.language.compiler import tree
 from hspeak.language.compiler.program import Program
 from hspeak.language.scripts import command_of, nodes_of, usual_name
 from hspeak.tools.playthroughs.inventing import KEY_COMMANDS, MOUSE_COMMANDS
-from scheduler.joins import Join
-from scheduler.thread import Thread
 
 #: A game that reads the keys for itself may keep the player suspended on purpose. The rest either
 #: give the controls back, or start scripts that might.
@@ -22,7 +19,6 @@ _WAYS_OUT = (KEY_COMMANDS | MOUSE_COMMANDS) | {
     *("show text box", "use door", "use npc", "teleport to map", "fight formation", "open menu"),
     *("walk hero", "pathfind hero to", "write gmap"),
 }
-_UNPAUSING = ("resume script", "resume all scripts", "kill script")
 
 
 class WaysOut:
@@ -30,25 +26,17 @@ class WaysOut:
 
     def __init__(self, program: Program) -> None:
         callers: defaultdict[int, set[int]] = defaultdict(set)
-        pending, used = [], set()
+        pending = []
         for script in program.scripts:
             for node in nodes_of(script.body):
                 if command := command_of(node):
-                    used.add(usual_name(command))
                     pending += [script.id] * (usual_name(command) in _WAYS_OUT)
                 elif isinstance(node, tree.Call):
                     callers[node.target.id].add(script.id)
-        self._can_unpause = not used.isdisjoint(_UNPAUSING)
         self._rescuers: set[int] = set()
         while pending:
             self._rescuers.add(id := pending.pop())
             pending += callers.pop(id, ())
-
-    def waiting_on_the_paused(self, game: Engine) -> Iterator[tuple[Thread, Thread]]:
-        """Each script that waits for a paused one, in a game with nothing that could free it."""
-        for thread in () if self._can_unpause else game.scheduler:
-            if isinstance(thread.wait, Join) and thread.wait.target.paused:
-                yield thread, thread.wait.target
 
     def are_all_closed(self, game: Engine) -> bool:
         """Ask when the run has stopped."""

@@ -1,5 +1,6 @@
 """Spreads the work of `hspeak races` over several cores."""
 
+import gc
 import signal
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -11,8 +12,9 @@ from typing import NamedTuple
 from hypothesis.configuration import set_hypothesis_home_dir
 
 from compat.base.text import FileError
-from hspeak.play.cache import compile_with_cache
 from hspeak.play.setup import Options
+from hspeak.tools.assertions import compile_for_checking
+from hspeak.tools.playthroughs.collecting import quick_collections
 from hspeak.tools.races.finder import FailureFinder
 from hspeak.tools.races.search import Batch, BatchResult, Finding, Searcher
 
@@ -37,7 +39,8 @@ def workers(finder: FailureFinder, options: Options, jobs: int) -> Iterator[Work
             set_hypothesis_home_dir(home)
             searcher = Searcher(finder)
             try:
-                yield Workers(partial(map, searcher.search), partial(map, searcher.shrink))
+                with quick_collections():
+                    yield Workers(partial(map, searcher.search), partial(map, searcher.shrink))
             finally:
                 set_hypothesis_home_dir(None)
             return
@@ -59,9 +62,11 @@ def _start(home: str) -> None:
 def _searcher(options: Options, ticks: int) -> Searcher:
     if not _searchers:
         project = options.open()
-        if not (program := compile_with_cache(project)).ok:
+        if not (program := compile_for_checking(project)).ok:
             raise FileError(f"{options.target} was changed during the search")
         _searchers.append(Searcher(FailureFinder(options.set_up(project.data, program), ticks)))
+        # As `quick_collections` does, but for good.
+        gc.freeze()
     return _searchers[0]
 
 

@@ -1,6 +1,8 @@
 """Tests that play a whole game, and compare its account with the one in `NAME.MODE.expected`."""
 
-from contextlib import chdir
+import os
+import re
+from contextlib import chdir, suppress
 from dataclasses import replace
 from difflib import unified_diff
 from functools import partial
@@ -11,14 +13,31 @@ from compat.base.text import FileError, printable, read_text
 from compat.core.faults import Fault
 from compat.files.atomic import write_atomically
 from hspeak.api.game import Game
+from hspeak.language.syntax.source import Source
 from hspeak.play.project import GAME_FILE, is_rpg, open_project
-from hspeak.reports.account import Account, fault_lines, stopped_line, tally_lines, unfinished_lines
+from hspeak.reports.account import (
+    Account,
+    fault_lines,
+    renaming_files,
+    stopped_line,
+    tally_lines,
+    unfinished_lines,
+)
 from hspeak.reports.console import FAILED, SUCCEEDED
+from hspeak.tools.assertions import compile_for_checking
+from hspeak.tools.deadlocks import EndlessWaits
+from hspeak.tools.overwriting import make_way
 from hspeak.tools.suites.cases import MODES, AuthorsTest, SuiteOptions, Verdict, compile_errors
 from hspeak.tools.suites.coverage import image_for
 
 _SUFFIXES = tuple(f".{mode}.expected" for mode in MODES)
 _USUAL_NAME = "play"
+_VERSION = 2
+_VERSION_LINE = re.compile(r"# hspeak account, version ([0-9]{1,9})[ \t]*\n")
+#: The last line of an account of any version.
+_MARK = rb"(?m)^Exit status [01]\s*$"
+#: Other errors can be the very thing that an account is kept to show.
+_NEVER_RIGHT = ("assertion", "deadlock")
 
 
 def is_account(path: Path) -> bool:
@@ -29,7 +48,7 @@ def account_cases(path: Path, options: SuiteOptions) -> list[AuthorsTest]:
     name, mode, _ = path.name.rsplit(".", 2)
     if options.modes and mode not in options.modes:
         return []
-    return [AuthorsTest(path, 1, f"{name} [{mode}]", partial(_compare, path, options))]
+    return [AuthorsTest(path, path, 1, f"{name} [{mode}]", partial(_compare, path, options))]
 
 
 def missing_accounts(folder: Path, options: SuiteOptions) -> list[Path]:
@@ -75,28 +94,53 @@ def _compare(path: Path, options: SuiteOptions) -> Verdict:
     # An account names files as seen from the game's folder, wherever the tests are run from.
     with chdir(game.parent):
         project = open_project(str(target), plotscr=plotscr, includes=includes)
-        program = project.compile()
+        program = compile_for_checking(project)
         if not program.ok:
             return Verdict(compile_errors(program))
         image = image_for(program, options.coverage)
+        portable = renaming_files({each.name: _portable_name(each) for each in program.sources})
     setup = replace(shared.set_up(project.data, program), multitasking=MODES[mode], image=image)
     transcript = _Transcript()
-    player = options.player_for(path.with_name(f"{name}.input"))
-    played = Game.from_setup(setup, player, transcript)
+    keys = path.with_name(f"{name}.input")
+    played = Game.from_setup(setup, options.player_for(keys), transcript)
     ending = played.play(shared.ticks)
     core = played.run.core
     transcript.flush()
+    EndlessWaits(program).report(core)
+    never_right = _NEVER_RIGHT + ("unmodelled",) * shared.strict
+    if broken := [each for each in core.faults.all if each.code in never_right]:
+        lines = [line for each in broken for line in fault_lines(each)]
+        return Verdict([*lines, "No account can hold that as the right answer."])
     transcript.add(stopped_line(core, ending), *unfinished_lines(core), *tally_lines(core))
     transcript.add(f"Exit status {FAILED if core.faults.has_errors else SUCCEEDED}")
-    return _check(path, transcript.text.getvalue(), options.update)
-
-
-def _check(path: Path, account: str, update: bool) -> Verdict:
-    stored = read_text(path) if path.exists() else ""
+    account, stored = portable(transcript.text.getvalue()), portable(_stored(path))
     if account == stored:
         return Verdict()
-    if update:
-        write_atomically(path, account.encode(errors="backslashreplace"))
+    if options.update:
+        sources = (str(game.parent / each.name) for each in program.sources)
+        make_way(path, _MARK, shared, (str(game), str(keys), *sources))
+        text = f"# hspeak account, version {_VERSION}\n{account}"
+        write_atomically(path, text.encode(errors="backslashreplace"))
         return Verdict(updated=True)
     changes = unified_diff(stored.splitlines(), account.splitlines(), "stored", "now", lineterm="")
     return Verdict([f"the game no longer plays as {path} says; --update accepts that", *changes])
+
+
+def _portable_name(source: Source) -> str:
+    """The same on every system, and wherever hspeak and the game are kept."""
+    path = Path(source.name)
+    if not source.library:
+        # On Windows, no relative path leads to another drive.
+        with suppress(ValueError):
+            return Path(os.path.relpath(path) if path.is_absolute() else path).as_posix()
+    return path.name
+
+
+def _stored(path: Path) -> str:
+    """Without its version line, which the first version did not have."""
+    text = read_text(path) if path.exists() else ""
+    if not (line := _VERSION_LINE.match(text)):
+        return text
+    if int(line[1]) > _VERSION:
+        raise FileError(f"{path} is an account of version {line[1]}: it needs a newer hspeak")
+    return text[line.end() :]

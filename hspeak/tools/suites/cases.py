@@ -1,6 +1,7 @@
 """What the two kinds of test have in common."""
 
-from collections.abc import Callable, Sequence
+import os
+from collections.abc import Callable, Container, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -46,10 +47,17 @@ class Verdict(NamedTuple):
 
 
 class AuthorsTest(NamedTuple):
+    #: The file that it is run from, and the one that it stands in, which that may include.
     path: Path
+    home: Path
     line: int
     name: str
     attempt: Callable[[], Verdict]
+
+    def is_run_elsewhere(self, files: Container[str]) -> bool:
+        """Whether it is included from one of `files`, the real paths of all that are being run."""
+        home = os.path.realpath(self.home)
+        return home in files and home != os.path.realpath(self.path)
 
     def run(self) -> Verdict:
         try:

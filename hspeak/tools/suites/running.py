@@ -5,7 +5,7 @@ import re
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, NoReturn
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from compat.base.text import FileError, fold, printable
@@ -13,15 +13,21 @@ from hspeak.play.project import GAME_FILE, TEST_PREFIX
 from hspeak.reports.console import show
 from hspeak.tools.suites.accounts import account_cases, is_account, missing_accounts
 from hspeak.tools.suites.cases import AuthorsTest, SuiteOptions, Verdict
-from hspeak.tools.suites.scripts import COMPILING, script_cases
+from hspeak.tools.suites.scripts import FILE_FAILURES, script_cases
 
+WHAT_A_TEST_IS = "A test is a script called `test ...`, in a file test_NAME.hss."
+#: How the file that `junit_xml` makes begins, or any other program's.
+JUNIT_MARK = rb"\A<\?xml[^>]*>\s*<testsuites\b"
 _LINES_SHOWN = 60
 #: Beyond what is unprintable, XML cannot hold these even when they are escaped.
 _NOT_CHARACTERS = re.compile("[\ud800-\udfff\ufffe\uffff]")
 
 
 class Finished(NamedTuple):
-    case: AuthorsTest
+    """It does not keep its `AuthorsTest`, which holds a whole game."""
+
+    path: Path
+    name: str
     result: Verdict
     seconds: float
 
@@ -35,13 +41,18 @@ def cases_in(path: Path, options: SuiteOptions) -> list[AuthorsTest]:
     return account_cases(path, options) if is_account(path) else script_cases(path, options)
 
 
-def find_files(paths: Iterable[Path], options: SuiteOptions) -> list[Path]:
-    """Each comes once, however many of `paths` lead to it."""
-    try:
-        found = [file for path in paths for file in _files_under(path, options)]
-    except OSError as error:
-        raise FileError(f"cannot read {error.filename}: {error.strerror}") from None
-    return list({os.path.realpath(file): file for file in found}.values())
+def find_files(paths: Iterable[Path], options: SuiteOptions) -> dict[str, Path]:
+    """By their real paths, so that each comes once, however many of `paths` lead to it."""
+    found: dict[str, Path] = {}
+    for path in paths:
+        try:
+            files = list(_files_under(path, options))
+        except OSError as error:
+            raise FileError(f"cannot read {error.filename}: {error.strerror}") from None
+        if not files:
+            raise FileError(f"No tests were found in {path}. {WHAT_A_TEST_IS}")
+        found |= {os.path.realpath(file): file for file in files}
+    return found
 
 
 def _files_under(path: Path, options: SuiteOptions) -> Iterator[Path]:
@@ -54,18 +65,25 @@ def _files_under(path: Path, options: SuiteOptions) -> Iterator[Path]:
         return
     if options.update and (path / GAME_FILE).is_file():
         yield from missing_accounts(path, options)
-    for folder, folders, names in os.walk(path):
+    for folder, folders, names in os.walk(path, onerror=_raise):
         folders[:] = sorted(name for name in folders if not name.startswith("."))
         yield from filter(holds_tests, (Path(folder, name) for name in sorted(names)))
 
 
+def _raise(error: OSError) -> NoReturn:
+    """Left to itself, `os.walk` passes over a folder that it cannot read."""
+    raise error
+
+
 def run_tests(paths: Sequence[Path], only: str, options: SuiteOptions) -> list[Finished]:
     """Run those with `only` in their names, and show how each goes."""
+    files = find_files(paths, options)
     return [
         _run(case, options.shared.quiet)
-        for file in find_files(paths, options)
+        for file in files.values()
         for case in cases_in(file, options)
-        if fold(only) in fold(case.name) or case.name == COMPILING
+        if fold(only) in fold(case.name) or case.name in FILE_FAILURES
+        if not case.is_run_elsewhere(files)
     ]
 
 
@@ -79,7 +97,7 @@ def _run(case: AuthorsTest, quiet: bool) -> Finished:
         show(*_indented(result.failure[:_LINES_SHOWN], len(result.failure)))
         if result.output:
             show("  Its output:", *_indented(result.output[-_LINES_SHOWN:], len(result.output)))
-    return Finished(case, result, time.perf_counter() - began)
+    return Finished(case.path, case.name, result, time.perf_counter() - began)
 
 
 def _indented(lines: Sequence[str], total: int) -> list[str]:
@@ -96,10 +114,10 @@ def junit_xml(tests: Sequence[Finished]) -> bytes:
     }
     root = Element("testsuites", totals)
     suite = SubElement(root, "testsuite", totals, name="hspeak", skipped="0")
-    for case, result, seconds in tests:
-        file, name = _text(case.path.as_posix()), _text(case.name)
-        element = SubElement(suite, "testcase", name=name, classname=file, file=file)
-        element.attrib |= {"line": str(case.line), "time": f"{seconds:.3f}"}
+    for path, name, result, seconds in tests:
+        # The schema of Jenkins' xUnit plugin allows no `file` or `line`.
+        names = {"name": _text(name), "classname": _text(path.as_posix())}
+        element = SubElement(suite, "testcase", names, time=f"{seconds:.3f}")
         if result.failure:
             failure = SubElement(element, "failure", message=_text(result.failure[0]))
             failure.text = _text(*result.failure)

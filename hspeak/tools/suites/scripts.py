@@ -1,51 +1,58 @@
-"""Tests that are scripts. Each has a game to itself, and passes if it ends with no error."""
+"""Tests that are scripts. Each has a game to itself, and lasts as long as its descendants."""
 
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from compat.base.text import FileError, fold
-from compat.core.scripts import ScriptThread
+from compat.core.faults import calls_of
+from compat.core.scripts import ScriptThread, authors_place
 from compat.core.state import Core, Listener
 from hspeak.api.game import Game
-from hspeak.language.compiler.expressions import OWN_ASSERTIONS
-from hspeak.language.compiler.program import Program, compile_program
-from hspeak.language.compiler.symbols import Constant, Script
+from hspeak.language.compiler.symbols import Script
+from hspeak.language.scripts import own_scripts, place_of
 from hspeak.language.syntax.diagnostics import counted
 from hspeak.reports.account import fault_lines, tally_lines, unfinished_lines
 from hspeak.reports.console import error_lines
+from hspeak.tools.assertions import compile_for_checking
 from hspeak.tools.suites.cases import MODES, AuthorsTest, SuiteOptions, Verdict, compile_errors
 from hspeak.tools.suites.coverage import image_for
+from hspeak.tools.suites.descendants import Descendants, Loops
 from scheduler.observer import Ending
 from scheduler.thread import Thread
 
-#: The name of the test that stands for a file which cannot be compiled.
-COMPILING = "(compiling)"
+#: The names of the tests that stand for a file which cannot be compiled, or has no tests.
+COMPILING, FINDING = FILE_FAILURES = "(compiling)", "(finding tests)"
 
 
 def script_cases(path: Path, options: SuiteOptions) -> list[AuthorsTest]:
+    """Those in the files that it includes count too."""
     try:
         file = _File(path, options)
         errors = compile_errors(file.program)
     except FileError as error:
         errors = error_lines(error)
     if errors:
-        return [AuthorsTest(path, 1, COMPILING, partial(Verdict, errors))]
+        return [AuthorsTest(path, path, 1, COMPILING, partial(Verdict, errors))]
+    tests = [it for it in own_scripts(file.program) if fold(it.spelling).startswith("test")]
+    if not tests:
+        errors = [f"{path} has no script called `test ...`: add one, or give the file another name"]
+        return [AuthorsTest(path, path, 1, FINDING, partial(Verdict, errors))]
     return [
         AuthorsTest(
             path,
-            script.span.line,
+            _home(script),
+            place_of(script).line,
             f"{script.spelling} [{mode}]" if mode else script.spelling,
             partial(file.run, script, MODES.get(mode)),
         )
-        for script in file.program.scripts
-        if script.span and script.span.source.name == str(path) and _is_test(script)
+        for script in tests
         for mode in options.modes or [""]
     ]
 
 
-def _is_test(script: Script) -> bool:
-    return not script.parent and fold(script.spelling).startswith("test")
+def _home(script: Script) -> Path:
+    return Path(place_of(script).source.name)
 
 
 class _File:
@@ -53,56 +60,75 @@ class _File:
         self._path = path
         self._options = options
         project = replace(options.shared, target=str(path), game=options.game_for(path)).open()
-        library = project.library()
-        library = replace(library, symbols=[*library.symbols, Constant(OWN_ASSERTIONS, 1)])
-        self.program: Program = compile_program(project.sources, library)
+        self.program = compile_for_checking(project)
         self._data = project.data
         self._image = image_for(self.program, options.coverage)
+        self._loops = Loops(self.program)
 
     def run(self, script: Script, multitasking: bool | None) -> Verdict:
-        path, options, limit = self._path, self._options, self._options.shared.ticks
+        options, limit = self._options, self._options.shared.ticks
         setup = options.shared.set_up(self._data, self.program)
         defaults = [default or 0 for default in script.defaults or ()]
         scene = replace(setup.scene, script=script.id, arguments=defaults)
         setup = replace(setup, scene=scene, multitasking=multitasking, image=self._image)
-        player = options.player_for(*_own_inputs(path, script), path.with_suffix(".input"))
-        watcher = _TestObserver(script)
+        files = dict.fromkeys([_home(script), self._path])
+        player = options.player_for(*(it for file in files for it in _inputs(file, script)))
+        watcher = _TestObserver(script, self._loops)
         game = Game.from_setup(setup, player, watcher)
         core, ending = game.run.core, None
-        while not (watcher.ending or ending or core.faults.has_errors) and game.ticks != limit:
+        while not (watcher.is_over or ending or core.faults.has_errors) and game.ticks != limit:
             ending = game.advance()
         warnings = [each for each in core.faults.all if not each.is_error]
         notes = [line for each in warnings for line in fault_lines(each)] + tally_lines(core)
         return Verdict(_failure(core, watcher, ending), watcher.traces + notes)
 
 
-def _own_inputs(path: Path, script: Script) -> list[Path]:
+def _inputs(path: Path, script: Script) -> list[Path]:
     wanted = fold(f"{path.stem}.{script.spelling}.input")
-    return sorted(each for each in path.parent.iterdir() if fold(each.name) == wanted)
+    own = sorted(each for each in path.parent.iterdir() if fold(each.name) == wanted)
+    return [*own, path.with_suffix(".input")]
 
 
 class _TestObserver(Listener):
-    def __init__(self, script: Script) -> None:
-        self._id = script.id
+    descendants: Descendants
+
+    def __init__(self, script: Script, loops: Loops) -> None:
+        self._id, self._loops = script.id, loops
         self._thread: Thread | None = None
-        self.ending: Ending | None = None
-        #: What ended it, if it did not end by itself.
+        #: Whether the test's own script has come to its end.
+        self.has_returned = False
+        #: What cut the test short, if anything did.
         self.cause = ""
         self.traces: list[str] = []
+
+    @property
+    def is_over(self) -> bool:
+        return bool(self.cause) or (self.has_returned and not self.descendants)
 
     def attached(self, core: Core) -> None:
         self._core = core
 
     def started(self, thread: Thread) -> None:
-        if isinstance(thread, ScriptThread) and thread.origin.id == self._id:
-            self._thread = self._thread or thread
+        if not isinstance(thread, ScriptThread):
+            return
+        if self._thread:
+            self.descendants.add(thread)
+        elif thread.origin.id == self._id:
+            self._thread, self.descendants = thread, Descendants(thread, self._loops)
 
     def ended(self, thread: Thread, how: Ending) -> None:
         if thread is self._thread:
-            self.ending = how
-            ender = self._core.scheduler.current
-            if ender is not thread:
-                self.cause = f"{ender} killed it" if ender else "the game ended or began again"
+            self.has_returned = how is Ending.FINISHED
+            self.cause = self.cause if self.has_returned else self._why_ended(thread)
+        elif self._thread and thread in self.descendants:
+            if how is Ending.CLEARED and not self.descendants.is_background(thread):
+                self.cause = self.cause or f"the game ended or began again before {thread} had"
+            self.descendants.remove(thread)
+
+    def _why_ended(self, thread: Thread) -> str:
+        if (ender := self._core.scheduler.current) is thread:
+            return f"it ended itself, at {authors_place(calls_of(thread))}"
+        return f"{ender} killed it" if ender else "the game ended or began again"
 
     def traced(self, text: str) -> None:
         self.traces += text.split("\n")
@@ -111,8 +137,13 @@ class _TestObserver(Listener):
 def _failure(game: Core, watcher: _TestObserver, ending: str | None) -> list[str]:
     if game.faults.has_errors:
         return [line for each in game.faults.all if each.is_error for line in fault_lines(each)]
-    if watcher.ending and not watcher.cause:
-        return []
     reason = watcher.cause or ending or "that is the limit, which --ticks can raise"
+    if watcher.has_returned and not watcher.cause:
+        if not watcher.descendants:
+            return []
+        if not ending:
+            if (late := watcher.descendants.unfinished()) is None:
+                return []
+            reason += f", and {late} is no background loop"
     gist = f"the test had not finished after {counted(game.ticks, 'tick')}: {reason}"
     return [gist, *unfinished_lines(game)]

@@ -12,8 +12,10 @@ from string import Template
 from compat.base.text import printable
 from compat.core.scripts import Place
 from hspeak.api.machine import Machine
-from hspeak.language.syntax.source import Source
+from hspeak.language.compiler.program import Program
 from hspeak.play.run import OUT_OF_TICKS
+from hspeak.reports.account import renaming_files
+from hspeak.tools.timeline.excerpts import excerpts, short_names
 from hspeak.tools.timeline.recorder import Entry, Recorder
 from hspeak.tools.timeline.scenery import Scenery
 
@@ -43,14 +45,22 @@ class Recording:
                 return
 
     @property
-    def files(self) -> set[str]:
-        return {entry.place.file for entry in self._entries if entry.place}
+    def script_ids(self) -> set[int]:
+        """Of the scripts that any entry points into, but for those that only waited to begin."""
+        began = {entry.handle for entry in self._entries if entry.kind == "turn"}
+        return {
+            entry.place.id
+            for entry in self._entries
+            if entry.place and (entry.handle in began or entry.place.script != entry.script)
+        }
 
     def as_json(self) -> dict[str, object]:
+        files = short_names(source.name for source in self.machine.run.program.sources)
+        rename = renaming_files(files)
         names = {entry.handle: entry.script for entry in self._entries}
         places: dict[Place | None, int] = {None: 0}
         entries = [
-            (each.kind, each.handle, each.text, places.setdefault(each.place, len(places)))
+            (each.kind, each.handle, rename(each.text), places.setdefault(each.place, len(places)))
             for each in self._entries
         ]
         return {
@@ -58,7 +68,7 @@ class Recording:
             "ending": self.ending,
             "names": names,
             "entries": entries,
-            "places": [place and (place.script, place.file, place.line) for place in places],
+            "places": [at and (at.script, files.get(at.file, at.file), at.line) for at in places],
             "patterns": list(self._patterns),
             "ticks": self._ticks,
             "scenery": self._scenery.as_json(),
@@ -80,13 +90,17 @@ class Recording:
 
 _PARTS = Path(__file__).with_name("page")
 _SCRIPTS = ("run.js", "lanes.js", "map.js", "inspector.js", "main.js")
+#: Every page has this near its start.
+PAGE_MARK = rb"script-src 'sha256-[^']*'\">\s*<title>.*: timeline</title>"
 
 
-def assemble(title: str, recordings: Sequence[Recording], sources: Sequence[Source]) -> bytes:
-    files = set().union(*(recording.files for recording in recordings))
+def assemble(target: str, recordings: Sequence[Recording], program: Program) -> bytes:
+    files = short_names(source.name for source in program.sources)
+    title = short_names([target if "://" in target else str(Path(target).absolute())]).popitem()[1]
+    ids = set().union(*(recording.script_ids for recording in recordings))
     data = {
         "runs": [recording.as_json() for recording in recordings],
-        "sources": [(each.name, each.text) for each in sources if each.name in files],
+        "sources": [(files[name], text) for name, text in excerpts(program, ids)],
     }
     # In base 64, nothing that a script or a game says can be taken for markup.
     packed = gzip.compress(json.dumps(data, separators=(",", ":")).encode(), 6, mtime=0)

@@ -10,12 +10,14 @@ from typing import BinaryIO
 
 from compat.base.text import FileError
 from compat.files.atomic import writing_atomically
-from hspeak.play.setup import NameFinder, OptionError, Setup
-from hspeak.reports.console import tell
+from hspeak.play.setup import NameFinder, OptionError, Options, Setup
+from hspeak.reports.console import OutputError, tell
+from hspeak.tools.overwriting import make_way
 from hspeak.tools.timeline.recorder import THE_GAME, Entry, Recorder
 
 #: Chrome's format counts microseconds. A tick is drawn as a millisecond, so rulers read in ticks.
 _TICK = 1000
+_MARK = rb'\A{"tick": [0-9]+, "kind": |\A{"displayTimeUnit": "ms", "traceEvents": '
 
 
 def _fields(entry: Entry) -> dict[str, object]:
@@ -120,24 +122,25 @@ _FORMATS: dict[str, type[JsonLines | ChromeTrace]] = {".jsonl": JsonLines, ".jso
 
 
 @contextmanager
-def tracing(path: Path, only: Sequence[str], setup: Setup) -> Iterator[Recorder]:
+def tracing(path: Path, only: Sequence[str], options: Options, setup: Setup) -> Iterator[Recorder]:
     """Gives an observer that writes a trace file, kept to the scripts of `only` if it has any."""
     if (format := _FORMATS.get(path.suffix.lower())) is None:
         raise OptionError("--trace: end the name in .jsonl for JSON Lines, or .json for Perfetto")
     names = NameFinder(setup.program, setup.data)
     scripts = [names.script("--trace-script", name) for name in only]
-    closed_pipe = None
+    make_way(path, _MARK, options, (each.name for each in setup.program.sources))
+    failure = None
     with writing_atomically(path) as stream:
         trace = format(partial(_write, stream, path))
         recorder = Recorder(trace.add, {script.id for script in scripts} or None)
         try:
             yield recorder
-        except BrokenPipeError as error:
-            # Whatever reads standard output has had enough, which is no fault of this file's.
-            closed_pipe = error
+        except OutputError as error:
+            # That is no fault of this file's.
+            failure = error
         trace.finish(recorder.ticks)
-    if closed_pipe:
-        raise closed_pipe
+    if failure:
+        raise failure
     for script in scripts:
         if script.id not in recorder.scripts_seen:
             tell(

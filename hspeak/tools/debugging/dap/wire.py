@@ -6,6 +6,7 @@ from itertools import count
 from typing import IO, Any, TypeVar
 
 from compat.base.text import MAX_TEXT_BYTES, FileError
+from hspeak.reports.console import OutputError
 from hspeak.tools.debugging.refusal import Refusal
 
 Json = dict[str, Any]
@@ -62,8 +63,11 @@ class Sender:
 
     def _send(self, **message: object) -> None:
         body = json.dumps({"seq": next(self._numbers), **message}).encode()
-        self._stream.write(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
-        self._stream.flush()
+        try:
+            self._stream.write(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
+            self._stream.flush()
+        except OSError as error:
+            raise OutputError(self._stream, error) from None
 
 
 T = TypeVar("T")

@@ -79,7 +79,7 @@ class Inspector {
     const lines = place && this.sources.get(place.file);
     const source = byId("source");
     if (!lines) {
-      byId("place").textContent = place ? `In ${place.script}, which was compiled without its source` : "";
+      byId("place").textContent = place ? `In ${place.script}, whose source is not in this page` : "";
       return source.replaceChildren();
     }
     byId("place").textContent = `${place.file}:${place.line}, in ${place.script}`;
