@@ -13,6 +13,9 @@ from io import StringIO, TextIOWrapper
 from pathlib import Path
 from typing import TextIO
 
+import hspeak.namesakes  # noqa: F401
+
+# isort: split
 from compat.base.text import FileError, nearest
 from hspeak.api.errors import LoadError
 from hspeak.play.setup import OptionError
