@@ -5,7 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import project_of, run
+from hspeak.play.mode import is_multitasking
+from tests.support import project_of, run_compiled
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -37,8 +38,11 @@ def examples(language):
     ("source", "output", "toml"), [each for each in examples("hss") if each.values[1]]
 )
 def test_script_traces_what_the_page_says(source, output, toml):
-    assert not project_of(source, toml).compile().diagnostics
-    assert run(source, toml).traces == output.splitlines()
+    project = project_of(source, toml)
+    program = project.compile()
+    assert not program.diagnostics
+    legacy = not is_multitasking(program, project.data)
+    assert run_compiled(project.data, program, legacy=legacy).traces == output.splitlines()
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -3,6 +3,7 @@
 from collections import Counter
 
 from compat.commands.declare import FIRST_OWN_ID, Declaration, Support
+from compat.commands.releases import Release, first_release
 from compat.commands.table import commands
 
 _INTRODUCTION = """\
@@ -17,8 +18,11 @@ This page is generated from the commands' declarations. The scripts of the stand
 | recorded | {recorded} | It only draws, plays or asks something: it is listed, and gives 0. |
 | unmodelled | {unmodelled} | It is a script error, and gives 0. `--strict` stops the run there. |
 
-| Command | Id | Defaults | Support |
-|---|---|---|---|
+An engine command with no release beside it is in Callipygous. See
+[choosing the engine](editor.md#choosing-the-engine).
+
+| Command | Id | Defaults | Support | First release |
+|---|---|---|---|---|
 """
 
 
@@ -33,7 +37,9 @@ def _row(command: Declaration) -> str:
     names = ", ".join(f"`{name}`" for name in command.names)
     id = command.id if command.id < FIRST_OWN_ID else "hspeak's own"
     defaults = "any number" if command.defaults is None else ", ".join(map(str, command.defaults))
-    return f"| {names} | {id} | {defaults} | {command.support.value} |\n"
+    since = first_release(command.id if command.id < FIRST_OWN_ID else 0)
+    release = since.name.capitalize() if since > min(Release) else ""
+    return f"| {names} | {id} | {defaults} | {command.support.value} | {release} |\n"
 
 
 if __name__ == "__main__":

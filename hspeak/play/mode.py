@@ -3,9 +3,8 @@
 from compat.commands.threads import BLOCKING_SCRIPT, SKIPPED_IN_LEGACY
 from compat.data.game import GameData
 from compat.data.words import Bit, read_bit
-from hspeak.language.compiler import tree
 from hspeak.language.compiler.program import Program
-from hspeak.language.scripts import command_of, is_authors, is_own
+from hspeak.language.scripts import is_own
 
 
 def is_multitasking(program: Program, data: GameData, forced: bool | None = None) -> bool:
@@ -23,10 +22,5 @@ def stated_mode(program: Program, data: GameData, forced: bool | None = None) ->
 
 
 def _uses_multitasking(program: Program) -> bool:
-    for script in filter(is_authors, program.scripts):
-        for node in tree.walk(script.body):
-            command = command_of(node)
-            id = command.id if command and is_own(command) else None
-            if isinstance(node, tree.NewScript) or id == BLOCKING_SCRIPT or id in SKIPPED_IN_LEGACY:
-                return True
-    return False
+    ids = {it.id for script in program.scripts for it in script.commands if is_own(it)}
+    return bool(program.blocks) or not ids.isdisjoint([BLOCKING_SCRIPT, *SKIPPED_IN_LEGACY])

@@ -3,13 +3,13 @@
 from collections import defaultdict
 
 from hspeak.language.compiler import tree
-from hspeak.language.compiler.symbols import Callee, Effect, Local, Script
+from hspeak.language.compiler.symbols import Callee, Command, Effect, Local, Script
 
 
 def analyse(
     scripts: list[Script], callees: dict[Script, set[Callee]] | None = None
 ) -> dict[Script, list[tree.NewScript]]:
-    """Set `Script.effect` and `Local.shared`. Return the `new script` blocks of each script.
+    """Set `Script.effect`, `Script.commands` and `Local.shared`. Return each script's blocks.
 
     A script that is in `callees` shares no variable, and need not be built. The others are added.
     """
@@ -27,6 +27,7 @@ def analyse(
                     blocks[script].append(node)
                 elif script.parent and isinstance(variable := tree.variable_of(node), Local):
                     variable.shared |= variable.script is not script
+        script.commands = [each for each in callees[script] if isinstance(each, Command)]
         for callee in callees[script]:
             if isinstance(callee, Script):
                 callers[callee].append(script)

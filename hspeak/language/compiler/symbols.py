@@ -231,6 +231,8 @@ class Script(Callee):
     #: What sets `built`, which is missing only until the body is first asked for.
     builder: Callable[[], None] | None = None
     built: Block | None = None
+    #: The commands that it calls itself, which are known without its body.
+    commands: list[Command] = field(default_factory=list)
     #: The layout of its shared variables, if that is not just the order of `locals`.
     layout: list[Local] | None = None
 
