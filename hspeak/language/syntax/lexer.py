@@ -30,7 +30,7 @@ _STRING = r'"((?:[^"\\\n]|\\.)*)"'
 _CURLY = r'[\u201c\u201d\u201e][^\u201c\u201d"\n]*[\u201c\u201d"] | \u2018[^\u2019\n]*\u2019'
 _NOT_OURS = "|".join(map(re.escape, _FOREIGN))
 _INCLUDED = rf'{_BLANK}*+,?+{_BLANK}*+(?:{_STRING}|([^"#][^#]*))?{_BLANK}*+(?:#.*)?'
-_STRING_FORM = rf'(?:[^\n$]|\$[ \t]*[+=])+?[=+]{_BLANK}*(?:"|(?x:{_CURLY}))'
+_STRING_FORM = rf'(?:[^\n$]|\$[ \t]*[+=])+?[=+][ \t\xa0,]*(?:"|(?x:{_CURLY}))'
 _CONTROL = "[\x00-\x08\x0b-\x1f\x7f-\x9f]"
 _BRACKET_WORDS = {"begin": OPEN, "end": CLOSE}
 # Most numbers are among these, and need no work.
