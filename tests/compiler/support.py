@@ -20,9 +20,12 @@ def small_library(text=""):
 LIBRARY = small_library()
 
 
+def sources(text, name="game.hss"):
+    return Sources([Source(name, text + "\n")], LocalFiles(Path(name)))
+
+
 def compile_text(text, *, name="game.hss", library=LIBRARY, settings=None):
-    sources = Sources([Source(name, text + "\n")], LocalFiles(Path(name)))
-    return compile_program(sources, library, settings)
+    return compile_program(sources(text, name), library, settings)
 
 
 def in_script(body):

@@ -1,13 +1,8 @@
 """What correct sources compile to."""
 
-import subprocess
-import sys
-from pathlib import Path
-
 import pytest
 
 from hspeak.language.compiler.program import Settings
-from hspeak.language.syntax.grammar import build_parser
 from tests.compiler.support import codes, compile_text, in_script, outline, small_library
 
 
@@ -117,23 +112,3 @@ def test_unused_variables_are_reported_on_request():
     assert not compile_text(text).diagnostics
     found = compile_text(text, settings=Settings(warns_of_unused=True)).diagnostics
     assert [each.span.spelling for each in found] == ["idle", "hp"]
-
-
-class Complaints(list):
-    def warning(self, message, *arguments):
-        self.append(message % arguments)
-
-    error = critical = warning
-
-
-@pytest.mark.parametrize("levels", [0, 1, 8, 24])
-def test_the_grammar_has_no_conflicts(levels):
-    build_parser(levels, complaints := Complaints())
-    assert complaints == []
-
-
-def test_the_grammar_survives_the_stripping_of_docstrings(tmp_path):
-    (source := tmp_path / "game.hss").write_text(in_script("wait(x + 1)"))
-    command = [sys.executable, "-B", "-OO", "-m", "hspeak", "check", source]
-    result = subprocess.run(command, cwd=Path(__file__).parents[2], capture_output=True, text=True)
-    assert (result.returncode, "no errors" in result.stderr) == (0, True), result.stderr

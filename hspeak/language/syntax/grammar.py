@@ -241,7 +241,7 @@ def p_error(terminal: Any) -> GrammarTerminal | None:
 
 def build_lexer(rules: object, log: object = None) -> Any:
     """PLY checks the rules only if it is given a `log`. It is told to keep no table of them."""
-    return lex.lex(rules, optimize=not log, lextab=False, errorlog=log or lex.NullLogger())
+    return lex.lex(rules, optimize=log is None, lextab=False, errorlog=lex.NullLogger() if log is None else log)
 
 
 def build_parser(levels: int, log: object = None) -> Any:
@@ -271,7 +271,7 @@ def build_parser(levels: int, log: object = None) -> Any:
         method="SLR",
         module=grammar,
         debug=log is not None,
-        errorlog=log or silent,
+        errorlog=silent if log is None else log,
         debuglog=silent,
         # PLY always tries to import saved tables, and must not find a stranger's `parsetab`.
         tabmodule=f"{__name__}.no_saved_tables",
