@@ -47,12 +47,15 @@ class ScriptNames:
         self.report = report
         #: Each name that is looked up: while none of them changes, neither does the script.
         self._asked = asked
+        self._found: dict[str, Symbol | None] = {}
         self._levels = sorted({operator.level for operator in layer.operators.values()})
         self.levels = len(self._levels)
 
     def find(self, name: str) -> Symbol | None:
-        self._asked.add(name)
-        return self.outline.scope.find(name)
+        if name not in self._found:
+            self._asked.add(name)
+            self._found[name] = self.outline.scope.find(name)
+        return self._found[name]
 
     def meaning(self, item: Item) -> Symbol | None:
         """What a name stands for, or what a call, an operation or a statement is of."""

@@ -192,8 +192,6 @@ def is_pure(node: Node) -> bool:
 def children(node: Node) -> Sequence[Node]:
     """The nodes directly inside `node` that its own thread runs, in the order of the text."""
     match node:
-        case Number() | Read():
-            return ()
         case Call():
             return node.arguments
         case Math():
@@ -227,7 +225,9 @@ def walk(block: Sequence[Node]) -> Iterator[Node]:
     while pending:
         node = pending.pop()
         yield node
-        pending += reversed(children(node))
+        # Most nodes are these, which have no children.
+        if type(node) is not Number and type(node) is not Read:
+            pending += reversed(children(node))
 
 
 def variable_of(node: Node) -> Variable | None:

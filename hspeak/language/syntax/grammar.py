@@ -241,7 +241,9 @@ def p_error(terminal: Any) -> GrammarTerminal | None:
 
 def build_lexer(rules: object, log: object = None) -> Any:
     """PLY checks the rules only if it is given a `log`. It is told to keep no table of them."""
-    return lex.lex(rules, optimize=log is None, lextab=False, errorlog=lex.NullLogger() if log is None else log)
+    return lex.lex(
+        rules, optimize=log is None, lextab=False, errorlog=lex.NullLogger() if log is None else log
+    )
 
 
 def build_parser(levels: int, log: object = None) -> Any:
@@ -286,15 +288,30 @@ _value = attrgetter("value")
 
 def _action(production: str, build: Callable[..., object]) -> Callable[[Any], None]:
     """What PLY calls on seeing `production`: it gives `build` the value of each part."""
-    recovers = "error" in production.split()
 
     def action(p: Any) -> None:
         symbols = p.slice
         symbols[0].value = build(*map(_value, symbols[1:]))
-        if recovers:
-            # Or PLY would keep the next mistake from `p_error`, if it came within three tokens.
-            p.parser.errok()
 
+    def recover(p: Any) -> None:
+        action(p)
+        # Or PLY would keep the next mistake from `p_error`, if it came within three tokens.
+        p.parser.errok()
+
+    # Most of what is parsed comes to one of these two, so they do without `build`.
+    def pass_on(p: Any) -> None:
+        result, part = p.slice
+        result.value = part.value
+
+    def append(p: Any) -> None:
+        result, items, item = p.slice
+        result.value = items.value
+        items.value.append(item.value)
+
+    shortcuts: dict[object, Callable[[Any], None]] = {_same: pass_on, _longer: append}
+    chosen = recover if "error" in production.split() else shortcuts.get(build, action)
     # PLY reads the production from here. `python -OO` would strip one that was written as such.
-    action.__doc__ = production
-    return action
+    chosen.__doc__ = production
+    # PLY sorts actions by this, then by name, and for SLR takes the first production as the start.
+    vars(chosen)["co_firstlineno"] = 0
+    return chosen

@@ -5,7 +5,7 @@ the language ignores them, and other languages' signs are reported and read as t
 """
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from compat.base.arithmetic import HIGHEST, LOWEST, wrap
@@ -37,6 +37,8 @@ _BRACKET_WORDS = {"begin": OPEN, "end": CLOSE}
 _SMALL_NUMBERS = frozenset(map(str, range(256)))
 _BASES = {"0x": 16, "0o": 8, "0b": 2}
 _ESCAPES = {'"': '"', "'": "'", "\\": "\\", "n": "\n", "t": "\t"}
+# A game writes the same few names over and over, and this way they share their text.
+_fold = lru_cache(4096)(fold)
 
 
 class TokenRules:
@@ -50,7 +52,7 @@ class TokenRules:
     # Blanks mean nothing inside a name, a number or a symbol.
     t_NAME = rf"(?![0-9] | {_CURLY}) {_LETTER}+ (?: {_BLANK}* (?: {_LETTER}+ | {_JOINER} ) )*"
     t_NUMBER = rf"(?: -{_BLANK}* )? [0-9] (?: {_BLANK}* (?!!=) {_LETTER} )*"
-    t_SYMBOL = rf"(?! {_NOT_OURS} | /[/*] ) (?: %s | [$+/*^<>=] )" % "|".join(
+    t_SYMBOL = rf"(?=[-$+/*^<>=:&|]) (?! {_NOT_OURS} | /[/*] ) (?: %s | [$+/*^<>=] )" % "|".join(
         r"[ \t]*".join(map(re.escape, pair)) for pair in _PAIRS
     )
     t_STRING = _STRING
@@ -102,9 +104,10 @@ class Lexer:
                 continue
             token = Token(NAME, text, section, start, start + len(text), gap)
             if type == "NAME":
-                text = token.text = fold(text)
-                token.kind = _BRACKET_WORDS.get(text, NAME)
-                if text.startswith("include") and self._include(token):
+                text = token.text = _fold(text)
+                if text in _BRACKET_WORDS:
+                    token.kind = _BRACKET_WORDS[text]
+                elif "include" in text and self._include(token):
                     continue
             elif type == "OPEN":
                 token.kind = OPEN
@@ -115,7 +118,7 @@ class Lexer:
                 if text not in _SMALL_NUMBERS:
                     self._number(token)
             elif type == "SYMBOL":
-                token.kind, token.text = SYMBOL, fold(text)
+                token.kind, token.text = SYMBOL, _fold(text)
                 if text == "$":
                     self._dollar(token)
                 elif previous == "COMMA":
@@ -185,9 +188,10 @@ class Lexer:
         """If `word` is `include`, take the rest of its line as the name of a file."""
         is_first = word.gap is Gap.NEW_LINE
         if word.text != "include":
-            if not (is_first and "." in word.text and word.part(0, 7).text == "include"):
+            start = word.part(0, len("include"))
+            if not (is_first and "." in word.text and start.text == "include"):
                 return False
-            word.end_offset = word.offset + len("include")
+            word = start
             self._report.tell("missing-comma.include", word)
         text, end = self._section.text, self._skip_line(word)
         match = re.compile(_INCLUDED).fullmatch(text, word.end_offset, end)
