@@ -67,7 +67,7 @@ def work(monkeypatch):
         watch(reading, "Lexer", "lexed", lambda section: section.text)
         watch(reading, "skim", "skimmed", lambda block: block.tokens[0].line_text)
         watch(terminals, "parse", "parsed", lambda block: block.tokens[0].line_text)
-        watch(BodyBuilder, "build", "built", lambda it: f", {it._outline.script.spelling}")
+        watch(BodyBuilder, "build", "built", lambda it: f", {it.outline.script.spelling}")
         program = compiler.compile(sources(texts[-1]))
         return program, {step: " ".join(names) for step, names in done.items()}
 

@@ -122,3 +122,10 @@ def test_each_folder_that_was_searched_is_named_once(tmp_path, monkeypatch):
     with pytest.raises(FileError) as raised:
         files.find("gone.hss")
     assert str(raised.value) == f"cannot find gone.hss in {here} or {here.parent}"
+
+
+def test_a_large_game_is_lexed_again_from_the_cache_across_its_includes(tmp_path, hspeak):
+    (tmp_path / "b.hss").write_text("trace value(2)")
+    body = "trace value(1)\ninclude, b.hss\nsub\ninclude, b.hss\nsubscript, sub (trace value(3))"
+    (path := tmp_path / "a.hss").write_text("#" * 20_000 + "\n" + in_script(body))
+    assert [hspeak("run", path).out for _ in range(2)] == ["1 = 1\n2 = 2\n3 = 3\n"] * 2

@@ -22,7 +22,7 @@ class BodyBuilder:
     """The `Script.builder` of a top-level script and its subscripts."""
 
     def __init__(self, outline: Outline, layer: Layer, library: Scope, folds: bool) -> None:
-        self._outline = outline
+        self.outline = outline
         self._layer = layer
         self._library = library
         self._folds = folds
@@ -39,9 +39,9 @@ class BodyBuilder:
         from hspeak.language.compiler.statements import BlockBuilder
         from hspeak.language.syntax.terminals import parse
 
-        block = self._outline.block
+        block = self.outline.block
         asked = set(block.words)
-        names = ScriptNames(self._outline, self._layer, report, asked)
+        names = ScriptNames(self.outline, self._layer, report, asked)
         block.parsed = block.parsed or parse(block, names, report)
         pending = [(names, block.parsed)]
         while pending:
@@ -56,9 +56,9 @@ class BodyBuilder:
         return asked
 
     def surface(self) -> ScriptDeclaration:
-        if self._outline.block.parsed is None:
+        if self.outline.block.parsed is None:
             self()
-        node = self._outline.block.parsed
+        node = self.outline.block.parsed
         assert isinstance(node, ScriptDeclaration)
         return node
 
@@ -78,8 +78,9 @@ class _Checked:
 class Bodies:
     """Compiles every script that the last compile cannot answer for."""
 
-    def __init__(self, library_is_sound: bool, folds: bool) -> None:
+    def __init__(self, library_is_sound: bool, folds: bool, keeps_trees: bool) -> None:
         self._library_is_sound = library_is_sound
+        self._keeps_trees = keeps_trees
         self._folds = folds
         self._checked: dict[TopBlock, _Checked] = {}
         self._layers: tuple[Layer, Layer] | None = None
@@ -94,20 +95,15 @@ class Bodies:
             for outline in layer.outlines:
                 script, block = outline.script, outline.block
                 if script.parent:
-                    script.builder = script.parent.builder
+                    # It has been built with its parent, unless a mistake left it out of the tree.
+                    script.builder = None if script.built is None else script.parent.builder
                     continue
                 script.builder = builder = BodyBuilder(outline, layer, library.scope, self._folds)
                 if layer is library and self._library_is_sound and not _shares(outline):
                     body = block.tokens[block.opener :]
                     callees[script] = _callees(outline, [it.text for it in body if it.kind is NAME])
                     continue
-                checked, excused = earlier.get(block), len(report.excused)
-                if checked and (checked.excused == excused or not checked.notes):
-                    report.repeat(checked.notes)
-                else:
-                    block.parsed, before = None, len(report.notes)
-                    checked = _Checked(builder.build(report), report.notes[before:], excused)
-                self._checked[block] = checked
+                checked = self._checked[block] = self._check(builder, earlier.get(block), report)
                 if checked.calls is None:
                     built.append(outline)
                 else:
@@ -120,6 +116,19 @@ class Bodies:
             if not _shares(outline) and _callees(outline, names) == called:
                 self._checked[outline.block].calls = names
         return blocks
+
+    def _check(self, builder: BodyBuilder, earlier: _Checked | None, report: Report) -> _Checked:
+        block, before, excused = builder.outline.block, len(report.notes), len(report.excused)
+        if earlier and (earlier.excused == excused or not earlier.notes):
+            report.repeat(earlier.notes)
+            if earlier.calls is None:
+                builder()
+            return earlier
+        block.parsed = None
+        asked = builder.build(report)
+        if not self._keeps_trees:
+            block.parsed = None
+        return _Checked(asked, report.notes[before:], excused)
 
     def _still_right(self, library: Layer, game: Layer, report: Report) -> dict[TopBlock, _Checked]:
         before, self._layers = self._layers, (library, game)

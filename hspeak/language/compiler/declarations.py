@@ -88,7 +88,7 @@ class Declarations:
         self._defined_commands: dict[int, Command] = {}
         self._globals = {each.id: each for each in built_in if isinstance(each, Global)}
         self._fixed_ids: dict[int, Token] = {}
-        self._promised: dict[str, tuple[Token, int, list[int | None]]] = {}
+        self._defined_scripts: dict[str, tuple[Token, int, list[int | None]]] = {}
         self._autonumbered: list[Script] = []
         self._scripts: list[Script] = []
         self.library_version: str | None = None
@@ -117,7 +117,7 @@ class Declarations:
         self._declare_flat(lists["PLOTSCR_VERSION"], self._version)
         self._declare(globals, self._global, "the global's number", "the global's name")
         self._declare_flat(lists["DEFINE_FUNCTION"], self._function)
-        self._declare_flat(lists["DEFINE_SCRIPT"], self._promise)
+        self._declare_flat(lists["DEFINE_SCRIPT"], self._define_script)
         outliner = Outliner(layer.scope, self._report)
         outlines = self._declare_scripts(blocks, outliner)
         parts = "the operator's level", "the operator", "what the operator calls"
@@ -237,17 +237,17 @@ class Declarations:
             self._report.tell("large-id.command", name)
         declare(self._layer.scope, name, command, self._report)
 
-    def _promise(self, flat: "_FlatList") -> None:
+    def _define_script(self, flat: "_FlatList") -> None:
         id, name, defaults = self._signature(flat, "script")
         if defaults is None:
             raise flat.refuse("bad-declaration.any-arguments")
-        if name.text in self._promised:
+        if name.text in self._defined_scripts:
             raise flat.fields.refuse("bad-declaration.defined-twice", name)
         if id != _AUTONUMBER and id < 1:
             self._report.tell("bad-id.script", name, most=MAX_SCRIPT_ID)
         elif id > 0 and (other := self._fixed_ids.setdefault(id, name)) is not name:
             self._report.tell("id-taken.script", name, id=id, name=other.spelling, place=other)
-        self._promised[name.text] = (name, id, defaults)
+        self._defined_scripts[name.text] = (name, id, defaults)
 
     def _operator(self, level: int, entry: NumberedName, fields: Fields) -> None:
         name, target = entry.name, entry.target
@@ -278,12 +278,12 @@ class Declarations:
                 if outline := outliner.begin(node, block, role, obsolete):
                     outlines.append((outline, node))
                 obsolete = None
-        self._keep_promises({fold(each.script.spelling): each for each, _ in outlines})
+        self._match_definitions({fold(each.script.spelling): each for each, _ in outlines})
         return outlines
 
-    def _keep_promises(self, outlines: dict[str, Outline]) -> None:
+    def _match_definitions(self, outlines: dict[str, Outline]) -> None:
         """Match each `define script` entry with its script."""
-        for key, (name, id, defaults) in self._promised.items():
+        for key, (name, id, defaults) in self._defined_scripts.items():
             if key not in outlines:
                 self._report.tell("missing-script", name)
                 self._layer.scope.names.setdefault(key, Command(name.spelling, 0, None))
@@ -292,13 +292,13 @@ class Declarations:
             own = script.defaults or []
             span = script.span or name
             if len(own) != len(defaults):
-                promised = counted(len(defaults), "argument")
+                wanted = counted(len(defaults), "argument")
                 self._report.tell(
                     "script-mismatch.count",
                     span,
                     name=script.spelling,
                     place=name,
-                    promised=promised,
+                    promised=wanted,
                     count=len(own),
                 )
             elif any(mine not in (None, its) for mine, its in zip(own, defaults, strict=True)):
@@ -310,7 +310,7 @@ class Declarations:
             script.id, script.declared_id = max(id, 0), id
             if id == _AUTONUMBER:
                 self._autonumbered.append(script)
-        self._promised.clear()
+        self._defined_scripts.clear()
 
     def _in_16_bits(self, number: int, place: Token) -> int:
         clamped = max(-MAX_SCRIPT_ID - 1, min(number, MAX_SCRIPT_ID))

@@ -95,7 +95,7 @@ class Settings:
 
 
 def compile_program(game: Sources, library: Library, settings: Settings | None = None) -> Program:
-    return Compiler(library, settings).compile(game)
+    return Compiler(library, settings, keeps_trees=False).compile(game)
 
 
 class Compiler:
@@ -106,14 +106,17 @@ class Compiler:
     is first asked for. Each program replaces the last, whose spans move with the text.
     """
 
-    def __init__(self, library: Library, settings: Settings | None = None) -> None:
+    def __init__(
+        self, library: Library, settings: Settings | None = None, *, keeps_trees: bool = True
+    ) -> None:
+        """Unless it `keeps_trees`, it saves memory by forgetting each script's surface tree."""
         # A run from the cache does not need the lexer or the parser.
         from hspeak.language.syntax.reading import Reader
 
         self._library = library
         self._settings = settings or Settings()
         self._reader = Reader()
-        self._bodies = Bodies(library.sound, self._settings.folds)
+        self._bodies = Bodies(library.sound, self._settings.folds, keeps_trees)
 
     def compile(self, game: Sources) -> Program:
         program, report = Program(), Report()

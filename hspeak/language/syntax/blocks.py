@@ -17,6 +17,7 @@ from hspeak.language.syntax.tokens import (
     NAME,
     OPEN,
     Gap,
+    Kind,
     Token,
     closer_of,
     end_of_line,
@@ -76,7 +77,7 @@ class TopBlock:
         from hspeak.language.syntax.lexer import Lexer
 
         lexers = [Lexer(section, Report(), start, end) for section, start, end in self._extents]
-        return [token for lexer in lexers for token in lexer.tokens]
+        return [it for lexer in lexers for it in lexer.tokens if it.kind is not Kind.INCLUDE]
 
 
 def role_lists(tokens: list[Token]) -> list[TopBlock]:

@@ -63,8 +63,8 @@ def _if(word: Token, branches: tuple[Any, ...]) -> IfStatement:
     return IfStatement(word, *branches)
 
 
-def _split_else_if(word: Token, *the_if: Any) -> Clause:
-    return Clause(word, Bracket(None, [_if(*the_if)], None))
+def _bare(node: Callable[[Token, Bracket[Any]], object]) -> Callable[[Token], object]:
+    return lambda word: node(word, _absent())
 
 
 def _cut_short(*parts: Any) -> FaultyEntry:
@@ -73,32 +73,36 @@ def _cut_short(*parts: Any) -> FaultyEntry:
 
 DECLARATIONS: _Productions = {
     "top_level   : script | definition | attribute": _same,
+    # plotscript, ring bell, times, pause = 5, begin ... end
     "script      : SCRIPT name parameters block": ScriptDeclaration,
     "name        : NAME": _same,
     "parameters  : ": list,
     "parameters  : parameters parameter": _longer,
     "parameter   : NAME | NAME '=' constant": ParameterEntry,
     "constant    : NUMBER | NAME": _same,
+    # global variable(1, gold, 2, keys)
     "definition  : DEFINE_CONSTANT '(' pairs ')'": _listed,
     "definition  : GLOBAL_VARIABLE '(' pairs ')'": _listed,
     "definition  : DEFINE_ROLE     '(' pairs ')'": _listed,
-    "definition  : DEFINE_OPERATOR '(' operators ')'": _listed,
-    "definition  : DEFINE_FUNCTION '(' signatures ')'": _listed,
-    "definition  : DEFINE_SCRIPT   '(' signatures ')'": _listed,
-    "definition  : PLOTSCR_VERSION '(' words ')'": _listed,
     "pairs       : ": list,
     "pairs       : pairs pair": _longer,
     "pair        : constant NAME": NumberedName,
+    # define operator(40 + add)
+    "definition  : DEFINE_OPERATOR '(' operators ')'": _listed,
     "operators   : ": list,
     "operators   : operators operator": _longer,
     "operator    : constant spelling NAME": NumberedName,
     "spelling    : NAME | SYMBOL | '='": _same,
-    # Each is an id, a name, a count, and that many defaults. The count can be a constant, so only
-    # the compiler can tell where one ends.
+    # define script(7, ring bell, 2, 0, 5): an id, a name, a count, and that many defaults.
+    # The count can be a constant, so only the compiler can tell where a signature ends.
+    "definition  : DEFINE_FUNCTION '(' signatures ')'": _listed,
+    "definition  : DEFINE_SCRIPT   '(' signatures ')'": _listed,
     "signatures  : ": list,
     "signatures  : signatures constant | signatures attribute": _longer,
+    # @obsolete(error, new name, "why")
     "attribute   : OBSOLETE '(' words ')'": _listed,
-    "attribute   : OBSOLETE %prec NO_BRACKET": lambda word: ListDeclaration(word, _absent()),
+    "attribute   : OBSOLETE %prec NO_BRACKET": _bare(ListDeclaration),
+    "definition  : PLOTSCR_VERSION '(' words ')'": _listed,
     "words       : ": list,
     "words       : words NAME | words STRING": _longer,
 }
@@ -107,77 +111,92 @@ STATEMENTS: _Productions = {
     "block       : '(' body ')'": Bracket,
     "body        : ": list,
     "body        : body statement | body expression": _longer,
-    "statement   : VARIABLE '(' variables ')'": _listed,
-    "variables   : ": list,
-    "variables   : variables name": _longer,
-    "statement   : SUBSCRIPT name parameters block": ScriptDeclaration,
-    "statement   : attribute": _same,
-    "statement   : IF branches": _if,
+    "statement   : variable | subscript | attribute": _same,
+    "statement   : if | assert | do | loop | switch | jump": _same,
+    # variable(x, y)
+    "variable    : VARIABLE '(' names ')'": _listed,
+    "names       : ": list,
+    "names       : names name": _longer,
+    # subscript, twice, n (return(n * 2))
+    "subscript   : SUBSCRIPT name parameters block": ScriptDeclaration,
+    # if (a) then (...) elseif (b) then (...) else (...)
+    "if          : IF branches": _if,
     "branches    : arguments then %prec NO_ELSE | arguments then else": lambda *parts: parts,
     "branches    : arguments else": lambda condition, otherwise: (condition, None, otherwise),
     "then        : THEN block": Clause,
     "else        : ELSEIF branches": _if,
     "else        : ELSE block": Clause,
-    "else        : ELSE %prec NO_BRACKET": lambda word: Clause(word, _absent()),
-    "statement   : ASSERT arguments %prec NO_ELSE": IfStatement,
-    "statement   : ASSERT arguments else": lambda word, it, other: _if(word, (it, None, other)),
-    "statement   : DO block": Clause,
-    "statement   : WHILE arguments do | FOR arguments do": DoStatement,
+    "else        : ELSE %prec NO_BRACKET": _bare(Clause),
+    # It stands for an `if`, so it can have an `else`.
+    "assert      : ASSERT arguments %prec NO_ELSE": IfStatement,
+    "assert      : ASSERT arguments else": lambda word, it, other: _if(word, (it, None, other)),
+    # for (i, 1, 5) do (...)
     "do          : DO block": Clause,
-    "statement   : SWITCH arguments switch_do": DoStatement,
+    "loop        : WHILE arguments do | FOR arguments do": DoStatement,
+    # switch (x) do (case (1, 2) ..., case (3) do (...), else (...))
+    "switch      : SWITCH arguments switch_do": DoStatement,
     "switch_do   : DO case_block": Clause,
     "case_block  : '(' cases ')'": Bracket,
-    # It is a mistake for this `body` to hold anything.
-    "cases       : body": _same,
-    "cases       : cases CASE labels body": lambda cases, *it: _longer(cases, CaseClause(*it)),
-    "cases       : cases default body": lambda cases, it, more: _longer(cases, it, *more),
+    "cases       : body": _same,  # It is a mistake for this `body` to hold anything.
+    "cases       : cases case": lambda cases, more: _longer(cases, *more),
+    "case        : CASE labels body": lambda *parts: [CaseClause(*parts)],
+    "case        : default body": lambda default, strays: [default, *strays],
     "default     : ELSE block": Clause,
-    "default     : ELSE %prec NO_BRACKET": lambda word: Clause(word, _absent()),
+    "default     : ELSE %prec NO_BRACKET": _bare(Clause),
     "labels      : '(' label_list ')'": Bracket,
     "label_list  : values": _same,
     "label_list  : label_list ELSE values": lambda labels, it, more: _longer(labels, it, *more),
-    "statement   : jump arguments": JumpStatement,
-    "statement   : jump %prec NO_BRACKET": lambda word: JumpStatement(word, _absent()),
-    "jump        : BREAK | CONTINUE | RETURN | EXIT": _same,
+    # break, exit returning(x)
+    "jump        : jump_word arguments": JumpStatement,
+    "jump        : jump_word %prec NO_BRACKET": _bare(JumpStatement),
+    "jump_word   : BREAK | CONTINUE | RETURN | EXIT": _same,
 }
 
 EXPRESSIONS: _Productions = {
+    # A NAME is a variable, a constant, `@name`, or a call that has no bracket.
     "expression  : NUMBER | NAME": _same,
+    # walk hero(me, left, 3)
     "expression  : CALLEE arguments": CallExpression,
     "arguments   : '(' values ')'": Bracket,
     "values      : ": list,
     "values      : values expression": _longer,
-    "expression  : '(' values ')'": Grouping,
-    "expression  : '$' values SIGN STRING": StringForm,
-    "expression  : NEW_SCRIPT block": NewScriptExpression,
-    # There is one of these for each level that `define operator` gives.
+    # There is one of these for each level of operator. All are binary, and group from the left.
     "expression  : expression OPERATOR expression": InfixExpression,
+    "expression  : '(' values ')'": Grouping,
+    # $1 = "text"
+    "expression  : '$' values SIGN STRING": StringForm,
+    # new script(wait(5), ring bell(1))
+    "expression  : NEW_SCRIPT block": NewScriptExpression,
 }
 
 #: These keep what was written in the tree, for the compiler to report once it knows the names.
 MISTAKES: _Productions = {
+    # A word without its bracket.
     "block       : error": _absent,
     "arguments   : error": _absent,
     "case_block  : error": _absent,
     "labels      : error": _absent,
-    "statement   : SUBSCRIPT error": lambda word, _: ScriptDeclaration(word, word, [], _absent()),
+    "subscript   : SUBSCRIPT error": lambda word, _: ScriptDeclaration(word, word, [], _absent()),
+    # A `then` or `do` that is missing, or written for the other.
     "then        : no_partner": _same,
-    "do          : no_partner": _same,
+    "loop        : WHILE arguments no_partner | FOR arguments no_partner": DoStatement,
     "no_partner  : error %prec NO_BRACKET": lambda _: MissingClause(None, _absent()),
     "no_partner  : error block": lambda _, body: MissingClause(None, body),
     "no_partner  : error DO block | error THEN block": lambda _, *it: MissingClause(*it),
     "switch_do   : error %prec NO_BRACKET": lambda _: MissingClause(None, _absent()),
     "switch_do   : error case_block": lambda _, body: MissingClause(None, body),
     "switch_do   : error THEN case_block": lambda _, *it: MissingClause(*it),
-    "else        : ELSE IF branches": _split_else_if,
+    # else, if (b) then (...)
+    "else        : ELSE if": lambda word, inner: Clause(word, Bracket(None, [inner], None)),
+    # A clause with nothing to belong to.
     "statement   : error orphan": lambda _, clauses: Orphan(clauses),
     "orphan      : else": lambda clause: [clause],
     "orphan      : THEN block %prec NO_ELSE": lambda *then: [Clause(*then)],
     "orphan      : THEN block else": lambda word, body, other: [Clause(word, body), other],
     "orphan      : CASE labels": lambda word, labels: [CaseClause(word, labels, [])],
-    # Brackets round a statement are tolerated, where they stand as a statement themselves.
+    # A statement as a value. It is tolerated in brackets that stand as a statement themselves.
     "values      : values statement": _longer,
-    # `p_error` makes a FAULT of the rest of a line.
+    # A wrong token in a list, of which `p_error` has made a FAULT with the rest of its line.
     "name        : FAULT": _same,
     "parameter   : FAULT": _same,
     "parameter   : NAME '=' FAULT": ParameterEntry,
