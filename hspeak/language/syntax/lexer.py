@@ -188,10 +188,10 @@ class Lexer:
         """If `word` is `include`, take the rest of its line as the name of a file."""
         is_first = word.gap is Gap.NEW_LINE
         if word.text != "include":
-            start = word.part(0, len("include"))
-            if not (is_first and "." in word.text and start.text == "include"):
+            head = word.part(0, len("include"))
+            if not (is_first and "." in word.text and head.text == "include"):
                 return False
-            word = start
+            word = head
             self._report.tell("missing-comma.include", word)
         text, end = self._section.text, self._skip_line(word)
         match = re.compile(_INCLUDED).fullmatch(text, word.end_offset, end)
