@@ -55,7 +55,7 @@ class Engine(Core):
         self.player = player = player or Player()
         super().__init__(seed=seed if player.seed is None else player.seed, limits=limits)
         self.data = data
-        self.world = world = World(data)
+        self.world = world = World(data, self.meter)
         self.keys = keys = Keys()
         self.clock = GameClock()
         self.triggers = triggers = Triggers(self, world)
@@ -78,8 +78,10 @@ class Engine(Core):
     def begin(self, scripts: Scripts, scene: Scene | None = None) -> None:
         """Start a new game. Nothing runs until the first tick."""
         self.link(scripts)
-        self.has_begun = True
+        # Whatever an earlier beginning raised, if that was cut short, is raised again.
+        self.triggers.queue.clear()
         self._new_game(scene or Scene())
+        self.has_begun = True
 
     def force_mode(self, multitasking: bool | None) -> None:
         """Override the game's own bit, before it has begun."""

@@ -42,6 +42,9 @@ class Agenda:
         self.shuffled = bool(self.upcoming)
         return due
 
+    def turn(self) -> tuple[int, Thread] | None:
+        return None if self.cursor is None else (self.now, self.cursor)
+
     def book(self, thread: Thread, turns: int) -> None:
         """Visit `thread` in its `turns`-th turn from now, not counting turns that it loses."""
         if thread.stopped:
@@ -68,8 +71,14 @@ class Agenda:
     def unstop(self, thread: Thread, reason: int) -> None:
         thread.stopped &= ~reason
         if thread.turns_left and not thread.stopped:
-            turns, thread.turns_left = thread.turns_left, 0
-            self.book(thread, turns)
+            self.book(thread, thread.turns_left)
+            thread.turns_left = 0
+
+    def clear(self) -> None:
+        self.woken.clear()
+        self.queued.clear()
+        self.upcoming.clear()
+        self._later.clear()
 
     def booked(self) -> Iterator[Thread]:
         for tick, threads in chain([(self.now + 1, self.upcoming)], self._later.items()):

@@ -5,16 +5,18 @@ from collections.abc import Iterator
 from operator import attrgetter
 
 from scheduler.agenda import Agenda
-from scheduler.limits import Limits
+from scheduler.limits import Budget, Limits
 from scheduler.thread import HELD, RunningScript
 
 _depth = attrgetter("depth")
+_CALL_COST = 20
 
 
 class BlockingStack:
-    def __init__(self, agenda: Agenda, limits: Limits) -> None:
+    def __init__(self, agenda: Agenda, limits: Limits, budget: Budget) -> None:
         self._agenda = agenda
         self._limits = limits
+        self._budget = budget
         # A script can be killed from anywhere in the stack, which a list would make slow.
         self._scripts: OrderedDict[RunningScript, None] = OrderedDict()
         self.top: RunningScript | None = None
@@ -47,6 +49,10 @@ class BlockingStack:
             self._agenda.unstop(thread, HELD)
         return top
 
+    def clear(self) -> None:
+        self._scripts.clear()
+        self.top = None
+
     def share_call_limit(self) -> None:
         """Tell the top script's threads how many calls lie beneath them (rule 5.5)."""
         if self.top is not None:
@@ -62,4 +68,5 @@ class BlockingStack:
                 break
             if script is not without:
                 total += max(map(_depth, script.threads))
+        self._budget.charge(_CALL_COST * total)
         return total

@@ -1,7 +1,9 @@
 """The scheduler: starts and ends scripts, and gives each of their threads its turn."""
 
-from collections.abc import Iterable, Iterator
+import sys
+from collections.abc import Iterable, Iterator, Sequence
 from heapq import heappop
+from itertools import chain
 
 from scheduler.agenda import Agenda
 from scheduler.blocking import BlockingStack
@@ -10,7 +12,16 @@ from scheduler.joins import Dependency, Join, JoinChildren, find_cycle
 from scheduler.limits import Budget, LimitError, Limits, OverrunError
 from scheduler.observer import Ending, Observer
 from scheduler.order import Order
-from scheduler.thread import COMPLETED, ENDED, NEVER, PAUSED, AlreadyEnded, RunningScript, Thread
+from scheduler.thread import (
+    COMPLETED,
+    ENDED,
+    NEVER,
+    PAUSED,
+    AlreadyEnded,
+    CutShortError,
+    RunningScript,
+    Thread,
+)
 from scheduler.waits import FINISHED, NEXT_TICK, READY, Condition, Proceed, Sleep, Wait
 
 # Looking a member up in an enum is slow.
@@ -30,9 +41,9 @@ class Scheduler:
 
         self.order = Order()
         self.agenda = agenda = Agenda()
-        self.family = Family()
-        self.blocking = BlockingStack(agenda, self.limits)
-        self.budget = Budget(self.limits.budget, lambda: (agenda.now, agenda.cursor))
+        self.family = Family(self.scripts)
+        self.budget = Budget(self.limits, agenda.turn, lambda: self.thread_count)
+        self.blocking = BlockingStack(agenda, self.limits, self.budget)
 
         self.last_handle = 0
         self._nesting = 1
@@ -42,6 +53,9 @@ class Scheduler:
         self._moves: list[tuple[Thread, Thread, bool]] = []
         self._observers: list[Observer] = []
         self._turn_observers: list[Observer] = []
+        # For `recover`: a thread that is half started, and those that are half ended.
+        self._starting: Thread | None = None
+        self._ending: dict[Thread, tuple[Ending, Wait | None]] = {}
 
     def observe(self, observer: Observer) -> None:
         self._observers.append(observer)
@@ -107,6 +121,7 @@ class Scheduler:
             self.blocking.push(thread.script)
         for observer in self._observers:
             observer.started(thread)
+        self._starting = None
 
     def start_child(self, parent: Thread, child: Thread, *, paused: bool = False) -> None:
         """Start a script directly before the running thread `parent` (rules 2.4 and 3.5)."""
@@ -116,6 +131,7 @@ class Scheduler:
         self.family.add_child(parent.script, child.script)
         for observer in self._observers:
             observer.started(child)
+        self._starting = None
 
     def add_thread(self, running: Thread, thread: Thread) -> None:
         """Give the script of `running`, which must be alive, another thread directly before it.
@@ -130,6 +146,7 @@ class Scheduler:
             self.blocking.share_call_limit()
         for observer in self._observers:
             observer.started(thread)
+        self._starting = None
 
     def _admit(self, thread: Thread, previous: Thread | None, stopped: int) -> None:
         limits = self.limits
@@ -137,7 +154,10 @@ class Scheduler:
         if self.thread_count >= limits.threads:
             raise LimitError(f"{limits.threads:,} scripts are already running")
         if runs_at_once and self._nesting >= limits.nesting:
+            # Only a runaway comes here again and again, as one that starts itself twice does.
+            self.budget.charge(limits.start_cost * limits.nesting)
             raise LimitError(f"{limits.nesting} scripts have started one another without waiting")
+        self._starting = thread
         thread.stopped = stopped
         self.thread_count += 1
         self.order.insert(thread, previous)
@@ -242,28 +262,6 @@ class Scheduler:
         agenda.cursor = self.current = None
         if self._moves:
             self._apply_moves()
-
-    def recover(self) -> None:
-        """Make good a tick that was cut short, as by `SystemExit`.
-
-        The script that was running is ended. Threads that missed a turn have it in the next tick.
-        """
-        agenda, running = self.agenda, self.current
-        was_cut_short = running is not None and running.due <= agenda.now
-        self.current = agenda.cursor = None
-        self._nesting = 1
-        self._just_started.clear()
-        agenda.woken.clear()
-        agenda.queued.clear()
-        for thread in list(self.order):
-            is_booked = thread.due > agenda.now or thread.turns_left
-            if not thread.alive:
-                self.order.remove(thread)
-            elif not (is_booked or (thread.due == NEVER and isinstance(thread.wait, Dependency))):
-                agenda.book(thread, 1)
-        if running and was_cut_short:
-            self._end(running.script.threads, Ending.FAILED)
-        self._apply_moves()
 
     def _run_woken(self, before: Thread | None) -> None:
         woken, now = self.agenda.woken, self.agenda.now
@@ -393,10 +391,11 @@ class Scheduler:
             if not thread.stopped & ENDED:
                 # A script that finishes cuts its other threads short.
                 ending = Ending.KILLED if how is _FINISHED and thread is not self.current else how
-                ended.append((thread, ending, thread.wait))
+                self._ending[thread] = ending, thread.wait
+                ended.append((thread, ending))
                 self._mark_ended(thread, ending)
         uncovered = None
-        for thread, ending, _ in ended:
+        for thread, ending in ended:
             for observer in self._observers:
                 observer.ended(thread, ending)
             script = thread.script
@@ -406,11 +405,15 @@ class Scheduler:
                 self._wake_dependants(script)
         if uncovered:
             self._note_uncovered(uncovered)
-        for thread, _, wait in ended:
-            if isinstance(wait, Condition):
-                wait.abandon()
-            if thread is not self.current:
-                thread.release()
+        for thread, _ in ended:
+            self._close(thread)
+
+    def _close(self, thread: Thread) -> None:
+        _, wait = self._ending.pop(thread)
+        if isinstance(wait, Condition):
+            wait.abandon()
+        if thread is not self.current:
+            thread.release()
 
     def _note_uncovered(self, script: RunningScript) -> None:
         self.uncovered_ready = script.main.wait is READY
@@ -457,6 +460,75 @@ class Scheduler:
             wait.reported = True
         for observer in self._observers:
             observer.deadlocked(cycle)
+
+    # Making the books afresh
+
+    def recover(self) -> None:
+        """Make good a tick that was cut short at any point, by the exception being handled.
+
+        The script that was running fails. Threads that missed a turn have it in the next tick.
+        """
+        now, running, ending = self.agenda.now, self.current, self._ending
+        self.current = self.agenda.cursor = None
+        self._nesting, self.last_in_order = 1, None
+        self._just_started.clear()
+        if self._starting:
+            ending[self._starting], self._starting = (Ending.FAILED, None), None
+        for thread, (how, _) in ending.items():
+            thread.stopped |= ENDED | COMPLETED * (how is _FINISHED)
+            thread.wait = None
+            if thread is not thread.script.main:
+                thread.script.remove(thread)
+        # One that was being moved is in its script, but not in the list.
+        everyone = dict.fromkeys(chain(self.order, *(it.threads for it in self.scripts.values())))
+        live = [thread for thread in everyone if thread.alive]
+        is_between_turns = running is None or running.due > now or running.turns_left
+        for thread in everyone:
+            thread.previous = thread.next = None
+            thread.turns_left = thread.turns_left if thread.due == NEVER else thread.due - now
+        self.rebuild(live, [script for script in self.blocking if script.alive][::-1])
+        self._apply_moves()
+        for thread, (how, _) in list(ending.items()):
+            for observer in self._observers:
+                observer.ended(thread, how)
+        for observer in self._observers:
+            observer.recovered()
+        for thread in list(ending):
+            self._close(thread)
+        if running and not running.alive:
+            running.release()
+        elif running and not (is_between_turns or isinstance(running.wait, Dependency)):
+            _, cause, traceback = sys.exc_info()
+            self._fail(running, CutShortError(type(cause).__name__).with_traceback(traceback), [])
+
+    def rebuild(self, threads: Sequence[Thread], blocking: Sequence[RunningScript]) -> None:
+        """Go by only each thread's own wait, `turns_left` and paused flag, and its script's parent.
+
+        `threads` are all the live ones in list order, and `blocking` is from the bottom up.
+        """
+        self.order.first = previous = None
+        self.agenda.clear()
+        self.scripts.clear()
+        self.thread_count = len(threads)
+        for thread in threads:
+            self.scripts[thread.handle] = script = thread.script
+            thread.stopped, thread.due = script.main.stopped & PAUSED, NEVER
+            self.order.insert(thread, previous)
+            previous = thread
+            if script.relations:
+                script.relations.joiners.clear()
+        self.family.rebuild()
+        for thread in threads:
+            turns, thread.turns_left, wait = thread.turns_left, 0, thread.wait
+            if isinstance(wait, Join) and wait.target.script.alive:
+                wait.target.script.own_relations().joiners[thread] = None
+            elif not (
+                isinstance(wait, JoinChildren) and has_offspring(thread.script, wait.descendants)
+            ):
+                self.agenda.book(thread, max(turns, 1))
+        self.blocking.clear()
+        for script in blocking:
+            self.blocking.push(script)
 
 
 def _with_their_scripts(threads: Iterable[Thread]) -> list[Thread]:

@@ -45,5 +45,8 @@ class Observer:
     def ended(self, thread: Thread, how: Ending) -> None:
         """`thread` has left the list, as have all that end with it."""
 
+    def recovered(self) -> None:
+        """A tick was cut short, perhaps in one of these methods. `ended` may have come twice."""
+
     def deadlocked(self, cycle: Sequence[Thread]) -> None:
         """Each thread of `cycle` waits for the next, and the last for the first."""

@@ -37,8 +37,9 @@ class Order:
                 _spread_after(previous)
             half = (following.label - previous.label) >> 1
             thread.label = previous.label + min(half, _SIBLING_STEP)
-        self._link(previous, thread)
+        # In this order, the list can be walked forwards even if it is interrupted.
         self._link(thread, following)
+        self._link(previous, thread)
 
     def remove(self, thread: Thread) -> None:
         self._link(thread.previous, thread.next)

@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from scheduler.core import Scheduler
-from scheduler.joins import Join
 from scheduler.thread import ENDED, PAUSED, RunningScript, Thread
 from scheduler.waits import Wait
 
@@ -56,27 +55,13 @@ def _parent(script: RunningScript) -> Thread | None:
 
 def put_back(scheduler: Scheduler, snapshot: Snapshot) -> None:
     """The scheduler must be empty, and the threads new, in scripts that have their handles."""
-    previous = None
-    for thread, _, paused, turns, wait, result in snapshot.live:
+    for thread, parent, paused, turns, wait, result in snapshot.live:
         thread.stopped, thread.wait, thread.result = PAUSED * paused, wait, result
-        scheduler.scripts[thread.handle] = thread.script
-        scheduler.order.insert(thread, previous)
-        previous = thread
-        if turns:
-            scheduler.agenda.book(thread, turns)
-        if isinstance(wait, Join):
-            wait.target.script.own_relations().joiners[thread] = None
-    scheduler.thread_count = len(snapshot.live)
-    parents = [*snapshot.ancestors, *((each.thread, each.parent) for each in snapshot.live)]
-    for thread, parent in sorted(parents, key=lambda pair: pair[0].handle):
-        if parent and thread is thread.script.main:
-            scheduler.family.add_child(parent.script, thread.script)
+        thread.turns_left, thread.script.parent = turns, parent.script if parent else None
     for thread, parent in snapshot.ancestors:
-        thread.stopped, scheduler.family.ancestors[thread.handle] = ENDED, thread.script
-        if parent:
-            parent.script.own_relations().live_children -= 1
-    for thread in snapshot.blocking:
-        scheduler.blocking.push(thread.script)
+        thread.stopped, thread.script.parent = ENDED, parent.script if parent else None
+    blocking = [thread.script for thread in snapshot.blocking]
+    scheduler.rebuild([each.thread for each in snapshot.live], blocking)
     for thread, call in snapshot.blocking_calls:
         thread.blocking_call = call if thread.script in scheduler.blocking else 0
     scheduler.last_handle = max(scheduler.last_handle, snapshot.last_handle)

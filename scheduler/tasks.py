@@ -37,6 +37,7 @@ class Task(Request):
     def __init__(self, scheduler: Scheduler, thread: Thread) -> None:
         self._scheduler = scheduler
         self._thread = thread
+        self._name = scheduler.family.name(thread.handle)
 
     @property
     def id(self) -> int:
@@ -184,6 +185,7 @@ class _Coroutine(Thread):
                 return Proceed()
 
     def release(self) -> None:
+        self._request = Request()
         try:
             self._routine.close()
         except Exception as error:
@@ -214,6 +216,8 @@ class Runner:
         if self._scheduler.current is not None:
             raise RuntimeError("a tick cannot begin inside another")
         try:
+            if (family := self._scheduler.family).has_grown:
+                family.forget(family.forgettable())
             self._scheduler.tick()
         except BaseException:
             self._scheduler.recover()

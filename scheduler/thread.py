@@ -21,6 +21,10 @@ class AlreadyEnded(Exception):
     """Raised to get out of a thread that was killed where it cannot return. It is no failure."""
 
 
+class CutShortError(Exception):
+    """The tick was cut short while the thread was running, by the exception that this names."""
+
+
 class Relations:
     """What depends on one script. For most scripts nothing does, and they do without this."""
 

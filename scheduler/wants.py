@@ -45,6 +45,13 @@ class WantSlots:
         if not slots:
             del self.by_owner[want.owner]
 
+    def tidy(self) -> None:
+        """Finish a change that was cut short."""
+        wants = [want for want in self if want.pending]
+        self.by_owner = {}
+        for want in wants:
+            self.by_owner.setdefault(want.owner, {})[want.kind] = want
+
     def of(self, owner: Owner) -> list[Want]:
         return [want for _, want in sorted(self.by_owner.get(owner, {}).items())]
 

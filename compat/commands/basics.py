@@ -10,6 +10,7 @@ from compat.base.errors import ScriptError, in_range
 from compat.base.text import fold
 from compat.commands.declare import FIRST_OWN_ID, Inline, command, recorded
 from compat.commands.strings import get_string, set_string
+from compat.core.faults import CALL_COST
 from compat.core.state import GLOBALS, Core
 
 #: By the numbers of their math functions.
@@ -116,6 +117,7 @@ def get_calling_script_id(core: Core, depth: int = 1) -> int:
     if depth < 1:
         raise ScriptError(f"the depth must be 1 or more, not {depth}")
     calls = core.calls()
+    core.meter.charge(CALL_COST * len(calls))
     return calls[depth].id if depth < len(calls) else 0
 
 

@@ -77,7 +77,7 @@ def textbox_line(
     _fetch(core, world, string, "".join(_lines(world, box)[line : line + 1]), fill_in, strip)
 
 
-@command(626)
+@command(626, cost=30)
 def textbox_text(
     core: Core, world: World, string: int, box: int, fill_in: int = 1, strip: int = 0
 ) -> None:

@@ -28,12 +28,12 @@ def pan_camera(world: World, direction: int, tiles: int = 1, speed: int = 2) -> 
     camera.set_mode(world, camera.PAN, clamp(direction, 0, 3), ticks, speed)
 
 
-@command(41)
+@command(41, cost=15)
 def focus_camera(world: World, x: int, y: int, speed: int = 2) -> None:
     camera.focus(world, x * TILE + TILE // 2, y * TILE + TILE // 2, speed)
 
 
-@command(603)
+@command(603, cost=15)
 def pixel_focus_camera(world: World, x: int, y: int, speed: int = 2) -> None:
     camera.focus(world, x, y, speed)
 

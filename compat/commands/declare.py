@@ -7,6 +7,10 @@ Scripts call that as `hero x(rank)`. Its first parameters are the parts of the g
 if any: each annotation is a class in `Core.parts`. It gives an `int`, a `bool` or `None`, and
 raises `ScriptError` if it cannot do as asked. One declared with `waits=True` may return a `Wait`
 instead. One that can raise a trigger must be declared with `stops=True`.
+
+Work that depends on its arguments or the world must be paid for, with a `Meter`. A command that
+always takes over a microsecond or two declares that as its `cost`. tests/commands/test_costs.py
+checks both.
 """
 
 from collections.abc import Callable, Sequence
@@ -64,6 +68,7 @@ class Declaration(NamedTuple):
     stops: bool = False
     inline: Inline | None = None
     parts: tuple[type, ...] = (Core,)
+    cost: int = 0
 
     @property
     def gives_int(self) -> bool:
@@ -84,6 +89,7 @@ class CommandSet:
         waits: bool = False,
         stops: bool = False,
         inline: Inline | None = None,
+        cost: int = 0,
     ) -> Callable[[Function], Function]:
         """Declare a modelled command. With no `names`, it is named after the function."""
 
@@ -92,7 +98,7 @@ class CommandSet:
             written = getattr(function, "__wrapped__", function)
             parts = parts_of(written)
             heading = id, spellings, _defaults(written, len(parts)), Support.MODELLED
-            self.add(Declaration(*heading, function, waits, stops, inline, parts))
+            self.add(Declaration(*heading, function, waits, stops, inline, parts, cost))
             return function
 
         return declare

@@ -95,7 +95,7 @@ def set_onetime(world: World, flag: int, on: int) -> None:
     world.menus.review(world)
 
 
-@command(16, waits=True, stops=True)
+@command(16, waits=True, stops=True, cost=20)
 def fight_formation(world: World, wants: Wants, formation: int) -> Wait | int:
     if not 0 <= formation <= world.general[General.LAST_FORMATION]:
         return -1
@@ -137,7 +137,7 @@ def _suspension(
     def suspend_it(world: World) -> None:
         world.general[General.SUSPENDED] |= mask
 
-    @command(resume, f"resume {what}")
+    @command(resume, f"resume {what}", cost=100 * (mask == Suspend.CATERPILLAR))
     def resume_it(core: Core, world: World) -> None:
         world.general[General.SUSPENDED] &= ~mask
         if mask == Suspend.CATERPILLAR:

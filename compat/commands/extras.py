@@ -5,13 +5,15 @@ A negative index counts from the end.
 
 from compat.base.errors import ScriptError, in_range
 from compat.commands.declare import Inline, command
-from compat.core.state import Core
+from compat.core.meter import BYTES_IN_A_PASS, WORD
 from compat.data.maps import LAST_ZONE, MAX_NPCS
 from compat.world import menus, npcs
 from compat.world.slices.tree import SliceTree
 from compat.world.state import World
 
-MAX_LENGTH, MAX_WORDS_IN_ALL = 5_000_000, 64_000_000
+MAX_LENGTH = 5_000_000
+#: How many numbers can be compared in one pass of a loop.
+_COMPARED = 8
 FIRST_ZONE_HANDLE = -2 << 27
 
 
@@ -26,7 +28,7 @@ def extra_of(world: World, handle: int) -> list[int]:
     if FIRST_ZONE_HANDLE < handle <= FIRST_ZONE_HANDLE + LAST_ZONE:
         return world.map.zone(zone_number(handle)).extra
     if menus.FIRST_ITEM_HANDLE <= handle < world.menus.next_item_handle:
-        if found := world.menus.find_item(handle):
+        if found := world.menus.find_item(world.meter, handle):
             return found[1].extra
         raise ScriptError(f"the menu item with the handle {handle} has gone")
     return world.slices.find(handle).extra
@@ -38,15 +40,13 @@ def _index(extra: list[int], index: int) -> int:
     return index % len(extra)
 
 
-def make_room(core: Core, world: World, extra: list[int], more: int) -> None:
+def make_room(world: World, extra: list[int], more: int) -> None:
     in_range(len(extra) + more, 0, MAX_LENGTH, "length of extra data")
-    # Freeing is not tracked, so the words are counted afresh when the limit seems to be reached.
-    if world.extra_words + more > MAX_WORDS_IN_ALL:
-        world.extra_words = sum(map(len, world.extra_arrays()))
-        if world.extra_words + more > MAX_WORDS_IN_ALL:
-            raise ScriptError(f"there cannot be over {MAX_WORDS_IN_ALL:,} words of extra data")
-    world.extra_words += more
-    core.charge_for(more)
+    world.meter.claim(WORD * more)
+
+
+def _pay_to_shift(world: World, extra: list[int], start: int) -> None:
+    world.meter.pay(WORD * (len(extra) - start) // (2 * BYTES_IN_A_PASS))
 
 
 @command(410, inline=Inline("H[{0}].extra[{1}]"))
@@ -91,31 +91,34 @@ def extra_length(world: World, handle: int) -> int:
 
 
 @command(730)
-def resize_extra(core: Core, world: World, handle: int, length: int = 3) -> None:
+def resize_extra(world: World, handle: int, length: int = 3) -> None:
     extra = extra_of(world, handle)
-    make_room(core, world, extra, length - len(extra))
+    make_room(world, extra, length - len(extra))
+    _pay_to_shift(world, extra, length)
     extra[length:] = [0] * (length - len(extra))
 
 
 @command(732)
-def append_extra(core: Core, world: World, handle: int, value: int) -> int:
+def append_extra(world: World, handle: int, value: int) -> int:
     extra = extra_of(world, handle)
-    make_room(core, world, extra, 1)
+    make_room(world, extra, 1)
     extra.append(value)
     return len(extra)
 
 
 @command(758)
-def insert_extra(core: Core, world: World, handle: int, index: int, value: int) -> None:
+def insert_extra(world: World, handle: int, index: int, value: int) -> None:
     extra = extra_of(world, handle)
-    make_room(core, world, extra, 1)
-    extra.insert(_index(extra, index), value)
+    make_room(world, extra, 1)
+    _pay_to_shift(world, extra, index := _index(extra, index))
+    extra.insert(index, value)
 
 
 @command(759)
 def delete_extra(world: World, handle: int, index: int) -> int:
     extra = extra_of(world, handle)
-    return extra.pop(_index(extra, index))
+    _pay_to_shift(world, extra, index := _index(extra, index))
+    return extra.pop(index)
 
 
 @command(760)
@@ -129,6 +132,7 @@ def delete_extra_range(world: World, handle: int, first: int, end: int) -> int:
         raise ScriptError(
             f"cannot delete from {first} to {end}: the array's length is {len(extra)}"
         )
+    _pay_to_shift(world, extra, first)
     value = extra[first]
     del extra[first:end]
     return value
@@ -137,8 +141,13 @@ def delete_extra_range(world: World, handle: int, first: int, end: int) -> int:
 @command(769)
 def find_extra(world: World, handle: int, value: int, start: int) -> int:
     try:
-        return extra_of(world, handle).index(value, start)
+        extra = extra_of(world, handle)
     except ScriptError as error:
         raise ScriptError(str(error), -1) from None
+    try:
+        found = end = extra.index(value, start)
     except ValueError:
-        return -1
+        found, end = -1, len(extra)
+    # Afterwards, since it may end early; the longest search takes a twentieth of a second.
+    world.meter.pay((end - (start if start >= 0 else max(len(extra) + start, 0))) // _COMPARED)
+    return found

@@ -118,7 +118,7 @@ def set_hero_z(world: World, rank: int, z: int) -> None:
     hero_at(world, clamp(rank, 0, RANKS - 1)).z = z
 
 
-@command(87)
+@command(87, cost=15)
 def set_hero_position(world: World, rank: int, x: int, y: int) -> None:
     hero_at(world, rank)
     x, y = world.map.confine(x, y)
@@ -146,7 +146,7 @@ def get_hero_speed(world: World, rank: int) -> int:
     return hero_at(world, rank).speed
 
 
-@command(81)
+@command(81, cost=120)
 def set_hero_speed(world: World, rank: int, speed: int = USUAL_SPEED) -> None:
     hero_at(world, rank)
     world.heroes.set_speed(world.general, rank, clamp(speed, 0, TILE))
@@ -162,7 +162,7 @@ def set_hero_frame(world: World, rank: int, frame: int) -> None:
     set_frame(world, hero_at(world, rank), frame)
 
 
-@command(258)
+@command(258, cost=12)
 def check_hero_wall(world: World, rank: int, direction: int) -> bool:
     tile = hero_at(world, rank).tile
     return 0 <= direction < len(STEPS) and world.map.is_walled(tile, direction)

@@ -62,7 +62,7 @@ def keypress_time(core: Core, world: World, keys: Keys, key: int, player: int) -
     return keys.time_held(key) + world.tick_length if _value(core, keys, key, player) & HELD else 0
 
 
-@command(692)
+@command(692, cost=30)
 def get_scancode_name(core: Core, string: int, key: int, long: int = True) -> None:
     set_string(core, string, key_name(in_range(key, CANCEL, LAST_KEY, "key"), bool(long)))
 

@@ -4,6 +4,7 @@ from compat.base.arithmetic import clamp, modulus
 from compat.base.errors import ScriptError, in_range
 from compat.commands.declare import Inline, command
 from compat.commands.strings import set_string
+from compat.core.meter import BYTES_IN_A_PASS
 from compat.core.state import Core
 from compat.data.maps import MAX_DOORS, DoorLink, MapData
 from compat.data.words import MapSetting
@@ -30,12 +31,12 @@ def _data(world: World, id: int) -> MapData:
     return world.data.maps[world.map_id if id == _THIS_MAP else map_number(world, id)]
 
 
-@command(61, waits=True, stops=True)
+@command(61, waits=True, stops=True, cost=20)
 def teleport_to_map(world: World, wants: Wants, id: int, x: int, y: int) -> Wait | int:
     return wants.ask(TELEPORT, map_number(world, id), x, y)
 
 
-@command(15, waits=True, stops=True)
+@command(15, waits=True, stops=True, cost=20)
 def use_door(world: World, wants: Wants, door: int, fade: int = 1) -> Wait | int:
     return wants.ask(DOOR, door, fade, world.map_id)
 
@@ -116,7 +117,7 @@ def _collision(id: int, axis: int) -> None:
     ) -> int:
         if width < 0 or height < 0:
             raise ScriptError("the width and height cannot be negative")
-        end, _ = slide(world.map, [x, y], [width, height], [dx, dy], clamp(friction, 0, 100))
+        end, _ = slide(world, [x, y], [width, height], [dx, dy], clamp(friction, 0, 100))
         return end[axis] - (x, y)[axis]
 
 
@@ -237,10 +238,23 @@ def _memory_key(world: World, slot: int) -> int | None:
     return world.map_id if slot == _OWN_SLOT else -1 - slot if 0 <= slot <= 31 else None
 
 
+def _copy(
+    world: World,
+    source: maps.MapMemory | maps.LoadedMap,
+    target: maps.MapMemory | maps.LoadedMap,
+    mask: int,
+) -> None:
+    meter = world.meter
+    size = maps.bytes_in_extras(meter, source, mask)
+    meter.pay(size // BYTES_IN_A_PASS)
+    meter.claim(size - maps.bytes_in_extras(meter, target, mask))
+    maps.transfer(meter, source, target, mask)
+
+
 @command(245)
 def save_map_state(world: World, mask: int = _ALL_PARTS, slot: int = _OWN_SLOT) -> None:
     if (key := _memory_key(world, slot)) is not None:
-        maps.transfer(world.map, world.remembered_maps.setdefault(key, maps.MapMemory()), mask)
+        _copy(world, world.map, world.remembered_maps.setdefault(key, maps.MapMemory()), mask)
 
 
 @command(246)
@@ -251,13 +265,13 @@ def load_map_state(world: World, mask: int = _ALL_PARTS, slot: int = _OWN_SLOT) 
     if key is not None and (kept := world.remembered_maps.get(key)):
         # Tiles from a map of another size would not fit this one.
         sizes = {len(each) for each in (kept.walls, *(kept.layers or ())) if each is not None}
-        maps.transfer(kept, world.map, mask if sizes <= {len(world.map.walls)} else mask & 7)
+        _copy(world, kept, world.map, mask if sizes <= {len(world.map.walls)} else mask & 7)
         npcs.refresh_visibility(world)
 
 
 @command(247)
 def reset_map_state(world: World, mask: int = _ALL_PARTS) -> None:
-    maps.transfer(maps.as_made(world.map_data), world.map, mask)
+    maps.transfer(world.meter, maps.as_made(world.meter, world.map_data), world.map, mask)
     npcs.refresh_visibility(world)
 
 

@@ -4,7 +4,7 @@ from compat.base.arithmetic import clamp, wrap
 from compat.base.errors import in_range
 from compat.base.text import fold
 from compat.commands.declare import command, recorded
-from compat.commands.strings import get_string
+from compat.commands.strings import get_string, peek_string
 from compat.core.state import Core
 from compat.core.waits import Test
 from compat.data.words import General
@@ -164,11 +164,11 @@ def extract_color(colour: int, part: int) -> int:
 
 @command(210)
 def show_string(core: Core, string: int) -> None:
-    core.note("string", 'the screen shows "{text}"', text=get_string(core, string))
+    core.note("string", 'the screen shows "{text}"', text=get_string(core, string, in_a_pass=4))
 
 
 def _shown(core: Core, world: World, string: int) -> ShownString:
-    get_string(core, string)
+    peek_string(core, string)
     return world.media.strings.setdefault(string, ShownString())
 
 

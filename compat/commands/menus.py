@@ -3,18 +3,20 @@
 from compat.base.errors import ScriptError, in_range
 from compat.base.text import fold
 from compat.commands.declare import command, recorded
-from compat.commands.strings import get_string, set_string
+from compat.commands.strings import get_string, set_string, string_to_keep
+from compat.core.meter import WORD
 from compat.core.state import Core
 from compat.data import menus as data
 from compat.data.menus import ALLOWS_GAMEPLAY, BITS, FIRST_EXTRA, MenuItemData
 from compat.data.words import Bit, General
 from compat.rules import boxes
 from compat.rules.controls import PlayerControls
-from compat.world.menus import Item, Menu
+from compat.world.menus import ITEM_SIZE, Item, Menu
 from compat.world.state import World
 from compat.world.text_codes import expand
 
 _MOST_MENUS, _MOST_ITEMS = 1000, 100_000
+_CAPTION_COST = 20
 _TEAM, _ORDER_OR_TEAM = 5, 6
 
 # Nobody is there to answer these, so they are cancelled.
@@ -24,6 +26,7 @@ recorded(618, "debug menu")
 
 
 def _menu(world: World, handle: int) -> Menu:
+    world.meter.pay(len(world.menus.stack))
     for menu in world.menus.stack:
         if menu.handle == handle:
             return menu
@@ -31,7 +34,7 @@ def _menu(world: World, handle: int) -> Menu:
 
 
 def _item(world: World, handle: int, otherwise: int = 0) -> tuple[Menu, Item]:
-    if found := world.menus.find_item(handle):
+    if found := world.menus.find_item(world.meter, handle):
         return found
     raise ScriptError(f"{handle} is not the handle of an item in an open menu", otherwise)
 
@@ -74,12 +77,14 @@ def close_menu(world: World, controls: PlayerControls, handle: int, run_script: 
 
 @command(302)
 def menu_is_open(world: World, handle: int) -> bool:
+    world.meter.pay(len(world.menus.stack))
     return any(menu.handle == handle for menu in world.menus.stack)
 
 
 @command(301)
 def find_menu_id(world: World, id: int) -> int:
     id = _id(world, id)
+    world.meter.pay(len(world.menus.stack))
     return _nth([menu for menu in reversed(world.menus.stack) if menu.id == id], 0)
 
 
@@ -156,12 +161,14 @@ def add_menu_item(world: World, handle: int) -> int:
     menu = _menu(world, handle)
     if len(menu.items) >= _MOST_ITEMS:
         raise ScriptError(f"a menu cannot have more than {_MOST_ITEMS:,} items")
+    world.meter.claim(ITEM_SIZE + 3 * WORD)
     return world.menus.add_item(menu, MenuItemData()).handle
 
 
 @command(284)
 def delete_menu_item(world: World, handle: int) -> None:
     menu, item = _item(world, handle)
+    world.meter.pay(len(menu.items) // 64)
     menu.items.remove(item)
 
 
@@ -213,7 +220,8 @@ def get_menu_item_caption(core: Core, world: World, handle: int, string: int) ->
 
 @command(286)
 def set_menu_item_caption(core: Core, world: World, handle: int, string: int) -> None:
-    _item(world, handle)[1].caption = get_string(core, string)
+    item = _item(world, handle)[1]
+    item.caption = string_to_keep(core, string, item.caption)
 
 
 @command(300)
@@ -221,28 +229,29 @@ def find_menu_item_caption(
     core: Core, world: World, handle: int, string: int, after: int, visible_only: int = True
 ) -> int:
     sought, menu = get_string(core, string), _menu(world, handle)
-    items = menu.shown()
+    items = menu.shown(world.meter)
     handles = [item.handle for item in items]
     if after and after not in handles:
         raise ScriptError("the item to search after is not in that menu")
     later = items[handles.index(after) + 1 :] if after else items
     later = [item for item in later if not (visible_only and item.hidden)]
-    return _nth([item for item in later if _caption(core, world, menu, item) == sought], 0)
+    tried = world.meter.each(later, _CAPTION_COST)
+    return next((it.handle for it in tried if _caption(core, world, menu, it) == sought), 0)
 
 
-def _slots(menu: Menu, visible_only: int) -> list[Item]:
-    return [item for item in menu.shown() if not (visible_only and item.hidden)]
+def _slots(world: World, menu: Menu, visible_only: int) -> list[Item]:
+    return [item for item in menu.shown(world.meter) if not (visible_only and item.hidden)]
 
 
 @command(292)
 def menu_item_by_slot(world: World, handle: int, slot: int, visible_only: int = True) -> int:
-    return _nth(_slots(_menu(world, handle), visible_only), slot)
+    return _nth(_slots(world, _menu(world, handle), visible_only), slot)
 
 
 @command(303)
 def menu_item_slot(world: World, handle: int) -> int:
     menu, item = _item(world, handle)
-    return menu.shown().index(item)
+    return menu.shown(world.meter).index(item)
 
 
 @command(517)
@@ -258,12 +267,16 @@ def menu_item_true_slot(world: World, handle: int) -> int:
 
 @command(293)
 def previous_menu_item(world: World, handle: int, visible_only: int = True) -> int:
-    return _nth(_slots(_item(world, handle)[0], visible_only), menu_item_slot(world, handle) - 1)
+    return _nth(
+        _slots(world, _item(world, handle)[0], visible_only), menu_item_slot(world, handle) - 1
+    )
 
 
 @command(294)
 def next_menu_item(world: World, handle: int, visible_only: int = True) -> int:
-    return _nth(_slots(_item(world, handle)[0], visible_only), menu_item_slot(world, handle) + 1)
+    return _nth(
+        _slots(world, _item(world, handle)[0], visible_only), menu_item_slot(world, handle) + 1
+    )
 
 
 @command(297)
@@ -278,7 +291,7 @@ def menu_item_count(world: World, handle: int) -> int:
 
 @command(689)
 def visible_menu_item_count(world: World, handle: int) -> int:
-    return len(_slots(_menu(world, handle), True))
+    return len(_slots(world, _menu(world, handle), True))
 
 
 @command(295)

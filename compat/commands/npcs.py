@@ -146,7 +146,7 @@ def set_npc_frame(world: World, who: int, frame: int) -> None:
         set_frame(world, npc, frame)
 
 
-@command(259)
+@command(259, cost=12)
 def check_npc_wall(world: World, who: int, direction: int) -> bool:
     npc = npcs.find_or_vacant(world, who)
     return (
@@ -168,6 +168,7 @@ def npc_copy_count(world: World, type: int, pool: int) -> int:
 def next_npc_reference(world: World, reference: int) -> int:
     if reference > 0:
         raise ScriptError(f"{reference} is not an NPC reference")
+    world.meter.pay(len(world.map.npcs))
     later = (npc for npc in world.map.npcs.values() if npc.visible and npc.reference < reference)
     return next((npc.reference for npc in later), 0)
 
@@ -175,6 +176,7 @@ def next_npc_reference(world: World, reference: int) -> int:
 @command(121)
 def npc_at_spot(world: World, x: int, y: int, number: int) -> int:
     all = world.map.npcs.values()
+    world.meter.pay(len(all) // 2)
     return _pick(
         [npc for npc in all if npc.x // TILE == x and npc.y // TILE == y and npc.visible], number
     )
@@ -182,6 +184,7 @@ def npc_at_spot(world: World, x: int, y: int, number: int) -> int:
 
 @command(165)
 def npc_at_pixel(world: World, x: int, y: int, number: int) -> int:
+    world.meter.pay(len(world.map.npcs))
     all = (npc for npc in world.map.npcs.values() if npc.visible)
     return _pick([npc for npc in all if 0 <= x - npc.x < TILE and 0 <= y - npc.y < TILE], number)
 

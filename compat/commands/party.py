@@ -3,7 +3,7 @@
 from compat.base.arithmetic import clamp
 from compat.base.errors import ScriptError, in_range
 from compat.commands.declare import command, recorded
-from compat.commands.strings import get_string, set_string
+from compat.commands.strings import set_string, string_to_keep
 from compat.core.state import Core
 from compat.data.party import ON_THE_MAP
 from compat.data.words import General
@@ -45,7 +45,7 @@ def _slots_of(core: Core, world: World, id: int) -> list[int]:
     return found
 
 
-@command(66, stops=True)
+@command(66, stops=True, cost=150)
 def add_hero(world: World, triggers: Triggers, id: int) -> int:
     return heroes.add_hero(
         world, triggers, in_range(id, 0, world.general[General.LAST_HERO], "hero")
@@ -68,13 +68,13 @@ def delete_hero_by_slot(world: World, triggers: Triggers, slot: int) -> int:
     return 0
 
 
-@command(68, stops=True)
+@command(68, stops=True, cost=50)
 def swap_out_hero(core: Core, world: World, triggers: Triggers, id: int) -> None:
     if found := _slots_of(core, world, id):
         heroes.swap_out(world, triggers, found[0])
 
 
-@command(69, stops=True)
+@command(69, stops=True, cost=50)
 def swap_in_hero(core: Core, world: World, triggers: Triggers, id: int) -> None:
     if found := _slots_of(core, world, id):
         heroes.swap_in(world, triggers, found[-1])
@@ -85,19 +85,19 @@ def swap_by_position(world: World, triggers: Triggers, one: int, other: int) -> 
     heroes.swap(world, triggers, clamp(one, 0, SLOTS - 1), clamp(other, 0, SLOTS - 1))
 
 
-@command(71)
+@command(71, cost=20)
 def lock_hero(core: Core, world: World, id: int) -> None:
     for slot in _slots_of(core, world, id)[:1]:
         in_slot(world, slot).locked = True
 
 
-@command(72)
+@command(72, cost=20)
 def unlock_hero(core: Core, world: World, id: int) -> None:
     for slot in _slots_of(core, world, id)[:1]:
         in_slot(world, slot).locked = False
 
 
-@command(90)
+@command(90, cost=20)
 def find_hero(world: World, id: int) -> int:
     return next(iter(world.party.find(id)), -1)
 
@@ -146,7 +146,8 @@ def get_hero_name(core: Core, world: World, string: int, slot: int) -> bool:
 
 @command(205)
 def set_hero_name(core: Core, world: World, string: int, slot: int) -> bool:
-    in_slot(world, slot).name = get_string(core, string)
+    member = in_slot(world, slot)
+    member.name = string_to_keep(core, string, member.name)
     return True
 
 

@@ -1,5 +1,7 @@
 """Save slots, which scripts number from 1."""
 
+from dataclasses import replace
+
 from compat.base.errors import ScriptError, in_range
 from compat.commands.declare import command
 from compat.core.state import GLOBALS, Core
@@ -18,7 +20,7 @@ def save_in_slot(saves: SaveSlots, slot: int) -> None:
     saves.save(_slot(slot))
 
 
-@command(174, waits=True)
+@command(174, waits=True, cost=20)
 def load_from_slot(wants: Wants, saves: SaveSlots, *slot_and_arguments: int) -> Wait | int:
     if not slot_and_arguments:
         raise ScriptError("`load from slot` needs a slot")
@@ -56,16 +58,18 @@ def import_globals(
     if last == -1:
         return saved.get(first, 0)
     if 0 <= first <= last < GLOBALS:
+        core.meter.pay(last - first)
         core.globals[first : last + 1] = [saved.get(id, 0) for id in range(first, last + 1)]
     return 0
 
 
 @command(173)
 def export_globals(
-    saves: SaveSlots, slot: int = 1, first: int = 0, last: int = GLOBALS - 1
+    core: Core, saves: SaveSlots, slot: int = 1, first: int = 0, last: int = GLOBALS - 1
 ) -> None:
     _slot(slot)
     if 0 <= first <= last < GLOBALS:
-        saved = saves.by_slot.setdefault(slot, SavedGame())
+        saved = saves.by_slot.get(slot, SavedGame())
+        core.meter.pay(len(saved.globals))
         others = {id: value for id, value in saved.globals.items() if not first <= id <= last}
-        saved.globals = others | saves.globals_in_use(first, last)
+        saves.keep(slot, replace(saved, globals=others | saves.globals_in_use(first, last)))

@@ -4,7 +4,7 @@ from compat.base.arithmetic import clamp, wrap
 from compat.base.errors import in_range
 from compat.commands.declare import command
 from compat.commands.party import hero_in, in_slot, near_slot
-from compat.commands.strings import get_string, set_string
+from compat.commands.strings import peek_string, set_string
 from compat.core.state import Core
 from compat.data.party import ENEMY_WORDS, HP, LIST_LENGTH, SPELL_LISTS, STATS
 from compat.data.words import Bit, General
@@ -76,7 +76,7 @@ def heal_party(world: World, revives: int = -2) -> None:
     party.heal_party(world, None if revives == -2 else bool(revives))
 
 
-@command(287)
+@command(287, cost=20)
 def get_level_mp(world: World, slot: int, level: int, kind: int) -> int:
     member, full = in_slot(world, slot), in_range(kind, _CURRENT, _MAXIMUM, "kind of stat")
     points = stats.full_level_mp(member.level) if full else member.level_mp
@@ -145,7 +145,7 @@ def total_experience(world: World, slot: int) -> int:
     return wrap(sum(stats.costs_for(world, member, member.level)) + member.experience)
 
 
-@command(270)
+@command(270, cost=20)
 def experience_to_level(world: World, level: int, slot: int = -1) -> int:
     member = Member() if slot == -1 else hero_in(world, slot)
     return wrap(sum(stats.costs_for(world, member, level)))
@@ -264,7 +264,7 @@ def get_enemy_name(core: Core, world: World, id: int, string: int) -> None:
 
 @command(713)
 def set_enemy_name(core: Core, world: World, id: int, string: int) -> None:
-    world.enemy_names[_enemy(world, id)] = get_string(core, string)[:16]
+    world.enemy_names[_enemy(world, id)] = peek_string(core, string)[:16]
 
 
 @command(738)

@@ -1,6 +1,6 @@
 """Waiting, and the commands that manage scripts (sections 4, 5 and 7)."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
@@ -16,6 +16,10 @@ from scheduler.waits import NEXT_TICK, Proceed, Sleep, Wait
 BLOCKING_SCRIPT = FIRST_OWN_ID
 #: From `kill script` to `move script after`.
 SKIPPED_IN_LEGACY = range(FIRST_OWN_ID + 2, FIRST_OWN_ID + 18)
+
+_END_COST = 40
+#: The most that a command on many scripts costs, so that it fits in a turn however many there are.
+_CEILING = 4_000_000
 
 
 @command(1, waits=True)
@@ -33,11 +37,12 @@ def blocking_script(core: Core) -> Wait | None:
     if core.thread.script in core.scheduler.blocking:
         return None
     core.scheduler.block(core.thread)
+    core.meter.charge(_END_COST * (2 + core.thread.blocking_call))
     # By stopping it takes note of the shared frame limit, and will see this call end.
     return Proceed()
 
 
-@command(FIRST_OWN_ID + 1, stops=True)
+@command(FIRST_OWN_ID + 1, stops=True, cost=50)
 def exit_thread(core: Core) -> None:
     if core.multitasking:
         core.scheduler.kill(core.thread.handle)
@@ -46,7 +51,7 @@ def exit_thread(core: Core) -> None:
 
 
 def _multitasking(
-    number: int, *aliases: str, waits: bool = False, stops: bool = False
+    number: int, *aliases: str, waits: bool = False, stops: bool = False, cost: int = 0
 ) -> Callable[[Function], Function]:
     """Declare a command that legacy mode skips."""
 
@@ -59,7 +64,7 @@ def _multitasking(
                 raise ScriptError(core.needs_multitasking(name))
             return function(core, *arguments)
 
-        command(FIRST_OWN_ID + number, name, *aliases, waits=waits, stops=stops)(checked)
+        command(FIRST_OWN_ID + number, name, *aliases, waits=waits, stops=stops, cost=cost)(checked)
         return function
 
     return declare
@@ -67,16 +72,18 @@ def _multitasking(
 
 @_multitasking(2, stops=True)
 def kill_script(core: Core, handle: int, descendants: int = False) -> None:
+    before = core.scheduler.thread_count
     core.scheduler.kill(handle, descendants=bool(descendants))
+    core.meter.charge(min(_END_COST * (before - core.scheduler.thread_count), _CEILING))
 
 
-@_multitasking(3, stops=True)
+@_multitasking(3, stops=True, cost=20)
 def pause_script(core: Core, handle: int) -> None:
     if thread := _live(core, handle):
         core.scheduler.pause(thread.script)
 
 
-@_multitasking(4, "unpause script")
+@_multitasking(4, "unpause script", cost=20)
 def resume_script(core: Core, handle: int) -> None:
     if thread := _live(core, handle):
         core.scheduler.resume(thread.script)
@@ -84,15 +91,15 @@ def resume_script(core: Core, handle: int) -> None:
 
 @_multitasking(5)
 def pause_all_scripts(core: Core) -> None:
-    for thread in _everyone(core):
-        if thread.script is not core.thread.script:
-            core.scheduler.pause(thread.script)
+    others = (it for it in _everyone(core, paused=False) if it is not core.thread.script)
+    for script in others:
+        core.scheduler.pause(script)
 
 
 @_multitasking(6)
 def resume_all_scripts(core: Core) -> None:
-    for thread in _everyone(core):
-        core.scheduler.resume(thread.script)
+    for script in _everyone(core, paused=True):
+        core.scheduler.resume(script)
 
 
 @_multitasking(7, waits=True)
@@ -148,12 +155,12 @@ def next_script(core: Core, handle: int) -> int:
     return _handle(thread and core.scheduler.after(thread))
 
 
-@_multitasking(16)
+@_multitasking(16, cost=40)
 def move_script_before(core: Core, handle: int, other: int) -> None:
     _move(core, handle, other, after=False)
 
 
-@_multitasking(17)
+@_multitasking(17, cost=40)
 def move_script_after(core: Core, handle: int, other: int) -> None:
     _move(core, handle, other, after=True)
 
@@ -163,9 +170,11 @@ def _move(core: Core, handle: int, other: int, after: bool) -> None:
         core.scheduler.move(thread, anchor, after=after)
 
 
-def _everyone(core: Core) -> Iterable[Thread]:
-    core.scheduler.budget.charge(len(core.scheduler.scripts))
-    return core.scheduler
+def _everyone(core: Core, paused: bool) -> list[RunningScript]:
+    scheduler = core.scheduler
+    found = [thread.script for thread in scheduler if thread.paused is paused]
+    core.meter.pay(min(3 * scheduler.thread_count + 25 * len(found), _CEILING))
+    return found
 
 
 def _live(core: Core, handle: int) -> Thread | None:

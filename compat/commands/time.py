@@ -11,6 +11,7 @@ from compat.world.state import Timer, World
 
 _USUAL_SPEED = 18
 _KEEP = -1
+_SEEDING_COST = 2000
 # Noon on the first of January 2000.
 _START_OF_PLAY = 946_728_000
 
@@ -25,7 +26,7 @@ def _timer(world: World, id: int) -> Timer:
     return timers.by_id[id]
 
 
-@command(260)
+@command(260, cost=12)
 def set_timer(
     core: Core,
     world: World,
@@ -79,6 +80,7 @@ def allocate_timers(world: World, count: int = 16) -> None:
     if not 0 <= count <= MOST_TIMERS:
         raise ScriptError(f"there can be from 0 to {MOST_TIMERS:,} timers, not {count}")
     timers = world.timers
+    world.meter.pay(len(timers.by_id))
     timers.allocated = max(count, 1)
     timers.by_id = {id: timer for id, timer in timers.by_id.items() if id < count}
 
@@ -99,6 +101,7 @@ def microseconds(clock: GameClock) -> int:
 
 @command(108)
 def seed_random(core: Core, clock: GameClock, seed: int) -> None:
+    core.meter.pay(_SEEDING_COST)
     core.random.seed(seed or (time.time_ns() if clock.is_real else core.random.below(1 << 32)))
 
 

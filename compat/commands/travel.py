@@ -10,7 +10,9 @@ from compat.rules import vehicles
 from compat.rules.triggers import Triggers
 from compat.world import npcs, routes
 from compat.world.state import World
-from compat.world.walkers import TILE, Route, Walker
+from compat.world.walkers import TILE, Route, Tile, Walker
+
+_STEP_COST, _NPC_COST = 150, 15
 
 
 def _chase(world: World, who: int, stops: int, patience: int) -> Route:
@@ -73,21 +75,24 @@ def hero_is_chasing(world: World, rank: int) -> int:
     return _quarry(hero_at(world, rank))
 
 
-def _write_path(
-    core: Core, world: World, handle: int, blocked: routes.Obstacles, *numbers: int
-) -> bool:
+def _write_path(world: World, handle: int, blocked: routes.Obstacles, *numbers: int) -> bool:
     x, y, goal_x, goal_y, most, appends, skips_start = numbers
     map, extra = world.map, extra_of(world, handle)
-    path = routes.find_path(map, map.confine(x, y), (goal_x, goal_y), blocked, most)
+
+    def paid_for(tile: Tile, direction: int) -> bool:
+        world.meter.pay(_STEP_COST)
+        return blocked(tile, direction)
+
+    world.meter.pay(_STEP_COST)
+    path = routes.find_path(map, map.confine(x, y), (goal_x, goal_y), paid_for, most)
     words = [each for tile in path[bool(skips_start) :] for each in tile]
-    make_room(core, world, extra, len(words))
+    make_room(world, extra, len(words))
     extra[len(extra) if appends else 0 :] = words
     return path[-1] == (goal_x, goal_y)
 
 
 @command(756)
 def pathfind_into_extra_as_npc(
-    core: Core,
     world: World,
     handle: int,
     who: int,
@@ -99,13 +104,13 @@ def pathfind_into_extra_as_npc(
     appends: int,
     skips_start: int,
 ) -> bool:
+    world.meter.pay(_NPC_COST * len(world.map.npcs))
     blocked = routes.npc_obstacles(world, existing(world, who), avoids_leader=True)
-    return _write_path(core, world, handle, blocked, x, y, to_x, to_y, most, appends, skips_start)
+    return _write_path(world, handle, blocked, x, y, to_x, to_y, most, appends, skips_start)
 
 
 @command(757)
 def pathfind_into_extra_as_hero(
-    core: Core,
     world: World,
     handle: int,
     x: int,
@@ -116,8 +121,9 @@ def pathfind_into_extra_as_hero(
     appends: int,
     skips_start: int,
 ) -> bool:
+    world.meter.pay(_NPC_COST * len(world.map.npcs))
     blocked = routes.hero_obstacles(world)
-    return _write_path(core, world, handle, blocked, x, y, to_x, to_y, most, appends, skips_start)
+    return _write_path(world, handle, blocked, x, y, to_x, to_y, most, appends, skips_start)
 
 
 @command(665, stops=True)

@@ -24,6 +24,7 @@ def _tile(world: World, x: int, y: int) -> tuple[int, int]:
 
 
 def _zones_at(world: World, tile: tuple[int, int]) -> list[int]:
+    world.meter.pay(len(world.map.zones))
     return sorted(id for id, zone in world.map.zones.items() if tile in zone.tiles)
 
 
@@ -38,8 +39,10 @@ def write_zone(world: World, id: int, x: int, y: int, on: int = True) -> bool:
     crowded = on and len(world.map.zones) > _MOST_AT_A_TILE
     if crowded and tile not in zone.tiles and len(_zones_at(world, tile)) >= _MOST_AT_A_TILE:
         raise ScriptError(f"{_MOST_AT_A_TILE} zones overlap at {x},{y} already, which is the limit")
-    tiles = zone.tiles = zone.tiles if isinstance(zone.tiles, set) else set(zone.tiles)
-    (tiles.add if on else tiles.discard)(tile)
+    if not isinstance(zone.tiles, set):
+        world.meter.pay(len(zone.tiles))
+        zone.tiles = set(zone.tiles)
+    (zone.tiles.add if on else zone.tiles.discard)(tile)
     return True
 
 

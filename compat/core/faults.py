@@ -8,12 +8,12 @@ from itertools import islice
 from compat.base.text import FileError
 from compat.core.scripts import Place, ScriptThread, authors_place
 from scheduler.core import Scheduler
-from scheduler.limits import OverrunError
+from scheduler.limits import OverrunError, TickOverrunError
 from scheduler.observer import Observer
-from scheduler.thread import Thread
+from scheduler.thread import CutShortError, Thread
 
 #: What a fault takes from the budget, for each call on the stack that has to be looked up.
-_COST = 200
+CALL_COST = 200
 
 
 @dataclass(slots=True)
@@ -56,10 +56,11 @@ class Faults(Observer):
         *,
         is_error: bool = True,
         cause: BaseException | None = None,
+        reason: str = "",
     ) -> None:
-        """Repeats from one place are only counted."""
-        self._scheduler.budget.charge(_COST * len(calls))
-        key = (code, calls[0], authors_place(calls)) if calls else message
+        """Repeats from one place, for one reason, are only counted."""
+        self._scheduler.budget.charge(CALL_COST * len(calls))
+        key = (code, reason, calls[0], authors_place(calls)) if calls else message
         if known := self._by_place.get(key):
             known.count += 1
             return
@@ -88,7 +89,11 @@ class Faults(Observer):
             raise error
         calls = (thread.calls(error) if isinstance(thread, ScriptThread) else None) or []
         if isinstance(error, OverrunError):
-            self.report("runaway", f"this script was stopped: it {error}", calls)
+            # Which turn comes when the tick's budget runs out is not to be told from the place.
+            who = str(thread) if isinstance(error, TickOverrunError) else "this script"
+            self.report("runaway", f"{who} was stopped: it {error}", calls, reason=str(error))
+        elif isinstance(error, CutShortError):
+            self.report("interrupted", f"{thread} was stopped in mid-turn by {error}", calls)
         else:
             is_script = isinstance(thread, ScriptThread)
             who = "this script was stopped: a command" if is_script else f"{thread} was stopped: it"

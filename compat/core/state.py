@@ -10,6 +10,7 @@ from types import MethodType
 from typing import NamedTuple, TypeVar
 
 from compat.core.faults import Fault, Faults, calls_of
+from compat.core.meter import Meter, size_of
 from compat.core.scripts import Place, Scripts
 from compat.core.twister import Twister
 from scheduler.core import Scheduler
@@ -22,8 +23,7 @@ T = TypeVar("T")
 
 GLOBALS, STRINGS = 50_001, 256
 
-# Each is about what takes as long as so many passes of a loop.
-_FREE_ITEMS, _ITEMS_IN_A_PASS, _TRACE_COST = 4096, 32, 50
+_TRACE_COST, _CHARACTERS_IN_A_PASS, _EVENT_COST = 50, 4, 30
 
 
 class Event(NamedTuple):
@@ -102,6 +102,8 @@ class Core:
         self.globals = [0] * GLOBALS
         self.strings = [""] * STRINGS
         self.random = Twister(seed)
+        self.meter = Meter(self.scheduler)
+        self.meter.holders.append(self._bytes_in_strings)
 
         self.listeners: list[Listener] = []
         self.faults = Faults(self.scheduler, lambda: self.ticks, self._faulted)
@@ -116,7 +118,7 @@ class Core:
         #: Why the game is over, once it is.
         self.ending: str | None = None
         #: What commands and the tests of waits can ask for, by its class.
-        self.parts: dict[type, object] = {Core: self}
+        self.parts: dict[type, object] = {Core: self, Meter: self.meter}
         #: `supply`, remembered for the tests that run in every tick.
         self.supplied = cache(self.supply)
 
@@ -152,20 +154,20 @@ class Core:
         self, kind: str, template: str, by: Thread | None = None, /, **details: object
     ) -> None:
         """Announce an event. Text that is not ours belongs in `details`, never in `template`."""
+        self.meter.charge(_EVENT_COST)
         if self.listeners:
             event = Event(self.ticks, kind, by or self.scheduler.current, template, details)
             for listener in self.listeners:
                 listener.happened(event)
 
-    def charge_for(self, items: int) -> None:
-        """Count work on many characters or numbers against the runaway budget."""
-        if items > _FREE_ITEMS:
-            self.scheduler.budget.charge(items // _ITEMS_IN_A_PASS)
-
     def trace(self, text: str) -> None:
-        self.scheduler.budget.charge(_TRACE_COST + len(text) // _ITEMS_IN_A_PASS)
+        self.meter.pay(_TRACE_COST + len(text) // _CHARACTERS_IN_A_PASS)
         for listener in self.listeners:
             listener.traced(text)
+
+    def _bytes_in_strings(self) -> int:
+        self.meter.charge(STRINGS)
+        return sum(map(size_of, self.strings))
 
     def _faulted(self, fault: Fault) -> None:
         for listener in self.listeners:

@@ -99,6 +99,9 @@ class BoxTurns:
         self.holder = self.taken_in = None
         return wants
 
+    def recount(self) -> None:
+        self._queued = Counter(want.asker for want in self.queue)
+
     def _dequeue(self, want: Want) -> None:
         del self.queue[want]
         self._queued[want.asker] -= 1

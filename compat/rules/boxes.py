@@ -13,6 +13,8 @@ from compat.world.state import OpenBox, World
 from compat.world.text_codes import expand
 from scheduler.thread import Thread
 
+_BOX_COST = 100
+
 
 def data_of(world: World, id: int) -> BoxData:
     """A box past the last is blank."""
@@ -26,6 +28,7 @@ def open_box(
     seen = set()
     while id not in seen:
         seen.add(id)
+        world.meter.charge(_BOX_COST)
         instead = values_of(world, data_of(world, id).instead)
         if instead and triggers.fire(Trigger.TEXT_BOX, -instead[0]):
             world.speaker = None
@@ -60,6 +63,7 @@ def values_of(world: World, conditional: BoxConditional) -> tuple[int, ...]:
 def open_menu(core: Core, world: World, id: int, again: bool = False) -> Menu:
     """-1 makes an empty one. One that is open already comes to the top, unless `again`."""
     menus = world.menus
+    world.meter.charge(len(menus.stack))
     for menu in menus.stack if id >= 0 and not again else ():
         if menu.id == id:
             menus.bring_forward(menu)
@@ -67,6 +71,7 @@ def open_menu(core: Core, world: World, id: int, again: bool = False) -> Menu:
     plan = world.data.menus[id] if 0 <= id < len(world.data.menus) else MenuData()
     menu = Menu(menus.next_handle, id, defaultdict(int, plan.words))
     menus.next_handle += 1
+    world.meter.charge(20 * len(plan.items))
     for item in plan.items:
         menus.add_item(menu, item)
     if menu.words[BITS] & data.REMEMBERS_SELECTION:

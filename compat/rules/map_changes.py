@@ -53,12 +53,13 @@ def return_from_battle(world: World, triggers: Triggers) -> None:
 def _load(world: World, parts: int) -> None:
     map, data = world.map, world.data.maps[world.map_id]
     if map.id is not None and (kept := _parts_with(map, lambda rule: rule == _REMEMBER)):
-        maps.transfer(map, world.remembered_maps.setdefault(map.id, MapMemory()), kept)
+        maps.transfer(world.meter, map, world.remembered_maps.setdefault(map.id, MapMemory()), kept)
     map.id, map.width, map.height = world.map_id, data.width, data.height
-    maps.transfer(maps.as_made(data), map, parts | maps.SETTINGS)
+    maps.transfer(world.meter, maps.as_made(world.meter, data), map, parts | maps.SETTINGS)
     if remembered := world.remembered_maps.get(world.map_id):
         recalled = parts & _parts_with(map, lambda rule: rule < _NEVER_RECALL)
-        maps.transfer(remembered, map, recalled | maps.SETTINGS)
+        maps.transfer(world.meter, remembered, map, recalled | maps.SETTINGS)
+        world.meter.lose_count()
     world.speaker = None
     if not world.suspended(Suspend.MAP_MUSIC) and map.settings[MapSetting.MUSIC] >= 0:
         world.media.song = map.settings[MapSetting.MUSIC] - 1
@@ -73,11 +74,13 @@ def _parts_with(map: LoadedMap, test: Callable[[int], bool]) -> int:
 
 
 def door_at(world: World, tile: tuple[int, int]) -> int | None:
+    world.meter.charge(len(world.map_data.doors))
     return next((door for door, spot in world.map_data.doors.items() if spot == tile), None)
 
 
 def find_link(world: World, door: int, map_id: int | None = None) -> DoorLink | None:
     data = world.data.maps[world.map_id if map_id is None else map_id]
+    world.meter.charge(4 * len(data.links))
     for link in data.links if door in data.doors else ():
         tags = link.first_tag, link.second_tag
         if link.door == door and all(world.holds(tag, True) for tag in tags):

@@ -4,6 +4,8 @@ from copy import deepcopy
 from itertools import compress, count
 from typing import Final
 
+from compat.base.errors import ScriptError
+from compat.core.meter import BYTES_IN_A_PASS, size_of
 from compat.core.state import GLOBALS, Core
 from compat.data.words import Bit, General
 from compat.rules import heroes
@@ -11,6 +13,7 @@ from compat.rules.triggers import Triggers
 from compat.rules.wants import Wants
 from compat.world import layers
 from compat.world.slices import contents
+from compat.world.slices.slice import bytes_in
 from compat.world.state import SavedGame, World, WorldState
 from compat.world.text_codes import expand
 from compat.world.walkers import Hero
@@ -30,12 +33,33 @@ _SAVED_SUSPENSIONS = (1 << 10) - 1
 _LAST_SLOT, _QUIT = -1, -3
 # Most globals are never touched, and comparing a stretch of them is quicker than searching it.
 _UNUSED = [0] * 500
+# The work of copying a hero, of describing a slice, and of sizing up a slot.
+_COPY_COST, _PLAN_COST, _SLOT_COST = 1500, 50, 40
+# The bytes that a saved global or tag takes, and a saved slice.
+_ENTRY_SIZE, _PLAN_SIZE = 80, 500
 
 
 class SaveSlots:
     def __init__(self, core: Core, world: World, triggers: Triggers, wants: Wants) -> None:
         self._core, self._world, self._triggers, self._wants = core, world, triggers, wants
         self.by_slot: dict[int, SavedGame] = {}
+        core.meter.holders.append(lambda: sum(map(self._bytes_in, self.by_slot.values())))
+
+    def _bytes_in(self, saved: SavedGame) -> int:
+        plans = [plan for plans in saved.slices for plan in plans]
+        texts, entries = list(saved.strings), len(saved.globals)
+        if kept := saved.world:
+            texts += [member.name for member in kept.party.members]
+            entries += len(kept.tags) + len(kept.onetime_flags)
+        self._core.meter.charge(_SLOT_COST + 4 * len(plans) + len(texts))
+        held = sum(map(size_of, texts)) + sum(map(bytes_in, plans))
+        return held + _ENTRY_SIZE * entries + _PLAN_SIZE * len(plans)
+
+    def keep(self, slot: int, saved: SavedGame) -> None:
+        size, meter = self._bytes_in(saved), self._core.meter
+        meter.pay(size // BYTES_IN_A_PASS)
+        meter.claim(size - self._bytes_in(self.by_slot.get(slot, SavedGame())))
+        self.by_slot[slot] = saved
 
     def is_used(self, slot: int) -> bool:
         return slot in self.by_slot and self.by_slot[slot].world is not None
@@ -47,23 +71,29 @@ class SaveSlots:
 
     def globals_in_use(self, first: int = 0, last: int = GLOBALS - 1) -> dict[int, int]:
         found: dict[int, int] = {}
+        self._core.meter.pay((last - first) // 16)
         for start in range(first, last + 1, len(_UNUSED)):
             values = self._core.globals[start : min(start + len(_UNUSED), last + 1)]
             if values != _UNUSED:
+                self._core.meter.pay(len(values))
                 found.update(zip(compress(count(start), values), filter(None, values), strict=True))
         return found
 
     def save(self, slot: int) -> None:
         core, world = self._core, self._world
-        world.last_save_slot = slot
+        party, keeps_slices = world.party, world.data.saves_keep_slices
+        copies = 10 + len(party.members) + (len(party.inventory) + len(world.media.strings)) // 8
+        core.meter.pay(_COPY_COST * copies + _PLAN_COST * world.slices.size * keeps_slices)
         kept = WorldState(list(world.general), [])
         _copy_progress(world, kept)
         kept.heroes, kept.party = deepcopy(world.heroes), deepcopy(world.party)
         strings = list(core.strings) if world.data.saves_keep_strings else []
-        saved = self.by_slot[slot] = SavedGame(kept, self.globals_in_use(), strings)
+        saved = SavedGame(kept, self.globals_in_use(), strings)
         kept.media.strings = deepcopy(world.media.strings) if strings else {}
-        if world.data.saves_keep_slices:
+        if keeps_slices:
             saved.slices = list(map(contents.describe, layers.script_layer(world).children()))
+        self.keep(slot, saved)
+        world.last_save_slot = slot
         core.note("saved", "the game is saved in slot {slot}", slot=slot)
 
     def restore(self, slot: int) -> None:
@@ -90,7 +120,10 @@ class SaveSlots:
     def act_for_box(self, delete: int, save_in: int, load: int) -> None:
         self.by_slot.pop(self._chosen(delete), None)
         if slot := self._chosen(save_in):
-            self.save(slot)
+            try:
+                self.save(slot)
+            except ScriptError as error:
+                self._core.complain(f"a text box could not save the game: {error}")
         if load == _QUIT:
             self._world.quit("a text box ended the game")
         elif self.is_used(slot := self._chosen(load)):

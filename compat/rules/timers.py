@@ -41,7 +41,6 @@ def step(core: Core, world: World, triggers: Triggers, flag: int = 0) -> None:
             timer.ticks = 0
             timer.count -= 1
             if timer.count < 0:
-                timer.speed = -timer.speed - 1
                 fired.append(id)
             elif timer.string is not None:
                 show_count(core, timer)
@@ -51,11 +50,14 @@ def step(core: Core, world: World, triggers: Triggers, flag: int = 0) -> None:
             world.quit(f"timer {id} ran out")
         arguments = (id,) if timer.arguments is None else timer.arguments
         triggers.fire(Trigger.TIMER, timer.trigger, *arguments)
+        # Only now, so that a tick that is cut short cannot stop a timer without firing it.
+        timer.speed = -timer.speed - 1
 
 
 def outlast_battle(core: Core, world: World, triggers: Triggers) -> bool:
     """Run the timers through a battle. Return false if one cuts it short."""
     for _ in range(BATTLE_TICKS):
+        core.meter.pay(20 + 6 * len(world.timers.by_id))
         step(core, world, triggers, RUNS_IN_BATTLES)
         if any(it.speed < 0 and it.flags & ENDS_BATTLES for it in world.timers.by_id.values()):
             return False

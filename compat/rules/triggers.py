@@ -39,6 +39,7 @@ class Trigger(Enum):
     MOVE_HERO = "move-hero"
 
 
+_START_COST = 200
 #: These start ahead of any others that are queued with them.
 _URGENT = frozenset({Trigger.ADD_HERO, Trigger.REMOVE_HERO, Trigger.MOVE_HERO})
 #: These are never dropped as double triggers.
@@ -81,6 +82,8 @@ class Triggers(Observer):
         self._running: Counter[object] = Counter()
         #: For a blocking thread that a command triggered, the blocking caller beneath it.
         self._interrupted: dict[Thread, Thread] = {}
+        #: The place in the queue of the one that is being started, and the handle it will have.
+        self._starting: tuple[int, int] | None = None
 
     def fire(self, trigger: Trigger, script: int, *arguments: int) -> bool:
         """Raise a trigger. Return whether it has a script, for an engine that acts if not."""
@@ -99,9 +102,11 @@ class Triggers(Observer):
 
     def start_queued(self) -> None:
         """Each goes to the front, so the last to join is the first to run."""
-        queue, self.queue = self.queue, []
-        for raised in sorted(queue, key=lambda each: each.trigger in _URGENT):
+        self.queue = sorted(self.queue, key=lambda each: each.trigger in _URGENT)
+        for index, raised in enumerate(self.queue):
+            self._starting = index, self._core.scheduler.last_handle + 1
             self._start(raised)
+        self.queue, self._starting = [], None
 
     def hold_back(self, delay_of: Callable[[int], int]) -> None:
         """Leave only those in the queue that are due, given by how much each script is late."""
@@ -125,8 +130,18 @@ class Triggers(Observer):
             if caller and caller.wait is READY and isinstance(thread, ScriptThread):
                 caller.result = thread.leftover
 
+    def recovered(self) -> None:
+        scripts = self._core.scheduler.scripts
+        if self._starting:
+            (index, handle), self._starting = self._starting, None
+            del self.queue[: index + (handle in scripts)]
+        self.causes = {it: raised for it, raised in self.causes.items() if it.handle in scripts}
+        self._running = Counter(raised.signature for raised in self.causes.values())
+        self._interrupted = {it: by for it, by in self._interrupted.items() if it in self.causes}
+
     def _start(self, raised: Raised) -> None:
         core, scheduler = self._core, self._core.scheduler
+        core.meter.charge(_START_COST)
         origin = core.scripts.find(core.decode_trigger(raised.script))
         if origin is None:
             message = f"the {raised.trigger.value} script {self._name(raised)} does not exist"

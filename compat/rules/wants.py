@@ -194,6 +194,10 @@ class Wants(Observer):
             if want.asker is thread:
                 self._drop(want, "its script was killed")
 
+    def recovered(self) -> None:
+        self.slots.tidy()
+        self.box_turns.recount()
+
     def clear(self, reason: str) -> None:
         for want in [*self.slots, *self.box_turns.clear()]:
             self._drop(want, reason)

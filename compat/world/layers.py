@@ -33,6 +33,7 @@ FIRST_MAP_LAYER: Final = -101000
 
 _NPCS_ON_TOP, _TOGETHER = 1, 2
 _OUT_OF_SIGHT = -999
+_WALKER_COST = 30
 
 #: Who it is on the map, if it is, and its picture and palette.
 _Look = tuple[Walker | None, int, int]
@@ -175,6 +176,7 @@ def _special(
 def _lay_out_map(world: World) -> None:
     map, tree = world.map, world.slices
     map_root = tree.special[MAP_ROOT]
+    world.meter.charge(_WALKER_COST * (8 + len(map.layers)))
     tree.poses.clear()
     map_root.width, map_root.height = map.width * TILE, map.height * TILE
     codes = [FIRST_MAP_LAYER - index for index in range(len(map.layers))] + [OVERHEAD, MAP_OVERLAY]
@@ -198,6 +200,7 @@ def _lay_out_map(world: World) -> None:
 
 def _follow_world(world: World, only_newcomers: bool = False) -> None:
     tree = world.slices
+    world.meter.charge(_WALKER_COST * (len(world.map.npcs) + len(world.party.members)))
     present: dict[int, _Look] = {}
     ranks = iter(world.heroes.ranks)
     for slot, member in enumerate(world.party.slots):
@@ -248,6 +251,7 @@ def _follow_walker(
     world: World, key: int, walker: Walker | None, picture: int, palette: int
 ) -> None:
     tree = world.slices
+    world.meter.charge(_WALKER_COST)
     holder = tree.walkabouts[key]
     layer = tree.special.get(HEROES if key > 0 else NPCS) or tree.special[WALKERS]
     layer = layer if walker else tree.special[RESERVE]

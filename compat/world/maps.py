@@ -4,11 +4,13 @@ from copy import copy
 from dataclasses import dataclass, field, replace
 
 from compat.base.arithmetic import clamp, divide
+from compat.core.meter import BYTES_IN_A_PASS, WORD, Meter
 from compat.data.maps import DOWN, LEFT, ONE_WAY_ZONE, RIGHT, UP, WRAP, MapData, NpcType, Zone
 from compat.data.words import MAP_WORDS, MapSetting
 from compat.world.walkers import STEPS, TILE, Npc, Walker, placed, starts_a_step
 
 _ALL_WALLS = 15
+_COPY_COST = 50
 #: The parts of a map, in the order of their bits in a mask.
 _PARTS = ("settings", "npcs", "npc_types", "layers", "walls", "zones")
 SETTINGS, NPCS, TILES = 1, 2 | 4, 8 | 16 | 32
@@ -130,25 +132,43 @@ class MapMemory:
     zones: dict[int, Zone] | None = None
 
 
-def as_made(data: MapData) -> MapMemory:
+def bytes_in_extras(meter: Meter, map: MapMemory | LoadedMap, mask: int = NPCS | TILES) -> int:
+    extras = [npc.extra for npc in (map.npcs or {}).values() if mask & 2]
+    extras += [zone.extra for zone in (map.zones or {}).values() if mask & 32]
+    meter.charge(len(map.npcs or ()) + len(map.zones or ()))
+    return WORD * sum(len(each) for each in extras)
+
+
+def as_made(meter: Meter, data: MapData) -> MapMemory:
+    tiles = len(data.walls) * (1 + len(data.layers))
+    meter.charge(_COPY_COST * (1 + len(data.npcs)) + tiles // BYTES_IN_A_PASS)
     npcs = {each.slot: placed(each) for each in sorted(data.npcs)}
     layers, walls = [bytearray(layer) for layer in data.layers], bytearray(data.walls)
     return MapMemory(data.settings, npcs, data.npc_types, layers, walls, data.zones)
 
 
-def transfer(source: MapMemory | LoadedMap, target: MapMemory | LoadedMap, mask: int) -> None:
+def transfer(
+    meter: Meter, source: MapMemory | LoadedMap, target: MapMemory | LoadedMap, mask: int
+) -> None:
     """Copy the parts that `mask` names, of those that `source` has."""
     if mask & 1 and source.settings is not None:
+        meter.charge(len(source.settings) // 16)
         target.settings = list(source.settings)
     if mask & 2 and source.npcs is not None:
+        meter.charge(_COPY_COST * len(source.npcs))
         target.npcs = {slot: npc.duplicate() for slot, npc in source.npcs.items()}
     if mask & 4 and source.npc_types is not None:
+        meter.charge(_COPY_COST * len(source.npc_types))
         target.npc_types = [copy(each) for each in source.npc_types]
     if mask & 8 and source.layers is not None:
+        meter.charge(sum(map(len, source.layers)) // BYTES_IN_A_PASS)
         target.layers = [bytearray(layer) for layer in source.layers]
     if mask & 16 and source.walls is not None:
+        meter.charge(len(source.walls) // BYTES_IN_A_PASS)
         target.walls = bytearray(source.walls)
     if mask & 32 and source.zones is not None:
+        changed = (zone.tiles for zone in source.zones.values() if isinstance(zone.tiles, set))
+        meter.charge(_COPY_COST * len(source.zones) + sum(map(len, changed)))
         target.zones = {
             id: replace(zone, tiles=frozenset(zone.tiles), extra=list(zone.extra))
             for id, zone in source.zones.items()

@@ -4,12 +4,16 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import Final, Protocol
 
+from compat.core.meter import Meter
 from compat.data import menus as data
 from compat.data.menus import BITS, ITEM_BITS, SUBTYPE, TYPE, MenuItemData
 from compat.data.words import MapSetting
 from compat.world.maps import LoadedMap
 
 FIRST_HANDLE, FIRST_ITEM_HANDLE = (1 << 27) + 1, (2 << 27) + 1
+
+#: The bytes that an item takes, besides its caption and extra data.
+ITEM_SIZE = 400
 
 DISABLED_LABEL, UNSELECTABLE_LABEL = 1, 2
 #: The built-in items that a map can forbid, and those that are of no use in a desktop window.
@@ -21,6 +25,7 @@ class Conditions(Protocol):
     """What decides whether an item is disabled."""
 
     map: LoadedMap
+    meter: Meter
 
     def holds(self, tag: int, if_zero: bool) -> bool: ...
 
@@ -64,8 +69,9 @@ class Menu:
     #: The index in `items` of the cursor, or -1.
     cursor: int = 0
 
-    def shown(self) -> list[Item]:
+    def shown(self, meter: Meter) -> list[Item]:
         """In the order of their slots, which puts the hidden ones last."""
+        meter.pay(2 * len(self.items))
         return sorted(self.items, key=lambda item: item.hidden)
 
     @property
@@ -96,9 +102,12 @@ class Menus:
     def allow_player(self) -> bool:
         return not (self.stack and self.stack[-1].words[BITS] & data.SUSPENDS_PLAYER)
 
-    def find_item(self, handle: int) -> tuple[Menu, Item] | None:
-        pairs = ((menu, item) for menu in self.stack for item in menu.items)
-        return next((pair for pair in pairs if pair[1].handle == handle), None)
+    def find_item(self, meter: Meter, handle: int) -> tuple[Menu, Item] | None:
+        for menu in meter.each(self.stack, 4):
+            for item in meter.each(menu.items):
+                if item.handle == handle:
+                    return menu, item
+        return None
 
     def add_item(self, menu: Menu, plan: MenuItemData) -> Item:
         words = defaultdict(int, plan.words)
@@ -113,6 +122,7 @@ class Menus:
 
     def review(self, world: Conditions) -> None:
         for menu in self.stack:
+            world.meter.charge(30 + 15 * len(menu.items))
             for item in menu.items:
                 item.hidden = not item.is_visible(world)
             menu.settle_cursor(world)

@@ -12,6 +12,7 @@ from compat.world.walkers import STEPS, TILE, Npc, Walker
 _TURNS_BACK, NEVER_TURNS = 1, 2
 #: Walkers that are further apart than this cannot be heading for the same tile.
 _REACH = 4 * TILE
+_FEW = 24
 _MISSING_TYPE = NpcType()
 
 
@@ -36,6 +37,7 @@ def name_of(world: World, npc: Npc) -> str:
 
 def copies(world: World, type: int, pool: int = 0, hidden_too: bool = False) -> list[Npc]:
     all = world.map.npcs.values()
+    world.meter.charge(len(all) // 2)
     return [
         npc for npc in all if npc.type == type and npc.pool == pool and (npc.visible or hidden_too)
     ]
@@ -45,7 +47,10 @@ def find(world: World, who: int, pool: int = 0) -> Npc | None:
     """`who` is a reference, or a type whose first copy is meant."""
     if who < 0:
         return world.map.npcs.get(-1 - who)
-    for npc in world.map.npcs.values():
+    all = world.map.npcs.values()
+    if len(all) > _FEW:
+        world.meter.charge(len(all) // 2)
+    for npc in all:
         if npc.type == who and npc.pool == pool and npc.visible:
             return npc
     return None
@@ -62,11 +67,13 @@ def find_or_vacant(world: World, who: int) -> Npc | None:
 def free_slot(world: World) -> int | None:
     """The last empty slot, or failing that the last whose NPC is hidden."""
     all, slots = world.map.npcs, range(MAX_NPCS - 1, -1, -1)
+    world.meter.charge(4 * len(all))
     empty = next((slot for slot in slots if slot not in all), None)
     return next((slot for slot in slots if not all[slot].visible), None) if empty is None else empty
 
 
 def refresh_visibility(world: World) -> None:
+    world.meter.charge(8 * len(world.map.npcs))
     for npc in world.map.npcs.values():
         kind = type_of(world, npc)
         npc.visible = (

@@ -18,12 +18,16 @@ def stack_size(world: World, item: int) -> int:
 
 
 def count_of(world: World, item: int) -> int:
+    world.meter.charge(len(world.party.inventory))
     return sum(count for id, count in world.party.inventory.values() if id == item)
 
 
 def give(world: World, item: int, count: int = 1) -> None:
     """Whatever there is no room for is lost."""
     inventory, size = world.party.inventory, stack_size(world, item)
+    world.meter.charge(
+        50 + 2 * len(inventory) + 8 * min(max(count, 0) // max(size, 1), _MOST_SLOTS)
+    )
     begun = [slot for slot in sorted(inventory) if inventory[slot][0] == item]
     empty = (slot for slot in range(slot_count(world)) if slot not in inventory)
     for slots in (begun, empty):
@@ -37,6 +41,7 @@ def give(world: World, item: int, count: int = 1) -> None:
 
 def take(world: World, item: int, count: int = 1) -> None:
     inventory = world.party.inventory
+    world.meter.charge(30 + 2 * len(inventory))
     for slot, (id, held) in sorted(inventory.items()):
         if id == item and count > 0:
             inventory[slot] = item, held - count
@@ -69,6 +74,8 @@ def refresh_tags(world: World) -> None:
     data = world.data.party
     if data.kept_tags:
         on: set[int] = set()
+        things = len(world.party.inventory) + len(data.kept_tags)
+        world.meter.charge(5 * things + 80 * len(world.party.members))
         for item, _ in world.party.inventory.values():
             on.update(data.item(item).tags[:2])
         for slot, member in enumerate(world.party.slots):

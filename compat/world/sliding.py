@@ -2,7 +2,7 @@
 
 from compat.base.arithmetic import clamp, divide
 from compat.data.maps import DOWN, LEFT, RIGHT, UP
-from compat.world.maps import LoadedMap
+from compat.world.state import World
 from compat.world.walkers import TILE
 
 Pair = list[int]
@@ -11,13 +11,15 @@ Pair = list[int]
 _DIRECTIONS = ((LEFT, RIGHT), (UP, DOWN))
 _CORNER_SHIFT = 24
 _FARTHEST = 1 << 20
+_STEP_COST, _TILE_COST = 130, 45
 
 
-def slide(map: LoadedMap, start: Pair, size: Pair, go: Pair, friction: int) -> tuple[Pair, int]:
+def slide(world: World, start: Pair, size: Pair, go: Pair, friction: int) -> tuple[Pair, int]:
     """Return where it ends up, and a bit for the direction of each wall that it last met."""
     go = [clamp(each, -_FARTHEST, _FARTHEST) for each in go]
     while True:
-        end, met = _travel(map, start, size, go)
+        world.meter.pay(_STEP_COST)
+        end, met = _travel(world, start, size, go)
         if not met or friction >= 100:
             return end, met
         go = [go[axis] - end[axis] + start[axis] for axis in (0, 1)]
@@ -30,10 +32,12 @@ def slide(map: LoadedMap, start: Pair, size: Pair, go: Pair, friction: int) -> t
         start = end
 
 
-def _travel(map: LoadedMap, start: Pair, size: Pair, go: Pair) -> tuple[Pair, int]:
+def _travel(world: World, start: Pair, size: Pair, go: Pair) -> tuple[Pair, int]:
+    map = world.map
     # How far along each axis the box next lines up with the edge of a tile.
     ahead = [-(start[a] + size[a]) % TILE if go[a] > 0 else -(start[a] % TILE) for a in (0, 1)]
     while any(abs(ahead[axis]) < abs(go[axis]) for axis in (0, 1)):
+        world.meter.pay(_STEP_COST)
         across, down = (ahead[axis] / go[axis] if go[axis] else 999 for axis in (0, 1))
         first = 0 if across < down else 1
         at = [round(start[axis] + go[axis] / go[first] * ahead[first]) for axis in (0, 1)]
@@ -46,7 +50,7 @@ def _travel(map: LoadedMap, start: Pair, size: Pair, go: Pair) -> tuple[Pair, in
             if go[axis] and at[axis] == start[axis] + ahead[axis]:
                 ahead[axis] += TILE if go[axis] > 0 else -TILE
                 span = range(low[1 - axis], min(high[1 - axis], low[1 - axis] + _FARTHEST) + 1)
-                met |= _meets_row(map, axis, beyond[axis], span, heading[axis]) << heading[axis]
+                met |= _meets_row(world, axis, beyond[axis], span, heading[axis]) << heading[axis]
         lined_up = all(go[a] and (at[a] - start[a] - ahead[a]) % TILE == 0 for a in (0, 1))
         corner = beyond[0], beyond[1]
         if not met and lined_up and any(map.is_walled(corner, each ^ 2) for each in heading):
@@ -56,9 +60,10 @@ def _travel(map: LoadedMap, start: Pair, size: Pair, go: Pair) -> tuple[Pair, in
     return [start[0] + go[0], start[1] + go[1]], 0
 
 
-def _meets_row(map: LoadedMap, axis: int, row: int, span: range, heading: int) -> bool:
+def _meets_row(world: World, axis: int, row: int, span: range, heading: int) -> bool:
     """Whether a wall faces the box, or stands end on to it, in the row that it is entering."""
-    for place in span:
+    map = world.map
+    for place in world.meter.each(span, _TILE_COST):
         tile = (place, row) if axis else (row, place)
         end_on = place != span[-1] and map.is_walled(tile, RIGHT if axis else DOWN)
         if end_on or map.is_walled(tile, heading ^ 2):

@@ -1,19 +1,21 @@
 """The state of the world, as plain data."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, fields
 from typing import Any
 
 from compat.base.arithmetic import clamp
+from compat.core.meter import WORD, Meter, size_of
 from compat.core.twister import Twister
 from compat.data.game import LINES, GameData
 from compat.data.maps import MapData, NpcType, VehicleData, tile_fits
 from compat.data.party import EQUIPMENT_SLOTS, STATS
 from compat.data.slices import SlicePlan
 from compat.data.words import Bit, General, read_bit
-from compat.world.maps import LoadedMap, MapMemory
-from compat.world.menus import Menus
-from compat.world.slices.tree import SliceTree
+from compat.world.maps import LoadedMap, MapMemory, bytes_in_extras
+from compat.world.menus import ITEM_SIZE, Menus
+from compat.world.slices.slice import bytes_in
+from compat.world.slices.tree import ROOT, SliceTree
 from compat.world.walkers import Caterpillar
 
 SLOTS, ACTIVE_SLOTS = 41, 4
@@ -168,8 +170,6 @@ class WorldState:
     timers: Timers = field(default_factory=Timers)
     menus: Menus = field(default_factory=Menus)
     slices: SliceTree = field(default_factory=SliceTree)
-    #: How many words scripts have added to extra data, without counting what has been freed.
-    extra_words: int = 0
     camera_x: int = 0
     camera_y: int = 0
     #: All that decided where the camera went, while it follows a hero.
@@ -205,11 +205,12 @@ class SavedGame:
 class World(WorldState):
     """The world in play. Commands hold on to it and to its slices, so both change only in place."""
 
-    __slots__ = ("data", "quitting", "restarting")
+    __slots__ = ("data", "meter", "quitting", "restarting")
 
-    def __init__(self, data: GameData) -> None:
+    def __init__(self, data: GameData, meter: Meter) -> None:
         super().__init__([], [])
-        self.data = data
+        self.data, self.meter = data, meter
+        meter.holders.append(self._bytes_held)
         #: Why the game is to end at the end of this tick, if it is.
         self.quitting: str | None = None
         #: The new-game script's arguments, if a new game is to start then.
@@ -222,6 +223,7 @@ class World(WorldState):
         by_handle = dict(state.slices.by_handle)
         self.slices.by_handle.clear()
         self.slices.by_handle.update(by_handle)
+        self.meter.lose_count()
 
     def reset(self, new: WorldState) -> None:
         """Take up a new game's state, but for the little that outlasts a reset."""
@@ -248,11 +250,16 @@ class World(WorldState):
     def map_data(self) -> MapData:
         return self.data.maps[self.map.id or 0]
 
-    def extra_arrays(self) -> Iterator[list[int]]:
-        yield from (slice.extra for slice in self.slices.by_handle.values())
-        yield from (npc.extra for npc in self.map.npcs.values())
-        yield from (zone.extra for zone in self.map.zones.values())
-        yield from (item.extra for menu in self.menus.stack for item in menu.items)
+    def _bytes_held(self) -> int:
+        """In text and extra data."""
+        root = self.slices.special.get(ROOT)
+        items = [item for menu in self.menus.stack for item in menu.items]
+        self.meter.charge(4 * (self.slices.size + len(items) + SLOTS))
+        held = sum(map(bytes_in, root.walk() if root else ()))
+        held += sum(ITEM_SIZE + size_of(it.caption) + WORD * len(it.extra) for it in items)
+        held += sum(size_of(member.name) for member in self.party.members)
+        held += sum(bytes_in_extras(self.meter, each) for each in self.remembered_maps.values())
+        return held + bytes_in_extras(self.meter, self.map)
 
     def bit(self, bit: int) -> bool:
         return read_bit(self.general, bit)

@@ -8,6 +8,7 @@ from compat.world.state import Member, World
 _MOST_FOR_A_LEVEL = 1_000_000
 # Nothing that is worked out level by level needs to go further than this.
 _FARTHEST_LEVEL = 10_000
+_RECOMPUTING_COST = 300
 
 
 def begin(world: World, member: Member) -> None:
@@ -27,6 +28,7 @@ def at_level(hero: HeroData, stat: int, level: int) -> int:
 
 def recompute(world: World, member: Member) -> None:
     """Work out the maximums from the bases, the equipment and the caps."""
+    world.meter.charge(_RECOMPUTING_COST)
     worn = [world.data.party.item(item) for item in member.equipment]
     for stat in range(STATS):
         value = wrap(member.base[stat] + sum(item.bonuses[stat] for item in worn))
@@ -48,8 +50,10 @@ def heal(member: Member) -> None:
 
 
 def full_level_mp(level: int) -> list[int]:
-    points, next, turn = [0] * 8, 0, 0
-    for _ in range(min(level, _FARTHEST_LEVEL) + 1):
+    # Points are dealt to the first level, then the first two, and so on to all eight: 36 a round.
+    rounds, rest = divmod(max(min(level, _FARTHEST_LEVEL) + 1, 0), 36)
+    points, next, turn = [rounds * (8 - each) for each in range(8)], 0, 0
+    for _ in range(rest):
         points[next] += 1
         next, turn = (0, (turn + 1) % len(points)) if next == turn else (next + 1, turn)
     return points
@@ -64,6 +68,7 @@ def level_costs(level: int, curve: float) -> list[int]:
 
 
 def costs_for(world: World, member: Member, level: int) -> list[int]:
+    world.meter.charge(10 + 5 * min(level, _FARTHEST_LEVEL))
     return level_costs(level, world.data.party.hero(member.id).experience_curve)
 
 
@@ -105,7 +110,9 @@ def grow(world: World, member: Member, forgets: bool) -> None:
 
 
 def _learn(world: World, member: Member, forgets: bool) -> None:
-    for place, (attack, level) in sorted(world.data.party.hero(member.id).spells.items()):
+    spells = world.data.party.hero(member.id).spells
+    world.meter.charge(3 * len(spells))
+    for place, (attack, level) in sorted(spells.items()):
         known = member.spells.get(place, 0)
         if not known and 0 < level <= member.level + 1:
             member.spells[place] = attack

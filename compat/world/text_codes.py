@@ -4,10 +4,12 @@ import re
 
 from compat.base.arithmetic import wrap
 from compat.base.errors import ScriptError
+from compat.core.meter import BYTES_IN_A_PASS
 from compat.core.state import Core
 from compat.world.state import SavedGame, World
 
 MAX_STRING_LENGTH = 16 * 1024 * 1024
+_CODE_COST = 40
 _NUMBER = re.compile(r"\s*(-?)([0-9]+)", re.ASCII)
 #: What a new game calls its buttons on a keyboard. A game's own names for them are not read.
 _BUTTON_NAMES = ("Arrow Keys", "ENTER", "ESC")
@@ -15,6 +17,7 @@ _BUTTON_NAMES = ("Arrow Keys", "ENTER", "ESC")
 
 def expand(core: Core, world: World, text: str, saved: SavedGame | None = None) -> str:
     """What is put in is not searched for further codes."""
+    core.meter.pay(len(text) // 4 + _CODE_COST * text.count("${"))
     pieces, done, length = [], 0, 0
     while (start := text.find("${", done)) >= 0 and (end := text.find("}", start + 4)) >= 0:
         letter, digits = text[start + 2], text[start + 3 : end]
@@ -26,6 +29,7 @@ def expand(core: Core, world: World, text: str, saved: SavedGame | None = None) 
         pieces += [text[done:start], filling]
         done, length = end + 1, length + len(filling)
         check_length(length)
+    core.meter.pay(length // BYTES_IN_A_PASS)
     return "".join(pieces) + text[done:]
 
 

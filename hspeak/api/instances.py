@@ -76,6 +76,8 @@ class Instances(Listener, Feature):
         #: The live handlers of each instance's timers, by its handle and the timer's id.
         self._rung: dict[tuple[int, int], dict[Thread, None]] = {}
         self._next_role: InstanceRole | None = None
+        #: The alarm whose handler is being started, and the handle that it will have.
+        self._ringing: tuple[Alarm, int] | None = None
 
     def find(self, handle: int) -> Placed:
         return self.objects.find(handle, Placed, "instance")
@@ -153,12 +155,20 @@ class Instances(Listener, Feature):
             self._rung.setdefault((role.placed.handle, role.alarm), {})[thread] = None
 
     def ended(self, thread: Thread, how: Ending) -> None:
-        if role := self.roles.pop(thread, None):
-            del role.placed.threads[thread]
+        if role := self.roles.get(thread):
+            role.placed.threads.pop(thread, None)
             if role.alarm is not None and (key := (role.placed.handle, role.alarm)) in self._rung:
                 self._rung[key].pop(thread, None)
                 if not self._rung[key]:
                     del self._rung[key]
+            del self.roles[thread]
+
+    def recovered(self) -> None:
+        """An alarm that was ringing rings again, unless its handler got started."""
+        if self._ringing and self._ringing[1] in self.run.scheduler.scripts:
+            self._finish_ringing(self._ringing[0])
+        self._next_role = self._ringing = None
+        self._gather_alarms()
 
     def happened(self, event: Event) -> None:
         """Instances go when a game's scripts do."""
@@ -265,11 +275,13 @@ class Instances(Listener, Feature):
             if placed is None or placed.alarms.get(alarm.id) != alarm:
                 continue
             name, arguments = ("onpulse", []) if alarm.period else ("ontimer", [alarm.id])
+            self._ringing = alarm, self.run.scheduler.last_handle + 1
             try:
                 self._run(placed, name, arguments, alarm.id)
             except LimitError as error:
                 self.run.core.complain(f"a timer's script was not started: {error}")
             self._finish_ringing(alarm)
+            self._ringing = None
 
     def _finish_ringing(self, alarm: Alarm) -> None:
         placed = self.placed.get(alarm.handle)

@@ -5,6 +5,7 @@ import zlib
 from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from functools import lru_cache
+from itertools import repeat
 from numbers import Number
 from typing import Any, Self, TypeVar
 from weakref import WeakValueDictionary, ref
@@ -12,6 +13,7 @@ from weakref import WeakValueDictionary, ref
 from compat.base.arithmetic import HIGHEST, LOWEST
 from compat.base.errors import ScriptError, in_range
 from compat.base.text import fold
+from compat.core.meter import WORD
 from compat.core.state import Core
 from hspeak.api.errors import UsageError
 from hspeak.play.run import Feature
@@ -208,8 +210,8 @@ class Objects(Feature):
     def begin_tick(self, seconds: float) -> None:
         if self.by_handle:
             self.steps_to_sweep -= _STEPS_FOR_A_TICK
-            if self.steps_to_sweep < 0:
-                self._sweep()
+        if self.steps_to_sweep < 0 or self._scheduler.family.has_grown:
+            self._sweep()
 
     # Saving
 
@@ -272,7 +274,6 @@ def _whole(value: Any) -> int:
     raise UsageError("bad-value", f"a script's variable cannot hold {shown}, {rule}")
 
 
-MAX_WORDS = 64_000_000
 # What an array costs besides its items, so that empty ones cannot pile up without limit.
 _OVERHEAD = 32
 
@@ -281,12 +282,14 @@ class Arrays:
     def __init__(self, objects: Objects, core: Core) -> None:
         self._core = core
         self._objects = objects
-        #: At least as many as are in use. They are counted afresh when that seems too many.
-        self._words = 0
+        core.meter.holders.append(self._bytes_held)
 
     def create_array(self, length: int = 0) -> Array:
         self._make_room(_OVERHEAD + _length(length))
-        return Array([0] * length)
+        self._core.meter.pay(_OVERHEAD)
+        array = Array([0])
+        array *= length
+        return array
 
     def free_array(self, array: Array) -> None:
         self._objects.release(array)
@@ -302,7 +305,8 @@ class Arrays:
 
     def resize_array(self, array: Array, length: int) -> None:
         self._make_room(_length(length) - len(array))
-        array[length:] = [0] * (length - len(array))
+        del array[length:]
+        array += repeat(0, length - len(array))
 
     def append_to_array(self, array: Array, value: int) -> int:
         self._make_room(1)
@@ -310,14 +314,13 @@ class Arrays:
         return len(array)
 
     def _make_room(self, more: int) -> None:
-        if self._words + more > MAX_WORDS:
-            arrays = (each for each in self._objects.by_handle.values() if isinstance(each, Array))
-            self._words = sum(_OVERHEAD + len(each) for each in arrays)
-            if self._words + more > MAX_WORDS:
-                raise ScriptError(f"arrays cannot hold more than {MAX_WORDS:,} numbers in all")
-        self._words += more
+        self._core.meter.claim(WORD * more)
         self._objects.steps_to_sweep -= max(more, 0)
-        self._core.charge_for(8 * more)
+
+    def _bytes_held(self) -> int:
+        things = self._objects.by_handle.values()
+        self._core.meter.charge(len(things))
+        return WORD * sum(_OVERHEAD + len(each) for each in things if isinstance(each, Array))
 
 
 def _length(length: int) -> int:

@@ -8,6 +8,7 @@ from typing import Any
 
 from compat.base.text import fold
 from compat.commands.declare import Declaration, Support
+from compat.core.meter import WORD
 from hspeak.api.errors import UsageError
 from hspeak.api.handles import Handles
 from hspeak.api.signatures import Raw, Signature
@@ -25,7 +26,7 @@ from scheduler.waits import Wait
 
 _FIRST_ID = 20_000
 #: In loop passes. Without it, a loop that lacks a `wait` would freeze the game for many seconds.
-_CALL_COST = 10
+_CALL_COST, _ITEM_COST = 15, 2
 _NAME = re.compile(r"[^\W\d][\w :'?]*")
 
 
@@ -85,6 +86,9 @@ class Registry:
             if waiter:
                 return waiter.begin(*arguments)
             result = function(*signature.convert(arguments))
+            if type(result) is list:
+                instances.run.core.meter.pay(_ITEM_COST * len(result))
+                instances.run.core.meter.claim(WORD * len(result))
             return (
                 result
                 if ours and isinstance(result, Wait)

@@ -99,7 +99,7 @@ def add_run_options(parser: ArgumentParser) -> None:
     add("--input", type=Path, metavar="FILE", help="key presses and battle outcomes")
     add("--ticks", type=count, metavar="N", help="stop after this many ticks")
     add("--seed", type=int, default=1, metavar="N", help="seed the random numbers (default: 1)")
-    add("--strict", action="store_true", help="make it an error to call an unmodelled command")
+    add("--strict", action="store_true", help="stop the run at an unmodelled command")
     add("--quiet", action="store_true", help="leave out the account of what happens")
     add("--real-clock", action="store_true", help="let clock commands read the wall clock")
 

@@ -155,6 +155,13 @@ def test_strict_stops_every_script_at_an_unmodelled_command(hspeak):
     assert "2 ticks in multitasking mode: `future` is not modelled, and --strict stops" in err
 
 
+def test_a_search_counts_an_unmodelled_command_once_and_goes_on(hspeak):
+    source = FUTURE + script("future\nfuture\nwait, assert(1 == 2)")
+    status, out, err = hspeak("races", "main.hss", "--runs", "2", "--jobs", "1", main_hss=source)
+    said = out + err
+    assert (status, said.count("`future` is not modelled"), "assertion failed" in said) == (1, 1, 1)
+
+
 def test_an_error_is_shown_with_its_line_and_calls_and_counted(hspeak):
     source = script("wait\nShare(3)") + "script, Share, n, begin\n"
     source += "\tif (n > 1) then (Share(n -- 1)) else (while (n < 4) do (n += 1 + 6 / hero x))\nend"

@@ -214,9 +214,8 @@ def test_a_timed_wait_stands_still_while_paused(make):
     assert not script.alive
 
 
-def test_arrays(make, monkeypatch):
-    monkeypatch.setattr("hspeak.api.objects.MAX_WORDS", 1000)
-    machine = make()
+def test_arrays(make):
+    machine = make(limits=hspeak.Limits(memory=8000))
 
     @machine.command
     def doubled(numbers: list[int]) -> list[int]:

@@ -309,7 +309,7 @@ def test_records_are_reused(asking):
     )
     both = Both(main(f"variable(first), first := new script(relay(0)), {asking}", rest))
     heaps = [run_compiled(both.data, both.lowered, ticks=ticks).game.world for ticks in (20, 200)]
-    assert len({tuple(map(len, world.extra_arrays())) for world in heaps}) == 1
+    assert len({tuple(len(it.extra) for it in w.slices.by_handle.values()) for w in heaps}) == 1
 
 
 @pytest.mark.parametrize("root", ["first", "middle", "2"])

@@ -1,7 +1,7 @@
 import pytest
 
-from compat.commands import extras
 from compat.world.slices import tree
+from scheduler.limits import Limits
 from tests.support import run_body
 from tests.world.support import check, complaints
 
@@ -96,14 +96,13 @@ def test_a_very_deep_tree_needs_no_recursion():
 
 def test_limits(monkeypatch):
     monkeypatch.setattr(tree, "MAX_SLICES", 8)
-    monkeypatch.setattr(extras, "MAX_WORDS_IN_ALL", 1000)
     body = """
         variable(i, s)
         for (i, 1, 9) do (s := create container, resize extra(s, 600), free slice(s))
         resize extra(create container, 600), resize extra(create container, 600)
         for (i, 1, 9) do (create container)"""
-    assert complaints(body) == [
-        "there cannot be over 1,000 words of extra data",
+    assert complaints(body, limits=Limits(memory=8192)) == [
+        "text, arrays and extra data cannot take over 8,192 bytes in all",
         "there cannot be more than 8 slices at once",
     ]
 

@@ -5,11 +5,12 @@ from itertools import islice
 from compat.base.errors import ScriptError, in_range
 from compat.commands.declare import Inline, command, recorded
 from compat.commands.strings import set_string
+from compat.core.meter import Meter
 from compat.core.state import Core
 from compat.data import slices as kinds
 from compat.world import layers
 from compat.world.slices import contents, geometry, motion
-from compat.world.slices.slice import Slice
+from compat.world.slices.slice import Slice, bytes_in
 from compat.world.slices.tree import FIRST_HANDLE, ROOT, SliceTree
 from compat.world.state import World
 
@@ -27,11 +28,14 @@ _SPECIAL_NAMES |= {
     )
 }
 
+_MAKING_COST, _FREEING_COST, _SORTING_COST = 45, 20, 18
+
 recorded(605, "dump slice tree", defaults=[0])
 
 
 def create(world: World, kind: int, width: int = 0, height: int = 0) -> Slice:
     tree = world.slices
+    world.meter.pay(_MAKING_COST)
     slice = tree.add(Slice(kind, width=width, height=height), layers.script_layer(world))
     tree.handle_of(slice)
     if kind == kinds.SCROLL:
@@ -84,6 +88,8 @@ def slice_is_valid(tree: SliceTree, handle: int) -> bool:
 def load_slice_collection(world: World, number: int) -> int:
     data, tree = world.data.slices, world.slices
     plans = data.collection(in_range(number, 0, 32767, "slice collection"))
+    world.meter.pay(4 * _MAKING_COST * len(plans))
+    world.meter.claim(sum(map(bytes_in, plans)))
     return (
         tree.handle_of(contents.build(data, tree, plans, layers.script_layer(world)))
         if plans
@@ -92,10 +98,12 @@ def load_slice_collection(world: World, number: int) -> int:
 
 
 @command(652)
-def clone_slice(tree: SliceTree, handle: int, children_too: int = True) -> int:
+def clone_slice(meter: Meter, tree: SliceTree, handle: int, children_too: int = True) -> int:
     slice = tree.find(handle)
     if slice.parent is None or slice.kind == kinds.MAP_LAYER:
         raise ScriptError("the root slice and the map's layers cannot be cloned")
+    originals = meter.each(slice.walk() if children_too else [slice], 3 * _MAKING_COST)
+    meter.claim(sum(map(bytes_in, originals)))
     twin = tree.clone(slice, bool(children_too))
     twin["template"] = 0
     tree.move(twin, slice.parent, slice)
@@ -107,7 +115,9 @@ def _free(core: Core, tree: SliceTree, handle: int, kind: int) -> None:
         slice = tree.find(handle, kind)
         if slice.protected:
             raise ScriptError("this slice belongs to the engine, so it cannot be freed")
+        before = tree.size
         tree.free(slice)
+        core.meter.charge(_FREEING_COST * (before - tree.size))
     elif handle and not FIRST_HANDLE <= handle <= tree.last_handle:
         core.warn(f"{handle} is not a slice handle")
 
@@ -168,22 +178,24 @@ def child_count(tree: SliceTree, handle: int) -> int:
 
 
 @command(448)
-def slice_child(tree: SliceTree, handle: int, index: int) -> int:
-    children = tree.find(handle).children()
+def slice_child(meter: Meter, tree: SliceTree, handle: int, index: int) -> int:
+    children = meter.each(tree.find(handle).children())
     return tree.handle_of(next(islice(children, index, None), None)) if index >= 0 else 0
 
 
 @command(587)
 def slice_child_index(core: Core, world: World, handle: int) -> int:
-    return geometry.index_of(_with_siblings(core, world, handle), templates_too=True)
+    index = geometry.index_of(_with_siblings(core, world, handle), templates_too=True)
+    core.meter.pay(index)
+    return index
 
 
 @command(366)
-def check_parentage(tree: SliceTree, handle: int, ancestor: int) -> bool:
-    return tree.find(ancestor) in tree.find(handle).ancestors()
+def check_parentage(meter: Meter, tree: SliceTree, handle: int, ancestor: int) -> bool:
+    return tree.find(ancestor) in meter.each(tree.find(handle).ancestors())
 
 
-@command(437)
+@command(437, cost=10)
 def lookup_slice(core: Core, world: World, code: int, root: int) -> int:
     return lookup_next_slice(core, world, code, 0, root)
 
@@ -198,9 +210,12 @@ def lookup_next_slice(core: Core, world: World, code: int, after: int, root: int
     elif code < 0 and code != layers.WALKER_SPRITE and not after:
         found = layers.special(core, world, code)
         return tree.handle_of(found) if found and top in (found, *found.ancestors()) else 0
-    slice = tree.find(after).following(top) if after else top
-    while slice and slice.lookup != code:
-        slice = slice.following(top)
+    steps = core.meter.steps()
+    slice = tree.find(after).following(top, True, steps) if after else top
+    for _ in core.meter.steps(2):
+        if not slice or slice.lookup == code:
+            break
+        slice = slice.following(top, True, steps)
     return tree.handle_of(slice) if code else 0
 
 
@@ -208,7 +223,8 @@ def lookup_next_slice(core: Core, world: World, code: int, after: int, root: int
 def next_slice_in_tree(core: Core, world: World, after: int, root: int, descend: int = True) -> int:
     tree = world.slices
     top = tree.find(root) if root else layers.root(core, world)
-    return tree.handle_of(tree.find(after).following(top, bool(descend)) if after else top)
+    steps = core.meter.steps()
+    return tree.handle_of(tree.find(after).following(top, bool(descend), steps) if after else top)
 
 
 @command(464)
@@ -239,33 +255,35 @@ def get_slice_lookup_name(
 # Rearranging
 
 
-def _move(tree: SliceTree, slice: Slice, parent: Slice | None, before: Slice | None) -> None:
+def _move(world: World, slice: Slice, parent: Slice | None, before: Slice | None) -> None:
     if parent is None:
         raise ScriptError("the root slice cannot have siblings")
     if slice.protected and slice.parent is not parent:
         raise ScriptError("this slice belongs to the engine, so it cannot have another parent")
-    tree.move(slice, parent, before)
+    if slice is parent or (slice.first and slice in world.meter.each(parent.ancestors())):
+        raise ScriptError("a slice cannot be put inside itself")
+    world.slices.move(slice, parent, before)
 
 
-@command(365)
-def set_parent(tree: SliceTree, handle: int, parent: int) -> None:
-    slice, holder = tree.find(handle), tree.find(parent)
+@command(365, cost=15)
+def set_parent(world: World, handle: int, parent: int) -> None:
+    slice, holder = world.slices.find(handle), world.slices.find(parent)
     if slice.protected:
         raise ScriptError("this slice belongs to the engine, so it cannot have another parent")
-    tree.move(slice, holder)
+    _move(world, slice, holder, None)
 
 
-@command(402)
+@command(402, cost=15)
 def slice_to_front(core: Core, world: World, handle: int) -> None:
     slice = _with_siblings(core, world, handle)
     if slice.parent:
-        _move(world.slices, slice, slice.parent, None)
+        _move(world, slice, slice.parent, None)
 
 
-@command(403)
+@command(403, cost=15)
 def slice_to_back(core: Core, world: World, handle: int) -> None:
     slice = _with_siblings(core, world, handle)
-    _move(world.slices, slice, slice.parent, slice.parent and slice.parent.first)
+    _move(world, slice, slice.parent, slice.parent and slice.parent.first)
 
 
 def _pair(core: Core, world: World, handle: int, other: int) -> tuple[Slice, Slice]:
@@ -275,27 +293,30 @@ def _pair(core: Core, world: World, handle: int, other: int) -> tuple[Slice, Sli
     return slice, sibling
 
 
-@command(446)
+@command(446, cost=15)
 def move_slice_below(core: Core, world: World, handle: int, other: int) -> None:
     slice, sibling = _pair(core, world, handle, other)
-    _move(world.slices, slice, sibling.parent, sibling)
+    _move(world, slice, sibling.parent, sibling)
 
 
-@command(447)
+@command(447, cost=15)
 def move_slice_above(core: Core, world: World, handle: int, other: int) -> None:
     slice, sibling = _pair(core, world, handle, other)
-    _move(world.slices, slice, sibling.parent, sibling.next)
+    _move(world, slice, sibling.parent, sibling.next)
 
 
 @command(405)
-def y_sort_children(tree: SliceTree, handle: int) -> None:
-    motion.sort(tree.find(handle), motion.BY_Y)
+def y_sort_children(meter: Meter, tree: SliceTree, handle: int) -> None:
+    parent = tree.find(handle)
+    meter.pay(_SORTING_COST * (1 + parent.count))
+    motion.sort(parent, motion.BY_Y)
     tree.disturbed = True
 
 
 @command(407)
-def sort_children(tree: SliceTree, handle: int, wipe: int = True) -> None:
+def sort_children(meter: Meter, tree: SliceTree, handle: int, wipe: int = True) -> None:
     parent = tree.find(handle)
+    meter.pay(_SORTING_COST * (1 + parent.count))
     motion.sort(parent, motion.BY_SORT_ORDER)
     tree.disturbed = True
     for child in parent.children() if wipe else ():

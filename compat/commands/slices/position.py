@@ -6,12 +6,13 @@ from itertools import islice
 from compat.base.arithmetic import clamp, wrap
 from compat.base.errors import ScriptError, in_range
 from compat.commands.declare import Inline, command
+from compat.core.meter import Meter
 from compat.core.state import Core
 from compat.core.waits import awaiting
 from compat.data.slices import GRID, MAP_LAYER, SPRITE, TEXT
 from compat.world import camera
-from compat.world.slices import geometry, motion
-from compat.world.slices.geometry import Area, area_of
+from compat.world.slices import contents, geometry, motion
+from compat.world.slices.geometry import Area, paid_area_of
 from compat.world.slices.slice import Slice
 from compat.world.slices.tree import SliceTree
 from compat.world.sliding import slide
@@ -83,9 +84,10 @@ def _is_free(core: Core, slice: Slice, axis: int) -> bool:
 @command(372)
 def set_slice_width(core: Core, tree: SliceTree, handle: int, width: int) -> None:
     if _is_free(core, slice := _resizable(tree, handle), 0):
-        slice.width = width
         if slice.kind == TEXT:
+            core.meter.pay(contents.cost_of_fitting(slice, slice.text, width))
             tree.unmeasured[slice] = None
+        slice.width = width
 
 
 @command(373)
@@ -96,7 +98,7 @@ def set_slice_height(core: Core, tree: SliceTree, handle: int, height: int) -> N
             tree.unmeasured[slice] = None
 
 
-@command(400)
+@command(400, cost=15)
 def fill_parent(tree: SliceTree, handle: int, on: int = True) -> None:
     slice = _resizable(tree, handle)
     slice["fills"] = bool(on)
@@ -109,9 +111,9 @@ def _axis(axis: int, name: str, screen_id: int, edge_id: int, set_edge_id: int) 
         return geometry.edge(size, in_range(edge, 0, 2, "edge")) - geometry.anchor(slice, axis)
 
     @command(screen_id, f"slice screen {name}")
-    def on_screen(tree: SliceTree, handle: int) -> int:
+    def on_screen(meter: Meter, tree: SliceTree, handle: int) -> int:
         slice = tree.find(handle)
-        return wrap(area_of(slice)[axis] + geometry.anchor(slice, axis))
+        return wrap(paid_area_of(meter, slice)[axis] + geometry.anchor(slice, axis))
 
     @command(edge_id, f"slice edge {name}")
     def get_edge(tree: SliceTree, handle: int, edge: int) -> int:
@@ -123,7 +125,7 @@ def _axis(axis: int, name: str, screen_id: int, edge_id: int, set_edge_id: int) 
         slice = tree.find(handle)
         setattr(slice, name, wrap(position - from_anchor(slice, edge)))
 
-    @command(500 + axis, f"set slice velocity {name}")
+    @command(500 + axis, f"set slice velocity {name}", cost=20)
     def set_velocity(tree: SliceTree, handle: int, speed: int, ticks: int = _FOR_EVER) -> None:
         _set_motion(tree, handle, **{f"velocity_{name}": speed, f"ticks_{name}": ticks})
 
@@ -145,19 +147,19 @@ def _set_motion(tree: SliceTree, handle: int, /, **traits: int) -> None:
     tree.review(slice)
 
 
-@command(504)
+@command(504, cost=20)
 def set_slice_velocity(
     tree: SliceTree, handle: int, x: int, y: int, ticks: int = _FOR_EVER
 ) -> None:
     _set_motion(tree, handle, velocity_x=x, velocity_y=y, ticks_x=ticks, ticks_y=ticks)
 
 
-@command(505)
+@command(505, cost=20)
 def stop_slice(tree: SliceTree, handle: int) -> None:
     set_slice_velocity(tree, handle, 0, 0, 0)
 
 
-@command(506)
+@command(506, cost=40)
 def move_slice_to(tree: SliceTree, handle: int, x: int, y: int, ticks: int) -> None:
     tree.find(handle)
     if ticks < 1:
@@ -166,7 +168,7 @@ def move_slice_to(tree: SliceTree, handle: int, x: int, y: int, ticks: int) -> N
     _set_motion(tree, handle, target_x=x, target_y=y, target_ticks=ticks, residue_x=0, residue_y=0)
 
 
-@command(507)
+@command(507, cost=40)
 def move_slice_by(tree: SliceTree, handle: int, x: int, y: int, ticks: int) -> None:
     slice = tree.find(handle)
     move_slice_to(tree, handle, wrap(slice.x + x), wrap(slice.y + y), ticks)
@@ -202,9 +204,9 @@ def move_slice_with_wallchecking(
     world: World, handle: int, x: int, y: int, friction: int = 100
 ) -> int:
     slice = world.slices.find(handle)
-    area = area_of(slice)
+    area = paid_area_of(world.meter, slice)
     start = [area.x + world.camera_x, area.y + world.camera_y]
-    end, met = slide(world.map, start, list(area[2:]), [x, y], clamp(friction, 0, 100))
+    end, met = slide(world, start, list(area[2:]), [x, y], clamp(friction, 0, 100))
     slice.x, slice.y = wrap(slice.x + end[0] - start[0]), wrap(slice.y + end[1] - start[1])
     return met
 
@@ -212,23 +214,23 @@ def move_slice_with_wallchecking(
 # Overlapping
 
 
-def _area(tree: SliceTree, handle: int) -> Area:
-    return area_of(tree.find(handle))
+def _area(meter: Meter, tree: SliceTree, handle: int) -> Area:
+    return paid_area_of(meter, tree.find(handle))
 
 
 @command(384)
-def slice_collide_point(tree: SliceTree, handle: int, x: int, y: int) -> bool:
-    return _area(tree, handle).holds(x, y)
+def slice_collide_point(meter: Meter, tree: SliceTree, handle: int, x: int, y: int) -> bool:
+    return _area(meter, tree, handle).holds(x, y)
 
 
 @command(385)
-def slice_collide(tree: SliceTree, one: int, other: int) -> bool:
-    return _area(tree, one).meets(_area(tree, other))
+def slice_collide(meter: Meter, tree: SliceTree, one: int, other: int) -> bool:
+    return _area(meter, tree, one).meets(_area(meter, tree, other))
 
 
 @command(386)
-def slice_contains(tree: SliceTree, outer: int, inner: int) -> bool:
-    around, (x, y, width, height) = _area(tree, outer), _area(tree, inner)
+def slice_contains(meter: Meter, tree: SliceTree, outer: int, inner: int) -> bool:
+    around, (x, y, width, height) = _area(meter, tree, outer), _area(meter, tree, inner)
     return around.holds(x, y) and around.holds(x + width - 1, y + height - 1)
 
 
@@ -238,24 +240,27 @@ def _shift_into(area: Area, bounds: Area, axis: int) -> int:
 
 
 @command(387)
-def clamp_slice(tree: SliceTree, handle: int, within: int) -> None:
+def clamp_slice(meter: Meter, tree: SliceTree, handle: int, within: int) -> None:
     slice, around = tree.find(handle), tree.find(within)
     if slice["fills"]:
         raise ScriptError("a slice that fills its parent cannot be moved")
-    area, bounds = area_of(slice), area_of(around)
+    area, bounds = paid_area_of(meter, slice), paid_area_of(meter, around)
     slice.x = wrap(slice.x + _shift_into(area, bounds, 0))
     slice.y = wrap(slice.y + _shift_into(area, bounds, 1))
 
 
 @command(594, "scroll to child", "scroll to slice")
-def scroll_to_child(tree: SliceTree, handle: int, descendant: int, within_padding: int) -> None:
+def scroll_to_child(
+    meter: Meter, tree: SliceTree, handle: int, descendant: int, within_padding: int
+) -> None:
     parent, sought = tree.find(handle), tree.find(descendant)
-    if parent not in sought.ancestors():
+    if parent not in meter.each(sought.ancestors()):
         raise ScriptError("a slice can scroll only to one that is inside it")
-    area, bounds = area_of(sought), area_of(parent)
+    area, bounds = paid_area_of(meter, sought), paid_area_of(meter, parent)
     if parent.kind == GRID:
         raise ScriptError("a grid cannot be scrolled")
     bounds = geometry.inside_padding(parent, bounds) if within_padding else bounds
+    meter.pay(20 * parent.count)
     for child in parent.children():
         if not geometry.fills(child, 0):
             child.x = wrap(child.x + _shift_into(area, bounds, 0))
@@ -272,6 +277,7 @@ def _pick(tree: SliceTree, found: Iterator[Slice], number: int) -> int:
 
 @command(433)
 def slice_at_pixel(
+    meter: Meter,
     tree: SliceTree,
     parent: int,
     x: int,
@@ -281,11 +287,14 @@ def slice_at_pixel(
     visible_only: int = 0,
 ) -> int:
     root, flags = tree.find(parent), (bool(descend), bool(visible_only))
-    return _pick(tree, geometry.search(root, lambda area: area.holds(x, y), *flags, None), number)
+    return _pick(
+        tree, geometry.search(meter, root, lambda area: area.holds(x, y), *flags, None), number
+    )
 
 
 @command(434)
 def find_colliding_slice(
+    meter: Meter,
     tree: SliceTree,
     parent: int,
     handle: int,
@@ -294,5 +303,7 @@ def find_colliding_slice(
     visible_only: int = 0,
 ) -> int:
     root, slice = tree.find(parent), tree.find(handle)
-    found = geometry.search(root, area_of(slice).meets, bool(descend), bool(visible_only), slice)
+    found = geometry.search(
+        meter, root, paid_area_of(meter, slice).meets, bool(descend), bool(visible_only), slice
+    )
     return _pick(tree, found, number)

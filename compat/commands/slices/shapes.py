@@ -6,6 +6,7 @@ from compat.commands.declare import command
 from compat.commands.slices.family import create
 from compat.commands.slices.traits import COLOUR, getter
 from compat.commands.strings import get_string, set_string
+from compat.core.meter import size_of
 from compat.core.state import Core
 from compat.data.slices import (
     BORDER,
@@ -20,6 +21,7 @@ from compat.data.slices import (
 )
 from compat.rules.saves import SaveSlots
 from compat.world.slices import contents
+from compat.world.slices.slice import Slice
 from compat.world.slices.tree import SliceTree
 from compat.world.state import World
 
@@ -137,11 +139,17 @@ def create_text(world: World) -> int:
     return slice.handle
 
 
+def _set_text(core: Core, tree: SliceTree, slice: Slice, text: str) -> None:
+    core.meter.pay(contents.cost_of_fitting(slice, text))
+    core.meter.claim(size_of(text) - size_of(slice.text))
+    slice.text = text
+    contents.fit_text(slice, tree)
+
+
 @command(422)
 def set_slice_text(core: Core, tree: SliceTree, handle: int, string: int) -> None:
     slice = tree.find(handle, TEXT)
-    slice.text = get_string(core, string)
-    contents.fit_text(slice, tree)
+    _set_text(core, tree, slice, get_string(core, string))
 
 
 @command(530)
@@ -150,18 +158,20 @@ def get_slice_text(core: Core, tree: SliceTree, string: int, handle: int) -> Non
 
 
 @command(426)
-def set_wrap(tree: SliceTree, handle: int, on: int = True) -> None:
+def set_wrap(core: Core, tree: SliceTree, handle: int, on: int = True) -> None:
     slice = tree.find(handle, TEXT)
+    core.meter.pay(contents.cost_of_fitting(slice, slice.text, slice.width if on else None))
     slice["wraps"] = on != 0
     contents.fit_text(slice, tree)
 
 
 @command(704)
-def expand_strings_in_slices(tree: SliceTree, saves: SaveSlots, handle: int, save_slot: int) -> int:
-    for slice in tree.find(handle).walk():
+def expand_strings_in_slices(
+    core: Core, tree: SliceTree, saves: SaveSlots, handle: int, save_slot: int
+) -> int:
+    for slice in core.meter.each(tree.find(handle).walk(), 3):
         if slice.kind == TEXT:
-            slice.text = saves.expand(slice.text, save_slot)
-            contents.fit_text(slice, tree)
+            _set_text(core, tree, slice, saves.expand(slice.text, save_slot))
     return handle
 
 

@@ -244,8 +244,10 @@ def get_npc_slice(core: Core, world: World, who: int) -> int:
     return _walkabout(core, world, npc.reference) if npc.visible else 0
 
 
-def _owner(tree: SliceTree, handle: int) -> int:
+def _owner(world: World, handle: int) -> int:
+    tree = world.slices
     slice = tree.find(handle)
+    world.meter.pay(len(tree.walkabouts))
     return next((key for key, each in tree.walkabouts.items() if each is slice), 0)
 
 
@@ -254,16 +256,16 @@ def _place_among(members: list[Member] | list[Member | None], serial: int) -> in
 
 
 @command(656)
-def npc_reference_from_slice(tree: SliceTree, handle: int) -> int:
-    return min(_owner(tree, handle), 0)
+def npc_reference_from_slice(world: World, handle: int) -> int:
+    return min(_owner(world, handle), 0)
 
 
 @command(657)
 def hero_rank_from_slice(world: World, handle: int) -> int:
     """In the reserve too, it is the number of heroes in earlier slots."""
-    return _place_among(world.party.members, _owner(world.slices, handle))
+    return _place_among(world.party.members, _owner(world, handle))
 
 
 @command(694)
 def hero_slot_from_slice(world: World, handle: int) -> int:
-    return _place_among(world.party.slots, _owner(world.slices, handle))
+    return _place_among(world.party.slots, _owner(world, handle))

@@ -6,6 +6,7 @@ from compat.commands.declare import command
 from compat.data.slices import ELLIPSE, GRID, LINE, PANEL, RECT, SCROLL, SELECT, SPRITE, TEXT
 from compat.world.slices import contents
 from compat.world.slices.tree import SliceTree
+from compat.world.state import World
 
 ANY_KIND = 0
 #: Negative colours are the game's interface colours.
@@ -22,9 +23,12 @@ def getter(id: int, name: str, kind: int, key: str) -> None:
 def _setter(
     id: int, name: str, kind: int, key: str, allowed: tuple[int, int] | None, default: int
 ) -> None:
-    @command(id, name)
-    def set(tree: SliceTree, handle: int, value: int = default) -> None:
+    @command(id, name, cost=15)
+    def set(world: World, handle: int, value: int = default) -> None:
+        tree = world.slices
         slice = tree.find(handle, kind)
+        if kind == TEXT:
+            world.meter.pay(contents.cost_of_fitting(slice, slice.text))
         slice[key] = in_range(value, *allowed, "setting") if allowed else value != 0
         tree.review(slice)
         if kind == TEXT:

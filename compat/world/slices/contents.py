@@ -21,6 +21,15 @@ def fit_sprite(data: SliceData, sprite: Slice) -> None:
         sprite.width, sprite.height = found.width, found.height
 
 
+def cost_of_fitting(slice: Slice, text: str, width: int | None = None) -> int:
+    """`width` is what it wraps at, if it does or is about to."""
+    cost = 20 + len(text) // 16 + 5 * (text.count("\n") + text.count("${"))
+    if width is None and not slice["wraps"]:
+        return cost
+    columns = (slice.width if width is None else width) // _CHARACTER_WIDTH
+    return cost + 5 * len(text) // max(columns, 1) + geometry.cost_of_placing(slice) * (columns < 1)
+
+
 def fit_text(slice: Slice, tree: SliceTree) -> None:
     lines = slice.text.split("\n")
     if not slice["wraps"]:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import Final, NamedTuple
 
 from compat.base.arithmetic import divide
+from compat.core.meter import Meter
 from compat.data.slices import GRID, LAYOUT, PANEL, SELECT, SPECIAL
 from compat.world.slices.slice import Slice
 
@@ -11,6 +12,9 @@ START, MIDDLE, END, NEITHER, BOTH = range(5)
 #: The values of `fill_mode`, and the bits of `cover`, that leave out one axis.
 ONLY_ACROSS, ONLY_DOWN = 1, 2
 
+#: The kinds that place a child by its index.
+_BY_INDEX: Final = frozenset({GRID, PANEL, SELECT})
+_PLACING_COST: Final = 50
 _ALIGN: Final = ("align_x", "align_y")
 _ANCHOR: Final = ("anchor_x", "anchor_y")
 _CLAMP: Final = ("clamp_x", "clamp_y")
@@ -48,35 +52,58 @@ def area_of(slice: Slice) -> Area:
     """This also resizes whichever of it and its ancestors fill their parents."""
     root, *rest = *reversed(list(slice.ancestors())), slice
     area = screen = Area(root.x, root.y, root.width, root.height)
-    for each in rest:
-        area = _place(each, area, screen)
+    for parent, each in zip((root, *rest), rest, strict=False):
+        area = _place(each, area, screen, index_of(each) if parent.kind in _BY_INDEX else 0)
     return area
 
 
+def paid_area_of(meter: Meter, slice: Slice) -> Area:
+    meter.pay(cost_of_placing(slice))
+    return area_of(slice)
+
+
+def cost_of_placing(slice: Slice) -> int:
+    cost, above = _PLACING_COST, slice.parent
+    while above:
+        cost += _PLACING_COST + (above.count if above.kind in _BY_INDEX else 0)
+        above = above.parent
+    return cost
+
+
 def search(
-    root: Slice, hits: Callable[[Area], bool], descend: bool, visible_only: bool, skip: Slice | None
+    meter: Meter,
+    root: Slice,
+    hits: Callable[[Area], bool],
+    descend: bool,
+    visible_only: bool,
+    skip: Slice | None,
 ) -> Iterator[Slice]:
     """The slices under `root` whose areas are hit, in the order in which they are drawn."""
+
+    def placed_in(parent: Slice) -> Iterator[tuple[int, Slice]]:
+        children = meter.each(parent.children(), _PLACING_COST)
+        return enumerate(child for child in children if not child["template"])
+
+    pending = [(placed_in(root), paid_area_of(meter, root))]
     screen = area_of([root, *root.ancestors()][-1])
-    pending = [(root.children(), area_of(root))]
     while pending:
         children, around = pending[-1]
-        child = next(children, None)
+        index, child = next(children, (0, None))
         if child is None:
             pending.pop()
-        elif child is not skip and not child["template"]:
-            area = _place(child, around, screen)
+        elif child is not skip:
+            area = _place(child, around, screen, index)
             if child.visible or not visible_only:
                 if (hit := hits(area)) and child.kind != SPECIAL:
                     yield child
                 if descend and child.first and (hit or not child["clips"]):
-                    pending.append((child.children(), area))
+                    pending.append((placed_in(child), area))
 
 
 def index_of(slice: Slice, templates_too: bool = False) -> int:
     index, sibling = 0, slice.previous
     while sibling:
-        index += templates_too or not sibling["template"]
+        index += templates_too or not sibling.traits.get("template")
         sibling = sibling.previous
     return index
 
@@ -86,13 +113,13 @@ def inside_padding(slice: Slice, area: Area) -> Area:
     return Area(area.x + left, area.y + top, area.width - left - right, area.height - top - bottom)
 
 
-def _place(slice: Slice, parent_area: Area, screen: Area) -> Area:
+def _place(slice: Slice, parent_area: Area, screen: Area, index: int) -> Area:
     parent = slice.parent
     assert parent is not None
-    if parent.kind == PANEL and index_of(slice) > 1:
+    if parent.kind == PANEL and index > 1:
         # The engine places only two. Any more stay where they were last, which is not kept here.
         return Area(0, 0, slice.width, slice.height)
-    support = _support(parent, parent_area, slice)
+    support = _support(parent, parent_area, slice, index)
     if not slice.traits:
         return Area(support.x + slice.x, support.y + slice.y, slice.width, slice.height)
     bounds = screen if slice["clamps_to_screen"] else support
@@ -116,17 +143,17 @@ def _along(
     return min(position, low + spare) if clamp in (END, BOTH) else position, size
 
 
-def _support(parent: Slice, area: Area, child: Slice) -> Area:
+def _support(parent: Slice, area: Area, child: Slice, index: int) -> Area:
     """The part of `parent` that `child` is placed in."""
     if parent.kind == GRID:
         columns = max(parent["columns"], 1)
-        row, column = divmod(index_of(child), columns)
+        row, column = divmod(index, columns)
         width, height = divide(area.width, columns), divide(area.height, max(parent["rows"], 1))
         area = Area(area.x + column * width, area.y + row * height, width, height)
     elif parent.kind == SELECT and not child["template"]:
-        child.visible = index_of(child) == parent["index"]
+        child.visible = index == parent["index"]
     area = inside_padding(parent, area) if parent.traits else area
-    return _panel_side(parent, area, index_of(child)) if parent.kind == PANEL else area
+    return _panel_side(parent, area, index) if parent.kind == PANEL else area
 
 
 def _panel_side(panel: Slice, area: Area, index: int) -> Area:

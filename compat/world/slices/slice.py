@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import repeat
 from typing import Final
 
-from compat.data.slices import CONTAINER
+from compat.core.meter import WORD, size_of
+from compat.data.slices import CONTAINER, SlicePlan
 
 #: The traits that do not start as 0.
 _UNUSUAL: Final = {
@@ -24,6 +26,7 @@ _UNUSUAL: Final = {
     "columns": 1,
     "fraction": 0.5,
 }
+_FREE: Final = repeat(True)
 
 
 @dataclass(slots=True, eq=False, repr=False)
@@ -72,12 +75,16 @@ class Slice:
             yield ancestor
             ancestor = ancestor.parent
 
-    def following(self, root: Slice, descend: bool = True) -> Slice | None:
-        """The next slice under `root`, parents first."""
+    def following(
+        self, root: Slice, descend: bool = True, steps: Iterator[object] = _FREE
+    ) -> Slice | None:
+        """The next slice under `root`, parents first. Each level that it climbs takes a step."""
         if descend and self.first:
             return self.first
         at: Slice | None = self
-        while at is not None and at is not root:
+        for _ in steps:
+            if at is None or at is root:
+                break
             if at.next:
                 return at.next
             at = at.parent
@@ -117,3 +124,7 @@ class Slice:
             later.previous = earlier
         else:
             self.last = earlier
+
+
+def bytes_in(slice: Slice | SlicePlan) -> int:
+    return size_of(slice.text) + WORD * len(slice.extra)

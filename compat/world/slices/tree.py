@@ -91,8 +91,7 @@ class SliceTree:
         self.disturbed = True
 
     def move(self, slice: Slice, parent: Slice, before: Slice | None = None) -> None:
-        if slice is parent or (slice.first and slice in parent.ancestors()):
-            raise ScriptError("a slice cannot be put inside itself")
+        """It must not be put inside itself."""
         if slice is not before:
             slice.attach(parent, before)
         self.disturbed = True

@@ -83,7 +83,7 @@ _FIELDS = {
     "Wants": "slots floor",
     "WantSlots": "by_owner last_serial=_last_serial",
     "World": """general global_npc_types map_id map remembered_maps heroes party ride media
-        enemy_words enemy_names money tags onetime_flags timers menus slices extra_words camera_x
+        enemy_words enemy_names money tags onetime_flags timers menus slices camera_x
         camera_y last_view box speaker speaker_faced battle_countdown last_formation won_battle
         dying fade_delay fade_is_optional mouse_enabled last_save_slot""",
     "Zone": "name tiles extra",

@@ -1,4 +1,4 @@
-"""Finds the objects and arrays that nothing can reach any more, and lets go of them.
+"""Finds the objects, arrays and ended scripts that nothing can name any more, and lets go of them.
 
 A handle is only a number, so any number that equals one counts as it. The search covers all that a
 save holds, so a feature that saves its state needs to do nothing more to keep its handles good.
@@ -23,14 +23,15 @@ from hspeak.targets.python.thread import CompiledThread
 # A handle that a script has written into a string, whatever digits are beside it. Only so much of
 # each string is searched, since a script that filled them all with digits could stall its host.
 _IN_TEXT, _TEXT_SEARCHED = re.compile(r"(?=([4-9][0-9]{8}|[12][0-9]{9}))"), 10_000
-_CHARACTERS_IN_A_STEP = 8
+_CHARACTERS_IN_A_STEP, _STEPS_FOR_AN_ANCESTOR = 8, 32
 
 
 @uncollected()
 def sweep(handles: Handles) -> None:
     """Only between ticks, when no variable is on Python's stack."""
     run, objects = handles.instances.run, handles.instances.objects
-    unreached, steps = objects.collectable(), 0
+    ancestors = run.scheduler.family.forgettable()
+    unreached, steps = objects.collectable() | ancestors, 0
     if unreached:
         state = {key: it for each in run.features.values() for key, it in each.saved().items()}
         state["own"] = {at: it for at, it in state["own"].items() if at not in unreached}
@@ -39,7 +40,8 @@ def sweep(handles: Handles) -> None:
         scripts = (each for each in run.scheduler if isinstance(each, CompiledThread))
         held = chain.from_iterable(map(attrgetter("result", "wait", "frame", "callers"), scripts))
         steps = _strike_off(unreached, [roots, held], objects)
-    objects.let_go(unreached, steps)
+    run.scheduler.family.forget(unreached & ancestors, steps // _STEPS_FOR_AN_ANCESTOR)
+    objects.let_go(unreached - ancestors, steps)
 
 
 def _strike_off(unreached: set[int], pending: list[Iterable[Any]], objects: Objects) -> int:
@@ -53,7 +55,7 @@ def _strike_off(unreached: set[int], pending: list[Iterable[Any]], objects: Obje
             if kind is int:
                 if value in unreached:
                     unreached.remove(value)
-                    if type(array := objects.by_handle[value]) is Array:
+                    if type(array := objects.by_handle.get(value)) is Array:
                         steps += len(array)
                         pending.append(_among(unreached, array))
             elif kind is tuple:

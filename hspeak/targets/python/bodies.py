@@ -162,28 +162,29 @@ class BodyWriter:
         template = declaration and declaration.inline
         if declaration and template and (found := _expand(template, call.arguments, self._known)):
             given = self._list(call.arguments[: len(declaration.defaults or ())])
-            self._in_line(call.span, target, *found, f"checked(k{declaration.id}, {given})")
+            assign = f"{target} = " if target else ""
+            fallback = f"{_charge(declaration)}{assign}checked(k{declaration.id}, {given})"
+            self._in_line(call.span, assign, *found, fallback)
             self._learn(call.target, template.within)
         else:
             self._call(call.span, target, call.callee, call.arguments)
             self._learn(call.target, None)
 
     def _in_line(
-        self, span: Span, target: str | None, preparation: list[str], filled: Inline, call: str
+        self, span: Span, assign: str, preparation: list[str], filled: Inline, call: str
     ) -> None:
         """Anything unusual is left to the command itself, so only it needs to know the rules."""
-        assign = f"{target} = " if target else ""
-        gives = f"{assign}{filled.gives}" if target or not filled.does else ""
+        gives = f"{assign}{filled.gives}" if assign or not filled.does else ""
         steps = "; ".join(filter(None, [filled.does, gives]))
         for statement in preparation:
             self._line(span, statement)
         if filled.when:
             self._line(span, "try:")
             self._line(span, f" if {filled.when}: {steps}")
-            self._line(span, f" else: {assign}{call}")
+            self._line(span, f" else: {call}")
         else:
             self._line(span, f"try: {steps}")
-        self._line(span, f"except LookupError: {assign}{call}")
+        self._line(span, f"except LookupError: {call}")
 
     def _call(
         self, span: Span, target: str | None, callee: Command | Unit, given: list[Value]
@@ -203,7 +204,7 @@ class BodyWriter:
         call = f"k{callee.id & 0xFFFFFFFF}({self._list(given)})"
         if target and target != "r" and not (declaration and declaration.gives_int):
             call = f"+({call} or 0)"
-        self._line(span, f"try: {assign}{call}")
+        self._line(span, f"try: {_charge(declaration)}{assign}{call}")
         self._line(span, f"except ScriptError: {assign}fail()")
 
     def _number(self, value: Value) -> str:
@@ -215,6 +216,10 @@ class BodyWriter:
     def _line(self, span: Span, text: str) -> None:
         self._lines.append(" " * self._indent + text)
         self._spans.append(span)
+
+
+def _charge(declaration: Declaration | None) -> str:
+    return f"del ration[-{declaration.cost:d}:]; " if declaration and declaration.cost else ""
 
 
 def is_script(callee: Command | Unit) -> bool:

@@ -89,6 +89,7 @@ class Linker:
             "counting": arithmetic.counting,
             "checked": self._checked,
             "fuel": core.scheduler.budget.fuel,
+            "ration": core.scheduler.budget.ration,
             "NEXT_TICK": NEXT_TICK,
             "Wait": Wait,
             "ScriptError": ScriptError,

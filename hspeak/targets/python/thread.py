@@ -105,7 +105,8 @@ class CompiledThread(ScriptThread):
         found = []
         for frame, line in stack:
             if LINKER in frame.f_globals:
-                found.append((frame, line))
+                # An interruption can come at an instruction that has no line.
+                found.append((frame, line or 1))
                 if frame.f_code.co_name.startswith("r"):
                     return found
         return []

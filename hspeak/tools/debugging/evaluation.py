@@ -17,7 +17,7 @@ from hspeak.targets.resumable.lines import Lines
 from hspeak.tools.debugging.expressions import Expression
 from hspeak.tools.debugging.refusal import Refusal
 from hspeak.tools.debugging.stepping import StackEntry
-from scheduler.limits import Budget, OverrunError
+from scheduler.limits import Budget, Limits, OverrunError
 from scheduler.thread import Thread
 from scheduler.waits import FINISHED, Proceed
 
@@ -38,6 +38,7 @@ class _KeptFaults(Faults):
         *,
         is_error: bool = True,
         cause: BaseException | None = None,
+        reason: str = "",
     ) -> None:
         self.error = self.error or (message if is_error else None)
 
@@ -53,7 +54,7 @@ class Evaluator:
         self._evaluations = 0
         self._faults = _KeptFaults(game.scheduler, lambda: game.ticks, lambda _: None)
         self._random = deepcopy(game.random)
-        self._budget = Budget(BUDGET, lambda: self._evaluations)
+        self._budget = Budget(Limits(budget=BUDGET), lambda: (self._evaluations, None))
         self._can_stop = expression.can_stop
         scripts = [expression.script, *program.scripts]
         no_lines = Lines(Program())

@@ -49,7 +49,9 @@ class _Watcher(Listener):
             kind = ASSERTION if fault.code == "assertion" else ERROR
             place = authors_place(fault.calls)
             message = f"{fault.message} ({place})" if place else fault.message
-            self.add(Failure(kind, str(place or fault.message), fault.tick, message))
+            # An unmodelled command is one failure, however many places call it.
+            subject = place if place and fault.code != "unmodelled" else fault.message
+            self.add(Failure(kind, str(subject), fault.tick, message))
 
     def deadlocked(self, cycle: Sequence[Thread]) -> None:
         places = [str(authors_place(calls_of(thread))) for thread in cycle]
