@@ -33,8 +33,8 @@ def show(browser, tmp_path):
     page.on("console", troubles.append)
     page.on("request", lambda each: each.url == path.as_uri() or troubles.append(each.url))
 
-    def open_page(target, *options):
-        assert main(["timeline", str(target), "-o", str(path), *options]) == 0
+    def open_page(target, *options, status=0):
+        assert main(["timeline", str(target), "-o", str(path), *options]) == status
         page.goto(path.as_uri())
         page.wait_for_selector("#status:not(:empty)")
         return page
@@ -100,7 +100,7 @@ def test_what_scripts_and_games_say_stays_text(show, tmp_path):
     (tmp_path / "main.hss").write_text(
         f'plotscript, main, begin\nshow text box(1), wait(2)\nscript error($0="{MARKUP}")\nend'
     )
-    page = show(tmp_path)
+    page = show(tmp_path, status=1)
     press(page, "e")
     for part in ("#status", "#source .here", "#happenings", "figcaption", ".box"):
         expect(page.locator(part)).to_contain_text(MARKUP)
