@@ -68,7 +68,8 @@ def set_up(target: Path) -> Setup:
     project = open_project(str(target))
     program = project.compile()
     expect(program.ok, f"{target} does not compile")
-    return Options().set_up(project.data, program)
+    # A source with no game is measured in multitasking mode, whatever it uses.
+    return Options(multitasking=project.data.is_stand_in or None).set_up(project.data, program)
 
 
 def start(setup: Setup, keys: str | None = None) -> tuple[Game, list[str]]:
