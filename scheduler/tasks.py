@@ -93,6 +93,8 @@ class wait(Request):
 
     def __init__(self, ticks: int = 1) -> None:
         self._ticks = int(ticks)
+        if self._ticks != ticks:
+            raise ValueError(f"a wait is a whole number of ticks, not {ticks!r}")
 
     def _begin(self, thread: _Coroutine) -> Wait | None:
         return Sleep(self._ticks) if self._ticks > 0 else None

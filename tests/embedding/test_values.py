@@ -7,6 +7,7 @@ from fractions import Fraction
 import pytest
 
 from hspeak import Done, Game, UsageError
+from scheduler import wait
 
 
 class Index:
@@ -123,3 +124,9 @@ def test_a_wait_can_give_an_object(giving):
 def test_a_tag_that_cannot_be_set_is_an_error(make, tag):
     with pytest.raises(UsageError, match=f"tag {tag} cannot"):
         make(kind=Game).set_tag(tag)
+
+
+def test_a_coroutine_cannot_wait_for_part_of_a_tick():
+    wait(2.0)
+    with pytest.raises(ValueError, match="whole number of ticks"):
+        wait(0.5)
