@@ -4,6 +4,7 @@ import inspect
 import re
 from collections.abc import Callable
 from dataclasses import replace
+from math import isfinite
 from typing import Any
 
 from compat.base.text import fold
@@ -86,7 +87,9 @@ class Registry:
             if waiter:
                 return waiter.begin(*arguments)
             result = function(*signature.convert(arguments))
-            if type(result) is list:
+            if signature.rounds and isinstance(result, float) and isfinite(result):
+                result = round(result)
+            elif type(result) is list:
                 instances.run.core.meter.pay(_ITEM_COST * len(result))
                 instances.run.core.meter.claim(WORD * len(result))
             return (

@@ -48,9 +48,12 @@ class Signature:
         self._live_handles = self._objects.by_handle.keys()
         self._function = function
         try:
-            parameters = inspect.signature(function).parameters.values()
+            signature = inspect.signature(function)
         except (TypeError, ValueError) as error:
             raise UsageError("bad-signature", f"{error}: wrap it in a function") from None
+        parameters = signature.parameters.values()
+        #: Whether the host has declared that its result is a float, and so is to be rounded.
+        self.rounds = signature.return_annotation in (float, "float")
         self.keywords = {each.name: each for each in parameters if each.kind is each.KEYWORD_ONLY}
         self._positional = [each for each in parameters if each.kind < each.KEYWORD_ONLY]
         if self._positional and self._positional[-1].kind is _Parameter.VAR_POSITIONAL:

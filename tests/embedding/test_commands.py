@@ -28,9 +28,9 @@ def test_arguments_follow_the_signature(make):
     machine, calls = make(), []
 
     @machine.command
-    def note(n: int, text: str = "-", ratio: float = 1, flag: bool = False, *rest: int) -> int:
+    def note(n: int, text: str = "-", ratio: float = 1, flag: bool = False, *rest: int) -> float:
         calls.append((n, text, ratio, flag, rest))
-        return round(ratio)
+        return ratio
 
     script = run(
         machine, 'note(1), note(2, $5="\u2603", 3), return(note(3, "\'\\"\u00e9", -2.6, 7, 8, 9))'
