@@ -12,7 +12,7 @@ from scheduler.limits import OverrunError, TickOverrunError
 from scheduler.observer import Observer
 from scheduler.thread import CutShortError, Thread
 
-#: What a fault takes from the budget, for each call on the stack that has to be looked up.
+#: What a fault takes from the budget, and again for each call that has to be looked up.
 CALL_COST = 200
 
 
@@ -59,7 +59,7 @@ class Faults(Observer):
         reason: str = "",
     ) -> None:
         """Repeats from one place, for one reason, are only counted."""
-        self._scheduler.budget.charge(CALL_COST * len(calls))
+        self._scheduler.budget.charge(CALL_COST * (1 + len(calls)))
         key = (code, reason, calls[0], authors_place(calls)) if calls else message
         if known := self._by_place.get(key):
             known.count += 1

@@ -276,6 +276,7 @@ def _whole(value: Any) -> int:
 
 # What an array costs besides its items, so that empty ones cannot pile up without limit.
 _OVERHEAD = 32
+_APPENDING_COST = 10
 
 
 class Arrays:
@@ -309,6 +310,7 @@ class Arrays:
         array += repeat(0, length - len(array))
 
     def append_to_array(self, array: Array, value: int) -> int:
+        self._core.meter.pay(_APPENDING_COST)
         self._make_room(1)
         array.append(value)
         return len(array)

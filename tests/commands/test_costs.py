@@ -172,6 +172,8 @@ def undercharged(make_large, declarations):
     """For each command that does more than it pays for, its worst call."""
     found, game = {}, make_large()
     sizes = game.sizes()
+    # Starting to trace allocates, the first time.
+    game.measure(BY_NAME["noop"], ())
     for declaration in declarations:
         name, rebuilt = declaration.names[0], 0
         for arguments in game.arguments(declaration):

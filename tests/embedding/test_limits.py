@@ -1,6 +1,8 @@
 """A script can neither freeze its host nor use up its memory, and an honest one leaks nothing."""
 
+import sys
 import tracemalloc
+from itertools import count
 
 import pytest
 
@@ -208,3 +210,29 @@ def test_coroutines_that_each_start_the_next_leave_no_trail():
     assert len(runner._scheduler.family.ancestors) < 100
     kept[0].kill(descendants=True)
     assert not runner.busy
+
+
+@pytest.mark.parametrize(
+    "tree",
+    [
+        "s := create rect, for (i, 1, 300) do (set parent(n := create rect, s), s := n, {})",
+        "s := create grid(9, 9), for (i, 1, 300) do (set parent(n := create container, s), {})",
+    ],
+    ids=["deep", "wide"],
+)
+def test_a_tick_looks_at_each_slice_only_a_few_times(make, tree):
+    game = play(make, "wait, " + tree.format("fill parent(n), set slice velocity(n, 1, 1)"), 2)
+    game.engine.world.slices.disturbed, lines = True, count()
+
+    def trace(*_):
+        next(lines)
+        return trace
+
+    before = sys.gettrace()
+    sys.settrace(trace)
+    try:
+        game.tick()
+    finally:
+        sys.settrace(before)
+    assert (game.problems, len(game.engine.world.slices.moving)) == ([], 300)
+    assert next(lines) < 300 * 400

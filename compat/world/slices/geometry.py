@@ -1,6 +1,7 @@
 """Where slices are on the screen, and how big their parents make them."""
 
 from collections.abc import Callable, Iterator
+from itertools import count
 from typing import Final, NamedTuple
 
 from compat.base.arithmetic import divide
@@ -55,6 +56,35 @@ def area_of(slice: Slice) -> Area:
     for parent, each in zip((root, *rest), rest, strict=False):
         area = _place(each, area, screen, index_of(each) if parent.kind in _BY_INDEX else 0)
     return area
+
+
+class Placements:
+    """`area_of` for many slices, placing each only once however deep or wide the tree is."""
+
+    def __init__(self, on_showing_or_hiding: Callable[[], object]) -> None:
+        self._tell = on_showing_or_hiding
+        self._areas: dict[Slice, tuple[Area, Area]] = {}
+        self._indexes: dict[Slice, int] = {}
+
+    def place(self, slice: Slice) -> None:
+        unplaced = []
+        while slice not in self._areas and slice.parent:
+            unplaced.append(slice)
+            slice = slice.parent
+        area, screen = self._areas.get(slice) or (area_of(slice),) * 2
+        for each in reversed(unplaced):
+            was_visible = each.visible
+            area = _place(each, area, screen, self._index(each))
+            self._areas[each] = area, screen
+            if each.visible != was_visible:
+                self._tell()
+
+    def _index(self, slice: Slice) -> int:
+        parent = slice.parent
+        if slice not in self._indexes and parent and parent.kind in _BY_INDEX:
+            placed = (child for child in parent.children() if not child["template"])
+            self._indexes.update(zip(placed, count()))
+        return self._indexes.get(slice, 0)
 
 
 def paid_area_of(meter: Meter, slice: Slice) -> Area:

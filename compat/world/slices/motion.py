@@ -1,5 +1,7 @@
 """What time does to slices: moving them, and all that drawing changes."""
 
+from collections.abc import Callable
+
 from compat.base.arithmetic import wrap
 from compat.data.slices import SELECT, TEXT, SliceData
 from compat.world.slices import contents, geometry
@@ -9,10 +11,28 @@ from compat.world.slices.tree import SliceTree
 BY_SORT_ORDER, BY_Y, _BY_TOP = 1, 2, 3
 
 
+class _AllTheWayUp(dict[Slice | None, bool]):
+    """Whether a slice and all its ancestors pass a test, which each is put to only once."""
+
+    def __init__(self, test: Callable[[Slice], bool]) -> None:
+        self._test = test
+
+    def __call__(self, slice: Slice | None) -> bool:
+        untested = []
+        while slice and slice not in self:
+            untested.append(slice)
+            slice = slice.parent
+        passes = self.get(slice, True)
+        for each in reversed(untested):
+            passes = self[each] = passes and self._test(each)
+        return passes
+
+
 def move(tree: SliceTree) -> None:
     """Step 12 of the tick."""
+    is_free = _AllTheWayUp(lambda each: not (each["paused"] or each["template"]))
     for slice in list(tree.moving):
-        if not any(each["paused"] or each["template"] for each in (slice, *slice.ancestors())):
+        if is_free(slice):
             slice.x, slice.y = _advance(slice, "x", slice.x), _advance(slice, "y", slice.y)
             slice["target_ticks"] = max(slice["target_ticks"] - 1, 0)
             if not (slice["target_ticks"] or slice["ticks_x"] or slice["ticks_y"]):
@@ -37,22 +57,28 @@ def is_moving(slice: Slice) -> bool:
     return bool(slice["velocity_x"] or slice["velocity_y"] or slice["target_ticks"] > 0)
 
 
-def is_shown(slice: Slice) -> bool:
-    return all(each.visible and not each["template"] for each in (slice, *slice.ancestors()))
+def _is_visible(slice: Slice) -> bool:
+    return slice.visible and not slice["template"]
 
 
 def draw(data: SliceData, tree: SliceTree) -> None:
     """Part of step 15 of the tick."""
+    if not (tree.disturbed or tree.lively):
+        return
+    is_shown = _AllTheWayUp(_is_visible)
     if tree.disturbed:
         tree.disturbed = False
+        placements = geometry.Placements(is_shown.clear)
         for slice in filter(is_shown, tree.fitted):
-            geometry.area_of(slice)
+            placements.place(slice)
             if slice.kind == TEXT:
                 tree.unmeasured[slice] = None
             elif slice.kind == SELECT:
                 choices = (child for child in slice.children() if not child["template"])
                 for index, child in enumerate(choices):
-                    child.visible = index == slice["index"]
+                    if child.visible != (index == slice["index"]):
+                        child.visible = not child.visible
+                        is_shown.clear()
         for slice in list(filter(is_shown, tree.unmeasured)):
             if slice.kind == TEXT:
                 slice.height = contents.text_height(slice, tree)
