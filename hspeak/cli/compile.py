@@ -13,7 +13,7 @@ from hspeak.cli.options import (
     add_shipping_arguments,
     options_of,
 )
-from hspeak.language.compiler.collector import uncollected
+from hspeak.language.compiler.garbage import collection_paused
 from hspeak.language.compiler.program import Program, Settings
 from hspeak.language.syntax.diagnostics import counted
 from hspeak.play.setup import OptionError
@@ -198,7 +198,7 @@ class _Job:
     @contextmanager
     def _timing(self, stage: str) -> Iterator[None]:
         start = time.perf_counter()
-        with progress(stage.capitalize), uncollected():
+        with progress(stage.capitalize), collection_paused():
             yield
         if "t" in self._flags:
             self._console.say(f"{stage} took {time.perf_counter() - start:.2f} seconds")

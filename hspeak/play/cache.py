@@ -14,8 +14,8 @@ from typing import NamedTuple
 
 from compat.base.text import FileError
 from hspeak.language.compiler import tree
-from hspeak.language.compiler.collector import uncollected
 from hspeak.language.compiler.effects import blocks_of
+from hspeak.language.compiler.garbage import collection_paused
 from hspeak.language.compiler.program import Program, Sources, compile_program
 from hspeak.language.compiler.symbols import Script
 from hspeak.language.scripts import is_authors, nodes_of
@@ -85,7 +85,7 @@ def compile_with_cache(project: Project) -> Program:
     path = folder / f"{zlib.crc32(place.encode(errors='replace')):08x}.program"
     texts = [(each.name, each.text) for each in sources.texts]
     inputs = __version__, sys.version, _our_stamp(), place, texts, project.data.constants
-    with uncollected():
+    with collection_paused():
         if program := _load(path, inputs, sources.files):
             return program
         files = _Watched(sources.files)

@@ -17,7 +17,7 @@ from compat.saved import take
 from hspeak.api.handles import Handles
 from hspeak.api.objects import Array, Objects
 from hspeak.api.saving.contents import CLASSES
-from hspeak.language.compiler.collector import uncollected
+from hspeak.language.compiler.garbage import collection_paused
 from hspeak.targets.python.thread import CompiledThread
 
 # A handle that a script has written into a string, whatever digits are beside it. Only so much of
@@ -26,7 +26,7 @@ _IN_TEXT, _TEXT_SEARCHED = re.compile(r"(?=([4-9][0-9]{8}|[12][0-9]{9}))"), 10_0
 _CHARACTERS_IN_A_STEP, _STEPS_FOR_AN_ANCESTOR = 8, 32
 
 
-@uncollected()
+@collection_paused()
 def sweep(handles: Handles) -> None:
     """Only between ticks, when no variable is on Python's stack."""
     run, objects = handles.instances.run, handles.instances.objects

@@ -22,8 +22,8 @@ from hspeak.api.saving.envelope import unseal
 from hspeak.api.saving.graph import GraphReader
 from hspeak.api.saving.migrations import brought_up_to_date, former_routine
 from hspeak.api.waiting import HostWait, Waiter
-from hspeak.language.compiler.collector import uncollected
 from hspeak.language.compiler.declarations import indexed_name
+from hspeak.language.compiler.garbage import collection_paused
 from hspeak.language.compiler.program import Program
 from hspeak.play.run import Run
 from hspeak.targets.python.linker import LinkedRoutine
@@ -52,7 +52,7 @@ _NEWER_STATE: dict[str, Any] = {
 }
 
 
-@uncollected()
+@collection_paused()
 def restore(
     run: Run,
     loader: Loader,

@@ -15,14 +15,14 @@ from hspeak.api.saving.contents import CLASSES
 from hspeak.api.saving.envelope import seal
 from hspeak.api.saving.graph import GraphWriter, Unsavable
 from hspeak.api.waiting import Waiter
-from hspeak.language.compiler.collector import uncollected
+from hspeak.language.compiler.garbage import collection_paused
 from hspeak.play.run import Run
 from hspeak.targets.python.thread import CompiledThread
 from scheduler.thread import Thread
 from scheduler.waits import READY
 
 
-@uncollected()
+@collection_paused()
 def save(
     run: Run, loader: Loader, objects: Objects, key_for: Callable[[Any], object] | None
 ) -> str:

@@ -8,8 +8,8 @@ from pathlib import Path
 from compat.base.text import fold
 from hspeak.language.compiler import recursion
 from hspeak.language.compiler.bodies import Bodies, BodyBuilder
-from hspeak.language.compiler.collector import uncollected
 from hspeak.language.compiler.declarations import Declarations, EarlierIds, Layer
+from hspeak.language.compiler.garbage import collection_paused
 from hspeak.language.compiler.symbols import Constant, Operator, Scope, Script, Symbol
 from hspeak.language.compiler.tree import NewScript
 from hspeak.language.syntax.diagnostics import (
@@ -120,7 +120,7 @@ class Compiler:
 
     def compile(self, game: Sources) -> Program:
         program, report = Program(), Report()
-        with suppress(TooManyErrors), recursion.unlimited(), uncollected():
+        with suppress(TooManyErrors), recursion.unlimited(), collection_paused():
             self._reader.begin(report)
             library_names, game_names = self._declare(game, program, report)
             program.blocks = self._bodies.compile(library_names, game_names, report)

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from compat.data.game import GameData
-from hspeak.language.compiler.collector import uncollected
+from hspeak.language.compiler.garbage import collection_paused
 from hspeak.language.compiler.program import Library, Program, Settings, Sources, compile_program
 from hspeak.language.scripts import nodes_of
 from hspeak.language.syntax.diagnostics import Diagnostic, Report, TooManyErrors
@@ -56,7 +56,7 @@ def _write(original: Program, data: GameData) -> tuple[LoweredText | None, Progr
     report, survey = Report(), Survey(original, data)
     for source in (*original.sources, *run_time_part().sources):
         report.opened(source)
-    with suppress(TooManyErrors), uncollected():
+    with suppress(TooManyErrors), collection_paused():
         check_clashes(survey, report)
         warn_of_differences(survey, report)
         settings = {"handle counter": handle_counter(original), **survey.settings}

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 
 @contextmanager
-def uncollected() -> Iterator[None]:
+def collection_paused() -> Iterator[None]:
     """It would look through the growing tree again and again, for a third of the whole time."""
     was_on = gc.isenabled()
     gc.disable()
