@@ -9,7 +9,7 @@ import pytest
 
 from hspeak.language.compiler.program import Compiler
 from hspeak.language.syntax import grammar
-from hspeak.language.syntax.lexer import TokenRules
+from hspeak.language.syntax.lexer import build_lexer
 from hspeak.language.syntax.surface import Bracket
 from hspeak.language.syntax.tokens import Kind, Token
 from tests.compiler.support import LIBRARY, in_script, sources
@@ -40,7 +40,7 @@ def test_a_conflict_would_be_noticed(monkeypatch):
 
 
 def test_the_token_rules_are_sound():
-    grammar.build_lexer(TokenRules(), complaints := Complaints())
+    build_lexer(complaints := Complaints())
     # There is no need of one: `t_STRAY` matches any character.
     assert complaints == ["No t_error rule is defined"]
 

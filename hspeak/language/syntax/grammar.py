@@ -11,7 +11,7 @@ from operator import attrgetter
 from types import SimpleNamespace
 from typing import Any
 
-from ply import lex, yacc
+from ply import yacc
 
 from hspeak.language.syntax.surface import (
     Bracket,
@@ -256,13 +256,6 @@ def p_error(terminal: Any) -> GrammarTerminal | None:
         rest.append(unread.pop().value)
     lexer.parser.errok()
     return GrammarTerminal("FAULT", FaultyEntry([], rest))
-
-
-def build_lexer(rules: object, log: object = None) -> Any:
-    """PLY checks the rules only if it is given a `log`. It is told to keep no table of them."""
-    return lex.lex(
-        rules, optimize=log is None, lextab=False, errorlog=lex.NullLogger() if log is None else log
-    )
 
 
 def build_parser(levels: int, log: object = None) -> Any:

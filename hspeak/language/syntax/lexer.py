@@ -8,11 +8,12 @@ import re
 from functools import cache, lru_cache
 from typing import Any
 
+from ply import lex
+
 from compat.base.arithmetic import HIGHEST, LOWEST, wrap
 from compat.base.text import fold
 from hspeak.language.catalogue import hint_for
 from hspeak.language.syntax.diagnostics import Report
-from hspeak.language.syntax.grammar import build_lexer
 from hspeak.language.syntax.source import Section, Span
 from hspeak.language.syntax.tokens import CLOSE, NAME, NUMBER, OPEN, SYMBOL, Gap, Kind, Token
 
@@ -41,7 +42,7 @@ _ESCAPES = {'"': '"', "'": "'", "\\": "\\", "n": "\n", "t": "\t"}
 _fold = lru_cache(4096)(fold)
 
 
-class TokenRules:
+class _TokenRules:
     """PLY tries the longest pattern first, so no two may match at one place, but for `t_STRAY`."""
 
     tokens = (
@@ -67,9 +68,13 @@ class TokenRules:
     t_STRAY = "."
 
 
-@cache
-def _lexer() -> Any:
-    return build_lexer(TokenRules())
+def build_lexer(log: object = None) -> Any:
+    """PLY checks the rules only if it is given a `log`. It is told to keep no table of them."""
+    errorlog = lex.NullLogger() if log is None else log
+    return lex.lex(_TokenRules(), optimize=log is None, lextab=False, errorlog=errorlog)
+
+
+_lexer = cache(build_lexer)
 
 
 class Lexer:
