@@ -4,7 +4,7 @@ import platform
 from argparse import ArgumentParser
 from pathlib import Path
 
-from benchmarks import scaling, scripts, soak, starting, threads
+from benchmarks import editing, scaling, scripts, soak, starting, threads
 
 GROUPS = {
     "scripts": scripts.scripts,
@@ -15,6 +15,7 @@ GROUPS = {
     "ticks": scripts.ticks,
     "start-up": starting.start_up,
     "scaling": scaling.scaling,
+    "editing": editing.editing,
     "soak": soak.tools,
 }
 
