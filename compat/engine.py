@@ -28,7 +28,7 @@ from scheduler.limits import Limits
 from scheduler.waits import Wait
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, repr=False)
 class Scene:
     """Where to begin, for whatever is not to be as in a new game."""
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import logging
 from collections.abc import Callable, Coroutine, Generator, Sequence
 from typing import Any
 
@@ -236,8 +235,14 @@ class Runner:
 
 class _Logger(Observer):
     def failed(self, thread: Thread, error: Exception) -> None:
-        logging.getLogger("scheduler").error("%s raised, and was ended", thread, exc_info=error)
+        _logger().error("%s raised, and was ended", thread, exc_info=error)
 
     def deadlocked(self, cycle: Sequence[Thread]) -> None:
         names = ", ".join(map(str, cycle))
-        logging.getLogger("scheduler").warning("these are waiting for one another: %s", names)
+        _logger().warning("these are waiting for one another: %s", names)
+
+
+def _logger() -> Any:
+    from logging import getLogger  # Only a failure pays for this import.
+
+    return getLogger("scheduler")

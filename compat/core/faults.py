@@ -16,8 +16,10 @@ from scheduler.thread import CutShortError, Thread
 CALL_COST = 200
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, repr=False)
 class Fault:
+    """An error or a warning at one place, however often it arises."""
+
     is_error: bool
     code: str
     message: str

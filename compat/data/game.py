@@ -40,8 +40,10 @@ class BoxConditional(NamedTuple):
 NEVER: Final = BoxConditional()
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, repr=False)
 class BoxData:
+    """A text box, as its author made it."""
+
     lines: tuple[str, ...] = ()
     #: The two choices, each with the tag that it sets; empty if there are none.
     choices: tuple[tuple[str, int], ...] = ()
@@ -95,7 +97,7 @@ def new_game_words() -> list[int]:
     return general
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, repr=False)
 class GameData:
     """Left to its defaults, it is one empty map and a hero."""
 

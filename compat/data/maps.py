@@ -37,7 +37,7 @@ MOVEMENTS: Final = (
 )
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, repr=False)
 class NpcType:
     """The stats are in the order of the `NPCstat:` constants."""
 
@@ -86,16 +86,20 @@ class DoorLink(NamedTuple):
     second_tag: int = 0
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, repr=False)
 class Zone:
+    """A named set of tiles."""
+
     name: str = ""
     #: Shared with the game's own data, until a script first changes it.
     tiles: frozenset[tuple[int, int]] | set[tuple[int, int]] = frozenset()
     extra: list[int] = field(default_factory=lambda: [0, 0, 0])
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, repr=False)
 class MapData:
+    """A map, as its author made it."""
+
     width: int
     height: int
     #: These have a byte for each tile, row by row. A wall is bit `1 << direction`.
@@ -137,8 +141,10 @@ NO_BATTLES: Final = -1
 _VEHICLE_A, _VEHICLE_B = 16, 32
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, repr=False)
 class VehicleData:
+    """A vehicle, as its author made it."""
+
     name: str = ""
     speed: int = 4
     elevation: int = 0

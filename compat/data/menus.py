@@ -24,14 +24,18 @@ SPECIAL_CAPTIONS: Final = (
 )
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, repr=False)
 class MenuItemData:
+    """A menu item, as its author made it."""
+
     caption: str = ""
     words: dict[int, int] = field(default_factory=dict)
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, repr=False)
 class MenuData:
+    """A menu, as its author made it."""
+
     name: str = ""
     words: dict[int, int] = field(default_factory=dict)
     items: list[MenuItemData] = field(default_factory=list)

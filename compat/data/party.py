@@ -18,8 +18,10 @@ class Spell(NamedTuple):
     level: int
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, repr=False)
 class HeroData:
+    """A hero, as its author made it."""
+
     name: str = ""
     #: In battle, on the map and as a portrait.
     pictures: tuple[int, ...] = (0, 0, 0)
@@ -39,8 +41,10 @@ class HeroData:
     level_tags: tuple[tuple[int, int, int], ...] = ()
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, repr=False)
 class ItemData:
+    """An item, as its author made it."""
+
     name: str = ""
     description: str = ""
     #: 0 for the game's usual size.
@@ -65,7 +69,7 @@ class EnemyData(NamedTuple):
     words: Sequence[int] = (0,) * ENEMY_WORDS
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, repr=False)
 class PartyData:
     """Whatever is past the end of one of these lists is blank."""
 

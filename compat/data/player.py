@@ -13,7 +13,7 @@ OUTCOMES = ("win", "lose", "flee")
 OLDEST_FIRST, NEWEST_FIRST, SHUFFLED = ORDERS = ("oldest first", "newest first", "shuffled")
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, repr=False)
 class OrderChanges:
     """Breaks the ordering rules on purpose, to show whether a game depends on them."""
 

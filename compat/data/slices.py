@@ -70,8 +70,10 @@ class BoxStyle(NamedTuple):
     border: int = 0
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, repr=False)
 class SliceData:
+    """What the game's files say that slices need."""
+
     #: Takes a sprite type and a set's number.
     sprite_set: Callable[[int, int], SpriteSet] = lambda type, number: SPRITE_TYPES[type][1]
     #: Empty if there is no such collection.

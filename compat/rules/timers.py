@@ -16,8 +16,10 @@ ENDS_BATTLES, RUNS_IN_BATTLES, RUNS_IN_MENUS = 1, 2, 4
 BATTLE_TICKS: Final = 100
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, repr=False)
 class GameClock:
+    """The time that clock commands read."""
+
     #: The time that the ticks so far stand for, and whether clock commands ignore it.
     milliseconds: int = 0
     is_real: bool = False

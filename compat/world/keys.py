@@ -18,8 +18,10 @@ _SHIFTED = '\0\0!@#$%^&*()_+\0\0QWERTYUIOP{}\0\0ASDFGHJKL:"~\0|ZXCVBNM<>?\0*\0 '
 _REPEAT_DELAY, _REPEAT_PERIOD = 500, 55
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, repr=False)
 class Keys:
+    """What is held down, and where the mouse is."""
+
     #: What the player is doing now, and has done since the last sample.
     down: set[int] = field(default_factory=set)
     struck: set[int] = field(default_factory=set)

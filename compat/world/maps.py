@@ -16,8 +16,10 @@ _PARTS = ("settings", "npcs", "npc_types", "layers", "walls", "zones")
 SETTINGS, NPCS, TILES = 1, 2 | 4, 8 | 16 | 32
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, repr=False)
 class LoadedMap:
+    """A map, with what scripts have done to it."""
+
     #: None until the first is loaded.
     id: int | None = None
     width: int = 1
@@ -120,7 +122,7 @@ def touching(map: LoadedMap, one: Walker, other: Walker) -> bool:
     return across <= TILE and down <= TILE
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, repr=False)
 class MapMemory:
     """What is kept of a map that the party has left, in place of what the game's files say."""
 

@@ -32,6 +32,8 @@ class Conditions(Protocol):
 
 @dataclass(slots=True, eq=False, repr=False)
 class Item:
+    """An item of a menu that is open."""
+
     handle: int
     caption: str
     words: defaultdict[int, int]
@@ -61,6 +63,8 @@ class Item:
 
 @dataclass(slots=True, eq=False, repr=False)
 class Menu:
+    """A menu that is open."""
+
     handle: int
     #: -1 for one that a script made.
     id: int
@@ -85,8 +89,10 @@ class Menu:
         self.cursor = next((at for at in places if self.items[at].is_selectable(world)), -1)
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, repr=False)
 class Menus:
+    """The stack of open menus."""
+
     #: From the bottom up.
     stack: list[Menu] = field(default_factory=list)
     next_handle: int = FIRST_HANDLE

@@ -19,7 +19,7 @@ _TICKS_BEFORE_RETRY = 10
 _NPCS_IGNORED = 2
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, repr=False)
 class _Candidate:
     """A tile from which a search could go on."""
 

@@ -21,8 +21,10 @@ from compat.world.walkers import Caterpillar
 SLOTS, ACTIVE_SLOTS = 41, 4
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, repr=False)
 class Member:
+    """A hero who has joined the party."""
+
     id: int = -1
     #: Positive, and its own for as long as it is in the party.
     serial: int = 0
@@ -45,8 +47,10 @@ class Member:
     just_learnt: list[int] = field(default_factory=list)
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, repr=False)
 class Party:
+    """The heroes, and what they carry."""
+
     slots: list[Member | None] = field(default_factory=lambda: [None] * SLOTS)
     joined: int = 0
     #: An item and a count, for each slot of the inventory that is in use.
@@ -70,8 +74,10 @@ class Party:
         return [slot for slot, each in enumerate(self.slots) if (each.id if each else -1) == id]
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, repr=False)
 class Ride:
+    """A vehicle that the party is on, or is getting on or off."""
+
     MOUNTING, RISING, RIDING, FALLING, LANDING, STEPPING_OFF, LEAVING = range(7)
 
     id: int
@@ -90,6 +96,8 @@ class Ride:
 
 @dataclass(slots=True, eq=False, repr=False)
 class OpenBox:
+    """The text box that is showing."""
+
     id: int
     text: str
     #: One is revealed in each tick, however short the text.
@@ -103,8 +111,10 @@ class OpenBox:
         return self.lines_revealed >= LINES
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, repr=False)
 class Timer:
+    """One numbered timer."""
+
     count: int = 0
     #: Ticks to a count. Once it has fired this is negative, so that the old speed can come back.
     speed: int = 0
@@ -117,21 +127,25 @@ class Timer:
     flags: int = 0
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, repr=False)
 class Timers:
+    """The timers that scripts have set."""
+
     allocated: int = 16
     #: Only those that scripts have touched.
     by_id: dict[int, Timer] = field(default_factory=dict)
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, repr=False)
 class ShownString:
+    """Where and how a string is shown on the screen."""
+
     x: int = 0
     y: int = 0
     bits: int = 0
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, repr=False)
 class Media:
     """What is on the screen and playing, as far as scripts can ask about it."""
 
@@ -147,7 +161,7 @@ class Media:
     animation_offsets: dict[tuple[int, int], int] = field(default_factory=dict)
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, repr=False)
 class WorldState:
     """Everything that a reset throws away, and that a save holds."""
 
@@ -191,8 +205,10 @@ class WorldState:
     last_save_slot: int = 0
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, repr=False)
 class SavedGame:
+    """What one of the game's own save slots holds."""
+
     #: None if the slot holds only exported globals.
     world: WorldState | None = None
     #: Those that are not 0.

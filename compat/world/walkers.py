@@ -21,7 +21,7 @@ _TRAIL_LENGTH = 61
 Tile = tuple[int, int]
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, repr=False)
 class Route:
     """Where a script has sent a walker: to a tile, or after the NPC in a slot."""
 
@@ -39,6 +39,8 @@ class Route:
 
 @dataclass(slots=True, eq=False, repr=False)
 class Walker:
+    """A hero or an NPC, as something that walks the map."""
+
     x: int = 0
     y: int = 0
     z: int = 0
@@ -114,11 +116,15 @@ def starts_a_step(distance: int) -> bool:
 
 @dataclass(slots=True, eq=False, repr=False)
 class Hero(Walker):
+    """One place in the line of heroes on the map."""
+
     speed: int = USUAL_SPEED
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, repr=False)
 class Caterpillar:
+    """The line of heroes, and the trail that they follow."""
+
     ranks: list[Hero] = field(default_factory=lambda: [Hero() for _ in range(RANKS)])
     #: The leader's past positions and directions, latest first, along which the others follow.
     trail: list[tuple[int, int, int]] = field(
@@ -182,8 +188,10 @@ class Caterpillar:
             self.trail[rank * gap] = hero.x, hero.y, hero.direction
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, repr=False)
 class Npc(Walker):
+    """One copy of an NPC type on the map."""
+
     slot: int = 0
     type: int = 0
     pool: int = 0

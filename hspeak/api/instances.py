@@ -42,6 +42,8 @@ class Alarm(NamedTuple):
 
 @dataclass(slots=True, eq=False, repr=False)
 class Placed(OwnObject):
+    """One instance of a script."""
+
     script: str
     variables: list[int]
     handle: int = 0

@@ -98,6 +98,8 @@ class _Referable(Condition):
 
 @dataclass(slots=True, eq=False, repr=False)
 class HostWait(_Referable):
+    """A script's wait in one of the host's commands."""
+
     waiter: Waiter
     arguments: tuple[Raw, ...]
     data: dict[str, Any]

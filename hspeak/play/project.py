@@ -34,8 +34,10 @@ class Compiled(NamedTuple):
     name: str
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, repr=False)
 class Project:
+    """A world, and the scripts to run in it."""
+
     data: GameData
     scripts: Sources | Compiled
     plotscr: Path | None = None

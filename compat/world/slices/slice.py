@@ -31,6 +31,8 @@ _FREE: Final = repeat(True)
 
 @dataclass(slots=True, eq=False, repr=False)
 class Slice:
+    """One slice, and its links to the others."""
+
     kind: int = CONTAINER
     lookup: int = 0
     x: int = 0

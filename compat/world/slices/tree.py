@@ -16,8 +16,10 @@ FIRST_HANDLE: Final = 0x6020_0001
 _SERIAL: Final = (1 << 21) - 1
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, repr=False)
 class SliceTree:
+    """The live slices, by the handles that scripts know."""
+
     #: The engine's own slices, by lookup code. Those of the map are made when first asked for.
     special: dict[int, Slice] = field(default_factory=dict)
     by_handle: dict[int, Slice] = field(default_factory=dict)

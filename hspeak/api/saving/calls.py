@@ -119,7 +119,7 @@ class _SharedList(NamedTuple):
     moved_in: list[tuple[int, int]]
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, repr=False)
 class _Fit:
     """How to make a frame from each row of one place."""
 

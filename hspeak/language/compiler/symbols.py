@@ -122,7 +122,7 @@ class Node:
 Block = list[Node]
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, repr=False)
 class Obsolete:
     """What `@obsolete` says of a command or a script."""
 

@@ -24,23 +24,29 @@ class Unit:
     block: NewScript | None = None
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, repr=False)
 class NumberConstant:
+    """A number that is known when compiling."""
+
     value: int
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, repr=False)
 class TextConstant:
+    """A string literal."""
+
     value: str
     wide: bool = False
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, repr=False)
 class Slot:
+    """One of a routine's own variables or temporary values."""
+
     index: int
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, repr=False)
 class Cell:
     """A shared variable: an item of the list that a slot holds."""
 
@@ -48,8 +54,10 @@ class Cell:
     index: int
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, repr=False)
 class GlobalCell:
+    """A global variable."""
+
     id: int
 
 
@@ -61,8 +69,10 @@ class Multitasking:
     """Whether the game is in multitasking mode."""
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, repr=False)
 class Operation:
+    """An operator that cannot fail, and its operands."""
+
     op: Op
     operands: list[Value]
     #: How deeply operations nest in it.
@@ -78,6 +88,8 @@ Value = NumberConstant | TextConstant | Variable | Result | Multitasking | Opera
 
 @dataclass(slots=True, eq=False, repr=False)
 class Instruction:
+    """One thing that a routine does."""
+
     span: Span
 
 
@@ -86,6 +98,8 @@ Block = list[Instruction]
 
 @dataclass(slots=True, eq=False, repr=False)
 class Store(Instruction):
+    """Sets a variable."""
+
     target: Variable
     value: Value
 
@@ -128,12 +142,16 @@ class Stop(Instruction):
 
 @dataclass(slots=True, eq=False, repr=False)
 class StoppingCall(Stop):
+    """A call that may wait."""
+
     callee: Command | Unit
     arguments: list[Value]
 
 
 @dataclass(slots=True, eq=False, repr=False)
 class Start(Stop):
+    """Starts a `new script`."""
+
     unit: Unit
     arguments: list[Value]
     paused: bool
@@ -143,11 +161,15 @@ class Start(Stop):
 
 @dataclass(slots=True, eq=False, repr=False)
 class Complain(Instruction):
+    """Reports a script error."""
+
     message: str
 
 
 @dataclass(slots=True, eq=False, repr=False)
 class Conditional(Instruction):
+    """An `if`."""
+
     condition: Value
     then: Block
     otherwise: Block
@@ -189,6 +211,8 @@ class Goto(Instruction):
 
 @dataclass(slots=True, eq=False, repr=False)
 class Leave(Instruction):
+    """Returns from the routine."""
+
     value: Value
     #: Whether a script that this thread interrupted sees the value, as the engine's quirk has it.
     lingers: bool = False
@@ -212,6 +236,8 @@ class Meanings:
 
 @dataclass(slots=True, eq=False, repr=False)
 class Routine:
+    """A script or a `new script` block, as numbered blocks."""
+
     unit: Unit
     #: The first slots: the shared lists of the scripts around it, then its arguments.
     parameters: int

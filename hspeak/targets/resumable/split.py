@@ -29,8 +29,10 @@ def split(body: Block) -> list[Block]:
     return splitter.finish()
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, repr=False)
 class _Shape:
+    """What decides whether an instruction can be left whole."""
+
     whole: bool = True
     height: int = 0
     loops: int = 0

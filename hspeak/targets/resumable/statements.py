@@ -20,7 +20,7 @@ from hspeak.targets.resumable.lines import Lines
 from hspeak.targets.resumable.slots import Slots
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, repr=False)
 class _Do:
     """An enclosing `do`, which `break` and `continue` count."""
 
