@@ -14,6 +14,7 @@ from compat.base.text import MAX_TEXT_BYTES, FileError, read_text
 from compat.commands.releases import LATEST
 from compat.data.game import GameData
 from compat.files.atomic import unused_name, write_atomically
+from hspeak.language.compiler import tree
 from hspeak.language.compiler.declarations import EarlierIds
 from hspeak.language.compiler.program import (
     MODE_CONSTANT,
@@ -23,7 +24,8 @@ from hspeak.language.compiler.program import (
     Sources,
     compile_program,
 )
-from hspeak.language.scripts import own_scripts, place_of
+from hspeak.language.compiler.symbols import Script
+from hspeak.language.scripts import is_authors, nodes_of, own_scripts, place_of, script_named_by
 from hspeak.play.mode import is_multitasking, stated_mode
 from hspeak.play.project import Project, is_compiled
 from hspeak.play.setup import OptionError, Options
@@ -51,11 +53,24 @@ def check(options: Options) -> Program:
         return program
     engine = _engine(options, project, program)
     if not (is_source and is_multitasking(program, project.data, options.multitasking)):
-        return for_engine(program, engine)
+        return for_engine(_without_unused_library(program), engine)
     from hspeak.targets.lowering.lower import review, without_game
 
     program = review(_for_lowering(program, engine), project.data)
     return program if options.has_game else without_game(program)
+
+
+def _without_unused_library(program: Program) -> Program:
+    """Its scripts are compiled only when looked at, and most games use few of them."""
+    pending = list(filter(is_authors, program.scripts))
+    used = set(pending)
+    while pending:
+        for node in nodes_of(pending.pop().body):
+            target = node.target if isinstance(node, tree.Call) else script_named_by(program, node)
+            if isinstance(target, Script) and target not in used:
+                used.add(target)
+                pending.append(target)
+    return replace(program, scripts=[script for script in program.scripts if script in used])
 
 
 def compile_for_engine(options: Options, settings: Settings, with_library: bool) -> ForEngine:
