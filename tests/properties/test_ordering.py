@@ -148,9 +148,9 @@ def test_a_parent_wakes_in_the_tick_that_its_child_ends(program):
 @briefly
 @given(st.data(), st.permutations(["sleeper", "pauser", "resumer"]))
 def test_pausing_moves_a_wake_up_by_exactly_the_turns_lost(data, order):
-    length = data.draw(st.integers(2, 12), "length")
-    paused_in = data.draw(st.integers(1, length - 1), "paused in")
-    resumed_in = data.draw(st.integers(paused_in + 1, 20), "resumed in")
+    length = data.draw(st.integers(2, 12), label="length")
+    paused_in = data.draw(st.integers(1, length - 1), label="paused in")
+    resumed_in = data.draw(st.integers(paused_in + 1, 20), label="resumed in")
     bodies = {
         "sleeper": (length, Call("say", (0, 0))),
         "pauser": (paused_in, Call("pause script", ("h0",))),
