@@ -3,9 +3,10 @@
 A subscript that cannot stop, of a script that can, is written here too, and takes only the heap.
 """
 
+from hspeak.language.compiler.symbols import Op
 from hspeak.targets.lowering import commands
 from hspeak.targets.lowering.bodies import BodyWriter
-from hspeak.targets.lowering.code import Code, call
+from hspeak.targets.lowering.code import Code, call, operation
 from hspeak.targets.lowering.names import PREFIX
 from hspeak.targets.lowering.run_time_part import run_time_part
 from hspeak.targets.lowering.survey import calls_in, command_id
@@ -93,7 +94,7 @@ class DirectWriter(BodyWriter):
     def _leave(self, result: Code, mark: str) -> None:
         writer = self._writer
         if (self._shared or self._blocks) and result.number is None:
-            writer.line(f"{GIVEN} := {mark}{result}")
+            writer.line(f"{mark}{operation(Op.SET_VARIABLE, [Code(GIVEN), result])}")
             result = Code(GIVEN)
         for shared in self._shared:
             writer.line(writer.run_time("release", HEAP, shared))
