@@ -8,6 +8,9 @@ _LARGEST_RATION = 1000
 _MUCH_WORK = 5_000_000
 #: What a turn may always use, and what each live thread adds to the budget of a tick.
 _SMALL_TURN = 100
+#: A step of no more work than this pays a third. An honest script may take very many of them, and
+#: a runaway that does is still stopped within about a second.
+_SMALL_STEP = 500
 
 
 class Limits(NamedTuple):
@@ -82,6 +85,7 @@ class Budget:
 
     def pay(self, work: int) -> None:
         """`spend` for slow work that takes about as long as so many passes."""
+        work = work if work > _SMALL_STEP else work // 3
         if 0 < work < self._little < len(self.ration):
             del self.ration[-work:]
         else:

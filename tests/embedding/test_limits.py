@@ -236,3 +236,16 @@ def test_a_tick_looks_at_each_slice_only_a_few_times(make, tree):
         sys.settrace(before)
     assert (game.problems, len(game.engine.world.slices.moving)) == ([], 300)
     assert next(lines) < 300 * 400
+
+
+@pytest.mark.parametrize(
+    "work",
+    [
+        '$2="%d and %d", for (i, 1, 60000) do (string sprintf(1, 2, i, i))',
+        "s := create container(4, 4), for (i, 1, 20000) do (slice collide(s, s))",
+    ],
+)
+def test_many_small_steps_fit_in_a_turn(make, lines, work):
+    game = make(f"plotscript, main (variable(i, s), {work}, trace value(1))", Game)
+    game.tick()
+    assert (game.problems, lines) == ([], ["1 = 1"])
