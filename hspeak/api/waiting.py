@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass
 from functools import update_wrapper
+from numbers import Number
 from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
 
@@ -28,9 +30,9 @@ class Done:
 class WaitCommand:
     """A function that is called in each later tick, until it returns something true.
 
-    That is the script's result, except that `True` gives 0. It and its other steps take the
-    script's arguments, and can take a keyword-only `state`: a dict that lasts for one wait, and is
-    saved with it.
+    That is the script's result, except that `True`, text and a fraction give 0. It and its other
+    steps take the script's arguments, and can take a keyword-only `state`: a dict that lasts for
+    one wait, and is saved with it.
     """
 
     def __init__(self, test: Callable[..., object]) -> None:
@@ -114,7 +116,7 @@ class HostWait(_Referable):
             return self.waiter.objects.number_for(outcome.result)
         if not outcome:
             return None
-        return 0 if unboxed(outcome) is True else self.waiter.objects.number_for(outcome)
+        return 0 if _is_only_true(outcome) else self.waiter.objects.number_for(outcome)
 
     def abandon(self) -> None:
         try:
@@ -128,3 +130,12 @@ class HostWait(_Referable):
 
     def describe(self) -> str:
         return f"`{self.waiter.name}`"
+
+
+def _is_only_true(outcome: Any) -> bool:
+    """Whether it just ends a wait. A whole number is a result, so one too large is an error."""
+    value = unboxed(outcome)
+    if issubclass(type(value), Number) and value is not True:
+        with suppress(ArithmeticError, TypeError):
+            return bool(abs(value % 1) > 0)
+    return isinstance(value, bool | str)

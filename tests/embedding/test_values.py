@@ -29,6 +29,7 @@ class Scalar:
     item = None
 
 
+FRACTIONS = 0.55, Decimal("-0.5"), Fraction(1, 3), Scalar(0.5)
 SOURCE = """global variable(1, g)
     script, echo, n (return(n))
     script, calls (return(give))
@@ -98,8 +99,8 @@ def test_a_whole_number_of_any_type_is_that_number(giving, way):
 def test_a_value_that_cannot_be_held_is_an_error(giving, way):
     too_big = 2**31, -(2**31) - 1, 2.0**40, 10 ** (sys.get_int_max_str_digits() + 1)
     odd = float("nan"), float("inf"), Decimal("NaN"), Decimal("1e999999"), 1j
-    text = ["7"] * (way != "declared")
-    for value in (0.55, Decimal("0.5"), Fraction(1, 3), Scalar(0.5), *too_big, *odd, *text):
+    text = ["7"] * (way not in ("declared", "wait"))
+    for value in (*FRACTIONS * (way != "wait"), *too_big, *odd, *text):
         machine = giving(value)
         machine.problems.clear()
         machine.run.core.faults.forget()
@@ -113,6 +114,13 @@ def test_a_value_that_cannot_be_held_is_an_error(giving, way):
 )
 def test_a_wait_gives_what_it_returns(giving, outcome, result):
     assert WAYS["wait"](giving(outcome), outcome) == result
+
+
+@pytest.mark.parametrize("outcome", ["yes", "7", *FRACTIONS])
+def test_text_or_a_fraction_only_ends_a_wait(giving, outcome):
+    assert WAYS["wait"](giving(outcome), outcome) == 0
+    with pytest.raises(UsageError, match="cannot hold"):
+        WAYS["wait"](giving(Done(outcome)), outcome)
 
 
 def test_a_wait_can_give_an_object(giving):
