@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from math import isfinite
 from typing import Any
+from unicodedata import normalize
 
 from compat.base.text import fold
 from compat.commands.declare import Declaration, Support
@@ -111,8 +112,8 @@ class Registry:
         self._claim(name, lambda: Global(name, id))
 
     def _claim(self, name: str, make: Callable[[], Symbol], ours: bool = False) -> None:
-        key = fold(name)
-        if not _NAME.fullmatch(name) or language_scope().find(key) or key in ("begin", "end"):
+        key, composed = fold(name), normalize("NFC", name)
+        if not _NAME.fullmatch(composed) or language_scope().find(key) or key in ("begin", "end"):
             raise UsageError("bad-name", f"`{name}` cannot be a name in a script")
         if key in self._hosts:
             raise UsageError("name-taken", f"`{name}` has been declared already")

@@ -378,3 +378,12 @@ def test_a_function_that_would_never_run_is_refused(make, kind):
             register(function)
     with pytest.raises(UsageError, match="write `name='walk to'`"):
         register("walk to")
+
+
+def test_a_name_may_have_its_accents_apart_from_their_letters(make):
+    machine = make()
+    machine.command(lambda: 7, "cafe\u0301")
+    machine.load_string("script, main (return(caf\xe9 + cafe\u0301))")
+    script = machine.start("main")
+    machine.tick()
+    assert script.result == 14
