@@ -161,7 +161,7 @@ class Core:
                 listener.happened(event)
 
     def trace(self, text: str) -> None:
-        self.meter.pay(_TRACE_COST + len(text) // _CHARACTERS_IN_A_PASS)
+        self.meter.charge(_TRACE_COST + len(text) // _CHARACTERS_IN_A_PASS)
         for listener in self.listeners:
             listener.traced(text)
 

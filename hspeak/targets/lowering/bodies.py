@@ -21,7 +21,7 @@ from hspeak.targets.resumable.form import Block, Slot, Unit, Value
 _FEWEST_CASES = 3
 
 
-class BodyWriter(ABC):
+class StatementWriter(ABC):
     """Run it under `recursion.unlimited`."""
 
     def __init__(self, writer: Writer, unit: Unit) -> None:

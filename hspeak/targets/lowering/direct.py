@@ -5,7 +5,7 @@ A subscript that cannot stop, of a script that can, is written here too, and tak
 
 from hspeak.language.compiler.symbols import Op
 from hspeak.targets.lowering import commands
-from hspeak.targets.lowering.bodies import BodyWriter
+from hspeak.targets.lowering.bodies import StatementWriter
 from hspeak.targets.lowering.code import Code, call, operation
 from hspeak.targets.lowering.names import PREFIX
 from hspeak.targets.lowering.run_time_part import run_time_part
@@ -15,7 +15,7 @@ from hspeak.targets.resumable import form
 from hspeak.targets.resumable.form import Block, Unit
 
 
-class DirectWriter(BodyWriter):
+class DirectWriter(StatementWriter):
     def __init__(self, writer: Writer, unit: Unit) -> None:
         super().__init__(writer, unit)
         body = self._routine.body

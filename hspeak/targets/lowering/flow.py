@@ -38,7 +38,7 @@ def always_stops(stop: form.Stop) -> bool:
     return isinstance(stop, form.Start) and stop.paused
 
 
-class Flow:
+class ControlFlow:
     def __init__(self, blocks: list[Block], indexes: Indexes, from_start: bool) -> None:
         """With `from_start`, the step runs the first block too."""
         self.blocks, self._indexes = blocks, indexes

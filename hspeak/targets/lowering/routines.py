@@ -6,7 +6,7 @@ from math import inf
 
 from hspeak.language.compiler import tree
 from hspeak.language.compiler.symbols import Command, Local, Script
-from hspeak.targets.lowering.flow import Flow, Statement, Whole, mentioned
+from hspeak.targets.lowering.flow import ControlFlow, Statement, Whole, mentioned
 from hspeak.targets.lowering.run_time_part import run_time_part
 from hspeak.targets.lowering.survey import Survey
 from hspeak.targets.resumable import form
@@ -33,7 +33,7 @@ class LoweredRoutine:
     #: All of it, and the two sides of each `if` as they were before it was cut into blocks.
     body: Block
     sides: dict[form.Conditional, tuple[Block, Block]]
-    flow: Flow
+    flow: ControlFlow
     parameters: int
     #: How many of the parameters are records of shared variables.
     lists: int
@@ -158,7 +158,7 @@ class Routines:
             if isinstance(each, form.Conditional)
         }
         from_start = count > MOST_IN_VARIABLES
-        flow = Flow(split(body), indexes, from_start)
+        flow = ControlFlow(split(body), indexes, from_start)
         lists = sum(index < slots.parameters for index, _ in slots.meanings.lists.values())
         return LoweredRoutine(body, sides, flow, slots.parameters, lists, saved, count, variables)
 

@@ -1,6 +1,6 @@
 """Writes the step in which a routine goes on: a `switch` with a case for each block."""
 
-from hspeak.targets.lowering.bodies import BodyWriter
+from hspeak.targets.lowering.bodies import StatementWriter
 from hspeak.targets.lowering.code import Code
 from hspeak.targets.lowering.names import PREFIX
 from hspeak.targets.lowering.writer import FRAME, HEAP, THREAD, Writer
@@ -9,7 +9,7 @@ from hspeak.targets.resumable.form import Unit
 _POINT, _LOADED = f"{PREFIX}point", f"{PREFIX}loaded"
 
 
-class StepWriter(BodyWriter):
+class StepWriter(StatementWriter):
     def __init__(self, writer: Writer, unit: Unit) -> None:
         super().__init__(writer, unit)
         flow = self._flow
