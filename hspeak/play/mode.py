@@ -1,16 +1,23 @@
 """Which mode a program runs in and is shipped for (rule 1.2). Every command asks here."""
 
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+
 from compat.commands.threads import BLOCKING_SCRIPT, SKIPPED_IN_LEGACY
-from compat.data.game import GameData
+from compat.data.game import GameData, trigger_key
 from compat.data.words import Bit, read_bit
+from hspeak.language.compiler import tree
 from hspeak.language.compiler.program import Program
-from hspeak.language.scripts import is_own
+from hspeak.language.compiler.symbols import Script
+from hspeak.language.scripts import is_own, nodes_of, own_scripts, place_of, script_named_by
+from hspeak.play.project import TEST_PREFIX
 
 
 def is_multitasking(program: Program, data: GameData, forced: bool | None = None) -> bool:
     """`forced` is true for `--threads`, and false for `--legacy`."""
     stated = stated_mode(program, data, forced)
-    return _uses_multitasking(program) if stated is None else stated
+    return _uses_multitasking(program, program.scripts) if stated is None else stated
 
 
 def stated_mode(program: Program, data: GameData, forced: bool | None = None) -> bool | None:
@@ -21,6 +28,51 @@ def stated_mode(program: Program, data: GameData, forced: bool | None = None) ->
     return read_bit(data.general, Bit.MULTITASKING)
 
 
-def _uses_multitasking(program: Program) -> bool:
-    ids = {it.id for script in program.scripts for it in script.commands if is_own(it)}
-    return bool(program.blocks) or not ids.isdisjoint([BLOCKING_SCRIPT, *SKIPPED_IN_LEGACY])
+class ModesOfTests:
+    """Each test in a file has the mode of the scripts under test, unless it needs more itself."""
+
+    def __init__(self, program: Program, data: GameData, file: Path) -> None:
+        self._program, self._data = program, data
+        names = {trigger_key(each.name) for each in data.script_names}
+        self._under_test = [
+            script
+            for script in own_scripts(program)
+            if trigger_key(script.spelling) in names or not _is_for_tests(script, file)
+        ]
+
+    def is_multitasking(self, test: Script, forced: bool | None = None) -> bool:
+        stated = stated_mode(self._program, self._data, forced)
+        return (self._others_use_it or self._is_used_by([test])) if stated is None else stated
+
+    @cached_property
+    def _others_use_it(self) -> bool:
+        return self._is_used_by(self._under_test)
+
+    def _is_used_by(self, scripts: list[Script]) -> bool:
+        reached = scripts_reached(self._program, [node for it in scripts for node in it.body])
+        return _uses_multitasking(self._program, [*scripts, *reached])
+
+
+def _is_for_tests(script: Script, file: Path) -> bool:
+    home = Path(place_of(script).source.name)
+    # A file of tests that has another name can be the game's own source too.
+    return home.name.lower().startswith(TEST_PREFIX) or (home == file and not script.trigger)
+
+
+def scripts_reached(program: Program, block: Sequence[tree.Node]) -> set[Script]:
+    """Those that `block` calls or names, those that they do, and so on."""
+    found, pending = set[Script](), [block]
+    while pending:
+        for node in nodes_of(pending.pop()):
+            it = node.target if isinstance(node, tree.Call) else script_named_by(program, node)
+            if isinstance(it, Script) and it not in found:
+                found.add(it)
+                pending.append(it.body)
+    return found
+
+
+def _uses_multitasking(program: Program, scripts: Sequence[Script]) -> bool:
+    if any(script in program.blocks for script in scripts):
+        return True
+    ids = {it.id for script in scripts for it in script.commands if is_own(it)}
+    return not ids.isdisjoint([BLOCKING_SCRIPT, *SKIPPED_IN_LEGACY])

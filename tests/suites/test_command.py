@@ -84,7 +84,10 @@ def test_a_test_that_cuts_itself_short_fails_in_either_mode(hspeak, command):
 LOOP = "new script(while (true) do (wait(50)))"
 HELPERS = """global variable(1, a, 2, b)
 script, again (wait(3), new script(again))
-script, rest (wait(99))"""
+script, rest (wait(99))
+script, idle (while (a == 0) do (wait))
+script, spin (while (true) do (wait(5), a += 1))
+script, fail (assert(false))"""
 
 
 @pytest.mark.parametrize(
@@ -108,9 +111,47 @@ def test_a_test_lasts_as_long_as_its_descendants(hspeak, body, reason, backgroun
 
 
 @pytest.mark.parametrize(
+    "child",
+    [
+        "new script(while (a == 0) do (wait), b := 1), while (b == 0) do (wait), a := 1",
+        "for (a, 1, 2) do (wait(15)), assert(false)",
+        "for (a, 1, 2) do (wait(15))",
+        "while (true) do (rest, assert(false))",
+        "while (true) do (rest, fail)",
+        "do (rest, fail, continue)",
+        "while (check tag(5) == false) do (wait), assert(false)",
+        "idle, b := 1",
+        "b := idle",
+        "while (true) do (idle, fail)",
+        "while (true) do (wait, if (a) then (break)), b := 1",
+        "do (wait, if (a == 0) then (continue)), b := 1",
+        "while (a < 2) do (a += 1, new script(rest))",
+        "while (true) do (new script(rest, fail), wait(4))",
+        "new script(rest, fail)",
+        "wait for script(new script(spin)), fail",
+        f"{LOOP}, pause script(new script(spin))",
+    ],
+)
+def test_a_loop_does_not_excuse_unfinished_work(hspeak, child):
+    outcome = hspeak("test", "--ticks", 20, test_a_hss=one_test(f"new script({child})", HELPERS))
+    assert (outcome.status, "is no background loop" in outcome.out) == (1, True), outcome.out
+
+
+@pytest.mark.parametrize("options", [[], ["--coverage"]])
+@pytest.mark.parametrize(
     "body",
     [
         LOOP,
+        "new script(spin)",
+        "new script(spin, b := 1)",
+        "new script(b := 1, idle)",
+        "new script(if (b == 0) then (while (a == 0) do (wait)) else (fail))",
+        "new script(while (true) do (wait(3), if (a) then (fail)))",
+        "new script(do (wait(3), assert(a == 0), continue))",
+        "new script(while (true) do (assert(a == 0), rest))",
+        "new script(while (true) do (for (a, 1, 99) do (wait, assert(a))))",
+        "new script(while (true) do (wait, switch (a) do (case (0) break)), b := 1)",
+        "new script(while (true) do (new script(wait(6), assert(a == 0)), wait(4)))",
         "new script(while (true) do (rest))",
         "new script(do (wait, continue))",
         "new script(while (true) do (new script(rest), wait(4)))",
@@ -120,9 +161,26 @@ def test_a_test_lasts_as_long_as_its_descendants(hspeak, body, reason, backgroun
         "kill script(new script(rest))",
     ],
 )
-def test_healthy_descendants_are_no_failure(hspeak, body):
-    outcome = hspeak("test", "--ticks", 20, test_a_hss=one_test(body, HELPERS))
+def test_healthy_descendants_are_no_failure(hspeak, body, options):
+    outcome = hspeak("test", "--ticks", 20, *options, test_a_hss=one_test(body, HELPERS))
     assert outcome.status == 0, outcome.out
+
+
+@pytest.mark.parametrize("name", ["test_a", "checks"])
+@pytest.mark.parametrize(("extra", "order"), [("", 21), ("script, unused (new script(wait))", 12)])
+def test_a_test_does_not_change_the_mode_of_others(hspeak, name, extra, order):
+    game = f"""global variable(1, order)
+        plotscript, scene (set timer(0, 0, 1, @late), wait(3), order := order * 10 + 1)
+        plotscript, late (wait(5), order := order * 10 + 2)
+        {extra}"""
+    tests = f"""include, game.hss
+        script, test order (scene, wait(10), assert(order == {order}))
+        script, test itself (new script(wait))
+        script, test by a call (helper)
+        script, test by name (run script by id(@helper))
+        script, helper (new script(wait))"""
+    outcome = hspeak("test", f"{name}.hss", game_hss=game, **{f"{name}_hss": tests})
+    assert outcome.out.endswith("4 passed, 0 failed\n"), outcome.out
 
 
 def test_tests_in_included_files_run_once(hspeak):

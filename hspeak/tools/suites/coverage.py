@@ -2,6 +2,7 @@
 
 import os
 from collections import defaultdict
+from collections.abc import Callable
 from itertools import groupby
 from pathlib import Path
 
@@ -16,8 +17,9 @@ class Coverage:
         #: For each, the file and line of every line event, and the events that have happened.
         self._programs: list[tuple[list[tuple[str, int] | None], set[int]]] = []
 
-    def measure(self, program: Program) -> Image:
-        lines, reached = Lines(program), set[int]()
+    def measure(self, program: Program, lines: Lines) -> Callable[[int], None]:
+        """Give what is to be told of each line that is reached."""
+        reached = set[int]()
         files = {each: os.path.realpath(each.name) for each in program.sources}
 
         def locate(line: Line) -> tuple[str, int] | None:
@@ -25,7 +27,7 @@ class Coverage:
             return (file, line.span.line) if file else None
 
         self._programs.append((list(map(locate, lines.all)), reached))
-        return announcing_image(program, lines, reached.add)
+        return reached.add
 
     def report(self) -> list[str]:
         files: defaultdict[str, dict[int, bool]] = defaultdict(dict)
@@ -46,7 +48,10 @@ class Coverage:
 
 
 def image_for(program: Program, coverage: Coverage | None) -> Image:
-    return coverage.measure(program) if coverage else Image(program, commands())
+    if not coverage:
+        return Image(program, commands())
+    lines = Lines(program)
+    return announcing_image(program, lines, coverage.measure(program, lines))
 
 
 def _tally(ran: list[bool]) -> str:

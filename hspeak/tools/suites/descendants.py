@@ -1,46 +1,27 @@
-"""Follows the scripts that a test starts, and tells a background loop from unfinished work."""
+"""Follows the scripts that a test starts, and finds any that it has left unfinished."""
 
-from functools import cache
 from typing import NamedTuple
 
-from compat.core.faults import calls_of
-from compat.core.scripts import Origin, ScriptThread
-from hspeak.language.compiler import tree
-from hspeak.language.compiler.program import Program
-from hspeak.language.scripts import nodes_of
+from compat.core.scripts import Origin, Place, ScriptThread
 from hspeak.tools.deadlocks import awaited_and_paused
+from hspeak.tools.suites.loops import Loops
 from scheduler.joins import Dependency
+from scheduler.observer import Ending
 from scheduler.thread import Thread
 
-
-class Loops:
-    """Which places in a program are inside a loop."""
-
-    def __init__(self, program: Program) -> None:
-        self._scripts = {script.id: script for script in program.scripts}
-        self._places_in = cache(self._find_places)
-
-    def surround(self, thread: Thread) -> bool:
-        calls = (call for call in calls_of(thread) if not call.in_library)
-        return any((call.line, call.column) in self._places_in(call.id) for call in calls)
-
-    def _find_places(self, id: int) -> set[tuple[int, int]]:
-        loops = filter(_is_loop, nodes_of(self._scripts[id].body))
-        return {(it.span.line, it.span.column) for loop in loops for it in tree.walk([loop])}
-
-
-def _is_loop(node: tree.Node) -> bool:
-    if isinstance(node, tree.Do):
-        return any(isinstance(each, tree.Continue) for each in tree.walk([node]))
-    return isinstance(node, tree.While | tree.For)
+#: Where a thread begins. Its origin alone is shared by all the blocks on one line.
+_Start = tuple[Origin, Place | None]
 
 
 class _Descendant(NamedTuple):
     thread: Thread
-    #: What it and its ancestors started in, up to the test.
-    origins: frozenset[Origin]
-    #: Whether a loop started it, or a script that goes on by starting itself again.
-    recurs: bool
+    start: _Start
+    #: Its own and its ancestors', up to the test.
+    starts: frozenset[_Start]
+    #: Whether it is, or descends from, a script that goes on by starting itself again.
+    recurs: bool = False
+    #: The nearest ancestor whose background loop led to it.
+    starter: Thread | None = None
 
 
 class Descendants:
@@ -49,6 +30,7 @@ class Descendants:
     def __init__(self, test: Thread, loops: Loops) -> None:
         self._test, self._loops = test.handle, loops
         self._by_handle: dict[int, _Descendant] = {}
+        self._finished: set[_Start] = set()
 
     def __bool__(self) -> bool:
         return bool(self._by_handle)
@@ -59,23 +41,37 @@ class Descendants:
     def add(self, thread: ScriptThread) -> None:
         """Any script that has just started can be offered."""
         handle = thread.script.parent.handle if thread.script.parent else None
+        start = thread.origin, thread.stopped_at()
         if handle == self._test:
-            self._by_handle[thread.handle] = _Descendant(thread, frozenset([thread.origin]), False)
+            self._by_handle[thread.handle] = _Descendant(thread, start, frozenset([start]))
         elif handle and (parent := self._by_handle.get(handle)):
-            recurs = thread.origin in parent.origins or self.is_background(parent.thread)
-            origins = parent.origins | {thread.origin}
-            self._by_handle[thread.handle] = _Descendant(thread, origins, recurs)
+            recurs = parent.recurs or start in parent.starts
+            starter = parent.thread if self._loops.surround(parent.thread) else parent.starter
+            starts = parent.starts | {start}
+            self._by_handle[thread.handle] = _Descendant(thread, start, starts, recurs, starter)
 
-    def remove(self, thread: Thread) -> None:
-        del self._by_handle[thread.handle]
+    def remove(self, thread: Thread, how: Ending) -> None:
+        start = self._by_handle.pop(thread.handle).start
+        if how is Ending.FINISHED:
+            self._finished.add(start)
 
     def is_background(self, thread: Thread) -> bool:
-        return self._by_handle[thread.handle].recurs or self._loops.surround(thread)
+        it, loops = self._by_handle[thread.handle], self._loops
+        if loops.are_healthy(thread):
+            return True
+        if not (it.recurs or (it.starter and it.starter in self and loops.surround(it.starter))):
+            return False
+        # It is one of a series, which has come round once any of them has finished.
+        return it.start in self._finished or not loops.has_assertion_left(thread)
 
     def unfinished(self) -> Thread | None:
-        """One that has work left. One that waits for others is as healthy as they are."""
-        for thread, _, _ in self._by_handle.values():
-            waits = isinstance(thread.wait, Dependency) and not thread.paused
-            if awaited_and_paused(thread) if waits else not self.is_background(thread):
-                return thread
-        return None
+        return next(
+            (it.thread for it in self._by_handle.values() if self._is_late(it.thread)), None
+        )
+
+    def _is_late(self, thread: Thread) -> bool:
+        if thread.paused or awaited_and_paused(thread):
+            return True
+        # One that only waits for others is as healthy as they are.
+        only_waits = isinstance(thread.wait, Dependency) and not self._loops.has_work(thread)
+        return not (only_waits or self.is_background(thread))

@@ -12,12 +12,14 @@ from hspeak.api.game import Game
 from hspeak.language.compiler.symbols import Script
 from hspeak.language.scripts import own_scripts, place_of
 from hspeak.language.syntax.diagnostics import counted
+from hspeak.play.mode import ModesOfTests
 from hspeak.reports.account import fault_lines, tally_lines, unfinished_lines
 from hspeak.reports.console import error_lines
+from hspeak.targets.python.image import Image, announcing_image
 from hspeak.tools.assertions import compile_for_checking
 from hspeak.tools.suites.cases import MODES, AuthorsTest, SuiteOptions, Verdict, compile_errors
-from hspeak.tools.suites.coverage import image_for
-from hspeak.tools.suites.descendants import Descendants, Loops
+from hspeak.tools.suites.descendants import Descendants
+from hspeak.tools.suites.loops import Loops
 from scheduler.observer import Ending
 from scheduler.thread import Thread
 
@@ -62,10 +64,25 @@ class _File:
         project = replace(options.shared, target=str(path), game=options.game_for(path)).open()
         self.program = compile_for_checking(project)
         self._data = project.data
-        self._image = image_for(self.program, options.coverage)
-        self._loops = Loops(self.program)
+        if self.program.ok:
+            self._modes = ModesOfTests(self.program, project.data, path)
+            self._loops = Loops(self.program, every_line=bool(options.coverage))
+            self._image = self._announcing_image()
 
-    def run(self, script: Script, multitasking: bool | None) -> Verdict:
+    def _announcing_image(self) -> Image:
+        coverage, loops = self._options.coverage, self._loops
+        count = coverage.measure(self.program, loops.lines) if coverage else None
+
+        def reach(line: int) -> None:
+            loops.reach(line)
+            if count:
+                count(line)
+
+        return announcing_image(self.program, loops.lines, reach)
+
+    def run(self, script: Script, forced: bool | None) -> Verdict:
+        multitasking = self._modes.is_multitasking(script, forced)
+        self._loops.come_round.clear()
         options, limit = self._options, self._options.shared.ticks
         setup = options.shared.set_up(self._data, self.program)
         defaults = [default or 0 for default in script.defaults or ()]
@@ -123,7 +140,7 @@ class _TestObserver(Listener):
         elif self._thread and thread in self.descendants:
             if how is Ending.CLEARED and not self.descendants.is_background(thread):
                 self.cause = self.cause or f"the game ended or began again before {thread} had"
-            self.descendants.remove(thread)
+            self.descendants.remove(thread, how)
 
     def _why_ended(self, thread: Thread) -> str:
         if (ender := self._core.scheduler.current) is thread:
