@@ -129,6 +129,8 @@ def bind(declaration: Declaration, core: Core) -> Callable[..., object]:
     if declaration.function is None:
         return _stand_in(declaration, core)
     function = core.supply(declaration.function, declaration.parts)
+    if wrapper := core.command_wrappers.get(declaration.id):
+        function = wrapper(function)
     return _yielding(function, core) if declaration.stops else function
 
 

@@ -129,6 +129,68 @@ def test_free_scripts_see_where_a_blocking_script_has_teleported_to():
     assert re.findall(r"= (\d+)", during) == ["1", "4", "5", "80", "100", "0"]
 
 
+def during_a_teleport(command, to=1, before=""):
+    """Line 3 runs `command` in the tick of the teleport on line 2."""
+    body = f"{before}new script(blocking script, teleport to map({to}, 0, 0))\n{command}"
+    toml = "[start]\nat = [5, 5]\n[maps.0]\nsize = [20, 20]\n[maps.0.npcs.0]\nat = [3, 3]\n"
+    return Both(main(body, MEANT), toml + "[maps.1]\nsize = [30, 20]")
+
+
+@pytest.mark.parametrize(
+    ("command", "line"),
+    [
+        ("trace value(map width)", 3),
+        ("trace value(check hero wall(0, 0))", 3),
+        ("save map state, wait, trace value(npc copy count(0))", 3),
+        ("trace value(forward x(0))", 3),
+        ("set hero position(0, 7, 7), wait, trace value(hero x)", 2),
+    ],
+)
+def test_a_command_that_depends_on_a_teleport_still_to_be_made(command, line):
+    both = during_a_teleport(command)
+    assert both.differences() == [(0, line)]
+    original, lowered = both.play(faults=True)
+    assert lowered.traces != original.traces
+
+
+@pytest.mark.parametrize(
+    ("command", "to"),
+    [
+        ("trace value(map height, map width(0), door exists(0), check hero wall(0, 2))", 1),
+        ("write map block(1, 1, 9), trace value(read map block(1, 1), npc x(0))", 1),
+        ("save map state(255, 3), delete map state, wait, trace value(npc copy count(0))", 1),
+        ("reset map state, load map state, trace value(npc copy count(0))", 1),
+        ("set hero position(1, 7, 7), wait, trace value(hero x(1))", 1),
+        ("wait, set hero position(0, 7, 7), save map state, trace value(map width, hero x)", 1),
+        ("save map state, trace value(map width)", 0),
+    ],
+)
+def test_a_command_that_does_not_depend_on_it_is_no_error(command, to):
+    both = during_a_teleport(command, to)
+    assert both.differences() == []
+    assert both.agreed()
+
+
+@pytest.mark.parametrize("command", ["load map state", "delete map state, wait"])
+def test_the_state_of_the_map_being_left_is_loaded_or_deleted(command):
+    look = "trace value(read map block(1, 1))"
+    both = during_a_teleport(
+        f"{command}, {look}, wait, teleport to map(0), {look}",
+        before="write map block(1, 1, 9), save map state, ",
+    )
+    assert both.differences() == [(0, 3)]
+    original, lowered = both.play(faults=True)
+    assert lowered.traces != original.traces
+
+
+def test_a_call_that_cannot_wait_is_made_at_the_limit():
+    rest = """script, leaf (trace value(1))
+        script, dive, n (if (n) then (dive(n -- 1)) else (wait(0), leaf))"""
+    original, lowered = Both(main("new script(), dive(126)", rest)).play(faults=True)
+    assert (original.traces, [each.code for each in original.faults]) == ([], ["too-deep"])
+    assert (lowered.traces, lowered.faults) == (["1 = 1"], [])
+
+
 def test_a_script_with_two_roles_gets_one():
     toml = '[triggers]\ngame-over = "both"\non-keypress = "both"'
     both = Both(main("", "plotscript, both (trace value(1), wait(9))" + MEANT), toml)

@@ -17,6 +17,7 @@ from compat.rules.controls import key_is_typed
 from compat.rules.triggers import Raised, Trigger
 from compat.rules.wants import BOX, LOAD
 from hspeak.language.compiler.program import Program
+from hspeak.targets.lowering.teleports import TeleportWatcher
 from scheduler.observer import Ending
 from scheduler.thread import Thread
 
@@ -53,6 +54,7 @@ class Watcher(Listener):
         self._signatures: dict[Thread, object] = {}
         self._running: Counter[object] = Counter()
         self._verdict: tuple[Program, bool] | None = None
+        self._teleports = TeleportWatcher(engine, self._report)
         engine.triggers.on_skipped = self._check_skipped
 
     def _can_differ(self) -> bool:
@@ -76,6 +78,7 @@ class Watcher(Listener):
     def restored(self) -> None:
         """The run has been put in the middle of a game."""
         self._is_dispatching, self._is_opening = self._engine.ticks > 0, not self._engine.ticks
+        self._teleports.forget()
 
     def _catch_up(self) -> None:
         """Forget what held only for an earlier tick."""
@@ -200,7 +203,9 @@ class Watcher(Listener):
         match event.kind:
             case "reset":
                 self._is_dispatching, self._is_opening = False, True
+                self._teleports.forget()
             case "want":
+                self._teleports.serving(is_first=not self._has_served)
                 self._check_want(str(details["want"]), by)
             case "battle" if details["outcome"] == "lose" and self._has_served:
                 self._check_defeat()
