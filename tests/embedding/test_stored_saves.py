@@ -13,6 +13,7 @@ import pytest
 import hspeak
 from compat.commands.table import commands
 from compat.core.waits import TESTS
+from hspeak.api.objects import FIRST_HANDLE
 from hspeak.api.saving.contents import CLASSES
 from hspeak.api.saving.envelope import VERSION, seal
 from hspeak.api.saving.migrations import MIGRATIONS
@@ -39,6 +40,22 @@ def body_of(name, version):
 @pytest.mark.parametrize(("name", "version"), STORED)
 def test_a_stored_save_carries_on_as_it_did(name, version):
     assert restored(name, stored(name, version)).carry_on() == stored_trace(name)
+
+
+def stashing(make, name="gold"):
+    """As the machine that wrote `stashed.json`, whose host kept the handles that it was given."""
+    machine = make()
+    machine.command(lambda _: None, "stash"), machine.command(lambda: 0, "forge")
+    steps = f"{name} := 5, stash(forge), stash(create array(2)), wait(9)"
+    machine.load_string(f"global variable(1, {name})\nscript, main ({steps})")
+    return machine, machine.restore((SAVES / "1" / "stashed.json").read_text(), frozenset)
+
+
+def test_the_host_may_have_kept_any_handle_of_a_version_1_save(make):
+    machine, problems = stashing(make)
+    machine.restore(machine.save(min), frozenset)
+    kept = [machine.lookup(FIRST_HANDLE + each) for each in range(2)]
+    assert (kept, problems) == ([{"a"}, [0, 0]], [])
 
 
 def test_each_version_has_a_migration_to_the_next():

@@ -1,6 +1,7 @@
 """From version 1, which named fields by their attributes and calls by their resumable form."""
 
 from collections.abc import Callable
+from itertools import chain
 from typing import Any
 
 from hspeak.api.saving.migrations.version_1_calls import Version1Calls
@@ -34,6 +35,11 @@ def migrate(body: Any, program_for: Callable[[Any], Program]) -> Any:
         else:
             objects.append([name, contents])
 
+    # Nothing was let go of until it was released, so the host may have kept any handle.
+    state = _entries(objects, body["state"])
+    kept = [*_entries(objects, state["keys"]), *_entries(objects, state["own"])]
+    objects.append(["dict", [*chain(*state.items()), "kept", kept]])
+
     calls = Version1Calls(body["routines"], program_for(body["pins"]), has_world="World" in fields)
     origins: dict[tuple[Any, ...], int] = {}
     threads = []
@@ -46,7 +52,13 @@ def migrate(body: Any, program_for: Callable[[Any], Program]) -> Any:
         "places": calls.places,
         "origins": [{"Origin": list(each)} for each in origins],
         "threads": threads,
-        "state": body["state"],
+        "state": {"#": len(objects) - 1},
         "objects": objects,
         "fields": fields,
     }
+
+
+def _entries(objects: list[Any], reference: Any) -> dict[Any, Any]:
+    """Those of a saved dict, as they are written."""
+    _, contents = objects[reference["#"]]
+    return dict(zip(contents[::2], contents[1::2], strict=True))
