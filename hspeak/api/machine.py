@@ -67,7 +67,7 @@ class Machine(Uncopyable):
             ChainMap(self._declarations, cast(dict[int, Declaration], commands())),
             None if include_folder is None else Path(include_folder).absolute(),
         )
-        self._objects, self._clock = Objects(run.scheduler, self._sweep), Clock(run.scheduler)
+        self._objects, self._clock = Objects(run.core, self._sweep), Clock(run.scheduler)
         self._instances = Instances(run, loader, self._objects, self._clock)
         self._handles = Handles(self._instances)
         self._variables = NamedVariables(loader, self._objects)

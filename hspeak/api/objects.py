@@ -31,6 +31,8 @@ _NAMED_HANDLES = 1 << 26
 _STEPS_FOR_AN_OBJECT, _STEPS_FOR_A_TICK = 16, 32
 # What a sweep takes besides its search: in all, and for each object that it leaves.
 _STEPS_IN_ANY_SWEEP, _STEPS_TO_STAY = 4096, 4
+# What an array costs besides its items, so that empty ones cannot pile up without limit.
+_OVERHEAD = 32
 
 
 class OwnObject:
@@ -72,9 +74,9 @@ class LentHandle(int):
 
 
 class Objects(Feature):
-    def __init__(self, scheduler: Scheduler, sweep: Callable[[], None]) -> None:
+    def __init__(self, core: Core, sweep: Callable[[], None]) -> None:
         """`sweep` calls `let_go` with what nothing can reach."""
-        self._scheduler, self._sweep = scheduler, sweep
+        self._scheduler, self._meter, self._sweep = core.scheduler, core.meter, sweep
         self.by_handle: dict[int, Any] = {}
         self.next_handle = FIRST_HANDLE
         self._by_identity: dict[int, int] = {}
@@ -85,7 +87,9 @@ class Objects(Feature):
         #: The handles that the host had as numbers in a save. It may have saved them for itself.
         self._kept: set[int] = set()
         self._lent_arrays: set[int] = set()
-        self.steps_to_sweep = _STEPS_IN_ANY_SWEEP
+        self._steps_to_sweep = _STEPS_IN_ANY_SWEEP
+        #: How many words arrays have gained since the last sweep, and how many they may.
+        self._growth, self._most_growth = 0, self._scheduler.limits.memory // WORD // 2
 
     def number_for(self, value: Any, constant: str | None = None) -> int:
         """What a script sees of a Python value."""
@@ -115,8 +119,14 @@ class Objects(Feature):
             if handle not in self.by_handle and handle not in self._dormant:
                 break
         self.put(handle, thing)
-        self.steps_to_sweep -= _STEPS_FOR_AN_OBJECT + (len(thing) if type(thing) is Array else 0)
+        self._steps_to_sweep -= _STEPS_FOR_AN_OBJECT
+        if type(thing) is Array:
+            self.note_growth(_OVERHEAD + len(thing))
         return handle
+
+    def note_growth(self, words: int) -> None:
+        self._steps_to_sweep -= words
+        self._growth += words
 
     def _known_handle(self, thing: object) -> int:
         """0 if it has none."""
@@ -205,12 +215,17 @@ class Objects(Feature):
         self._dormant_by_identity = {id(it()): handle for handle, it in self._dormant.items()}
         self._kept &= self.by_handle.keys()
         staying = len(self.by_handle) + len(self._dormant)
-        self.steps_to_sweep = _STEPS_IN_ANY_SWEEP + steps + _STEPS_TO_STAY * staying
+        self._steps_to_sweep = _STEPS_IN_ANY_SWEEP + steps + _STEPS_TO_STAY * staying
+        if self._growth:
+            # Garbage may take half of the memory that is left. The rest is for the next tick.
+            left = self._scheduler.limits.memory - sum(count() for count in self._meter.holders)
+            self._growth, self._most_growth = 0, max(left, 0) // WORD // 2
 
     def begin_tick(self, seconds: float) -> None:
         if self.by_handle:
-            self.steps_to_sweep -= _STEPS_FOR_A_TICK
-        if self.steps_to_sweep < 0 or self._scheduler.family.has_grown:
+            self._steps_to_sweep -= _STEPS_FOR_A_TICK
+        is_due = self._steps_to_sweep < 0 or self._growth > self._most_growth
+        if is_due or self._scheduler.family.has_grown:
             self._sweep()
 
     # Saving
@@ -229,6 +244,8 @@ class Objects(Feature):
             if handle not in self.by_handle:
                 self.put(handle, thing)
         self._kept = set(saved["kept"])
+        # How much memory is left is not known until the next sweep.
+        self._growth = self._most_growth = 0
         self.next_handle = max(self.next_handle, saved["next handle"])
 
     def clear(self) -> None:
@@ -274,8 +291,6 @@ def _whole(value: Any) -> int:
     raise UsageError("bad-value", f"a script's variable cannot hold {shown}, {rule}")
 
 
-# What an array costs besides its items, so that empty ones cannot pile up without limit.
-_OVERHEAD = 32
 _APPENDING_COST = 10
 
 
@@ -286,7 +301,7 @@ class Arrays:
         core.meter.holders.append(self._bytes_held)
 
     def create_array(self, length: int = 0) -> Array:
-        self._make_room(_OVERHEAD + _length(length))
+        self._core.meter.claim(WORD * (_OVERHEAD + _length(length)))
         self._core.meter.pay(_OVERHEAD)
         array = Array([0])
         array *= length
@@ -317,7 +332,7 @@ class Arrays:
 
     def _make_room(self, more: int) -> None:
         self._core.meter.claim(WORD * more)
-        self._objects.steps_to_sweep -= max(more, 0)
+        self._objects.note_growth(max(more, 0))
 
     def _bytes_held(self) -> int:
         things = self._objects.by_handle.values()

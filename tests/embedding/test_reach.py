@@ -9,6 +9,7 @@ import pytest
 
 import hspeak
 from compat.base.arithmetic import HIGHEST
+from hspeak.api.saving import reach
 
 
 class Thing:
@@ -226,3 +227,19 @@ def test_handles_come_round_again_past_those_in_use(hosted, host):
     machine.globals["b"], machine.globals["c"] = host.make(), host.make()
     assert {machine.lookup(each) for each in machine.globals.values()} == {*host.alive}
     assert (len(host.alive), machine.globals["c"]) == (3, machine.globals["a"] + 1)
+
+
+@pytest.mark.parametrize("restoring", [False, True])
+def test_unreachable_arrays_do_not_use_up_the_memory(make, monkeypatch, restoring):
+    sweeps, sweep = [], reach.sweep
+    monkeypatch.setattr(reach, "sweep", lambda handles: sweeps.append(sweep(handles)))
+    text = """script, a (variable(w, i), w := create array(100000)
+        for (i, 1, 200) do (create array(1000), wait), wait(50))"""
+    machine = make(text, limits=hspeak.Limits(memory=1 << 20))
+    machine.start("a")
+    machine.tick()
+    if restoring:
+        machine.restore(machine.save())
+    while machine.busy:
+        machine.tick()
+    assert (machine.problems, len(sweeps) < 20) == ([], True)
