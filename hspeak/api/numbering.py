@@ -1,10 +1,16 @@
 """Keeps each named global or string with its name, as sources and saves come and go."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from typing import Any
 
 # Most values are never touched, and comparing a stretch of them is quicker than searching it.
 _STRETCH = 500
+
+
+def renamings(then: Mapping[str, int], now: Mapping[str, int]) -> dict[str, str]:
+    """For each name that has gone, the new name that has its number, if there is one."""
+    gone = {id: name for name, id in then.items() if name not in now}
+    return {gone[id]: name for name, id in now.items() if id in gone and name not in then}
 
 
 class Numbering:
@@ -44,13 +50,13 @@ class Numbering:
                 found.update({id: value for id, value in enumerate(stretch, start) if value})
         return found
 
-    def rename(self, now: Mapping[str, int], candidates: Mapping[str, int]) -> dict[str, str]:
+    def rename(self, now: Mapping[str, int], candidates: Container[str]) -> dict[str, str]:
         """Let each new name of `candidates` stand for the one that had its number and has gone.
 
         `now` is all that is about to be declared. Return the new name of each old one.
         """
-        gone = {id: name for name, id in self.declared.items() if name not in now}
-        new = {gone[id]: it for it, id in candidates.items() if id in gone and not self.knows(it)}
+        pairs = renamings(self.declared, now).items()
+        new = {old: it for old, it in pairs if it in candidates and not self.knows(it)}
         self.declared = {new.get(name, name): id for name, id in self.declared.items()}
         return new
 

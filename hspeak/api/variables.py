@@ -1,6 +1,6 @@
 """A machine's globals and strings, by name."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from copy import copy
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -14,7 +14,6 @@ from hspeak.api.loading import Loader
 from hspeak.api.numbering import Numbering
 from hspeak.api.objects import Objects
 from hspeak.api.registry import Registry
-from hspeak.language.compiler.declarations import indexed_name
 from hspeak.language.compiler.symbols import Constant, Global
 from hspeak.play.run import Feature
 from hspeak.targets.python.linker import Linker
@@ -111,9 +110,8 @@ class NamedVariables(Feature):
         self._compiled_with[build.linker] = self._numbers(self._globals)
         self._renumber(self._globals)
 
-    def _rename(self, candidates: Mapping[str, Global]) -> dict[str, str]:
-        ids = {key: each.id for key, each in candidates.items()}
-        return self._globals.rename(self._numbers(self._globals), ids)
+    def _rename(self, candidates: Container[str]) -> dict[str, str]:
+        return self._globals.rename(self._numbers(self._globals), candidates)
 
     def _renumber(self, numbering: Numbering) -> None:
         moves = numbering.declare(self._numbers(numbering))
@@ -149,13 +147,13 @@ class NamedVariables(Feature):
             numbering.declared = {key: id for key, id in names.items() if key != f"global{id}"}
             numbering.former = dict(saved["former names"].get(kind, {}))
             numbering.set_aside = dict(saved["set aside"].get(kind, {}))
-            self._match_names(numbering, saved["scripts"])
+            self._match_names(numbering, saved["may be renamed"])
 
-    def _match_names(self, numbering: Numbering, scripts: set[bytes]) -> None:
+    def _match_names(self, numbering: Numbering, candidates: Container[str]) -> None:
         now = self._numbers(numbering)
         gone = {key: numbering.read(key) for key in numbering.declared if key not in now}
         newcomers = [key for key in self._hosts[numbering] if not numbering.knows(key)]
-        renamed = self._rename(self._in_same_files(scripts)) if numbering is self._globals else {}
+        renamed = self._rename(candidates) if numbering is self._globals else {}
         # It may be no renaming, but another global, so the value is kept under its own name too.
         numbering.set_aside.update({key: gone[key] for key in renamed})
         self._renumber(numbering)
@@ -168,15 +166,6 @@ class NamedVariables(Feature):
                 if heir := self._named.get(renamed.get(key, "")):
                     message += f", and given to `{heir.spelling}`, which has its number"
                 self.unmatched.append(Problem("no-home", message, False))
-
-    def _in_same_files(self, scripts: set[bytes]) -> dict[str, Global]:
-        """The globals of each file that declares something which the save has too."""
-        spans = [it.span for it in self._loader.build.own_scripts if indexed_name(it) in scripts]
-        spans += [it.span for key, it in self._named.items() if self._globals.knows(key)]
-        files = {span.source.name for span in spans if span}
-        return {
-            key: it for key, it in self._named.items() if it.span and it.span.source.name in files
-        }
 
 
 def _as_string(text: object) -> str:

@@ -141,10 +141,40 @@ def test_what_has_no_home_is_reported_and_kept_for_the_next_save(make):
 
 
 def test_a_renamed_global_keeps_its_value_in_a_restore_which_says_so(make):
-    old, new = (make(f"global variable(1, {it})\nscript, main ()") for it in ("gold", "money"))
+    old, new = (make(f"global variable(1, {it}, 2, keys)") for it in ("gold", "money"))
     old.globals["gold"] = 5
     (problem,) = new.restore(old.save())
-    assert (values(new), "given to `money`" in problem.message) == ({"money": 5}, True)
+    assert (values(new), "given to `money`" in problem.message) == ({"money": 5, "keys": 0}, True)
     new.globals["money"] = 6
     old.restore(new.save())
-    assert values(old) == {"gold": 5}
+    assert values(old) == {"gold": 5, "keys": 0}
+
+
+def rich_game(make, kind, more=""):
+    game = make(f"global variable(1, gold)\nplotscript, main (gold := 50, wait(9)){more}", kind)
+    game.start("main")
+    game.tick()
+    return game
+
+
+@pytest.mark.parametrize("kind", [hspeak.Machine, hspeak.Game])
+def test_a_script_s_name_alone_does_not_make_it_the_same_game(make, kind):
+    ours = make("global variable(1, lives)\nplotscript, main (lives := 3)", kind)
+    with pytest.raises(SaveError, match=r"another game.*`main`.*`gold`"):
+        ours.restore(rich_game(make, kind).save())
+    assert values(ours) == {"lives": 0}
+
+
+def test_scripts_names_alone_give_no_value_to_another_global(make):
+    more = "\nscript, intro ()"
+    ours = make(f"global variable(1, lives)\nplotscript, main (lives := 3){more}")
+    problems = ours.restore(rich_game(make, hspeak.Machine, more).save())
+    assert [each.code for each in problems] == ["not-restored", "no-home"]
+    assert values(ours) == {"lives": 0}
+
+
+def test_a_script_that_is_unchanged_but_for_a_global_s_name_shows_a_renaming(make):
+    ours = make("global variable(1, money)")
+    ours.load_string("plotscript, main (money := 50, wait(9))")
+    ours.restore(rich_game(make, hspeak.Machine).save())
+    assert values(ours) == {"money": 50}

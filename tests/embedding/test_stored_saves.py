@@ -58,6 +58,11 @@ def test_the_host_may_have_kept_any_handle_of_a_version_1_save(make):
     assert (kept, problems) == ([{"a"}, [0, 0]], [])
 
 
+def test_a_global_of_a_version_1_save_can_be_renamed(make):
+    machine, _ = stashing(make, "money")
+    assert dict(machine.globals) == {"money": 5}
+
+
 def test_each_version_has_a_migration_to_the_next():
     assert len(MIGRATIONS) == VERSION - 1
 

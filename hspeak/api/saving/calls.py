@@ -11,7 +11,7 @@ from operator import itemgetter
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
-from hspeak.language.compiler.symbols import Local
+from hspeak.language.compiler.symbols import Local, Script
 from hspeak.targets.python.image import Image, RoutineImage
 from hspeak.targets.python.linker import LinkedRoutine, Linker
 from hspeak.targets.python.thread import Frame
@@ -151,6 +151,7 @@ class CallReader:
             key = script_name(each.unit.script), each.unit.block is not None
             self._units.setdefault(key, []).append(each.unit)
         places, scripts = body["places"], [(_outline(it), it["block"]) for it in body["scripts"]]
+        self._outlines = [outline for outline, _ in scripts]
         self._fits = [self._find(place, *scripts[place["script"]]) for place in places]
         self.sources = [place["source"] and (*place["source"],) for place in places]
         #: What has become of each shared list, by its identity, and the names that are in that.
@@ -172,6 +173,17 @@ class CallReader:
     def source(self, rows: Sequence[Row]) -> Source:
         """Where the innermost of the author's own calls was."""
         return next(filter(None, [self.sources[row[0]] for row in reversed(rows)]), ("", 0, 0))
+
+    def unchanged(self, renamed: Mapping[str, str]) -> Iterator[tuple[Script, set[str]]]:
+        """The author's scripts that do what saved ones did but for these new names of globals.
+
+        Each comes with the names of the globals that it uses.
+        """
+        for saved in (with_globals(each, renamed) for each in self._outlines):
+            for unit in self._units.get((saved.script, saved.is_block), ()):
+                now = places_in(self._linker.routine(unit.number).image).outline
+                if not is_in_library(unit.script) and any(_readings(saved, now, False)):
+                    yield unit.script, {it[1:] for it in now.words.split(" ") if it[0] == "%"}
 
     def _shared(self, row: Row, wanted: _SharedList, script: str) -> list[int] | int:
         column, _, now, blanks, moved_in = wanted
@@ -224,6 +236,12 @@ def _outline(saved: Mapping[str, Any]) -> ScriptOutline:
     shared = tuple((owner, tuple(names)) for owner, names in saved["shared"])
     names = tuple(saved["parameters"]), tuple(saved["variables"]), shared
     return ScriptOutline(saved["name"], saved["block"] is not None, saved["outline"], *names)
+
+
+def with_globals(outline: ScriptOutline, renamed: Mapping[str, str]) -> ScriptOutline:
+    """As it would be if those globals had their new names."""
+    words = {f"%{old}": f"%{new}" for old, new in renamed.items()}
+    return outline._replace(words=" ".join([words.get(it, it) for it in outline.words.split(" ")]))
 
 
 def _readings(saved: ScriptOutline, now: ScriptOutline, any_text: bool) -> Iterator[ScriptOutline]:

@@ -14,6 +14,7 @@ from hspeak.api.builds import Pins
 from hspeak.api.errors import ON_KILL, Problem, SaveError, calling_back
 from hspeak.api.handles import ended
 from hspeak.api.loading import Loader
+from hspeak.api.numbering import renamings
 from hspeak.api.objects import Objects
 from hspeak.api.saving.calls import CallReader, CodeChanged, Row
 from hspeak.api.saving.checking import check_engine, check_state, check_threads
@@ -120,8 +121,9 @@ class _Restoration:
         reader.fill()
         self.saved = saved = _NEWER_STATE | reader.read(body["state"])
         check_state(saved, reader.made)
-        saved["scripts"] = self._saved_scripts(body.get("loaded"))
-        self._check_it_is_this_game(saved["scripts"], saved["names"]["globals"])
+        unchanged, saved["may be renamed"] = self._evidence(saved["names"]["globals"])
+        knows_a_script = unchanged or len(self._lost) < len(calls)
+        self._check_it_is_this_game(knows_a_script, self._saved_scripts(body.get("loaded")))
         if run.engine:
             check_engine(saved["game"], take(run.engine))
         if [each.thread for each in saved["scheduler"].live] != list(calls):
@@ -151,19 +153,42 @@ class _Restoration:
         library = set(self._build.program.scripts) - set(self._build.own_scripts)
         return pinned.keys() - set(map(indexed_name, library))
 
-    def _check_it_is_this_game(self, scripts: set[bytes], globals: dict[str, int]) -> None:
-        build, loader = self._build, self._loader
+    def _evidence(self, then: dict[str, int]) -> tuple[bool, set[str]]:
+        """Whether any waiting script is as it was, and the globals that may just have new names.
+
+        Those are the ones that such a script uses, and the ones in the same file as it, or as a
+        global that has kept its name and number. A script's name alone shows nothing.
+        """
+        now = {key: it for key, it in self._build.globals.items() if it.span}
+        if not (renamed := renamings(then, {key: it.id for key, it in now.items()})):
+            return False, set()
+        scripts = list(self._calls.unchanged(renamed))
+        spans = [it.span for key, it in now.items() if then.get(key) == it.id]
+        spans += [script.span for script, _ in scripts]
+        files = {span.source.name for span in spans if span}
+        beside = {key for key, it in now.items() if it.span and it.span.source.name in files}
+        return bool(scripts), beside.union(*[used for _, used in scripts])
+
+    def _check_it_is_this_game(self, knows_a_script: bool, scripts: set[bytes]) -> None:
+        build, loader, globals = self._build, self._loader, self.saved["names"]["globals"]
         own = set(map(indexed_name, build.own_scripts))
         if loader.compiled and own != scripts:
             # A compiled game has a copy of the library, which every other game has too.
             library = {each.encode("latin-1", "replace") for each in loader.library_names}
             scripts = {it for it in scripts - library if not it.startswith(_LIBRARY_PREFIX)}
-        if own & scripts:
-            return
         if any(each.span and key in globals for key, each in build.globals.items()):
             return
         # The host's own globals are in the upper half.
         names = [key for key, id in globals.items() if id < GLOBALS // 2]
+        if shared := own & scripts:
+            # Many games have a `main`. Only the names of globals can speak against that one.
+            named = [key for key in names if key != f"global{globals[key]}"]
+            is_nameless = loader.compiled and not loader.loaded
+            if knows_a_script or len(shared) > 1 or is_nameless or not named:
+                return
+            script = min(shared).decode("latin-1")
+            problem = f"it shares only the name `{script}`, and no global, such as `{named[0]}`"
+            raise SaveError("other-game", f"the save is of another game: {problem}")
         if names := [*sorted(each.decode("latin-1") for each in scripts), *names]:
             problem = f"none of its scripts or globals, such as `{names[0]}`, is loaded"
             raise SaveError("other-game", f"the save is of another game: {problem}")

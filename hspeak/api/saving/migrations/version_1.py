@@ -40,7 +40,8 @@ def migrate(body: Any, program_for: Callable[[Any], Program]) -> Any:
     kept = [*_entries(objects, state["keys"]), *_entries(objects, state["own"])]
     objects.append(["dict", [*chain(*state.items()), "kept", kept]])
 
-    calls = Version1Calls(body["routines"], program_for(body["pins"]), has_world="World" in fields)
+    globals = _entries(objects, _entries(objects, state["names"])["globals"])
+    calls = Version1Calls(body["routines"], program_for(body["pins"]), globals, "World" in fields)
     origins: dict[tuple[Any, ...], int] = {}
     threads = []
     for handle, origin, frames, source in body["threads"]:

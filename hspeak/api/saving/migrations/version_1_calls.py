@@ -15,7 +15,8 @@ from typing import Any, NamedTuple
 from compat.base.text import fold, read_text
 from compat.commands.table import commands
 from compat.core.state import Core
-from hspeak.api.saving.calls import CallTables, Row, Source, places_in
+from hspeak.api.numbering import renamings
+from hspeak.api.saving.calls import CallTables, Row, Source, places_in, with_globals
 from hspeak.language.compiler.program import Program, Sources, compile_program
 from hspeak.language.compiler.symbols import Callee, Command, Global, HostCommand, Script
 from hspeak.language.library import PRELUDE, standard_library
@@ -95,11 +96,17 @@ def former_routine(outline: ScriptOutline, core: Core) -> LinkedRoutine | None:
 class Version1Calls(CallTables):
     """Turns version 1's frames into rows, and fills the tables that those need."""
 
-    def __init__(self, routines: list[list[str]], program: Program, has_world: bool) -> None:
+    def __init__(
+        self, routines: list[list[str]], program: Program, globals: dict[str, int], has_world: bool
+    ) -> None:
+        """`globals` are the numbers that the save has for their names."""
         super().__init__()
         self._routines = routines
         self._has_world = has_world
-        self._fingerprints = _Fingerprints(program)
+        now = {name: it.id for name, it in program.scope.items() if isinstance(it, Global)}
+        self._former_names = {new: old for old, new in renamings(globals, now).items()}
+        names = {id: self._former_names.get(name, name) for name, id in now.items()}
+        self._fingerprints = _Fingerprints(program, names)
         self._found: dict[int, tuple[int, form.Routine, Places] | None] = {}
         self._plans: dict[tuple[int, int, int, Source], tuple[int, tuple[int, ...]]] = {}
 
@@ -134,22 +141,21 @@ class Version1Calls(CallTables):
     def _find(self, key: str, fingerprint: str) -> tuple[int, form.Routine, Places] | None:
         routine = self._fingerprints.find(key, fingerprint)
         if routine is None and self._has_world and key in _FORMER_SCRIPTS:
-            routine = _Fingerprints(_former_image().program).find(key, fingerprint)
+            routine = _Fingerprints(_former_image().program, {}).find(key, fingerprint)
         if routine is None:
             return None
         places, index = Places(routine), key.partition("#")[2]
-        return self.add_script(places.outline, int(index) if index else None), routine, places
+        outline = with_globals(places.outline, self._former_names)
+        return self.add_script(outline, int(index) if index else None), routine, places
 
 
 class _Fingerprints:
-    def __init__(self, program: Program) -> None:
-        self._program = program
+    def __init__(self, program: Program, globals: dict[int, str]) -> None:
+        self._program, self._globals = program, globals
         self._units = Units(program)
         self._by_name: dict[tuple[str, bool], list[form.Unit]] = {}
         for unit in self._units.all:
             self._by_name.setdefault((script_name(unit.script), bool(unit.block)), []).append(unit)
-        symbols = program.scope.items()
-        self._globals = {each.id: name for name, each in symbols if isinstance(each, Global)}
 
     def find(self, key: str, fingerprint: str) -> form.Routine | None:
         name, is_block, _ = key.partition("#")
