@@ -14,7 +14,7 @@ from hspeak.api.errors import CompileError, LoadError, from_diagnostic, unknown
 from hspeak.api.sources import Loaded
 from hspeak.language.compiler.declarations import indexed_name
 from hspeak.language.compiler.program import Library, Program, Settings, Sources, compile_program
-from hspeak.language.compiler.symbols import Command, Constant, Effect, Global, Script
+from hspeak.language.compiler.symbols import Command, Constant, Effect, Global, ScriptSymbol
 from hspeak.language.library import PRELUDE, standard_library
 from hspeak.language.syntax.files import LocalFiles
 from hspeak.language.syntax.source import Source
@@ -103,25 +103,25 @@ class Build:
         return {name: it for name, it in self.program.scope.items() if isinstance(it, Global)}
 
     @cached_property
-    def _numbers(self) -> dict[Script, int]:
+    def _numbers(self) -> dict[ScriptSymbol, int]:
         units = (routine.unit for routine in self.linker.image.routines)
         return {unit.script: unit.number for unit in units if not unit.block}
 
     @cached_property
-    def _scripts(self) -> dict[str, Script]:
+    def _scripts(self) -> dict[str, ScriptSymbol]:
         return {fold(each.spelling): each for each in self.program.scripts if not each.parent}
 
     @property
-    def own_scripts(self) -> list[Script]:
+    def own_scripts(self) -> list[ScriptSymbol]:
         """Those that are not the standard library's."""
         return [it for it in self._scripts.values() if not (it.span and it.span.source.library)]
 
-    def script(self, name: str) -> Script:
+    def script(self, name: str) -> ScriptSymbol:
         if found := self._scripts.get(fold(name)) or self._scripts.get(spaced(name)):
             return found
         raise unknown("script", name, (each.spelling for each in self._scripts.values()))
 
-    def handler_thread(self, handler: Script, arguments: Sequence[Any]) -> CompiledThread:
+    def handler_thread(self, handler: ScriptSymbol, arguments: Sequence[Any]) -> CompiledThread:
         """`arguments` start with the instance's variables, if it has any."""
         assert handler.parent is not None
         routine = self.linker.routine(self._numbers[handler])

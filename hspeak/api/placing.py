@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from compat.base.text import fold
 from hspeak.language.compiler.program import Program
-from hspeak.language.compiler.symbols import Effect, Local, Script
+from hspeak.language.compiler.symbols import Effect, Local, ScriptSymbol
 
 _SUBSCRIPT = -1
 #: The name of the subscript that stands for a placed script's own statements.
@@ -25,12 +25,12 @@ class Setting:
 
 
 class Plan(NamedTuple):
-    script: Script
+    script: ScriptSymbol
     #: Where each variable is in an instance's list, and how long that list is.
     cells: dict[str, int]
     size: int
     #: Its subscripts whose names start with `on`, and `BODY`.
-    handlers: dict[str, Script]
+    handlers: dict[str, ScriptSymbol]
 
 
 def prepare(program: Program, layouts: Mapping[str, Sequence[str]]) -> dict[str, Plan]:
@@ -39,7 +39,7 @@ def prepare(program: Program, layouts: Mapping[str, Sequence[str]]) -> dict[str,
     A variable keeps its place in `layouts` for good, even once it has gone, so that threads from
     before a reload can go on sharing an instance with those from after.
     """
-    handlers: dict[Script, dict[str, Script]] = {}
+    handlers: dict[ScriptSymbol, dict[str, ScriptSymbol]] = {}
     for each in program.scripts:
         if each.parent and not each.parent.parent and fold(each.spelling).startswith("on"):
             handlers.setdefault(each.parent, {})[fold(each.spelling)] = each
@@ -51,7 +51,9 @@ def prepare(program: Program, layouts: Mapping[str, Sequence[str]]) -> dict[str,
         for variable in script.layout:
             variable.shared = True
         if script.body:
-            body = Script(BODY, 0, [], _SUBSCRIPT, script, span=script.span, effect=Effect.WAITS)
+            body = ScriptSymbol(
+                BODY, 0, [], _SUBSCRIPT, script, span=script.span, effect=Effect.WAITS
+            )
             body.body, found[BODY] = script.body, body
             program.scripts.append(body)
         cells = {name: at for at, name in enumerate(names) if name in variables}
@@ -59,12 +61,12 @@ def prepare(program: Program, layouts: Mapping[str, Sequence[str]]) -> dict[str,
     return plans
 
 
-def settings_of(script: Script) -> list[Setting]:
+def settings_of(script: ScriptSymbol) -> list[Setting]:
     pairs = zip(script.parameters, script.defaults or (), strict=True)
     return [Setting(each.spelling, default, _description(script, each)) for each, default in pairs]
 
 
-def _description(script: Script, parameter: Local) -> str:
+def _description(script: ScriptSymbol, parameter: Local) -> str:
     """The comment on or above its own line, or else one above the script that starts `name:`."""
     place, heading = parameter.span, script.span
     if not (place and heading):
@@ -86,7 +88,7 @@ def _comment_on(line: str) -> str:
     return re.sub(r'^(?:[^#"]|"(?:\\.|[^"\\])*"?)*#?', "", line).strip()
 
 
-def _comments_above(script: Script, line: int) -> list[str]:
+def _comments_above(script: ScriptSymbol, line: int) -> list[str]:
     assert script.span is not None
     comments: list[str] = []
     while (line := line - 1) and (text := script.span.source.line_text(line).strip()).startswith(

@@ -9,20 +9,20 @@ from compat.commands.threads import BLOCKING_SCRIPT
 from compat.data.game import GameData, trigger_key
 from hspeak.language.compiler import tree
 from hspeak.language.compiler.program import Program
-from hspeak.language.compiler.symbols import Command, Global, Script
+from hspeak.language.compiler.symbols import Command, Global, ScriptSymbol
 from hspeak.language.syntax.source import Span
 
 
-def place_of(script: Script) -> Span:
+def place_of(script: ScriptSymbol) -> Span:
     assert script.span is not None
     return script.span
 
 
-def is_authors(script: Script) -> bool:
+def is_authors(script: ScriptSymbol) -> bool:
     return script.span is None or not script.span.source.library
 
 
-def own_scripts(program: Program) -> list[Script]:
+def own_scripts(program: Program) -> list[ScriptSymbol]:
     """The author's, without subscripts."""
     return [script for script in program.scripts if is_authors(script) and not script.parent]
 
@@ -41,10 +41,10 @@ def nodes_of(block: Sequence[tree.Node]) -> Iterator[tree.Node]:
         pending += reversed(node.body if isinstance(node, tree.NewScript) else tree.children(node))
 
 
-def script_named_by(program: Program, node: tree.Node) -> Script | None:
+def script_named_by(program: Program, node: tree.Node) -> ScriptSymbol | None:
     """The script in `@name`, which can also be a global's id."""
     symbol = program.scope.find(fold(node.span.spelling)[1:]) if isinstance(node, tree.Id) else None
-    return symbol if isinstance(symbol, Script) else None
+    return symbol if isinstance(symbol, ScriptSymbol) else None
 
 
 def command_of(node: tree.Node) -> Command | None:
@@ -57,18 +57,18 @@ def is_own(command: Command) -> bool:
     return command.id >= FIRST_OWN_ID and command.span is None
 
 
-def is_blocking(script: Script) -> bool:
+def is_blocking(script: ScriptSymbol) -> bool:
     command = command_of(script.body[0]) if script.body else None
     return command is not None and command.id == BLOCKING_SCRIPT
 
 
-def found_by_name(program: Program, data: GameData) -> set[Script]:
+def found_by_name(program: Program, data: GameData) -> set[ScriptSymbol]:
     """The author's scripts that a game names, or that the editor offers it."""
     names = {trigger_key(each.name) for each in data.script_names}
     return {it for it in own_scripts(program) if it.trigger or trigger_key(it.spelling) in names}
 
 
-def triggerable(program: Program, data: GameData) -> list[Script]:
+def triggerable(program: Program, data: GameData) -> list[ScriptSymbol]:
     """Every script that something other than a call could start, the library's among them."""
     own = list(filter(is_authors, program.scripts))
     found = {script_named_by(program, node) for script in own for node in nodes_of(script.body)}

@@ -17,7 +17,7 @@ from hspeak.language.compiler import tree
 from hspeak.language.compiler.effects import blocks_of
 from hspeak.language.compiler.garbage import collection_paused
 from hspeak.language.compiler.program import Program, Sources, compile_program
-from hspeak.language.compiler.symbols import Script
+from hspeak.language.compiler.symbols import ScriptSymbol
 from hspeak.language.scripts import is_authors, nodes_of
 from hspeak.language.syntax.files import Files
 from hspeak.play.project import Project
@@ -51,7 +51,7 @@ class _Entry(NamedTuple):
     found: dict[str, str]
     texts: dict[str, str]
     program: Program
-    with_blocks: list[Script]
+    with_blocks: list[ScriptSymbol]
 
 
 class _Watched:
@@ -154,13 +154,13 @@ def _store(path: Path, entry: _Entry) -> None:
         script.built = body
 
 
-def _in_use(program: Program) -> set[Script]:
+def _in_use(program: Program) -> set[ScriptSymbol]:
     """The author's scripts, and those of the library that they call, now built."""
     pending = list(filter(is_authors, program.scripts))
     found = set(pending)
     while pending:
         calls = (node for node in nodes_of(pending.pop().body) if isinstance(node, tree.Call))
-        called = {call.target for call in calls if isinstance(call.target, Script)} - found
+        called = {call.target for call in calls if isinstance(call.target, ScriptSymbol)} - found
         found |= called
         pending += called
     return found

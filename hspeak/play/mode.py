@@ -9,7 +9,7 @@ from compat.data.game import GameData, trigger_key
 from compat.data.words import Bit, read_bit
 from hspeak.language.compiler import tree
 from hspeak.language.compiler.program import Program
-from hspeak.language.compiler.symbols import Script
+from hspeak.language.compiler.symbols import ScriptSymbol
 from hspeak.language.scripts import is_own, nodes_of, own_scripts, place_of, script_named_by
 from hspeak.play.project import TEST_PREFIX
 
@@ -40,7 +40,7 @@ class ModesOfTests:
             if trigger_key(script.spelling) in names or not _is_for_tests(script, file)
         ]
 
-    def is_multitasking(self, test: Script, forced: bool | None = None) -> bool:
+    def is_multitasking(self, test: ScriptSymbol, forced: bool | None = None) -> bool:
         stated = stated_mode(self._program, self._data, forced)
         return (self._others_use_it or self._is_used_by([test])) if stated is None else stated
 
@@ -48,30 +48,30 @@ class ModesOfTests:
     def _others_use_it(self) -> bool:
         return self._is_used_by(self._under_test)
 
-    def _is_used_by(self, scripts: list[Script]) -> bool:
+    def _is_used_by(self, scripts: list[ScriptSymbol]) -> bool:
         reached = scripts_reached(self._program, [node for it in scripts for node in it.body])
         return _uses_multitasking(self._program, [*scripts, *reached])
 
 
-def _is_for_tests(script: Script, file: Path) -> bool:
+def _is_for_tests(script: ScriptSymbol, file: Path) -> bool:
     home = Path(place_of(script).source.name)
     # A file of tests that has another name can be the game's own source too.
     return home.name.lower().startswith(TEST_PREFIX) or (home == file and not script.trigger)
 
 
-def scripts_reached(program: Program, block: Sequence[tree.Node]) -> set[Script]:
+def scripts_reached(program: Program, block: Sequence[tree.Node]) -> set[ScriptSymbol]:
     """Those that `block` calls or names, those that they do, and so on."""
-    found, pending = set[Script](), [block]
+    found, pending = set[ScriptSymbol](), [block]
     while pending:
         for node in nodes_of(pending.pop()):
             it = node.target if isinstance(node, tree.Call) else script_named_by(program, node)
-            if isinstance(it, Script) and it not in found:
+            if isinstance(it, ScriptSymbol) and it not in found:
                 found.add(it)
                 pending.append(it.body)
     return found
 
 
-def _uses_multitasking(program: Program, scripts: Sequence[Script]) -> bool:
+def _uses_multitasking(program: Program, scripts: Sequence[ScriptSymbol]) -> bool:
     if any(script in program.blocks for script in scripts):
         return True
     ids = {it.id for script in scripts for it in script.commands if is_own(it)}

@@ -14,7 +14,7 @@ from compat.data.player import Player
 from compat.data.words import General
 from compat.engine import Scene
 from hspeak.language.compiler.program import Program
-from hspeak.language.compiler.symbols import Constant, Global, Script
+from hspeak.language.compiler.symbols import Constant, Global, ScriptSymbol
 from hspeak.play.project import Project, is_game, open_project
 from hspeak.targets.python.image import Image
 from scheduler.limits import Limits
@@ -144,7 +144,7 @@ class NameFinder:
             name: each.value for name, each in symbols.items() if isinstance(each, Constant)
         }
 
-    def script(self, option: str, name: str) -> Script:
+    def script(self, option: str, name: str) -> ScriptSymbol:
         if fold(name) not in self._scripts:
             meant = nearest(fold(name), self._scripts)
             hint = f": did you mean `{self._scripts[meant].spelling}`?" if meant else ""

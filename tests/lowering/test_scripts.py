@@ -6,7 +6,7 @@ import pytest
 
 from compat.base.text import fold
 from hspeak.language.compiler import tree
-from hspeak.language.compiler.symbols import Script
+from hspeak.language.compiler.symbols import ScriptSymbol
 from hspeak.language.scripts import nodes_of, triggerable
 from hspeak.targets.hs.listing import describe_script
 from hspeak.targets.lowering.run_time_part import run_time_part
@@ -91,7 +91,7 @@ def test_the_output_uses_only_what_hspeak_3w_s_library_has():
         called = {node.target for node in nodes if isinstance(node, tree.Call)}
         used = [each for each in called if is_library(each) and not each.spelling.startswith("mt:")]
         assert {fold(each.spelling) for each in used} <= known
-        assert max(each.id for each in used if not isinstance(each, Script)) <= 775
+        assert max(each.id for each in used if not isinstance(each, ScriptSymbol)) <= 775
 
 
 def test_names_that_hspeak_would_refuse_are_changed():

@@ -11,7 +11,7 @@ from operator import itemgetter
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
-from hspeak.language.compiler.symbols import Local, Script
+from hspeak.language.compiler.symbols import Local, ScriptSymbol
 from hspeak.targets.python.image import Image, RoutineImage
 from hspeak.targets.python.linker import LinkedRoutine, Linker
 from hspeak.targets.python.thread import Frame
@@ -174,7 +174,7 @@ class CallReader:
         """Where the innermost of the author's own calls was."""
         return next(filter(None, [self.sources[row[0]] for row in reversed(rows)]), ("", 0, 0))
 
-    def unchanged(self, renamed: Mapping[str, str]) -> Iterator[tuple[Script, set[str]]]:
+    def unchanged(self, renamed: Mapping[str, str]) -> Iterator[tuple[ScriptSymbol, set[str]]]:
         """The author's scripts that do what saved ones did but for these new names of globals.
 
         Each comes with the names of the globals that it uses.

@@ -8,7 +8,7 @@ from hspeak.language.compiler import recursion
 from hspeak.language.compiler.declarations import Layer
 from hspeak.language.compiler.effects import analyse
 from hspeak.language.compiler.outlines import Outline
-from hspeak.language.compiler.symbols import STARTS, Callee, Scope, Script, Symbol
+from hspeak.language.compiler.symbols import STARTS, Callee, Scope, ScriptSymbol, Symbol
 from hspeak.language.compiler.tree import NewScript
 from hspeak.language.syntax.blocks import TopBlock
 from hspeak.language.syntax.diagnostics import Note, Report, can_be_repeated
@@ -86,10 +86,12 @@ class Bodies:
         self._layers: tuple[Layer, Layer] | None = None
         self._doubts: object = None
 
-    def compile(self, library: Layer, game: Layer, report: Report) -> dict[Script, list[NewScript]]:
+    def compile(
+        self, library: Layer, game: Layer, report: Report
+    ) -> dict[ScriptSymbol, list[NewScript]]:
         """Return the `new script` blocks of each script."""
         earlier, self._checked = self._still_right(library, game, report), {}
-        callees: dict[Script, set[Callee]] = {}
+        callees: dict[ScriptSymbol, set[Callee]] = {}
         built: list[Outline] = []
         for layer in library, game:
             for outline in layer.outlines:
@@ -170,6 +172,6 @@ def _facts(symbol: Symbol) -> object:
     """All that checking a script can depend on."""
     if not isinstance(symbol, Callee):
         return type(symbol), symbol.spelling, getattr(symbol, "value", None)
-    parameters = symbol.parameters if isinstance(symbol, Script) else []
+    parameters = symbol.parameters if isinstance(symbol, ScriptSymbol) else []
     spellings = [each.spelling for each in (symbol, *parameters)]
     return type(symbol), spellings, symbol.defaults, symbol.obsolete

@@ -6,7 +6,15 @@ from compat.base.text import fold
 from hspeak.language.compiler import tree
 from hspeak.language.compiler.declarations import Layer
 from hspeak.language.compiler.outlines import Outline
-from hspeak.language.compiler.symbols import Command, Effect, Global, Local, Op, Script, Variable
+from hspeak.language.compiler.symbols import (
+    Command,
+    Effect,
+    Global,
+    Local,
+    Op,
+    ScriptSymbol,
+    Variable,
+)
 from hspeak.language.syntax.diagnostics import Report
 from hspeak.language.syntax.source import Span
 
@@ -17,7 +25,9 @@ _TAKE_HANDLES = {
 }
 
 
-def check_unused(game: Layer, blocks: dict[Script, list[tree.NewScript]], report: Report) -> None:
+def check_unused(
+    game: Layer, blocks: dict[ScriptSymbol, list[tree.NewScript]], report: Report
+) -> None:
     """Warn of variables that nothing reads or sets."""
     scripts = [outline.script for outline in game.outlines]
     bodies = [script.body for script in scripts]
@@ -53,7 +63,9 @@ def _check_handle(command: Command, given: tree.Node, report: Report) -> None:
     match given:
         case tree.Id():
             report.tell("id-for-handle", given.span, command=command.spelling)
-        case tree.Call(target=Script() as named) if not any(map(_returns, tree.walk(named.body))):
+        case tree.Call(target=ScriptSymbol() as named) if not any(
+            map(_returns, tree.walk(named.body))
+        ):
             report.tell("name-for-handle", given.span, command=command.spelling)
 
 
@@ -61,7 +73,7 @@ def _returns(node: tree.Node) -> bool:
     return isinstance(node, tree.Return) or (isinstance(node, tree.Exit) and bool(node.value))
 
 
-def check_late_counters(script: Script, blocks: list[tree.NewScript], report: Report) -> None:
+def check_late_counters(script: ScriptSymbol, blocks: list[tree.NewScript], report: Report) -> None:
     """Warn of a `new script` block that reads a loop's counter after the loop has moved on."""
     reported: set[tuple[tree.NewScript, Variable]] = set()
     threads = [script.body, *(block.body for block in blocks if not block.prepared_call)]
@@ -109,7 +121,7 @@ class _LateReads:
 
     def __init__(self, block: tree.NewScript, counters: set[Variable]) -> None:
         self._counters = counters
-        self._followed: set[tuple[Script, bool]] = set()
+        self._followed: set[tuple[ScriptSymbol, bool]] = set()
         self.found: dict[Variable, Span] = {}
         self._start(block, waited=False)
 
@@ -151,7 +163,11 @@ class _LateReads:
 
     def _enter(self, call: tree.Call, waited: bool) -> bool:
         target = call.target
-        if isinstance(target, Script) and target.parent and (target, waited) not in self._followed:
+        if (
+            isinstance(target, ScriptSymbol)
+            and target.parent
+            and (target, waited) not in self._followed
+        ):
             self._followed.add((target, waited))
             self._visit_all(target.body, waited)
         return waited or target.effect is Effect.WAITS

@@ -22,7 +22,7 @@ from hspeak.language.compiler.symbols import (
     Operator,
     Role,
     Scope,
-    Script,
+    ScriptSymbol,
     Symbol,
     Word,
     describe,
@@ -61,7 +61,7 @@ _Declarer = Callable[[int, NumberedName, Fields], None]
 EarlierIds = Mapping[tuple[int, bytes], int]
 
 
-def indexed_name(script: Script) -> bytes:
+def indexed_name(script: ScriptSymbol) -> bytes:
     """As much of a script's name as a compiled game's index keeps."""
     return fold(script.spelling).encode("latin-1", "replace")[:36]
 
@@ -89,8 +89,8 @@ class Declarations:
         self._globals = {each.id: each for each in built_in if isinstance(each, Global)}
         self._fixed_ids: dict[int, Token] = {}
         self._defined_scripts: dict[str, tuple[Token, int, list[int | None]]] = {}
-        self._autonumbered: list[Script] = []
-        self._scripts: list[Script] = []
+        self._autonumbered: list[ScriptSymbol] = []
+        self._scripts: list[ScriptSymbol] = []
         self.library_version: str | None = None
 
     def begin(self, role_lists: Iterable[TopLevel]) -> dict[str, BlockWord]:
@@ -127,7 +127,9 @@ class Declarations:
         self._scripts += [outline.script for outline in layer.outlines]
         return layer
 
-    def number_scripts(self, earlier: EarlierIds, last: Sequence[Script] = ()) -> list[Script]:
+    def number_scripts(
+        self, earlier: EarlierIds, last: Sequence[ScriptSymbol] = ()
+    ) -> list[ScriptSymbol]:
         """Give ids to the scripts that have none: those they had, or new ones counting down."""
         put_off = set(last)
         in_turn = [*(each for each in self._scripts if each not in put_off), *last]

@@ -3,19 +3,19 @@
 from collections import defaultdict
 
 from hspeak.language.compiler import tree
-from hspeak.language.compiler.symbols import Callee, Command, Effect, Local, Script
+from hspeak.language.compiler.symbols import Callee, Command, Effect, Local, ScriptSymbol
 
 
 def analyse(
-    scripts: list[Script], callees: dict[Script, set[Callee]] | None = None
-) -> dict[Script, list[tree.NewScript]]:
+    scripts: list[ScriptSymbol], callees: dict[ScriptSymbol, set[Callee]] | None = None
+) -> dict[ScriptSymbol, list[tree.NewScript]]:
     """Set `Script.effect`, `Script.commands` and `Local.shared`. Return each script's blocks.
 
     A script that is in `callees` shares no variable, and need not be built. The others are added.
     """
     callees = {} if callees is None else callees
-    callers: defaultdict[Script, list[Script]] = defaultdict(list)
-    blocks: defaultdict[Script, list[tree.NewScript]] = defaultdict(list)
+    callers: defaultdict[ScriptSymbol, list[ScriptSymbol]] = defaultdict(list)
+    blocks: defaultdict[ScriptSymbol, list[tree.NewScript]] = defaultdict(list)
     for script in scripts:
         if script not in callees:
             called = callees[script] = set()
@@ -29,7 +29,7 @@ def analyse(
                     variable.shared |= variable.script is not script
         script.commands = [each for each in callees[script] if isinstance(each, Command)]
         for callee in callees[script]:
-            if isinstance(callee, Script):
+            if isinstance(callee, ScriptSymbol):
                 callers[callee].append(script)
             script.effect = max(script.effect, callee.effect)
     for found in blocks.values():
@@ -44,7 +44,7 @@ def analyse(
     return dict(blocks)
 
 
-def blocks_of(script: Script) -> list[tree.NewScript]:
+def blocks_of(script: ScriptSymbol) -> list[tree.NewScript]:
     """Its `new script` blocks, in the order that `analyse` gives them."""
     blocks = [node for node in tree.walk(script.body) if isinstance(node, tree.NewScript)]
     _share_with_blocks(blocks)

@@ -24,7 +24,7 @@ from hspeak.language.compiler.symbols import (
     MathFunction,
     Op,
     Scope,
-    Script,
+    ScriptSymbol,
     Variable,
     Word,
     describe,
@@ -94,7 +94,7 @@ class ExpressionBuilder:
         if word.kind in (Kind.STRING, Kind.DECIMAL):
             return tree.Text(word, word.text, wide=True)
         named = self._names.find(word.text[1:]) if word.kind is NAME else None
-        if isinstance(named, (Global, Script)):
+        if isinstance(named, (Global, ScriptSymbol)):
             return tree.Id(word, named.id)
         # It has been reported, but there may be further mistakes among its arguments.
         for argument in arguments_of(item):
@@ -327,7 +327,10 @@ class ExpressionBuilder:
             return hint_for("shared.for")
         if self._names.word(item) is Word.RETURN:
             return hint_for("too-few-arguments.return")
-        if not isinstance(script := self._names.meaning(item), Script) or not script.parameters:
+        if (
+            not isinstance(script := self._names.meaning(item), ScriptSymbol)
+            or not script.parameters
+        ):
             return None
         call = f"{script.spelling}({', '.join(each.spelling for each in script.parameters)})"
         if isinstance(item, CallExpression) or script.parent:

@@ -15,7 +15,7 @@ from hspeak.language.compiler.symbols import (
     HostCommand,
     Keyword,
     Role,
-    Script,
+    ScriptSymbol,
     Symbol,
     Word,
     describe,
@@ -118,10 +118,12 @@ class ScriptNames:
     def _is_reference(self, token: Token) -> bool:
         name = Token(NAME, token.text[1:], token.within, token.offset + 1, token.end_offset)
         symbol = self.find(name.text)
-        if isinstance(symbol, Global) or (isinstance(symbol, Script) and not symbol.parent):
+        if isinstance(symbol, Global) or (isinstance(symbol, ScriptSymbol) and not symbol.parent):
             return True
         if symbol or not name.text:
-            kind = "a subscript" if isinstance(symbol, Script) else symbol and describe(symbol)
+            kind = (
+                "a subscript" if isinstance(symbol, ScriptSymbol) else symbol and describe(symbol)
+            )
             hint = hint_for("shared.is", name=name.spelling, kind=kind) if kind else None
             self.report.tell("bad-reference", token, hint)
         else:

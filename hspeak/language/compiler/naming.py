@@ -9,7 +9,7 @@ from hspeak.language.compiler.symbols import (
     Obsolete,
     Operator,
     Scope,
-    Script,
+    ScriptSymbol,
     Symbol,
     describe,
 )
@@ -48,7 +48,9 @@ def declare(scope: Scope, name: Token, symbol: Symbol, report: Report) -> bool:
         if other.start > name.start if same_file else isinstance(symbol, Operator):
             place, first = other, symbol
     report.tell("name-taken", place, kind=describe(first))
-    if isinstance(symbol, Local) and isinstance(taken, (Constant, Command, Script, MathFunction)):
+    if isinstance(symbol, Local) and isinstance(
+        taken, (Constant, Command, ScriptSymbol, MathFunction)
+    ):
         # Its uses surely mean the variable, and should not each be a further error.
         scope.names[name.text] = symbol
     return False
@@ -73,7 +75,7 @@ def _yields_to(symbol: Symbol, taken: Symbol) -> bool:
     # Newer constants have prefixes, so `variable(left)` has never compiled: it is a mistake.
     if isinstance(taken, Constant):
         return not isinstance(symbol, Local)
-    return isinstance(taken, (Command, Script))
+    return isinstance(taken, (Command, ScriptSymbol))
 
 
 class Fields:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from hspeak.language.catalogue import hint_for
 from hspeak.language.compiler.naming import MAX_ARGUMENTS, BadEntry, Fields, declare, read_obsolete
-from hspeak.language.compiler.symbols import Local, Obsolete, Scope, Script
+from hspeak.language.compiler.symbols import Local, Obsolete, Scope, ScriptSymbol
 from hspeak.language.syntax.blocks import TopBlock
 from hspeak.language.syntax.diagnostics import Report
 from hspeak.language.syntax.source import Place
@@ -29,7 +29,7 @@ _SUBSCRIPT_ROLE = -1
 class Outline:
     """A script or a subscript, with the names that it declares."""
 
-    script: Script
+    script: ScriptSymbol
     scope: Scope
     #: The top-level block that it is, or is in.
     block: TopBlock
@@ -61,7 +61,7 @@ class Outliner:
                 self._report.tell("bad-declaration.no-name", node.word)
             return None
         defaults: list[int | None] = []
-        script = Script(name.spelling, 0, defaults, role, parent.script if parent else None)
+        script = ScriptSymbol(name.spelling, 0, defaults, role, parent.script if parent else None)
         script.obsolete = obsolete
         declare(scope, name, script, self._report)
         for at, parameter in enumerate(node.parameters):

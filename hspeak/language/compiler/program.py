@@ -10,7 +10,7 @@ from hspeak.language.compiler import recursion
 from hspeak.language.compiler.bodies import Bodies, BodyBuilder
 from hspeak.language.compiler.declarations import Declarations, EarlierIds, Layer
 from hspeak.language.compiler.garbage import collection_paused
-from hspeak.language.compiler.symbols import Constant, Operator, Scope, Script, Symbol
+from hspeak.language.compiler.symbols import Constant, Operator, Scope, ScriptSymbol, Symbol
 from hspeak.language.compiler.tree import NewScript
 from hspeak.language.syntax.diagnostics import (
     Diagnostic,
@@ -56,9 +56,9 @@ class Program:
     """It can be run only if `ok`."""
 
     scope: Scope = field(default_factory=lambda: Scope(None))
-    scripts: list[Script] = field(default_factory=list)
+    scripts: list[ScriptSymbol] = field(default_factory=list)
     #: The `new script` blocks of each script that has any.
-    blocks: dict[Script, list[NewScript]] = field(default_factory=dict)
+    blocks: dict[ScriptSymbol, list[NewScript]] = field(default_factory=dict)
     diagnostics: list[Diagnostic] = field(default_factory=list)
     #: Every file that was read, in order.
     sources: list[Source] = field(default_factory=list)
@@ -74,7 +74,7 @@ class Program:
     @property
     def is_lowered(self) -> bool:
         """Whether it brings a scheduler of its own, and so needs none of ours."""
-        return isinstance(self.scope.find(fold(DISPATCHER)), Script)
+        return isinstance(self.scope.find(fold(DISPATCHER)), ScriptSymbol)
 
     def wants_multitasking(self, forced: bool | None = None) -> bool | None:
         """Its mode, given any `--legacy` or `--threads`. None leaves it to the game."""

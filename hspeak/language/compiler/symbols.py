@@ -188,7 +188,7 @@ class Global(Symbol):
 class Local(Symbol):
     """A script's parameter or variable."""
 
-    script: Script
+    script: ScriptSymbol
     #: Whether a subscript or a `new script` block reaches it.
     shared: bool = False
 
@@ -219,11 +219,11 @@ class HostCommand(Command):
 
 
 @dataclass(slots=True, eq=False, repr=False)
-class Script(Callee):
+class ScriptSymbol(Callee):
     """A script or a subscript."""
 
     trigger: int
-    parent: Script | None
+    parent: ScriptSymbol | None
     #: The parameters, then the declared variables.
     locals: list[Local] = field(default_factory=list)
     #: The id in its `define script` entry, if it has one. `autonumber` is -1.
@@ -253,7 +253,7 @@ class Script(Callee):
         return self.locals[: len(self.defaults or ())]
 
     @property
-    def lineage(self) -> list[Script]:
+    def lineage(self) -> list[ScriptSymbol]:
         """The top-level script, and each subscript down to this one."""
         return [*self.parent.lineage, self] if self.parent else [self]
 
@@ -270,7 +270,7 @@ _KINDS: dict[type, str] = {
     Local: "a variable",
     Command: "a command",
     HostCommand: "a command",
-    Script: "a script",
+    ScriptSymbol: "a script",
 }
 
 

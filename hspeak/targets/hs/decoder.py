@@ -12,7 +12,7 @@ from hspeak.language.compiler.symbols import (
     Global,
     Local,
     Op,
-    Script,
+    ScriptSymbol,
     Variable,
 )
 from hspeak.language.syntax.brackets import MAX_NESTING
@@ -38,7 +38,7 @@ _DEEPEST_BLOCK = MAX_NESTING + 2
 class Context(Protocol):
     """What the scripts of one file share."""
 
-    scripts: dict[int, Script]
+    scripts: dict[int, ScriptSymbol]
 
     def command(self, id: int) -> Command: ...
 
@@ -50,7 +50,7 @@ class Context(Protocol):
 class Decoder:
     """Run it under `recursion.unlimited`, on a lump that has been measured."""
 
-    def __init__(self, script: Script, lump: ScriptLump, context: Context) -> None:
+    def __init__(self, script: ScriptSymbol, lump: ScriptLump, context: Context) -> None:
         self._script = script
         self._lineage = script.lineage
         self._lump = lump

@@ -8,7 +8,7 @@ from compat.base.text import fold
 from compat.commands.releases import LATEST, Release, first_release
 from hspeak.language.compiler import tree
 from hspeak.language.compiler.program import Program
-from hspeak.language.compiler.symbols import Command, Script, Symbol
+from hspeak.language.compiler.symbols import Command, ScriptSymbol, Symbol
 from hspeak.language.scripts import (
     command_of,
     is_authors,
@@ -72,7 +72,7 @@ class Lacks:
         self._program, self._engine = program, engine
         self._name = "the one whose library is in use" if engine.declared else str(engine.release)
         #: The library's scripts that the engine could not run, each with its newest need.
-        self.in_library: dict[Script, Lack] = {}
+        self.in_library: dict[ScriptSymbol, Lack] = {}
         library = [script for script in program.scripts if not is_authors(script)]
         while (found := self._newest_in_each(library)) != self.in_library:
             self.in_library = found
@@ -86,7 +86,7 @@ class Lacks:
             if (lack := self._lack_in(node))
         ]
 
-    def lowering_errors(self, run_time: Sequence[Script], at: Span) -> list[Diagnostic]:
+    def lowering_errors(self, run_time: Sequence[ScriptSymbol], at: Span) -> list[Diagnostic]:
         """One error stands for all that the run-time part of a lowered game needs."""
         lacks = self._newest_in_each(run_time).values()
         return [
@@ -96,7 +96,7 @@ class Lacks:
             for it in sorted(lacks)[-1:]
         ]
 
-    def _newest_in_each(self, scripts: Sequence[Script]) -> dict[Script, Lack]:
+    def _newest_in_each(self, scripts: Sequence[ScriptSymbol]) -> dict[ScriptSymbol, Lack]:
         lacks = {each: [*filter(None, map(self._lack_in, nodes_of(each.body)))] for each in scripts}
         return {script: max(found) for script, found in lacks.items() if found}
 
@@ -105,8 +105,8 @@ class Lacks:
             return self.in_library.get(script)
         return self._engine.lack_in(node)
 
-    def _script_in(self, node: tree.Node) -> Script | None:
-        if isinstance(node, tree.Call) and isinstance(node.target, Script):
+    def _script_in(self, node: tree.Node) -> ScriptSymbol | None:
+        if isinstance(node, tree.Call) and isinstance(node.target, ScriptSymbol):
             return node.target
         return script_named_by(self._program, node)
 

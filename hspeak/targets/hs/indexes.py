@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from compat.base.text import fold
 from hspeak.language.compiler.declarations import EarlierIds, indexed_name
-from hspeak.language.compiler.symbols import Command, Script
+from hspeak.language.compiler.symbols import Command, ScriptSymbol
 from hspeak.targets.hs.layout import (
     COMPILER_VERSION,
     CONTAINER_FORMAT,
@@ -50,7 +50,7 @@ def read_library_version(data: bytes) -> str:
     return lines[3]
 
 
-def write_text_index(scripts: Iterable[Script]) -> bytes:
+def write_text_index(scripts: Iterable[ScriptSymbol]) -> bytes:
     lines: list[object] = []
     for script in scripts:
         defaults = [default or 0 for default in script.defaults or ()]
@@ -71,7 +71,7 @@ def read_text_index(data: bytes) -> Iterator[Listing]:
         at += 3 + int(count)
 
 
-def write_index(scripts: Iterable[Script]) -> bytes:
+def write_index(scripts: Iterable[ScriptSymbol]) -> bytes:
     records = [_PAIR.pack(_PAIR.size, _RECORD.size)]
     for script in scripts:
         name, parent = indexed_name(script), script.parent.id if script.parent else 0

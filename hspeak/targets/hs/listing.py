@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from hspeak.language.compiler import tree
 from hspeak.language.compiler.program import Program
-from hspeak.language.compiler.symbols import Global, Script, Variable
+from hspeak.language.compiler.symbols import Global, ScriptSymbol, Variable
 
 # Deeper nodes are indented no further, or a long chain would take up its length squared.
 _DEEPEST_INDENT = 60
@@ -14,7 +14,7 @@ def describe_scripts(program: Program) -> str:
     return "".join(f"{line}\n" for script in program.scripts for line in describe_script(script))
 
 
-def describe_script(script: Script) -> Iterator[str]:
+def describe_script(script: ScriptSymbol) -> Iterator[str]:
     yield f"script {script.id}: {script.spelling}"
     pending: list[tuple[int, tree.Node | str]] = [(1, node) for node in reversed(script.body)]
     while pending:

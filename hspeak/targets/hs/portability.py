@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from compat.commands.threads import BLOCKING_SCRIPT
 from hspeak.language.compiler import tree
 from hspeak.language.compiler.program import MODE_CONSTANT, Program
-from hspeak.language.compiler.symbols import OPPOSITES, Op, Script
+from hspeak.language.compiler.symbols import OPPOSITES, Op, ScriptSymbol
 from hspeak.language.scripts import command_of, is_own
 from hspeak.language.syntax.diagnostics import Diagnostic, diagnostic
 
@@ -36,12 +36,12 @@ def failure_test(assertion: tree.Call) -> tree.Math | None:
     return None
 
 
-def portable_scripts(program: Program) -> tuple[list[Script], list[Diagnostic]]:
+def portable_scripts(program: Program) -> tuple[list[ScriptSymbol], list[Diagnostic]]:
     """The scripts to write, and the errors that stop it.
 
     A library script that needs our scheduler is an error only where the game calls it.
     """
-    unportable: set[Script] = set()
+    unportable: set[ScriptSymbol] = set()
     library = [script for script in program.scripts if script.span and script.span.source.library]
     while found := {each for each in library if any(_faults(each, unportable))} - unportable:
         unportable |= found
@@ -64,7 +64,7 @@ def modeless_blocking(program: Program) -> list[Diagnostic]:
     ]
 
 
-def _faults(script: Script, unportable: set[Script]) -> Iterator[tree.Node]:
+def _faults(script: ScriptSymbol, unportable: set[ScriptSymbol]) -> Iterator[tree.Node]:
     assertions = set()
     for node in tree.walk(script.body):
         if isinstance(node, tree.If) and is_own_assertion(node.condition):

@@ -12,7 +12,14 @@ from hspeak.language.compiler.declarations import MAX_GLOBAL, MAX_SCRIPT_ID
 from hspeak.language.compiler.effects import analyse
 from hspeak.language.compiler.outlines import MAX_SUBSCRIPT_DEPTH
 from hspeak.language.compiler.program import Program
-from hspeak.language.compiler.symbols import Command, Global, Local, Scope, Script, language_scope
+from hspeak.language.compiler.symbols import (
+    Command,
+    Global,
+    Local,
+    Scope,
+    ScriptSymbol,
+    language_scope,
+)
 from hspeak.language.library import standard_library
 from hspeak.language.syntax.source import Source, Span
 from hspeak.targets.hs import indexes
@@ -57,11 +64,11 @@ class _Reader:
             library.names[fold(symbol.spelling)] = symbol
             if isinstance(symbol, Command) and symbol.id < FIRST_OWN_ID:
                 self._commands.setdefault(symbol.id, symbol)
-        self.scripts: dict[int, Script] = {}
+        self.scripts: dict[int, ScriptSymbol] = {}
 
     def read(self) -> Program:
         version = indexes.read_library_version(self._lumps["hs"])
-        found: dict[Script, ScriptLump] = {}
+        found: dict[ScriptSymbol, ScriptLump] = {}
         allowance = MAX_UNFOLDED_NODES
         for listing, data in self._listings():
             with self._reading(listing.name):
@@ -122,7 +129,7 @@ class _Reader:
             data = lumps[f"{id}.hsz" if f"{id}.hsz" in lumps else f"{id}.hsx"]
             yield listing._replace(name=name, trigger=trigger), data
 
-    def _declare(self, listing: Listing, lump: ScriptLump) -> Script:
+    def _declare(self, listing: Listing, lump: ScriptLump) -> ScriptSymbol:
         header, name = lump.header, listing.name
         parameters = header.parameters
         if parameters < 0:
@@ -133,7 +140,7 @@ class _Reader:
         if span and fold(span.spelling) == name:
             name = span.spelling
         span = span or Span(Source(name, f"{name}\n"), 0, len(name))
-        script = Script(name, listing.id, [0] * parameters, listing.trigger, None, span=span)
+        script = ScriptSymbol(name, listing.id, [0] * parameters, listing.trigger, None, span=span)
         script.declared_id = listing.id if listing.id < FIRST_AUTOMATIC_ID else None
         names = [printable(each) for each in lump.variable_names()]
         names += [f"local {slot}" for slot in range(len(names), max(header.locals, parameters))]
@@ -141,7 +148,7 @@ class _Reader:
         self.scripts[script.id] = script
         return script
 
-    def _adopt(self, script: Script, parents: dict[int, int]) -> None:
+    def _adopt(self, script: ScriptSymbol, parents: dict[int, int]) -> None:
         ancestor, depth = parents[script.id], 0
         while ancestor:
             if ancestor not in parents:

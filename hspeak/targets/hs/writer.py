@@ -8,7 +8,7 @@ from compat.base.arithmetic import HIGHEST
 from compat.files.lumps import pack_lumps
 from hspeak.language.compiler import recursion, tree
 from hspeak.language.compiler.program import Program
-from hspeak.language.compiler.symbols import Command, Global, Script, Variable
+from hspeak.language.compiler.symbols import Command, Global, ScriptSymbol, Variable
 from hspeak.language.syntax.source import Source, Span
 from hspeak.targets.hs import indexes
 from hspeak.targets.hs.embedded_sources import offsets_of, write_sources
@@ -84,7 +84,7 @@ class _Encoder:
     Run it under `recursion.unlimited`.
     """
 
-    def __init__(self, script: Script, offsets: Mapping[Source, int] | None) -> None:
+    def __init__(self, script: ScriptSymbol, offsets: Mapping[Source, int] | None) -> None:
         """Without the sources' `offsets`, positions and variable names are left out."""
         assert script.span
         self._script, self._span = script, script.span

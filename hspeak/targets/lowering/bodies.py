@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from hspeak.language.compiler import tree
-from hspeak.language.compiler.symbols import Command, Op, Script
+from hspeak.language.compiler.symbols import Command, Op, ScriptSymbol
 from hspeak.targets.lowering import commands
 from hspeak.targets.lowering.code import Code, call, number, operation
 from hspeak.targets.lowering.flow import RESULT, Statement, always_stops
@@ -256,7 +256,7 @@ class StatementWriter(ABC):
         if isinstance(identity, SourceNumber) or not isinstance(identity, form.NumberConstant):
             return call(names.library("decode trigger"), self._variables.value(identity))
         target = block.only_call.target if block and block.only_call else None
-        return names.id_of(target if isinstance(target, Script) else start.unit.script)
+        return names.id_of(target if isinstance(target, ScriptSymbol) else start.unit.script)
 
     # Choosing and looping
 

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from compat.rules.triggers import Trigger
 from hspeak.language.catalogue import Key, hint_for
 from hspeak.language.compiler import tree
-from hspeak.language.compiler.symbols import Script
+from hspeak.language.compiler.symbols import ScriptSymbol
 from hspeak.language.syntax.diagnostics import Report, counted, diagnostic
 from hspeak.targets.lowering.roles import Roles
 from hspeak.targets.lowering.survey import Survey, constant_argument
@@ -36,7 +36,9 @@ class _Check:
         self._report = report
         self._roles = Roles(survey)
 
-    def _warn(self, key: Key, places: Iterable[tree.Node | Script], **arguments: object) -> None:
+    def _warn(
+        self, key: Key, places: Iterable[tree.Node | ScriptSymbol], **arguments: object
+    ) -> None:
         found = list(places)
         for count, place in enumerate(found[:_MOST_PLACES], 1):
             assert place.span
@@ -52,7 +54,7 @@ class _Check:
         if not self._roles.first_to_start:
             self._warn("late-start", [survey.first_script], trigger="new-game")
         if not self._roles.for_game(Trigger.LOAD_GAME):
-            places: list[tree.Node | Script] = [*survey.calls(*_SAVING_AND_LOADING)]
+            places: list[tree.Node | ScriptSymbol] = [*survey.calls(*_SAVING_AND_LOADING)]
             # A game from the editor has had scripts imported, and has a menu to load from.
             if any(name.id for name in survey.data.script_names):
                 places.append(survey.first_script)

@@ -1,7 +1,7 @@
 """Puts the whole output together."""
 
 from hspeak.language.compiler import recursion
-from hspeak.language.compiler.symbols import Command, Constant, Script
+from hspeak.language.compiler.symbols import Command, Constant, ScriptSymbol
 from hspeak.targets.lowering import entries
 from hspeak.targets.lowering.direct import DirectWriter
 from hspeak.targets.lowering.names import PREFIX, Part
@@ -75,19 +75,27 @@ class ProgramWriter:
     def _write_remaining(self, run_time: list[str]) -> None:
         while self._names.unwritten:
             part, subject = self._names.unwritten.popleft()
-            if part is not Part.ITSELF or (isinstance(subject, Script) and is_library(subject)):
+            if part is not Part.ITSELF or (
+                isinstance(subject, ScriptSymbol) and is_library(subject)
+            ):
                 self._write(part, subject)
             elif (
-                isinstance(subject, Script) and run_time_part().owns(subject) and not subject.parent
+                isinstance(subject, ScriptSymbol)
+                and run_time_part().owns(subject)
+                and not subject.parent
             ):
                 with self._page.separately() as lines:
                     self._write_plain(subject)
                 run_time += lines
 
-    def _write(self, part: Part, subject: Script | Unit) -> None:
+    def _write(self, part: Part, subject: ScriptSymbol | Unit) -> None:
         writer = self._writer
-        is_itself = isinstance(subject, Script) and part is Part.ITSELF
-        if isinstance(subject, Script) and is_itself and not writer.survey.is_rewritten(subject):
+        is_itself = isinstance(subject, ScriptSymbol) and part is Part.ITSELF
+        if (
+            isinstance(subject, ScriptSymbol)
+            and is_itself
+            and not writer.survey.is_rewritten(subject)
+        ):
             if not subject.parent:
                 self._write_plain(subject)
             return
@@ -105,12 +113,12 @@ class ProgramWriter:
             self._introduce(subject)
             entries.write_stub(writer, subject)
 
-    def _write_plain(self, script: Script) -> None:
+    def _write_plain(self, script: ScriptSymbol) -> None:
         self._page.line()
         self._introduce(script)
         self._plain.write(script)
 
-    def _introduce(self, script: Script) -> None:
+    def _introduce(self, script: ScriptSymbol) -> None:
         """Say where it came from, and repeat the comment that stands above it there."""
         span = script.span
         assert span

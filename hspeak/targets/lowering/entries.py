@@ -3,7 +3,7 @@
 from contextlib import AbstractContextManager
 
 from hspeak.language.compiler.outlines import MAX_LOCALS
-from hspeak.language.compiler.symbols import Script
+from hspeak.language.compiler.symbols import ScriptSymbol
 from hspeak.language.scripts import is_blocking
 from hspeak.targets.lowering.calls import ID_TABLE, TIMER_TABLE
 from hspeak.targets.lowering.code import call
@@ -17,11 +17,11 @@ _ID = f"{PREFIX}id"
 _WORDS = {0: "script", 1: "plotscript"}
 
 
-def trigger_word(script: Script) -> str:
+def trigger_word(script: ScriptSymbol) -> str:
     return _WORDS.get(script.trigger, f"{PREFIX}trigger {script.trigger}")
 
 
-def defaults_of(writer: Writer, script: Script) -> list[int | None]:
+def defaults_of(writer: Writer, script: ScriptSymbol) -> list[int | None]:
     """Its own, and one for each parameter that it is given as an entry."""
     own = script.defaults or []
     if script not in writer.survey.entries:
@@ -31,13 +31,13 @@ def defaults_of(writer: Writer, script: Script) -> list[int | None]:
     return [*own, *[0] * min(wanted - len(own), room)]
 
 
-def _parameters(writer: Writer, script: Script, count: int | None = None) -> list[str]:
+def _parameters(writer: Writer, script: ScriptSymbol, count: int | None = None) -> list[str]:
     own = writer.parameter_names(script)
     added = range(len(own), count or len(defaults_of(writer, script)))
     return [*own, *(f"{PREFIX}argument {index + 1}" for index in added)]
 
 
-def heading(writer: Writer, script: Script) -> AbstractContextManager[None]:
+def heading(writer: Writer, script: ScriptSymbol) -> AbstractContextManager[None]:
     """The heading and `end` of whatever has the script's own name."""
     parameters = [
         name if default is None else f"{name} = {default}"
@@ -50,7 +50,7 @@ def heading(writer: Writer, script: Script) -> AbstractContextManager[None]:
     return writer.script(script.span, word, writer.names.of(script), parameters)
 
 
-def _enter(writer: Writer, script: Script) -> str:
+def _enter(writer: Writer, script: ScriptSymbol) -> str:
     given, count = _parameters(writer, script), max(COMPARED_ARGUMENTS, len(script.parameters))
     entering = call(writer.names.entry(script), *[*given, *[0] * count][:count])
     at = writer.survey.handles_argument
@@ -58,7 +58,7 @@ def _enter(writer: Writer, script: Script) -> str:
     return f"if ({entering}) then ({writer.run_time('dispatcher', 'true', *handles)})"
 
 
-def write_stub(writer: Writer, script: Script) -> None:
+def write_stub(writer: Writer, script: ScriptSymbol) -> None:
     """For a script that can stop, whose body has been moved."""
     names, unit = writer.names, writer.routines.units[script]
     heap = call(names.library("lookup slice"), names.library("sl:reserve"))
@@ -71,14 +71,14 @@ def write_stub(writer: Writer, script: Script) -> None:
         writer.line(_enter(writer, script))
 
 
-def write_guard(writer: Writer, script: Script) -> None:
+def write_guard(writer: Writer, script: ScriptSymbol) -> None:
     """The first lines of a script that cannot stop: if it was triggered, it must await its turn."""
     with writer.page.block(f"if (not({writer.names.library('get calling script id')}())) then ("):
         writer.line(_enter(writer, script))
         writer.line("exit script()")
 
 
-def write_entry(writer: Writer, script: Script) -> None:
+def write_entry(writer: Writer, script: ScriptSymbol) -> None:
     unit, parameters = (
         writer.routines.units[script],
         _parameters(writer, script, COMPARED_ARGUMENTS),

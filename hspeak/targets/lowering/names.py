@@ -7,7 +7,7 @@ from itertools import count
 from compat.base.text import fold
 from compat.commands.declare import FIRST_OWN_ID
 from hspeak.language.compiler import tree
-from hspeak.language.compiler.symbols import Command, Constant, Local, Scope, Script, Symbol
+from hspeak.language.compiler.symbols import Command, Constant, Local, Scope, ScriptSymbol, Symbol
 from hspeak.language.syntax.diagnostics import Report
 from hspeak.language.syntax.source import Span
 from hspeak.targets.lowering.code import Code
@@ -46,7 +46,7 @@ class Names:
         self._given: dict[tuple[Part, Symbol | Unit], str] = {}
         self._taken = {fold(PREFIX + name) for name in self._run_time.program.scope.names}
         #: What has been named, and is yet to be written.
-        self.unwritten: deque[tuple[Part, Script | Unit]] = deque()
+        self.unwritten: deque[tuple[Part, ScriptSymbol | Unit]] = deque()
         #: The routines that have a script of their own to be called by.
         self.called: list[Unit] = []
         #: The constants and commands that must be declared.
@@ -76,7 +76,7 @@ class Names:
         line = f":{unit.block.span.line}" if unit.block else ""
         return self._generated(part, unit, unit.script.spelling + line)
 
-    def entry(self, script: Script) -> str:
+    def entry(self, script: ScriptSymbol) -> str:
         return self._generated(Part.ENTRY, script, script.spelling)
 
     def run_time(self, name: str) -> str:
@@ -96,7 +96,7 @@ class Names:
         self._taken.add(key)
         return name
 
-    def id_of(self, script: Script) -> str:
+    def id_of(self, script: ScriptSymbol) -> str:
         """The script's id, as `script id` gives it."""
         if not is_library(script) or script in self._survey.entries:
             return f"@{self.of(script)}"
@@ -127,32 +127,32 @@ class Names:
         assert constant.span
         return not constant.span.source.name.lower().endswith(".hsi")
 
-    def _generated(self, part: Part, subject: Script | Unit, name: str) -> str:
+    def _generated(self, part: Part, subject: ScriptSymbol | Unit, name: str) -> str:
         if (part, subject) not in self._given:
             self._given[part, subject] = self.fresh(part.value + name)
             self.unwritten.append((part, subject))
         return self._given[part, subject]
 
     def _choose(self, symbol: Symbol) -> str:
-        if isinstance(symbol, Script) and not self._is_called_as_it_is(symbol):
+        if isinstance(symbol, ScriptSymbol) and not self._is_called_as_it_is(symbol):
             self.unwritten.append((Part.ITSELF, symbol))
         elif isinstance(symbol, (Constant, Command)) and not is_library(symbol):
             self.to_declare.append(symbol)
 
         if self._run_time.owns(symbol):
             return PREFIX + symbol.spelling
-        if isinstance(symbol, Script) and symbol.parent and self._survey.is_rewritten(symbol):
+        if isinstance(symbol, ScriptSymbol) and symbol.parent and self._survey.is_rewritten(symbol):
             return self.fresh(":".join(each.spelling for each in symbol.lineage))
         if isinstance(symbol, Local) or not is_library(symbol):
             return self._own_name(symbol)
-        if isinstance(symbol, Script) and not self._is_called_as_it_is(symbol):
+        if isinstance(symbol, ScriptSymbol) and not self._is_called_as_it_is(symbol):
             return self.fresh(f"copy:{symbol.spelling}")
         if hider := self._hider(symbol):
             assert hider.span
             self._report.tell("lowering-clash.library-name", hider.span, name=symbol.spelling)
         return symbol.spelling
 
-    def _is_called_as_it_is(self, script: Script) -> bool:
+    def _is_called_as_it_is(self, script: ScriptSymbol) -> bool:
         return is_library(script) and not self._survey.must_copy(script.lineage[0])
 
     def _own_name(self, symbol: Symbol) -> str:

@@ -2,7 +2,7 @@
 
 from compat.base.text import fold
 from hspeak.language.compiler import tree
-from hspeak.language.compiler.symbols import Op, Script
+from hspeak.language.compiler.symbols import Op, ScriptSymbol
 from hspeak.targets.lowering import entries
 from hspeak.targets.lowering.calls import Argument
 from hspeak.targets.lowering.code import Code, TextArgument, call, operation
@@ -20,7 +20,7 @@ class PlainScripts:
         self._names = writer.names
         self._quotes = quotes
 
-    def write(self, script: Script) -> None:
+    def write(self, script: ScriptSymbol) -> None:
         writer = self._writer
         with entries.heading(writer, script):
             writer.variables(
@@ -34,7 +34,7 @@ class PlainScripts:
             if script not in writer.survey.stopping:
                 self._statements(script.body)
 
-    def _subscripts(self, script: Script) -> list[Script]:
+    def _subscripts(self, script: ScriptSymbol) -> list[ScriptSymbol]:
         if run_time_part().owns(script):
             return [each for each in run_time_part().program.scripts if each.parent is script]
         return self._writer.survey.subscripts.get(script, [])

@@ -1,14 +1,14 @@
 """Works out which calls free threads can come to make."""
 
 from hspeak.language.compiler import tree
-from hspeak.language.compiler.symbols import Script
+from hspeak.language.compiler.symbols import ScriptSymbol
 from hspeak.language.scripts import is_blocking
 from hspeak.language.syntax.source import Span
 from hspeak.targets.lowering import commands
 from hspeak.targets.lowering.survey import Survey, calls_in, closure, command_id
 
 #: Code that one thread runs from start to finish.
-Body = Script | tree.NewScript
+Body = ScriptSymbol | tree.NewScript
 
 
 def seeing_teleports(survey: Survey) -> set[Span]:

@@ -8,7 +8,7 @@ from compat.data.game import FIRST_NAMED_TRIGGER, trigger_key
 from compat.data.words import General, MapSetting
 from compat.rules.triggers import Trigger
 from hspeak.language.compiler import tree
-from hspeak.language.compiler.symbols import Script
+from hspeak.language.compiler.symbols import ScriptSymbol
 from hspeak.language.scripts import script_named_by
 from hspeak.targets.lowering.survey import Survey
 
@@ -47,22 +47,22 @@ class Roles:
     def __init__(self, survey: Survey) -> None:
         self._survey, self._data = survey, survey.data
         self._by_fixed_id = {each.declared_id: each for each in survey.own if each.declared_id}
-        self.of: dict[Script, set[Trigger]] = {}
+        self.of: dict[ScriptSymbol, set[Trigger]] = {}
         for trigger, script in self._all():
             if script:
                 self.of.setdefault(script, set()).add(trigger)
 
-    def for_game(self, trigger: Trigger) -> Script | None:
+    def for_game(self, trigger: Trigger) -> ScriptSymbol | None:
         return self._script(self._data.general[_GAME_WORDS[trigger]])
 
-    def on_map(self, trigger: Trigger, map: int) -> Script | None:
+    def on_map(self, trigger: Trigger, map: int) -> ScriptSymbol | None:
         if not 0 <= map < len(self._data.maps):
             return None
         setting, default = _MAP_WORDS[trigger]
         return self._script(self._data.maps[map].settings[setting] or self._data.general[default])
 
     @property
-    def first_to_start(self) -> Script | None:
+    def first_to_start(self) -> ScriptSymbol | None:
         """The script that lies beneath all others as a new game begins."""
         start = self._data.general[General.START_MAP]
         return self.for_game(Trigger.NEW_GAME) or self.on_map(Trigger.AUTORUN, start)
@@ -71,7 +71,7 @@ class Roles:
     def has_instead_scripts(self) -> bool:
         return any(box.instead.tag and box.instead.values[0] < 0 for box in self._data.boxes)
 
-    def _all(self) -> Iterator[tuple[Trigger, Script | None]]:
+    def _all(self) -> Iterator[tuple[Trigger, ScriptSymbol | None]]:
         data = self._data
         yield from ((trigger, self.for_game(trigger)) for trigger in _GAME_WORDS)
         for number, map in enumerate(data.maps):
@@ -86,13 +86,13 @@ class Roles:
                 for last in node.arguments[-1:]:
                     yield role, script_named_by(self._survey.program, last)
 
-    def _script(self, trigger: int) -> Script | None:
+    def _script(self, trigger: int) -> ScriptSymbol | None:
         names, index = self._data.script_names, trigger - FIRST_NAMED_TRIGGER
         if not 0 <= index < len(names):
             return self._by_fixed_id.get(trigger) if trigger > 0 else None
         return self._by_key.get(trigger_key(names[index].name))
 
     @cached_property
-    def _by_key(self) -> dict[str, Script]:
+    def _by_key(self) -> dict[str, ScriptSymbol]:
         scripts = self._survey.program.scripts
         return {trigger_key(each.spelling): each for each in scripts if not each.parent}

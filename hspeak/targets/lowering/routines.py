@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from math import inf
 
 from hspeak.language.compiler import tree
-from hspeak.language.compiler.symbols import Command, Local, Script
+from hspeak.language.compiler.symbols import Command, Local, ScriptSymbol
 from hspeak.targets.lowering.flow import ControlFlow, Statement, Whole, mentioned
 from hspeak.targets.lowering.run_time_part import run_time_part
 from hspeak.targets.lowering.survey import Survey
@@ -53,7 +53,11 @@ class _KeepingSource(Lowering):
     """Leaves as it was written whatever needs no change, which the engine also runs quickest."""
 
     def __init__(
-        self, unit: Unit, slots: Slots, units: dict[Script | tree.NewScript, Unit], survey: Survey
+        self,
+        unit: Unit,
+        slots: Slots,
+        units: dict[ScriptSymbol | tree.NewScript, Unit],
+        survey: Survey,
     ) -> None:
         super().__init__(unit, slots, units, may_stop=survey.may_stop)
         #: Expressions that are worked out just once, right where they are used.
@@ -68,7 +72,7 @@ class _KeepingSource(Lowering):
         if node in self._used_once and not (tree.is_pure(node) or self._reach(node)):
             return Whole(node)
         match node:
-            case tree.Call(target=Script() as callee) if len(node.arguments) <= len(
+            case tree.Call(target=ScriptSymbol() as callee) if len(node.arguments) <= len(
                 callee.parameters
             ):
                 self._used_once.update(node.arguments)
@@ -109,7 +113,9 @@ class _KeepingSource(Lowering):
                 return count
             case tree.Break() | tree.Continue() | tree.Return() | tree.Exit() | tree.NewScript():
                 return inf
-            case tree.Call(target=Script() as callee) if callee.parent or self._may_stop(callee):
+            case tree.Call(target=ScriptSymbol() as callee) if callee.parent or self._may_stop(
+                callee
+            ):
                 return inf
             case tree.Call(target=Command() as command) if command.effect:
                 return inf

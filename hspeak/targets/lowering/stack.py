@@ -9,21 +9,21 @@ from collections.abc import Collection, Mapping
 from contextlib import suppress
 from graphlib import CycleError, TopologicalSorter
 
-from hspeak.language.compiler.symbols import Script
+from hspeak.language.compiler.symbols import ScriptSymbol
 
 #: How many frames may be taken between one check and the next.
 TALLEST = 48
 
-Callees = Mapping[Script, Collection[Script]]
+Callees = Mapping[ScriptSymbol, Collection[ScriptSymbol]]
 
 
-def needing_checks(callees: Callees, by_any_id: Collection[Script]) -> set[Script]:
+def needing_checks(callees: Callees, by_any_id: Collection[ScriptSymbol]) -> set[ScriptSymbol]:
     """`by_any_id` are the scripts that work out the id of one to call, and so might call any."""
     order = TopologicalSorter(callees)
     # What is left out is whatever can reach a circle of calls.
     with suppress(CycleError):
         order.prepare()
-    heights: dict[Script, int] = {}
+    heights: dict[ScriptSymbol, int] = {}
     checking = set(by_any_id)
     while ready := order.get_ready():
         for script in ready:

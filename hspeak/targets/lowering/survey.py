@@ -10,7 +10,7 @@ from compat.data.game import GameData
 from compat.rules.saves import SAVE_SLOTS
 from hspeak.language.compiler import tree
 from hspeak.language.compiler.program import Program
-from hspeak.language.compiler.symbols import Callee, Global, Script, Symbol
+from hspeak.language.compiler.symbols import Callee, Global, ScriptSymbol, Symbol
 from hspeak.language.scripts import (
     command_of,
     found_by_name,
@@ -78,14 +78,14 @@ class Survey:
             *program.scope.names.values(),
         )
         self.globals = {each.id: each for each in symbols if isinstance(each, Global)}
-        self.subscripts: dict[Script, list[Script]] = {}
+        self.subscripts: dict[ScriptSymbol, list[ScriptSymbol]] = {}
         for script in program.scripts:
             if script.parent:
                 self.subscripts.setdefault(script.parent, []).append(script)
         #: The calls of each command, in the game's scripts and the library's that it uses.
         self._calls: dict[int, list[tree.Call]] = {}
-        self._callees: dict[Script, set[Script]] = {}
-        self._by_any_id: set[Script] = set()
+        self._callees: dict[ScriptSymbol, set[ScriptSymbol]] = {}
+        self._by_any_id: set[ScriptSymbol] = set()
         self._follow_calls()
 
     def _follow_calls(self) -> None:
@@ -94,7 +94,7 @@ class Survey:
             if (script := pending.pop()) in self._callees:
                 continue
             for node in nodes_of(script.body):
-                if isinstance(node, tree.Call) and isinstance(node.target, Script):
+                if isinstance(node, tree.Call) and isinstance(node.target, ScriptSymbol):
                     pending.append(node.target)
                 elif isinstance(node, tree.Call):
                     self._calls.setdefault(node.target.id, []).append(node)
@@ -103,17 +103,17 @@ class Survey:
             if any(self.calls_any_id(call) for call in calls_in(script)):
                 self._by_any_id.add(script)
 
-    def called_by(self, call: tree.Call) -> Script | None:
+    def called_by(self, call: tree.Call) -> ScriptSymbol | None:
         if command_id(call) == commands.RUN_SCRIPT_BY_ID and call.arguments:
             named = script_named_by(self.program, call.arguments[0])
             return named if named in self._triggerable else None
-        return call.target if isinstance(call.target, Script) else None
+        return call.target if isinstance(call.target, ScriptSymbol) else None
 
     def calls_any_id(self, call: tree.Call) -> bool:
         return command_id(call) == commands.RUN_SCRIPT_BY_ID and not self.called_by(call)
 
     @property
-    def first_script(self) -> Script:
+    def first_script(self) -> ScriptSymbol:
         """Where to report something about the game as a whole."""
         return next((each for each in self.own if each.trigger > 0), self.own[0])
 
@@ -136,15 +136,15 @@ class Survey:
         )
 
     @cached_property
-    def checking_stack(self) -> set[Script]:
+    def checking_stack(self) -> set[ScriptSymbol]:
         return needing_checks(self._callees, self._by_any_id)
 
     @cached_property
-    def stopping(self) -> set[Script]:
+    def stopping(self) -> set[ScriptSymbol]:
         """The scripts that are given a thread, since they may have to stop or to know it."""
         if not self.needs_dispatcher:
             return set()
-        callers: dict[Script, set[Script]] = {}
+        callers: dict[ScriptSymbol, set[ScriptSymbol]] = {}
         for script, callees in self._callees.items():
             for callee in callees:
                 callers.setdefault(callee, set()).add(script)
@@ -152,25 +152,25 @@ class Survey:
         return with_effect | closure(self.checking_stack, callers)
 
     def may_stop(self, callee: Callee) -> bool:
-        if isinstance(callee, Script):
+        if isinstance(callee, ScriptSymbol):
             return callee in self.stopping
         return bool(callee.effect) and callee.id != commands.BLOCKING_SCRIPT
 
-    def may_interrupt(self, script: Script) -> bool:
+    def may_interrupt(self, script: ScriptSymbol) -> bool:
         """Whether it can be a blocking script that another's command has triggered."""
         return script in self._triggerable and is_blocking(script)
 
-    def is_rewritten(self, script: Script) -> bool:
+    def is_rewritten(self, script: ScriptSymbol) -> bool:
         """Whether it, or the script that it lies inside, can stop."""
         return script.lineage[0] in self.stopping
 
     @cached_property
-    def entries(self) -> dict[Script, None]:
+    def entries(self) -> dict[ScriptSymbol, None]:
         """The scripts that must tell a trigger from a call."""
         stopping = (each for each in self.own if each in self.stopping and not each.parent)
         return dict.fromkeys([*self.triggerable, *stopping] if self.needs_dispatcher else ())
 
-    def must_copy(self, script: Script) -> bool:
+    def must_copy(self, script: ScriptSymbol) -> bool:
         """Whether a lowered game cannot simply call this library script."""
         if script in self.stopping or script in self.entries:
             return True
@@ -234,7 +234,7 @@ class Survey:
         return any(it is None or it > run_time_part().value("first polled timer") for it in counts)
 
 
-def calls_in(body: Script | tree.NewScript) -> Iterable[tree.Call]:
+def calls_in(body: ScriptSymbol | tree.NewScript) -> Iterable[tree.Call]:
     """Those that its own thread makes."""
     return (node for node in tree.walk(body.body) if isinstance(node, tree.Call))
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
-from hspeak.language.compiler.symbols import Script
+from hspeak.language.compiler.symbols import ScriptSymbol
 from hspeak.language.syntax.diagnostics import Report
 from hspeak.language.syntax.source import Span
 from hspeak.targets.lowering.calls import Argument, Calls
@@ -93,5 +93,5 @@ class Writer:
         leading = [HEAP, thread, depth] if self.routines.can_stop(unit) else [HEAP]
         return call(self.page.mark(span) + self.names.direct(unit), *leading, *arguments)
 
-    def parameter_names(self, script: Script) -> list[str]:
+    def parameter_names(self, script: ScriptSymbol) -> list[str]:
         return [self.names.of(each) for each in script.parameters]

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
 from hspeak.language.compiler import tree
-from hspeak.language.compiler.symbols import Callee, Command, Op, Script
+from hspeak.language.compiler.symbols import Callee, Command, Op, ScriptSymbol
 from hspeak.language.syntax.source import Span
 from hspeak.targets.resumable import form
 from hspeak.targets.resumable.form import Block, NumberConstant, Operation, Slot, Unit, Value
@@ -31,7 +31,7 @@ class ExpressionLowering:
     def __init__(
         self,
         slots: Slots,
-        units: Mapping[Script | tree.NewScript, Unit],
+        units: Mapping[ScriptSymbol | tree.NewScript, Unit],
         lines: Lines | None,
         may_stop: MayStop,
     ) -> None:
@@ -44,7 +44,7 @@ class ExpressionLowering:
     def emit(self, instruction: form.Instruction) -> None:
         self.block.append(instruction)
 
-    def announcement(self, node: tree.Node | Script, again: bool = False) -> Block:
+    def announcement(self, node: tree.Node | ScriptSymbol, again: bool = False) -> Block:
         """The line event, if there is one, for reaching `node` or going round it `again`."""
         number = self._lines.number(node, again) if self._lines else None
         if number is None or node.span is None:
@@ -122,7 +122,7 @@ class ExpressionLowering:
     def _callee(self, target: Callee, given: list[Value]) -> tuple[Command | Unit, list[Value]]:
         if isinstance(target, Command):
             return target, given
-        assert isinstance(target, Script)
+        assert isinstance(target, ScriptSymbol)
         count = len(target.parameters)
         arguments = given[:count] + [ZERO] * (count - len(given))
         return self._units[target], self.slots.lists(target.lineage[:-1]) + arguments
@@ -176,7 +176,7 @@ class ExpressionLowering:
             self.block += self.announcement(call)
             arguments = self._prepare(call)
             known_by = arguments[0] if _runs_by_id(call) else ZERO
-            if isinstance(call.target, Script):
+            if isinstance(call.target, ScriptSymbol):
                 callee, arguments = self._callee(call.target, arguments)
                 assert isinstance(callee, Unit)
                 unit = callee
@@ -184,7 +184,7 @@ class ExpressionLowering:
                 arguments = [each for each in arguments if not isinstance(each, form.TextConstant)]
         else:
             arguments = self.slots.lists(unit.script.lineage)
-            if call and isinstance(call.target, Script):
+            if call and isinstance(call.target, ScriptSymbol):
                 known_by = NumberConstant(call.target.id)
             elif call and _runs_by_id(call) and is_leaf(call.arguments[0]):
                 known_by = self.value(call.arguments[0])

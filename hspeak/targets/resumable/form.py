@@ -10,7 +10,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
-from hspeak.language.compiler.symbols import Command, Local, Op, Script
+from hspeak.language.compiler.symbols import Command, Local, Op, ScriptSymbol
 from hspeak.language.compiler.tree import NewScript, Node
 from hspeak.language.syntax.source import Span
 
@@ -20,7 +20,7 @@ class Unit:
     """Something that becomes a routine: a script, or one of its `new script` blocks."""
 
     number: int
-    script: Script
+    script: ScriptSymbol
     block: NewScript | None = None
 
 
@@ -225,7 +225,7 @@ class Meanings:
     #: The slot of each parameter, and of each other variable that is not shared.
     variables: dict[Local, int] = field(default_factory=dict)
     #: The slot of each script's shared list, outermost first, and the variables in it.
-    lists: dict[Script, tuple[int, list[Local]]] = field(default_factory=dict)
+    lists: dict[ScriptSymbol, tuple[int, list[Local]]] = field(default_factory=dict)
     #: The slots of the arguments that a block's starter has worked out.
     arguments: dict[Node, int] = field(default_factory=dict)
     #: The slot in which `return` leaves its value, if there has to be one.

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from hspeak.language.compiler import tree
 from hspeak.language.compiler.program import Program
-from hspeak.language.compiler.symbols import Command, Effect, Script
+from hspeak.language.compiler.symbols import Command, Effect, ScriptSymbol
 from hspeak.language.syntax.source import Span
 
 #: Takes the number of a `Line`. Its id is one that no source can give a command.
@@ -13,7 +13,7 @@ LINE_EVENT = Command("line event", -100_000, [0], effect=Effect.STOPS)
 
 
 class Line(NamedTuple):
-    script: Script
+    script: ScriptSymbol
     span: Span
     #: Whether a call to the script begins here.
     begins_script: bool
@@ -24,7 +24,7 @@ class Lines:
 
     def __init__(self, program: Program) -> None:
         self.all: list[Line] = []
-        self._numbers: dict[tuple[tree.Node | Script, bool], int] = {}
+        self._numbers: dict[tuple[tree.Node | ScriptSymbol, bool], int] = {}
         self._sources = set(program.sources)
         for script in program.scripts:
             if script.span is None or script.span.source.library:
@@ -36,10 +36,10 @@ class Lines:
                 if not block.prepared_call:
                     self._add_block(script, block.body, block.span)
 
-    def number(self, node: tree.Node | Script, again: bool) -> int | None:
+    def number(self, node: tree.Node | ScriptSymbol, again: bool) -> int | None:
         return self._numbers.get((node, again))
 
-    def _add_block(self, script: Script, block: tree.Block, previous: Span | None) -> None:
+    def _add_block(self, script: ScriptSymbol, block: tree.Block, previous: Span | None) -> None:
         statements = set(block)
         for node in tree.walk(block):
             if node in statements:
@@ -50,14 +50,18 @@ class Lines:
             elif isinstance(node, tree.NewScript) and node.prepared_call:
                 previous = self._add_if_new_line(script, node.prepared_call, previous)
 
-    def _add_if_new_line(self, script: Script, node: tree.Node, previous: Span | None) -> Span:
+    def _add_if_new_line(
+        self, script: ScriptSymbol, node: tree.Node, previous: Span | None
+    ) -> Span:
         span = node.span
         # A script that was compiled without its source has every statement on one line.
         if str(span) != str(previous) or span.source not in self._sources:
             self._add(script, node, span)
         return span
 
-    def _add(self, script: Script, at: tree.Node | Script, span: Span, again: bool = False) -> None:
+    def _add(
+        self, script: ScriptSymbol, at: tree.Node | ScriptSymbol, span: Span, again: bool = False
+    ) -> None:
         self._numbers[at, again] = len(self.all)
         is_first = not self.all or self.all[-1].script is not script
         self.all.append(Line(script, span, is_first))

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from compat.base.text import fold
 from hspeak.language.compiler import tree
-from hspeak.language.compiler.symbols import Callee, Global, Local, Script, Variable
+from hspeak.language.compiler.symbols import Callee, Global, Local, ScriptSymbol, Variable
 from hspeak.targets.resumable.form import Routine, Unit
 
 #: The word of an outline that stands for the routine itself: its start, and its result.
@@ -191,7 +191,7 @@ class Places:
         return f"${'^' * outwards}{self._names[variable]}"
 
 
-def script_name(script: Script) -> str:
+def script_name(script: ScriptSymbol) -> str:
     return "/".join(fold(each.spelling) for each in script.lineage)
 
 
@@ -200,7 +200,7 @@ def is_in_library(callee: Callee) -> bool:
 
 
 def _callee_name(callee: Callee) -> str:
-    return script_name(callee) if isinstance(callee, Script) else fold(callee.spelling)
+    return script_name(callee) if isinstance(callee, ScriptSymbol) else fold(callee.spelling)
 
 
 def _names_in(variables: Sequence[Local]) -> dict[Local, str]:

@@ -1,7 +1,7 @@
 """Gives each of a routine's variables and temporary values a place."""
 
 from hspeak.language.compiler import symbols, tree
-from hspeak.language.compiler.symbols import Global, Local, Script
+from hspeak.language.compiler.symbols import Global, Local, ScriptSymbol
 from hspeak.targets.resumable.form import (
     Cell,
     GlobalCell,
@@ -15,7 +15,7 @@ from hspeak.targets.resumable.form import (
 )
 
 
-def shared_variables(script: Script) -> list[Local]:
+def shared_variables(script: ScriptSymbol) -> list[Local]:
     return script.layout or [variable for variable in script.locals if variable.shared]
 
 
@@ -29,7 +29,7 @@ class Slots:
         #: The next free slot. Setting it back frees the temporaries above.
         self.top = 0
         self._places: dict[Local, Variable] = {}
-        self._lists: dict[Script, Slot] = {}
+        self._lists: dict[ScriptSymbol, Slot] = {}
         #: The list of shared variables that the routine must make, and what to put in it.
         self.to_share: tuple[Slot, list[Value]] | None = None
         self.meanings = Meanings()
@@ -75,30 +75,30 @@ class Slots:
     def place(self, variable: symbols.Variable) -> Variable:
         return GlobalCell(variable.id) if isinstance(variable, Global) else self._places[variable]
 
-    def stand_in(self, slot: Slot, script: Script) -> Local:
+    def stand_in(self, slot: Slot, script: ScriptSymbol) -> Local:
         """A variable by which a tree can refer to a temporary."""
         variable = Local("", script)
         self._places[variable] = slot
         return variable
 
-    def lists(self, owners: list[Script]) -> list[Value]:
+    def lists(self, owners: list[ScriptSymbol]) -> list[Value]:
         """The shared lists to hand to a routine that lies inside `owners`."""
         return [self._lists[owner] for owner in owners if owner in self._lists]
 
-    def _shared(self, script: Script) -> list[Local]:
+    def _shared(self, script: ScriptSymbol) -> list[Local]:
         return (script.layout or script.locals) if self._share_all else shared_variables(script)
 
     def _give_slot(self, variable: Local) -> None:
         slot = self._places[variable] = self.take()
         self.meanings.variables[variable] = slot.index
 
-    def _receive_list(self, owner: Script) -> None:
+    def _receive_list(self, owner: ScriptSymbol) -> None:
         if shared := self._shared(owner):
             slot = self._lists[owner] = self.take()
             self.meanings.lists[owner] = slot.index, shared
             self._places |= {variable: Cell(slot, at) for at, variable in enumerate(shared)}
 
-    def _place_variables(self, script: Script) -> None:
+    def _place_variables(self, script: ScriptSymbol) -> None:
         shared = self._shared(script)
         initial: list[Value] = [
             self._places.get(variable, NumberConstant(0)) for variable in shared

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from hspeak.language.compiler import tree
-from hspeak.language.compiler.symbols import Op, Script
+from hspeak.language.compiler.symbols import Op, ScriptSymbol
 from hspeak.language.syntax.source import Span
 from hspeak.targets.resumable import form
 from hspeak.targets.resumable.expressions import (
@@ -37,7 +37,7 @@ class Lowering(ExpressionLowering):
         self,
         unit: Unit,
         slots: Slots,
-        units: Mapping[Script | tree.NewScript, Unit],
+        units: Mapping[ScriptSymbol | tree.NewScript, Unit],
         lines: Lines | None = None,
         may_stop: MayStop = has_effect,
     ) -> None:
@@ -78,7 +78,7 @@ class Lowering(ExpressionLowering):
             return self.call(call, arguments, top, used=True)
         self.block += self.announcement(call)
         arguments = [self._kept(each) for each in call.arguments]
-        if not (isinstance(call.target, Script) and call.target.parent):
+        if not (isinstance(call.target, ScriptSymbol) and call.target.parent):
             # The call must not keep its parent's variables alive (rule 3.3).
             for index in range(self.slots.parameters):
                 self.emit(form.Store(call.span, form.Slot(index), ZERO))

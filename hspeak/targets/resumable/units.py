@@ -2,7 +2,7 @@
 
 from hspeak.language.compiler import recursion
 from hspeak.language.compiler.program import Program
-from hspeak.language.compiler.symbols import Script
+from hspeak.language.compiler.symbols import ScriptSymbol
 from hspeak.language.compiler.tree import NewScript
 from hspeak.targets.resumable.expressions import MayStop, has_effect
 from hspeak.targets.resumable.form import Routine, Unit
@@ -17,7 +17,7 @@ class Units:
         """With `lines`, the routines announce each line before they run it."""
         self._lines = lines
         self.all: list[Unit] = []
-        self._by_source: dict[Script | NewScript, Unit] = {}
+        self._by_source: dict[ScriptSymbol | NewScript, Unit] = {}
         for script in program.scripts:
             for block in (None, *program.blocks.get(script, ())):
                 unit = self._by_source[block or script] = Unit(len(self.all), script, block)

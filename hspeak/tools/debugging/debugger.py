@@ -16,7 +16,7 @@ from compat.core.state import Event, Listener
 from compat.data.player import Player
 from compat.engine import Engine
 from hspeak.api.game import Game
-from hspeak.language.compiler.symbols import Script
+from hspeak.language.compiler.symbols import ScriptSymbol
 from hspeak.language.syntax.diagnostics import counted
 from hspeak.play.run import OUT_OF_TICKS
 from hspeak.play.setup import Setup
@@ -151,7 +151,7 @@ class Debugger(Listener):
         self._changes.append(_Change(self.engine.ticks, self._moment, make))
         return make()
 
-    def _link(self, text: str, within: Script | None) -> Evaluator:
+    def _link(self, text: str, within: ScriptSymbol | None) -> Evaluator:
         return Evaluator(self.vocabulary.compile(text, within), self.setup.program, self.engine)
 
     # Playing

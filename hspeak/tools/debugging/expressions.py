@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from hspeak.language.compiler import tree
 from hspeak.language.compiler.program import Program, compile_alone, compile_program
-from hspeak.language.compiler.symbols import Constant, Local, Script, Symbol
+from hspeak.language.compiler.symbols import Constant, Local, ScriptSymbol, Symbol
 from hspeak.language.library import standard_library
 from hspeak.language.syntax.source import Source
 from hspeak.tools.debugging.refusal import Refusal
@@ -15,7 +15,7 @@ from hspeak.tools.debugging.refusal import Refusal
 class Expression(NamedTuple):
     text: str
     #: Its body is one `return`.
-    script: Script
+    script: ScriptSymbol
 
     def _nodes(self) -> Iterator[tree.Node]:
         return tree.walk(self.script.body)
@@ -60,10 +60,10 @@ class Vocabulary:
             standard = compile_program(replace(library.sources, texts=[]), library)
             self._operators = standard.operators
             symbols = (symbol for _, symbol in standard.scope.items())
-            self._symbols += [each for each in symbols if not isinstance(each, Script)]
+            self._symbols += [each for each in symbols if not isinstance(each, ScriptSymbol)]
         self._symbols += [symbol for _, symbol in program.scope.items()]
 
-    def compile(self, text: str, within: Script | None) -> Expression:
+    def compile(self, text: str, within: ScriptSymbol | None) -> Expression:
         text = " ".join(text.splitlines()).strip()
         if not text:
             raise Refusal("an expression is needed, such as `hero x + 1`")
@@ -78,7 +78,7 @@ class Vocabulary:
         scripts[0].parent = within
         return Expression(text, scripts[0])
 
-    def _names_in(self, script: Script | None) -> Iterator[Symbol]:
+    def _names_in(self, script: ScriptSymbol | None) -> Iterator[Symbol]:
         for owner in script.lineage if script else ():
             yield from owner.locals
             yield from (each for each in self._program.scripts if each.parent is owner)

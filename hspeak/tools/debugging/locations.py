@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 
 from compat.base.text import fold, nearest
 from hspeak.language.compiler.program import Program
-from hspeak.language.compiler.symbols import Script
+from hspeak.language.compiler.symbols import ScriptSymbol
 from hspeak.language.syntax.source import Source
 from hspeak.targets.resumable.lines import Lines
 from hspeak.tools.debugging.refusal import Refusal
@@ -23,7 +23,7 @@ class Locations:
         self.sources = {each.name: each for each in program.sources}
         self._lines = lines
         self._events: defaultdict[Source, dict[int, list[int]]] = defaultdict(dict)
-        self._beginnings: dict[Script, int] = {}
+        self._beginnings: dict[ScriptSymbol, int] = {}
         for number, (script, span, begins_script) in enumerate(lines.all):
             self._events[span.source].setdefault(span.line, []).append(number)
             if begins_script:
@@ -94,7 +94,7 @@ class Locations:
             return None
         return self.source(match[1] or file), int(match[2])
 
-    def _scripts_called(self, name: str) -> list[Script]:
+    def _scripts_called(self, name: str) -> list[ScriptSymbol]:
         return [each for each in self._beginnings if fold(each.spelling) == fold(name)]
 
 

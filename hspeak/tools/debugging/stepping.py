@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from compat.core.scripts import Place
-from hspeak.language.compiler.symbols import Script
+from hspeak.language.compiler.symbols import ScriptSymbol
 from hspeak.targets.python.thread import CompiledThread
 from hspeak.targets.resumable.form import Slot
 from hspeak.targets.resumable.lines import Line
@@ -16,9 +16,9 @@ class StackEntry(NamedTuple):
     place: Place
     #: The script whose variables are in reach. None if the call has not begun, or is all that a
     #: `new script` block holds, since such a block lets go of them.
-    script: Script | None
+    script: ScriptSymbol | None
     #: The values of each script in its lineage that has variables. Scripts see changes to these.
-    values: dict[Script, list[int]]
+    values: dict[ScriptSymbol, list[int]]
 
     def variables(self) -> dict[str, int]:
         return {

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import count
 
-from hspeak.language.compiler.symbols import Script
+from hspeak.language.compiler.symbols import ScriptSymbol
 from hspeak.targets.resumable.lines import Lines
 from hspeak.tools.debugging.evaluation import Evaluator
 from hspeak.tools.debugging.refusal import Refusal
@@ -30,12 +30,12 @@ class Watch:
 
 
 class Traps:
-    def __init__(self, lines: Lines, link: Callable[[str, Script | None], Evaluator]) -> None:
+    def __init__(self, lines: Lines, link: Callable[[str, ScriptSymbol | None], Evaluator]) -> None:
         """`link` prepares an expression, as if it stood in a script."""
         self._lines = lines
         self._link = link
         self._numbers = count(1)
-        self._evaluators: dict[tuple[str, Script | None], Evaluator] = {}
+        self._evaluators: dict[tuple[str, ScriptSymbol | None], Evaluator] = {}
         self.breakpoints: list[Breakpoint] = []
         self.watches: list[Watch] = []
         #: The line events that have a breakpoint.
@@ -99,7 +99,7 @@ class Traps:
         except Refusal as refusal:
             return f"an error ({refusal})"
 
-    def _evaluator(self, text: str, script: Script | None) -> Evaluator:
+    def _evaluator(self, text: str, script: ScriptSymbol | None) -> Evaluator:
         if (text, script) not in self._evaluators:
             evaluator = self._link(text, script)
             if evaluator.expression.assigns:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from compat.data.game import FIRST_NAMED_TRIGGER, GameData, trigger_key
 from compat.data.words import General, MapSetting
 from hspeak.language.compiler.program import Program
-from hspeak.language.compiler.symbols import Script
+from hspeak.language.compiler.symbols import ScriptSymbol
 from hspeak.language.scripts import global_spellings, is_authors, triggerable
 from hspeak.language.syntax.diagnostics import counted
 from hspeak.language.syntax.source import Span
@@ -21,15 +21,15 @@ class Sharing(NamedTuple):
 
     what: str
     held_at: Span
-    others: list[tuple[Script, Span]]
+    others: list[tuple[ScriptSymbol, Span]]
 
 
 class Advice(NamedTuple):
-    script: Script
+    script: ScriptSymbol
     habits: Habits
     shared: list[Sharing]
     #: The blocking scripts that it calls, each of which would make it blocking again.
-    blocked_by: list[tuple[Script, Span]]
+    blocked_by: list[tuple[ScriptSymbol, Span]]
     #: Where it sets a timer to run itself again, and where it loops as a map's autorun script.
     rearms_at: Span | None
     loops_at: Span | None
@@ -40,7 +40,7 @@ class Advice(NamedTuple):
 
 
 def advise(
-    program: Program, data: GameData, blocking: Sequence[Script], knows_game: bool
+    program: Program, data: GameData, blocking: Sequence[ScriptSymbol], knows_game: bool
 ) -> Iterator[Advice]:
     """Without the game, an autorun script has to be guessed from the look of its loop."""
     survey = HabitFinder(program)
@@ -61,11 +61,11 @@ def advise(
 class _Users:
     """Which triggered scripts touch each resource."""
 
-    def __init__(self, program: Program, survey: HabitFinder, scripts: list[Script]) -> None:
+    def __init__(self, program: Program, survey: HabitFinder, scripts: list[ScriptSymbol]) -> None:
         self._survey = survey
         self._globals = global_spellings(program)
-        self._touching: defaultdict[Resource, dict[Script, Span]] = defaultdict(dict)
-        self._changing: defaultdict[Resource, dict[Script, Span]] = defaultdict(dict)
+        self._touching: defaultdict[Resource, dict[ScriptSymbol, Span]] = defaultdict(dict)
+        self._changing: defaultdict[Resource, dict[ScriptSymbol, Span]] = defaultdict(dict)
         for script in scripts:
             habits = survey.of(script)
             for resource, span in habits.touched.items():
@@ -73,12 +73,12 @@ class _Users:
             for resource, span in habits.changed.items():
                 self._changing[_settled(resource)].setdefault(script, span)
 
-    def sharing_with(self, script: Script) -> Iterator[Sharing]:
+    def sharing_with(self, script: ScriptSymbol) -> Iterator[Sharing]:
         habits = self._survey.of(script)
         held = {_settled(each): each for each in habits.touched if each in habits.held}
         for resource in sorted(held, key=_doubtfulness):
             changes = habits.changed.get(held[resource])
-            rivals: dict[Script, Span] = {}
+            rivals: dict[ScriptSymbol, Span] = {}
             # Two scripts that only read cannot disturb each other.
             for table in (self._changing, self._touching) if changes else (self._changing,):
                 for alias in self._aliases(resource):
@@ -117,7 +117,7 @@ def _settled(resource: Resource) -> Resource:
     return resource if isinstance(resource.which, int) else Resource(resource.kind, None)
 
 
-def _autoruns(program: Program, data: GameData) -> set[Script]:
+def _autoruns(program: Program, data: GameData) -> set[ScriptSymbol]:
     numbers = {map.settings[MapSetting.AUTORUN_SCRIPT] for map in data.maps}
     numbers.add(data.general[General.AUTORUN_SCRIPT])
     named = enumerate(data.script_names, FIRST_NAMED_TRIGGER)

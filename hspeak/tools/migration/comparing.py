@@ -9,7 +9,7 @@ from random import Random
 
 from compat.commands.table import commands
 from compat.engine import Scene
-from hspeak.language.compiler.symbols import Script
+from hspeak.language.compiler.symbols import ScriptSymbol
 from hspeak.language.scripts import is_blocking
 from hspeak.language.syntax.diagnostics import counted
 from hspeak.play.setup import NameFinder, OptionError, Options, Setup
@@ -126,7 +126,7 @@ def _with_new_code(setup: Setup) -> Setup:
     return replace(setup, image=Image(setup.program, commands()))
 
 
-def _free(setup: Setup, names: Sequence[str]) -> list[Script]:
+def _free(setup: Setup, names: Sequence[str]) -> list[ScriptSymbol]:
     find = NameFinder(setup.program, setup.data).script
     scripts = list(dict.fromkeys(find("--free", name) for name in names))
     for script in scripts:

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from compat.commands.threads import BLOCKING_SCRIPT
 from hspeak.language.compiler import recursion, tree
 from hspeak.language.compiler.program import Program
-from hspeak.language.compiler.symbols import Command, Effect, Global, Local, Script
+from hspeak.language.compiler.symbols import Command, Effect, Global, Local, ScriptSymbol
 from hspeak.language.scripts import command_of, is_authors, script_named_by, usual_name
 from hspeak.language.syntax.source import Span
 from hspeak.tools.migration.resources import (
@@ -43,8 +43,8 @@ class Habits:
     loop: Span | None = None
     lasting_loop: Span | None = None
     #: The scripts that it calls, and those that it sets a timer to run.
-    called: dict[Script, Span] = field(default_factory=dict)
-    timed: dict[Script, Span] = field(default_factory=dict)
+    called: dict[ScriptSymbol, Span] = field(default_factory=dict)
+    timed: dict[ScriptSymbol, Span] = field(default_factory=dict)
 
     def touch(self, resource: Resource, span: Span, changes: bool) -> None:
         self.touched.setdefault(resource, span)
@@ -77,9 +77,9 @@ class Habits:
 class HabitFinder:
     def __init__(self, program: Program) -> None:
         self._program = program
-        self._known: dict[Script, Habits] = {}
+        self._known: dict[ScriptSymbol, Habits] = {}
 
-    def of(self, script: Script) -> Habits:
+    def of(self, script: ScriptSymbol) -> Habits:
         if script not in self._known:
             # A script that calls itself finds this in its own place.
             self._known[script] = Habits(
@@ -118,7 +118,7 @@ class HabitFinder:
 
     def _call(self, call: tree.Call, habits: Habits) -> None:
         target, arguments = call.target, call.arguments
-        if isinstance(target, Script):
+        if isinstance(target, ScriptSymbol):
             habits.go_on_with(self._as_called(target, arguments, call.span))
             return
         assert isinstance(target, Command)
@@ -138,7 +138,7 @@ class HabitFinder:
         elif target.effect is Effect.STOPS and target.id != BLOCKING_SCRIPT:
             habits.trigger = habits.trigger or call.span
 
-    def _as_called(self, script: Script, arguments: list[tree.Node], site: Span) -> Habits:
+    def _as_called(self, script: ScriptSymbol, arguments: list[tree.Node], site: Span) -> Habits:
         """Its habits with the arguments filled in. A place in the library becomes the call's."""
         callee = self.of(script)
         given = dict(zip(script.parameters, map(which, arguments), strict=False))

@@ -10,7 +10,7 @@ from compat.base.text import FileError, read_text
 from compat.commands.threads import BLOCKING_SCRIPT
 from hspeak.language.compiler.bodies import BodyBuilder
 from hspeak.language.compiler.program import MODE_CONSTANT, Program, Sources
-from hspeak.language.compiler.symbols import Command, Constant, Script
+from hspeak.language.compiler.symbols import Command, Constant, ScriptSymbol
 from hspeak.language.scripts import is_authors, is_blocking, place_of, triggerable
 from hspeak.language.syntax.files import Files
 from hspeak.language.syntax.source import Source, Span
@@ -34,7 +34,7 @@ class Rewrite:
     #: The main source comes last, so that a write that is cut short can be run again.
     files: list[EditedFile]
     #: The scripts that gain the line.
-    scripts: list[Script]
+    scripts: list[ScriptSymbol]
     #: The program as it will be.
     program: Program
 
@@ -83,12 +83,12 @@ def _check_names(program: Program) -> None:
         raise FileError(f"{statement.span}: `{_STATEMENT}` is a command now: rename this first")
 
 
-def _lacking(project: Project, program: Program) -> list[Script]:
+def _lacking(project: Project, program: Program) -> list[ScriptSymbol]:
     scripts = filter(is_authors, triggerable(program, project.data))
     return [script for script in scripts if not is_blocking(script)]
 
 
-def _mark(scripts: Iterable[Script], source: Source, file: EditedFile) -> None:
+def _mark(scripts: Iterable[ScriptSymbol], source: Source, file: EditedFile) -> None:
     for script in scripts:
         assert isinstance(script.builder, BodyBuilder)
         opener, *inside = script.builder.surface().body

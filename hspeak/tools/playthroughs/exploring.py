@@ -16,7 +16,7 @@ from compat.world.state import World
 from compat.world.walkers import TILE, Tile
 from hspeak.api.game import Game
 from hspeak.language.compiler.program import Program
-from hspeak.language.compiler.symbols import Script
+from hspeak.language.compiler.symbols import ScriptSymbol
 from hspeak.language.scripts import is_authors, triggerable
 from hspeak.play.setup import Setup
 from hspeak.tools.playthroughs.inventing import Controls, habits_of, luck, random_burst
@@ -140,11 +140,11 @@ def _steps_within_reach(world: World) -> dict[Tile, _Step]:
     return facing | steps
 
 
-def openings(program: Program, data: GameData) -> dict[Script, Scene]:
+def openings(program: Program, data: GameData) -> dict[ScriptSymbol, Scene]:
     """For each script that can be triggered, a scene that starts in it, on its own map."""
     scripts = list(filter(is_authors, triggerable(program, data)))
     by_name = {trigger_key(script.spelling): script for script in scripts}
-    by_number: dict[int, Script | None] = {script.id: script for script in scripts}
+    by_number: dict[int, ScriptSymbol | None] = {script.id: script for script in scripts}
     for number, each in enumerate(data.script_names, FIRST_NAMED_TRIGGER):
         by_number[number] = by_name.get(trigger_key(each.name))
     scenes = {}
@@ -168,6 +168,6 @@ def _uses(data: GameData) -> Iterator[tuple[int, list[int], int, tuple[int, int]
         yield map.settings[MapSetting.AUTORUN_SCRIPT], [argument], id, middle
 
 
-def _fitted(script: Script, arguments: list[int]) -> list[int]:
+def _fitted(script: ScriptSymbol, arguments: list[int]) -> list[int]:
     count = len(script.parameters)
     return (arguments + [0] * count)[:count]

@@ -24,7 +24,7 @@ from hspeak.language.compiler.program import (
     Sources,
     compile_program,
 )
-from hspeak.language.compiler.symbols import Script
+from hspeak.language.compiler.symbols import ScriptSymbol
 from hspeak.language.scripts import is_authors, nodes_of, own_scripts, place_of, script_named_by
 from hspeak.play.mode import is_multitasking, stated_mode
 from hspeak.play.project import Project, is_compiled
@@ -67,7 +67,7 @@ def _without_unused_library(program: Program) -> Program:
     while pending:
         for node in nodes_of(pending.pop().body):
             target = node.target if isinstance(node, tree.Call) else script_named_by(program, node)
-            if isinstance(target, Script) and target not in used:
+            if isinstance(target, ScriptSymbol) and target not in used:
                 used.add(target)
                 pending.append(target)
     return replace(program, scripts=[script for script in program.scripts if script in used])

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from compat.core.faults import calls_of
 from hspeak.language.compiler import tree
 from hspeak.language.compiler.program import Program
-from hspeak.language.compiler.symbols import Script
+from hspeak.language.compiler.symbols import ScriptSymbol
 from hspeak.language.scripts import command_of, is_authors, nodes_of, usual_name
 from hspeak.play.mode import scripts_reached
 from hspeak.targets.resumable.lines import Lines
@@ -34,7 +34,7 @@ class LoopLines(Lines):
                         self._add(script, at, at.span, again)
                     self.loops[self._numbers[at, again]] = loop
 
-    def number(self, node: tree.Node | Script, again: bool) -> int | None:
+    def number(self, node: tree.Node | ScriptSymbol, again: bool) -> int | None:
         number = super().number(node, again)
         return number if self._every_line or number in self.loops else None
 

@@ -9,7 +9,7 @@ from compat.core.faults import calls_of
 from compat.core.scripts import ScriptThread, authors_place
 from compat.core.state import Core, Listener
 from hspeak.api.game import Game
-from hspeak.language.compiler.symbols import Script
+from hspeak.language.compiler.symbols import ScriptSymbol
 from hspeak.language.scripts import own_scripts, place_of
 from hspeak.language.syntax.diagnostics import counted
 from hspeak.play.mode import ModesOfTests
@@ -53,7 +53,7 @@ def script_cases(path: Path, options: SuiteOptions) -> list[AuthorsTest]:
     ]
 
 
-def _home(script: Script) -> Path:
+def _home(script: ScriptSymbol) -> Path:
     return Path(place_of(script).source.name)
 
 
@@ -80,7 +80,7 @@ class _File:
 
         return announcing_image(self.program, loops.lines, reach)
 
-    def run(self, script: Script, forced: bool | None) -> Verdict:
+    def run(self, script: ScriptSymbol, forced: bool | None) -> Verdict:
         multitasking = self._modes.is_multitasking(script, forced)
         self._loops.come_round.clear()
         options, limit = self._options, self._options.shared.ticks
@@ -100,7 +100,7 @@ class _File:
         return Verdict(_failure(core, watcher, ending), watcher.traces + notes)
 
 
-def _inputs(path: Path, script: Script) -> list[Path]:
+def _inputs(path: Path, script: ScriptSymbol) -> list[Path]:
     wanted = fold(f"{path.stem}.{script.spelling}.input")
     own = sorted(each for each in path.parent.iterdir() if fold(each.name) == wanted)
     return [*own, path.with_suffix(".input")]
@@ -109,7 +109,7 @@ def _inputs(path: Path, script: Script) -> list[Path]:
 class _TestObserver(Listener):
     descendants: Descendants
 
-    def __init__(self, script: Script, loops: Loops) -> None:
+    def __init__(self, script: ScriptSymbol, loops: Loops) -> None:
         self._id, self._loops = script.id, loops
         self._thread: Thread | None = None
         #: Whether the test's own script has come to its end.

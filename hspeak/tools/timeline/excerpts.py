@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator
 
 from hspeak.language.compiler.program import Program
-from hspeak.language.compiler.symbols import Script
+from hspeak.language.compiler.symbols import ScriptSymbol
 from hspeak.language.scripts import nodes_of, place_of
 from hspeak.language.syntax.source import Source
 
@@ -33,7 +33,7 @@ def _endings(name: str) -> Iterator[str]:
 def excerpts(program: Program, ids: Collection[int]) -> Iterator[tuple[str, str]]:
     """The name and text of each file, with every line emptied but those of these scripts."""
     shown = {each for script in program.scripts if script.id in ids for each in script.lineage}
-    by_source = defaultdict[Source, list[Script]](list)
+    by_source = defaultdict[Source, list[ScriptSymbol]](list)
     for script in program.scripts:
         if script.span:
             by_source[script.span.source].append(script)
@@ -42,7 +42,7 @@ def excerpts(program: Program, ids: Collection[int]) -> Iterator[tuple[str, str]
             yield source.name, _excerpt(source, by_source[source], shown)
 
 
-def _excerpt(source: Source, scripts: list[Script], shown: set[Script]) -> str:
+def _excerpt(source: Source, scripts: list[ScriptSymbol], shown: set[ScriptSymbol]) -> str:
     text, starts = source.text, sorted(map(_start, scripts))
     kept = bytearray(len(text))
     # A subscript lies within its script, and so has the last word.
@@ -58,7 +58,7 @@ def _excerpt(source: Source, scripts: list[Script], shown: set[Script]) -> str:
     return "".join(it for it, keep in zip(text, kept, strict=True) if keep or it == "\n")
 
 
-def _start(script: Script) -> int:
+def _start(script: ScriptSymbol) -> int:
     name = place_of(script)
     role = _ROLE.match(name.source.text[max(name.start - 200, 0) : name.start][::-1])
     return name.start - (role.end() if role else 0)

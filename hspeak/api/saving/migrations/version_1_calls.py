@@ -18,7 +18,7 @@ from compat.core.state import Core
 from hspeak.api.numbering import renamings
 from hspeak.api.saving.calls import CallTables, Row, Source, places_in, with_globals
 from hspeak.language.compiler.program import Program, Sources, compile_program
-from hspeak.language.compiler.symbols import Callee, Command, Global, HostCommand, Script
+from hspeak.language.compiler.symbols import Callee, Command, Global, HostCommand, ScriptSymbol
 from hspeak.language.library import PRELUDE, standard_library
 from hspeak.language.syntax.files import LocalFiles
 from hspeak.language.syntax.source import Source as SourceText
@@ -181,7 +181,11 @@ class _Fingerprints:
                 yield f"{script_name(thing.script)}#{number}"
             elif isinstance(thing, form.Unit | Command):
                 callee = _callee(thing)
-                name = script_name(callee) if isinstance(callee, Script) else fold(callee.spelling)
+                name = (
+                    script_name(callee)
+                    if isinstance(callee, ScriptSymbol)
+                    else fold(callee.spelling)
+                )
                 yield name if _was_script(callee) else f"({name}"
             elif isinstance(thing, form.GlobalCell):
                 yield f"@{self._globals.get(thing.id, thing.id)}"
@@ -218,7 +222,7 @@ def _is_ours(callee: Callee) -> bool:
 def _was_script(callee: Callee) -> bool:
     if _is_ours(callee) and callee.defaults is not None:
         return fold(callee.spelling) in _library().scripts
-    return isinstance(callee, Script)
+    return isinstance(callee, ScriptSymbol)
 
 
 def _could_stop(callee: Callee) -> bool:
