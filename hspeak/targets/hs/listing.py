@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from hspeak.language.compiler import tree
 from hspeak.language.compiler.program import Program
 from hspeak.language.compiler.symbols import Global, ScriptSymbol, Variable
+from hspeak.language.scripts import command_of
 
 # Deeper nodes are indented no further, or a long chain would take up its length squared.
 _DEEPEST_INDENT = 60
@@ -40,7 +41,8 @@ def _label(node: tree.Node) -> str:
         case tree.Read():
             return _variable(node.variable)
         case tree.Call():
-            return f"{type(node.target).__name__.lower()} {node.target.id}: {node.target.spelling}"
+            kind = "command" if command_of(node) else "script"
+            return f"{kind} {node.target.id}: {node.target.spelling}"
         case tree.Math():
             return node.op.name.lower()
         case tree.Assign():
