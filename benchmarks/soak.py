@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -10,6 +11,12 @@ from benchmarks.measuring import HSPEAK, ROOT, expect, row
 
 #: Each game that is played has its own copy of this map, of some megabytes.
 _LARGE_MAP = "[maps.0]\nsize = [1000, 1000]\n"
+#: A process's peak starts at its parent's size, and ours may be large by now.
+_MEASURE = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
 
 
 def _races(folder: Path, scale: int) -> tuple[str, str]:
@@ -40,16 +47,14 @@ _TOOLS: dict[str, Callable[[Path, int], tuple[str, str]]] = {
 
 
 def _peak_megabytes(folder: Path, words: str, typed: str) -> float:
-    (keys := folder / "typed").write_text(typed)
     environment = {**os.environ, "HSPEAK_CACHE": "", "PYTHONPATH": str(ROOT)}
-    quietly = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    with keys.open() as stdin:
-        command = [*HSPEAK, *words.split()]
-        with subprocess.Popen(command, cwd=folder, env=environment, stdin=stdin, **quietly) as tool:
-            _, status, usage = os.wait4(tool.pid, 0)
-    expect(status == 0, f"`hspeak {words}` failed")
+    command = [sys.executable, "-c", _MEASURE, *HSPEAK, *words.split()]
+    done = subprocess.run(
+        command, cwd=folder, env=environment, input=typed, capture_output=True, text=True
+    )
+    expect(done.returncode == 0, f"`hspeak {words}` failed")
     # This is in kibibytes on Linux.
-    return usage.ru_maxrss * 1024 / 1e6
+    return int(done.stdout) * 1024 / 1e6
 
 
 def tools() -> None:

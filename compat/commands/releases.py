@@ -1,6 +1,7 @@
 """The engine's releases, and what each added to the commands."""
 
 from enum import IntEnum
+from functools import cache
 
 
 class Release(IntEnum):
@@ -37,6 +38,7 @@ _GAINED_ARGUMENTS = {
 }
 
 
+@cache
 def first_release(id: int, arguments: int = 0) -> Release:
     """The first to have the command with this id, and to heed so many of its arguments."""
     since = _LATE.get(id) or min(each for each in Release if id <= each)

@@ -38,7 +38,9 @@ def nodes_of(block: Sequence[tree.Node]) -> Iterator[tree.Node]:
     while pending:
         node = pending.pop()
         yield node
-        pending += reversed(node.body if isinstance(node, tree.NewScript) else tree.children(node))
+        if type(node) is not tree.Number and type(node) is not tree.Read:
+            inside = node.body if isinstance(node, tree.NewScript) else tree.children(node)
+            pending += reversed(inside)
 
 
 def script_named_by(program: Program, node: tree.Node) -> ScriptSymbol | None:
