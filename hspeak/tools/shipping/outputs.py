@@ -14,7 +14,6 @@ from compat.base.text import MAX_TEXT_BYTES, FileError, read_text
 from compat.commands.releases import LATEST
 from compat.data.game import GameData
 from compat.files.atomic import unused_name, write_atomically
-from hspeak.language.compiler import tree
 from hspeak.language.compiler.declarations import EarlierIds
 from hspeak.language.compiler.program import (
     MODE_CONSTANT,
@@ -24,9 +23,8 @@ from hspeak.language.compiler.program import (
     Sources,
     compile_program,
 )
-from hspeak.language.compiler.symbols import ScriptSymbol
-from hspeak.language.scripts import is_authors, nodes_of, own_scripts, place_of, script_named_by
-from hspeak.play.mode import is_multitasking, stated_mode
+from hspeak.language.scripts import is_authors, own_scripts, place_of
+from hspeak.play.mode import is_multitasking, scripts_reached, stated_mode
 from hspeak.play.project import Project, is_compiled
 from hspeak.play.setup import OptionError, Options
 from hspeak.targets.hs.engines import Lacks, TargetEngine
@@ -62,14 +60,8 @@ def check(options: Options) -> Program:
 
 def _without_unused_library(program: Program) -> Program:
     """Its scripts are compiled only when looked at, and most games use few of them."""
-    pending = list(filter(is_authors, program.scripts))
-    used = set(pending)
-    while pending:
-        for node in nodes_of(pending.pop().body):
-            target = node.target if isinstance(node, tree.Call) else script_named_by(program, node)
-            if isinstance(target, ScriptSymbol) and target not in used:
-                used.add(target)
-                pending.append(target)
+    authors = list(filter(is_authors, program.scripts))
+    used = {*authors, *scripts_reached(program, [node for it in authors for node in it.body])}
     return replace(program, scripts=[script for script in program.scripts if script in used])
 
 
