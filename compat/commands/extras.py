@@ -1,9 +1,7 @@
-"""Extra data: the array that each slice, NPC, zone and menu item carries.
-
-A negative index counts from the end.
-"""
+"""Commands on extra data. A negative index counts from the end."""
 
 from compat.base.errors import ScriptError, in_range
+from compat.base.extra import Extra, zeros
 from compat.commands.declare import Inline, command
 from compat.core.meter import BYTES_IN_A_PASS, WORD
 from compat.data.maps import LAST_ZONE, MAX_NPCS
@@ -13,7 +11,7 @@ from compat.world.state import World
 
 MAX_LENGTH = 5_000_000
 #: How many numbers can be compared in one pass of a loop.
-_COMPARED = 8
+_COMPARED = 5
 FIRST_ZONE_HANDLE = -2 << 27
 
 
@@ -22,7 +20,7 @@ def zone_number(id_or_handle: int) -> int:
     return in_range(id_or_handle - FIRST_ZONE_HANDLE * is_handle, 1, LAST_ZONE, "zone")
 
 
-def extra_of(world: World, handle: int) -> list[int]:
+def extra_of(world: World, handle: int) -> Extra:
     if -MAX_NPCS <= handle < 0 and (npc := npcs.find_or_vacant(world, handle)):
         return npc.extra
     if FIRST_ZONE_HANDLE < handle <= FIRST_ZONE_HANDLE + LAST_ZONE:
@@ -34,18 +32,18 @@ def extra_of(world: World, handle: int) -> list[int]:
     return world.slices.find(handle).extra
 
 
-def _index(extra: list[int], index: int) -> int:
+def _index(extra: Extra, index: int) -> int:
     if not -len(extra) <= index < len(extra):
         raise ScriptError(f"there is no extra {index}: the array's length is {len(extra)}")
     return index % len(extra)
 
 
-def make_room(world: World, extra: list[int], more: int) -> None:
+def make_room(world: World, extra: Extra, more: int) -> None:
     in_range(len(extra) + more, 0, MAX_LENGTH, "length of extra data")
     world.meter.claim(WORD * more)
 
 
-def _pay_to_shift(world: World, extra: list[int], start: int) -> None:
+def _pay_to_shift(world: World, extra: Extra, start: int) -> None:
     world.meter.pay(WORD * (len(extra) - start) // (2 * BYTES_IN_A_PASS))
 
 
@@ -95,7 +93,7 @@ def resize_extra(world: World, handle: int, length: int = 3) -> None:
     extra = extra_of(world, handle)
     make_room(world, extra, length - len(extra))
     _pay_to_shift(world, extra, length)
-    extra[length:] = [0] * (length - len(extra))
+    extra[length:] = zeros(length - len(extra))
 
 
 @command(732)
@@ -148,6 +146,6 @@ def find_extra(world: World, handle: int, value: int, start: int) -> int:
         found = end = extra.index(value, start)
     except ValueError:
         found, end = -1, len(extra)
-    # Afterwards, since it may end early; the longest search takes a twentieth of a second.
+    # Afterwards, since it may end early; the longest search takes a tenth of a second.
     world.meter.pay((end - (start if start >= 0 else max(len(extra) + start, 0))) // _COMPARED)
     return found

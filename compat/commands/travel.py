@@ -1,6 +1,7 @@
 """Pathfinding and vehicles."""
 
 from compat.base.arithmetic import modulus
+from compat.base.extra import extra_data
 from compat.commands.declare import command
 from compat.commands.extras import extra_of, make_room
 from compat.commands.heroes import hero_at
@@ -87,7 +88,7 @@ def _write_path(world: World, handle: int, blocked: routes.Obstacles, *numbers: 
     path = routes.find_path(map, map.confine(x, y), (goal_x, goal_y), paid_for, most)
     words = [each for tile in path[bool(skips_start) :] for each in tile]
     make_room(world, extra, len(words))
-    extra[len(extra) if appends else 0 :] = words
+    extra[len(extra) if appends else 0 :] = extra_data(words)
     return path[-1] == (goal_x, goal_y)
 
 

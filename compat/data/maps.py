@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Final, NamedTuple
 
+from compat.base.extra import Extra, extra_data
 from compat.data.words import MAP_WORDS
 
 UP, RIGHT, DOWN, LEFT = range(4)
@@ -93,7 +94,7 @@ class Zone:
     name: str = ""
     #: Shared with the game's own data, until a script first changes it.
     tiles: frozenset[tuple[int, int]] | set[tuple[int, int]] = frozenset()
-    extra: list[int] = field(default_factory=lambda: [0, 0, 0])
+    extra: Extra = field(default_factory=extra_data)
 
 
 @dataclass(slots=True, repr=False)

@@ -1,6 +1,6 @@
 """Sprite sets and slice collections."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Final, NamedTuple
 
@@ -60,7 +60,7 @@ class SlicePlan(NamedTuple):
     #: By the names of `Slice`'s fields and traits.
     numbers: Mapping[str, float]
     text: str
-    extra: tuple[int, ...]
+    extra: Sequence[int]
 
 
 class BoxStyle(NamedTuple):

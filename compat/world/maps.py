@@ -4,6 +4,7 @@ from copy import copy
 from dataclasses import dataclass, field, replace
 
 from compat.base.arithmetic import clamp, divide
+from compat.base.extra import extra_data
 from compat.core.meter import BYTES_IN_A_PASS, WORD, Meter
 from compat.data.maps import DOWN, LEFT, ONE_WAY_ZONE, RIGHT, UP, WRAP, MapData, NpcType, Zone
 from compat.data.words import MAP_WORDS, MapSetting
@@ -172,7 +173,7 @@ def transfer(
         changed = (zone.tiles for zone in source.zones.values() if isinstance(zone.tiles, set))
         meter.charge(_COPY_COST * len(source.zones) + sum(map(len, changed)))
         target.zones = {
-            id: replace(zone, tiles=frozenset(zone.tiles), extra=list(zone.extra))
+            id: replace(zone, tiles=frozenset(zone.tiles), extra=extra_data(zone.extra))
             for id, zone in source.zones.items()
         }
 

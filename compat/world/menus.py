@@ -4,6 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import Final, Protocol
 
+from compat.base.extra import Extra, extra_data
 from compat.core.meter import Meter
 from compat.data import menus as data
 from compat.data.menus import BITS, ITEM_BITS, SUBTYPE, TYPE, MenuItemData
@@ -37,7 +38,7 @@ class Item:
     handle: int
     caption: str
     words: defaultdict[int, int]
-    extra: list[int]
+    extra: Extra
     #: As of the last tick or change of tags, which is when the engine sorts a menu.
     hidden: bool = False
 
@@ -117,7 +118,7 @@ class Menus:
 
     def add_item(self, menu: Menu, plan: MenuItemData) -> Item:
         words = defaultdict(int, plan.words)
-        extra = [words.pop(data.FIRST_EXTRA + index, 0) for index in range(3)]
+        extra = extra_data(words.pop(data.FIRST_EXTRA + index, 0) for index in range(3))
         menu.items.append(Item(self.next_item_handle, plan.caption, words, extra))
         self.next_item_handle += 1
         return menu.items[-1]

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Final, Self
 
 from compat.base.arithmetic import clamp, divide, wrap
+from compat.base.extra import Extra, extra_data
 from compat.data.maps import DOWN, NpcPlacement
 from compat.data.words import Bit, General, read_bit
 
@@ -206,7 +207,7 @@ class Npc(Walker):
     held_up: bool = False
     #: Ticks until it looks for a path again.
     retry_in: int = 0
-    extra: list[int] = field(default_factory=lambda: [0, 0, 0])
+    extra: Extra = field(default_factory=extra_data)
 
     @property
     def reference(self) -> int:
@@ -217,7 +218,7 @@ class Npc(Walker):
 
     def duplicate(self) -> Self:
         twin = copy(self)
-        twin.extra, twin.route = list(self.extra), copy(self.route)
+        twin.extra, twin.route = extra_data(self.extra), copy(self.route)
         return twin
 
 

@@ -10,6 +10,7 @@ from itertools import product, repeat
 import pytest
 
 from compat.base.errors import ScriptError
+from compat.base.extra import zeros
 from compat.commands.declare import FIRST_OWN_ID, Declaration, Support, bind
 from compat.commands.table import commands
 from compat.core.state import Core
@@ -86,7 +87,7 @@ class LargeGame:
     def _make_slices(self, world):
         tree, layer = world.slices, layers.script_layer(world)
         layers.root(self.engine, world)
-        grid = tree.add(Slice(GRID, extra=[0] * LONG), layer)
+        grid = tree.add(Slice(GRID, extra=zeros(LONG)), layer)
         cells = [tree.add(Slice(CONTAINER), grid) for _ in range(MANY)]
         top = deepest = tree.add(Slice(CONTAINER), layer)
         for _ in range(MANY):

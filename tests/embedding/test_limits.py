@@ -135,6 +135,23 @@ def test_text_arrays_and_extra_data_share_one_total(make, before, keep):
     assert game.run.core.faults.all[0].count in (5, 6, 7)
 
 
+@pytest.mark.parametrize(
+    "owner", ["create container", "get zone(1)", "create npc(0)", "add menu item(create menu)"]
+)
+def test_large_numbers_take_no_more_room_than_they_are_counted_as(make, owner):
+    fill = "for (i, 1, 20000) do (append extra(s, 1000000 + i))"
+    game = play(make, f"s := {owner}, wait, {fill}, wait, {fill}", ticks=2)
+    game.restore(game.save())
+    tracemalloc.start()
+    try:
+        game.tick()
+        held = tracemalloc.get_traced_memory()[0]
+    finally:
+        tracemalloc.stop()
+    assert game.problems == []
+    assert 20000 < held < 8 * 40000
+
+
 def test_what_is_freed_makes_room_and_what_is_restored_takes_it(make):
     body = f"""{LONG}, for (i, 1, 99) do (set slice text(s := create text, 0), free slice(s))
         for (i, 1, 14) do (i $= 0), wait(9)

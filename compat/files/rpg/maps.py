@@ -2,12 +2,14 @@
 
 from functools import partial
 
+from compat.base.arithmetic import wrap
+from compat.base.extra import extra_data
 from compat.data.game import FormationSet, GameData
 from compat.data.maps import MAX_DOORS, MAX_NPCS, DoorLink, MapData, NpcPlacement, NpcType, Zone
 from compat.data.words import MAP_WORDS, General, MapSetting
 from compat.files.reload import ReloadNode
 from compat.files.rpg.file import BSAVE_BYTES, Fix, RpgFile, Size
-from compat.files.rpg.records import Lazy, Record, extra_data
+from compat.files.rpg.records import Lazy, Record, read_extra
 
 _LINKS, _NPC_STATS, _MOST_LAYERS, _NPC_SPEED = 200, 19, 16, 3
 
@@ -114,8 +116,8 @@ def _zones(root: ReloadNode, width: int, height: int) -> dict[int, Zone]:
         old = {each.integer(): each["int"].integer() for each in node.each("extra")}
         described.name = node["name"].text()
         described.extra = (
-            extra_data(node["extravec"])
+            read_extra(node["extravec"])
             if "extravec" in node
-            else [old.get(at, 0) for at in range(3)]
+            else extra_data(wrap(old.get(at, 0)) for at in range(3))
         )
     return zones

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import struct
 from collections.abc import Callable, Sequence
+from itertools import repeat
 from typing import TypeVar, overload
 
-from compat.base.arithmetic import clamp
+from compat.base.arithmetic import clamp, wrap
+from compat.base.extra import Extra, zeros
 from compat.files.reload import ReloadNode
 
 T = TypeVar("T")
@@ -54,13 +56,15 @@ class Record:
         return self.data[byte : byte + length].rstrip(b"\0").decode("latin-1")
 
 
-def extra_data(node: ReloadNode) -> list[int]:
+def read_extra(node: ReloadNode) -> Extra:
     """An array that is stored as values, and counts of how often the last is repeated."""
-    length, values = clamp(node.integer(), 0, _LONGEST_EXTRA), [0]
+    length, values = clamp(node.integer(), 0, _LONGEST_EXTRA), zeros(1)
     for child in node:
         repeats = min(child.integer(), length + 1 - len(values))
-        values += [child.integer()] if child.name == "int" else values[-1:] * repeats
-    return (values[1:] + [0] * length)[:length]
+        is_value = child.name == "int"
+        values.extend([wrap(child.integer())] if is_value else repeat(values[-1], repeats))
+    values += zeros(length + 1 - len(values))
+    return values[1 : length + 1]
 
 
 class Lazy(Sequence[T]):

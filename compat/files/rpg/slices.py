@@ -2,12 +2,13 @@
 
 from functools import cache, partial
 
+from compat.base.arithmetic import wrap
 from compat.data import slices as kinds
 from compat.data.game import GameData
 from compat.data.slices import SPRITE_TYPES, BoxStyle, SliceData, SlicePlan, SpriteSet
 from compat.files.reload import ReloadNode
 from compat.files.rpg.file import RpgFile, Size
-from compat.files.rpg.records import extra_data
+from compat.files.rpg.records import read_extra
 
 _GRAPHICS = (
     *("heroes", "enemies", "enemies", "enemies", "walkabouts", "weapons", "attacks"),
@@ -111,6 +112,6 @@ def _plan(node: ReloadNode, parent: int) -> SlicePlan:
         numbers["fraction"] = min(max(node["percent"].real(), 0), 1)
     if "opacity" in node:
         numbers["opacity"] = round(100 * min(max(node["opacity"].real(), 0), 1))
-    old = [node[f"extra{index}"].integer() for index in range(3)]
-    extra = extra_data(node["extra"]) if "extra" in node else old
-    return SlicePlan(parent, kind, numbers, node["s"].text(), tuple(extra))
+    old = [wrap(node[f"extra{index}"].integer()) for index in range(3)]
+    extra = read_extra(node["extra"]) if "extra" in node else old
+    return SlicePlan(parent, kind, numbers, node["s"].text(), extra)

@@ -3,6 +3,7 @@
 import re
 
 from compat.base.arithmetic import clamp
+from compat.base.extra import extra_data
 from compat.data.slices import RECT, SPRITE, SPRITE_TYPES, TEXT, SliceData, SlicePlan
 from compat.world.slices import geometry
 from compat.world.slices.slice import Slice
@@ -73,14 +74,15 @@ def describe(root: Slice) -> list[SlicePlan]:
     for each in root.walk():
         places[each] = len(plans)
         numbers = each.traits | {name: getattr(each, name) for name in _FIELDS}
-        plans.append(SlicePlan(places[each.parent], each.kind, numbers, each.text, (*each.extra,)))
+        extra = extra_data(each.extra)
+        plans.append(SlicePlan(places[each.parent], each.kind, numbers, each.text, extra))
     return plans
 
 
 def build(data: SliceData, tree: SliceTree, plans: list[SlicePlan], parent: Slice) -> Slice:
     made: list[Slice] = []
     for plan in plans:
-        slice = Slice(plan.kind, text=plan.text, extra=list(plan.extra))
+        slice = Slice(plan.kind, text=plan.text, extra=extra_data(plan.extra))
         for name, number in plan.numbers.items():
             if name in _FIELDS:
                 setattr(slice, name, number)

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from itertools import repeat
 from typing import Final
 
+from compat.base.extra import Extra, extra_data
 from compat.core.meter import WORD, size_of
 from compat.data.slices import CONTAINER, SlicePlan
 
@@ -43,7 +44,7 @@ class Slice:
     #: The engine's own slices cannot be freed or given another parent.
     protected: bool = False
     text: str = ""
-    extra: list[int] = field(default_factory=lambda: [0, 0, 0])
+    extra: Extra = field(default_factory=extra_data)
     #: The dozens of settings that most slices leave alone: `slice["padding_top"]`.
     traits: dict[str, float] = field(default_factory=dict)
     #: 0 until a script first hears of it.

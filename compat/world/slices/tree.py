@@ -5,6 +5,7 @@ from typing import Final
 
 from compat.base.arithmetic import HIGHEST
 from compat.base.errors import ScriptError
+from compat.base.extra import extra_data
 from compat.data.slices import CONTAINER, KIND_NAMES, MAP_LAYER, SELECT, SPECIAL
 from compat.world.slices.slice import Slice
 
@@ -124,7 +125,7 @@ class SliceTree:
 
 
 def _plain_copy(slice: Slice) -> Slice:
-    twin = replace(slice, extra=list(slice.extra), traits=dict(slice.traits), protected=False)
+    twin = replace(slice, extra=extra_data(slice.extra), traits=dict(slice.traits), protected=False)
     twin.kind = CONTAINER if slice.kind == SPECIAL else slice.kind
     twin.lookup, twin.handle, twin.count = max(slice.lookup, 0), 0, 0
     twin.parent = twin.previous = twin.next = twin.first = twin.last = None

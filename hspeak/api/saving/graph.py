@@ -14,6 +14,7 @@ The contents of a listed class are its fields' values. Their names are given onc
 
 import base64
 import zlib
+from array import array
 from collections import Counter, OrderedDict, defaultdict, deque
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import MISSING, fields, is_dataclass
@@ -21,12 +22,14 @@ from enum import Enum
 from itertools import chain
 from typing import Any, NamedTuple
 
+from compat.base.extra import extra_data
 from hspeak.api.objects import Array
 
 _PLAIN = frozenset({int, str, bool, float, type(None)})
 _CONTAINERS: dict[str, type] = {
     "list": list,
     "Array": Array,
+    "extra": array,
     "deque": deque,
     "set": set,
     "bytearray": bytearray,
@@ -161,7 +164,10 @@ class GraphReader:
         return [each if type(each) in _PLAIN else self.read(each) for each in values]
 
     def _empty(self, name: str) -> Any:
-        if kind := _CONTAINERS.get(name):
+        thing: Any
+        if name == "extra":
+            thing = extra_data(())
+        elif kind := _CONTAINERS.get(name):
             thing = defaultdict(int) if kind is defaultdict else kind()
         else:
             thing = object.__new__(self._classes[name].kind)

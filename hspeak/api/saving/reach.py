@@ -5,6 +5,7 @@ save holds, so a feature that saves its state needs to do nothing more to keep i
 """
 
 import re
+from array import array
 from collections import deque
 from collections.abc import Callable, Iterable
 from enum import Enum
@@ -55,12 +56,15 @@ def _strike_off(unreached: set[int], pending: list[Iterable[Any]], objects: Obje
             if kind is int:
                 if value in unreached:
                     unreached.remove(value)
-                    if type(array := objects.by_handle.get(value)) is Array:
-                        steps += len(array)
-                        pending.append(_among(unreached, array))
+                    if type(items := objects.by_handle.get(value)) is Array:
+                        steps += len(items)
+                        pending.append(_among(unreached, items))
             elif kind is tuple:
                 if value:
                     pending.append(value)
+            elif kind is array:
+                steps += len(value)
+                pending.append(unreached.intersection(value))
             elif kind is str:
                 steps += min(len(value), _TEXT_SEARCHED) // _CHARACTERS_IN_A_STEP
                 pending.append(map(int, _IN_TEXT.findall(value, 0, _TEXT_SEARCHED)))
@@ -70,12 +74,12 @@ def _strike_off(unreached: set[int], pending: list[Iterable[Any]], objects: Obje
     return steps
 
 
-def _among(handles: set[int], array: Array) -> Iterable[Any]:
+def _among(handles: set[int], items: Array) -> Iterable[Any]:
     try:
-        return handles.intersection(array)
+        return handles.intersection(items)
     except TypeError:
         # A command can put anything into an array that it is given.
-        return array
+        return items
 
 
 @lru_cache

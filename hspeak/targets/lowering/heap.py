@@ -1,5 +1,6 @@
 """Lets a run treat a lowered game like any other, by looking into the dispatcher's heap."""
 
+from compat.base.extra import Extra
 from compat.engine import Engine
 from compat.world.layers import RESERVE
 from hspeak.targets.lowering.run_time_part import run_time_part
@@ -39,10 +40,10 @@ class Heap:
         # An entry that is no thread's stands at each end of the list.
         return len(self._entries(self._words())) > 2
 
-    def _entries(self, heap: list[int]) -> range:
+    def _entries(self, heap: Extra) -> range:
         return range(heap[self._word("G:list")], len(heap), self._word("entry size"))
 
-    def _words(self) -> list[int]:
+    def _words(self) -> Extra:
         """Empty until the dispatcher has made it."""
         engine = self._engine
         reserve = None if engine.multitasking else engine.world.slices.special.get(RESERVE)

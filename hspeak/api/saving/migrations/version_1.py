@@ -34,6 +34,9 @@ def migrate(body: Any, program_for: Callable[[Any], Program]) -> Any:
             objects.append([name, [contents[each] for each in attributes[name]]])
         else:
             objects.append([name, contents])
+    for _, contents in body["objects"]:
+        if isinstance(contents, dict) and "extra" in contents:
+            objects[contents["extra"]["#"]][0] = "extra"
 
     # Nothing was let go of until it was released, so the host may have kept any handle.
     state = _entries(objects, body["state"])
