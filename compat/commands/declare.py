@@ -26,6 +26,7 @@ from scheduler.waits import Proceed, Wait
 #: Our own commands are numbered from here, since upstream keeps adding to its own.
 FIRST_OWN_ID = 10_000
 
+T = TypeVar("T")
 Function = TypeVar("Function", bound=Callable[..., object])
 
 
@@ -69,6 +70,8 @@ class Declaration(NamedTuple):
     inline: Inline | None = None
     parts: tuple[type, ...] = (Core,)
     cost: int = 0
+    #: Whether each call becomes an event, as that of a recorded command does.
+    noted: bool = False
 
     @property
     def gives_int(self) -> bool:
@@ -90,6 +93,7 @@ class CommandSet:
         stops: bool = False,
         inline: Inline | None = None,
         cost: int = 0,
+        noted: bool = False,
     ) -> Callable[[Function], Function]:
         """Declare a modelled command. With no `names`, it is named after the function."""
 
@@ -98,7 +102,7 @@ class CommandSet:
             written = getattr(function, "__wrapped__", function)
             parts = parts_of(written)
             heading = id, spellings, _defaults(written, len(parts)), Support.MODELLED
-            self.add(Declaration(*heading, function, waits, stops, inline, parts, cost))
+            self.add(Declaration(*heading, function, waits, stops, inline, parts, cost, noted))
             return function
 
         return declare
@@ -129,6 +133,8 @@ def bind(declaration: Declaration, core: Core) -> Callable[..., object]:
     if declaration.function is None:
         return _stand_in(declaration, core)
     function = core.supply(declaration.function, declaration.parts)
+    if declaration.noted:
+        function = _noting(function, declaration.names[0], core)
     if wrapper := core.command_wrappers.get(declaration.id):
         function = wrapper(function)
     return _yielding(function, core) if declaration.stops else function
@@ -151,12 +157,19 @@ def _yielding(function: Callable[..., int | Wait | None], core: Core) -> Callabl
     return call
 
 
-def _stand_in(declaration: Declaration, core: Core) -> Callable[..., None]:
-    name = declaration.names[0]
-
-    def record(*arguments: int) -> None:
+def _noting(function: Callable[..., T], name: str, core: Core) -> Callable[..., T]:
+    def call(*arguments: int) -> T:
         listed = f"({', '.join(map(str, arguments))})" if arguments else ""
         core.note("recorded", "{name}{arguments}", name=name, arguments=listed)
+        return function(*arguments)
+
+    return call
+
+
+def _stand_in(declaration: Declaration, core: Core) -> Callable[..., None]:
+    name = declaration.names[0]
+    if declaration.support is Support.RECORDED:
+        return _noting(lambda *_arguments: None, name, core)
 
     def count(*_arguments: int) -> None:
         core.unmodelled[name] += 1
@@ -166,7 +179,7 @@ def _stand_in(declaration: Declaration, core: Core) -> Callable[..., None]:
             core.scheduler.clear()
             raise AlreadyEnded
 
-    return record if declaration.support is Support.RECORDED else count
+    return count
 
 
 ENGINE = CommandSet()

@@ -52,32 +52,28 @@ def _sound_exists(world: World, sound: int) -> bool:
     return 0 <= sound <= world.general[General.LAST_SOUND]
 
 
-def _note_sound(core: Core, world: World, name: str, sound: int, *options: int) -> int:
-    """Gives the command's result: -1, which is the engine's own true, if there is such a sound."""
-    listed = ", ".join(map(str, (sound, *options)))
-    core.note("recorded", "{name}{arguments}", name=name, arguments=f"({listed})")
-    return -_sound_exists(world, sound)
+# These three give -1, which is the engine's own true, if there is such a sound.
 
 
-@command(197)
+@command(197, noted=True)
 def play_sound(core: Core, world: World, sound: int = 1, loops: int = 0, restarts: int = 0) -> int:
     if restarts:
         sounds.stop(world, sound)
     if _sound_exists(world, sound):
         sounds.play(world, core.ticks, sound, bool(loops))
-    return _note_sound(core, world, "play sound", sound, loops, restarts)
+    return -_sound_exists(world, sound)
 
 
-@command(198)
+@command(198, noted=True)
 def pause_sound(core: Core, world: World, sound: int = 1) -> int:
     sounds.pause(world, core.ticks, sound)
-    return _note_sound(core, world, "pause sound", sound)
+    return -_sound_exists(world, sound)
 
 
-@command(199)
-def stop_sound(core: Core, world: World, sound: int = 1) -> int:
+@command(199, noted=True)
+def stop_sound(world: World, sound: int = 1) -> int:
     sounds.stop(world, sound)
-    return _note_sound(core, world, "stop sound", sound)
+    return -_sound_exists(world, sound)
 
 
 def _can_end(world: World, sound: int) -> bool:
