@@ -9,7 +9,7 @@ from compat.data.game import LINES
 from compat.data.words import Bit, Suspend
 from compat.rules.box_turns import boxes_are_closed
 from compat.rules.controls import PlayerControls
-from compat.rules.saves import SaveSlots
+from compat.rules.saves import SAVE_SLOTS, SaveSlots
 from compat.rules.wants import BOX, Wants
 from compat.world.state import World
 from compat.world.text_codes import expand
@@ -48,7 +48,10 @@ def speaking_npc(world: World) -> int:
 
 @command(241)
 def expand_string(core: Core, saves: SaveSlots, string: int, save_slot: int = 0) -> int:
-    set_string(core, string, saves.expand(get_string(core, string), save_slot))
+    text = get_string(core, string)
+    if not 0 <= save_slot <= SAVE_SLOTS:
+        raise ScriptError(f"there is no save slot {save_slot}", string)
+    set_string(core, string, saves.expand(text, save_slot))
     return string
 
 

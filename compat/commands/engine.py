@@ -9,7 +9,7 @@ from compat.data.words import GENERAL_WORDS, Bit, General, Suspend, write_bit
 from compat.rules.battles import Battles
 from compat.rules.triggers import Triggers
 from compat.rules.wants import BATTLE, Wants
-from compat.world import npcs
+from compat.world import party
 from compat.world.state import World
 from scheduler.waits import Wait
 
@@ -77,8 +77,7 @@ def set_tag(core: Core, world: World, tag: int, on: int) -> None:
     if tag > 1:
         world.set_tag(tag, bool(on))
         core.note("tag", "tag {tag} is turned {state}", tag=tag, state="on" if on else "off")
-        npcs.refresh_visibility(world)
-        world.menus.review(world)
+        party.follow_tags(world)
 
 
 @command(540)
@@ -91,8 +90,7 @@ def set_onetime(world: World, flag: int, on: int) -> None:
     flags = world.onetime_flags
     if in_range(flag, 1, 15999, "one-time flag") > 1:
         (flags.add if on else flags.discard)(flag)
-    npcs.refresh_visibility(world)
-    world.menus.review(world)
+    party.follow_tags(world)
 
 
 @command(16, waits=True, stops=True, cost=20)

@@ -9,7 +9,7 @@ from compat.data.keys import ANY, CANCEL, LAST_KEY, MOUSE_LEFT, key_name
 from compat.data.player import Player
 from compat.rules.controls import key_is_typed, scancode_is_typed
 from compat.world import camera
-from compat.world.keys import HELD, NEW, TYPED, Keys
+from compat.world.keys import HELD, NEW, TYPED, Keys, seen_by_scripts
 from compat.world.state import World
 from scheduler.waits import Wait
 
@@ -28,38 +28,40 @@ def wait_for_scancode(core: Core, key: int) -> Wait:
     return scancode_is_typed(core, in_range(key, CANCEL, LAST_KEY, "key"))
 
 
-def _value(core: Core, keys: Keys, key: int, player: int) -> int:
+def _value(core: Core, world: World, keys: Keys, key: int, player: int) -> int:
     if not CANCEL <= key <= LAST_KEY:
         core.warn(f"there is no key {key}")
         return 0
-    # Player 0 is anybody, and the keyboard is player 1's.
-    return keys.value(key) if player in (0, 1) else 0
+    # Player 0 is anybody, and the keyboard and the one gamepad are player 1's.
+    return keys.script_value(world.general, key) if player in (0, 1) else 0
 
 
 @command(30)
-def keyval(core: Core, keys: Keys, key: int, player: int) -> int:
-    return _value(core, keys, key, player) & (HELD | TYPED)
+def keyval(core: Core, world: World, keys: Keys, key: int, player: int) -> int:
+    return _value(core, world, keys, key, player) & (HELD | TYPED)
 
 
 @command(235)
-def key_is_pressed(core: Core, keys: Keys, key: int, player: int) -> bool:
-    return _value(core, keys, key, player) != 0
+def key_is_pressed(core: Core, world: World, keys: Keys, key: int, player: int) -> bool:
+    return _value(core, world, keys, key, player) != 0
 
 
 @command(676)
-def keypress(core: Core, keys: Keys, key: int, player: int) -> bool:
-    return _value(core, keys, key, player) > HELD
+def keypress(core: Core, world: World, keys: Keys, key: int, player: int) -> bool:
+    return _value(core, world, keys, key, player) > HELD
 
 
 @command(677)
-def new_keypress(core: Core, keys: Keys, key: int, player: int) -> bool:
-    return bool(_value(core, keys, key, player) & NEW)
+def new_keypress(core: Core, world: World, keys: Keys, key: int, player: int) -> bool:
+    return bool(_value(core, world, keys, key, player) & NEW)
 
 
 @command(747)
 def keypress_time(core: Core, world: World, keys: Keys, key: int, player: int) -> int:
     """The tick in which the key went down counts as a whole one."""
-    return keys.time_held(key) + world.tick_length if _value(core, keys, key, player) & HELD else 0
+    if not _value(core, world, keys, key, player) & HELD:
+        return 0
+    return max(map(keys.time_held, seen_by_scripts(world.general, key))) + world.tick_length
 
 
 @command(692, cost=30)

@@ -46,16 +46,23 @@ def _item(world: World, id: int) -> int:
     return in_range(id, 0, world.general[General.LAST_ITEM], "item")
 
 
+def _inventory_changed(world: World) -> None:
+    party.set_item_tags(world)
+    party.follow_tags(world)
+
+
 @command(17)
 def get_item(world: World, id: int, count: int = 1) -> None:
     party.give(world, _item(world, id), count)
-    party.refresh_tags(world)
+    if count > 0:
+        _inventory_changed(world)
 
 
 @command(18)
 def delete_item(world: World, id: int, count: int = 1) -> None:
     party.take(world, _item(world, id), count)
-    party.refresh_tags(world)
+    if count > 0:
+        _inventory_changed(world)
 
 
 @command(82)
@@ -104,7 +111,7 @@ def set_item_in_slot(world: World, slot: int, id: int) -> None:
         size = party.stack_size(world, _item(world, id))
         inventory[slot] = id, min(count, size)
         party.give(world, id, count - size)
-    party.refresh_tags(world)
+    _inventory_changed(world)
 
 
 @command(443)
@@ -116,6 +123,7 @@ def set_item_count_in_slot(world: World, slot: int, count: int) -> None:
         raise ScriptError(f"inventory slot {slot} is empty, so it has no count to set")
     else:
         world.party.inventory[slot] = (id, in_range(count, 1, party.stack_size(world, id), "count"))
+        _inventory_changed(world)
 
 
 def _where(number: int) -> int:

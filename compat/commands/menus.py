@@ -17,7 +17,6 @@ from compat.world.text_codes import expand
 
 _MOST_MENUS, _MOST_ITEMS = 1000, 100_000
 _CAPTION_COST = 20
-_TEAM, _ORDER_OR_TEAM = 5, 6
 
 # Nobody is there to answer these, so they are cancelled.
 recorded(170, "save menu", defaults=[-1])
@@ -34,7 +33,7 @@ def _menu(world: World, handle: int) -> Menu:
 
 
 def _item(world: World, handle: int, otherwise: int = 0) -> tuple[Menu, Item]:
-    if found := world.menus.find_item(world.meter, handle):
+    if handle and (found := world.menus.find_item(world.meter, handle)):
         return found
     raise ScriptError(f"{handle} is not the handle of an item in an open menu", otherwise)
 
@@ -168,15 +167,16 @@ def add_menu_item(world: World, handle: int) -> int:
 @command(284)
 def delete_menu_item(world: World, handle: int) -> None:
     menu, item = _item(world, handle)
-    world.meter.pay(len(menu.items) // 64)
-    menu.items.remove(item)
+    with menu.rearranging(world.meter):
+        menu.items.remove(item)
 
 
 @command(299)
 def swap_menu_items(world: World, one: int, other: int) -> None:
     (first, item), (second, partner) = _item(world, one), _item(world, other)
     here, there = first.items.index(item), second.items.index(partner)
-    first.items[here], second.items[there] = partner, item
+    with first.rearranging(world.meter), second.rearranging(world.meter):
+        first.items[here], second.items[there] = partner, item
 
 
 @command(432, stops=True)
@@ -199,8 +199,8 @@ def _usual_caption(core: Core, world: World, item: Item) -> str:
     subject, plans = item.words[data.SUBTYPE], world.data.menus
     captions = world.data.special_captions
     match item.words[data.TYPE]:
-        case data.SPECIAL if subject == _ORDER_OR_TEAM and world.bit(Bit.FULL_HERO_SWAPPING):
-            return captions[_TEAM]
+        case data.SPECIAL if subject == data.ORDER_OR_TEAM and world.bit(Bit.FULL_HERO_SWAPPING):
+            return captions[data.TEAM]
         case data.SPECIAL if 0 <= subject < len(captions):
             return captions[subject]
         case data.MENU:
@@ -234,18 +234,20 @@ def find_menu_item_caption(
     if after and after not in handles:
         raise ScriptError("the item to search after is not in that menu")
     later = items[handles.index(after) + 1 :] if after else items
-    later = [item for item in later if not (visible_only and item.hidden)]
+    later = [item for item in later if item.visible or not visible_only]
     tried = world.meter.each(later, _CAPTION_COST)
     return next((it.handle for it in tried if _caption(core, world, menu, it) == sought), 0)
 
 
-def _slots(world: World, menu: Menu, visible_only: int) -> list[Item]:
-    return [item for item in menu.shown(world.meter) if not (visible_only and item.hidden)]
+def _in_slot(world: World, menu: Menu, slot: int, visible_only: int) -> int:
+    items = menu.shown(world.meter)
+    found = 0 <= slot < len(items) and (items[slot].visible or not visible_only)
+    return items[slot].handle if found else 0
 
 
 @command(292)
 def menu_item_by_slot(world: World, handle: int, slot: int, visible_only: int = True) -> int:
-    return _nth(_slots(world, _menu(world, handle), visible_only), slot)
+    return _in_slot(world, _menu(world, handle), slot, visible_only)
 
 
 @command(303)
@@ -267,16 +269,12 @@ def menu_item_true_slot(world: World, handle: int) -> int:
 
 @command(293)
 def previous_menu_item(world: World, handle: int, visible_only: int = True) -> int:
-    return _nth(
-        _slots(world, _item(world, handle)[0], visible_only), menu_item_slot(world, handle) - 1
-    )
+    return _in_slot(world, _item(world, handle)[0], menu_item_slot(world, handle) - 1, visible_only)
 
 
 @command(294)
 def next_menu_item(world: World, handle: int, visible_only: int = True) -> int:
-    return _nth(
-        _slots(world, _item(world, handle)[0], visible_only), menu_item_slot(world, handle) + 1
-    )
+    return _in_slot(world, _item(world, handle)[0], menu_item_slot(world, handle) + 1, visible_only)
 
 
 @command(297)
@@ -291,7 +289,7 @@ def menu_item_count(world: World, handle: int) -> int:
 
 @command(689)
 def visible_menu_item_count(world: World, handle: int) -> int:
-    return len(_slots(world, _menu(world, handle), True))
+    return sum(item.visible for item in world.meter.each(_menu(world, handle).items, 2))
 
 
 @command(295)
@@ -299,28 +297,35 @@ def selected_menu_item(world: World, handle: int = -1) -> int:
     if handle == -1 and not (handle := top_menu(world)):
         return 0
     item = _menu(world, handle).selected
-    return item.handle if item else 0
+    return item.handle if item and item.visible else 0
 
 
 @command(296)
 def select_menu_item(world: World, handle: int) -> bool:
     menu, item = _item(world, handle)
+    item.review(world)
     # Even a hidden item can be selected, until the next tick.
     if selectable := not item.refuses_cursor:
         menu.cursor = menu.items.index(item)
     return selectable
 
 
+def _reviewed(world: World, handle: int, otherwise: int = 0) -> Item:
+    item = _item(world, handle, otherwise)[1]
+    item.review(world)
+    return item
+
+
 @command(671)
 def menu_item_selectable(world: World, handle: int) -> bool:
-    return _item(world, handle)[1].is_selectable(world)
+    return _reviewed(world, handle).selectable
 
 
 @command(672)
 def menu_item_disabled(world: World, handle: int) -> bool:
-    return _item(world, handle, otherwise=1)[1].is_disabled(world)
+    return _reviewed(world, handle, otherwise=1).disabled
 
 
 @command(673)
 def menu_item_visible(world: World, handle: int) -> bool:
-    return _item(world, handle, otherwise=1)[1].is_visible(world)
+    return _reviewed(world, handle, otherwise=1).visible

@@ -32,6 +32,11 @@ def get_hero_stat(world: World, slot: int, stat: int, kind: int) -> int:
     return (member.current, member.maximum, member.base)[kind][stat]
 
 
+def _heroes_changed(world: World) -> None:
+    party.set_hero_tags(world)
+    party.follow_tags(world)
+
+
 @command(83)
 def set_hero_stat(world: World, slot: int, stat: int, value: int = 1, kind: int = _CURRENT) -> None:
     _check(stat, kind)
@@ -42,7 +47,7 @@ def set_hero_stat(world: World, slot: int, stat: int, value: int = 1, kind: int 
     elif kind == _CURRENT:
         member.current[stat] = value
         if stat == HP:
-            party.refresh_tags(world)
+            _heroes_changed(world)
     elif kind == _MAXIMUM:
         member.base[stat] = wrap(member.base[stat] + value - member.maximum[stat])
         member.maximum[stat] = value
@@ -97,7 +102,7 @@ def set_hero_level(world: World, slot: int, level: int, forgets: int = True) -> 
     if level >= 0:
         member.levels_gained, member.level, member.experience = wrap(level - member.level), level, 0
         stats.grow(world, member, bool(forgets))
-        party.refresh_tags(world)
+        _heroes_changed(world)
 
 
 @command(184)
@@ -112,7 +117,7 @@ def give_experience(world: World, slot: int = _EVERYONE, amount: int = 1) -> Non
         if (member := in_slot(world, each)).id >= 0:
             stats.give_experience(world, member, round(share * amount))
             stats.grow(world, member, forgets=False)
-    party.refresh_tags(world)
+    _heroes_changed(world)
 
 
 def _share(world: World, slot: int) -> float:
@@ -131,7 +136,7 @@ def set_experience(world: World, slot: int, total: int, forgets: int = True) -> 
         stats.give_experience(world, member, total)
         member.levels_gained = wrap(member.level - before)
         stats.grow(world, member, bool(forgets))
-        party.refresh_tags(world)
+        _heroes_changed(world)
 
 
 @command(185)

@@ -50,6 +50,11 @@ class BoxData:
     #: The sound that it plays on opening, plus one, and whether advancing it stops that.
     sound: int = 0
     stops_sound: bool = False
+    #: The song that it plays, plus one, or -1 for silence; and whether advancing it undoes that.
+    music: int = 0
+    restores_music: bool = False
+    #: Plus one.
+    backdrop: int = 0
 
     # On opening. For `instead` and `after`, a negative value is a script's trigger.
     instead: BoxConditional = NEVER

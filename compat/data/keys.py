@@ -8,16 +8,19 @@ LAST_KEY: Final = 163
 MOUSE_LEFT: Final = 180
 ENTER, ALT = 28, 56
 FILTERED_ALT, CTRL = 119, 29
-#: The keys that work each control. An input file that names the control gets the first.
+HOME, PAGE_UP, END, PAGE_DOWN = 71, 73, 79, 81
+#: The gamepad's buttons are numbered from here on.
+FIRST_BUTTON: Final = 128
+#: The keys and buttons that work each control. An input file that names one gets the first.
 CONTROLS: Final = {
-    UP: (72,),
-    DOWN: (80,),
-    LEFT: (75,),
-    RIGHT: (77,),
-    USE: (ENTER, 57, 29),
-    MENU: (1, FILTERED_ALT),
-    RUN: (15, 1),
-    CANCEL: (1, FILTERED_ALT),
+    UP: (72, 146),
+    DOWN: (80, 147),
+    LEFT: (75, 144),
+    RIGHT: (77, 145),
+    USE: (ENTER, 57, 29, 128),
+    MENU: (1, FILTERED_ALT, 129, 136),
+    RUN: (15, 1, 129),
+    CANCEL: (1, FILTERED_ALT, 129),
 }
 
 
@@ -38,16 +41,16 @@ _RUNS = {
     112: "Numpad 1, Numpad 2, Numpad 3, Numpad 0, Numpad Period, Print Screen, Pause, Alt",
     120: "Any Enter, Command/Win",
 }
-_FIRST_BUTTON, _FIRST_DIRECTION = 128, 144
+_FIRST_DIRECTION = 144
 _BUTTONS = (*"ABXY", "Left Stick", "Right Stick", "Back", "Guide", "Start", "L1", "R1", "L2", "R2")
 _WAYS = ("Left", "Right", "Up", "Down")
 _PAD = (*_WAYS, *(f"R Stick {way}" for way in _WAYS))
 
 
 def key_name(key: int, long: bool) -> str:
-    if key >= _FIRST_BUTTON:
-        names = dict(enumerate(_BUTTONS, _FIRST_BUTTON)) | dict(enumerate(_PAD, _FIRST_DIRECTION))
-        return f"Gamepad {names.get(key, f'Button {key - _FIRST_BUTTON + 1}')}"
+    if key >= FIRST_BUTTON:
+        names = dict(enumerate(_BUTTONS, FIRST_BUTTON)) | dict(enumerate(_PAD, _FIRST_DIRECTION))
+        return f"Gamepad {names.get(key, f'Button {key - FIRST_BUTTON + 1}')}"
     for first, run in _RUNS.items():
         listed = run.replace(", , ", ", ,\t").split(", ")
         if 0 <= key - first < len(listed):

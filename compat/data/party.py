@@ -79,8 +79,9 @@ class PartyData:
     enemies: Sequence[EnemyData] = ()
     stat_names: Sequence[str] = ()
     attack_names: Sequence[str] = ()
-    #: Every tag that a hero or an item looks after.
-    kept_tags: frozenset[int] = frozenset()
+    #: Every tag that a hero looks after, and every one that an item does.
+    hero_tags: frozenset[int] = frozenset()
+    item_tags: frozenset[int] = frozenset()
 
     def hero(self, id: int) -> HeroData:
         return self.heroes[id] if 0 <= id < len(self.heroes) else HeroData()
@@ -95,5 +96,5 @@ class PartyData:
         """Call this once the heroes and items have been read."""
         tags = {tag for hero in self.heroes for tag in hero.tags}
         tags |= {tag for hero in self.heroes for tag, _, _ in hero.level_tags}
-        tags |= {tag for item in self.items for tag in item.tags}
-        self.kept_tags = frozenset(tag for tag in tags if tag > 1)
+        self.hero_tags = frozenset(tag for tag in tags if tag > 1)
+        self.item_tags = frozenset(tag for item in self.items for tag in item.tags if tag > 1)

@@ -27,6 +27,7 @@ class General:
     MINUTES: Final = 53
     SECONDS: Final = 54
     LOAD_GAME_SCRIPT: Final = 57
+    BOX_BACKDROP: Final = 58
     DAMAGE_CAP: Final = 63
     #: The first of twelve.
     STAT_CAP: Final = 65
@@ -122,6 +123,7 @@ class Bit:
     OLD_NPC_PUSHING: Final = 16
     SAVES_OMIT_SCRIPTS: Final = 18
     THE_DEAD_GAIN_EXPERIENCE: Final = 19
+    DISTINCT_NUMPAD: Final = 24
     NEW_MAP_SLICES: Final = 27
     HARM_REACHES_ALL: Final = 28
     UNDIVIDED_EXPERIENCE: Final = 30
@@ -133,6 +135,7 @@ class Bit:
     SPACING_FOLLOWS_SPEED: Final = 41
     HEROES_WALK_IN_PLACE: Final = 42
     NO_NEGATIVE_STATS: Final = 43
+    PAD_IS_NOT_KEYS: Final = 47
     FIXED_DIRECTION_ORDER: Final = 57
     NO_USE_KEY_REPEAT: Final = 58
     NO_IMPLICIT_WAITS: Final = 110

@@ -2,13 +2,15 @@
 
 from collections import defaultdict
 
+from compat.base.extra import extra_data
 from compat.core.state import Core
 from compat.data import menus as data
 from compat.data.game import LINE_LENGTH, BoxConditional, BoxData
 from compat.data.menus import BITS, MenuData
+from compat.data.words import General, MapSetting
 from compat.rules.triggers import Trigger, Triggers
 from compat.world import layers, sounds
-from compat.world.menus import Menu
+from compat.world.menus import Item, Menu
 from compat.world.state import OpenBox, World
 from compat.world.text_codes import expand
 from scheduler.thread import Thread
@@ -17,8 +19,15 @@ _BOX_COST = 100
 
 
 def data_of(world: World, id: int) -> BoxData:
-    """A box past the last is blank."""
-    return world.data.boxes[id] if 0 <= id < len(world.data.boxes) else BoxData()
+    """One that does not exist is like box 0."""
+    return world.data.boxes[id if 0 <= id < len(world.data.boxes) else 0]
+
+
+def last_loaded(world: World) -> BoxData:
+    """The box whose choices and conditionals are in force. It need not be showing."""
+    box = world.box
+    id = (box.id if box.acts_as is None else box.acts_as) if box else world.unshown_box
+    return BoxData() if id is None else data_of(world, id)
 
 
 def open_box(
@@ -34,14 +43,18 @@ def open_box(
             world.speaker = None
             if world.box:
                 world.box.acts_as = id
+            else:
+                world.unshown_box = id
             return
         id = instead[0] if instead and instead[0] > 0 else id
     plan = data_of(world, id)
     lines = [expand(core, world, line)[:LINE_LENGTH].strip() for line in plan.lines]
     box = OpenBox(id, " ".join(filter(None, lines)))
     core.note("box", 'text box {box}: "{text}"', by, box=id, text=box.text)
-    for tag in values_of(world, plan.set_tags)[:2]:
-        world.set_tag(abs(tag), tag > 0)
+    set_tags(world, *values_of(world, plan.set_tags)[:2])
+    world.general[General.BOX_BACKDROP] = plan.backdrop
+    if plan.music:
+        world.song_before_box, world.media.song = world.media.song, max(plan.music - 1, -1)
     if plan.sound > 0:
         sounds.play(world, core.ticks, plan.sound - 1)
     if menu := values_of(world, plan.menu):
@@ -50,8 +63,27 @@ def open_box(
     layers.box_changed(world.slices)
 
 
+def set_tags(world: World, *tags: int) -> None:
+    """NPCs follow these only when the conversation is over, so that the speaker stays."""
+    for tag in tags:
+        world.set_tag(abs(tag), tag > 0)
+    if tags:
+        world.menus.review(world)
+
+
+def end_effects(world: World, plan: BoxData) -> None:
+    """Take away a box's backdrop, and its music and sound if it says so."""
+    world.general[General.BOX_BACKDROP] = 0
+    if plan.restores_music:
+        of_map = world.map.settings[MapSetting.MUSIC]
+        world.media.song = of_map - 1 if of_map >= 0 else max(world.song_before_box, -1)
+    if plan.stops_sound:
+        sounds.stop(world, plan.sound - 1)
+
+
 def close(world: World) -> None:
-    world.box = world.speaker = world.speaker_faced = None
+    world.box = world.speaker = world.speaker_faced = world.unshown_box = None
+    world.song_before_box = 0
     layers.box_changed(world.slices)
 
 
@@ -64,7 +96,7 @@ def open_menu(core: Core, world: World, id: int, again: bool = False) -> Menu:
     """-1 makes an empty one. One that is open already comes to the top, unless `again`."""
     menus = world.menus
     world.meter.charge(len(menus.stack))
-    for menu in menus.stack if id >= 0 and not again else ():
+    for menu in reversed(menus.stack) if id >= 0 and not again else ():
         if menu.id == id:
             menus.bring_forward(menu)
             return menu
@@ -83,5 +115,18 @@ def open_menu(core: Core, world: World, id: int, again: bool = False) -> Menu:
 
 
 def open_main_menu(core: Core, world: World) -> None:
-    if not any(menu.words[BITS] & data.NO_MAIN_MENU for menu in world.menus.stack):
+    if not any(it.id == 0 or it.words[BITS] & data.NO_MAIN_MENU for it in world.menus.stack):
         open_menu(core, world, 0)
+
+
+def open_volume_menu(core: Core, world: World) -> None:
+    """It looks like the main menu. Its items have no handles."""
+    menu = open_menu(core, world, -1)
+    main = world.data.menus[0].words if world.data.menus else {}
+    menu.words.update({word: main.get(word, 0) for word in data.STYLE_WORDS})
+    menu.words[BITS] = main.get(BITS, 0) & data.TRANSLUCENT
+    menu.words[data.FEWEST_CHARACTERS] = 10
+    for subtype in (data.MUSIC_VOLUME, data.SOUND_VOLUME):
+        words = defaultdict(int, {data.TYPE: data.SPECIAL, data.SUBTYPE: subtype})
+        menu.items.append(Item(0, "", words, extra_data((0, 0, 0))))
+    menu.settle_cursor()

@@ -6,7 +6,23 @@ from compat.core.waits import Until, awaiting
 from compat.data import maps
 from compat.data import menus as data
 from compat.data.game import BoxData
-from compat.data.keys import ALT, ANY, CANCEL, DOWN, ENTER, LEFT, MENU, MOUSE_LEFT, RIGHT, UP, USE
+from compat.data.keys import (
+    ALT,
+    ANY,
+    CANCEL,
+    DOWN,
+    END,
+    ENTER,
+    HOME,
+    LEFT,
+    MENU,
+    MOUSE_LEFT,
+    PAGE_DOWN,
+    PAGE_UP,
+    RIGHT,
+    UP,
+    USE,
+)
 from compat.data.menus import BITS, ITEM_BITS, SUBTYPE, TYPE
 from compat.data.player import Player
 from compat.data.words import Bit, General, MapSetting, Suspend
@@ -15,20 +31,25 @@ from compat.rules.battles import Battles
 from compat.rules.boxes import values_of
 from compat.rules.saves import SaveSlots
 from compat.rules.triggers import Raised, Trigger, Triggers
-from compat.world import npcs, party, sounds
+from compat.world import camera, npcs, party
 from compat.world.keys import TYPED, Keys
-from compat.world.menus import DISABLED_LABEL, UNSELECTABLE_LABEL, Item, Menu
+from compat.world.menus import Item, Menu
 from compat.world.state import Ride, World
 
 # When they have been held equally long, the first wins.
 _DIRECTIONS = {RIGHT: maps.RIGHT, LEFT: maps.LEFT, DOWN: maps.DOWN, UP: maps.UP}
-_MOST_MONEY, _MOST_ARGUMENTS = 2_000_000_000, 32
+_MOST_MONEY, _MOST_ARGUMENTS, _VOLUME_STEP = 2_000_000_000, 32, 16
+# The types and subtypes of menu items that cannot be used.
+_INERT_ITEMS = {
+    *((data.LABEL, each) for each in (data.DISABLED_LABEL, data.UNSELECTABLE_LABEL)),
+    *((data.SPECIAL, each) for each in (data.MARGINS, data.MUSIC_VOLUME, data.SOUND_VOLUME)),
+}
 
 
-def _typed(keys: Keys, player: Player, key: int) -> bool | int:
+def _typed(world: World, keys: Keys, player: Player, key: int) -> bool | int:
     if key == ANY:
         return keys.first_typed() or (player.automatic and ENTER)
-    value = keys.value(key)
+    value = keys.script_value(world.general, key)
     if key in (MENU, CANCEL):
         value |= keys.value(ALT)
     return bool(value & TYPED) or player.automatic
@@ -55,6 +76,9 @@ class PlayerControls:
     def _pressed(self, control: int) -> bool:
         return self._keys.pressed(self._world.general, control)
 
+    def _typed(self, key: int) -> bool:
+        return bool(self._keys.value(key) & TYPED)
+
     # The map
 
     def raise_keypress(self) -> None:
@@ -65,7 +89,7 @@ class PlayerControls:
         )
         top = self._core.scheduler.blocking.top
         held_back = top and isinstance(top.main.wait, Until) and top.main.wait.test is key_is_typed
-        if keys.value(ANY) or clicked:
+        if keys.noticed() or clicked:
             script = world.map_script(MapSetting.KEYPRESS_SCRIPT, General.KEYPRESS_SCRIPT)
             if not held_back:
                 self._triggers.fire(Trigger.KEYPRESS, script, 0)
@@ -106,31 +130,31 @@ class PlayerControls:
             return
         if not world.suspended(Suspend.BOX_ADVANCE) and (automatic or self._pressed(USE)):
             self.advance_box()
-        if (box := world.box) and not world.suspended(Suspend.BOX_CONTROLS):
-            moves = sum(bool(self._keys.value(key) & TYPED) for key in (UP, DOWN))
-            if boxes.data_of(world, box.id).choices:
-                box.choice = (box.choice + moves) % 2
+        box, can_choose = world.box, not world.suspended(Suspend.BOX_CONTROLS)
+        if box and can_choose and self._keys.values and boxes.last_loaded(world).choices:
+            box.choice = (box.choice + self._typed(UP) + self._typed(DOWN)) % 2
+            for key, choice in ((PAGE_UP, 0), (PAGE_DOWN, 1), (HOME, 0), (END, 1)):
+                box.choice = choice if self._typed(key) else box.choice
 
     def advance_box(self) -> None:
         core, world, box = self._core, self._world, self._world.box
-        if box is not None:
-            plan = boxes.data_of(world, box.id if box.acts_as is None else box.acts_as)
-            if plan.choices:
-                text, tag = plan.choices[box.choice]
-                template = 'the choice is "{text}"'
-                core.note("choice", template, box=box.id, choice=box.choice, text=text)
-                world.set_tag(abs(tag), tag > 0)
-            if plan.stops_sound:
-                sounds.stop(world, plan.sound - 1)
-            self._run_conditionals(plan)
-            after = values_of(world, plan.after)
-            if after and after[0] > 0:
-                boxes.open_box(core, world, self._triggers, after[0])
-                # A script run instead of the next box leaves this one up, as in the engine.
-                return
+        plan = boxes.last_loaded(world)
+        if plan.choices:
+            id, choice = (box.id, box.choice) if box else (world.unshown_box, 0)
+            text, tag = plan.choices[choice]
+            core.note("choice", 'the choice is "{text}"', box=id, choice=choice, text=text)
+            boxes.set_tags(world, tag)
+        boxes.end_effects(world, plan)
+        self._run_conditionals(plan)
+        after = values_of(world, plan.after)
+        if after and after[0] > 0:
+            boxes.open_box(core, world, self._triggers, after[0])
+            # A script run instead of the next box leaves this one up, as in the engine.
+            return
+        if box:
             core.note("box-closed", "text box {box} is closed", box=box.id)
-            if after:
-                self._triggers.fire(Trigger.TEXT_BOX, -after[0])
+        if after:
+            self._triggers.fire(Trigger.TEXT_BOX, -after[0])
         party.refresh_tags(world)
         npcs.finish_speaking(world)
         boxes.close(world)
@@ -143,14 +167,17 @@ class PlayerControls:
         if battle := values_of(world, plan.battle):
             self._battles.fight(battle[0], fade_delay=1)
             world.fade_is_optional = True
+            self._keys.forget_presses()
         if (item := values_of(world, plan.item)) and item[0]:
             (party.give if item[0] > 0 else party.take)(world, abs(item[0]) - 1)
+            party.set_item_tags(world)
+            world.menus.review(world)
         if (shop := values_of(world, plan.shop)) and shop[0] > 0:
             heroes.visit_shop(core, world, triggers, shop[0] - 1)
-        elif shop:
-            heroes.stay_at_inn(core, world, -shop[0])
+        elif shop and heroes.stay_at_inn(core, world, -shop[0]) and shop[0]:
+            world.fade_in_after(1, optional=True)
         if changes := values_of(world, plan.heroes):
-            heroes.change_by_box(world, triggers, *changes)
+            heroes.change_by_box(core, world, triggers, *changes)
         if slots := values_of(world, plan.saves):
             self._saves.act_for_box(*slots)
         if door := values_of(world, plan.door):
@@ -170,18 +197,48 @@ class PlayerControls:
             if menu.words[data.CANCEL_MENU] > 0:
                 boxes.open_menu(self._core, world, menu.words[data.CANCEL_MENU] - 1)
         elif item := menu.selected:
-            choices = [each for each in menu.items if each.is_selectable(world)]
-            up, down = (bool(keys.value(key) & TYPED) for key in (UP, DOWN))
-            item = choices[(choices.index(item) + down - up) % len(choices)]
+            item = self._move_cursor(menu, item)
             menu.cursor = menu.items.index(item)
-            if self._pressed(USE) and not item.is_disabled(world):
+            if item.disabled:
+                return
+            if item.words[TYPE] == data.SPECIAL:
+                self._turn_volume(item.words[SUBTYPE])
+            if self._pressed(USE):
                 self.use_item(menu, item)
+
+    def _move_cursor(self, menu: Menu, item: Item) -> Item:
+        rows = [each for each in menu.items if each.visible]
+        row, last = rows.index(item), len(rows) - 1
+        page = menu.rows_in_view(camera.screen_size(self._world)[1]) - 1
+        step = 1 if self._typed(DOWN) else -self._typed(UP)
+        for key, way in ((PAGE_UP, -1), (PAGE_DOWN, 1)):
+            if self._typed(key):
+                row = clamp(row + way * page, 0, last)
+                while rows[row].refuses_cursor and 0 <= row + way <= last:
+                    row += way
+                step = -way if rows[row].refuses_cursor else step
+        if self._typed(HOME):
+            row, step = last, 1
+        if self._typed(END):
+            row, step = 0, -1
+        row += step
+        while rows[row % len(rows)].refuses_cursor:
+            row += step
+        return rows[row % len(rows)]
+
+    def _turn_volume(self, subtype: int) -> None:
+        media, change = self._world.media, _VOLUME_STEP * (self._typed(RIGHT) - self._typed(LEFT))
+        if subtype in (data.VOLUME_MENU, data.MUSIC_VOLUME):
+            media.music_volume = clamp(media.music_volume + change, 0, 255)
+        elif subtype == data.SOUND_VOLUME:
+            media.sound_volume = clamp(media.sound_volume + change, 0, 255)
 
     def close_menu(self, menu: Menu, run_script: bool = True) -> None:
         menus = self._world.menus
         if menu.words[BITS] & data.ADVANCES_BOX:
             self.advance_box()
-        menus.cursors[menu.id] = menu.cursor
+        if menu.selected:
+            menus.cursors[menu.id] = menu.cursor
         template = "menu {menu} closes" if menu.id >= 0 else "a menu closes"
         self._core.note("menu-closed", template, menu=menu.id)
         menus.stack.remove(menu)
@@ -191,10 +248,15 @@ class PlayerControls:
     def use_item(self, menu: Menu, item: Item) -> None:
         core, world, words = self._core, self._world, item.words
         kind, subject, closes = words[TYPE], words[SUBTYPE], words[ITEM_BITS] & data.CLOSES_MENU
-        if kind == data.LABEL and subject in (DISABLED_LABEL, UNSELECTABLE_LABEL):
+        if (kind, subject) in _INERT_ITEMS:
             return
         core.note("menu-item", 'the menu item "{caption}" is chosen', caption=item.caption)
-        if kind == data.SCRIPT:
+        if (kind, subject) == (data.SPECIAL, data.VOLUME_MENU):
+            boxes.open_volume_menu(core, world)
+        elif kind == data.SPECIAL and 0 <= subject <= data.ORDER_OR_TEAM:
+            # These screens are left at once, but the engine sets the party's tags as each closes.
+            party.refresh_tags(world)
+        elif kind == data.SCRIPT:
             handle = [0 if closes else item.handle] if world.menus.allow_gameplay else []
             arguments = [*handle, *item.extra[:_MOST_ARGUMENTS]][:_MOST_ARGUMENTS]
             self._triggers.fire(Trigger.MENU_ITEM, subject, *arguments)
@@ -209,5 +271,5 @@ class PlayerControls:
             boxes.open_menu(core, world, subject)
         elif kind == data.BOX and subject > 0:
             boxes.open_box(core, world, self._triggers, subject)
-        if words[data.SET_TAG] or toggled:
+        if abs(words[data.SET_TAG]) > 1 or toggled > 1:
             party.refresh_tags(world)

@@ -72,23 +72,34 @@ def restore(world: World, triggers: Triggers, saved: Party) -> None:
             triggers.fire(Trigger.ADD_HERO, script, slot, member.id, 1)
 
 
-def change_by_box(world: World, triggers: Triggers, add: int, bring: int, unlock: int) -> None:
+def change_by_box(
+    core: Core, world: World, triggers: Triggers, add: int, bring: int, unlock: int
+) -> None:
     """Each is a hero plus one, or the negative of that to do the opposite."""
     party = world.party
+
+    def slots_of(number: int) -> list[int]:
+        id = abs(number) - 1
+        if not (slots := party.find(id)):
+            core.warn(f"a text box names hero {id}, who is not in the party")
+        return slots
+
     if add > 0:
         add_hero(world, triggers, add - 1)
-    elif add and party.can_spare_one and (found := party.find(-add - 1)):
+    elif add and not party.can_spare_one:
+        core.warn(f"a text box cannot remove hero {-add - 1}: the party has only one")
+    elif add and (found := slots_of(add)):
         remove_hero(world, triggers, found[0])
-    if bring and (found := party.find(abs(bring) - 1)):
+    if bring and (found := slots_of(bring)):
         swap_in(world, triggers, found[-1]) if bring > 0 else swap_out(world, triggers, found[0])
-    for member in party.members if unlock else ():
-        if member.id == abs(unlock) - 1:
-            member.locked = unlock < 0
-            break
+    if unlock and (found := slots_of(unlock)) and (member := party.slots[found[0]]):
+        member.locked = unlock < 0
+    refresh_tags(world)
 
 
 def stay_at_inn(core: Core, world: World, price: int) -> bool:
     if world.money < price:
+        refresh_tags(world)
         return False
     world.money -= price
     core.note("inn", "the party stays at an inn, for {price}", price=price)
@@ -103,3 +114,4 @@ def visit_shop(core: Core, world: World, triggers: Triggers, id: int) -> None:
     core.note("shop", "shop {shop} is visited", shop=id)
     if shop.inn_price is not None and stay_at_inn(core, world, shop.inn_price):
         triggers.fire(Trigger.INN, shop.inn_script)
+    refresh_tags(world)

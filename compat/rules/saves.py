@@ -15,7 +15,7 @@ from compat.world import layers
 from compat.world.slices import contents
 from compat.world.slices.slice import bytes_in
 from compat.world.state import SavedGame, World, WorldState
-from compat.world.text_codes import expand
+from compat.world.text_codes import expand, expand_saved
 from compat.world.walkers import Hero
 
 SAVE_SLOTS: Final = 1000
@@ -65,9 +65,10 @@ class SaveSlots:
         return slot in self.by_slot and self.by_slot[slot].world is not None
 
     def expand(self, text: str, slot: int) -> str:
-        """Fill in codes from a slot, or with 0 the game in play. An empty slot fills in none."""
-        saved = self.by_slot.get(slot)
-        return text if slot and not saved else expand(self._core, self._world, text, saved)
+        """Fill in codes from a slot, or with 0 the game in play."""
+        if not slot:
+            return expand(self._core, self._world, text)
+        return expand_saved(self._core, self._world, text, self.by_slot.get(slot))
 
     def globals_in_use(self, first: int = 0, last: int = GLOBALS - 1) -> dict[int, int]:
         found: dict[int, int] = {}
@@ -118,7 +119,8 @@ class SaveSlots:
         heroes.restore(world, self._triggers, deepcopy(kept.party))
 
     def act_for_box(self, delete: int, save_in: int, load: int) -> None:
-        self.by_slot.pop(self._chosen(delete), None)
+        if self.is_used(slot := self._chosen(delete)):
+            del self.by_slot[slot]
         if slot := self._chosen(save_in):
             try:
                 self.save(slot)

@@ -157,6 +157,7 @@ def use_npc(
     core.note("npc-used", "{who} is used", who=who, npc=npc.type, reference=npc.reference)
     if kind.item:
         party.give(world, kind.item - 1)
+        party.set_item_tags(world)
     world.speaker_faced = None
     if not by_script and kind.facing_rule != npcs.NEVER_TURNS:
         world.speaker_faced, npc.direction = npc.direction, world.heroes.leader.direction ^ 2
@@ -168,8 +169,9 @@ def use_npc(
     if kind.box > 0:
         world.speaker = npc.slot
         boxes.open_box(core, world, triggers, kind.box)
+        world.menus.review(world)
     else:
-        party.refresh_tags(world)
+        party.follow_tags(world)
     return True
 
 

@@ -1,8 +1,26 @@
 """The state of the keys and the mouse, sampled once a tick."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import reduce
+from operator import or_
 
-from compat.data.keys import ALT, ANY, CONTROLS, CTRL, ENTER, FILTERED_ALT, LAST_KEY
+from compat.data.keys import (
+    ALT,
+    ANY,
+    CONTROLS,
+    CTRL,
+    DOWN,
+    ENTER,
+    FILTERED_ALT,
+    FIRST_BUTTON,
+    LAST_KEY,
+    LEFT,
+    MENU,
+    RIGHT,
+    UP,
+    USE,
+)
 from compat.data.player import Player
 from compat.data.words import Bit, read_bit
 
@@ -11,8 +29,23 @@ HELD, TYPED, NEW = 1, 2, 4
 
 # Codes that stand for either of two keys.
 _ALSO = {28: 120, 103: 120, 42: 97, 54: 97, 100: 29, 101: 29, 98: ALT, 99: ALT, 91: 121, 92: 121}
-_NOT_ANY = frozenset({58, 69, 70, 98, 99})
-_SHIFT = 97
+_SHIFT, _NUM_LOCK = 97, 69
+_LOCKS = frozenset({58, _NUM_LOCK, 70})
+_SIDED_ALTS = frozenset({98, 99})
+#: What `any key` stands for. Buttons that work no control are left out, in case they are stuck.
+_ANY = frozenset(range(FIRST_BUTTON)).union(*CONTROLS.values()) - _LOCKS
+#: The numpad's digits, and what each does while Num Lock is off.
+_NUMPAD = {key: key - 33 for key in (104, 105, 106, 108, 110, 112, 113, 114, 115, 116)}
+#: Pairs of keys that scripts cannot tell apart, unless a bit says so.
+_TWINS = _NUMPAD | {109: 76, 102: 53, 103: ENTER, 118: _NUM_LOCK}
+_TWINS |= {other: key for key, other in _TWINS.items()}
+#: Keys for which scripts also see the gamepad, unless a bit says not.
+_PAD_KEYS = {
+    CONTROLS[control][0]: [key for key in CONTROLS[control] if key >= FIRST_BUTTON]
+    for control in (UP, DOWN, LEFT, RIGHT, USE, MENU)
+}
+#: The keys of each of these groups repeat in step.
+_ARROWS = frozenset({72, 75, 77, 80}), frozenset(range(144, 152))
 _UNSHIFTED = "\0\x001234567890-=\0\0qwertyuiop[]\0\0asdfghjkl;'`\0\\zxcvbnm,./\0*\0 "
 _SHIFTED = '\0\0!@#$%^&*()_+\0\0QWERTYUIOP{}\0\0ASDFGHJKL:"~\0|ZXCVBNM<>?\0*\0 '
 _REPEAT_DELAY, _REPEAT_PERIOD = 500, 55
@@ -49,15 +82,18 @@ class Keys:
                 (self.press if verb == "press" else self.release)(numbers[0])
 
     def sample(self, elapsed: int) -> None:
-        struck, held = _with_aliases(self.struck), _with_aliases(self.down | self.struck)
+        held = _with_aliases(self.down | self.struck, _ALSO)
+        struck = _with_aliases(self.struck, _ALSO)
+        if (_NUM_LOCK in held) == (_SHIFT in held):
+            struck, held = _with_aliases(struck, _NUMPAD), _with_aliases(held, _NUMPAD)
         self.released = self.values.keys() - held
         alt_is_let_go = ALT in self.released
         self.held_for = {
             key: 0 if key in struck else self.held_for.get(key, 0) + elapsed for key in held
         }
         self.values = {
-            key: HELD | TYPED | NEW if key in struck else HELD | TYPED * _repeats(time, elapsed)
-            for key, time in self.held_for.items()
+            key: HELD | TYPED | NEW if key in struck else HELD | TYPED * self._repeats(key, elapsed)
+            for key in held
         }
         self.struck.clear()
         if ALT in held:
@@ -67,6 +103,13 @@ class Keys:
         elif alt_is_let_go:
             # Alt counts as the menu key only once it is clear that it was not part of Alt+Tab.
             self.values[FILTERED_ALT] = TYPED | NEW
+
+    def _repeats(self, key: int, elapsed: int) -> bool:
+        group = next((each for each in _ARROWS if key in each), (key,))
+        # The engine counts the tick in which a key went down.
+        before = max(self.held_for.get(each, 0) for each in group) - _REPEAT_DELAY
+        periods = max(before, 0) // _REPEAT_PERIOD
+        return key not in _LOCKS and (before + elapsed) // _REPEAT_PERIOD > periods
 
     @property
     def at_rest(self) -> bool:
@@ -79,10 +122,10 @@ class Keys:
     def value(self, key: int) -> int:
         if key >= 0 or not self.values:
             return self.values.get(key, 0)
-        bits = 0
-        for each in self._any() if key == ANY else CONTROLS[key]:
-            bits |= self.values.get(each, 0)
-        return bits
+        return reduce(or_, (self.values.get(each, 0) for each in self._behind(key)), 0)
+
+    def script_value(self, general: list[int], key: int) -> int:
+        return reduce(or_, map(self.value, seen_by_scripts(general, key))) if self.values else 0
 
     def pressed(self, general: list[int], control: int) -> bool:
         """For the use, menu and cancel controls, which may ignore key repeat."""
@@ -90,12 +133,11 @@ class Keys:
         return bool(self.value(control) & needed)
 
     def time_held(self, key: int) -> int:
-        keys = self._any() if key == ANY else CONTROLS.get(key, (key,))
-        return max((self.held_for.get(each, 0) for each in keys), default=0)
+        return max((self.held_for.get(each, 0) for each in self._behind(key)), default=0)
 
     def first_typed(self) -> int:
         """What `wait for key(any key)` gives; 0 for none."""
-        typed = [key for key in self._any() if self.values[key] & TYPED]
+        typed = [key for key in self.noticed() if self.values[key] & TYPED]
         return ALT if ALT in typed else min(typed, default=0)
 
     def typed_text(self) -> str:
@@ -104,14 +146,25 @@ class Keys:
         layout = _SHIFTED if _SHIFT in self.values else _UNSHIFTED
         return "".join(layout[key] for key in keys if key < len(layout)).replace("\0", "")
 
-    def _any(self) -> list[int]:
-        return [key for key in self.values if key <= LAST_KEY and key not in _NOT_ANY]
+    def noticed(self) -> list[int]:
+        """Those that run the on-keypress script, and can end a wait for any key."""
+        return [key for key in self.values.keys() - _LOCKS - _SIDED_ALTS if key <= LAST_KEY]
+
+    def _behind(self, key: int) -> Iterable[int]:
+        """The keys and buttons that a code stands for."""
+        return _ANY.intersection(self.values) if key == ANY else CONTROLS.get(key, (key,))
 
 
-def _with_aliases(keys: set[int]) -> set[int]:
-    keys = keys | {_ALSO[key] for key in keys if key in _ALSO}
+def seen_by_scripts(general: list[int], key: int) -> list[int]:
+    """All that a script is asking about, when it asks about one key."""
+    keys = [key]
+    if key in _TWINS and not read_bit(general, Bit.DISTINCT_NUMPAD):
+        keys.append(_TWINS[key])
+    if key in _PAD_KEYS and not read_bit(general, Bit.PAD_IS_NOT_KEYS):
+        keys += _PAD_KEYS[key]
+    return keys
+
+
+def _with_aliases(keys: set[int], aliases: dict[int, int]) -> set[int]:
+    keys = keys | {aliases[key] for key in keys if key in aliases}
     return keys | {FILTERED_ALT} if ALT in keys else keys
-
-
-def _repeats(time: int, elapsed: int) -> bool:
-    return time >= _REPEAT_DELAY and time // _REPEAT_PERIOD > (time - elapsed) // _REPEAT_PERIOD

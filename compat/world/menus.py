@@ -1,6 +1,8 @@
 """The menus that are open."""
 
 from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Final, Protocol
 
@@ -16,7 +18,6 @@ FIRST_HANDLE, FIRST_ITEM_HANDLE = (1 << 27) + 1, (2 << 27) + 1
 #: The bytes that an item takes, besides its caption and extra data.
 ITEM_SIZE = 400
 
-DISABLED_LABEL, UNSELECTABLE_LABEL = 1, 2
 #: The built-in items that a map can forbid, and those that are of no use in a desktop window.
 _MAP_ITEMS: Final = {7: MapSetting.ALLOWS_MINIMAP, 8: MapSetting.ALLOWS_SAVING}
 _UNAVAILABLE: Final = range(14, 17)
@@ -39,27 +40,34 @@ class Item:
     caption: str
     words: defaultdict[int, int]
     extra: Extra
-    #: As of the last tick or change of tags, which is when the engine sorts a menu.
+    #: Whether it was put after the others when its menu was last sorted.
     hidden: bool = False
+    #: As of the last tick, change of tags, or question about it.
+    disabled: bool = False
 
-    def is_disabled(self, world: Conditions) -> bool:
+    def review(self, world: Conditions) -> None:
+        self.disabled = self._is_ruled_out(world)
+
+    def _is_ruled_out(self, world: Conditions) -> bool:
         words = self.words
         if not all(world.holds(words[each], True) for each in (data.FIRST_TAG, data.SECOND_TAG)):
             return True
         if words[TYPE] == data.SPECIAL:
             setting = _MAP_ITEMS.get(words[SUBTYPE])
             return not world.map.settings[setting] if setting else words[SUBTYPE] in _UNAVAILABLE
-        return (words[TYPE], words[SUBTYPE]) == (data.LABEL, DISABLED_LABEL)
+        return (words[TYPE], words[SUBTYPE]) == (data.LABEL, data.DISABLED_LABEL)
 
-    def is_visible(self, world: Conditions) -> bool:
-        return not (self.words[ITEM_BITS] & data.HIDES and self.is_disabled(world))
+    @property
+    def visible(self) -> bool:
+        return not (self.disabled and self.words[ITEM_BITS] & data.HIDES)
 
-    def is_selectable(self, world: Conditions) -> bool:
-        return self.is_visible(world) and not self.refuses_cursor
+    @property
+    def selectable(self) -> bool:
+        return self.visible and not self.refuses_cursor
 
     @property
     def refuses_cursor(self) -> bool:
-        return (self.words[TYPE], self.words[SUBTYPE]) == (data.LABEL, UNSELECTABLE_LABEL)
+        return (self.words[TYPE], self.words[SUBTYPE]) == (data.LABEL, data.UNSELECTABLE_LABEL)
 
 
 @dataclass(slots=True, eq=False, repr=False)
@@ -83,11 +91,36 @@ class Menu:
     def selected(self) -> Item | None:
         return self.items[self.cursor] if 0 <= self.cursor < len(self.items) else None
 
-    def settle_cursor(self, world: Conditions) -> None:
+    def rows_in_view(self, screen_height: int) -> int:
+        words = self.words
+        if words[data.MOST_ROWS] > 0:
+            return words[data.MOST_ROWS]
+        above = screen_height // 2 + words[data.OFFSET_Y]
+        below = screen_height - above
+        room = {-1: below, 1: above}.get(words[data.ANCHOR_Y], 2 * min(above, below))
+        room = screen_height if words[BITS] & data.STAYS_ON_SCREEN else room
+        room -= 2 * (8 + words[data.BORDER]) - words[data.SPACING]
+        return max(room // max(10 + words[data.SPACING], 1), 1)
+
+    def sort(self) -> None:
+        for item in self.items:
+            item.hidden = not item.visible
+
+    @contextmanager
+    def rearranging(self, meter: Meter) -> Iterator[None]:
+        """Sort it after its items have changed. The cursor keeps to its slot, not to its item."""
+        slot = self.shown(meter).index(self.selected) if self.selected else -1
+        yield
+        self.sort()
+        shown = self.shown(meter)
+        if slot >= 0:
+            self.cursor = self.items.index(shown[slot]) if slot < len(shown) else slot
+
+    def settle_cursor(self) -> None:
         """Move it on to an item that can have it, or failing that to the last one that can."""
         count = len(self.items)
         places = (*range(self.cursor if self.selected else count, count), *reversed(range(count)))
-        self.cursor = next((at for at in places if self.items[at].is_selectable(world)), -1)
+        self.cursor = next((at for at in places if self.items[at].selectable), -1)
 
 
 @dataclass(slots=True, repr=False)
@@ -131,5 +164,6 @@ class Menus:
         for menu in self.stack:
             world.meter.charge(30 + 15 * len(menu.items))
             for item in menu.items:
-                item.hidden = not item.is_visible(world)
-            menu.settle_cursor(world)
+                item.review(world)
+            menu.sort()
+            menu.settle_cursor()

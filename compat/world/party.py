@@ -1,5 +1,7 @@
 """What the party has, and the tags that follow it. Follow a change with `refresh_tags`."""
 
+from itertools import compress
+
 from compat.data.party import HP
 from compat.data.words import Bit, General
 from compat.world import npcs, stats
@@ -70,29 +72,43 @@ def heal_party(world: World, revives: bool | None = None) -> None:
 
 
 def refresh_tags(world: World) -> None:
-    """Set the tags that follow heroes and items, and show the NPCs that follow tags."""
-    data = world.data.party
-    if data.kept_tags:
-        on: set[int] = set()
-        things = len(world.party.inventory) + len(data.kept_tags)
-        world.meter.charge(5 * things + 80 * len(world.party.members))
-        for item, _ in world.party.inventory.values():
-            on.update(data.item(item).tags[:2])
-        for slot, member in enumerate(world.party.slots):
-            if member:
-                on.update(_tags_of(world, member, slot < ACTIVE_SLOTS))
-        for tag in data.kept_tags:
-            world.set_tag(tag, tag in on)
+    """Set the tags that follow heroes and items, and update whatever follows tags."""
+    set_hero_tags(world)
+    set_item_tags(world)
+    follow_tags(world)
+
+
+def follow_tags(world: World) -> None:
+    """Show, hide and disable the NPCs and menu items that depend on tags."""
     npcs.refresh_visibility(world)
+    world.menus.review(world)
 
 
-def _tags_of(world: World, member: Member, active: bool) -> list[int]:
-    data, front = world.data.party, world.party.active[:1]
-    hero = data.hero(member.id)
-    facts = True, member.current[HP] > 0, any(each.id == member.id for each in front), active
-    tags = [tag for tag, holds in zip(hero.tags, facts, strict=True) if holds]
-    tags += [tag for tag, low, high in hero.level_tags if low <= member.level <= high]
-    for item in member.equipment:
-        owned, _, equipped, by_active = data.item(item).tags
-        tags += [owned, equipped, by_active * active]
-    return tags
+def set_hero_tags(world: World) -> None:
+    data, party = world.data.party, world.party
+    if not data.hero_tags:
+        return
+    world.meter.charge(5 * len(data.hero_tags) + 50 * len(party.members))
+    on: set[int] = set()
+    front = [member.id for member in party.active[:1]]
+    for slot, member in enumerate(party.slots):
+        if member:
+            hero = data.hero(member.id)
+            facts = True, member.current[HP] > 0, member.id in front, slot < ACTIVE_SLOTS
+            on.update(compress(hero.tags, facts))
+            on.update(tag for tag, low, high in hero.level_tags if low <= member.level <= high)
+    for tag in data.hero_tags:
+        world.set_tag(tag, tag in on)
+
+
+def set_item_tags(world: World) -> None:
+    data, party = world.data.party, world.party
+    if not data.item_tags:
+        return
+    world.meter.charge(5 * (len(party.inventory) + len(data.item_tags)) + 50 * len(party.members))
+    on = {tag for item, _ in party.inventory.values() for tag in data.item(item).tags[:2]}
+    for slot, member in enumerate(party.slots):
+        for item in member.equipment if member else ():
+            on.update(compress(data.item(item).tags, (True, False, True, slot < ACTIVE_SLOTS)))
+    for tag in data.item_tags:
+        world.set_tag(tag, tag in on)

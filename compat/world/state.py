@@ -193,6 +193,10 @@ class WorldState:
     #: The slot of the NPC whose box is up, and the way that it faced before.
     speaker: int | None = None
     speaker_faced: int | None = None
+    #: Like `OpenBox.acts_as`, while no box is up.
+    unshown_box: int | None = None
+    #: What was playing when a box of this conversation last changed the music.
+    song_before_box: int = 0
 
     battle_countdown: int = 0
     last_formation: int = -1

@@ -1,10 +1,12 @@
 """A mistake in a game.toml gets a message that names the key."""
 
+from dataclasses import asdict
+
 import pytest
 
 from compat.base.text import FileError
 from hspeak import LoadError
-from tests.support import run
+from tests.support import project_of, run
 
 MISTAKES = [
     ("titel = 1", "titel is not a key here"),
@@ -83,3 +85,94 @@ def test_bad_toml_is_an_error_with_no_traceback(hspeak, toml, message):
 def test_keys_and_words_can_be_spelt_loosely_in_a_file_from_notepad(hspeak):
     toml = '[Maps.0.NPCs.0]\r\nName = "Zoë"\r\nAt =\xa0[0, 0]\r\nactivation = "Step_On"\r\n'
     assert "Zoë is used" in hspeak("run", ".", main_hss="", game_toml=toml.encode("utf-16")).err
+
+
+NAMED = """
+[maps.0]
+formation-set = {set}
+doors.0 = {{ at = [1, 1], to = {{ map = {map}, door = 0, if = {tag} }} }}
+[maps.3]
+name = "Mill"
+doors.0.at = [0, 0]
+[start]
+map = {map}
+box = {box}
+[maps.4.npcs.0]
+box = {box}
+item = {item}
+vehicle = {vehicle}
+if = {tag}
+[boxes.1]
+instead = {box}
+after = {{ do = {box}, if = {tag} }}
+set-tags = {tag}
+choices = ["a", "b"]
+choice-tags = {tag}
+menu = {menu}
+give-item = {item}
+shop = {shop}
+add-hero = {hero}
+[boxes.2]
+name = "Hello"
+take-item = {{ do = {item} }}
+remove-hero = {hero}
+[tags]
+9 = "Done"
+[formation-sets.8]
+name = "Rats"
+if = {tag}
+[heroes.4]
+name = "Wren"
+in-party-tag = {tag}
+alive-tag = {tag}
+leader-tag = {tag}
+active-tag = {tag}
+[items.5]
+name = "Old lamp"
+owned-tag = {tag}
+[shops.6]
+name = "Inn"
+[menus.7]
+name = "More"
+items = [{{ box = {box}, if = {tag} }}, {{ menu = {menu}, set-tag = {tag} }}]
+[vehicles.1]
+name = "Raft"
+riding-tag = {tag}
+"""
+NUMBERS = {
+    "map": 3,
+    "box": 2,
+    "item": 5,
+    "vehicle": 1,
+    "tag": 9,
+    "menu": 7,
+    "shop": 6,
+    "hero": 4,
+    "set": 8,
+}
+NAMES = [
+    '"mill"',
+    '"Hello"',
+    '"OLD LAMP"',
+    '"Raft"',
+    '"done"',
+    '"More"',
+    '"Inn"',
+    '"Wren"',
+    '"Rats"',
+]
+
+
+def test_every_key_that_takes_a_number_of_something_takes_its_name():
+    by_number, by_name = (
+        asdict(project_of("", NAMED.format(**dict(zip(NUMBERS, values, strict=True)))).data)
+        for values in (NUMBERS.values(), NAMES)
+    )
+    assert by_name == by_number
+    assert by_name["boxes"][1]["item"].values[0] == 6
+
+
+@pytest.mark.parametrize("kind", NUMBERS)
+def test_a_name_that_nothing_has_is_refused(kind):
+    with pytest.raises(FileError, match="`nowhere`, but there is none"):
+        project_of("", NAMED.format(**NUMBERS | {kind: '"nowhere"'}))

@@ -165,7 +165,7 @@ def make_large():
     map.npcs = [NpcPlacement(slot, 1, slot, 9) for slot in range(MANY)]
     map.zones = {id: Zone(tiles=frozenset({(id, 0)})) for id in range(1, MANY)}
     data.maps, data.saves_keep_slices = [map], True
-    data.party.kept_tags = frozenset(range(2, MANY))
+    data.party.hero_tags = data.party.item_tags = frozenset(range(2, MANY))
     return lambda: LargeGame(project, program)
 
 

@@ -1,5 +1,7 @@
 """The commands for the keyboard and the mouse."""
 
+import pytest
+
 from tests.support import run_body
 from tests.world.support import check, complaints
 
@@ -50,3 +52,41 @@ def test_typed_text_is_read_while_it_is_enabled():
     assert complaints("enable input text, enable input text(false), get input text(1)") == [
         "`get input text` needs `enable input text` first"
     ]
+
+
+@pytest.mark.parametrize(
+    ("pressed", "asked", "bits", "seen"),
+    [
+        ("joy:a", "use key", "47 = true", 1),
+        ("joy:a", "key:enter", "", 1),
+        ("joy:a", "key:enter", "47 = true", 0),
+        ("space", "key:enter", "", 0),
+        ("joy:start", "key:esc", "", 1),
+        ("joy:start", "cancel key", "", 0),
+        ("joy:b", "cancel key", "", 1),
+        ("joy:up", "up key", "", 1),
+        ("joy:left", "key:left", "", 1),
+        ("joy:x", "any key", "", 0),
+        ("joy:b", "any key", "", 1),
+        ("numpad 8", "up key", "", 1),
+        ("up", "key:numpad 8", "", 0),
+        ("up", "key:numpad 8", "24 = false", 1),
+        ("numpad enter", "key:enter", "", 0),
+        ("numpad enter", "key:enter", "24 = false", 1),
+    ],
+)
+def test_one_key_can_stand_for_another(pressed, asked, bits, seen):
+    body = (
+        f"wait, assert(key is pressed({asked}) == {seen} && keypress time({asked}) == 55 * {seen})"
+    )
+    check(body, f"[bits]\n{bits}", keys=f"1 press {pressed}")
+
+
+def test_the_gamepad_walks_and_ends_waits():
+    body = "wait for key(key:right), wait(9), assert(hero x == 1), assert(wait for key == joy:x)"
+    check(body, keys="3 press joy:right\n20 press joy:x")
+
+
+def test_arrow_keys_repeat_in_step():
+    typed = each_tick("keypress(key:left)", "1 hold up\n9 hold left", ticks=13)
+    assert typed[9:] == [1, 0, 1, 1]

@@ -3,6 +3,7 @@
 from compat.data.game import LINE_LENGTH, LINES, BoxConditional, BoxData, GameData
 from compat.data.maps import VehicleData
 from compat.data.menus import ITEM_WORDS, MENU_WORDS, SPECIAL_CAPTIONS, MenuData, MenuItemData
+from compat.data.words import General
 from compat.files.rpg.constants import read_constants
 from compat.files.rpg.file import RpgFile, Size
 from compat.files.rpg.general import read_general
@@ -32,14 +33,16 @@ def read_game(file: RpgFile) -> GameData:
 
 def _read_boxes(file: RpgFile, data: GameData) -> None:
     records = file.records(".say", Size.BOX)
-    data.boxes = Lazy(len(records), lambda id: _box(records[id])) if records else [BoxData()]
+    boxes = Lazy(len(records), lambda id: _box(records[id], data.general))
+    data.boxes = boxes or [BoxData()]
 
 
-def _box(record: Record) -> BoxData:
+def _box(record: Record, general: list[int]) -> BoxData:
     words = Record(record.data[_CONDITIONALS_BYTE:])
 
-    def conditional(source: Record, tag: int, *values: int) -> BoxConditional:
-        return BoxConditional(source[tag], tuple(source[each] for each in values))
+    def conditional(source: Record, tag: int, *values: int, last: int = 32767) -> BoxConditional:
+        """One that names something past the last, since deleted, gets the last."""
+        return BoxConditional(source[tag], tuple(min(source[each], last) for each in values))
 
     choices = (
         (record.characters(_CHOICES_BYTE + 18 * which, 15), record[182 + 9 * which])
@@ -50,16 +53,19 @@ def _box(record: Record) -> BoxData:
         choices=tuple(choices) if record.bit(174, 0) else (),
         sound=record[205],
         stops_sound=record.bit(174, 5),
-        instead=conditional(words, 0, 1),
+        music=record[198],
+        restores_music=record.bit(174, 3),
+        backdrop=record[197],
+        instead=conditional(words, 0, 1, last=general[General.LAST_BOX]),
         set_tags=conditional(words, 2, 3, 4),
-        battle=conditional(words, 5, 6),
-        shop=conditional(words, 7, 8),
-        heroes=conditional(words, 9, 10, 19, 20),
-        after=conditional(words, 11, 12),
+        battle=conditional(words, 5, 6, last=general[General.LAST_FORMATION]),
+        shop=conditional(words, 7, 8, last=general[General.LAST_SHOP] + 1),
+        heroes=conditional(words, 9, 10, 19, 20, last=general[General.LAST_HERO] + 1),
+        after=conditional(words, 11, 12, last=general[General.LAST_BOX]),
         money=conditional(words, 13, 14),
         door=conditional(words, 15, 16),
-        item=conditional(words, 17, 18),
-        menu=conditional(record, 192, 199),
+        item=conditional(words, 17, 18, last=general[General.LAST_ITEM] + 1),
+        menu=conditional(record, 192, 199, last=general[General.LAST_MENU]),
         saves=conditional(record, 207, 208, 209, 210),
     )
 

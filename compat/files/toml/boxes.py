@@ -4,10 +4,8 @@ import textwrap
 from collections.abc import Callable
 
 from compat.data.game import ALWAYS, LINE_LENGTH, LINES, NEVER, BoxConditional, BoxData
-from compat.files.toml.references import References
+from compat.files.toml.references import LAST_NUMBER, References
 from compat.files.toml.table import Table
-
-_LAST = 32766
 
 #: Reads the value of a conditional, given the table and key at which it stands.
 _Reader = Callable[[Table, str], tuple[int, ...]]
@@ -15,7 +13,7 @@ _Reader = Callable[[Table, str], tuple[int, ...]]
 
 def read_boxes(root: Table, references: References) -> list[BoxData]:
     boxes = [BoxData()]
-    for number, table in root.numbered("boxes", 1, _LAST):
+    for number, table in root.numbered("boxes", 1, LAST_NUMBER):
         boxes += [BoxData()] * (number - len(boxes))
         references.name("box", number, table)
         boxes.append(_read_box(table, references))
@@ -46,21 +44,25 @@ def _read_box(table: Table, references: References) -> BoxData:
     def script(table: Table, key: str) -> tuple[int, ...]:
         return (-references.script(table, key),)
 
-    def number(lowest: int = 0, plus: int = 0, times: int = 1) -> _Reader:
-        return lambda table, key: ((table.number(key, 0, lowest, _LAST) + plus) * times, 0, 0)
+    def number(lowest: int = 0, times: int = 1) -> _Reader:
+        return lambda table, key: (table.number(key, 0, lowest, LAST_NUMBER) * times, 0, 0)
 
-    gain, loss = number(plus=1), number(plus=1, times=-1)
+    def thing(kind: str, plus: int = 1, times: int = 1) -> _Reader:
+        return lambda table, key: ((references.any_one(kind, table, key) + plus) * times, 0, 0)
+
     return BoxData(
         lines=_lines(table),
         choices=_choices(table, references),
         instead=either(conditional("instead", box), "instead-script", script),
         set_tags=conditional("set-tags", references.two_tags),
-        menu=conditional("menu", number()),
-        money=conditional("money", number(-_LAST)),
+        menu=conditional("menu", thing("menu", plus=0)),
+        money=conditional("money", number(-LAST_NUMBER)),
         battle=conditional("battle", number()),
-        item=either(conditional("give-item", gain), "take-item", loss),
-        shop=either(conditional("shop", gain), "inn", number(times=-1)),
-        heroes=either(conditional("add-hero", gain), "remove-hero", loss),
+        item=either(conditional("give-item", thing("item")), "take-item", thing("item", times=-1)),
+        shop=either(conditional("shop", thing("shop")), "inn", number(times=-1)),
+        heroes=either(
+            conditional("add-hero", thing("hero")), "remove-hero", thing("hero", times=-1)
+        ),
         saves=either(
             conditional("save", lambda table, key: (0, table.number(key, 0, 1, 1000), 0)),
             "load",

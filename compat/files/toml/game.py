@@ -17,6 +17,9 @@ from compat.files.toml.table import Table
 FORMAT = 1
 
 _GROUPS = {
+    "hero": "heroes",
+    "item": "items",
+    "shop": "shops",
     "menu": "menus",
     "vehicle": "vehicles",
     "map": "maps",

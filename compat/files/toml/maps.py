@@ -96,7 +96,7 @@ def _read_npc(table: Table, type: int, map: MapData, references: References) -> 
         speed=table.number("speed", 4, 0, 20),
         box=references.one("box", table, "box"),
         facing_rule=table.choice("when-used", _FACING_RULES),
-        item=table.number("item", -1, 0, 32766) + 1,
+        item=references.any_one("item", table, "item", -1) + 1,
         pushability=table.choice("pushable", _PUSHABILITIES),
         activation=table.choice("activation", ACTIVATIONS),
         onetime_flag=table.number("onetime-flag", 0, 2, 15999),

@@ -7,7 +7,7 @@ from compat.base.text import fold, nearest
 from compat.data.game import GameData
 from compat.files.toml.table import Table, plain
 
-LAST_TAG = 15999
+LAST_TAG, LAST_NUMBER = 15999, 32766
 
 
 class References:
@@ -61,6 +61,12 @@ class References:
             with table.carrying_on():
                 return self.resolve(kind, table, key, value)
         return default
+
+    def any_one(self, kind: str, table: Table, key: str, default: int = 0) -> int:
+        """Like `one`, but a number need not be of something that the file describes."""
+        if isinstance(table.get(key), str):
+            return self.one(kind, table, key, default)
+        return table.number(key, default, 0, LAST_NUMBER)
 
     def script(self, table: Table, key: str) -> int:
         """A trigger for the script that `key` names; 0 if it is left out."""

@@ -34,7 +34,7 @@ _FIELDS = {
     "Floor": "taken_in holder queue queued=_queued",
     "Hero": "x y z direction dx dy stride route speed",
     "HostWait": "waiter arguments data",
-    "Item": "handle caption words extra hidden",
+    "Item": "handle caption words extra hidden disabled",
     "Join": "target reported",
     "JoinChildren": "descendants reported",
     "Keys": "down struck mouse_x mouse_y values held_for released",
@@ -85,7 +85,8 @@ _FIELDS = {
     "World": """general global_npc_types map_id map remembered_maps heroes party ride media
         enemy_words enemy_names money tags onetime_flags timers menus slices camera_x
         camera_y last_view box speaker speaker_faced battle_countdown last_formation won_battle
-        dying fade_delay fade_is_optional mouse_enabled last_save_slot""",
+        dying fade_delay fade_is_optional mouse_enabled last_save_slot unshown_box
+        song_before_box""",
     "Zone": "name tiles extra",
 }
 # The attributes that point back at a part of the machine, and so are not saved.
