@@ -6,10 +6,11 @@
 
 Every program compiles, stays far from every limit, and does a bounded amount of work in each tick.
 Its only possible faults are waiting for itself, a deadlock, a want for a map that has been left,
-and a thread command in legacy mode.
+a thread command in legacy mode, and a wait in a `finally` that the compiler cannot see.
 """
 
 from functools import lru_cache
+from typing import NamedTuple
 
 from hypothesis import strategies as st
 
@@ -22,9 +23,24 @@ from tests.support import project_of, run_compiled
 #: After this many scripts have begun, the rest end at once. Triggers can form cycles.
 MOST_STARTS = 40
 BOXES = 4
+#: The rules on scenes, in parts, with the weight of each kind of statement.
+SECTIONS = {
+    "branches": {"together": 4, "race": 4},
+    "finally": {"tidy": 5},
+    "until": {"until": 2},
+    "claims": {"claim": 6},
+    "skipping": {"skippable": 4},
+    "maps": {"stay": 3},
+}
+#: What a `finally` says as it is armed, and as it begins, unless a loop could pass it twice.
+ARMED, TIDIED = -100, -200
 
 _OPERATORS = ("+", "--", "==", "<", "<>", "and", "xor", "&&", "||")
 _GUARD = If(Operation(Assign("starts", "+=", 1), ">", MOST_STARTS), (Flow("exit returning", 0),))
+_NESTING = ("branch", "loop", "start", "together", "race", "tidy", "skippable")
+#: The kinds of statement that need not wait, and so can stand in a `finally`.
+_PROMPT = {"say", "assign", "call", "branch", "jump", "start", "pause", "kill", "ask", "reorder"}
+_PROMPT |= {"timer", "box", "claim"}
 _BLOCKING = Call("blocking script")
 
 
@@ -39,6 +55,7 @@ def programs(
     wants=True,
     waits_in_expressions=True,
     bits=(10, 33, 34, 110),
+    sections=(),
 ):
     """A `tree.Program`.
 
@@ -49,6 +66,7 @@ def programs(
     wants: boxes, doors, battles, teleports, and NPCs that are used or walk.
     waits_in_expressions: calls of scripts, which may wait, as operands and arguments.
     bits: the preference bits to choose at random. The rest are as in a new game.
+    sections: which of `SECTIONS` to use.
     """
     kinds = {"say": 3, "wait": 5, "assign": 2, "call": 2, "branch": 1, "loop": 1, "jump": 1}
     if threads:
@@ -59,18 +77,23 @@ def programs(
         kinds |= {"timer": 4, "key": 1} | ({"mute": 1} if threads else {})
     if wants:
         kinds |= {"box": 4, "travel": 3, "battle": 2, "npc": 2, "walk": 1}
+    for section in sections:
+        kinds |= SECTIONS[section]
     # Leaving some kinds out of each program makes the others meet more often.
     left_out = draw(st.sets(st.sampled_from([*kinds][2:]), max_size=len(kinds) // 2)) - {"start"}
     weighted = [
         kind for kind, weight in kinds.items() if kind not in left_out for _ in range(weight)
     ]
     names = ["main", *(f"s{number}" for number in range(1, draw(st.integers(2, 5))))]
-    writer = _Writer(draw, names, weighted, waits_in_expressions)
+    writer = _Writer(draw, names, weighted, waits_in_expressions, sections)
     scripts = [
         writer.script(name, blocking == "all" or (blocking == "some" and writer.one_in(3)))
         for name in names
     ]
     world = writer.world(triggers) if triggers or wants else {}
+    if "skippable" in weighted or {"race", "key"} <= {*weighted}:
+        # With no input, such key waits end by a rule of their own.
+        world |= {"presses": writer.ticks(), "cancels": writer.ticks()}
     return tree.Program(tuple(scripts), bits={bit: writer.one_in(3) for bit in bits}, **world)
 
 
@@ -92,19 +115,34 @@ def story(played):
     return played.timed, played.told("box", "box-closed", "map", "battle")
 
 
+class _Place(NamedTuple):
+    """What stands round a statement, out to the nearest call, block or branch."""
+
+    is_branch: bool = False
+    is_finally: bool = False
+    is_loop: bool = False
+    #: How many levels a `break` has to leave before it would leave that too.
+    levels: int = 0
+
+
 class _Writer:
     """Draws the parts of one program. In each choice the simplest comes first, for shrinking."""
 
-    def __init__(self, draw, names, kinds, waits_in_expressions):
-        self._draw, self._names, self._kinds = draw, names, kinds
+    def __init__(self, draw, names, kinds, waits_in_expressions, sections):
+        self._draw, self._names, self._kinds, self._sections = draw, names, kinds, sections
         self._waits_in_expressions = waits_in_expressions
         self._said = 0
+        self._place = _Place()
 
     def pick(self, *options):
         return options[self._draw(st.integers(0, len(options) - 1))]
 
     def one_in(self, count):
         return self.pick(*range(count)) == count - 1
+
+    def ticks(self):
+        ticks = st.sets(st.integers(0, tree.Program.ticks - 1), min_size=2, max_size=14)
+        return tuple(sorted(self._draw(ticks)))
 
     def world(self, triggers):
         def script(rarity=2):
@@ -123,8 +161,7 @@ class _Writer:
             "game_over": script(),
         }
         if self.one_in(2):
-            ticks = st.sets(st.integers(0, tree.Program.ticks - 1), min_size=2, max_size=14)
-            world["presses"] = tuple(sorted(self._draw(ticks)))
+            world["presses"] = self.ticks()
             world["battles"] = tuple(self.pick("win", "flee", "lose") for _ in range(2))
         return world
 
@@ -143,12 +180,16 @@ class _Writer:
         body = (*opening, *self._body(depth=0, most=7 if name == "main" else 4))
         return tree.Script(name, body, tuple(self._variables), subscript)
 
-    def _body(self, depth, most=3):
-        statements = []
+    def _body(self, depth, most=3, place=None):
+        outer, self._place = self._place, place or self._place
+        statements, may_wait = [], not self._place.is_finally
+        kinds = [kind for kind in self._kinds if may_wait or kind in _PROMPT]
         for _ in range(self._draw(st.integers(1, most))):
-            kind = self.pick(*self._kinds)
-            nests = kind in ("branch", "loop", "start")
-            statements += getattr(self, f"_{'wait' if nests and depth > 2 else kind}")(depth)
+            kind = self.pick(*kinds)
+            if kind in _NESTING and depth > 2:
+                kind = "wait" if may_wait else "say"
+            statements += getattr(self, f"_{kind}")(depth)
+        self._place = outer
         return tuple(statements)
 
     # Expressions
@@ -158,7 +199,8 @@ class _Writer:
         if form == "operation":
             left, right = self._expression(depth + 1), self._expression(depth + 1)
             return Operation(left, self.pick(*_OPERATORS), right)
-        if form == "call" and self._waits_in_expressions and self._callees:
+        may_wait = self._waits_in_expressions and not self._place.is_finally
+        if form == "call" and may_wait and self._callees:
             return self._script_call(depth + 1)
         if form == "assign":
             return self._assignment(depth + 1)
@@ -202,6 +244,10 @@ class _Writer:
     def _call(self, depth):
         if not self._callees:
             return self._say(depth)
+        if self._place.is_finally:
+            name = self._callees[0]
+            unseen = Call("run script by id", (Id(name), 0))
+            return self._say(depth) if name == tree.SUBSCRIPT else [self._saying(unseen)]
         return [Assign("x", ":=", self._script_call(1)), self._saying("x")]
 
     def _branch(self, depth):
@@ -219,25 +265,33 @@ class _Writer:
         counter, passes = f"i{len(self._variables)}", self.pick(2, 3)
         self._variables.append(counter)
         self._readable.append(counter)
-        body = self._body(depth + 1)
+        place = self._place._replace(is_loop=True, levels=self._place.levels + 1)
+        body = self._body(depth + 1, place=place)
         if form == "for":
             return [tree.For(counter, 1, passes, body)]
         return [tree.While(Operation(Assign(counter, "+=", 1), "<=", passes), body)]
 
     def _jump(self, depth):
+        if self._place.is_branch:
+            leave = Flow("break", self.pick(*range(1, self._place.levels + 1)))
+            return [If(self._expression(1), (leave,))]
         word = self.pick("return", "exit returning", "break")
         value = self.pick(1, 2) if word == "break" else self._expression()
         return [If(self._expression(1), (Flow(word, value),))]
 
     def _start(self, depth):
-        one_call = self._callees and self.one_in(4)
-        body = (self._script_call(1),) if one_call else (self._saying(), *self._body(depth + 1))
+        if self._callees and self.one_in(4):
+            body = (self._script_call(1),)
+        else:
+            body = (self._saying(), *self._body(depth + 1, place=_Place()))
         start = NewScript(body, paused=self.one_in(6))
         return [Assign(self.pick(*tree.HANDLES), ":=", start), self._saying()]
 
     def _pause(self, depth):
-        verb = self.pick("pause", "resume", "both")
+        verb = self.pick("pause", "resume", "resume" if self._place.is_finally else "both")
         name, given = ("all scripts", ()) if self.one_in(4) else ("script", (self._handle(),))
+        if given and "branches" in self._sections:
+            given += (self.pick(0, 1),)
         if verb != "both":
             return self._said_after(f"{verb} {name}", *given)
         return [Call(f"pause {name}", given), *self._wait(depth), Call(f"resume {name}", given)]
@@ -271,14 +325,16 @@ class _Writer:
         return [Call("set timer", (self.pick(0, 1, 2), self.pick(0, 1, 2), 1, script))]
 
     def _key(self, depth):
-        return self._said_after("wait for key", "use key")
+        key = self.pick("use key", "cancel key") if "skipping" in self._sections else "use key"
+        return self._said_after("wait for key", key)
 
     def _mute(self, depth):
         return [Call("pause script triggers"), *self._wait(depth), Call("resume script triggers")]
 
     def _box(self, depth):
         show = Call("show text box", (self.pick(*range(1, BOXES + 1)),))
-        then = self.pick("wait for text box", "wait for text box", "advance text box", None)
+        read = None if self._place.is_finally else "wait for text box"
+        then = self.pick(read, read, "advance text box", None)
         return [show, *([Call(then)] if then else []), self._saying(Call("current text box"))]
 
     def _travel(self, depth):
@@ -295,3 +351,46 @@ class _Writer:
     def _walk(self, depth):
         npc = self.pick(0, 1)
         return [Call("walk npc", (npc, "right", 1)), *self._said_after("wait for npc", npc)]
+
+    def _scope(self, word, depth):
+        def branch():
+            if self.one_in(4):
+                return self._script_call(1) if self._callees else self._wait(depth)[0]
+            return tree.Do(self._body(depth + 1, place=_Place(is_branch=True, levels=1)))
+
+        return tree.Scope(word, tuple(branch() for _ in range(self.pick(2, 2, 3))))
+
+    def _together(self, depth):
+        return [self._scope("together", depth), self._saying()]
+
+    def _race(self, depth):
+        return [Assign("x", ":=", self._scope("first of", depth)), self._saying("x")]
+
+    def _skippable(self, depth):
+        scene = tree.Do(self._body(depth + 1, most=4, place=_Place(is_branch=True, levels=1)))
+        return [Assign("x", ":=", tree.Scope("skippable", (scene,))), self._saying("x")]
+
+    def _tidy(self, depth):
+        armed = self._saying(0 if self._place.is_loop else ARMED)
+        tidied = Call("say", (self._said, 0 if self._place.is_loop else TIDIED))
+        body = self._body(depth + 1, most=2, place=_Place(is_finally=True))
+        return [tree.Finally((tidied, *body)), armed]
+
+    def _until(self, depth):
+        counting = Operation(Assign("x", "+=", 1), ">", self.pick(2, 0, 4))
+        ended = Call("not", (Call("script is running", (self.pick(*tree.HANDLES),)),))
+        conditions = [counting, *tree.NUMBERS, *[ended] * ("start" in self._kinds)]
+        return [tree.WaitUntil(self.pick(*conditions)), self._saying()]
+
+    def _claim(self, depth):
+        thing = self.pick("player", "player", "player", "random enemies")
+        suspend, resume = Call(f"suspend {thing}"), Call(f"resume {thing}")
+        forms = [[suspend], [suspend], [resume]]
+        forms += [[Call("write general", (tree.WORD_OF_SUSPENSIONS, self.pick(0, 2, 66)))]]
+        if not self._place.is_finally:
+            forms += [[suspend, *self._wait(depth), resume]] * 2
+            forms += [[suspend, tree.Finally((resume,))]] * 2 * ("finally" in self._sections)
+        return [*self.pick(*forms), self._saying(Call("read general", (tree.WORD_OF_SUSPENSIONS,)))]
+
+    def _stay(self, depth):
+        return [Call("this map only")]

@@ -1,10 +1,10 @@
 """The small tree that generated programs are made of, and how it is written as a game's files.
 
-An expression is an `int`, a variable's name, or one of the first six classes. Any of those six
+An expression is an `int`, a variable's name, or one of the first seven classes. Any of those
 can also be a statement. Nothing here knows the product.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, is_dataclass
 from textwrap import indent
 
 #: `h` globals hold handles, which are never traced. `starts` counts the scripts that have begun.
@@ -14,6 +14,7 @@ GLOBALS = (*NUMBERS, *HANDLES, "starts")
 PARAMETERS, SUBSCRIPT, SUBSCRIPT_PARAMETER = ("a", "b"), "inner", "c"
 #: The general word whose top two bits are preference bits 110 and 111.
 WORD_OF_THE_BITS = 225
+WORD_OF_SUSPENSIONS = 44
 
 
 @dataclass(frozen=True)
@@ -56,6 +57,24 @@ class Write:
 class NewScript:
     body: tuple
     paused: bool = False
+
+
+@dataclass(frozen=True)
+class Scope:
+    """`together` or `first of`, whose statements are branches, or `skippable`."""
+
+    word: str
+    body: tuple
+
+
+@dataclass(frozen=True, eq=False)
+class Finally:
+    body: tuple
+
+
+@dataclass(frozen=True)
+class WaitUntil:
+    condition: object
 
 
 @dataclass(frozen=True)
@@ -154,6 +173,8 @@ class Program:
     #: first, there is no input file: boxes and key waits advance by themselves.
     presses: tuple | None = None
     battles: tuple = ()
+    #: The ticks in which the cancel key is pressed, if there is an input file.
+    cancels: tuple = ()
     #: How long to play it for. It may have come to rest by then, or not.
     ticks: int = 48
 
@@ -192,6 +213,9 @@ class Program:
         for number, box in enumerate(self.boxes, 1):
             after = "after" if isinstance(box.after, int) else "after-script"
             tables[f"boxes.{number}"] = {"instead-script": box.instead_script, after: box.after}
+        if self.cancels:
+            # The cancel key is also the menu key. This menu, once open, disturbs nothing.
+            tables["menus.0"] = {"allow-gameplay": True, "no-close": True}
         return "".join(_table(name, keys) for name, keys in tables.items())
 
     @property
@@ -199,7 +223,9 @@ class Program:
         """The text of the input file, or None."""
         if self.presses is None:
             return None
-        lines = [f"{tick} press use" for tick in self.presses]
+        presses = [(tick, "use") for tick in self.presses]
+        presses += [(tick, "cancel") for tick in self.cancels]
+        lines = [f"{tick} press {key}" for tick, key in sorted(presses)]
         return "\n".join(lines + [f"battle {outcome}" for outcome in self.battles])
 
     def _repr_pretty_(self, printer, _cycle):
@@ -241,6 +267,12 @@ def text(node):
             return f'${string}{operator}"{written}"'
         case NewScript(body, paused):
             return f"new {'paused ' * paused}script {_block(body)}"
+        case Scope(word, body):
+            return f"{word} {_block(body)}"
+        case Finally(body):
+            return f"finally {_block(body)}"
+        case WaitUntil(condition):
+            return f"wait until({text(condition)})"
         case If(condition, then, otherwise):
             rest = f" else {_block(otherwise)}" if otherwise else ""
             return f"if ({text(condition)}) then {_block(then)}{rest}"
@@ -258,6 +290,14 @@ def text(node):
         case Flow(word, value):
             return f"{word}({text(value)})"
     return str(node)
+
+
+def as_written(node):
+    """It and all that it holds, in the order of the source."""
+    yield node
+    parts = vars(node).values() if is_dataclass(node) else node if type(node) is tuple else ()
+    for part in parts:
+        yield from as_written(part)
 
 
 def _listed(nodes):

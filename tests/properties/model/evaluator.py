@@ -1,18 +1,20 @@
 """A plain evaluator for `tests.properties.tree`, in which each running script is a generator.
 
-Whatever is not flow or arithmetic goes to the host: `host.command(name, arguments)` and
-`host.start(make_generator, script, paused)` are generators too, and may yield anything.
+Whatever is not flow or arithmetic goes to the host: `host.command(name, arguments)`,
+`host.start(make_generator, paused)` and `host.branch_out(word, make_generators)` are generators
+too, and may yield anything.
 """
 
 import operator
 from collections import ChainMap
 from fractions import Fraction
+from functools import partial
 from math import isqrt
 
 from tests.properties import tree
 
 LOWEST, HIGHEST = -(2**31), 2**31 - 1
-CONSTANTS = {"right": 1, "use key": -6}
+CONSTANTS = {"right": 1, "use key": -6, "cancel key": -9}
 
 
 def wrap(number):
@@ -75,11 +77,24 @@ class Exit(Exception):
 
 
 class Frame:
-    def __init__(self, script, variables, calls):
-        self.script, self.variables = script, variables
-        #: The names of the calls that its thread has in progress, outermost first.
+    """A call, a `new script` block, a branch or a `finally` block."""
+
+    def __init__(self, name, script, body, variables, calls):
+        self.name, self.script, self.body, self.variables = name, script, body, variables
+        #: The frames that its thread has in progress, outermost first.
         self.calls = calls
         self.result = 0
+        self.armed = set()
+        self.is_finally = self.blocks = False
+        #: For a branch, the frame in which its `together` stands.
+        self.around = None
+
+    def inner(self, body, calls):
+        return Frame(self.name, self.script, body, self.variables, calls)
+
+
+def is_tidying(calls):
+    return any(frame.is_finally for frame in calls)
 
 
 class Evaluator:
@@ -94,19 +109,30 @@ class Evaluator:
         script = self.scripts[name]
         own = dict(zip(tree.PARAMETERS, [*arguments, 0, 0], strict=False))
         own |= dict.fromkeys(script.variables, 0)
-        return self.run(script.body, Frame(script, ChainMap(own), calls), name)
+        return self.run(Frame(name, script, script.body, ChainMap(own), calls))
 
-    def run(self, body, frame, name):
-        frame.calls.append(name)
+    def run(self, frame):
+        frame.calls.append(frame)
         try:
-            yield from self.statements(body, frame)
+            yield from self.statements(frame.body, frame)
         except Leave as leave:
             self.host.errors += leave.word == "continue"
         except Exit:
             pass
+        yield from self.tidy(frame, frame.calls)
         frame.calls.pop()
         self.after_each_call()
         return frame.result
+
+    def tidy(self, frame, calls):
+        """Run a frame's armed blocks, in the thread that has these calls."""
+        while frame.armed:
+            blocks = [it for it in tree.as_written(frame.body) if isinstance(it, tree.Finally)]
+            written = [block for block in blocks if block in frame.armed]
+            frame.armed.remove(written[-1])
+            block = frame.inner(written[-1].body, calls)
+            block.is_finally = True
+            yield from self.run(block)
 
     def statements(self, body, frame):
         for statement in body:
@@ -136,6 +162,13 @@ class Evaluator:
             case tree.Do(body):
                 while (yield from self.block(body, frame)) == "continue":
                     pass
+            case tree.Finally():
+                frame.armed.add(node)
+            case tree.WaitUntil(condition):
+                while not (yield from self.value(condition, frame)):
+                    yield from self.host.command("wait", [1])
+                    if is_tidying(frame.calls):
+                        break
             case tree.For():
                 yield from self.count(node, frame)
             case tree.Switch():
@@ -198,6 +231,8 @@ class Evaluator:
                 return (yield from self.host.command(f"${word}", [string, text]))
             case tree.NewScript():
                 return (yield from self.start(node, frame))
+            case tree.Scope():
+                return (yield from self.branch_out(node, frame))
             case tree.Call("new script by id", arguments):
                 block = tree.NewScript((tree.Call("run script by id", arguments),))
                 return (yield from self.start(block, frame))
@@ -227,23 +262,35 @@ class Evaluator:
             name, *arguments = arguments
         if name == tree.SUBSCRIPT:
             variables = frame.variables.new_child({tree.SUBSCRIPT_PARAMETER: arguments[0]})
-            return self.run(
-                frame.script.subscript, Frame(frame.script, variables, frame.calls), name
-            )
+            script = frame.script
+            return self.run(Frame(name, script, script.subscript, variables, frame.calls))
         if name in self.scripts:
             return self.call(name, arguments, frame.calls)
         return self.host.command(name, arguments)
 
     def start(self, node, frame):
-        body, name = node.body, frame.calls[-1]
+        body = node.body
         if not self.host.allows_threads():
             return 0
         if node.paused and len(body) == 1 and isinstance(call := body[0], tree.Call):
             given = yield from self.values(call.arguments, frame)
             settled = [tree.Id(each) if isinstance(each, str) else each for each in given]
-            body = [tree.Call(call.name, tuple(settled))]
+            body = (tree.Call(call.name, tuple(settled)),)
+        return (
+            yield from self.host.start(
+                lambda calls: self.run(frame.inner(body, calls)), node.paused
+            )
+        )
 
-        def child(calls):
-            return self.run(body, Frame(frame.script, frame.variables, calls), name)
+    def branch_out(self, node, frame):
+        def branch(body, calls):
+            inner = frame.inner(body, calls)
+            inner.around = frame
+            return self.run(inner)
 
-        return (yield from self.host.start(child, name, node.paused))
+        if not self.host.allows_threads():
+            return 0
+        bodies = [(each,) for each in node.body]
+        if node.word == "skippable":
+            bodies = [node.body, (tree.Call("wait for key", ("cancel key",)),)]
+        return (yield from self.host.branch_out(node.word, [partial(branch, it) for it in bodies]))

@@ -20,16 +20,20 @@ class Legacy(World):
 
     def drop_scripts(self):
         self.stack, self.wants = [], {}
+        self.flags = set()
 
     def top_waits_for(self, wait):
         return bool(self.stack) and self.stack[-1].wait == wait
+
+    def calls_in_progress(self):
+        return self.stack[-1].calls
 
     def would_bury_caller(self, _script):
         return True
 
     def join(self, raised):
         top = self.stack[-1] if self.stack else None
-        is_double = top and [top.script, *top.calls][-1] == raised.script
+        is_double = top and (top.calls[-1].name if top.calls else top.script) == raised.script
         if not (is_double and raised.checked and not self.bit(10)):
             calls = []
             body = self.evaluator.call(raised.script, raised.arguments, calls)
@@ -81,10 +85,23 @@ class Legacy(World):
     def do_wait_for_text_box(self):
         yield lambda: self.box is None
 
+    def suspend(self, thing):
+        self.flags.add(thing)
+
+    def resume(self, thing):
+        self.flags.discard(thing)
+
+    set_flag, clear_flag = suspend, resume
+
+    def is_suspended(self, thing):
+        return thing in self.flags
+
     # The new commands (section 7)
 
     def skip(self, *_arguments):
         self.errors += 1
+
+    do_this_map_only = skip
 
     def allows_threads(self):
         self.skip()

@@ -15,18 +15,22 @@ class Want:
     kind: int
     subject: int
     owner: object
+    #: The thread that made it, and the one whose it is: a branch leaves its own to its caller.
+    maker: Thread
     asker: Thread
     map: int
     won: bool = False
 
 
 class Script(Thread):
-    def __init__(self, make_body, name, parent=None, paused=False, raised=None):
-        self.calls, self.raised = [name], raised
-        super().__init__(make_body(self.calls), parent, paused)
+    def __init__(self, make_body, starter=None, *, paused=False, is_branch=False, raised=None):
+        self.calls, self.raised = [], raised
+        super().__init__(make_body(self.calls), starter, paused, is_branch)
         self.reading = False
-        #: How many calls it had when it ran `blocking script`, if that made it blocking.
-        self.blocked_with = 0
+
+    @property
+    def innermost_call(self):
+        return self.calls[-1].name if self.calls else self.raised.script
 
 
 class Multitasking(World):
@@ -42,6 +46,19 @@ class Multitasking(World):
         #: Each of these two is oldest first.
         self.wants, self.queued_boxes = [], []
         self.floor = self.floor_taken_in = None
+        self.flags = set()
+
+    def suspend(self, thing):
+        self.flags.add(thing)
+
+    def resume(self, thing):
+        self.flags.discard(thing)
+
+    def is_suspended(self, thing):
+        return thing in self.flags
+
+    def calls_in_progress(self):
+        return self.threads.current.calls
 
     # Starting threads
 
@@ -62,19 +79,19 @@ class Multitasking(World):
         def body(calls):
             return self.evaluator.call(raised.script, raised.arguments, calls)
 
-        self.threads.add(Script(body, raised.script, raised=raised), blocking)
+        self.threads.add(Script(body, raised=raised), blocking)
 
     def is_double(self, raised, blocking):
         if blocking:
-            return any(top.calls[-1] == raised.script for top in self.threads.stack[-1:])
+            return any(top.innermost_call == raised.script for top in self.threads.stack[-1:])
         causes = [each.raised._replace(checked=True) for each in self.threads.order if each.raised]
         return raised in causes
 
     def allows_threads(self):
         return True
 
-    def start(self, make_body, name, paused):
-        child = Script(make_body, name, self.threads.current, paused)
+    def start(self, make_body, paused):
+        child = Script(make_body, self.threads.current, paused=paused)
         self.threads.add(child)
         yield None
         return self.threads.handle(child)
@@ -86,7 +103,7 @@ class Multitasking(World):
 
     def new_want(self, kind, subject):
         me = self.threads.current
-        return Want(kind, subject, BLOCKERS if me in self.threads.stack else me, me, self.map)
+        return Want(kind, subject, BLOCKERS if me in self.threads.stack else me, me, me, self.map)
 
     def wants_of(self, owner, *kinds):
         mine = [want for want in self.wants if want.owner == owner]
@@ -98,10 +115,9 @@ class Multitasking(World):
         ]
 
     def is_barred(self, want):
-        return want.kind in (BOX, USE_NPC) and self.side(self.floor) not in (
-            None,
-            self.side(want.owner),
-        )
+        owners = [BLOCKERS] if want.owner == BLOCKERS else want.owner.with_callers
+        may_speak = self.side(self.floor) in [None, *map(self.side, owners)]
+        return want.kind in (BOX, USE_NPC) and not may_speak
 
     def side(self, owner):
         return BLOCKERS if owner in self.threads.stack else owner
@@ -111,10 +127,11 @@ class Multitasking(World):
         if self.bit(110) and kind != LOAD and want.owner != BLOCKERS and not self.is_barred(want):
             self.serve(want)
             return want.won
-        if kind == TELEPORT and want.owner == BLOCKERS:
-            self.map = subject
         self.vacate_slot(want)
         self.wants.append(want)
+        if kind == TELEPORT and want.owner == BLOCKERS:
+            self.move_to(subject)
+            self.command_ended()
         yield lambda: want not in self.wants
         return kind == BATTLE and self.won if want.owner == BLOCKERS else want.won
 
@@ -127,15 +144,22 @@ class Multitasking(World):
         self.carry_out(want.kind, self.map if has_moved else want.subject)
         want.won = want.kind == BATTLE and self.won
         if self.boxes_opened > opened:
-            self.floor, self.floor_taken_in = want.owner, self.tick
+            self.take_floor(want)
+
+    def take_floor(self, want):
+        self.floor = BLOCKERS if want.owner == BLOCKERS else want.asker
+        self.floor_taken_in = self.tick
 
     def serve_wants(self):
-        if self.floor_taken_in != self.tick and not self.floor_is_in_use():
-            self.floor = None
+        while self.floor and self.floor_taken_in != self.tick and not self.floor_is_in_use():
+            is_branch = self.floor != BLOCKERS and self.floor.script is not self.floor
+            self.floor = self.floor.starter if is_branch else None
         first = [BLOCKERS] if self.wants_of(BLOCKERS, TELEPORT) else []
         map_changed = False
         for owner in dict.fromkeys(first + [want.owner for want in self.wants]):
             for want in sorted(self.wants_of(owner), key=lambda each: each.kind):
+                if want not in self.wants:
+                    continue
                 if want.kind in (DOOR, USE_NPC) and want.map != self.map:
                     self.wants.remove(want)
                     continue
@@ -160,11 +184,12 @@ class Multitasking(World):
 
     def floor_is_in_use(self):
         holders = self.threads.stack if self.side(self.floor) == BLOCKERS else [self.floor]
-        has_another = self.wants_of(self.floor, BOX) + self.wants_of(self.side(self.floor), BOX)
-        return any(
-            each and each.alive and not each.paused and (each.reading or has_another)
-            for each in holders
-        )
+        users = [each for each in self.threads.order if set(each.with_callers) & set(holders)]
+        has_another = self.wants_of(self.side(self.floor), BOX) or self.boxes_of(users, self.wants)
+        return any(not each.script.paused and (each.reading or has_another) for each in users)
+
+    def boxes_of(self, threads, wants):
+        return [want for want in wants if want.kind == BOX and want.asker in threads]
 
     def do_show_text_box(self, box):
         want = self.new_want(BOX, box)
@@ -182,48 +207,58 @@ class Multitasking(World):
         me = self.threads.current
 
         def has_boxes_to_come():
-            return self.wants_of(me, BOX) or any(each.asker is me for each in self.queued_boxes)
+            own_wants = [want for want in self.wants if want.owner != BLOCKERS]
+            return self.boxes_of(me.with_callers, own_wants + self.queued_boxes)
 
         me.reading = True
-        yield lambda: not self.box and not has_boxes_to_come()
-        me.reading = False
+        try:
+            yield lambda: not self.box and not has_boxes_to_come()
+        finally:
+            me.reading = False
 
     # The commands of section 4
 
     def do_blocking_script(self):
-        me = self.threads.current
-        if me not in self.threads.stack:
-            me.blocked_with = len(me.calls)
-            self.threads.block(me)
+        frame = self.threads.current.calls[-1]
+        while frame.around:
+            frame = frame.around
+        frame.blocks = True
+        self.threads.block(self.threads.current.script)
 
     def call_ended(self):
-        me = self.threads.current
-        if len(me.calls) < me.blocked_with:
-            me.blocked_with = 0
-            self.threads.stack.remove(me)
+        me, threads = self.threads.current, self.threads
+        frames = [frame for each in threads.with_branches(me.script) for frame in each.calls]
+        if me.script in threads.stack and frames and not any(frame.blocks for frame in frames):
+            threads.stack.remove(me.script)
 
     def do_exit_thread(self):
-        self.threads.end(self.threads.current)
+        self.do_kill_script(self.do_current_script(), False)
 
     def do_kill_script(self, handle, descendants):
-        victims = set(self.threads.kill(handle, descendants)) - {self.threads.current}
+        victims = self.threads.with_branches(*self.threads.family(handle, descendants))
+        self.kill(victims, by_themselves=self.threads.with_branches(self.threads.current.script))
+
+    def kill(self, victims, by_themselves=()):
+        for victim in victims:
+            self.threads.end(victim)
 
         def survives(want):
-            return want.asker not in victims or (want.kind, want.owner) == (TELEPORT, BLOCKERS)
+            is_dropped = want.asker in victims and want.asker not in by_themselves
+            return not is_dropped or (want.kind, want.owner) == (TELEPORT, BLOCKERS)
 
         self.wants = list(filter(survives, self.wants))
         self.queued_boxes = list(filter(survives, self.queued_boxes))
 
-    def do_pause_script(self, handle, paused=True):
-        if thread := self.threads.live(handle):
-            thread.paused = paused
+    def do_pause_script(self, handle, descendants=False, paused=True):
+        for script in self.threads.family(handle, descendants):
+            script.paused = paused
 
-    def do_resume_script(self, handle):
-        self.do_pause_script(handle, paused=False)
+    def do_resume_script(self, handle, descendants=False):
+        self.do_pause_script(handle, descendants, paused=False)
 
     def do_pause_all_scripts(self):
-        for thread in self.threads.order:
-            thread.paused = thread is not self.threads.current
+        for script in self.threads.scripts:
+            script.paused = script is not self.threads.current.script
 
     def do_resume_all_scripts(self):
         for thread in self.threads.order:
@@ -231,13 +266,13 @@ class Multitasking(World):
 
     def do_wait_for_script(self, handle):
         thread = self.threads.live(handle)
-        if thread is self.threads.current:
+        if thread is self.threads.current.script:
             self.errors += 1
         elif thread:
             yield lambda: not thread.alive
 
     def do_wait_for_child_scripts(self, descendants):
-        me = self.threads.current
+        me = self.threads.current.script
         if self.threads.children(me, descendants):
             yield lambda: not self.threads.children(me, descendants)
 
@@ -254,10 +289,10 @@ class Multitasking(World):
         return (thread := self.threads.live(handle)) and thread.paused
 
     def do_first_script(self):
-        return self.threads.handle(self.threads.order[0])
+        return self.threads.handle(self.threads.scripts[0])
 
     def do_next_script(self, handle):
-        order, thread = [*self.threads.order, None], self.threads.live(handle)
+        order, thread = [*self.threads.scripts, None], self.threads.live(handle)
         return thread and self.threads.handle(order[order.index(thread) + 1])
 
     def do_move_script_before(self, handle, other):

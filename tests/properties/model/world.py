@@ -6,12 +6,14 @@ waits as `threads.py` has them.
 
 from typing import NamedTuple
 
-from tests.properties.model.evaluator import Evaluator
+from tests.properties.model.evaluator import CONSTANTS, Evaluator, is_tidying
 from tests.properties.model.threads import sleep
-from tests.properties.tree import WORD_OF_THE_BITS
+from tests.properties.tree import WORD_OF_SUSPENSIONS, WORD_OF_THE_BITS
 
 BOX, DOOR, BATTLE, TELEPORT, USE_NPC, LOAD = range(6)
 TICKS_TO_REVEAL, TICKS_TO_WALK = 8, 5
+#: What can be suspended, with the masks of those that general word 44 shows.
+TRIGGERS, PLAYER, ENEMIES = "triggers", 2, 64
 
 
 class Raised(NamedTuple):
@@ -33,7 +35,7 @@ class World:
         self.outcomes = list(program.battles)
         self.queue, self.timers, self.walks = [], {}, {}
         self.map, self.box, self.box_age, self.boxes_opened = 0, None, 0, 0
-        self.key = self.muted = self.won = self.dying = self.over = False
+        self.key = self.cancel = self.won = self.dying = self.over = False
         self.in_script = False
         #: The map and globals in each slot, and the arguments of the first `reset game`.
         self.saves, self.restart = {}, None
@@ -52,7 +54,7 @@ class World:
         """Drop whatever was going on, and begin a new or a saved game."""
         self.drop_scripts()
         self.queue, self.timers, self.box, self.map = [], {}, None, map
-        self.muted = self.won = self.dying = False
+        self.won = self.dying = False
         self.evaluator.globals.update(dict.fromkeys(self.evaluator.globals, 0) | dict(globals))
         self.heroes = 0
         self.do_add_hero(0)
@@ -61,7 +63,8 @@ class World:
 
     def step(self):
         self.key = not self.automatic and self.tick in self.program.presses
-        if self.key and not self.top_waits_for(self.key_is_pressed):
+        self.cancel = not self.automatic and self.tick in self.program.cancels
+        if (self.key or self.cancel) and not self.top_waits_for_key():
             self.trigger(Raised(self.program.maps[self.map].on_keypress, (0,)))
         self.queue.sort(key=lambda raised: raised.urgent)
         while self.queue:
@@ -88,7 +91,7 @@ class World:
             self.restart, self.over = None, False
 
     def trigger(self, raised):
-        if raised.script is None or self.muted:
+        if raised.script is None or self.is_suspended(TRIGGERS):
             return False
         (self.join if self.in_script else self.queue.append)(raised)
         return True
@@ -96,8 +99,20 @@ class World:
     def key_is_pressed(self):
         return self.key or self.automatic
 
+    def cancel_is_pressed(self):
+        return self.cancel or self.automatic
+
+    def top_waits_for_key(self):
+        return self.top_waits_for(self.key_is_pressed) or self.top_waits_for(self.cancel_is_pressed)
+
+    def use_up_keys(self):
+        self.key = self.cancel = False
+
     def note(self, kind, number):
         self.events.append((self.tick, kind, number))
+
+    def move_to(self, map):
+        self.map = map
 
     def enter_map(self):
         self.note("map", self.map)
@@ -115,21 +130,26 @@ class World:
         if isinstance(after, int):
             self.open_box(after)
             return
+        self.close_box()
+        self.trigger(Raised(after))
+
+    def close_box(self):
         if self.box:
             self.note("box-closed", self.box)
-        self.trigger(Raised(after))
-        self.box, self.key = None, False
+        self.box = None
+        self.use_up_keys()
 
     def carry_out(self, kind, subject):
         if kind == BOX:
             self.open_box(subject)
         elif kind == TELEPORT or (kind == DOOR and subject == 0):
-            self.map = subject if kind == TELEPORT else 1 - self.map
+            self.move_to(subject if kind == TELEPORT else 1 - self.map)
             self.enter_map()
         elif kind == BATTLE:
             self.note("battle", subject)
             outcome = self.outcomes.pop(0) if self.outcomes else "win"
-            self.won, self.key = outcome == "win", False
+            self.won = outcome == "win"
+            self.use_up_keys()
             self.dying |= outcome == "lose"
             script = self.program.maps[self.map].after_battle
             self.trigger(Raised(script, (int(self.won),), checked=False))
@@ -140,12 +160,25 @@ class World:
                 self.open_box(npc.box)
 
     def command(self, name, arguments):
+        may_wait = not is_tidying(self.calls_in_progress())
         outcome = getattr(self, f"do_{name.replace(' ', '_')}")(*arguments)
         if hasattr(outcome, "send"):
-            outcome = yield from outcome
+            outcome = (yield from outcome) if may_wait else self.without_waiting(outcome)
+        self.command_ended()
         # The command may have started a script, or stopped its caller.
         yield None
         return int(outcome or 0)
+
+    def without_waiting(self, command):
+        try:
+            next(command)
+        except StopIteration as stop:
+            return stop.value
+        command.close()
+        self.errors += 1
+
+    def command_ended(self):
+        pass
 
     def do_say(self, at, value):
         self.traces.append((self.tick, f"at = {at}, value = {value}"))
@@ -154,17 +187,33 @@ class World:
         if ticks > 0:
             yield sleep(ticks)
 
-    def do_wait_for_key(self, _key):
-        yield self.key_is_pressed
+    def do_wait_for_key(self, key):
+        yield self.key_is_pressed if key == CONSTANTS["use key"] else self.cancel_is_pressed
 
     def do_set_timer(self, id, count, _speed, script):
         self.timers[id] = count, script
 
     def do_pause_script_triggers(self):
-        self.muted = True
+        self.suspend(TRIGGERS)
 
     def do_resume_script_triggers(self):
-        self.muted = False
+        self.resume(TRIGGERS)
+
+    def do_suspend_player(self):
+        self.suspend(PLAYER)
+
+    def do_resume_player(self):
+        self.resume(PLAYER)
+
+    def do_suspend_random_enemies(self):
+        self.suspend(ENEMIES)
+
+    def do_resume_random_enemies(self):
+        self.resume(ENEMIES)
+
+    def do_read_general(self, word):
+        assert word == WORD_OF_SUSPENSIONS
+        return sum(filter(self.is_suspended, (PLAYER, ENEMIES)))
 
     def do_advance_text_box(self):
         self.advance_box()
@@ -205,9 +254,10 @@ class World:
         self.over = True
         yield lambda: False
 
-    def do_write_general(self, word, _value):
+    def do_write_general(self, word, value):
         """The two bits are read only when a game begins, and are not saved."""
-        assert word == WORD_OF_THE_BITS
+        for thing in () if word == WORD_OF_THE_BITS else (PLAYER, ENEMIES):
+            (self.set_flag if value & thing else self.clear_flag)(thing)
 
     def do_add_hero(self, id):
         slot, self.heroes = self.heroes, self.heroes + 1
