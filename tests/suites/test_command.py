@@ -139,9 +139,30 @@ def test_a_loop_does_not_excuse_unfinished_work(hspeak, child):
 
 @pytest.mark.parametrize("options", [[], ["--coverage"]])
 @pytest.mark.parametrize(
+    "other",
+    [
+        "while (script is running(a)) do (wait)",
+        "do (wait(2), if (script is running(a)) then (continue))",
+        "while (true) do (wait, if (not(script is running(a))) then (break))",
+        "wait for script(a)",
+    ],
+)
+def test_children_that_poll_each_other_for_ever_fail(hspeak, other, options):
+    first = "wait, while (script is running(b)) do (wait)"
+    body = f"a := new script({first}), b := new script({other})"
+        f"a := new script(wait, while (script is running(b)) do (wait)), b := new script({other})"
+    )
+    outcome = hspeak("test", "--ticks", 20, *options, test_a_hss=one_test(body, HELPERS))
+    assert (outcome.status, "is no background loop" in outcome.out) == (1, True), outcome.out
+
+
+@pytest.mark.parametrize("options", [[], ["--coverage"]])
+@pytest.mark.parametrize(
     "body",
     [
         LOOP,
+        f"b := {LOOP}, new script(while (script is running(b)) do (wait))",
+        "new script(idle), new script(while (a == 0) do (b += 1, wait))",
         "new script(spin)",
         "new script(spin, b := 1)",
         "new script(b := 1, idle)",

@@ -65,9 +65,14 @@ class Descendants:
         return it.start in self._finished or not loops.has_assertion_left(thread)
 
     def unfinished(self) -> Thread | None:
-        return next(
-            (it.thread for it in self._by_handle.values() if self._is_late(it.thread)), None
-        )
+        threads = [it.thread for it in self._by_handle.values()]
+        return next(filter(self._is_late, threads), None) or self._polling_in_vain(threads)
+
+    def _polling_in_vain(self, threads: list[Thread]) -> Thread | None:
+        """If there are several and all only wait, then each waits for what no other will do."""
+        pollers = [it for it in threads if not isinstance(it.wait, Dependency)]
+        is_stuck = len(threads) > 1 and all(map(self._loops.only_polls, pollers))
+        return pollers[0] if pollers and is_stuck else None
 
     def _is_late(self, thread: Thread) -> bool:
         if thread.paused or awaited_and_paused(thread):

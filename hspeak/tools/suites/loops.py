@@ -69,6 +69,11 @@ class Loops:
         """Whether it is inside a background loop that is keeping it from no assertion."""
         return not all(map(self._leaves_assertion, self._up_to_loops(thread)))
 
+    def only_polls(self, thread: Thread) -> bool:
+        """Whether it has nothing left to do but to wait, in a loop, for something to change."""
+        loops = [node for node, surrounds in self._work_of(thread) if surrounds]
+        return bool(loops) and not any(self._never_ends(it) or _acts(it) for it in loops)
+
     def has_work(self, thread: Thread) -> bool:
         return bool(self._work_of(thread))
 
@@ -141,6 +146,20 @@ def _can_assert(program: Program, block: Sequence[tree.Node]) -> bool:
     commands = [it for it in map(command_of, nodes_of(block)) if it]
     commands += [it for script in scripts_reached(program, block) for it in script.commands]
     return any(usual_name(command) == "_assert" for command in commands)
+
+
+def _acts(loop: tree.Node) -> bool:
+    """Whether it does more than wait. The calls in its tests are taken to be questions."""
+    tests = (it.condition for it in tree.walk([loop]) if isinstance(it, tree.While | tree.If))
+    asked = set(tree.walk(list(tests)))
+    for node in tree.walk([loop]):
+        if isinstance(node, tree.Assign | tree.NewScript):
+            return True
+        command = command_of(node)
+        is_wait = command and usual_name(command) == "wait"
+        if isinstance(node, tree.Call) and not (is_wait or node in asked):
+            return True
+    return False
 
 
 def _never_ends(loop: tree.Node) -> bool:
