@@ -138,6 +138,9 @@ def test_what_cannot_be_migrated_is_left_alone(hspeak, source, message):
     [
         ("", "bits.33 = true", "this game has bit 33 on"),
         ("write preference bit(33)", "", "main.hss:1: multitasking mode ignores bit 33"),
+        ("write general(178, 2)", "", "main.hss:1: multitasking mode ignores bit 33"),
+        ("write general(178, read general(178), or, 6)", "", "ignores bit 33"),
+        ("write general(178, read global(1))", "", "ignores bit 33"),
         ("exit thread", "", "`exit thread` ended all scripts"),
         ("new script(wait)", "", "`new script` was skipped in legacy mode"),
         ("move script after(1, 2)", "", "`move script after` was skipped in legacy mode"),
@@ -157,6 +160,8 @@ def test_nothing_is_written_while_the_game_would_play_differently(hspeak, body, 
     [
         "pause script triggers, write preference bit(34)",
         "write preference bit(33, off)",
+        "write general(178, read general(178), or, 4), write general(177, 2)",
+        "write general(178, read global(1), and, -3)",
         "run script by id(@wait for menu)",
     ],
 )

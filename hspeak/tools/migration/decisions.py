@@ -10,9 +10,10 @@ from pathlib import Path
 from compat.base.text import FileError, fold
 from compat.commands.threads import BLOCKING_SCRIPT, SKIPPED_IN_LEGACY
 from compat.data.game import GameData
-from compat.data.words import Bit, read_bit
+from compat.data.words import BIT_WORDS, Bit, read_bit
 from hspeak.language.compiler import tree
 from hspeak.language.compiler.program import Program
+from hspeak.language.compiler.symbols import Op
 from hspeak.language.scripts import command_of, is_authors, nodes_of, script_named_by, usual_name
 from hspeak.play.project import GAME_FILE, is_rpg, open_game
 
@@ -20,6 +21,7 @@ _BUG_430 = (
     "multitasking mode ignores bit 33 (simulate bug 430), so a script that has just been "
     "uncovered will wait one tick longer than it did"
 )
+_BUG_430_WORD, _BUG_430_MASK = BIT_WORDS[Bit.BUG_430 >> 4], 1 << (Bit.BUG_430 & 15)
 _EXIT_THREAD = BLOCKING_SCRIPT + 1
 
 
@@ -68,13 +70,34 @@ def _about(program: Program, node: tree.Node) -> str | None:
             f"`{named.spelling}` is the library's, so if it is triggered it will run free. Call it "
             "from a script of your own, and name that one here"
         )
-    if _is_call_of(node, "write preference bit"):
-        match node:
-            case tree.Call(arguments=[_, tree.Number(value=0)]):
-                return None
-            case tree.Call(arguments=[tree.Number(value=Bit.BUG_430), *_]):
-                return f"{_BUG_430}. Take this out, and see that the game still plays as you want"
+    if _sets_bug_430(node):
+        return f"{_BUG_430}. Leave that bit off here, and see that the game still plays as you want"
     return None
+
+
+def _sets_bug_430(node: tree.Node) -> bool:
+    match node:
+        case tree.Call(arguments=[_, tree.Number(value=0)]):
+            return False
+        case tree.Call(arguments=[tree.Number(value=Bit.BUG_430), *_]):
+            return _is_call_of(node, "write preference bit")
+        case tree.Call(arguments=[tree.Number(value=word), value]) if word == _BUG_430_WORD:
+            return _is_call_of(node, "write general") and _may_turn_on(value)
+    return False
+
+
+def _may_turn_on(word: tree.Node) -> bool:
+    """Whether this value of bit 33's word may have it on, if it was off before."""
+    match word:
+        case tree.Number():
+            return bool(word.value & _BUG_430_MASK)
+        case tree.Call(arguments=[tree.Number(value=read)]) if read == _BUG_430_WORD:
+            return not _is_call_of(word, "read general")
+        case tree.Math(op=Op.AND):
+            return all(map(_may_turn_on, word.operands))
+        case tree.Math(op=Op.OR | Op.XOR):
+            return any(map(_may_turn_on, word.operands))
+    return True
 
 
 def _is_call_of(node: tree.Node, name: str) -> bool:
