@@ -50,7 +50,7 @@ class Game(Machine):
     ) -> None:
         """`game` is whatever `hspeak run` takes; without it, the world is blank."""
         try:
-            self._project = game if isinstance(game, Project) else _open(game)
+            self._project = game if isinstance(game, Project) else _open(game, include_folder)
             self._player = input if isinstance(input, Player) else _read(input, auto_advance)
         except FileError as error:
             raise LoadError("unreadable", str(error)) from None
@@ -199,8 +199,11 @@ class Game(Machine):
         return constants[f"tag:{fold(tag)}"] if isinstance(tag, str) else tag
 
 
-def _open(game: Location | None) -> Project:
-    return blank_project() if game is None else open_project(fspath(game))
+def _open(game: Location | None, include_folder: Location | None) -> Project:
+    if game is None:
+        return blank_project()
+    folders = [] if include_folder is None else [Path(include_folder)]
+    return open_project(fspath(game), folders=folders, confined=True)
 
 
 def _read(input: Location | None, automatic: bool) -> Player:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from compat.base.text import FileError, decode
-from hspeak.language.syntax.files import Files, LocalFiles
+from hspeak.language.syntax.files import Files, LocalFiles, is_inside
 from hspeak.language.syntax.source import Source
 from hspeak.play.project import is_url
 
@@ -27,7 +27,7 @@ class _Confined(LocalFiles):
         # One message for both, so that a script cannot learn what there is outside.
         with suppress(FileError):
             location = super().find(name)
-            if any(Path(location).resolve().is_relative_to(it.resolve()) for it in self._folders):
+            if is_inside(Path(location), self._folders):
                 here = f"{self._here}{os.sep}"
                 return location.removeprefix(here) if self._is_relative else location
         if not self._folders:

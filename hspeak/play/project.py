@@ -15,7 +15,7 @@ from compat.data.words import General
 from hspeak.language.compiler.program import Library, Program, Sources, compile_program
 from hspeak.language.compiler.symbols import Constant
 from hspeak.language.library import is_usable, standard_library
-from hspeak.language.syntax.files import Files, LocalFiles, WithGameConstants
+from hspeak.language.syntax.files import Files, LocalFiles, WithGameConstants, is_inside
 from hspeak.language.syntax.source import Source
 
 GAME_FILE = "game.toml"
@@ -73,8 +73,12 @@ def open_project(
     plotscr: Path | None = None,
     includes: Sequence[Path] = (),
     folders: Sequence[Path] = (),
+    confined: bool = False,
 ) -> Project:
-    """`game` supplies the world for a target that is only scripts. `folders` may hold includes."""
+    """`game` supplies the world for a target that is only scripts. `folders` may hold includes.
+
+    If `confined`, a game's main source must lie inside the game's folder or one of those.
+    """
     if plotscr is None and is_usable(Path("plotscr.hsd")):
         plotscr = Path("plotscr.hsd")
     opened = partial(_scripts, [_source(path) for path in includes], folders, plotscr)
@@ -86,7 +90,10 @@ def open_project(
             project.data.runs_own_scripts = True
             return project
         data, scripts = _open_game(Path(target))
-        return Project(data, opened(str(_main_source(Path(target), scripts))), plotscr)
+        main = _main_source(Path(target), scripts)
+        if confined:
+            _check_inside(main, [_folder_of(Path(target)), *folders])
+        return Project(data, opened(str(main)), plotscr)
     if game and is_rpg(game):
         given, data = opened(target), open_game(game)
         if isinstance(given, Sources):
@@ -174,8 +181,18 @@ def _with_main(data: GameData) -> GameData:
     return data
 
 
+def _folder_of(game: Path) -> Path:
+    return game if game.is_dir() else game.parent
+
+
+def _check_inside(main: Path, folders: Sequence[Path]) -> None:
+    # What lies beside it can be included, so the folder that it is named in counts too.
+    if not (is_inside(main, folders) and is_inside(main.parent, folders)):
+        raise FileError(f"cannot load {main}: it is outside the game's folder and `include_folder`")
+
+
 def _main_source(game: Path, named: Path | None) -> Path:
-    folder = game if game.is_dir() else game.parent
+    folder = _folder_of(game)
     found = [named] if named else sorted(path for path in folder.iterdir() if _may_be_main(path))
     if len(found) > 1:
         found = [path for path in found if path.stem.lower() == MAIN]

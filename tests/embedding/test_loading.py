@@ -141,6 +141,19 @@ def test_a_game_includes_from_all_of_its_folder(tmp_path):
     assert list(Game(tmp_path).scripts) == ["part"]
 
 
+@pytest.mark.parametrize("scripts", ["../secret.hss", "{}/secret.hss", "main.hss", ""])
+def test_a_game_cannot_name_a_source_outside_its_folder(tmp_path, scripts):
+    (folder := tmp_path / "mods").mkdir()
+    (tmp_path / "secret.hss").write_text("script, secret ()")
+    if scripts in ("main.hss", ""):
+        (folder / "main.hss").symlink_to(tmp_path / "secret.hss")
+    (folder / "game.toml").write_text(f"scripts = '{scripts.format(tmp_path)}'")
+    for game in (folder, folder / "game.toml"):
+        with pytest.raises(LoadError, match="outside the game's folder"):
+            Game(game)
+        assert list(Game(game, include_folder=tmp_path).scripts) == ["secret"]
+
+
 def test_a_game_s_own_source_is_confined_too(tmp_path):
     (folder := tmp_path / "mods").mkdir()
     (tmp_path / "secret.hss").write_text("script, secret ()")

@@ -79,6 +79,11 @@ class WithGameConstants:
         return _CONSTANT.sub(lambda it: "" if fold(it[1]) in self._constants else it[0], text)
 
 
+def is_inside(path: Path, folders: Sequence[Path]) -> bool:
+    """Whether it is in any of them, wherever links or `..` lead."""
+    return any(path.resolve().is_relative_to(each.resolve()) for each in folders)
+
+
 def _search(folders: Sequence[Path], name: str) -> str | None:
     # Most games are written on Windows, where slashes lean either way and case is ignored.
     relative = Path(name.replace("\\", "/"))
