@@ -150,8 +150,6 @@ def test_a_loop_does_not_excuse_unfinished_work(hspeak, child):
 def test_children_that_poll_each_other_for_ever_fail(hspeak, other, options):
     first = "wait, while (script is running(b)) do (wait)"
     body = f"a := new script({first}), b := new script({other})"
-        f"a := new script(wait, while (script is running(b)) do (wait)), b := new script({other})"
-    )
     outcome = hspeak("test", "--ticks", 20, *options, test_a_hss=one_test(body, HELPERS))
     assert (outcome.status, "is no background loop" in outcome.out) == (1, True), outcome.out
 
