@@ -187,7 +187,7 @@ class Engine(Core):
     def _reorder(self, changes: OrderChanges) -> None:
         """The free scripts change places among themselves."""
         scheduler = self.scheduler
-        usual = list(scheduler)
+        usual = [thread for thread in scheduler if not thread.branch_of]
         free = [thread for thread in usual if thread.script not in scheduler.blocking]
         chosen = iter(sorted(free, key=lambda thread: changes.rank(thread.handle, self.ticks)))
         wanted = [

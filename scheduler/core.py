@@ -7,8 +7,9 @@ from itertools import chain
 
 from scheduler.agenda import Agenda
 from scheduler.blocking import BlockingStack
+from scheduler.branches import Branching, BranchState
 from scheduler.family import Family, has_offspring, offspring
-from scheduler.joins import Dependency, Join, JoinChildren, find_cycle
+from scheduler.joins import BranchGroup, Dependency, Join, JoinChildren, find_cycle
 from scheduler.limits import Budget, LimitError, Limits, OverrunError
 from scheduler.observer import Ending, Observer
 from scheduler.order import Order
@@ -22,6 +23,7 @@ from scheduler.thread import (
     RunningScript,
     Thread,
 )
+from scheduler.tidying import Armed, Tidying, Victims
 from scheduler.waits import FINISHED, NEXT_TICK, READY, Condition, Proceed, Sleep, Wait
 
 # Looking a member up in an enum is slow.
@@ -44,6 +46,10 @@ class Scheduler:
         self.family = Family(self.scripts)
         self.budget = Budget(self.limits, agenda.turn, lambda: self.thread_count)
         self.blocking = BlockingStack(agenda, self.limits, self.budget)
+        self.branching = Branching()
+        self.tidying = Tidying()
+        #: While a script is ending others, or itself, that script.
+        self.killer: RunningScript | None = None
 
         self.last_handle = 0
         self._nesting = 1
@@ -78,9 +84,10 @@ class Scheduler:
         script = self.scripts.get(handle)
         return script.main if script else None
 
-    def after(self, thread: Thread) -> Thread | None:
-        following = thread.next
-        while following is not None and not following.alive:
+    def after(self, thread: Thread | None) -> Thread | None:
+        """The main thread of the next script in the list, or of the first."""
+        following = thread.next if thread else self.order.first
+        while following is not None and (following.branch_of or not following.alive):
             following = following.next
         return following
 
@@ -129,39 +136,64 @@ class Scheduler:
         self._admit(child, parent.previous, PAUSED if paused else 0)
         self._give_handle(child.script)
         self.family.add_child(parent.script, child.script)
+        if parent.branch_of:
+            self.branching.states[parent].note_started(child)
         for observer in self._observers:
             observer.started(child)
         self._starting = None
 
-    def add_thread(self, running: Thread, thread: Thread) -> None:
-        """Give the script of `running`, which must be alive, another thread directly before it.
+    def start_branch(self, caller: Thread, branch: Thread, state: BranchState, races: bool) -> bool:
+        """Give the script of the running thread `caller` another thread, directly before it.
 
-        That can finish by itself. In every other way it ends with the script, and a fault in it
-        ends the script.
+        Return false if it is not to begin. After the last, the caller must ask `await_branches`.
         """
+        groups = self.branching.groups
+        group = groups.get(caller) or BranchGroup(races)
+        if group.winner or caller in self.tidying.running:
+            return False
         self.budget.spend(self.limits.start_cost)
-        self._admit(thread, running.previous, running.stopped)
-        running.script.add(thread)
-        if running.script is self.blocking.top:
+        self._admit(branch, caller.previous, caller.stopped)
+        branch.branch_of, groups[caller] = caller, group
+        caller.script.add(branch)
+        group.live[branch], self.branching.states[branch] = None, state
+        if caller.script is self.blocking.top:
             self.blocking.share_call_limit()
         for observer in self._observers:
-            observer.started(thread)
+            observer.started(branch)
         self._starting = None
+        return True
+
+    def await_branches(self, caller: Thread) -> Wait | int:
+        """The wait for them; or if they have ended, the winner's number or 0."""
+        if caller in self.tidying.running:
+            # None was started, and this is a wait like any other to be refused.
+            return Sleep(1)
+        group = self.branching.groups.get(caller)
+        if group and not group.live:
+            return self.branching.groups.pop(caller).winner
+        return group or 0
+
+    def win(self, branch: Thread) -> None:
+        """End its rivals now, although it has a little left to do."""
+        self.branching.group_of(branch).winner = self.branching.states[branch].number
+        self._end(self.branching.losers(branch), Ending.KILLED)
 
     def _admit(self, thread: Thread, previous: Thread | None, stopped: int) -> None:
         limits = self.limits
-        runs_at_once = self.current is not None and not stopped
         if self.thread_count >= limits.threads:
             raise LimitError(f"{limits.threads:,} scripts are already running")
-        if runs_at_once and self._nesting >= limits.nesting:
+        if self._nesting >= limits.nesting and self.current is not None and not stopped:
             # Only a runaway comes here again and again, as one that starts itself twice does.
             self.budget.charge(limits.start_cost * limits.nesting)
             raise LimitError(f"{limits.nesting} scripts have started one another without waiting")
+        self._enlist(thread, previous, stopped)
+
+    def _enlist(self, thread: Thread, previous: Thread | None, stopped: int) -> None:
         self._starting = thread
         thread.stopped = stopped
         self.thread_count += 1
         self.order.insert(thread, previous)
-        if runs_at_once:
+        if self.current is not None and not stopped:
             self._just_started.append(thread)
         else:
             self.agenda.book(thread, 1)
@@ -190,36 +222,62 @@ class Scheduler:
                 for observer in self._observers:
                     observer.resumed(thread)
 
+    def stays_blocking(self, thread: Thread) -> bool:
+        """Whether its script is blocking, and will be for as long as its innermost call lasts."""
+        return thread.script in self.blocking and (
+            thread in self.branching.blockers or not self._blocks_by_branch(thread.script)
+        )
+
+    def _blocks_by_branch(self, script: RunningScript) -> bool:
+        blockers = self.branching.blockers
+        return bool(blockers) and any(thread in blockers for thread in script.threads)
+
     def block(self, thread: Thread) -> None:
-        """Make a free script blocking, until the running thread's innermost call ends (5.3)."""
+        """Keep its script blocking until the running thread's innermost call ends (rule 5.3)."""
         thread.blocking_call = thread.depth - 1
+        if thread.branch_of:
+            self.branching.blockers[thread] = None
         self.blocking.push(thread.script)
 
     def unblock(self, thread: Thread) -> None:
         """That call has ended, and the thread goes on (rule 5.4)."""
         thread.blocking_call = 0
+        self.branching.blockers.pop(thread, None)
+        if thread.script not in self.blocking or self._blocks_by_branch(thread.script):
+            return
         for each in thread.script.threads:
             each.set_calls_beneath(0)
         if uncovered := self.blocking.remove(thread.script):
             self._note_uncovered(uncovered)
 
-    def kill(self, *handles: int, descendants: bool = False) -> None:
-        """End scripts. One's descendants can be ended even after it has (rule 3.7)."""
+    def kill(self, *handles: int, descendants: bool = False, by_host: bool = False) -> None:
+        """End scripts. The running one does it, unless it is `by_host`."""
         victims: list[Thread] = []
         for handle in handles:
-            if script := self.scripts.get(handle) or self.family.ancestors.get(handle):
+            for script in self.named(handle, descendants):
                 victims += script.threads
-                for descendant in offspring(script, True) if descendants else ():
-                    victims += descendant.threads
-        self._end(victims, Ending.KILLED)
+        outer = self.killer
+        self.killer = self.current.script if self.current and not by_host else None
+        try:
+            self._end(victims, Ending.KILLED)
+        finally:
+            self.killer = outer
+
+    def named(self, handle: int, descendants: bool) -> list[RunningScript]:
+        """A script and perhaps its descendants, even if it has ended (rule 3.7), as may they."""
+        script = self.scripts.get(handle) or self.family.ancestors.get(handle)
+        if script is None:
+            return []
+        return [script, *offspring(script, True)] if descendants else [script]
 
     def clear(self) -> None:
-        """End every script."""
+        """End every script, and run no `finally`."""
+        self.tidying = Tidying()
         mains = [thread for thread in self if thread is thread.script.main]
         self._end(_with_their_scripts(reversed(mains)), Ending.CLEARED)
 
     def move(self, thread: Thread, other: Thread, *, after: bool) -> None:
-        """Put `thread` before or after `other`, once this tick's walk is over."""
+        """Put one's script before or after the other's, once this tick's walk is over."""
         self._moves.append((thread, other, after))
         if self.agenda.cursor is None:
             self._apply_moves()
@@ -229,6 +287,8 @@ class Scheduler:
     def tick(self) -> None:
         """Give each thread that is due its turn, in list order."""
         agenda = self.agenda
+        if self.tidying.newest:
+            self._put_first(self.tidying.newest)
         due = agenda.advance()
         now, woken, upcoming = agenda.now, agenda.woken, agenda.upcoming
         next_tick, started, watched = now + 1, self._just_started, self._turn_observers
@@ -306,19 +366,41 @@ class Scheduler:
             for observer in self._turn_observers:
                 observer.turn_began(thread)
         try:
-            return thread.step(thread)
+            outcome = thread.step(thread)
         except Exception as error:
             return error
+        return self._in_finally(thread, outcome) if thread in self.tidying.running else outcome
+
+    def _in_finally(self, thread: Thread, outcome: Wait) -> Wait:
+        """A block begins with `Proceed`, so that each of its stops comes this way."""
+        if outcome is FINISHED:
+            self.tidying.end(thread)
+            if not (rest := self.tidying.armed.get(thread)):
+                return FINISHED
+            self.unblock(thread)
+            assert rest[-1].call is not None
+            rest[-1].call.take_over(thread)
+        elif isinstance(outcome, Proceed):
+            return outcome
+        else:
+            for observer in self._observers:
+                observer.wait_skipped(thread)
+            if isinstance(outcome, Condition):
+                outcome.abandon()
+        return Proceed()
 
     def _complete_turn(self, owner: Thread, outcome: Wait | Exception) -> None:
         """Carry a turn on from its first stop, through the threads that it starts, to its end."""
         # The threads that have yet to go on, innermost last, with how deep each is nested and
         # whether it has yet to begin. This is a loop so that nesting costs no Python stack.
         nest: list[tuple[Thread, int, bool]] = []
+        # Where in that each tidying script's own budget begins, and what had been spent before.
+        budgets: list[tuple[int, float]] = []
         thread = owner
         while True:
             if isinstance(outcome, Exception) and not isinstance(outcome, AlreadyEnded):
-                self._fail(thread, outcome, [member for member, _, _ in nest])
+                sharing = nest[budgets[-1][0] :] if budgets else nest
+                self._fail(thread, outcome, [member for member, _, _ in sharing])
             if not thread.alive:
                 thread.release()
             elif isinstance(outcome, Proceed):
@@ -331,6 +413,13 @@ class Scheduler:
             self.last_in_order = None
             while nest and nest[-1][0].stopped:
                 self.agenda.book(nest.pop()[0], 1)
+            while budgets and budgets[-1][0] >= len(nest):
+                self.budget.take_back(budgets.pop()[1])
+            if tidier := self.tidying.newest:
+                self._put_first(tidier)
+                nest = [each for each in nest if each[0] is not tidier]
+                budgets.append((len(nest), self.budget.set_aside()))
+                nest.append((tidier, self._nesting, True))
             if not nest:
                 break
             thread, self._nesting, first = nest.pop()
@@ -342,8 +431,10 @@ class Scheduler:
 
     def _begin_wait(self, thread: Thread, wait: Wait) -> None:
         if wait is FINISHED:
-            script = thread.script
-            self._end(script.threads if thread is script.main else (thread,), Ending.FINISHED)
+            if thread.branch_of:
+                self._finish_branch(thread, thread.branch_of)
+            else:
+                self._end((thread,), _FINISHED)
             thread.release()
             return
         thread.result = 0
@@ -356,16 +447,36 @@ class Scheduler:
         if isinstance(wait, Join) and wait.target.script.alive:
             wait.target.script.own_relations().joiners[thread] = None
             self._check_for_deadlock(thread)
-        elif isinstance(wait, JoinChildren) and has_offspring(thread.script, wait.descendants):
+        elif _has_others_to_await(thread, wait):
             self._check_for_deadlock(thread)
         else:
             self.agenda.book(thread, 1)
 
+    def _finish_branch(self, branch: Thread, caller: Thread) -> None:
+        branching, losers = self.branching, []
+        group, state = branching.groups[caller], branching.states[branch]
+        if group.races and not group.winner:
+            group.winner, losers = state.number, branching.losers(branch)
+        if caller.branch_of:
+            branching.states[caller].note_started(*state.started)
+        self._end((branch,), _FINISHED)
+        if losers:
+            self._end(losers, Ending.KILLED)
+        if caller.wait is group and not group.live:
+            del branching.groups[caller]
+            caller.wait, caller.result = READY, group.winner
+            self.agenda.book(caller, 1)
+
     def _apply_moves(self) -> None:
         for thread, other, after in self._moves:
             if thread.alive and other.alive and thread is not other:
-                self.order.remove(thread)
-                self.order.insert(thread, other if after else other.previous)
+                # A branch must stay before its caller, to wake it in the tick in which it ends.
+                for each in (moved := sorted(thread.script.threads)):
+                    self.order.remove(each)
+                previous = other if after else min(other.script.threads).previous
+                for each in moved:
+                    self.order.insert(each, previous)
+                    previous = each
         self._moves.clear()
         self.agenda.shuffled = True
 
@@ -380,33 +491,72 @@ class Scheduler:
         at_fault = [thread, *reversed(nest)] if isinstance(error, OverrunError) else [thread]
         self._end(_with_their_scripts(at_fault), Ending.FAILED)
 
-    def _end(self, threads: Iterable[Thread], how: Ending) -> None:
+    def _end(self, threads: Sequence[Thread], how: Ending) -> None:
         """End threads, among which a script's main one must come after all its others.
 
         Every one has ended before any observer hears of it, and the scheduler's books are in order
         before their waits and coroutines are closed. Both can run any code, even another kill.
         """
+        aftermath = None if how is _FINISHED else self._take_blocks(threads, how)
         ended = []
         for thread in threads:
             if not thread.stopped & ENDED:
-                # A script that finishes cuts its other threads short.
-                ending = Ending.KILLED if how is _FINISHED and thread is not self.current else how
-                self._ending[thread] = ending, thread.wait
-                ended.append((thread, ending))
-                self._mark_ended(thread, ending)
+                self._ending[thread] = how, thread.wait
+                ended.append(thread)
+                self._mark_ended(thread, how)
         uncovered = None
-        for thread, ending in ended:
+        for thread in ended:
             for observer in self._observers:
-                observer.ended(thread, ending)
+                observer.ended(thread, how)
             script = thread.script
             if thread is script.main:
                 if script in self.blocking and (top := self.blocking.remove(script)):
                     uncovered = top
                 self._wake_dependants(script)
+            elif thread in self.branching.blockers:
+                del self.branching.blockers[thread]
+                if script.alive:
+                    self.unblock(thread)
         if uncovered:
             self._note_uncovered(uncovered)
-        for thread, _ in ended:
+        if aftermath:
+            self._tidy_up(*aftermath)
+        elif self.tidying.scripts and threads[0] in self.tidying.scripts:
+            self._tidy_up([], self.tidying.scripts.pop(threads[0]))
+        for thread in ended:
             self._close(thread)
+
+    def _take_blocks(self, threads: Sequence[Thread], how: Ending) -> tuple[list[Armed], Victims]:
+        live = [thread for thread in threads if thread.alive and how is not Ending.CLEARED]
+        killer = self.killer if self.killer and self.killer.main in live else None
+        victims = Victims({thread: None for thread in live if thread.script is not killer})
+        return self.tidying.take_from(live, victims, self.branching), victims
+
+    def _tidy_up(self, blocks: list[Armed], victims: Victims) -> None:
+        """Start a script that runs the blocks, whatever the limits."""
+        tidying = self.tidying
+        if not blocks:
+            for observer in self._observers if victims.stopped else ():
+                observer.tidied(victims.stopped)
+        elif tidying.newest:
+            tidying.armed[tidying.newest][:0] = blocks[::-1]
+            tidying.scripts[tidying.newest].add(victims)
+        else:
+            assert blocks[0].call is not None
+            thread = blocks[0].call.new_thread()
+            self._enlist(thread, None, stopped=0)
+            self._give_handle(thread.script)
+            tidying.armed[thread], tidying.scripts[thread] = blocks[::-1], victims
+            tidying.newest = thread
+            for observer in self._observers:
+                observer.started(thread)
+            self._starting = None
+
+    def _put_first(self, tidier: Thread) -> None:
+        """Whatever has been started since the kill must find it tidied up."""
+        self.tidying.newest, self.agenda.shuffled = None, True
+        self.order.remove(tidier)
+        self.order.insert(tidier, None)
 
     def _close(self, thread: Thread) -> None:
         _, wait = self._ending.pop(thread)
@@ -429,6 +579,9 @@ class Scheduler:
             del self.scripts[script.handle]
         else:
             script.remove(thread)
+            self.branching.forget(thread)
+        if self.branching.groups:
+            self.branching.groups.pop(thread, None)
         # The walk still compares these two by label, so it takes them out of the list itself.
         if thread is not agenda.cursor and thread not in agenda.queued:
             self.order.remove(thread)
@@ -477,8 +630,9 @@ class Scheduler:
         for thread, (how, _) in ending.items():
             thread.stopped |= ENDED | COMPLETED * (how is _FINISHED)
             thread.wait = None
-            if thread is not thread.script.main:
-                thread.script.remove(thread)
+            thread.script.remove(thread)
+            self.branching.forget(thread)
+            self.branching.groups.pop(thread, None)
         # One that was being moved is in its script, but not in the list.
         everyone = dict.fromkeys(chain(self.order, *(it.threads for it in self.scripts.values())))
         live = [thread for thread in everyone if thread.alive]
@@ -522,13 +676,17 @@ class Scheduler:
             turns, thread.turns_left, wait = thread.turns_left, 0, thread.wait
             if isinstance(wait, Join) and wait.target.script.alive:
                 wait.target.script.own_relations().joiners[thread] = None
-            elif not (
-                isinstance(wait, JoinChildren) and has_offspring(thread.script, wait.descendants)
-            ):
+            elif not _has_others_to_await(thread, wait):
                 self.agenda.book(thread, max(turns, 1))
         self.blocking.clear()
         for script in blocking:
             self.blocking.push(script)
+
+
+def _has_others_to_await(thread: Thread, wait: Wait | None) -> bool:
+    if isinstance(wait, BranchGroup):
+        return bool(wait.live)
+    return isinstance(wait, JoinChildren) and has_offspring(thread.script, wait.descendants)
 
 
 def _with_their_scripts(threads: Iterable[Thread]) -> list[Thread]:

@@ -43,6 +43,24 @@ class JoinChildren(Dependency):
         self.descendants = descendants
 
 
+class BranchGroup(Dependency):
+    """Go on when these branches have ended, with the number of the winner if they race."""
+
+    __slots__ = ("live", "races", "winner")
+    live: dict[Thread, None]
+    races: bool
+    winner: int
+
+    def __init__(self, races: bool) -> None:
+        super().__init__()
+        self.live, self.races, self.winner = {}, races, 0
+
+    @property
+    def needs_each(self) -> bool:
+        """Whether any one branch that is stuck leaves the caller stuck."""
+        return not self.races or len(self.live) == 1
+
+
 def find_cycle(thread: Thread, stack: BlockingStack) -> list[Thread]:
     """Return a cycle from `thread` in which each waits for the next, or an empty list.
 
@@ -88,11 +106,16 @@ def _awaited(thread: Thread, stack: BlockingStack) -> Iterator[Thread | None]:
     elif isinstance(thread.wait, JoinChildren):
         for child in offspring(thread.script, thread.wait.descendants):
             yield child.main if child.alive else None
+    elif isinstance(thread.wait, BranchGroup) and thread.wait.needs_each:
+        yield from thread.wait.live
 
 
 def _awaiting(thread: Thread, stack: BlockingStack) -> Iterator[Thread | None]:
     script = thread.script
     if thread is not script.main:
+        group = thread.branch_of and thread.branch_of.wait
+        if isinstance(group, BranchGroup) and group.needs_each:
+            yield thread.branch_of
         return
     if script.relations:
         yield from script.relations.joiners

@@ -101,6 +101,18 @@ class Budget:
             if self._spent >= self._limit or self._spent_in_tick >= self._tick_total:
                 self.ration.clear()
 
+    def set_aside(self) -> float:
+        """Begin a budget of its own inside this turn. Return what `take_back` needs."""
+        self._open_books()
+        spent = self._spent
+        # Runaways that each tidy up by starting more must still come to an end.
+        if self._spent_in_tick < self._tick_total + self._tick_limit / 8:
+            self._spent = 0
+        return spent
+
+    def take_back(self, spent: float) -> None:
+        self._spent = spent
+
     def _open_books(self) -> bool:
         turn = self._current_turn()
         if turn != self._turn and turn is not None:

@@ -1,6 +1,6 @@
 """How tools see what the scheduler does."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from enum import Enum, auto
 
 from scheduler.thread import Thread
@@ -18,7 +18,8 @@ class Ending(Enum):
 class Observer:
     """Override whichever methods are of interest.
 
-    What happens to a script is heard once for each of its threads, the main one last.
+    What happens to a script is heard once for each of its threads, the main one last. The others
+    are branches, and have a `branch_of`.
     """
 
     #: Whether to call `turn_began` and `waiting`, which takes every turn off the fast path.
@@ -44,6 +45,12 @@ class Observer:
 
     def ended(self, thread: Thread, how: Ending) -> None:
         """`thread` has left the list, as have all that end with it."""
+
+    def tidied(self, threads: Collection[Thread]) -> None:
+        """These were ended by another, lost or failed, and their `finally` blocks have run."""
+
+    def wait_skipped(self, thread: Thread) -> None:
+        """`thread` has tried to wait inside a `finally`, and goes on."""
 
     def recovered(self) -> None:
         """A tick was cut short, perhaps in one of these methods. `ended` may have come twice."""

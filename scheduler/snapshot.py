@@ -6,8 +6,10 @@ A script is named by its main thread.
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from scheduler.branches import Branching
 from scheduler.core import Scheduler
 from scheduler.thread import ENDED, PAUSED, RunningScript, Thread
+from scheduler.tidying import Tidying
 from scheduler.waits import Wait
 
 
@@ -34,6 +36,8 @@ class Snapshot(NamedTuple):
     last_in_order: Thread | None
     #: Each thread whose script will stop blocking before it ends, and its `blocking_call`.
     blocking_calls: Sequence[tuple[Thread, int]] = ()
+    branching: Branching | None = None
+    tidying: Tidying | None = None
 
 
 def take(scheduler: Scheduler) -> Snapshot:
@@ -46,7 +50,7 @@ def take(scheduler: Scheduler) -> Snapshot:
     threads = (thread for script in scheduler.blocking for thread in script.threads)
     calls = [(thread, thread.blocking_call) for thread in threads if thread.blocking_call]
     last = scheduler.last_handle, scheduler.last_in_order
-    return Snapshot(live, ancestors, blocking, *last, calls)
+    return Snapshot(live, ancestors, blocking, *last, calls, scheduler.branching, scheduler.tidying)
 
 
 def _parent(script: RunningScript) -> Thread | None:
@@ -54,12 +58,19 @@ def _parent(script: RunningScript) -> Thread | None:
 
 
 def put_back(scheduler: Scheduler, snapshot: Snapshot) -> None:
-    """The scheduler must be empty, and the threads new, in scripts that have their handles."""
+    """The scheduler must be empty, and the threads new, in scripts that have their handles.
+
+    A branch has its `branch_of` and its script.
+    """
     for thread, parent, paused, turns, wait, result in snapshot.live:
         thread.stopped, thread.wait, thread.result = PAUSED * paused, wait, result
         thread.turns_left, thread.script.parent = turns, parent.script if parent else None
     for thread, parent in snapshot.ancestors:
         thread.stopped, thread.script.parent = ENDED, parent.script if parent else None
+    scheduler.branching = snapshot.branching or Branching()
+    scheduler.tidying = snapshot.tidying or Tidying()
+    for branch in scheduler.branching.states:
+        branch.script.add(branch)
     blocking = [thread.script for thread in snapshot.blocking]
     scheduler.rebuild([each.thread for each in snapshot.live], blocking)
     for thread, call in snapshot.blocking_calls:

@@ -31,7 +31,7 @@ class Relations:
     __slots__ = ("added_threads", "children", "children_in_tree", "joiners", "live_children")
 
     def __init__(self) -> None:
-        self.added_threads: tuple[Thread, ...] = ()
+        self.added_threads: dict[Thread, None] | None = None
         #: Oldest first. Up to half of them may have left the family tree.
         self.children: list[RunningScript] = []
         self.children_in_tree = 0
@@ -57,7 +57,8 @@ class RunningScript:
     @property
     def threads(self) -> tuple[Thread, ...]:
         """The main one is last."""
-        return (*self.relations.added_threads, self.main) if self.relations else (self.main,)
+        added = self.relations and self.relations.added_threads
+        return (*added, self.main) if added else (self.main,)
 
     @property
     def alive(self) -> bool:
@@ -73,12 +74,13 @@ class RunningScript:
         return self.relations
 
     def add(self, thread: Thread) -> None:
-        thread.script = self
-        self.own_relations().added_threads += (thread,)
+        thread.script, relations = self, self.own_relations()
+        relations.added_threads = relations.added_threads or {}
+        relations.added_threads[thread] = None
 
     def remove(self, thread: Thread) -> None:
-        relations = self.own_relations()
-        relations.added_threads = tuple(it for it in relations.added_threads if it is not thread)
+        if added := self.own_relations().added_threads:
+            added.pop(thread, None)
 
     def release(self) -> None:
         """Let go of its thread and parent: it has ended, and so have all its descendants.
@@ -96,6 +98,7 @@ class Thread:
 
     __slots__ = (
         "blocking_call",
+        "branch_of",
         "due",
         "label",
         "next",
@@ -114,6 +117,8 @@ class Thread:
         self.step = step
         #: One of its own, unless it is added to another.
         self.script = RunningScript(self)
+        #: The thread whose branch it is, or was.
+        self.branch_of: Thread | None = None
         self.stopped = 0
         #: What the last wait gave, and finally what the thread itself gave.
         self.result = 0

@@ -14,8 +14,9 @@ from scheduler.thread import RunningScript, Thread
 from scheduler.waits import NEXT_TICK, Proceed, Sleep, Wait
 
 BLOCKING_SCRIPT = FIRST_OWN_ID
-#: From `kill script` to `move script after`.
-SKIPPED_IN_LEGACY = range(FIRST_OWN_ID + 2, FIRST_OWN_ID + 18)
+WAIT_FOR_BRANCHES, THIS_MAP_ONLY = FIRST_OWN_ID + 23, FIRST_OWN_ID + 24
+#: From `kill script` to `move script after`, and these two.
+SKIPPED_IN_LEGACY = (*range(FIRST_OWN_ID + 2, FIRST_OWN_ID + 18), WAIT_FOR_BRANCHES, THIS_MAP_ONLY)
 
 _END_COST = 40
 #: The most that a command on many scripts costs, so that it fits in a turn however many there are.
@@ -34,7 +35,7 @@ def run_script_by_id(core: Core, *id_and_arguments: int) -> None:
 
 @command(BLOCKING_SCRIPT, stops=True)
 def blocking_script(core: Core) -> Wait | None:
-    if core.thread.script in core.scheduler.blocking:
+    if core.scheduler.stays_blocking(core.thread):
         return None
     core.scheduler.block(core.thread)
     core.meter.charge(_END_COST * (2 + core.thread.blocking_call))
@@ -78,15 +79,15 @@ def kill_script(core: Core, handle: int, descendants: int = False) -> None:
 
 
 @_multitasking(3, stops=True, cost=20)
-def pause_script(core: Core, handle: int) -> None:
-    if thread := _live(core, handle):
-        core.scheduler.pause(thread.script)
+def pause_script(core: Core, handle: int, descendants: int = False) -> None:
+    for script in _named(core, handle, descendants):
+        core.scheduler.pause(script)
 
 
 @_multitasking(4, "unpause script", cost=20)
-def resume_script(core: Core, handle: int) -> None:
-    if thread := _live(core, handle):
-        core.scheduler.resume(thread.script)
+def resume_script(core: Core, handle: int, descendants: int = False) -> None:
+    for script in _named(core, handle, descendants):
+        core.scheduler.resume(script)
 
 
 @_multitasking(5)
@@ -146,7 +147,7 @@ def script_id(core: Core, handle: int) -> int:
 
 @_multitasking(14)
 def first_script(core: Core) -> int:
-    return _handle(next(iter(core.scheduler), None))
+    return _handle(core.scheduler.after(None))
 
 
 @_multitasking(15)
@@ -165,6 +166,34 @@ def move_script_after(core: Core, handle: int, other: int) -> None:
     _move(core, handle, other, after=True)
 
 
+# What `together`, `first of` and `finally` are compiled to.
+
+
+@command(FIRST_OWN_ID + 21, "_begin finally", waits=True)
+def begin_finally(core: Core) -> Wait:
+    core.scheduler.tidying.begin(core.thread)
+    return Proceed()
+
+
+@command(FIRST_OWN_ID + 22, "_end finally", cost=30)
+def end_finally(core: Core) -> None:
+    core.scheduler.tidying.end(core.thread)
+
+
+@command(WAIT_FOR_BRANCHES, "_wait for branches", waits=True)
+def wait_for_branches(core: Core, word: str) -> Wait | int:
+    if not core.multitasking:
+        raise ScriptError(core.needs_multitasking(word))
+    return core.scheduler.await_branches(core.thread)
+
+
+def _named(core: Core, handle: int, descendants: int) -> list[RunningScript]:
+    found = core.scheduler.named(handle, bool(descendants))
+    if descendants:
+        core.meter.charge(min(25 * len(found), _CEILING))
+    return found
+
+
 def _move(core: Core, handle: int, other: int, after: bool) -> None:
     if (thread := _live(core, handle)) and (anchor := _live(core, other)):
         core.scheduler.move(thread, anchor, after=after)
@@ -172,7 +201,7 @@ def _move(core: Core, handle: int, other: int, after: bool) -> None:
 
 def _everyone(core: Core, paused: bool) -> list[RunningScript]:
     scheduler = core.scheduler
-    found = [thread.script for thread in scheduler if thread.paused is paused]
+    found = [it.script for it in scheduler if it.paused is paused and not it.branch_of]
     core.meter.pay(min(3 * scheduler.thread_count + 25 * len(found), _CEILING))
     return found
 

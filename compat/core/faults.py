@@ -102,6 +102,10 @@ class Faults(Observer):
             message = f"{who} raised {type(error).__name__}: {error}"
             self.report("command-raised", message, calls, cause=error)
 
+    def wait_skipped(self, thread: Thread) -> None:
+        message = "this wait was skipped, since a `finally` cannot wait: put it in a `new script`"
+        self.report("script-error", message, calls_of(thread))
+
     def deadlocked(self, cycle: Sequence[Thread]) -> None:
         names = [f"{thread} ({authors_place(calls_of(thread))})" for thread in cycle]
         message = (

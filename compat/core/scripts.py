@@ -55,6 +55,8 @@ class ScriptThread(Thread):
         return authors_place(self.calls())
 
     def __str__(self) -> str:
+        if self.branch_of:
+            return f"{self.script.main} ({self.origin.name})"
         return f"{self.origin.name} #{self.handle}"
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from compat.core.state import Core
 from scheduler.family import offspring
-from scheduler.joins import Join, JoinChildren
+from scheduler.joins import BranchGroup, Join, JoinChildren
 from scheduler.thread import Thread
 from scheduler.waits import Condition, Sleep, Wait
 
@@ -92,4 +92,6 @@ def describe_wait(thread: Thread, wait: Wait) -> str:
         names = list(islice(alive, _CHILDREN_NAMED + 1))
         names[_CHILDREN_NAMED:] = ["..."] * (len(names) > _CHILDREN_NAMED)
         return f"waiting for its child scripts ({', '.join(names)})"
+    if isinstance(wait, BranchGroup):
+        return f"waiting for {'the first' if wait.races else 'all'} of its branches to end"
     return "ready to run"

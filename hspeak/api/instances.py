@@ -69,6 +69,8 @@ class Instances(Listener, Feature):
         loader.after_switch.append(self._add_new_variables)
         self.placed: dict[int, Placed] = {}
         self.roles: dict[Thread, InstanceRole] = {}
+        #: Those of killed scripts, while their `finally` blocks may still be run.
+        self._former_roles: dict[Thread, InstanceRole] = {}
         self.last_serial = 0
         #: What the last restore found no script or variable for.
         self.unmatched: list[Problem] = []
@@ -87,7 +89,10 @@ class Instances(Listener, Feature):
     @property
     def current(self) -> InstanceRole | None:
         thread = self.run.scheduler.current
-        return self.roles.get(thread) if thread else None
+        if thread is None:
+            return None
+        owner = self.run.scheduler.tidying.acting_for(thread)
+        return self.roles.get(owner) or self._former_roles.get(owner)
 
     def place(self, name: str, settings: list[int]) -> Placed:
         build = self.loader.build
@@ -146,8 +151,7 @@ class Instances(Listener, Feature):
         return thread
 
     def started(self, thread: Thread) -> None:
-        parent = thread.script.parent
-        inherited = self.roles.get(parent.main) if parent else None
+        inherited = self.current if thread.branch_of or thread.script.parent else None
         if role := self._next_role or (inherited and InstanceRole(*inherited[:2])):
             self._assign(thread, role)
 
@@ -164,6 +168,8 @@ class Instances(Listener, Feature):
                 if not self._rung[key]:
                     del self._rung[key]
             del self.roles[thread]
+            if how is not Ending.FINISHED:
+                self._former_roles[thread] = role
 
     def recovered(self) -> None:
         """An alarm that was ringing rings again, unless its handler got started."""
@@ -180,17 +186,19 @@ class Instances(Listener, Feature):
     def clear(self) -> None:
         for placed in list(self.placed.values()):
             self.remove(placed)
+        self._former_roles = {}
 
     def saved(self) -> dict[str, Any]:
         return {
             "errands": self.roles,
+            "former errands": self._former_roles if self.run.scheduler.tidying.scripts else {},
             "last alarm": self.last_serial,
             "without homes": self._without_homes(),
         }
 
     def restore(self, saved: Mapping[str, Any]) -> None:
         self.placed = {at: it for at, it in saved["own"].items() if isinstance(it, Placed)}
-        self.last_serial = saved["last alarm"]
+        self.last_serial, self._former_roles = saved["last alarm"], saved["former errands"]
         for thread, role in saved["errands"].items():
             self._assign(thread, role)
         self._gather_alarms()
@@ -269,6 +277,8 @@ class Instances(Listener, Feature):
 
     def begin_tick(self, seconds: float) -> None:
         """A pulse keeps its rhythm, but comes at most once in a tick."""
+        if self._former_roles and not self.run.scheduler.tidying.scripts:
+            self._former_roles = {}
         due = []
         while self._alarms and self._alarms[0].due <= self.clock.now + SLACK:
             due.append(heappop(self._alarms))

@@ -253,13 +253,13 @@ class Machine(Uncopyable):
     @property
     def running(self) -> list[Script]:
         """All that are alive, in the order of their turns."""
-        return list(map(self._handles.script, self._run.scheduler))
+        return [self._handles.script(it) for it in self._run.scheduler if not it.branch_of]
 
     @property
     def caller(self) -> Script | None:
         """Inside a command, the script that called it."""
         thread = self._run.scheduler.current
-        return self._handles.script(thread) if thread else None
+        return self._handles.script(thread.script.main) if thread else None
 
     @property
     def problems(self) -> list[Problem]:

@@ -9,6 +9,7 @@ from compat.commands.threads import BLOCKING_SCRIPT
 from compat.data.game import GameData, trigger_key
 from hspeak.language.compiler import tree
 from hspeak.language.compiler.program import Program
+from hspeak.language.compiler.scenes import ways_out
 from hspeak.language.compiler.symbols import Command, Global, ScriptSymbol
 from hspeak.language.syntax.source import Span
 
@@ -62,6 +63,23 @@ def is_own(command: Command) -> bool:
 def is_blocking(script: ScriptSymbol) -> bool:
     command = command_of(script.body[0]) if script.body else None
     return command is not None and command.id == BLOCKING_SCRIPT
+
+
+def never_ends(block: tree.Block, calls: int = 8) -> bool:
+    """Whether it plainly comes to an endless loop, following that many calls."""
+    for node in block:
+        if any(ways_out([node], 0)):
+            return False
+        match node:
+            case tree.While(condition=tree.Number(value=value)) if value:
+                if not any(isinstance(it, tree.Break) for it in ways_out(node.body, 0)):
+                    return True
+            case tree.Do() if never_ends(node.body, calls):
+                return True
+            case tree.Call(target=ScriptSymbol() as called) if calls and called.effect:
+                if node is block[-1] and never_ends(called.body, calls - 1):
+                    return True
+    return False
 
 
 def found_by_name(program: Program, data: GameData) -> set[ScriptSymbol]:

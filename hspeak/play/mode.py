@@ -72,7 +72,8 @@ def scripts_reached(program: Program, block: Sequence[tree.Node]) -> set[ScriptS
 
 
 def _uses_multitasking(program: Program, scripts: Sequence[ScriptSymbol]) -> bool:
-    if any(script in program.blocks for script in scripts):
+    blocks = (block for script in scripts for block in program.blocks.get(script, ()))
+    if not all(isinstance(block, tree.Finally) for block in blocks):
         return True
     ids = {it.id for script in scripts for it in script.commands if is_own(it)}
     return not ids.isdisjoint([BLOCKING_SCRIPT, *SKIPPED_IN_LEGACY])

@@ -55,7 +55,11 @@ class Account(Listener):
             return
         core = self._core
         raised = core.triggers.causes.get(thread) if isinstance(core, Engine) else None
-        if raised:
+        if thread.branch_of:
+            self._line(thread, "starts, as a branch")
+        elif thread in core.scheduler.tidying.scripts:
+            self._line(thread, "starts, to tidy up")
+        elif raised:
             self._line(thread, f"starts, as the {raised.trigger.value} script")
         else:
             parent = thread.script.parent
@@ -70,7 +74,10 @@ class Account(Listener):
         self._acted("resume", "resumes", thread)
 
     def ended(self, thread: Thread, how: Ending) -> None:
-        if how is Ending.KILLED and thread is not self._core.scheduler.current:
+        if how is Ending.KILLED and thread.branch_of:
+            if self._has_room("end"):
+                self._line(thread, "is stopped")
+        elif how is Ending.KILLED and thread.script is not self._core.scheduler.killer:
             self._acted("kill", "kills", thread)
         elif how is not Ending.CLEARED and self._has_room("end"):
             self._line(thread, "is stopped" if how is Ending.FAILED else "ends")
@@ -84,8 +91,9 @@ class Account(Listener):
 
     def _acted(self, kind: str, verb: str, thread: Thread) -> None:
         actor = self._core.scheduler.current
-        if self._has_room(kind):
-            self._line(actor, f"{verb} {'itself' if thread is actor else thread}")
+        if not thread.branch_of and self._has_room(kind):
+            is_own = actor is not None and actor.script is thread.script and verb != "kills"
+            self._line(actor, f"{verb} {'itself' if is_own else thread}")
 
     def _catch_up(self) -> None:
         if self._core.ticks != self._tick:
@@ -162,8 +170,8 @@ def stopped_line(game: Core, ending: str) -> str:
 
 
 def unfinished_lines(game: Core) -> list[str]:
-    total = len(game.scheduler.scripts)
-    lines = [f"{counted(total, 'script')} did not finish:"] if total else []
+    scripts, total = len(game.scheduler.scripts), game.scheduler.thread_count
+    lines = [f"{counted(scripts, 'script')} did not finish:"] if total else []
     for thread in islice(game.scheduler, _UNFINISHED_SHOWN):
         lines.append(f"  {thread}, at {authors_place(calls_of(thread))}: {explain(game, thread)}")
     if total > _UNFINISHED_SHOWN:

@@ -9,6 +9,7 @@ from hypothesis import given, note, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule
 
+from scheduler.branches import BranchState
 from scheduler.core import Scheduler
 from scheduler.family import has_offspring
 from scheduler.joins import Join, JoinChildren
@@ -17,7 +18,7 @@ from scheduler.thread import Thread
 from scheduler.waits import FINISHED, NEXT_TICK, Condition, Proceed, Sleep
 from tests.properties.model import threads as model
 
-STARTS = ["child", "child", "trigger", "add_thread"]
+STARTS = ["child", "child", "trigger"]
 #: A step names a script by how far back it stands among all that there have been.
 recent = st.integers(0, 5)
 deeds = st.one_of(
@@ -99,8 +100,12 @@ class Real(Side):
     def child(self, plan, paused):
         self.scheduler.start_child(self.scheduler.current, self.thread(plan), paused=paused)
 
-    def add_thread(self, plan, _):
-        self.scheduler.add_thread(self.scheduler.current, self.thread(plan, is_script=False))
+    def branch(self, plan, races):
+        thread = self.thread(plan, is_script=False)
+        self.scheduler.start_branch(self.scheduler.current, thread, BranchState(1), races)
+
+    def await_branches(self):
+        return self.scheduler.await_branches(self.scheduler.current)
 
     def fail(self):
         raise RuntimeError
@@ -147,36 +152,14 @@ class Real(Side):
         return [(each.handle, each.paused, each.held) for each in self.scheduler]
 
 
-class SeveralThreadsEach(model.ThreadList):
-    """A script is its main thread, whose flags and end go for the threads added to it."""
-
-    def __init__(self):
-        super().__init__()
-        self.mains = {}
-
-    def main(self, thread):
-        return self.mains.get(thread, thread)
-
-    def may_run(self, thread):
-        return thread.alive and super().may_run(self.main(thread))
-
-    def end(self, thread):
-        for each in [each for each in self.order if thread in (each, self.main(each))]:
-            super().end(each)
-
-    def start_before_current(self, thread):
-        self.order.insert(self.order.index(self.current), thread)
-        self.newborn.append(thread)
-
-
 class Naive(Side):
     def __init__(self):
         super().__init__()
-        self.threads = SeveralThreadsEach()
+        self.threads = model.ThreadList()
 
     @property
     def script(self):
-        return self.threads.main(self.threads.current)
+        return self.threads.current
 
     def live(self, back):
         return self.threads.live(self.handle(back))
@@ -187,12 +170,8 @@ class Naive(Side):
     def child(self, plan, paused):
         child = model.Thread(self.follow(plan), self.script, paused)
         self.threads.everyone.append(child)
-        self.threads.start_before_current(child)
-
-    def add_thread(self, plan, _):
-        thread = model.Thread(self.follow(plan, is_script=False))
-        self.threads.mains[thread] = self.script
-        self.threads.start_before_current(thread)
+        self.threads.order.insert(self.threads.order.index(self.script), child)
+        self.threads.newborn.append(child)
 
     def fail(self):
         self.threads.end(self.script)
@@ -232,8 +211,7 @@ class Naive(Side):
 
     def state(self):
         threads = self.threads
-        scripts = map(threads.main, threads.order)
-        return [(threads.handle(it), it.paused, threads.is_held(it)) for it in scripts]
+        return [(threads.handle(it), it.paused, threads.is_held(it)) for it in threads.order]
 
 
 class Machine(RuleBasedStateMachine):
@@ -327,27 +305,20 @@ def watched(*plans):
     return real, witness
 
 
-LONG = [("sleep", 9)]
+LONG, AWAIT = [("sleep", 9)], ("await_branches",)
 
 
 def test_observers_hear_of_a_kill_only_when_every_victim_has_ended():
-    real, witness = watched([("add_thread", LONG, False), ("child", LONG, False), *LONG], LONG)
+    real, witness = watched([("child", LONG, False), ("branch", LONG, False), AWAIT], LONG)
     real.scheduler.kill(1, descendants=True)
     assert witness.endings == [(handle, Ending.KILLED, [2]) for handle in (1, 1, 3)]
 
 
-def test_a_script_that_finishes_cuts_its_other_threads_short():
-    _, witness = watched([("add_thread", [], False), ("add_thread", LONG, False)])
-    finished, killed = Ending.FINISHED, Ending.KILLED
-    assert witness.endings == [(1, finished, [1]), (1, killed, []), (1, finished, [])]
-
-
-def test_only_a_main_threads_wait_can_keep_its_script_from_ending():
-    child = ("child", [("join", 1)], False)
-    _, witness = watched([child, ("add_thread", [("gather", False)], False), *LONG])
-    assert witness.cycles == []
-    _, witness = watched([("add_thread", [child], False), ("gather", False)])
-    assert witness.cycles == [[1, 2]]
+def test_a_stuck_branch_is_a_deadlock_unless_a_rival_can_end_it():
+    for races, cycles in (False, [[1, 1, 2]]), (True, []):
+        stuck = [("child", [("join", 1)], False), ("gather", False)]
+        _, witness = watched([("branch", stuck, races), ("branch", LONG, races), AWAIT])
+        assert witness.cycles == cycles
 
 
 def test_ended_scripts_are_freed_without_the_cycle_collector():

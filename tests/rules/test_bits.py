@@ -67,16 +67,17 @@ def test_7_triggers_can_be_paused():
         "pause all scripts",
         "resume all scripts",
         "wait for child scripts",
-        *(
-            f"{verb} script(1)"
-            for verb in ("kill", "pause", "resume", "wait for", "parent", "next")
-        ),
+        "do(wait for script(1))",
+        "together(say(1))",
+        "first of(say(1))",
+        *(f"{verb} script(1)" for verb in ("kill", "pause", "resume", "parent", "next")),
         *(f"script {question}(1)" for question in ("is running", "is paused", "id")),
         *(f"move script {where}(1, 1)" for where in ("before", "after")),
     ],
 )
 def test_7_every_other_new_command_is_skipped_with_an_error_that_names_the_bit(command):
-    run = play(f"say({command})", legacy=True, faults=True)
+    body = f"{command}, say(0)" if command.startswith("do") else f"say({command})"
+    run = play(body, legacy=True, faults=True)
     [message] = messages(run)
     assert run.timed == [(0, "0")]
     assert "was skipped: it needs the `multitasking` bit (111)" in message

@@ -78,13 +78,13 @@ def test_3_7_handles_are_positive_and_loading_never_reuses_one():
 
 @pytest.mark.parametrize("handle", ["0", "-1", "99", "new script(g := 1)"])
 def test_3_7_commands_silently_ignore_a_number_that_names_no_live_script(handle):
-    names = ["pause script", "resume script", "kill script", "wait for script", "parent script"]
+    names = ["pause script", "resume script", "kill script", "parent script"]
     names += ["script is running", "script is paused", "script id", "next script"]
     calls = [f"{name}(h)" for name in names] + [
         "move script before(h, 1)",
         "move script after(1, h)",
     ]
-    assert story(f"h := {handle}, say({', or, '.join(calls)})") == "0: 0"
+    assert story(f"h := {handle}, wait for script(h), say({', or, '.join(calls)})") == "0: 0"
 
 
 def test_3_7_an_ended_scripts_descendants_can_still_be_killed():

@@ -13,6 +13,7 @@ from hspeak.api.instances import InstanceRole, Placed
 from hspeak.api.objects import Array
 from hspeak.api.saving.contents import CLASSES
 from hspeak.api.waiting import HostWait, Waiter
+from scheduler.branches import Branching
 from scheduler.snapshot import Snapshot
 from scheduler.thread import Thread
 
@@ -28,6 +29,7 @@ _STATE = {
     "former names": dict[str, dict[str, int]],
     "keys": dict[int, Any],
     "errands": dict[Thread, InstanceRole],
+    "former errands": dict[Thread, InstanceRole],
 }
 
 
@@ -73,6 +75,13 @@ def _check_family(snapshot: Snapshot) -> None:
     for thread, parent in parents.items():
         if parent and not (parent in parents and parent.handle < thread.handle):
             raise ValueError(f"{thread} has a parent that is not there")
+    branches = {thread for thread in live if thread.branch_of}
+    branching = snapshot.branching or Branching()
+    grouped = {it: caller for caller, group in branching.groups.items() for it in group.live}
+    if not branches == branching.states.keys() == grouped.keys() or not all(
+        it.branch_of is caller and caller in live for it, caller in grouped.items()
+    ):
+        raise ValueError("a branch has lost its script")
     if not all(thread in live for thread in snapshot.blocking):
         raise ValueError("a blocking script is not there")
 

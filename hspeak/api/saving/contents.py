@@ -6,11 +6,17 @@ from hspeak.api.clock import Countdown
 from hspeak.api.instances import Alarm, InstanceRole, Placed
 from hspeak.api.saving.graph import SavedClass
 from hspeak.api.waiting import HostWait
-from scheduler.joins import Join, JoinChildren
+from scheduler.branches import Branching, BranchState
+from scheduler.joins import BranchGroup, Join, JoinChildren
 from scheduler.snapshot import Snapshot, Standing
+from scheduler.tidying import Armed, Tidying, Victims
 
 _KINDS: dict[str, type] = {
     "Alarm": Alarm,
+    "Armed": Armed,
+    "Branch": BranchState,
+    "BranchGroup": BranchGroup,
+    "Branching": Branching,
     "Countdown": Countdown,
     "Errand": InstanceRole,
     "HostWait": HostWait,
@@ -20,6 +26,8 @@ _KINDS: dict[str, type] = {
     "Placed": Placed,
     "Snapshot": Snapshot,
     "Standing": Standing,
+    "Tidying": Tidying,
+    "Victims": Victims,
     **ENGINE_CLASSES,
 }
 
@@ -27,6 +35,10 @@ _KINDS: dict[str, type] = {
 _FIELDS = {
     "Action": "tick verb numbers",
     "Alarm": "due serial handle id period",
+    "Armed": "call owner",
+    "Branch": "number endless started sweep_at",
+    "BranchGroup": "live races winner reported",
+    "Branching": "groups states blockers",
     "Caterpillar": "ranks trail displaced",
     "Countdown": "left",
     "Disorder": "order shuffle delays delays_by_id=_delays_by_id",
@@ -67,8 +79,10 @@ _FIELDS = {
     "SlicePlan": "parent kind numbers text extra",
     "SliceTree": """special by_handle last_handle size walkabouts poses moving lively fitted
         disturbed unmeasured""",
-    "Snapshot": "live ancestors blocking last_handle last_in_order blocking_calls",
+    "Snapshot": """live ancestors blocking last_handle last_in_order blocking_calls branching
+        tidying""",
     "Standing": "thread parent paused turns wait result",
+    "Tidying": "armed running scripts newest",
     "Timer": "count speed ticks trigger arguments string flags",
     "Timers": "allocated by_id",
     "Trigger": """NEW_GAME LOAD_GAME GAME_OVER MENU_KEY AUTORUN AFTER_BATTLE INSTEAD_OF_BATTLE
@@ -79,6 +93,7 @@ _FIELDS = {
     "VehicleData": """name speed elevation formation_set use_button menu_button riding_tag on_mount
         on_dismount passes_walls_on blocked_by mount_from dismount_to passes_walls activates_npcs
         uses_doors dismounts_ahead dismounts_through_walls ignores_harm""",
+    "Victims": "stopped starters",
     "Want": "kind arguments owner asker pending result serial",
     "Wants": "slots floor",
     "WantSlots": "by_owner last_serial=_last_serial",

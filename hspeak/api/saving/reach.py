@@ -19,7 +19,7 @@ from hspeak.api.handles import Handles
 from hspeak.api.objects import Array, Objects
 from hspeak.api.saving.contents import CLASSES
 from hspeak.language.compiler.garbage import collection_paused
-from hspeak.targets.python.thread import CompiledThread
+from hspeak.targets.python.thread import CompiledFinally, CompiledThread
 
 # A handle that a script has written into a string, whatever digits are beside it. Only so much of
 # each string is searched, since a script that filled them all with digits could stall its host.
@@ -40,7 +40,9 @@ def sweep(handles: Handles) -> None:
         roots = [world, state, handles.readable(), objects.arrays_with_host()]
         scripts = (each for each in run.scheduler if isinstance(each, CompiledThread))
         held = chain.from_iterable(map(attrgetter("result", "wait", "frame", "callers"), scripts))
-        steps = _strike_off(unreached, [roots, held], objects)
+        blocks = (it.call for stack in run.scheduler.tidying.armed.values() for it in stack)
+        armed = (it.frame for it in blocks if isinstance(it, CompiledFinally))
+        steps = _strike_off(unreached, [roots, held, armed], objects)
     run.scheduler.family.forget(unreached & ancestors, steps // _STEPS_FOR_AN_ANCESTOR)
     objects.let_go(unreached - ancestors, steps)
 

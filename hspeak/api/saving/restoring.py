@@ -28,7 +28,7 @@ from hspeak.language.compiler.garbage import collection_paused
 from hspeak.language.compiler.program import Program
 from hspeak.play.run import Run
 from hspeak.targets.python.linker import LinkedRoutine
-from hspeak.targets.python.thread import CompiledThread
+from hspeak.targets.python.thread import CompiledFinally, CompiledThread
 from hspeak.targets.resumable.places import ScriptOutline
 from scheduler.thread import Thread
 from scheduler.waits import READY, Proceed
@@ -50,6 +50,7 @@ _NEWER_STATE: dict[str, Any] = {
     "without homes": (),
     "former names": {},
     "set aside": {},
+    "former errands": {},
 }
 
 
@@ -101,8 +102,10 @@ class _Restoration:
         self._compile(body["pins"])
         self._threads = _Threads()
         self._lost: dict[Thread, Problem] = {}
+        self._lost_blocks: list[Problem] = []
         special: dict[str, Callable[[Any], Any]] = {
             "thread": self._threads.__getitem__,
+            "finally": lambda number: self._blocks[number],
             "the": {"ready": READY}.__getitem__,
             "test": TESTS.__getitem__,
             "waiter": lambda name: waiters.get(name, name),
@@ -118,6 +121,8 @@ class _Restoration:
             self._make_thread(handle, origins[origin], rows): rows
             for handle, origin, *rows in body["threads"]
         }
+        self._join_branches(body.get("branches", ()))
+        self._blocks = list(map(self._make_block, body.get("finally", ())))
         reader.fill()
         self.saved = saved = _NEWER_STATE | reader.read(body["state"])
         check_state(saved, reader.made)
@@ -213,6 +218,22 @@ class _Restoration:
             thread.callers, thread.room = tuple(reversed(callers)), thread.room - len(callers)
         return thread
 
+    def _join_branches(self, callers: list[int]) -> None:
+        for number, caller in enumerate(callers, 1):
+            if caller <= -number:
+                raise ValueError("a branch comes before its caller")
+            branch, branch_of = self._threads[-number], self._threads[caller]
+            branch.branch_of, branch.script = branch_of, branch_of.script
+
+    def _make_block(self, row: Row) -> CompiledFinally | None:
+        """The script that armed it has changed too, and so is lost."""
+        try:
+            return CompiledFinally(self._calls.frame(row))
+        except CodeChanged as script:
+            message = f"a `finally` in `{script}` will not run: it has been changed or removed"
+            self._lost_blocks.append(Problem("not-restored", message, False))
+            return None
+
     def _lose(self, thread: Thread, reason: str, rows: list[Row]) -> None:
         message = f"{thread} could not be carried on: {reason}"
         problem = Problem("not-restored", message, False, *self._calls.source(rows))
@@ -235,9 +256,14 @@ class _Restoration:
         for handle, thing in (constants | host_objects).items():
             objects.put(handle, thing)
         run.restore(saved | {"scheduler": saved["scheduler"]._replace(live=standings)})
-        for thread in self._lost:
-            run.scheduler.kill(thread.handle)
-        return list(self._lost.values())
+        scheduler = run.scheduler
+        # A tidying script cannot go on to a block that is gone, so it hands the rest on.
+        tidying = scheduler.tidying
+        halted = [
+            it for it in tidying.scripts if not all(call for call, _ in tidying.armed.get(it, ()))
+        ]
+        scheduler.kill(*(thread.handle for thread in (*self._lost, *halted)))
+        return [*self._lost.values(), *self._lost_blocks]
 
 
 class _Lost(Thread):

@@ -1,6 +1,7 @@
 """Gathers a machine's state into a save."""
 
 from collections.abc import Callable
+from itertools import takewhile
 from typing import Any
 
 from compat.base.text import fold
@@ -10,14 +11,15 @@ from compat.saved import take
 from hspeak.api.errors import SaveError, calling_back
 from hspeak.api.loading import Loader
 from hspeak.api.objects import LentHandle, Objects
-from hspeak.api.saving.calls import CallWriter, places_in
+from hspeak.api.saving.calls import CallWriter, Row, places_in
 from hspeak.api.saving.contents import CLASSES
 from hspeak.api.saving.envelope import seal
 from hspeak.api.saving.graph import GraphWriter, Unsavable
 from hspeak.api.waiting import Waiter
 from hspeak.language.compiler.garbage import collection_paused
 from hspeak.play.run import Run
-from hspeak.targets.python.thread import CompiledThread
+from hspeak.targets.python.thread import CompiledFinally, CompiledThread
+from scheduler.branches import callers
 from scheduler.thread import Thread
 from scheduler.waits import READY
 
@@ -30,14 +32,14 @@ def save(
     if coroutines := [str(each) for each in scheduler if not isinstance(each, CompiledThread)]:
         raise SaveError("coroutine", f"coroutines cannot be saved: {', '.join(coroutines)}")
     keys = _keys(run, objects, key_for)
-    writer = GraphWriter(CLASSES, _write_special)
-    calls = CallWriter(writer.write)
+    special = _Special()
+    writer, calls = special.writer, special.calls
     origins: dict[Origin, int] = {}
     try:
         body = {
             "pins": writer.write(tuple(tuple(each.items()) for each in build.pins)),
             "loaded": [each.id for each in build.own_scripts],
-            "threads": [_write_thread(each, origins, calls) for each in scheduler],
+            "threads": [special.thread(each, origins) for each in scheduler],
             "origins": writer.write(tuple(origins)),
             "state": writer.write(_gather(run) | {"keys": keys}),
         }
@@ -45,6 +47,7 @@ def save(
     except (Unsavable, RecursionError) as error:
         problem = f"keys and a wait's state must be plain data, but one holds {error}"
         raise SaveError("not-plain-data", problem) from None
+    body |= {"branches": special.callers, "finally": special.blocks}
     body |= {"scripts": calls.scripts, "places": calls.places}
     body |= {"objects": writer.table, "fields": writer.fields}
     for routine in calls.routines:
@@ -69,21 +72,45 @@ def _gather(run: Run) -> dict[str, Any]:
     return gathered
 
 
-def _write_thread(thread: Thread, origins: dict[Origin, int], calls: CallWriter) -> list[Any]:
-    assert isinstance(thread, CompiledThread)
-    origin = origins.setdefault(thread.origin, len(origins))
-    return [thread.handle, origin, *map(calls.row, thread.callers), calls.row(thread.frame)]
+class _Special:
+    """Writes what the graph cannot by itself."""
 
+    def __init__(self) -> None:
+        self.writer = GraphWriter(CLASSES, self._write)
+        self.calls = CallWriter(self.writer.write)
+        #: The number of each branch's caller, from branch -1 on.
+        self.callers: list[int] = []
+        #: The call of each armed `finally`.
+        self.blocks: list[Row] = []
+        self._branches: dict[Thread, int] = {}
 
-def _write_special(value: Any) -> Any:
-    if isinstance(value, LentHandle):
-        return int(value)
-    if isinstance(value, Thread):
-        return {"thread": value.handle}
-    if value is READY:
-        return {"the": "ready"}
-    if isinstance(value, Test):
-        return {"test": value.wording}
-    if isinstance(value, Waiter):
-        return {"waiter": fold(value.name)}
-    raise Unsavable(f"{value!r:.60}")
+    def thread(self, thread: Thread, origins: dict[Origin, int]) -> list[Any]:
+        assert isinstance(thread, CompiledThread)
+        origin, row = origins.setdefault(thread.origin, len(origins)), self.calls.row
+        return [self._number(thread), origin, *map(row, thread.callers), row(thread.frame)]
+
+    def _number(self, thread: Thread) -> int:
+        """A branch has no handle, so it is given a negative number, after its caller."""
+        if not thread.branch_of:
+            return thread.handle
+        new = takewhile(lambda it: it.branch_of and it not in self._branches, callers(thread))
+        for branch in reversed(list(new)):
+            self.callers.append(self._number(branch.branch_of or branch))
+            self._branches[branch] = -len(self.callers)
+        return self._branches[thread]
+
+    def _write(self, value: Any) -> Any:
+        if isinstance(value, LentHandle):
+            return int(value)
+        if isinstance(value, Thread):
+            return {"thread": self._number(value)}
+        if isinstance(value, CompiledFinally):
+            self.blocks.append(self.calls.row(value.frame))
+            return {"finally": len(self.blocks) - 1}
+        if value is READY:
+            return {"the": "ready"}
+        if isinstance(value, Test):
+            return {"test": value.wording}
+        if isinstance(value, Waiter):
+            return {"waiter": fold(value.name)}
+        raise Unsavable(f"{value!r:.60}")

@@ -8,14 +8,14 @@ from hspeak.language.compiler import recursion
 from hspeak.language.compiler.declarations import Layer
 from hspeak.language.compiler.effects import analyse
 from hspeak.language.compiler.outlines import Outline
-from hspeak.language.compiler.symbols import STARTS, Callee, Scope, ScriptSymbol, Symbol
+from hspeak.language.compiler.symbols import SHARING, Callee, Scope, ScriptSymbol, Symbol
 from hspeak.language.compiler.tree import NewScript
 from hspeak.language.syntax.blocks import TopBlock
 from hspeak.language.syntax.diagnostics import Note, Report, can_be_repeated
 from hspeak.language.syntax.surface import ScriptDeclaration, walk
 from hspeak.language.syntax.tokens import NAME
 
-_STARTS = {fold(word.value) for word in STARTS}
+_SHARING = {fold(word.value) for word in SHARING}
 
 
 class BodyBuilder:
@@ -150,7 +150,7 @@ class Bodies:
 
 def _shares(outline: Outline) -> bool:
     """Whether it may share its variables, in which case only its tree can tell which."""
-    return bool(outline.subscripts) or not _STARTS.isdisjoint(outline.block.words)
+    return bool(outline.subscripts) or not _SHARING.isdisjoint(outline.block.words)
 
 
 def _callees(outline: Outline, names: Iterable[str]) -> set[Callee]:

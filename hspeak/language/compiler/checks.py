@@ -73,6 +73,34 @@ def _returns(node: tree.Node) -> bool:
     return isinstance(node, tree.Return) or (isinstance(node, tree.Exit) and bool(node.value))
 
 
+def check_finally_blocks(blocks: list[tree.NewScript], report: Report) -> None:
+    """Refuse a wait in a `finally`. Where `run script by id` leads is known only when it runs."""
+    for block in blocks:
+        for node in tree.walk(block.body) if isinstance(block, tree.Finally) else ():
+            if isinstance(node, tree.Call) and (wait := _wait_reached(node)):
+                if wait is node or wait.span.source.library:
+                    report.tell("bad-finally.waits", node.span)
+                else:
+                    report.tell(
+                        "bad-finally.calls", node.span, wait=wait.span.spelling, place=wait.span
+                    )
+                break
+
+
+def _wait_reached(call: tree.Call) -> tree.Call | None:
+    pending, seen = [call], set[ScriptSymbol]()
+    for each in pending:
+        target = each.target
+        if target.effect is not Effect.WAITS or target in seen:
+            continue
+        if isinstance(target, ScriptSymbol):
+            seen.add(target)
+            pending += [node for node in tree.walk(target.body) if isinstance(node, tree.Call)]
+        elif fold(target.spelling) != "runscriptbyid":
+            return each
+    return None
+
+
 def check_late_counters(script: ScriptSymbol, blocks: list[tree.NewScript], report: Report) -> None:
     """Warn of a `new script` block that reads a loop's counter after the loop has moved on."""
     reported: set[tuple[tree.NewScript, Variable]] = set()
@@ -80,7 +108,7 @@ def check_late_counters(script: ScriptSymbol, blocks: list[tree.NewScript], repo
     for loop in (node for body in threads for node in tree.walk(body)):
         if not isinstance(loop, (tree.For, tree.While)):
             continue
-        started = [node for node in tree.walk(loop.body) if isinstance(node, tree.NewScript)]
+        started = [node for node in tree.walk(loop.body) if type(node) is tree.NewScript]
         counters = _counters(loop) if started and not _awaits_them(loop) else set()
         counters |= _copies([*loop.body, *(node for it in started for node in it.body)], counters)
         for block in started if counters else ():

@@ -58,6 +58,7 @@ def _share_with_blocks(blocks: list[tree.NewScript]) -> None:
             continue
         for node in tree.walk(block.body):
             if isinstance(node, tree.NewScript):
-                blocks.append(node)
+                # Those in a `finally` were found along with it.
+                blocks += [] if isinstance(block, tree.Finally) else [node]
             elif isinstance(variable := tree.variable_of(node), Local):
                 variable.shared = True

@@ -10,8 +10,10 @@ from hspeak.language.compiler.folding import fold_math
 from hspeak.language.compiler.names import ScriptNames
 from hspeak.language.compiler.naming import MAX_ARGUMENTS
 from hspeak.language.compiler.pitfalls import Pitfalls
+from hspeak.language.compiler.scenes import SceneBuilder
 from hspeak.language.compiler.symbols import (
     ASSIGNMENTS,
+    BRANCHING,
     COMPARISONS,
     UNARY,
     Callee,
@@ -32,11 +34,11 @@ from hspeak.language.compiler.symbols import (
 from hspeak.language.syntax.diagnostics import counted
 from hspeak.language.syntax.source import Span
 from hspeak.language.syntax.surface import (
+    BlockExpression,
     Bracket,
     CallExpression,
     Grouping,
     Item,
-    NewScriptExpression,
     StringForm,
     arguments_of,
     first_token,
@@ -71,6 +73,8 @@ class ExpressionBuilder:
         self._library = library
         self._report = names.report
         self._build_block = build_block
+        self._statement: Item | None = None
+        self.scenes = SceneBuilder(names.report, library, self.command)
 
     def build(self, item: Item) -> tree.Node:
         word = item if isinstance(item, Token) else item.word
@@ -103,6 +107,7 @@ class ExpressionBuilder:
         return tree.Invalid(word)
 
     def statement(self, item: Item) -> tree.Node:
+        self._statement = item
         node = self.build(item)
         self._pitfalls.check_statement(item, node)
         return node
@@ -213,6 +218,8 @@ class ExpressionBuilder:
             return tree.Call(span, target, self.arguments(item, 0, MAX_ARGUMENTS))
         if not arguments_of(item) and target is self._library.find("killscript"):
             return self.command("exitthread", span, [])
+        if item is not self._statement and target is self._library.find("waitforscript"):
+            self._report.tell("no-result", span)
         required = target.defaults.count(None)
         arguments = self.arguments(item, required, len(target.defaults))
         return tree.Call(span, target, self._with_defaults(target, arguments, span))
@@ -292,7 +299,9 @@ class ExpressionBuilder:
         if word is Word.NEW_SCRIPT_BY_ID:
             call = self.command("runscriptbyid", span, self.arguments(item, 1, MAX_ARGUMENTS))
             return tree.NewScript(span, [call], paused=False)
-        if not isinstance(item, NewScriptExpression):
+        if word is Word.WAIT_UNTIL and item is self._statement:
+            return self.scenes.wait_until(span, self.arguments(item, 1, 1)[0])
+        if not isinstance(item, BlockExpression):
             hint = self._pitfalls.split_condition(item)
             self._report.tell("misplaced-word.as-value", span, hint, keyword=word.value)
             self._report.hush(span)
@@ -300,6 +309,8 @@ class ExpressionBuilder:
             self._report.tell("missing-bracket.new-script", span, keyword=word.value)
         else:
             body = self._build_block(item.body.items)
+            if word in BRANCHING:
+                return self.scenes.branches(span, word, body)
             return tree.NewScript(span, body, paused=word is Word.NEW_PAUSED_SCRIPT)
         return tree.Invalid(span)
 

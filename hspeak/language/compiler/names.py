@@ -9,6 +9,7 @@ from hspeak.language.catalogue import hint_for
 from hspeak.language.compiler.declarations import Layer
 from hspeak.language.compiler.outlines import Outline
 from hspeak.language.compiler.symbols import (
+    BRANCHING,
     DEFINITIONS,
     VALUE_WORDS,
     Global,
@@ -32,7 +33,8 @@ _DECIMAL = re.compile(r"-?[0-9]{0,15}\.[0-9]{1,15}")
 _RESERVED = (Word.CFOR, Word.FOREACH)
 _TERMINALS: dict[Word, str | None] = {
     **{word: word.name for word in Word},
-    **dict.fromkeys(VALUE_WORDS, "CALLEE"),
+    **dict.fromkeys([*VALUE_WORDS, Word.WAIT_UNTIL], "CALLEE"),
+    **dict.fromkeys(BRANCHING, "BRANCHING"),
     **dict.fromkeys([Word.NEW_SCRIPT, Word.NEW_PAUSED_SCRIPT], "NEW_SCRIPT"),
     **dict.fromkeys([Word.EXIT_SCRIPT, Word.EXIT_RETURNING], "EXIT"),
     **dict.fromkeys([*DEFINITIONS, *_RESERVED]),

@@ -57,7 +57,7 @@ class Program:
 
     scope: Scope = field(default_factory=lambda: Scope(None))
     scripts: list[ScriptSymbol] = field(default_factory=list)
-    #: The `new script` blocks of each script that has any.
+    #: The `new script` blocks, branches and `finally` blocks of each script that has any.
     blocks: dict[ScriptSymbol, list[NewScript]] = field(default_factory=dict)
     diagnostics: list[Diagnostic] = field(default_factory=list)
     #: Every file that was read, in order.
@@ -153,10 +153,16 @@ class Compiler:
         return layers
 
     def _check(self, game: Layer, program: Program, report: Report) -> None:
-        from hspeak.language.compiler.checks import check_handles, check_late_counters, check_unused
+        from hspeak.language.compiler.checks import (
+            check_finally_blocks,
+            check_handles,
+            check_late_counters,
+            check_unused,
+        )
 
         for script, blocks in program.blocks.items():
             check_late_counters(script, blocks, report)
+            check_finally_blocks(blocks, report)
         for outline in game.outlines:
             check_handles(outline, program.blocks.get(outline.script, ()), report)
         if self._settings.warns_of_unused and not report.error_count:

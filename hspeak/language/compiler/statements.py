@@ -75,6 +75,8 @@ class BlockBuilder:
                     condition = self._values.arguments(item, 1, 1)[0]
                     return [tree.While(word, condition, self.build(self._partner(item, item.do)))]
                 return [self._for(item) if word.text == "for" else self._switch(item)]
+            case Clause(word=word) if word.text == "finally":
+                return [self._values.scenes.finally_block(word, self.build(self._inside(*item)))]
             case Clause():
                 return [tree.Do(item.word, self.build(self._inside(*item)))]
             case JumpStatement():

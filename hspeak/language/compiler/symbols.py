@@ -81,6 +81,11 @@ class Word(Enum):
     NEW_SCRIPT = "new script"
     NEW_PAUSED_SCRIPT = "new paused script"
     NEW_SCRIPT_BY_ID = "new script by id"
+    TOGETHER = "together"
+    FIRST_OF = "first of"
+    SKIPPABLE = "skippable"
+    FINALLY = "finally"
+    WAIT_UNTIL = "wait until"
     DEFINE_CONSTANT = "define constant"
     DEFINE_FUNCTION = "define function"
     DEFINE_OPERATOR = "define operator"
@@ -95,8 +100,11 @@ class Word(Enum):
 
 
 STARTS = frozenset({Word.NEW_SCRIPT, Word.NEW_PAUSED_SCRIPT, Word.NEW_SCRIPT_BY_ID})
+BRANCHING = frozenset({Word.TOGETHER, Word.FIRST_OF, Word.SKIPPABLE})
+#: The words whose blocks share their script's variables.
+SHARING = STARTS | BRANCHING | {Word.FINALLY}
 #: The words that can stand inside an expression.
-VALUE_WORDS = STARTS | {Word.TRACE_VALUE, Word.TRACE_VALUE_OF, Word.SHOW_VALUE_OF}
+VALUE_WORDS = STARTS | BRANCHING | {Word.TRACE_VALUE, Word.TRACE_VALUE_OF, Word.SHOW_VALUE_OF}
 DEFINITIONS = frozenset(
     {word for word in Word if word.name.startswith("DEFINE")}
     | {Word.GLOBAL_VARIABLE, Word.PLOTSCR_VERSION}
@@ -189,7 +197,7 @@ class Local(Symbol):
     """A script's parameter or variable."""
 
     script: ScriptSymbol
-    #: Whether a subscript or a `new script` block reaches it.
+    #: Whether a subscript, a `new script` block, a branch or a `finally` reaches it.
     shared: bool = False
 
 
@@ -310,7 +318,7 @@ class Scope:
 def language_scope() -> Scope:
     scope = Scope(None)
     for word in Word:
-        soft = word in STARTS or word is Word.DEFINE_ROLE
+        soft = word in SHARING or word in (Word.WAIT_UNTIL, Word.DEFINE_ROLE)
         scope.names[fold(word.value)] = Keyword(word.value, word, soft=soft)
     for op in Op:
         spelling = op.name.lower().replace("_", " ")

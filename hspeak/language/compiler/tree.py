@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from hspeak.language.compiler.symbols import Block as Block
-from hspeak.language.compiler.symbols import Callee, Op, Variable
+from hspeak.language.compiler.symbols import Callee, Op, Variable, Word
 from hspeak.language.compiler.symbols import Node as Node
 
 
@@ -89,7 +89,7 @@ class Call(Node):
 
 @dataclass(slots=True, eq=False, repr=False)
 class NewScript(Node):
-    """`new script` or `new paused script`."""
+    """`new script` or `new paused script`. Its subclasses also share variables, and run apart."""
 
     body: Block
     paused: bool
@@ -103,6 +103,33 @@ class NewScript(Node):
         """The block's one call, if the parent evaluates its arguments (rules 3.3 and 3.5)."""
         call = self.only_call
         return call if call and (self.paused or all(map(is_pure, call.arguments))) else None
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Branch(NewScript):
+    """One statement of a `together`, `first of` or `skippable`."""
+
+    word: Word
+    #: From 1.
+    number: int
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Branches(Node):
+    """Starts each branch in order, and gives what `ending` does."""
+
+    branches: list[Branch]
+    #: Waits for them.
+    ending: Node
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Finally(NewScript):
+    """Its own call runs it on an ordinary end, and a new script does on any other."""
+
+    @property
+    def only_call(self) -> None:
+        return None
 
 
 @dataclass(slots=True, eq=False, repr=False)
@@ -204,7 +231,7 @@ def children(node: Node) -> Sequence[Node]:
             return (node.condition, *node.body)
         case For():
             return (node.first, node.last, node.step, *node.body)
-        case Do():
+        case Do() | Finally():
             return node.body
         case Switch():
             return (node.subject, *node.cases)
@@ -216,6 +243,8 @@ def children(node: Node) -> Sequence[Node]:
             return (node.value,)
         case NewScript() if call := node.prepared_call:
             return call.arguments
+        case Branches():
+            return (*node.branches, node.ending)
     return ()
 
 

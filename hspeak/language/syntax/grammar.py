@@ -14,6 +14,7 @@ from typing import Any
 from ply import yacc
 
 from hspeak.language.syntax.surface import (
+    BlockExpression,
     Bracket,
     CallExpression,
     CaseClause,
@@ -26,7 +27,6 @@ from hspeak.language.syntax.surface import (
     JumpStatement,
     ListDeclaration,
     MissingClause,
-    NewScriptExpression,
     NumberedName,
     Orphan,
     ParameterEntry,
@@ -112,7 +112,7 @@ STATEMENTS: _Productions = {
     "body        : ": list,
     "body        : body statement | body expression": _longer,
     "statement   : variable | subscript | attribute": _same,
-    "statement   : if | assert | do | loop | switch | jump": _same,
+    "statement   : if | assert | do | loop | switch | jump | finally": _same,
     # variable(x, y)
     "variable    : VARIABLE '(' names ')'": _listed,
     "names       : ": list,
@@ -150,6 +150,8 @@ STATEMENTS: _Productions = {
     "jump        : jump_word arguments": JumpStatement,
     "jump        : jump_word %prec NO_BRACKET": _bare(JumpStatement),
     "jump_word   : BREAK | CONTINUE | RETURN | EXIT": _same,
+    # finally(resume player)
+    "finally     : FINALLY block": Clause,
 }
 
 EXPRESSIONS: _Productions = {
@@ -166,7 +168,9 @@ EXPRESSIONS: _Productions = {
     # $1 = "text"
     "expression  : '$' values SIGN STRING": StringForm,
     # new script(wait(5), ring bell(1))
-    "expression  : NEW_SCRIPT block": NewScriptExpression,
+    "expression  : NEW_SCRIPT block": BlockExpression,
+    # first of(wait for key, wait(90))
+    "expression  : BRANCHING block": BlockExpression,
 }
 
 #: These keep what was written in the tree, for the compiler to report once it knows the names.

@@ -55,15 +55,15 @@ class StringForm(NamedTuple):
     text: Token
 
 
-class NewScriptExpression(NamedTuple):
-    """`new script` or `new paused script`."""
+class BlockExpression(NamedTuple):
+    """`new script`, `new paused script`, `together`, `first of` or `skippable`."""
 
     word: Token
     body: Bracket[Item]
 
 
 class Clause(NamedTuple):
-    """`do`, `then` or `else`, with its block."""
+    """`do`, `then`, `else` or `finally`, with its block."""
 
     word: Token
     body: Bracket[Item]
@@ -168,7 +168,7 @@ class SurfaceFile(NamedTuple):
 
 
 TopLevel = ScriptDeclaration | ListDeclaration
-Expression = Token | CallExpression | InfixExpression | Grouping | StringForm | NewScriptExpression
+Expression = Token | CallExpression | InfixExpression | Grouping | StringForm | BlockExpression
 Statement = Clause | IfStatement | DoStatement | CaseClause | JumpStatement | Orphan | TopLevel
 Item = Expression | Statement
 

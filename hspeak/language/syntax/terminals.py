@@ -31,7 +31,7 @@ from hspeak.language.syntax.tokens import (
 _DECLARING = {"variable": "VARIABLE", "subscript": "SUBSCRIPT", "@obsolete": "OBSOLETE"}
 _HEADS = frozenset({"IF", "ELSEIF", "WHILE", "FOR", "SWITCH"})
 _STATEMENTS = _HEADS | {
-    *("THEN", "ELSE", "DO", "CASE", "BREAK", "CONTINUE", "RETURN", "EXIT", "ASSERT"),
+    *("THEN", "ELSE", "DO", "CASE", "BREAK", "CONTINUE", "RETURN", "EXIT", "ASSERT", "FINALLY"),
     *_DECLARING.values(),
 }
 _LISTED = {NAME: "NAME", NUMBER: "NUMBER", SYMBOL: "SYMBOL", Kind.STRING: "STRING"}

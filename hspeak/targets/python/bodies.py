@@ -88,6 +88,9 @@ class BodyWriter:
                     span, f"{self._number(instruction.target)} = [{self._list(instruction.values)}]"
                 )
                 self._learn(instruction.target, None)
+            case form.Arm():
+                given = f"R{instruction.unit.number}, ({self._list(instruction.arguments)})"
+                self._line(span, f"arm({given}, {self._number(instruction.later)})")
             case form.Complain():
                 self._line(span, f"core.complain({instruction.message!r})")
 
@@ -195,7 +198,11 @@ class BodyWriter:
             assign = "next(fuel); " * (not self._charged) + assign
             self._calls_scripts = self._charged = True
             name = f"c{callee.number}" if isinstance(callee, Unit) else "run_by_id"
-            self._line(span, f"{assign}{name}(room - 1, {self._list(given)})")
+            # No limit may refuse a `finally`.
+            room = (
+                "max(room - 1, 0)" if isinstance(callee, Unit) and callee.is_finally else "room - 1"
+            )
+            self._line(span, f"{assign}{name}({room}, {self._list(given)})")
             return
         assert isinstance(callee, Command)
         declaration = self._commands.get(callee.id)

@@ -19,7 +19,8 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from compat.commands.declare import Declaration
-from hspeak.language.compiler.symbols import Command, Op
+from hspeak.language.compiler.symbols import Command, Op, Word
+from hspeak.language.scripts import never_ends
 from hspeak.language.syntax.source import Span
 from hspeak.targets.python.bodies import BodyWriter, is_script
 from hspeak.targets.python.values import assuming, test, unwrapped
@@ -168,7 +169,14 @@ class _Emitter(BodyWriter):
     def _start(self, start: form.Start) -> None:
         given = f"R{start.unit.number}, ({self._list(start.arguments)})"
         identity = self._number(start.identity)
-        self._line(start.span, f"r = start({given}, {start.paused}, {identity})")
+        if isinstance(start, form.StartBranch):
+            branch = start.branch
+            state = (
+                f"{branch.number}, {never_ends(branch.body)}, {branch.word is not Word.TOGETHER}"
+            )
+            self._line(start.span, f"r = start_branch({given}, {identity}, {state})")
+        else:
+            self._line(start.span, f"r = start({given}, {start.paused}, {identity})")
         self._stop_if("r", start)
 
     def _stopping_call(self, call: form.StoppingCall) -> None:

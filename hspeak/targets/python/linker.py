@@ -17,11 +17,12 @@ from compat.core.scripts import Origin
 from compat.core.state import Core
 from compat.data.game import trigger_key
 from hspeak.targets.python.image import Function, Image, RoutineImage
-from hspeak.targets.python.thread import LINKER, CompiledThread, Frame
+from hspeak.targets.python.thread import LINKER, CompiledFinally, CompiledThread, Frame
+from scheduler.branches import BranchState
 from scheduler.limits import LimitError
 from scheduler.waits import NEXT_TICK, Proceed, Wait
 
-_BUILT_IN: tuple[Any, ...] = (abs, isinstance, len, next, ord, range, tuple, LookupError)
+_BUILT_IN: tuple[Any, ...] = (abs, isinstance, len, max, next, ord, range, tuple, LookupError)
 
 
 class LinkedRoutine:
@@ -102,6 +103,8 @@ class Linker:
             "fail": self._fail,
             "too_deep": self._too_deep,
             "start": self._start,
+            "start_branch": self._start_branch,
+            "arm": self._arm,
             "run_by_id": self._run_by_id,
         }
 
@@ -205,17 +208,48 @@ class Linker:
         if not core.multitasking:
             core.complain(core.needs_multitasking("new script"))
             return None
-        if self._retired and (successor := self._successor(routine)) is not routine:
-            routine, arguments = successor, successor.carried_over(routine, arguments)
-        known_as = self.image.named_ids.get(core.decode_trigger(identity)) if identity else None
-        origin = self._origin(known_as) or routine.image.origin
-        child = CompiledThread(routine.first_frame(arguments), origin)
+        child = self._new_thread(routine, arguments, identity)
         try:
             core.scheduler.start_child(core.thread, child, paused=paused)
         except LimitError as error:
             core.complain(f"this script was not started: {error}")
             return None
         return Proceed(child.handle)
+
+    def _start_branch(
+        self,
+        routine: LinkedRoutine,
+        arguments: Sequence[object],
+        identity: int,
+        number: int,
+        endless: bool,
+        races: bool,
+    ) -> Proceed | None:
+        """In legacy mode it is the wait for the branches that complains."""
+        core, branch = self.core, self._new_thread(routine, arguments, identity)
+        try:
+            state = BranchState(number, endless)
+            if core.multitasking and core.scheduler.start_branch(core.thread, branch, state, races):
+                return Proceed()
+        except LimitError as error:
+            core.complain(f"this branch was not started: {error}")
+        return None
+
+    def _new_thread(
+        self, routine: LinkedRoutine, arguments: Sequence[object], identity: int
+    ) -> CompiledThread:
+        if self._retired and (successor := self._successor(routine)) is not routine:
+            routine, arguments = successor, successor.carried_over(routine, arguments)
+        known_as = (
+            self.image.named_ids.get(self.core.decode_trigger(identity)) if identity else None
+        )
+        origin = self._origin(known_as) or routine.image.origin
+        return CompiledThread(routine.first_frame(arguments), origin)
+
+    def _arm(self, routine: LinkedRoutine, arguments: Sequence[object], later: int) -> None:
+        core = self.core
+        call = CompiledFinally(routine.first_frame(arguments)) if core.multitasking else None
+        core.scheduler.tidying.arm(core.thread, call, later)
 
     def _run_by_id(self, room: int, number: int = 0, *arguments: int) -> object:
         if self._retired and isinstance(current := self.core.scripts, Linker):

@@ -9,6 +9,8 @@ from typing import Any
 
 from compat.core.scripts import Origin, Place, ScriptThread, authors_place
 from hspeak.targets.resumable.form import Routine
+from scheduler.thread import Thread
+from scheduler.tidying import FinallyCall
 from scheduler.waits import FINISHED, Wait
 
 #: A linked routine, the block at which to go on, and the routine's saved slots. A lap's is a list.
@@ -110,6 +112,20 @@ class CompiledThread(ScriptThread):
                 if frame.f_code.co_name.startswith("r"):
                     return found
         return []
+
+
+class CompiledFinally(FinallyCall):
+    __slots__ = ("frame",)
+
+    def __init__(self, frame: Frame) -> None:
+        self.frame = frame
+
+    def new_thread(self) -> Thread:
+        return CompiledThread(self.frame, Origin("finally", 0, blocking=False))
+
+    def take_over(self, thread: Thread) -> None:
+        assert isinstance(thread, CompiledThread)
+        thread.frame, thread.step = self.frame, self.frame[0].resume
 
 
 def _slots(frame: FrameType) -> tuple[Routine, Sequence[object]]:

@@ -79,6 +79,10 @@ class ExpressionLowering:
                 return self.call(node, self.values(node.arguments), top, used)
             case tree.NewScript():
                 return self._start(node, used)
+            case tree.Branches():
+                for branch in node.branches:
+                    self._start(branch, used=False)
+                return self.value(node.ending, used)
         raise AssertionError(f"{type(node).__name__} is not an expression")
 
     def values(self, nodes: Sequence[tree.Node]) -> list[Value]:
@@ -189,7 +193,11 @@ class ExpressionLowering:
             elif call and _runs_by_id(call) and is_leaf(call.arguments[0]):
                 known_by = self.value(call.arguments[0])
         self.slots.top = top
-        return self._stop(node, form.Start(node.span, unit, arguments, node.paused, known_by), used)
+        given = node.span, unit, arguments, node.paused, known_by
+        start = (
+            form.StartBranch(*given, node) if isinstance(node, tree.Branch) else form.Start(*given)
+        )
+        return self._stop(node, start, used)
 
     def _prepare(self, call: tree.Call) -> list[Value]:
         """Evaluate a child's arguments, unless legacy mode is about to skip it (section 7)."""

@@ -11,17 +11,21 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from hspeak.language.compiler.symbols import Command, Local, Op, ScriptSymbol
-from hspeak.language.compiler.tree import NewScript, Node
+from hspeak.language.compiler.tree import Branch, Finally, NewScript, Node
 from hspeak.language.syntax.source import Span
 
 
 @dataclass(slots=True, eq=False, repr=False)
 class Unit:
-    """Something that becomes a routine: a script, or one of its `new script` blocks."""
+    """Something that becomes a routine: a script, or a `new script`, branch or `finally` in it."""
 
     number: int
     script: ScriptSymbol
     block: NewScript | None = None
+
+    @property
+    def is_finally(self) -> bool:
+        return isinstance(self.block, Finally)
 
 
 @dataclass(slots=True, repr=False)
@@ -157,6 +161,23 @@ class Start(Stop):
     paused: bool
     #: The id of the script that the thread is known by; 0 for the block itself.
     identity: Value
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class StartBranch(Start):
+    """Starts a branch, unless a `first of` has its winner already."""
+
+    branch: Branch
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Arm(Instruction):
+    """Notes a `finally` to be run if the thread is killed. Its routine takes the note away."""
+
+    unit: Unit
+    arguments: list[Value]
+    #: How many of this call's armed blocks were written after it.
+    later: Value
 
 
 @dataclass(slots=True, eq=False, repr=False)

@@ -33,7 +33,7 @@ class Lines:
                 self._add(script, script, script.span)
             self._add_block(script, script.body, None)
             for block in program.blocks.get(script, ()):
-                if not block.prepared_call:
+                if not (block.prepared_call or isinstance(block, tree.Finally)):
                     self._add_block(script, block.body, block.span)
 
     def number(self, node: tree.Node | ScriptSymbol, again: bool) -> int | None:
@@ -71,7 +71,7 @@ def _statements_in(node: tree.Node) -> Iterator[tree.Node]:
     match node:
         case tree.If():
             yield from node.then + node.otherwise
-        case tree.Do() | tree.While() | tree.For():
+        case tree.Do() | tree.While() | tree.For() | tree.Finally():
             yield from node.body
         case tree.Switch():
             for case in node.cases:

@@ -27,6 +27,7 @@ _WORDS: dict[type, str] = {
     tree.Continue: "CONTINUE(",
     tree.Return: "RETURN(",
     tree.Exit: "EXIT(",
+    tree.Branches: "BRANCHES(",
 }
 
 Names = tuple[str, ...]
@@ -163,6 +164,9 @@ class Places:
             case tree.Call():
                 yield f"{_callee_name(node.target)}("
                 yield from node.arguments if given else _without_defaults(node)
+            case tree.Finally():
+                yield "FINALLY("
+                yield from node.body
             case tree.NewScript():
                 # Any other block is a routine of its own.
                 yield "NEW_PAUSED_SCRIPT(" if node.paused else "NEW_SCRIPT("

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from hspeak.language.compiler import tree
-from hspeak.language.compiler.symbols import Op, ScriptSymbol
+from hspeak.language.compiler.symbols import Command, Op, ScriptSymbol
 from hspeak.language.syntax.source import Span
 from hspeak.targets.resumable import form
 from hspeak.targets.resumable.expressions import (
@@ -18,6 +18,9 @@ from hspeak.targets.resumable.expressions import (
 from hspeak.targets.resumable.form import Block, NumberConstant, Operation, Unit, Value
 from hspeak.targets.resumable.lines import Lines
 from hspeak.targets.resumable.slots import Slots
+
+_BEGIN_FINALLY = Command("_begin finally", 10_021, [])
+_END_FINALLY = Command("_end finally", 10_022, [])
 
 
 @dataclass(slots=True, repr=False)
@@ -45,17 +48,25 @@ class Lowering(ExpressionLowering):
         self._unit = unit
         self._enclosing: list[_Do] = []
         self._result: Value = ZERO
+        #: Whether each `finally` is armed, in the order of the text.
+        self._armed: dict[tree.Finally, form.Slot] = {}
+        #: If there are any, all that comes before they are run.
+        self._guarded = form.Loop(_span_of(unit), [])
 
     def body(self) -> Block:
         script, block = self._unit.script, self._unit.block
-        span = block.span if block else script.span
-        assert span is not None
+        span = _span_of(self._unit)
         if block and (call := block.only_call):
             self.emit(form.Leave(span, self._only_call(call, bool(block.prepared_call))))
             return self.block
         if self.slots.to_share:
             self.emit(form.Share(span, *self.slots.to_share))
         statements = block.body if block else script.body
+        if self._unit.is_finally:
+            self.emit(begin := form.StoppingCall(span, _BEGIN_FINALLY, []))
+            self.slots.outlast(begin, None)
+        elif found := [it for it in tree.walk(statements) if isinstance(it, tree.Finally)]:
+            return self._with_finally(statements, found)
         # The usual `return`, in last place, needs no variable to hold the result.
         final = statements[-1] if statements and isinstance(statements[-1], tree.Return) else None
         statements = statements[:-1] if final else statements
@@ -66,6 +77,41 @@ class Lowering(ExpressionLowering):
         self.block += self.announcement(final) if final else []
         self.emit(form.Leave(span, self.value(final.value) if final else self._result))
         return self.block
+
+    def _with_finally(self, statements: tree.Block, found: list[tree.Finally]) -> Block:
+        """Every way out of the statements leads to the armed blocks."""
+        guarded, self._result = self._guarded, self.slots.take_for_result()
+        self._armed = {node: self.slots.keep(self.slots.take(), node) for node in found}
+        self.slots.saved = self.slots.top
+        self.block += [] if self._unit.block else self.announcement(self._unit.script)
+        self._statements(statements, guarded.body).append(form.Jump(guarded.span, guarded, False))
+        self.emit(guarded)
+        for node, is_armed in reversed(self._armed.items()):
+            call = form.StoppingCall(node.span, self._units[node], self._shared_lists())
+            self.slots.outlast(call, node)
+            end = form.PlainCall(node.span, None, _END_FINALLY, [])
+            self.emit(form.Conditional(node.span, is_armed, [call, end], []))
+        self.emit(form.Leave(guarded.span, self._result))
+        return self.block
+
+    def _arm(self, node: tree.Finally) -> None:
+        is_armed, flags = self._armed[node], list(self._armed.values())
+        later = self.slots.take()
+        steps: Block = [form.Store(node.span, later, ZERO)]
+        for flag in flags[flags.index(is_armed) + 1 :]:
+            steps.append(form.Store(node.span, later, Operation(Op.ADD, [later, flag])))
+        steps.append(form.Arm(node.span, self._units[node], self._shared_lists(), later))
+        steps.append(form.Store(node.span, is_armed, NumberConstant(1)))
+        self.emit(form.Conditional(node.span, is_armed, [], steps))
+
+    def _shared_lists(self) -> list[Value]:
+        return self.slots.lists(self._unit.script.lineage)
+
+    def _leave(self, span: Span, value: Value, lingers: bool = False) -> Block:
+        if not self._armed:
+            return [form.Leave(span, value, lingers)]
+        assert isinstance(self._result, form.Slot)
+        return [form.Store(span, self._result, value), form.Jump(span, self._guarded, False)]
 
     def _only_call(self, call: tree.Call, prepared: bool) -> Value:
         top = self.slots.top
@@ -120,9 +166,10 @@ class Lowering(ExpressionLowering):
                 self.emit(form.Store(node.span, self._result, self.value(node.value)))
             case tree.Exit():
                 value = self.value(node.value) if node.value else self._result
-                self.emit(
-                    form.Leave(node.span, value, bool(node.value and not is_leaf(node.value)))
-                )
+                lingers = bool(node.value and not is_leaf(node.value))
+                self.block += self._leave(node.span, value, lingers)
+            case tree.Finally():
+                self._arm(node)
             case _:
                 self.value(node, used=False)
 
@@ -240,15 +287,21 @@ class Lowering(ExpressionLowering):
 
     def _unwind(self, span: Span, levels: int, again: bool) -> Block:
         if levels > len(self._enclosing):
-            end = form.Leave(span, self._result)
+            end = self._leave(span, self._result)
             message = "`continue` has no loop to go back to, so the script ends"
-            return [form.Complain(span, message), end] if again else [end]
+            return [form.Complain(span, message), *end] if again else end
         do = self._enclosing[-levels]
         do.left, do.repeated = do.left or not again, do.repeated or again
         jump = form.Jump(span, do.loop, again)
         if not again:
             return [jump]
         return [*self.announcement(do.node, again), *filter(None, [do.advance]), jump]
+
+
+def _span_of(unit: Unit) -> Span:
+    span = unit.block.span if unit.block else unit.script.span
+    assert span is not None
+    return span
 
 
 def _changes_its_counter(loop: tree.For) -> bool:
