@@ -20,12 +20,16 @@ from compat.rules.saves import SaveSlots
 from compat.rules.timers import GameClock
 from compat.rules.triggers import Trigger, Triggers
 from compat.rules.wants import LOAD, Served, Wants
-from compat.world import camera, layers, npcs, party, routes, wandering
+from compat.world import layers, npcs, party, routes, screen, wandering
 from compat.world.keys import Keys
 from compat.world.slices import motion
 from compat.world.state import Ride, World, WorldState
 from scheduler.limits import Limits
 from scheduler.waits import Wait
+
+#: The commands that give a script the engine's own slices, and `camera follows slice`.
+_FIND_MAP_SLICES = frozenset({437, 519, 520, 569, 693, 733, 734})
+_READ_TILE_ANIMATION = frozenset({254})
 
 
 @dataclass(slots=True, repr=False)
@@ -98,6 +102,7 @@ class Engine(Core):
                 raise FileError(f"{required_by}: there is no script called `{name}`")
             ids.append(origin.id if origin else 0)
         self.scripts, self._named_ids = scripts, ids
+        self.world.animates_tiles = scripts.may_call(_READ_TILE_ANIMATION)
         if self.player.order_changes:
             self.player.order_changes.link(scripts.named)
 
@@ -131,7 +136,7 @@ class Engine(Core):
             self._load(*load.arguments)
         if world.dying:
             self._die()
-        self._draw()
+        screen.draw(world)
         if world.restarting is not None:
             self._reset("the game is reset")
             self._new_game(Scene(arguments=world.restarting))
@@ -196,14 +201,6 @@ class Engine(Core):
         for earlier, later in pairwise(wanted) if wanted != usual else ():
             scheduler.move(later, earlier, after=True)
 
-    def _draw(self) -> None:
-        """Step 15."""
-        camera.move(self, self.world)
-        if self.world.slices.special:
-            layers.draw(self.world)
-        if (box := self.world.box) and not box.revealed:
-            box.lines_revealed += 1
-
     def _die(self) -> None:
         world = self.world
         world.dying = False
@@ -233,9 +230,15 @@ class Engine(Core):
         for callback in self.after_reset:
             callback()
 
+    def _make_slices(self) -> None:
+        """The map's slices take time to keep up, so they are made only if they may be needed."""
+        if self.world.general[General.CAMERA_FOCUS] or self.scripts.may_call(_FIND_MAP_SLICES):
+            layers.root(self.world)
+
     def _new_game(self, scene: Scene) -> None:
         world, general = self.world, self.world.general
         world.restarting = world.quitting = None
+        self._make_slices()
         world.restart_battle_countdown(self.random)
         world.money = general[General.START_MONEY]
         for id, value in scene.globals.items():
@@ -254,7 +257,7 @@ class Engine(Core):
         map_changes.enter(self, world, self.triggers)
         world.fade_in_after(0)
         party.refresh_tags(world)
-        walking.arrive(self, world, self.triggers, self.battles, by_walking=False)
+        walking.move_heroes(self, world, self.triggers, self.battles, is_new_game=True)
         self.keys.forget_presses()
 
     def _load(self, slot: int, *arguments: int) -> None:
@@ -267,6 +270,7 @@ class Engine(Core):
         kept = world.enemy_words, world.enemy_names, world.last_formation
         sounds = world.media.sound_ends, world.media.paused_sounds
         self._reset(f"the game in slot {slot} is loaded")
+        self._make_slices()
         world.restart_battle_countdown(self.random)
         self.saves.restore(slot)
         world.enemy_words, world.enemy_names, world.last_formation = kept

@@ -90,7 +90,7 @@ def textbox_text(
     _fetch(core, world, string, "\n".join(lines), fill_in, strip)
 
 
-@command(240)
+@command(240, cost=5)
 def string_from_textbox(
     core: Core, world: World, string: int, box: int, line: int, _ignored: int
 ) -> None:

@@ -5,13 +5,29 @@ from compat.base.errors import ScriptError, in_range
 from compat.commands.declare import command, recorded
 from compat.commands.strings import set_string
 from compat.core.state import Core
-from compat.data.keys import ANY, CANCEL, LAST_KEY, MOUSE_LEFT, key_name
+from compat.data.keys import (
+    ANY,
+    CANCEL,
+    DOWN,
+    LAST_KEY,
+    LEFT,
+    MENU,
+    MOUSE_LEFT,
+    RIGHT,
+    UP,
+    USE,
+    key_name,
+)
 from compat.data.player import Player
 from compat.rules.controls import key_is_typed, scancode_is_typed
 from compat.world import camera
 from compat.world.keys import HELD, NEW, TYPED, Keys, seen_by_scripts
 from compat.world.state import World
 from scheduler.waits import Wait
+
+#: Before this version of the library, `wait for key` had numbers of its own.
+_FIRST_WITH_SCANCODES = "3U "
+_OLD_KEYS, _OLD_ANY = (UP, DOWN, LEFT, RIGHT, USE, MENU), 99
 
 recorded(164, "mouse region", defaults=[-1, -1, -1, -1])
 recorded(601, "show mouse cursor", "unhide mouse cursor")
@@ -20,6 +36,11 @@ recorded(602, "hide mouse cursor")
 
 @command(9, waits=True)
 def wait_for_key(core: Core, key: int = ANY) -> Wait:
+    version = core.scripts.library_version
+    if key >= 0 and version is not None and version < _FIRST_WITH_SCANCODES:
+        if key >= len(_OLD_KEYS) and key != _OLD_ANY:
+            core.complain(f"scripts this old cannot wait for scancode {key}, so any key will do")
+        key = _OLD_KEYS[key] if key < len(_OLD_KEYS) else ANY
     return key_is_typed(core, in_range(key, CANCEL, LAST_KEY, "key"))
 
 

@@ -10,14 +10,13 @@ from compat.data.maps import MAX_DOORS, DoorLink, MapData
 from compat.data.words import MapSetting
 from compat.rules import map_changes
 from compat.rules.wants import DOOR, TELEPORT, Wants
-from compat.world import layers, maps, npcs
+from compat.world import layers, maps, npcs, tilesets
 from compat.world.sliding import slide
 from compat.world.state import World
 from scheduler.waits import Wait
 
 _THIS_MAP = -1
 _ALL_PARTS = _OWN_SLOT = 255
-_TILESET_WORDS = (22, 23, 24, *range(26, 31), *range(370, 378))
 _OPEN_SETTINGS = frozenset({*range(20), 32, 33, 378})
 _IS_LOADED = "{0} == -1 and W.map_id == (u := W.map).id"
 _IS_ON_MAP = "0 <= {0} < (u := W.map).width and 0 <= {1} < u.height"
@@ -77,7 +76,9 @@ def write_gmap(world: World, word: int, value: int) -> None:
     if word in _OPEN_SETTINGS:
         world.map.settings[word] = value
     if word == MapSetting.WALKER_ORDER:
-        layers.settings_changed(world)
+        layers.arrange_walkers(world)
+    elif word == MapSetting.SHOWN_LAYERS:
+        layers.arrange_map(world)
 
 
 @command(97, inline=Inline("u.layers[{2:index}][{1} * u.width + {0}]", when=_IS_ON_MAP))
@@ -190,8 +191,25 @@ def layer_id_under_walkabouts(world: World) -> int:
     return clamp(under - 1, 0, last_layer_id(world))
 
 
-def _tileset_word(world: World, layer: int) -> int:
-    return _TILESET_WORDS[in_range(layer, 0, last_layer_id(world), "map layer")]
+def _layer(world: World, layer: int) -> int:
+    return in_range(layer, 0, last_layer_id(world), "map layer")
+
+
+@command(144, noted=True)
+def load_tileset(world: World, tileset: int = -1, layer: int = -1) -> None:
+    """Unlike `change tileset`, it leaves the map's settings alone."""
+    if tileset > world.data.last_tileset:
+        return
+    if layer >= 0:
+        _layer(world, layer)
+        if tileset >= 0:
+            tilesets.load(world, layer, tileset)
+    elif tileset < 0:
+        tilesets.load_as_set(world)
+    else:
+        for each, word in enumerate(MapSetting.LAYER_TILESETS):
+            if not world.map.settings[word]:
+                tilesets.load(world, each, tileset)
 
 
 @command(305)
@@ -199,36 +217,37 @@ def change_tileset(world: World, tileset: int = -1, layer: int = -1) -> None:
     if tileset > world.data.last_tileset:
         return
     settings = world.map.settings
-    if layer >= 0:
-        settings[_tileset_word(world, layer)] = max(tileset + 1, 0)
-    elif tileset >= 0:
-        settings[MapSetting.TILESET] = tileset
+    try:
+        if layer >= 0:
+            settings[MapSetting.LAYER_TILESETS[_layer(world, layer)]] = max(tileset + 1, 0)
+        elif tileset >= 0:
+            settings[MapSetting.TILESET] = tileset
+    finally:
+        tilesets.load_as_set(world)
 
 
 @command(306)
 def layer_tileset(world: World, layer: int) -> int:
-    settings = world.map.settings
-    own = settings[_tileset_word(world, layer)]
-    return own - 1 if own else settings[MapSetting.TILESET]
+    return tilesets.in_use(world, _layer(world, layer))
 
 
 @command(253)
 def set_tile_animation_offset(world: World, pattern: int, offset: int, layer: int) -> None:
-    if pattern in (0, 1) and _tileset_word(world, layer):
-        world.media.animation_offsets[layer, pattern] = modulus(offset, 160)
+    key = _layer(world, layer), pattern
+    if pattern in tilesets.PATTERNS:
+        world.media.animation_offsets[key] = modulus(offset, 160)
 
 
 @command(254)
 def get_tile_animation_offset(world: World, pattern: int, layer: int) -> int:
-    _tileset_word(world, layer)
-    return world.media.animation_offsets.get((layer, pattern), 0)
+    return world.media.animation_offsets.get((_layer(world, layer), pattern), 0)
 
 
-@command(255)
+@command(255, cost=5)
 def animation_start_tile(world: World, tile: int, layer: int) -> int:
-    starts = world.data.animation_starts
-    tileset = layer_tileset(world, layer)
-    first, second = starts[tileset] if 0 <= tileset < len(starts) else (0, 0)
+    first, second = (
+        tilesets.animation(world, _layer(world, layer), each).start for each in tilesets.PATTERNS
+    )
     tile = tile - 208 + second if 208 <= tile < 256 else tile
     return 0 if not 0 <= tile < 256 else tile - 160 + first if tile >= 160 else tile
 
@@ -260,19 +279,32 @@ def save_map_state(world: World, mask: int = _ALL_PARTS, slot: int = _OWN_SLOT) 
 @command(246)
 def load_map_state(world: World, mask: int = _ALL_PARTS, slot: int = _OWN_SLOT) -> None:
     key = _memory_key(world, slot)
+    kept = maps.MapMemory() if key is None else world.remembered_maps.get(key, maps.MapMemory())
+    # Tiles from a map of another size would not fit this one.
+    sizes = {len(each) for each in (kept.walls, *(kept.layers or ())) if each is not None}
+    recalled = mask & maps.parts_in(kept) & ~(0 if sizes <= {len(world.map.walls)} else maps.TILES)
+    _copy(world, kept, world.map, recalled)
     if slot == _OWN_SLOT:
-        reset_map_state(world, mask)
-    if key is not None and (kept := world.remembered_maps.get(key)):
-        # Tiles from a map of another size would not fit this one.
-        sizes = {len(each) for each in (kept.walls, *(kept.layers or ())) if each is not None}
-        _copy(world, kept, world.map, mask if sizes <= {len(world.map.walls)} else mask & 7)
-        npcs.refresh_visibility(world)
+        _reset(world, mask & ~recalled)
+    _follow_loading(world, mask if slot == _OWN_SLOT else recalled)
 
 
 @command(247)
 def reset_map_state(world: World, mask: int = _ALL_PARTS) -> None:
+    _reset(world, mask)
+    _follow_loading(world, mask)
+
+
+def _reset(world: World, mask: int) -> None:
     maps.transfer(world.meter, maps.as_made(world.meter, world.map_data), world.map, mask)
-    npcs.refresh_visibility(world)
+
+
+def _follow_loading(world: World, mask: int) -> None:
+    layers.parts_loaded(world, mask)
+    if mask & maps.SETTINGS:
+        tilesets.restart(world)
+    if mask & maps.NPCS:
+        npcs.refresh_visibility(world)
 
 
 @command(248)

@@ -13,7 +13,7 @@ from compat.core.waits import awaiting
 from compat.data.maps import DOWN, MAX_NPCS, NpcPlacement, NpcType
 from compat.data.slices import LAST_SET_WORDS, WALKABOUT
 from compat.rules.wants import USE_NPC, Wants
-from compat.world import layers, npcs
+from compat.world import npcs, walkabouts
 from compat.world.npcs import find
 from compat.world.state import World
 from compat.world.walkers import STEPS, TILE, Npc, frame_of, placed
@@ -112,16 +112,16 @@ def set_npc_z(world: World, who: int, z: int) -> None:
     existing(world, who).z = z
 
 
-@command(88)
+@command(88, cost=5)
 def set_npc_position(world: World, who: int, x: int, y: int) -> None:
     put_npc(world, who, *(each * TILE for each in world.map.confine(x, y)))
 
 
-@command(136)
+@command(136, cost=5)
 def put_npc(world: World, who: int, x: int, y: int) -> None:
     if npc := find(world, who):
         npc.x, npc.y = world.map.confine(x, y, TILE)
-        layers.npc_changed(world, npc)
+        walkabouts.put_npc(world, npc)
 
 
 @command(101)
@@ -212,14 +212,17 @@ def npc_is_disabled(world: World, who: int) -> bool:
 
 @command(124)
 def change_npc_id(world: World, who: int, type: int, pool: int = -1) -> None:
-    if npc := find(world, who, 0 if pool == -1 else _pool(pool)):
+    """It can even bring an empty slot to life."""
+    if npc := npcs.find_or_vacant(world, who, 0 if pool == -1 else _pool(pool)):
         pool = npc.pool if pool == -1 else pool
         npc.type, npc.pool = (
             in_range(type, 0, len(npcs.types_in(world, pool)) - 1, "NPC type"),
             pool,
         )
+        npcs.add(world, npc)
+        kind = npcs.type_of(world, npc)
+        walkabouts.dress(world, npc.reference, kind.picture, kind.palette)
         npcs.refresh_visibility(world)
-        layers.npc_changed(world, npc)
 
 
 @command(125)
@@ -232,7 +235,9 @@ def create_npc(
     if slot is None:
         raise ScriptError(f"a map cannot have more than {MAX_NPCS} NPCs")
     npc = placed(NpcPlacement(slot, type, *world.map.confine(x, y), abs(direction) % 4, pool))
-    world.map.npcs = dict(sorted((world.map.npcs | {slot: npc}).items()))
+    npcs.add(world, npc)
+    walkabouts.add_npc(world, npc, npcs.type_of(world, npc))
+    walkabouts.put_npc(world, npc)
     return npc.reference
 
 
@@ -240,7 +245,7 @@ def create_npc(
 def destroy_npc(world: World, who: int) -> None:
     if npc := find(world, who):
         del world.map.npcs[npc.slot]
-        layers.npc_changed(world, npc)
+        walkabouts.remove(world.slices, npc.reference)
 
 
 def _type(world: World, who: int, pool: int) -> NpcType:
@@ -264,10 +269,14 @@ def read_npc(core: Core, world: World, who: int, stat: int, pool: int = -1) -> i
 def alter_npc(world: World, who: int, stat: int, value: int, pool: int = -1) -> None:
     name = _STATS[in_range(stat, 0, len(_STATS) - 1, "NPC stat")]
     kind = _type(world, who, pool)
-    if name != "picture" or 0 <= value <= world.general[LAST_SET_WORDS[WALKABOUT]]:
-        setattr(kind, name, value)
-    for npc in world.map.npcs.values() if name in ("picture", "palette") else ():
-        layers.npc_changed(world, npc)
+    if name == "picture" and not 0 <= value <= world.general[LAST_SET_WORDS[WALKABOUT]]:
+        return
+    setattr(kind, name, value)
+    if name in ("picture", "palette") and world.slices.walkabouts:
+        world.meter.pay(2 * len(world.map.npcs))
+        for npc in world.map.npcs.values():
+            if npcs.type_of(world, npc) is kind:
+                walkabouts.dress(world, npc.reference, **{name: value})
 
 
 def _flag(first_id: int, name: str) -> None:

@@ -9,6 +9,7 @@ from compat.data.party import ON_THE_MAP
 from compat.data.words import General
 from compat.rules import heroes
 from compat.rules.triggers import Triggers
+from compat.world import walkabouts
 from compat.world.state import ACTIVE_SLOTS, SLOTS, Member, World
 
 recorded(146, "rename hero by slot", defaults=[0])
@@ -155,6 +156,11 @@ def set_hero_name(core: Core, world: World, string: int, slot: int) -> bool:
 _LAST_PICTURE_WORDS = (26, 30, 84)
 
 
+def _show_look(world: World, slot: int, which: int) -> None:
+    if which == ON_THE_MAP and slot < ACTIVE_SLOTS:
+        walkabouts.party_changed(world)
+
+
 def _look(field: str, get_id: int, set_id: int, reset_id: int, lowest: int) -> None:
     name = f"hero {field[:-1]}"
 
@@ -169,11 +175,13 @@ def _look(field: str, get_id: int, set_id: int, reset_id: int, lowest: int) -> N
         last = world.general[_LAST_PICTURE_WORDS[which]] if field == "pictures" else 32767
         number = clamp(number, -1 if which == 2 else lowest, last)
         getattr(in_slot(world, slot), field)[which] = number
+        _show_look(world, slot, which)
 
     @command(reset_id, f"reset {name}")
     def reset(world: World, slot: int, which: int = ON_THE_MAP) -> None:
         member, which = hero_in(world, slot), in_range(which, 0, 2, "kind of picture")
         getattr(member, field)[which] = getattr(world.data.party.hero(member.id), field)[which]
+        _show_look(world, slot, which)
 
 
 _look("pictures", 112, 110, 449, 0)

@@ -1,6 +1,6 @@
 """What a game needs to know about its scripts, however they were compiled."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Sequence, Set
 from typing import Any, NamedTuple, Protocol
 
 from scheduler.thread import Thread
@@ -61,6 +61,13 @@ class ScriptThread(Thread):
 
 
 class Scripts(Protocol):
+    @property
+    def library_version(self) -> str | None:
+        """That of the `plotscr.hsd` that they were compiled with. None stands for today's."""
+
+    def may_call(self, commands: Set[int]) -> bool:
+        """Whether the author's scripts use any of these, themselves or through the library."""
+
     def find(self, id: int) -> Origin | None: ...
 
     def named(self, name: str) -> Origin | None: ...

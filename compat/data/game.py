@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Final, NamedTuple
 
 from compat.base.text import fold
-from compat.data.maps import MapData, NpcType, VehicleData, empty_map
+from compat.data.maps import MapData, NpcType, TileAnimation, VehicleData, empty_map
 from compat.data.menus import SPECIAL_CAPTIONS, MenuData
 from compat.data.party import PartyData
 from compat.data.slices import LAST_SET_WORDS, SliceData
@@ -40,6 +40,27 @@ class BoxConditional(NamedTuple):
 NEVER: Final = BoxConditional()
 
 
+class BoxLook(NamedTuple):
+    """How a box is drawn, which scripts can tell from its slices."""
+
+    #: These two are in steps of four pixels. A negative `shrink` fits the box to its text.
+    position: int = 0
+    shrink: int = 0
+    colour: int = 0
+    style: int = 0
+    #: Whether there is only the text, with no frame behind it.
+    is_bare: bool = False
+    is_opaque: bool = False
+    backdrop_is_transparent: bool = False
+    #: What `portrait` is: 0 nothing, 1 a picture, 2 a rank, 3 a party slot, 4 a hero.
+    portrait_kind: int = 0
+    portrait: int = 0
+    portrait_palette: int = -1
+    portrait_x: int = 0
+    portrait_y: int = 0
+    frames_portrait: bool = False
+
+
 @dataclass(slots=True, repr=False)
 class BoxData:
     """A text box, as its author made it."""
@@ -55,6 +76,7 @@ class BoxData:
     restores_music: bool = False
     #: Plus one.
     backdrop: int = 0
+    look: BoxLook = field(default_factory=BoxLook)
 
     # On opening. For `instead` and `after`, a negative value is a script's trigger.
     instead: BoxConditional = NEVER
@@ -116,8 +138,8 @@ class GameData:
     slices: SliceData = field(default_factory=SliceData)
     vehicles: Sequence[VehicleData] = field(default_factory=list)
     last_tileset: int = _LAST_BLANK
-    #: For each tileset, the tile that each of its two animations starts from.
-    animation_starts: Sequence[tuple[int, int]] = ()
+    #: For each tileset, its two animations.
+    tile_animations: Sequence[Sequence[TileAnimation]] = ()
     #: In milliseconds; 0 for a sound that the game has no recording of.
     sound_length: Callable[[int], int] = lambda sound: USUAL_SOUND_LENGTH
     saves_keep_strings: bool = True
@@ -133,6 +155,10 @@ class GameData:
     constants: dict[str, int] = field(default_factory=dict)
     #: What each built-in menu item is called.
     special_captions: Sequence[str] = SPECIAL_CAPTIONS
+
+    def box(self, id: int) -> BoxData:
+        """A box past the last is blank."""
+        return self.boxes[id] if 0 <= id < len(self.boxes) else BoxData()
 
     def trigger_for(self, name: str, required_by: str | None = None) -> int:
         """The number by which the game can refer to a script."""

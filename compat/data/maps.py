@@ -8,7 +8,7 @@ from compat.data.words import MAP_WORDS
 
 UP, RIGHT, DOWN, LEFT = range(4)
 DIRECTIONS: Final = ("up", "right", "down", "left")
-MAX_NPCS, MAX_DOORS = 300, 100
+MAX_NPCS, MAX_DOORS, MAX_LAYERS = 300, 100, 16
 #: The last zone marks the tiles whose walls can be walked through from inside.
 LAST_ZONE = ONE_WAY_ZONE = 10_000
 
@@ -77,6 +77,15 @@ class NpcPlacement(NamedTuple):
     direction: int = DOWN
     #: 0 for the map's own types, 1 for the game's.
     pool: int = 0
+
+
+class TileAnimation(NamedTuple):
+    #: The tile that it starts from.
+    start: int = 0
+    #: A tag condition, or 0 for none.
+    stopped_by: int = 0
+    #: Each is an action and an amount.
+    steps: tuple[tuple[int, int], ...] = ()
 
 
 class DoorLink(NamedTuple):
@@ -168,6 +177,9 @@ class VehicleData:
     dismounts_ahead: bool = False
     dismounts_through_walls: bool = False
     ignores_harm: bool = False
+    shows_leader: bool = False
+    shows_party: bool = False
+    has_shadow: bool = True
 
 
 def tile_fits(rule: int, walls: int, by_default: bool) -> bool:

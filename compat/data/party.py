@@ -6,8 +6,8 @@ from typing import Final, NamedTuple
 
 STATS, EQUIPMENT_SLOTS, SPELL_LISTS, LIST_LENGTH, ENEMY_WORDS = 12, 5, 4, 24, 107
 HP, MP = 0, 1
-#: Which of a hero's pictures is the one that walks about.
-ON_THE_MAP = 1
+#: Which of a hero's pictures is the one that walks about, and which is in text boxes.
+ON_THE_MAP, AS_A_PORTRAIT = 1, 2
 _NO_STATS: Final = (0,) * STATS
 
 

@@ -24,7 +24,36 @@ KIND_NAMES: Final = (
     *("scroll", "select", "panel", "layout", "line"),
 )
 
-WALKABOUT, BORDER, BACKDROP = 4, 7, 9
+WALKABOUT, BORDER, PORTRAIT, BACKDROP = 4, 7, 8, 9
+
+
+class Lookup:
+    """The lookup codes of the engine's own slices."""
+
+    ROOT: Final = -100000
+    BOX_TEXT: Final = -100001
+    PORTRAIT: Final = -100002
+    #: The second's is one less.
+    FIRST_CHOICE: Final = -100003
+    SCRIPT_LAYER: Final = -100005
+    BOX_LAYER: Final = -100006
+    STRING_LAYER: Final = -100007
+    MAP_ROOT: Final = -100008
+    OVERHEAD: Final = -100009
+    WALKERS: Final = -100010
+    HEROES: Final = -100011
+    NPCS: Final = -100012
+    WALKER_SPRITE: Final = -100013
+    SHADOW: Final = -100014
+    BACKDROP: Final = -100015
+    BOX: Final = -100016
+    PORTRAIT_BOX: Final = -100017
+    CHOICE_BOX: Final = -100018
+    BOX_ROOT: Final = -100019
+    MAP_OVERLAY: Final = -100020
+    RESERVE: Final = -100021
+    #: The others count down from this.
+    FIRST_MAP_LAYER: Final = -101000
 
 
 class SpriteSet(NamedTuple):

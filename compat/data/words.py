@@ -57,6 +57,7 @@ class General:
     AFTER_BATTLE_SCRIPT: Final = 217
     INSTEAD_OF_BATTLE_SCRIPT: Final = 218
     AUTORUN_SCRIPT: Final = 219
+    CAMERA_FOCUS: Final = 228
     TICKS_PER_WALK_FRAME: Final = 229
     ADD_HERO_SCRIPT: Final = 230
     REMOVE_HERO_SCRIPT: Final = 231
@@ -83,6 +84,9 @@ class MapSetting:
     WALKER_ORDER: Final = 16
     NPC_MEMORY: Final = 17
     TILE_MEMORY: Final = 18
+    SHOWN_LAYERS: Final = 19
+    #: For each layer, a tileset plus one, or 0 for `TILESET`.
+    LAYER_TILESETS: Final = (22, 23, 24, *range(26, 31), *range(370, 378))
     LAYERS_UNDER_WALKERS: Final = 31
     #: These two are the zone to keep to, and after it the zone to keep out of.
     NPC_ZONES: Final = 32
@@ -135,6 +139,7 @@ class Bit:
     SPACING_FOLLOWS_SPEED: Final = 41
     HEROES_WALK_IN_PLACE: Final = 42
     NO_NEGATIVE_STATS: Final = 43
+    HARM_CURES_TO_MAXIMUM: Final = 46
     PAD_IS_NOT_KEYS: Final = 47
     FIXED_DIRECTION_ORDER: Final = 57
     NO_USE_KEY_REPEAT: Final = 58

@@ -9,7 +9,7 @@ from compat.data.game import LINE_LENGTH, BoxConditional, BoxData
 from compat.data.menus import BITS, MenuData
 from compat.data.words import General, MapSetting
 from compat.rules.triggers import Trigger, Triggers
-from compat.world import layers, sounds
+from compat.world import box_slices, sounds
 from compat.world.menus import Item, Menu
 from compat.world.state import OpenBox, World
 from compat.world.text_codes import expand
@@ -18,16 +18,11 @@ from scheduler.thread import Thread
 _BOX_COST = 100
 
 
-def data_of(world: World, id: int) -> BoxData:
-    """One that does not exist is like box 0."""
-    return world.data.boxes[id if 0 <= id < len(world.data.boxes) else 0]
-
-
 def last_loaded(world: World) -> BoxData:
     """The box whose choices and conditionals are in force. It need not be showing."""
     box = world.box
     id = (box.id if box.acts_as is None else box.acts_as) if box else world.unshown_box
-    return BoxData() if id is None else data_of(world, id)
+    return BoxData() if id is None else world.data.box(id)
 
 
 def open_box(
@@ -38,7 +33,7 @@ def open_box(
     while id not in seen:
         seen.add(id)
         world.meter.charge(_BOX_COST)
-        instead = values_of(world, data_of(world, id).instead)
+        instead = values_of(world, world.data.box(id).instead)
         if instead and triggers.fire(Trigger.TEXT_BOX, -instead[0]):
             world.speaker = None
             if world.box:
@@ -47,9 +42,9 @@ def open_box(
                 world.unshown_box = id
             return
         id = instead[0] if instead and instead[0] > 0 else id
-    plan = data_of(world, id)
-    lines = [expand(core, world, line)[:LINE_LENGTH].strip() for line in plan.lines]
-    box = OpenBox(id, " ".join(filter(None, lines)))
+    plan = world.data.box(id)
+    lines = [expand(core, world, line)[:LINE_LENGTH] for line in plan.lines]
+    box = OpenBox(id, " ".join(filter(None, map(str.strip, lines))))
     core.note("box", 'text box {box}: "{text}"', by, box=id, text=box.text)
     set_tags(world, *values_of(world, plan.set_tags)[:2])
     world.general[General.BOX_BACKDROP] = plan.backdrop
@@ -60,7 +55,7 @@ def open_box(
     if menu := values_of(world, plan.menu):
         open_menu(core, world, menu[0])
     world.box = box
-    layers.box_changed(world.slices)
+    box_slices.make(world, plan, lines)
 
 
 def set_tags(world: World, *tags: int) -> None:
@@ -84,7 +79,7 @@ def end_effects(world: World, plan: BoxData) -> None:
 def close(world: World) -> None:
     world.box = world.speaker = world.speaker_faced = world.unshown_box = None
     world.song_before_box = 0
-    layers.box_changed(world.slices)
+    box_slices.remove(world.slices)
 
 
 def values_of(world: World, conditional: BoxConditional) -> tuple[int, ...]:

@@ -4,7 +4,7 @@ from compat.core.state import Core
 from compat.data.party import ShopData
 from compat.data.words import General
 from compat.rules.triggers import Trigger, Triggers
-from compat.world import stats
+from compat.world import stats, walkabouts
 from compat.world.party import heal_party, refresh_tags
 from compat.world.state import ACTIVE_SLOTS, SLOTS, Member, Party, World
 
@@ -22,6 +22,7 @@ def add_hero(world: World, triggers: Triggers, id: int) -> int:
     stats.begin(world, member)
     slot = party.find(-1)[0]
     party.slots[slot] = member
+    walkabouts.party_changed(world)
     refresh_tags(world)
     triggers.fire(Trigger.ADD_HERO, world.general[General.ADD_HERO_SCRIPT], slot, id, 0)
     return slot
@@ -33,6 +34,7 @@ def remove_hero(world: World, triggers: Triggers, slot: int) -> None:
         script = world.general[General.REMOVE_HERO_SCRIPT]
         triggers.fire(Trigger.REMOVE_HERO, script, slot, member.id)
         party.slots[slot] = None
+        walkabouts.party_changed(world)
         _keep_someone_active(world, triggers)
         refresh_tags(world)
 
@@ -41,6 +43,7 @@ def swap(world: World, triggers: Triggers, one: int, other: int) -> None:
     slots, script = world.party.slots, world.general[General.MOVE_HERO_SCRIPT]
     if one != other:
         slots[one], slots[other] = slots[other], slots[one]
+        walkabouts.heroes_swapped(world, one, other)
         refresh_tags(world)
         for now, before in ((one, other), (other, one)):
             if slots[now]:
@@ -66,6 +69,7 @@ def _keep_someone_active(world: World, triggers: Triggers) -> None:
 
 def restore(world: World, triggers: Triggers, saved: Party) -> None:
     world.party = saved
+    walkabouts.party_changed(world)
     for slot, member in enumerate(saved.slots):
         if member:
             script = world.general[General.ADD_HERO_SCRIPT]

@@ -8,7 +8,7 @@ from compat.data.maps import DoorLink
 from compat.data.words import General, MapSetting, Suspend
 from compat.rules import vehicles
 from compat.rules.triggers import Trigger, Triggers
-from compat.world import camera, layers, maps, npcs
+from compat.world import camera, layers, maps, npcs, tilesets
 from compat.world.maps import LoadedMap, MapMemory
 from compat.world.state import World
 from compat.world.walkers import TILE
@@ -27,15 +27,15 @@ def put_leader(world: World, map_id: int, x: int, y: int) -> None:
 def enter(core: Core, world: World, triggers: Triggers, *, after_load: bool = False) -> None:
     before = world.map.id
     _load(world, maps.TILES | maps.NPCS)
-    npcs.refresh_visibility(world)
     layers.map_changed(world)
+    npcs.refresh_visibility(world)
     if not after_load:
         world.heroes.gather()
     if before != world.map_id:
         vehicles.dismount(core, world, triggers)
         for hero in world.heroes.ranks:
             hero.route = None
-    camera.forget_old_map(core, world)
+    camera.forget_old_map(world)
     name, (x, y) = world.map_data.name, world.heroes.leader.tile
     template = "the party is on map {map}" + (" ({name})" if name else "") + ", at {x},{y}"
     core.note("map", template, map=world.map_id, name=name, x=x, y=y)
@@ -46,6 +46,7 @@ def enter(core: Core, world: World, triggers: Triggers, *, after_load: bool = Fa
 def return_from_battle(world: World, triggers: Triggers) -> None:
     """NPCs stay put, but tiles, walls and settings are reloaded."""
     _load(world, maps.TILES)
+    layers.parts_loaded(world, maps.SETTINGS | maps.TILES)
     script = world.map_script(MapSetting.AFTER_BATTLE_SCRIPT, General.AFTER_BATTLE_SCRIPT)
     triggers.fire(Trigger.AFTER_BATTLE, script, int(world.won_battle))
 
@@ -60,6 +61,7 @@ def _load(world: World, parts: int) -> None:
         recalled = parts & _parts_with(map, lambda rule: rule < _NEVER_RECALL)
         maps.transfer(world.meter, remembered, map, recalled | maps.SETTINGS)
         world.meter.lose_count()
+    tilesets.restart(world)
     world.speaker = None
     if not world.suspended(Suspend.MAP_MUSIC) and map.settings[MapSetting.MUSIC] >= 0:
         world.media.song = map.settings[MapSetting.MUSIC] - 1

@@ -7,6 +7,7 @@ from compat.data.maps import DISMOUNTS, OPENS_MENU, VehicleData, tile_fits
 from compat.data.words import Suspend
 from compat.rules import boxes
 from compat.rules.triggers import Trigger, Triggers
+from compat.world import walkabouts
 from compat.world.keys import Keys
 from compat.world.state import Ride, World
 from compat.world.walkers import TILE, Npc
@@ -24,6 +25,7 @@ def mount(core: Core, world: World, id: int, npc: Npc, forced: bool = False) -> 
         world.ride = Ride(id, vehicle, npc.slot, leader.speed)
         world.heroes.set_speed(world.general, 0, _SCRAMBLING_SPEED)
         world.set_tag(vehicle.riding_tag, True)
+        walkabouts.add_shadow(world, npc)
         core.note("vehicle", "the party mounts vehicle {vehicle}", vehicle=id)
 
 
@@ -62,6 +64,7 @@ def step(core: Core, world: World, keys: Keys, triggers: Triggers, ride: Ride) -
     if ride.stage == Ride.LEAVING:
         if npc:
             npc.dx = npc.dy = npc.z = 0
+        walkabouts.remove_shadow(world, ride)
         dismount(core, world, triggers)
     elif ride.stage == Ride.STEPPING_OFF and _scramble(core, world, triggers, ride, *ride.shore):
         ride.stage = Ride.LEAVING
@@ -73,7 +76,7 @@ def step(core: Core, world: World, keys: Keys, triggers: Triggers, ride: Ride) -
 
 def carry(world: World, ride: Ride, npc: Npc) -> None:
     """Keep the vehicle's NPC under the leader."""
-    if ride.stage not in (Ride.MOUNTING, Ride.STEPPING_OFF, Ride.LEAVING):
+    if ride.is_aboard:
         leader = world.heroes.leader
         npc.x, npc.y, npc.z, npc.direction = leader.x, leader.y, leader.z, leader.direction
         npc.stride = leader.stride

@@ -26,8 +26,10 @@ _PUSHES = (
 )
 
 
-def move_heroes(core: Core, world: World, triggers: Triggers, battles: Battles) -> None:
-    """Step 10 of the tick."""
+def move_heroes(
+    core: Core, world: World, triggers: Triggers, battles: Battles, is_new_game: bool = False
+) -> None:
+    """Step 10 of the tick. A new game begins with this too, as if a step had just ended."""
     ranks = world.heroes.ranks
     walking = [hero for hero in ranks if hero.dx or hero.dy]
     world.heroes.displaced = False
@@ -56,8 +58,8 @@ def move_heroes(core: Core, world: World, triggers: Triggers, battles: Battles) 
         stepped = hero in striding and (leader if in_line else hero).is_between_steps
         if stepped and world.map.walls_at(*hero.tile) & _HARMFUL:
             _take_harm(world, rank)
-    if led and leader.is_between_steps:
-        arrive(core, world, triggers, battles, by_walking=True)
+    if (led or is_new_game) and leader.is_between_steps:
+        arrive(core, world, triggers, battles, by_walking=led)
 
 
 def _check_the_way(core: Core, world: World, triggers: Triggers, hero: Hero) -> None:
@@ -107,6 +109,8 @@ def _take_harm(world: World, rank: int) -> None:
         victims = [] if rank else active if world.bit(Bit.HARM_REACHES_ALL) else active[:1]
     for member in victims:
         member.current[HP] = max(member.current[HP] - world.map.settings[MapSetting.HARM], 0)
+        if world.bit(Bit.HARM_CURES_TO_MAXIMUM):
+            member.current[HP] = min(member.current[HP], member.maximum[HP])
         world.dying = all(each.current[HP] <= 0 for each in active)
         party.refresh_tags(world)
 

@@ -3,11 +3,13 @@
 from typing import Final
 
 from compat.base.arithmetic import clamp, wrap
-from compat.core.state import Core
+from compat.data.slices import Lookup
 from compat.data.words import General, MapSetting
-from compat.world import layers
+from compat.world import layers, walkabouts
+from compat.world.slices import geometry
+from compat.world.slices.slice import Slice
 from compat.world.state import World
-from compat.world.walkers import RANKS, STEPS, TILE
+from compat.world.walkers import RANKS, STEPS, TILE, Walker
 
 STILL, HERO, NPC, PAN, FOCUS, SLICE = range(-1, 5)
 
@@ -15,6 +17,9 @@ _MODE: Final = General.CAMERA_MODE
 _FIRST: Final = General.CAMERA_ARGUMENT
 _EDGES, _WIDTH, _HEIGHT = MapSetting.EDGE_MODE, General.SCREEN_WIDTH, General.SCREEN_HEIGHT
 _CROP: Final = 0
+_FOCUS: Final = General.CAMERA_FOCUS
+#: The focus that is on a walker's sprite, wherever that would be if it stood on the ground.
+_ON_THE_GROUND: Final = 2
 
 
 def set_mode(world: World, mode: int, *arguments: int) -> None:
@@ -56,25 +61,26 @@ def _crop(position: int, spare: int) -> int:
     return clamp(position, 0, spare) if spare >= 0 else -(-spare // 2)
 
 
-def forget_old_map(core: Core, world: World) -> None:
+def forget_old_map(world: World) -> None:
     mode, subject = world.general[_MODE : _FIRST + 1]
-    if mode == NPC or (mode == SLICE and layers.centre_on_map(core, world, subject) is None):
+    if mode == NPC or (mode == SLICE and subject not in world.slices.by_handle):
         set_mode(world, HERO, 0)
 
 
-def move(core: Core, world: World) -> None:
+def move(world: World) -> None:
     """Part of step 15 of the tick."""
     general = world.general
-    mode, x, y = general[_MODE], world.camera_x, world.camera_y
-    if mode == HERO:
-        # Mostly nothing has changed since the last tick.
-        hero, map = world.heroes.ranks[general[_FIRST] % RANKS], world.map
+    mode = general[_MODE]
+    if mode == HERO and not (general[_FIRST] or general[_FOCUS] or world.slices.disturbed):
+        # Mostly it is on the leader, and nothing has changed since the last tick.
+        hero, map = world.heroes.ranks[0], world.map
         view = hero.x, hero.y, map.id, map.settings[_EDGES], general[_WIDTH], general[_HEIGHT]
         if view == world.last_view:
             return
         world.last_view = view
     else:
         world.last_view = ()
+    x, y = world.camera_x, world.camera_y
     if mode == PAN:
         x, y = _pan(general, x, y)
     elif mode == FOCUS:
@@ -82,9 +88,9 @@ def move(core: Core, world: World) -> None:
         if not general[_FIRST + 2] and not general[_FIRST + 3]:
             general[_MODE] = STILL
     elif mode in (HERO, NPC, SLICE):
-        if centre := _subject(core, world, mode, general[_FIRST]):
+        if centre := _subject(world, mode, general[_FIRST]):
             width, height = screen_size(world)
-            x, y = centre[0] - width // 2, centre[1] - height // 2
+            x, y = round(centre[0] - width // 2), round(centre[1] - height // 2)
         elif mode != HERO:
             general[_MODE] = STILL
     world.camera_x, world.camera_y = spot = limited(world, x, y)
@@ -92,15 +98,33 @@ def move(core: Core, world: World) -> None:
         general[_MODE] = STILL
 
 
-def _subject(core: Core, world: World, mode: int, subject: int) -> tuple[int, int] | None:
+def _subject(world: World, mode: int, subject: int) -> tuple[float, float] | None:
+    """The map pixel that is to be in the middle of the screen."""
     if mode == SLICE:
-        return layers.centre_on_map(core, world, subject)
+        slice = world.slices.by_handle.get(subject)
+        return _centre(world, slice) if slice else None
     if mode == HERO:
-        hero = world.heroes.ranks[rank := subject % RANKS]
-        is_there = not rank or rank < len(world.party.active)
-        return (hero.x + TILE // 2, hero.y + TILE // 2) if is_there else None
+        rank, active = subject % RANKS, world.party.active
+        key = active[rank].serial if rank < len(active) else 0
+        return _centre_of_walker(world, world.heroes.ranks[rank], key) if key or not rank else None
     npc = world.map.npcs.get(subject)
-    return (npc.x + TILE // 2, npc.y + TILE // 2) if npc and npc.visible else None
+    return _centre_of_walker(world, npc, npc.reference) if npc and npc.visible else None
+
+
+def _centre_of_walker(world: World, walker: Walker, key: int) -> tuple[float, float]:
+    if focus := world.general[_FOCUS]:
+        layers.root(world)
+    if (holder := world.slices.walkabouts.get(key)) is None:
+        return walker.x + TILE // 2, walker.y + TILE // 2
+    sprite = walkabouts.sprite_in(holder)
+    x, y = _centre(world, sprite if focus else holder)
+    return x, y - sprite.y * (focus == _ON_THE_GROUND)
+
+
+def _centre(world: World, slice: Slice) -> tuple[float, float]:
+    layers.root(world)
+    area, map = geometry.area_of(slice), geometry.area_of(world.slices.special[Lookup.MAP_ROOT])
+    return area.x + area.width / 2 - map.x, area.y + area.height / 2 - map.y
 
 
 def _pan(general: list[int], x: int, y: int) -> tuple[int, int]:

@@ -14,7 +14,8 @@ _ALL_WALLS = 15
 _COPY_COST = 50
 #: The parts of a map, in the order of their bits in a mask.
 _PARTS = ("settings", "npcs", "npc_types", "layers", "walls", "zones")
-SETTINGS, NPCS, TILES = 1, 2 | 4, 8 | 16 | 32
+SETTINGS, PLACEMENTS, NPC_TYPES, LAYERS = 1, 2, 4, 8
+NPCS, TILES = PLACEMENTS | NPC_TYPES, LAYERS | 16 | 32
 
 
 @dataclass(slots=True, repr=False)
@@ -176,6 +177,10 @@ def transfer(
             id: replace(zone, tiles=frozenset(zone.tiles), extra=extra_data(zone.extra))
             for id, zone in source.zones.items()
         }
+
+
+def parts_in(memory: MapMemory) -> int:
+    return sum(1 << bit for bit, part in enumerate(_PARTS) if getattr(memory, part) is not None)
 
 
 def forget(memory: MapMemory, mask: int) -> None:

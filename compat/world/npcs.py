@@ -4,7 +4,9 @@ from enum import Enum, auto
 
 from compat.base.arithmetic import sign
 from compat.data.maps import MAX_NPCS, STEP_ON, UP, NpcType
+from compat.data.slices import Lookup
 from compat.data.words import Bit, MapSetting, Suspend
+from compat.world import walkabouts
 from compat.world.maps import end_of, heading_for, past_walls
 from compat.world.state import World
 from compat.world.walkers import STEPS, TILE, Npc, Walker
@@ -56,9 +58,9 @@ def find(world: World, who: int, pool: int = 0) -> Npc | None:
     return None
 
 
-def find_or_vacant(world: World, who: int) -> Npc | None:
+def find_or_vacant(world: World, who: int, pool: int = 0) -> Npc | None:
     """To some commands an empty slot is a blank NPC. What is done to that one is not kept."""
-    found = find(world, who)
+    found = find(world, who, pool)
     if found is None and -MAX_NPCS <= who < 0:
         return Npc(direction=UP, slot=-1 - who, visible=False)
     return found
@@ -72,8 +74,14 @@ def free_slot(world: World) -> int | None:
     return next((slot for slot in slots if not all[slot].visible), None) if empty is None else empty
 
 
+def add(world: World, npc: Npc) -> None:
+    if world.map.npcs.get(npc.slot) is not npc:
+        world.map.npcs = dict(sorted((world.map.npcs | {npc.slot: npc}).items()))
+
+
 def refresh_visibility(world: World) -> None:
     world.meter.charge(8 * len(world.map.npcs))
+    has_slices = Lookup.MAP_ROOT in world.slices.special
     for npc in world.map.npcs.values():
         kind = type_of(world, npc)
         npc.visible = (
@@ -82,8 +90,12 @@ def refresh_visibility(world: World) -> None:
             and world.holds(kind.second_tag, True)
             and kind.onetime_flag not in world.onetime_flags
         )
-        if not npc.visible and (slice := world.slices.walkabouts.pop(npc.reference, None)):
-            world.slices.free(slice)
+        if not has_slices:
+            continue
+        if npc.visible:
+            walkabouts.add_npc(world, npc, kind)
+        else:
+            walkabouts.remove(world.slices, npc.reference)
 
 
 def finish_speaking(world: World) -> None:

@@ -10,12 +10,12 @@ from compat.core.twister import Twister
 from compat.data.game import LINES, GameData
 from compat.data.maps import MapData, NpcType, VehicleData, tile_fits
 from compat.data.party import EQUIPMENT_SLOTS, STATS
-from compat.data.slices import SlicePlan
+from compat.data.slices import Lookup, SlicePlan
 from compat.data.words import Bit, General, read_bit
 from compat.world.maps import LoadedMap, MapMemory, bytes_in_extras
 from compat.world.menus import ITEM_SIZE, Menus
 from compat.world.slices.slice import bytes_in
-from compat.world.slices.tree import ROOT, SliceTree
+from compat.world.slices.tree import SliceTree
 from compat.world.walkers import Caterpillar
 
 SLOTS, ACTIVE_SLOTS = 41, 4
@@ -89,6 +89,11 @@ class Ride:
     #: Where the heroes are stepping off to.
     shore: tuple[int, int] = (0, 0)
 
+    @property
+    def is_aboard(self) -> bool:
+        """Whether the party has got on, and has not begun to get off."""
+        return self.MOUNTING < self.stage < self.STEPPING_OFF
+
     def passes_walls(self, walls: int) -> bool:
         """Whether it can leave a tile that has these."""
         return self.vehicle.passes_walls or tile_fits(self.vehicle.passes_walls_on, walls, False)
@@ -157,8 +162,11 @@ class Media:
     paused_sounds: dict[int, int] = field(default_factory=dict)
     strings: dict[int, ShownString] = field(default_factory=dict)
     takes_text: int = 0
-    #: By layer and pattern.
+    #: By layer.
+    tilesets: dict[int, int] = field(default_factory=dict)
+    #: By layer and pattern: how far its tiles are shifted; and its next step, with the wait for it.
     animation_offsets: dict[tuple[int, int], int] = field(default_factory=dict)
+    animation_steps: dict[tuple[int, int], tuple[int, int]] = field(default_factory=dict)
 
 
 @dataclass(slots=True, repr=False)
@@ -186,7 +194,7 @@ class WorldState:
     slices: SliceTree = field(default_factory=SliceTree)
     camera_x: int = 0
     camera_y: int = 0
-    #: All that decided where the camera went, while it follows a hero.
+    #: All that decided where the camera went, while it follows the leader.
     last_view: tuple[int | None, ...] = ()
 
     box: OpenBox | None = None
@@ -225,12 +233,14 @@ class SavedGame:
 class World(WorldState):
     """The world in play. Commands hold on to it and to its slices, so both change only in place."""
 
-    __slots__ = ("data", "meter", "quitting", "restarting")
+    __slots__ = ("animates_tiles", "data", "meter", "quitting", "restarting")
 
     def __init__(self, data: GameData, meter: Meter) -> None:
         super().__init__([], [])
         self.data, self.meter = data, meter
         meter.holders.append(self._bytes_held)
+        #: Tiles are animated only if a script may ask about that.
+        self.animates_tiles = False
         #: Why the game is to end at the end of this tick, if it is.
         self.quitting: str | None = None
         #: The new-game script's arguments, if a new game is to start then.
@@ -253,6 +263,8 @@ class World(WorldState):
         new.media.sound_volume = self.media.sound_volume
         if read_bit(new.general, Bit.MUSIC_OUTLASTS_RESETS):
             new.media.song = self.media.song
+        for hero, before in zip(new.heroes.ranks, self.heroes.ranks, strict=True):
+            hero.dx, hero.dy, hero.stride = before.dx, before.dy, before.stride
         self.take_up(new)
 
     def quit(self, reason: str) -> None:
@@ -264,7 +276,8 @@ class World(WorldState):
     @property
     def tick_length(self) -> int:
         """In milliseconds."""
-        return clamp(self.general[General.TICK_MILLISECONDS] or 55, 5, 200)
+        length = self.general[General.TICK_MILLISECONDS]
+        return length if 5 <= length <= 200 else clamp(length or 55, 5, 200)
 
     @property
     def map_data(self) -> MapData:
@@ -272,7 +285,7 @@ class World(WorldState):
 
     def _bytes_held(self) -> int:
         """In text and extra data."""
-        root = self.slices.special.get(ROOT)
+        root = self.slices.special.get(Lookup.ROOT)
         items = [item for menu in self.menus.stack for item in menu.items]
         self.meter.charge(4 * (self.slices.size + len(items) + SLOTS))
         held = sum(map(bytes_in, root.walk() if root else ()))

@@ -10,7 +10,7 @@ from compat.data.game import GameData, trigger_key
 from hspeak.language.compiler import tree
 from hspeak.language.compiler.program import Program
 from hspeak.language.compiler.scenes import ways_out
-from hspeak.language.compiler.symbols import Command, Global, ScriptSymbol
+from hspeak.language.compiler.symbols import Callee, Command, Global, ScriptSymbol
 from hspeak.language.syntax.source import Span
 
 
@@ -48,6 +48,21 @@ def script_named_by(program: Program, node: tree.Node) -> ScriptSymbol | None:
     """The script in `@name`, which can also be a global's id."""
     symbol = program.scope.find(fold(node.span.spelling)[1:]) if isinstance(node, tree.Id) else None
     return symbol if isinstance(symbol, ScriptSymbol) else None
+
+
+def commands_used(program: Program) -> set[int]:
+    """The ids of those that the author's scripts call, themselves or through the library."""
+    blocks = (block for found in program.blocks.values() for block in found)
+    in_blocks = (node for block in blocks for node in tree.walk(block.body))
+    pending: list[Callee] = [node.target for node in in_blocks if isinstance(node, tree.Call)]
+    pending += [script for script in program.scripts if is_authors(script)]
+    found = set[Callee]()
+    while pending:
+        if (callee := pending.pop()) not in found:
+            found.add(callee)
+            if isinstance(callee, ScriptSymbol):
+                pending += [*callee.commands, *callee.library_calls]
+    return {each.id for each in found if isinstance(each, Command)}
 
 
 def command_of(node: tree.Node) -> Command | None:

@@ -15,10 +15,10 @@ from compat.commands.declare import FIRST_OWN_ID, Declaration, Support, bind
 from compat.commands.table import commands
 from compat.core.state import Core
 from compat.data.maps import NpcPlacement, Zone, empty_map
-from compat.data.slices import CONTAINER, GRID, TEXT
+from compat.data.slices import CONTAINER, GRID, TEXT, Lookup
 from compat.world import layers
 from compat.world.slices.slice import Slice
-from compat.world.slices.tree import ROOT, SliceTree
+from compat.world.slices.tree import SliceTree
 from hspeak.api.game import Game
 from hspeak.targets.resumable.expressions import RUN_SCRIPT_BY_ID
 from scheduler.limits import OverrunError
@@ -86,7 +86,7 @@ class LargeGame:
 
     def _make_slices(self, world):
         tree, layer = world.slices, layers.script_layer(world)
-        layers.root(self.engine, world)
+        layers.root(world)
         grid = tree.add(Slice(GRID, extra=zeros(LONG)), layer)
         cells = [tree.add(Slice(CONTAINER), grid) for _ in range(MANY)]
         top = deepest = tree.add(Slice(CONTAINER), layer)
@@ -202,7 +202,7 @@ def test_every_command_pays_for_its_work(make_large):
 
 def test_a_command_that_does_not_pay_is_caught(make_large):
     def count_slices(tree):
-        return sum(1 for _ in tree.special[ROOT].walk())
+        return sum(1 for _ in tree.special[Lookup.ROOT].walk())
 
     def copy_text(core):
         return len(core.strings[0] + "!")

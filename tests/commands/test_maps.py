@@ -1,6 +1,6 @@
 """The commands for maps, doors, zones, battles and the camera."""
 
-from compat.data.maps import Zone
+from compat.data.maps import TileAnimation, Zone
 from compat.data.words import MapSetting
 from tests.commands.support import read_rpg, table_test
 
@@ -27,7 +27,7 @@ def furnish(game):
     map.settings[MapSetting.LAYERS_UNDER_WALKERS] = 2
     map.zones[4] = Zone("Pond", frozenset({(1, 1), (1, 2)}))
     game.last_tileset = 5
-    game.animation_starts = [(10, 50), (20, 60)]
+    game.tile_animations = [[TileAnimation(at), TileAnimation(at + 40)] for at in (10, 20)]
 
 
 test_maps = table_test(
@@ -58,6 +58,11 @@ test_maps = table_test(
             assert(layer tileset(0) == 4), assert(layer tileset(1) == 3)
             change tileset(-1, 1), assert(layer tileset(1) == 4)
             layer tileset(3)  # error""",
+        "loading a tileset leaves the map's settings alone": """
+            change tileset(3, 1), load tileset(4), assert(get map tileset == 0)
+            assert(layer tileset(0) == 4), assert(layer tileset(1) == 3)
+            load tileset(2, 1), assert(layer tileset(1) == 2)
+            load tileset, assert(layer tileset(0) == 0), assert(layer tileset(1) == 3)""",
         "a tileset past the last is passed over": """
             change tileset(5), change tileset(6), change tileset(6, 1)
             assert(layer tileset(0) == 5), assert(layer tileset(1) == 5)""",

@@ -11,5 +11,7 @@ CASES = sorted(Path(__file__).with_name("cases").glob("*.hss"))
 
 @pytest.mark.parametrize("case", CASES, ids=lambda path: path.stem)
 def test_output_is_the_engines(case, capsys):
-    main(["run", "--legacy", "--quiet", "--ticks", "1000", str(case)])
+    keys = case.with_suffix(".input")
+    options = ["--input", str(keys)] if keys.exists() else []
+    main(["run", "--legacy", "--quiet", "--ticks", "1000", *options, str(case)])
     assert capsys.readouterr().out == case.with_suffix(".expected").read_text(encoding="utf-8")

@@ -8,15 +8,16 @@ from compat.commands.strings import set_string
 from compat.core.meter import Meter
 from compat.core.state import Core
 from compat.data import slices as kinds
+from compat.data.slices import Lookup
 from compat.world import layers
-from compat.world.slices import contents, geometry, motion
+from compat.world.slices import contents, drawing, geometry
 from compat.world.slices.slice import Slice, bytes_in
-from compat.world.slices.tree import FIRST_HANDLE, ROOT, SliceTree
+from compat.world.slices.tree import FIRST_HANDLE, SliceTree
 from compat.world.state import World
 
-_SPECIAL_NAMES = {layers.FIRST_MAP_LAYER - layer: f"map layer{layer}" for layer in range(16)}
+_SPECIAL_NAMES = {Lookup.FIRST_MAP_LAYER - layer: f"map layer{layer}" for layer in range(16)}
 _SPECIAL_NAMES |= {
-    ROOT - offset: name
+    Lookup.ROOT - offset: name
     for offset, name in enumerate(
         (
             *("root", "textbox text", "textbox portrait", "textbox choice0", "textbox choice1"),
@@ -150,26 +151,26 @@ def last_child(tree: SliceTree, handle: int) -> int:
     return tree.handle_of(tree.find(handle).last)
 
 
-def _with_siblings(core: Core, world: World, handle: int) -> Slice:
+def _with_siblings(world: World, handle: int) -> Slice:
     slice = world.slices.find(handle)
     if slice.protected:
-        layers.root(core, world)
+        layers.root(world)
     return slice
 
 
 @command(363, inline=Inline("u.handle", when="(u := H[{0}].next) and u.handle"))
-def next_sibling(core: Core, world: World, handle: int) -> int:
-    return world.slices.handle_of(_with_siblings(core, world, handle).next)
+def next_sibling(world: World, handle: int) -> int:
+    return world.slices.handle_of(_with_siblings(world, handle).next)
 
 
 @command(408)
-def previous_sibling(core: Core, world: World, handle: int) -> int:
-    return world.slices.handle_of(_with_siblings(core, world, handle).previous)
+def previous_sibling(world: World, handle: int) -> int:
+    return world.slices.handle_of(_with_siblings(world, handle).previous)
 
 
 @command(435, "parent slice", "slice parent")
-def parent_slice(core: Core, world: World, handle: int) -> int:
-    return world.slices.handle_of(_with_siblings(core, world, handle).parent)
+def parent_slice(world: World, handle: int) -> int:
+    return world.slices.handle_of(_with_siblings(world, handle).parent)
 
 
 @command(436)
@@ -185,7 +186,7 @@ def slice_child(meter: Meter, tree: SliceTree, handle: int, index: int) -> int:
 
 @command(587)
 def slice_child_index(core: Core, world: World, handle: int) -> int:
-    index = geometry.index_of(_with_siblings(core, world, handle), templates_too=True)
+    index = geometry.index_of(_with_siblings(world, handle), templates_too=True)
     core.meter.pay(index)
     return index
 
@@ -203,12 +204,9 @@ def lookup_slice(core: Core, world: World, code: int, root: int) -> int:
 @command(733)
 def lookup_next_slice(core: Core, world: World, code: int, after: int, root: int) -> int:
     tree = world.slices
-    layers.script_layer(world)
-    top = tree.find(root) if root else tree.special[ROOT]
-    if code == layers.WALKER_SPRITE and top.lookup < 0:
-        layers.up_to_date(core, world)
-    elif code < 0 and code != layers.WALKER_SPRITE and not after:
-        found = layers.special(core, world, code)
+    top = tree.find(root) if root else layers.root(world)
+    if code < 0 and code not in (Lookup.WALKER_SPRITE, Lookup.SHADOW) and not after:
+        found = tree.special.get(code)
         return tree.handle_of(found) if found and top in (found, *found.ancestors()) else 0
     steps = core.meter.steps()
     slice = tree.find(after).following(top, True, steps) if after else top
@@ -222,7 +220,7 @@ def lookup_next_slice(core: Core, world: World, code: int, after: int, root: int
 @command(734)
 def next_slice_in_tree(core: Core, world: World, after: int, root: int, descend: int = True) -> int:
     tree = world.slices
-    top = tree.find(root) if root else layers.root(core, world)
+    top = tree.find(root) if root else layers.root(world)
     steps = core.meter.steps()
     return tree.handle_of(tree.find(after).following(top, bool(descend), steps) if after else top)
 
@@ -274,34 +272,34 @@ def set_parent(world: World, handle: int, parent: int) -> None:
 
 
 @command(402, cost=15)
-def slice_to_front(core: Core, world: World, handle: int) -> None:
-    slice = _with_siblings(core, world, handle)
+def slice_to_front(world: World, handle: int) -> None:
+    slice = _with_siblings(world, handle)
     if slice.parent:
         _move(world, slice, slice.parent, None)
 
 
 @command(403, cost=15)
-def slice_to_back(core: Core, world: World, handle: int) -> None:
-    slice = _with_siblings(core, world, handle)
+def slice_to_back(world: World, handle: int) -> None:
+    slice = _with_siblings(world, handle)
     _move(world, slice, slice.parent, slice.parent and slice.parent.first)
 
 
-def _pair(core: Core, world: World, handle: int, other: int) -> tuple[Slice, Slice]:
-    slice, sibling = world.slices.find(handle), _with_siblings(core, world, other)
+def _pair(world: World, handle: int, other: int) -> tuple[Slice, Slice]:
+    slice, sibling = world.slices.find(handle), _with_siblings(world, other)
     if slice is sibling:
         raise ScriptError("a slice cannot be moved above or below itself")
     return slice, sibling
 
 
 @command(446, cost=15)
-def move_slice_below(core: Core, world: World, handle: int, other: int) -> None:
-    slice, sibling = _pair(core, world, handle, other)
+def move_slice_below(world: World, handle: int, other: int) -> None:
+    slice, sibling = _pair(world, handle, other)
     _move(world, slice, sibling.parent, sibling)
 
 
 @command(447, cost=15)
-def move_slice_above(core: Core, world: World, handle: int, other: int) -> None:
-    slice, sibling = _pair(core, world, handle, other)
+def move_slice_above(world: World, handle: int, other: int) -> None:
+    slice, sibling = _pair(world, handle, other)
     _move(world, slice, sibling.parent, sibling.next)
 
 
@@ -309,7 +307,7 @@ def move_slice_above(core: Core, world: World, handle: int, other: int) -> None:
 def y_sort_children(meter: Meter, tree: SliceTree, handle: int) -> None:
     parent = tree.find(handle)
     meter.pay(_SORTING_COST * (1 + parent.count))
-    motion.sort(parent, motion.BY_Y)
+    drawing.sort(parent, drawing.BY_Y)
     tree.disturbed = True
 
 
@@ -317,7 +315,8 @@ def y_sort_children(meter: Meter, tree: SliceTree, handle: int) -> None:
 def sort_children(meter: Meter, tree: SliceTree, handle: int, wipe: int = True) -> None:
     parent = tree.find(handle)
     meter.pay(_SORTING_COST * (1 + parent.count))
-    motion.sort(parent, motion.BY_SORT_ORDER)
+    if wipe:
+        drawing.sort_once(parent)
+    else:
+        drawing.sort(parent, drawing.BY_SORT_ORDER)
     tree.disturbed = True
-    for child in parent.children() if wipe else ():
-        child.traits.pop("sort_order", None)

@@ -86,7 +86,7 @@ def set_slice_width(core: Core, tree: SliceTree, handle: int, width: int) -> Non
     if _is_free(core, slice := _resizable(tree, handle), 0):
         if slice.kind == TEXT:
             core.meter.pay(contents.cost_of_fitting(slice, slice.text, width))
-            tree.unmeasured[slice] = None
+            tree.measure_when_drawn(slice)
         slice.width = width
 
 
@@ -95,7 +95,7 @@ def set_slice_height(core: Core, tree: SliceTree, handle: int, height: int) -> N
     if _is_free(core, slice := _resizable(tree, handle), 1):
         slice.height = height
         if slice.kind == TEXT:
-            tree.unmeasured[slice] = None
+            tree.measure_when_drawn(slice)
 
 
 @command(400, cost=15)

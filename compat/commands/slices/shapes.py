@@ -135,7 +135,7 @@ _opacity(701, 702, "opacity", _BLENDED)
 @command(421)
 def create_text(world: World) -> int:
     slice = create(world, TEXT)
-    world.slices.unmeasured[slice] = None
+    world.slices.measure_when_drawn(slice)
     return slice.handle
 
 

@@ -32,11 +32,7 @@ def _last_set(world: World, type: int) -> int:
 
 
 def _show(world: World, sprite: Slice, type: int, number: int, palette: int) -> None:
-    # It is the old type that decides whether a palette is taken.
-    if palette >= _DEFAULT_PALETTE and BACKDROP not in (type, sprite["type"]):
-        sprite["palette"] = palette
-    sprite["type"], sprite["set"] = type, number
-    contents.fit_sprite(world.data.slices, sprite)
+    contents.show(world.data.slices, world.slices, sprite, type, number, palette)
 
 
 def _family(type: int, load_id: int, replace_id: int) -> None:
@@ -84,15 +80,15 @@ def clone_sprite(world: World, handle: int, _ignored: int) -> int:
     _show(world, twin, original["type"], original["set"], original["palette"])
     # In the engine the copy has no size until its picture is first needed.
     twin.width = twin.height = 0
-    world.slices.unmeasured[twin] = None
+    world.slices.measure_when_drawn(twin)
     return twin.handle
 
 
 @command(347)
 def sprite_frame_count(world: World, handle: int) -> int:
     sprite = _sprite(world.slices, handle)
-    if sprite in world.slices.unmeasured:
-        contents.fit_sprite(world.data.slices, sprite)
+    if not sprite.width:
+        contents.fit_sprite(world.data.slices, world.slices, sprite)
     return sprite["frames"]
 
 
@@ -113,8 +109,8 @@ def set_sprite_frame(tree: SliceTree, handle: int, frame: int) -> None:
     sprite = _sprite(tree, handle)
     if frame >= 0:
         sprite["frame"] = frame
-        if sprite.protected:
-            tree.poses.clear()
+        if frame >= sprite["frames"]:
+            tree.measure_when_drawn(sprite)
 
 
 @command(558)
@@ -219,29 +215,27 @@ def set_blend_mode(tree: SliceTree, handle: int, mode: int) -> None:
 # Heroes and NPCs
 
 
-def _walkabout(core: Core, world: World, key: int) -> int:
-    tree = world.slices
-    if key not in tree.walkabouts:
-        layers.up_to_date(core, world)
-    return tree.handle_of(tree.walkabouts.get(key))
+def _walkabout(world: World, key: int) -> int:
+    layers.root(world)
+    return world.slices.handle_of(world.slices.walkabouts.get(key))
 
 
-@command(519)
-def get_hero_slice(core: Core, world: World, rank: int) -> int:
+@command(519, cost=5)
+def get_hero_slice(world: World, rank: int) -> int:
     members = world.party.active[in_range(rank, 0, ACTIVE_SLOTS - 1, "hero at rank") :]
-    return _walkabout(core, world, members[0].serial) if members else 0
+    return _walkabout(world, members[0].serial) if members else 0
 
 
-@command(693)
-def get_hero_slice_by_slot(core: Core, world: World, slot: int) -> int:
+@command(693, cost=5)
+def get_hero_slice_by_slot(world: World, slot: int) -> int:
     member = world.party.slots[in_range(slot, 0, SLOTS - 1, "party slot")]
-    return _walkabout(core, world, member.serial) if member else 0
+    return _walkabout(world, member.serial) if member else 0
 
 
-@command(520)
-def get_npc_slice(core: Core, world: World, who: int) -> int:
+@command(520, cost=5)
+def get_npc_slice(world: World, who: int) -> int:
     npc = existing(world, who)
-    return _walkabout(core, world, npc.reference) if npc.visible else 0
+    return _walkabout(world, npc.reference) if npc.visible else 0
 
 
 def _owner(world: World, handle: int) -> int:

@@ -103,7 +103,7 @@ _flag((391, 389), ("sprite is vert flipped", "vert flip sprite"), "flipped_y", S
 
 @command(417)
 def set_slice_visible(tree: SliceTree, handle: int, on: int) -> None:
-    tree.find(handle).visible, tree.disturbed = on != 0, True
+    tree.set_visible(tree.find(handle), on != 0)
 
 
 command(325, "set sprite visible")(set_slice_visible)

@@ -1,6 +1,6 @@
 """A game as a whole, and its text boxes, menus and vehicles."""
 
-from compat.data.game import LINE_LENGTH, LINES, BoxConditional, BoxData, GameData
+from compat.data.game import LINE_LENGTH, LINES, BoxConditional, BoxData, BoxLook, GameData
 from compat.data.maps import VehicleData
 from compat.data.menus import ITEM_WORDS, MENU_WORDS, SPECIAL_CAPTIONS, MenuData, MenuItemData
 from compat.data.words import General
@@ -56,6 +56,7 @@ def _box(record: Record, general: list[int]) -> BoxData:
         music=record[198],
         restores_music=record.bit(174, 3),
         backdrop=record[197],
+        look=_look(record),
         instead=conditional(words, 0, 1, last=general[General.LAST_BOX]),
         set_tags=conditional(words, 2, 3, 4),
         battle=conditional(words, 5, 6, last=general[General.LAST_FORMATION]),
@@ -67,6 +68,24 @@ def _box(record: Record, general: list[int]) -> BoxData:
         item=conditional(words, 17, 18, last=general[General.LAST_ITEM] + 1),
         menu=conditional(record, 192, 199, last=general[General.LAST_MENU]),
         saves=conditional(record, 207, 208, 209, 210),
+    )
+
+
+def _look(record: Record) -> BoxLook:
+    return BoxLook(
+        position=record[193],
+        shrink=record[194],
+        colour=record[195],
+        style=record[196],
+        is_bare=record.bit(174, 1),
+        is_opaque=record.bit(174, 2),
+        backdrop_is_transparent=record.bit(174, 6),
+        portrait_kind=record[200],
+        portrait=record[201],
+        portrait_palette=record[202],
+        portrait_x=record[203],
+        portrait_y=record[204],
+        frames_portrait=record.bit(174, 4),
     )
 
 
@@ -111,4 +130,7 @@ def _vehicle(record: Record) -> VehicleData:
         dismounts_ahead=record.bit(_VEHICLE_BITS, 6),
         dismounts_through_walls=record.bit(_VEHICLE_BITS, 7),
         ignores_harm=record.bit(_VEHICLE_BITS, 9),
+        shows_leader=record.bit(_VEHICLE_BITS, 4),
+        shows_party=record.bit(_VEHICLE_BITS, 5),
+        has_shadow=not record.bit(_VEHICLE_BITS, 8),
     )

@@ -5,13 +5,23 @@ from functools import partial
 from compat.base.arithmetic import wrap
 from compat.base.extra import extra_data
 from compat.data.game import FormationSet, GameData
-from compat.data.maps import MAX_DOORS, MAX_NPCS, DoorLink, MapData, NpcPlacement, NpcType, Zone
+from compat.data.maps import (
+    MAX_DOORS,
+    MAX_LAYERS,
+    MAX_NPCS,
+    DoorLink,
+    MapData,
+    NpcPlacement,
+    NpcType,
+    TileAnimation,
+    Zone,
+)
 from compat.data.words import MAP_WORDS, General, MapSetting
 from compat.files.reload import ReloadNode
 from compat.files.rpg.file import BSAVE_BYTES, Fix, RpgFile, Size
 from compat.files.rpg.records import Lazy, Record, read_extra
 
-_LINKS, _NPC_STATS, _MOST_LAYERS, _NPC_SPEED = 200, 19, 16, 3
+_LINKS, _NPC_STATS, _NPC_SPEED = 200, 19, 3
 
 
 def read_maps(file: RpgFile, data: GameData) -> None:
@@ -20,11 +30,18 @@ def read_maps(file: RpgFile, data: GameData) -> None:
         raise file.damage(".gen", "the game starts on a map that it does not have")
     data.maps = Lazy(count, partial(_read_map, file))
     data.global_npc_types = _npc_types(file, "globalnpcs1.n") or [NpcType()]
-    data.animation_starts = [(each[0], each[20]) for each in file.records(".tap", 80)]
+    data.tile_animations = [
+        [_animation(record.words(first, 20)) for first in (0, 20)]
+        for record in file.records(".tap", 80)
+    ]
     data.formation_sets = {
         number: FormationSet(record[0], tuple(each - 1 for each in record.words(1, 20)), record[21])
         for number, record in enumerate(file.records(".efs", 50)[:255], 1)
     }
+
+
+def _animation(words: list[int]) -> TileAnimation:
+    return TileAnimation(words[0], words[1], tuple(zip(words[2:11], words[11:], strict=True)))
 
 
 def map_name(file: RpgFile, id: int) -> str:
@@ -60,7 +77,7 @@ def _tiles(file: RpgFile, lump: str) -> tuple[int, int, list[bytes]]:
     size, tiles = width * height, data[4:]
     if width < 1 or height < 1 or len(tiles) < size:
         raise file.damage(lump, f"{len(tiles)} tiles cannot make a map {width} by {height}")
-    count = min(len(tiles) // size, _MOST_LAYERS)
+    count = min(len(tiles) // size, MAX_LAYERS)
     return width, height, [tiles[layer * size : (layer + 1) * size] for layer in range(count)]
 
 

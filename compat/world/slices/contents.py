@@ -1,25 +1,49 @@
 """Slices that take their size or looks from the game: sprites, text, rects and collections."""
 
 import re
+from typing import Final
 
 from compat.base.arithmetic import clamp
 from compat.base.extra import extra_data
-from compat.data.slices import RECT, SPRITE, SPRITE_TYPES, TEXT, SliceData, SlicePlan
+from compat.data.slices import (
+    BACKDROP,
+    RECT,
+    SPRITE,
+    SPRITE_TYPES,
+    TEXT,
+    Lookup,
+    SliceData,
+    SlicePlan,
+)
 from compat.world.slices import geometry
 from compat.world.slices.slice import Slice
-from compat.world.slices.tree import ROOT, SliceTree
+from compat.world.slices.tree import SliceTree
+
+#: For a picture or a palette that is not to be changed.
+SAME: Final = -2
 
 _CHARACTER_WIDTH, _LINE_HEIGHT = 8, 10
 _MARKUP = re.compile(r"\$\{(?:F|K|KB|KP|LM|RM)-?[0-9]{1,9}\}", re.IGNORECASE)
 _FIELDS = frozenset({"lookup", "x", "y", "width", "height", "visible", "handle"})
 
 
-def fit_sprite(data: SliceData, sprite: Slice) -> None:
-    """Call this after changing its type or set."""
+def show(
+    data: SliceData, tree: SliceTree, sprite: Slice, type: int, number: int, palette: int = SAME
+) -> None:
+    """Give a sprite another picture."""
+    # It is the old type that decides whether a palette is taken.
+    if palette > SAME and BACKDROP not in (type, sprite["type"]):
+        sprite["palette"] = palette
+    sprite["type"], sprite["set"] = type, number
+    fit_sprite(data, tree, sprite)
+
+
+def fit_sprite(data: SliceData, tree: SliceTree, sprite: Slice) -> None:
     found = data.sprite_set(clamp(sprite["type"], 0, len(SPRITE_TYPES) - 1), sprite["set"])
     sprite["frames"], sprite["frame"] = found.frames, min(sprite["frame"], found.frames - 1)
     if not sprite["scaled"]:
         sprite.width, sprite.height = found.width, found.height
+    tree.disturbed |= sprite.first is not None
 
 
 def cost_of_fitting(slice: Slice, text: str, width: int | None = None) -> int:
@@ -36,16 +60,18 @@ def fit_text(slice: Slice, tree: SliceTree) -> None:
     if not slice["wraps"]:
         slice.width = _CHARACTER_WIDTH * max(len(_MARKUP.sub("", line)) for line in lines)
     slice.height = text_height(slice, tree)
+    tree.disturbed |= slice.first is not None or slice in tree.fitted
 
 
 def text_height(slice: Slice, tree: SliceTree) -> int:
-    if not slice["wraps"]:
-        return _LINE_HEIGHT * (slice.text.count("\n") + 1)
-    room = slice.width
-    if room < _CHARACTER_WIDTH:
-        # With no width of its own, it has as far as the edge of the screen.
-        room = tree.special[ROOT].width - geometry.area_of(slice).x
-    return _LINE_HEIGHT * _count_lines(slice.text, max(room // _CHARACTER_WIDTH, 1))
+    lines, most = slice.text.count("\n") + 1, slice["most_lines"]
+    if slice["wraps"]:
+        room = slice.width
+        if room < _CHARACTER_WIDTH:
+            # With no width of its own, it has as far as the edge of the screen.
+            room = tree.special[Lookup.ROOT].width - geometry.area_of(slice).x
+        lines = _count_lines(slice.text, max(room // _CHARACTER_WIDTH, 1))
+    return _LINE_HEIGHT * (lines if most < 0 else min(lines, most))
 
 
 def _count_lines(text: str, columns: int) -> int:
@@ -89,7 +115,7 @@ def build(data: SliceData, tree: SliceTree, plans: list[SlicePlan], parent: Slic
             else:
                 slice[name] = number
         if plan.kind == SPRITE and slice["type"] >= 0:
-            fit_sprite(data, slice)
+            fit_sprite(data, tree, slice)
         elif plan.kind == RECT and slice["style"] >= 0:
             apply_style(data, slice)
         made.append(tree.add(slice, made[plan.parent] if made else parent))

@@ -1,7 +1,6 @@
 """Where slices are on the screen, and how big their parents make them."""
 
 from collections.abc import Callable, Iterator
-from itertools import count
 from typing import Final, NamedTuple
 
 from compat.base.arithmetic import divide
@@ -14,7 +13,7 @@ START, MIDDLE, END, NEITHER, BOTH = range(5)
 ONLY_ACROSS, ONLY_DOWN = 1, 2
 
 #: The kinds that place a child by its index.
-_BY_INDEX: Final = frozenset({GRID, PANEL, SELECT})
+BY_INDEX: Final = frozenset({GRID, PANEL, SELECT})
 _PLACING_COST: Final = 50
 _ALIGN: Final = ("align_x", "align_y")
 _ANCHOR: Final = ("anchor_x", "anchor_y")
@@ -54,37 +53,8 @@ def area_of(slice: Slice) -> Area:
     root, *rest = *reversed(list(slice.ancestors())), slice
     area = screen = Area(root.x, root.y, root.width, root.height)
     for parent, each in zip((root, *rest), rest, strict=False):
-        area = _place(each, area, screen, index_of(each) if parent.kind in _BY_INDEX else 0)
+        area = place(each, area, screen, index_of(each) if parent.kind in BY_INDEX else 0)
     return area
-
-
-class Placements:
-    """`area_of` for many slices, placing each only once however deep or wide the tree is."""
-
-    def __init__(self, on_showing_or_hiding: Callable[[], object]) -> None:
-        self._tell = on_showing_or_hiding
-        self._areas: dict[Slice, tuple[Area, Area]] = {}
-        self._indexes: dict[Slice, int] = {}
-
-    def place(self, slice: Slice) -> None:
-        unplaced = []
-        while slice not in self._areas and slice.parent:
-            unplaced.append(slice)
-            slice = slice.parent
-        area, screen = self._areas.get(slice) or (area_of(slice),) * 2
-        for each in reversed(unplaced):
-            was_visible = each.visible
-            area = _place(each, area, screen, self._index(each))
-            self._areas[each] = area, screen
-            if each.visible != was_visible:
-                self._tell()
-
-    def _index(self, slice: Slice) -> int:
-        parent = slice.parent
-        if slice not in self._indexes and parent and parent.kind in _BY_INDEX:
-            placed = (child for child in parent.children() if not child["template"])
-            self._indexes.update(zip(placed, count()))
-        return self._indexes.get(slice, 0)
 
 
 def paid_area_of(meter: Meter, slice: Slice) -> Area:
@@ -95,7 +65,7 @@ def paid_area_of(meter: Meter, slice: Slice) -> Area:
 def cost_of_placing(slice: Slice) -> int:
     cost, above = _PLACING_COST, slice.parent
     while above:
-        cost += _PLACING_COST + (above.count if above.kind in _BY_INDEX else 0)
+        cost += _PLACING_COST + (above.count if above.kind in BY_INDEX else 0)
         above = above.parent
     return cost
 
@@ -122,7 +92,7 @@ def search(
         if child is None:
             pending.pop()
         elif child is not skip:
-            area = _place(child, around, screen, index)
+            area = place(child, around, screen, index)
             if child.visible or not visible_only:
                 if (hit := hits(area)) and child.kind != SPECIAL:
                     yield child
@@ -143,25 +113,25 @@ def inside_padding(slice: Slice, area: Area) -> Area:
     return Area(area.x + left, area.y + top, area.width - left - right, area.height - top - bottom)
 
 
-def _place(slice: Slice, parent_area: Area, screen: Area, index: int) -> Area:
+def place(slice: Slice, parent_area: Area, screen: Area, index: int) -> Area:
     parent = slice.parent
     assert parent is not None
     if parent.kind == PANEL and index > 1:
         # The engine places only two. Any more stay where they were last, which is not kept here.
         return Area(0, 0, slice.width, slice.height)
-    support = _support(parent, parent_area, slice, index)
+    room = support(parent, parent_area, slice, index)
     if not slice.traits:
-        return Area(support.x + slice.x, support.y + slice.y, slice.width, slice.height)
-    bounds = screen if slice["clamps_to_screen"] else support
-    x, slice.width = _along(slice, 0, slice.x, slice.width, support, bounds)
-    y, slice.height = _along(slice, 1, slice.y, slice.height, support, bounds)
+        return Area(room.x + slice.x, room.y + slice.y, slice.width, slice.height)
+    bounds = screen if slice["clamps_to_screen"] else room
+    x, slice.width = _along(slice, 0, slice.x, slice.width, room, bounds)
+    y, slice.height = _along(slice, 1, slice.y, slice.height, room, bounds)
     return Area(x, y, slice.width, slice.height)
 
 
 def _along(
-    slice: Slice, axis: int, offset: int, size: int, support: Area, bounds: Area
+    slice: Slice, axis: int, offset: int, size: int, within: Area, bounds: Area
 ) -> tuple[int, int]:
-    start, room = support[axis::2]
+    start, room = within[axis::2]
     if fills(slice, axis):
         return start, room
     position = start + offset + edge(room, slice[_ALIGN[axis]]) - anchor(slice, axis)
@@ -173,7 +143,7 @@ def _along(
     return min(position, low + spare) if clamp in (END, BOTH) else position, size
 
 
-def _support(parent: Slice, area: Area, child: Slice, index: int) -> Area:
+def support(parent: Slice, area: Area, child: Slice, index: int) -> Area:
     """The part of `parent` that `child` is placed in."""
     if parent.kind == GRID:
         columns = max(parent["columns"], 1)

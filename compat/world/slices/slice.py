@@ -23,6 +23,7 @@ _UNUSUAL: Final = {
     "raw_border": -1,
     "fuzziness": 50,
     "fuzzy_zoom": 1,
+    "most_lines": -1,
     "rows": 1,
     "columns": 1,
     "fraction": 0.5,

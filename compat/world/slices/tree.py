@@ -10,7 +10,6 @@ from compat.data.slices import CONTAINER, KIND_NAMES, MAP_LAYER, SELECT, SPECIAL
 from compat.world.slices.slice import Slice
 
 MAX_SLICES: Final = 1_000_000
-ROOT, SCRIPT_LAYER = -100_000, -100_005
 #: The engine's slice handles start here, clear of every other kind of handle.
 FIRST_HANDLE: Final = 0x6020_0001
 # The bits of a handle above these count resets.
@@ -28,8 +27,6 @@ class SliceTree:
     size: int = 0
     #: The slices of NPCs by reference, and of heroes by serial number.
     walkabouts: dict[int, Slice] = field(default_factory=dict)
-    #: How each of those stood when its slice was last brought up to date.
-    poses: dict[int, tuple[int, ...]] = field(default_factory=dict)
 
     # A tick looks at only these: slices on the move, and slices that drawing changes.
     moving: dict[Slice, None] = field(default_factory=dict)
@@ -92,6 +89,13 @@ class SliceTree:
             else:
                 group.pop(slice, None)
         self.disturbed = True
+
+    def set_visible(self, slice: Slice, visible: bool) -> None:
+        if slice.visible != visible:
+            slice.visible, self.disturbed = visible, True
+
+    def measure_when_drawn(self, slice: Slice) -> None:
+        self.unmeasured[slice], self.disturbed = None, True
 
     def move(self, slice: Slice, parent: Slice, before: Slice | None = None) -> None:
         """It must not be put inside itself."""

@@ -53,7 +53,7 @@ _FIELDS = {
     "LoadedMap": "id width height settings walls layers npc_types npcs zones",
     "MapMemory": "settings npcs npc_types layers walls zones",
     "Media": """song music_volume sound_volume strings takes_text animation_offsets sound_ends
-        paused_sounds""",
+        paused_sounds tilesets animation_steps""",
     "Member": """id serial name locked pictures palettes level levels_gained experience current
         maximum base level_mp default_weapon equipment spells just_learnt""",
     "Menu": "handle id words items cursor",
@@ -77,8 +77,8 @@ _FIELDS = {
     "Slice": """kind lookup x y width height visible protected text extra traits handle parent
         previous next first last count""",
     "SlicePlan": "parent kind numbers text extra",
-    "SliceTree": """special by_handle last_handle size walkabouts poses moving lively fitted
-        disturbed unmeasured""",
+    "SliceTree": """special by_handle last_handle size walkabouts moving lively fitted disturbed
+        unmeasured""",
     "Snapshot": """live ancestors blocking last_handle last_in_order blocking_calls branching
         tidying""",
     "Standing": "thread parent paused turns wait result",
@@ -92,7 +92,8 @@ _FIELDS = {
     "Until": "test numbers",
     "VehicleData": """name speed elevation formation_set use_button menu_button riding_tag on_mount
         on_dismount passes_walls_on blocked_by mount_from dismount_to passes_walls activates_npcs
-        uses_doors dismounts_ahead dismounts_through_walls ignores_harm""",
+        uses_doors dismounts_ahead dismounts_through_walls ignores_harm shows_leader shows_party
+        has_shadow""",
     "Victims": "stopped starters",
     "Want": "kind arguments owner asker pending result serial",
     "Wants": "slots floor",

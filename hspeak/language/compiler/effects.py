@@ -28,8 +28,11 @@ def analyse(
                 elif script.parent and isinstance(variable := tree.variable_of(node), Local):
                     variable.shared |= variable.script is not script
         script.commands = [each for each in callees[script] if isinstance(each, Command)]
+        script.library_calls = []
         for callee in callees[script]:
             if isinstance(callee, ScriptSymbol):
+                if callee.span and callee.span.source.library:
+                    script.library_calls.append(callee)
                 callers[callee].append(script)
             script.effect = max(script.effect, callee.effect)
     for found in blocks.values():

@@ -241,6 +241,8 @@ class ScriptSymbol(Callee):
     built: Block | None = None
     #: The commands that it calls itself, which are known without its body.
     commands: list[Command] = field(default_factory=list)
+    #: The same for the library's scripts.
+    library_calls: list[ScriptSymbol] = field(default_factory=list)
     #: The layout of its shared variables, if that is not just the order of `locals`.
     layout: list[Local] | None = None
 

@@ -1,8 +1,8 @@
 """Lets a run treat a lowered game like any other, by looking into the dispatcher's heap."""
 
 from compat.base.extra import Extra
+from compat.data.slices import Lookup
 from compat.engine import Engine
-from compat.world.layers import RESERVE
 from hspeak.targets.lowering.run_time_part import run_time_part
 
 
@@ -46,5 +46,5 @@ class Heap:
     def _words(self) -> Extra:
         """Empty until the dispatcher has made it."""
         engine = self._engine
-        reserve = None if engine.multitasking else engine.world.slices.special.get(RESERVE)
+        reserve = None if engine.multitasking else engine.world.slices.special.get(Lookup.RESERVE)
         return reserve.extra if reserve and len(reserve.extra) >= self._word("first arena") else []

@@ -230,7 +230,7 @@ class Watcher(Listener):
 
     def _check_box(self, box: int, by: Thread | None) -> None:
         world, triggers = self._world, self._engine.triggers
-        instead = boxes.values_of(world, boxes.data_of(world, box).instead)
+        instead = boxes.values_of(world, world.data.box(box).instead)
         if triggers.suspended and instead and instead[0] < 0:
             what = "it has an `instead` script, and triggers are paused"
             self._report(f"text box {box} would not be shown: {what}", by)

@@ -13,7 +13,7 @@ from compat.core.state import Core
 from compat.data.game import trigger_key
 from hspeak.language.compiler.program import Program
 from hspeak.language.compiler.symbols import Command, Global
-from hspeak.language.scripts import is_blocking
+from hspeak.language.scripts import commands_used, is_blocking
 from hspeak.language.syntax.source import Span
 from hspeak.targets.python.emit import PythonText, emit, emit_lap
 from hspeak.targets.resumable.form import Routine, Unit
@@ -106,6 +106,10 @@ class Image:
     def scripts_run(self) -> set[int]:
         """The ids of the scripts that any game has begun: code is made only when it is needed."""
         return {id for id, number in self.by_id.items() if self.routines[number].has_code}
+
+    @cached_property
+    def command_ids(self) -> set[int]:
+        return commands_used(self.program)
 
     @cached_property
     def global_names(self) -> dict[int, str]:

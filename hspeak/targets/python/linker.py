@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Sequence, Set
 from functools import cached_property
 from itertools import compress
 from types import FunctionType
@@ -109,6 +109,13 @@ class Linker:
         }
 
     # What the game asks of its scripts
+
+    @property
+    def library_version(self) -> str | None:
+        return self.image.program.library_version
+
+    def may_call(self, commands: Set[int]) -> bool:
+        return not commands.isdisjoint(self.image.command_ids)
 
     def find(self, id: int) -> Origin | None:
         return self._origin(self.image.by_id.get(id))

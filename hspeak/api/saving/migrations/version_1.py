@@ -18,8 +18,9 @@ _TUPLES = {
     "Snapshot": "live ancestors blocking last_handle last_in_order",
     "Standing": "thread parent paused turns wait result",
 }
-# Those that pointed back at the machine, one that means nothing between ticks, and a running count.
-_DROPPED = frozenset({"game", "_game", "clock", "_map_changed", "extra_words"})
+# Those that pointed back at the machine, one that means nothing between ticks, a running count
+# and a cache.
+_DROPPED = frozenset({"game", "_game", "clock", "_map_changed", "extra_words", "poses"})
 
 
 def migrate(body: Any, program_for: Callable[[Any], Program]) -> Any:
