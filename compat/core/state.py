@@ -13,6 +13,7 @@ from compat.core.faults import Fault, Faults, calls_of
 from compat.core.meter import Meter, size_of
 from compat.core.scripts import Place, Scripts
 from compat.core.twister import Twister
+from compat.core.values import HeldValues
 from scheduler.core import Scheduler
 from scheduler.limits import Limits
 from scheduler.observer import Ending, Observer
@@ -104,6 +105,7 @@ class Core:
         self.random = Twister(seed)
         self.meter = Meter(self.scheduler)
         self.meter.holders.append(self._bytes_in_strings)
+        self.values = HeldValues(self.meter)
 
         self.listeners: list[Listener] = []
         self.faults = Faults(self.scheduler, lambda: self.ticks, self._faulted)

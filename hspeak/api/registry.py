@@ -80,7 +80,7 @@ class Registry:
             problem = "cannot be async or a generator: one that takes time is a wait command"
             raise UsageError("bad-signature", f"`{spelling}` {problem}")
         id = _FIRST_ID + len(self._declarations)
-        fixed = spelling, id, None, signature.required, signature.literals
+        fixed = spelling, id, None, signature.required, signature.takes
         self._claim(spelling, lambda: HostCommand(*fixed, effect=Effect.WAITS, soft=ours), ours)
 
         def call(_core: object, *arguments: Raw) -> int | Wait:
@@ -113,7 +113,8 @@ class Registry:
 
     def _claim(self, name: str, make: Callable[[], Symbol], ours: bool = False) -> None:
         key, composed = fold(name), normalize("NFC", name)
-        if not _NAME.fullmatch(composed) or language_scope().find(key) or key in ("begin", "end"):
+        is_reserved = (word := language_scope().find(key)) is not None and not word.soft
+        if not _NAME.fullmatch(composed) or is_reserved or key in ("begin", "end"):
             raise UsageError("bad-name", f"`{name}` cannot be a name in a script")
         if key in self._hosts:
             raise UsageError("name-taken", f"`{name}` has been declared already")

@@ -8,11 +8,13 @@ from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
 from compat.base.errors import ScriptError
+from compat.base.kinds import FRACTION, NUMBER, TEXT
 from compat.commands.strings import get_string
 from hspeak.api.errors import UsageError
 from hspeak.api.handles import Handles, Instance, Script
 from hspeak.api.objects import Array
 from hspeak.language.compiler.naming import MAX_ARGUMENTS
+from hspeak.language.compiler.symbols import Accepted
 
 #: A whole number, or the text of a literal.
 Raw = int | str
@@ -67,9 +69,13 @@ class Signature:
         self._all_ints = all(each == (int, False) for each in self._kinds)
 
     @property
-    def literals(self) -> list[type | None]:
+    def takes(self) -> list[Accepted]:
         return [
-            float if kind is float else str if _takes_text(kind) else None
+            (FRACTION, NUMBER)
+            if kind is float
+            else (TEXT, NUMBER)
+            if _takes_text(kind)
+            else (NUMBER,)
             for kind, _ in self._kinds
         ]
 

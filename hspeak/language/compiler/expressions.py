@@ -3,6 +3,7 @@
 import unicodedata
 from collections.abc import Callable
 
+from compat.base.kinds import FRACTION, TEXT
 from compat.base.text import plain, printable
 from hspeak.language.catalogue import hint_for
 from hspeak.language.compiler import tree
@@ -225,15 +226,15 @@ class ExpressionBuilder:
         return tree.Call(span, target, self._with_defaults(target, arguments, span))
 
     def _host_call(self, item: Item, target: HostCommand) -> tree.Node:
-        word, arguments = word_of(item), self.arguments(item, target.required, len(target.literals))
+        word, arguments = word_of(item), self.arguments(item, target.required, len(target.takes))
         for number, (given, allowed) in enumerate(
-            zip(map(word_of, arguments_of(item)), target.literals, strict=False), 1
+            zip(map(word_of, arguments_of(item)), target.takes, strict=False), 1
         ):
-            if given.kind is Kind.STRING and allowed is not str:
+            if given.kind is Kind.STRING and TEXT not in allowed:
                 self._report.tell(
                     "bare-string.text-for-host", given, number=number, name=word.spelling
                 )
-            elif given.kind is Kind.DECIMAL and allowed is not float:
+            elif given.kind is Kind.DECIMAL and FRACTION not in allowed:
                 self._report.tell(
                     "bare-string.decimal-for-host", given, number=number, name=word.spelling
                 )

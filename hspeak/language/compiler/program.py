@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from compat.base.kinds import RecordKind, ValueKind
 from compat.base.text import fold
 from hspeak.language.compiler import recursion
 from hspeak.language.compiler.bodies import Bodies, BodyBuilder
@@ -66,6 +67,9 @@ class Program:
     library_version: str | None = None
     #: Empty if it was not compiled from source.
     operators: dict[str, Operator] = field(default_factory=dict)
+    records: list[RecordKind] = field(default_factory=list)
+    #: Whether it has any but numbers, besides the literals that it gives straight to a host.
+    uses_values: bool = False
 
     @property
     def ok(self) -> bool:
@@ -92,6 +96,8 @@ class Settings:
     warns_of_unused: bool = False
     wide_text: bool = False
     earlier_ids: EarlierIds = field(default_factory=dict)
+    #: The kinds that an earlier load has fixed, by folded names such as `gold` and `enemy.hp`.
+    settled: Mapping[str, ValueKind] = field(default_factory=dict)
 
 
 def compile_program(game: Sources, library: Library, settings: Settings | None = None) -> Program:

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, IntEnum
 
+from compat.base.kinds import FRACTION, NUMBER, Default, ListKind, RecordKind, ValueKind
 from compat.base.text import fold
+from hspeak.language.compiler.primitives import ARRAY_FUNCTIONS, FUNCTIONS, Primitive
 from hspeak.language.syntax.source import Span
 
 
@@ -92,6 +94,7 @@ class Word(Enum):
     DEFINE_SCRIPT = "define script"
     DEFINE_TRIGGER = "define trigger"
     DEFINE_ROLE = "define role"
+    DEFINE_RECORD = "define record"
     GLOBAL_VARIABLE = "global variable"
     PLOTSCR_VERSION = "plotscr version"
     OBSOLETE = "@obsolete"
@@ -171,6 +174,24 @@ class MathFunction(Symbol):
 
 
 @dataclass(slots=True, eq=False, repr=False)
+class ValueFunction(Symbol):
+    """`length`, `append` and the like."""
+
+    primitive: Primitive
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class RecordSymbol(Symbol):
+    """From `define record`. Calling it makes one."""
+
+    kind: RecordKind
+    #: Where each field is defined, by its folded name.
+    places: dict[str, Span] = field(default_factory=dict)
+    #: The fields that were written with a default.
+    defaulted: set[str] = field(default_factory=set)
+
+
+@dataclass(slots=True, eq=False, repr=False)
 class Operator(Symbol):
     """From `define operator`. A lower level binds tighter."""
 
@@ -190,6 +211,9 @@ class Global(Symbol):
     """From `global variable`."""
 
     id: int
+    kind: ValueKind = field(default=NUMBER, kw_only=True)
+    #: Whether a host has given its kind, which is otherwise worked out.
+    settled: bool = field(default=False, kw_only=True)
 
 
 @dataclass(slots=True, eq=False, repr=False)
@@ -199,6 +223,7 @@ class Local(Symbol):
     script: ScriptSymbol
     #: Whether a subscript, a `new script` block, a branch or a `finally` reaches it.
     shared: bool = False
+    kind: ValueKind = NUMBER
 
 
 @dataclass(slots=True, eq=False, repr=False)
@@ -210,6 +235,7 @@ class Callee(Symbol):
     defaults: list[int | None] | None
     effect: Effect = field(default=Effect.NONE, kw_only=True)
     obsolete: Obsolete | None = field(default=None, kw_only=True)
+    result: ValueKind = field(default=NUMBER, kw_only=True)
 
 
 @dataclass(slots=True, eq=False, repr=False)
@@ -217,18 +243,21 @@ class Command(Callee):
     """A function of the engine's."""
 
 
+#: What a parameter takes: some kinds, or any list, or any record. The first is what it prefers.
+Accepted = tuple[ValueKind | type[ListKind] | type[RecordKind], ...]
+
+
 @dataclass(slots=True, eq=False, repr=False)
 class HostCommand(Command):
-    """A Python function. It fills in its own defaults, and can take text and decimals."""
+    """A Python function. It fills in its own defaults, and converts its own arguments."""
 
     required: int
-    #: For each parameter, the type of literal that it takes besides whole numbers, if any.
-    literals: list[type | None]
+    takes: list[Accepted]
 
 
 @dataclass(slots=True, eq=False, repr=False)
 class ScriptSymbol(Callee):
-    """A script or a subscript."""
+    """A script or a subscript, for one set of argument kinds."""
 
     trigger: int
     parent: ScriptSymbol | None
@@ -245,6 +274,13 @@ class ScriptSymbol(Callee):
     library_calls: list[ScriptSymbol] = field(default_factory=list)
     #: The layout of its shared variables, if that is not just the order of `locals`.
     layout: list[Local] | None = None
+    #: The defaults that are not plain numbers, by position. `defaults` has 0 for each.
+    value_defaults: dict[int, Default] = field(default_factory=dict)
+    #: The same script for other kinds. Only the original has any, and is in a scope.
+    variants: tuple[ScriptSymbol, ...] = ()
+    original: ScriptSymbol | None = None
+    #: What tells a variant from its fellows, such as `text,[number]`.
+    variant: str = ""
 
     @property
     def body(self) -> Block:
@@ -267,6 +303,23 @@ class ScriptSymbol(Callee):
         """The top-level script, and each subscript down to this one."""
         return [*self.parent.lineage, self] if self.parent else [self]
 
+    @property
+    def takes_values(self) -> bool:
+        return any(each.kind is not NUMBER for each in self.parameters)
+
+    @property
+    def deals_in_numbers(self) -> bool:
+        return self.result is NUMBER and not self.takes_values
+
+    def variant_for(self, kinds: Sequence[ValueKind]) -> ScriptSymbol | None:
+        """The one that takes those, or else one that takes a fraction for some of the numbers."""
+        for allowed in (), (NUMBER, FRACTION):
+            for each in (self, *self.variants):
+                pairs = zip(kinds, (it.kind for it in each.parameters), strict=False)
+                if all(pair[0] == pair[1] or pair == allowed for pair in pairs):
+                    return each
+        return None
+
 
 Variable = Global | Local
 
@@ -274,6 +327,8 @@ _KINDS: dict[type, str] = {
     Keyword: "a word of the language",
     Role: "a word of the language",
     MathFunction: "a math function",
+    ValueFunction: "a command",
+    RecordSymbol: "a record",
     Operator: "an operator",
     Constant: "a constant",
     Global: "a global variable",
@@ -292,7 +347,7 @@ def describe(symbol: Symbol) -> str:
 
 def takes_bracket(symbol: Symbol) -> bool:
     """Whether a bracket after the name holds its arguments, rather than grouping."""
-    return isinstance(symbol, (Callee, Keyword, MathFunction))
+    return isinstance(symbol, (Callee, Keyword, MathFunction, ValueFunction, RecordSymbol))
 
 
 class Scope:
@@ -320,9 +375,15 @@ class Scope:
 def language_scope() -> Scope:
     scope = Scope(None)
     for word in Word:
-        soft = word in SHARING or word in (Word.WAIT_UNTIL, Word.DEFINE_ROLE)
+        soft = word in SHARING or word in (Word.WAIT_UNTIL, Word.DEFINE_ROLE, Word.DEFINE_RECORD)
         scope.names[fold(word.value)] = Keyword(word.value, word, soft=soft)
     for op in Op:
         spelling = op.name.lower().replace("_", " ")
         scope.names[fold(spelling)] = MathFunction(spelling, op)
+    for name, primitive in FUNCTIONS.items():
+        scope.names[fold(name)] = ValueFunction(name, primitive, soft=True)
     return scope
+
+
+def array_functions() -> list[ValueFunction]:
+    return [ValueFunction(*each, soft=True) for each in ARRAY_FUNCTIONS.items()]

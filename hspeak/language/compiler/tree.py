@@ -9,6 +9,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
+from compat.base.kinds import FRACTION, NUMBER, TEXT, ValueKind
+from hspeak.language.compiler.primitives import Primitive
 from hspeak.language.compiler.symbols import Block as Block
 from hspeak.language.compiler.symbols import Callee, Op, Variable, Word
 from hspeak.language.compiler.symbols import Node as Node
@@ -30,11 +32,16 @@ class Id(Node):
 
 @dataclass(slots=True, eq=False, repr=False)
 class Text(Node):
-    """The text of a `$` form or a macro, or an argument of a host's command."""
+    """A literal, or what a macro quotes."""
 
     value: str
     #: Whether it can hold any character. The engine's own strings are bytes.
     wide: bool = False
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Decimal(Text):
+    """A fraction, as it was written."""
 
 
 @dataclass(slots=True, eq=False, repr=False)
@@ -51,7 +58,7 @@ class Read(Node):
 
 @dataclass(slots=True, eq=False, repr=False)
 class Math(Node):
-    """An operator or a math function, other than an assignment."""
+    """An operator or a math function on numbers, other than an assignment."""
 
     op: Op
     operands: list[Node]
@@ -68,6 +75,20 @@ class Math(Node):
             divisor = self.operands[1]
             return not (isinstance(divisor, Number) and divisor.value > 0)
         return self.op in (Op.RANDOM, Op.EXPONENT, Op.SQRT)
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Apply(Node):
+    """An operation on values. Its operands are worked out in order, and it never waits."""
+
+    primitive: Primitive
+    operands: list[Node]
+    #: That of its result.
+    kind: ValueKind = NUMBER
+    #: The folded name of the field that it reads or sets.
+    field: str = ""
+    #: What `CALCULATE` does.
+    op: Op | None = None
 
 
 @dataclass(slots=True, eq=False, repr=False)
@@ -168,6 +189,15 @@ class For(Node):
 
 
 @dataclass(slots=True, eq=False, repr=False)
+class ForEach(Node):
+    """`for each (variable, items) do (body)`."""
+
+    variable: Variable
+    items: Node
+    body: Block
+
+
+@dataclass(slots=True, eq=False, repr=False)
 class Case(Node):
     """The labels of a `switch` that share a body."""
 
@@ -216,6 +246,19 @@ def is_pure(node: Node) -> bool:
     return node.pure if isinstance(node, Math) else isinstance(node, (Number, Read, Id, Text))
 
 
+def kind_of(node: Node) -> ValueKind:
+    match node:
+        case Read() | Assign():
+            return node.variable.kind
+        case Call():
+            return node.target.result
+        case Apply():
+            return node.kind
+        case Text():
+            return FRACTION if isinstance(node, Decimal) else TEXT
+    return NUMBER
+
+
 def children(node: Node) -> Sequence[Node]:
     """The nodes directly inside `node` that its own thread runs, in the order of the text."""
     match node:
@@ -245,6 +288,10 @@ def children(node: Node) -> Sequence[Node]:
             return call.arguments
         case Branches():
             return (*node.branches, node.ending)
+        case Apply():
+            return node.operands
+        case ForEach():
+            return (node.items, *node.body)
     return ()
 
 
@@ -261,6 +308,6 @@ def walk(block: Sequence[Node]) -> Iterator[Node]:
 
 def variable_of(node: Node) -> Variable | None:
     """The variable that `node` itself reads or writes."""
-    if isinstance(node, (Read, Assign)):
+    if isinstance(node, (Read, Assign, ForEach)):
         return node.variable
     return node.counter if isinstance(node, For) else None
