@@ -226,6 +226,7 @@ class Engine(Core):
         self._drop_scripts(reason)
         self.globals[:] = [0] * len(self.globals)
         self.strings[:] = [""] * len(self.strings)
+        self.values.reset()
         self.world.reset(self._new_world())
         for callback in self.after_reset:
             callback()

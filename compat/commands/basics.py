@@ -12,9 +12,11 @@ from compat.commands.declare import FIRST_OWN_ID, Inline, command, recorded
 from compat.commands.strings import get_string, set_string
 from compat.core.faults import CALL_COST
 from compat.core.state import GLOBALS, Core
+from compat.core.values import shown
 
 #: By the numbers of their math functions.
 _COMPARISONS: dict[int, Callable[[Any, Any], bool]] = dict(enumerate((eq, ne, lt, gt, le, ge), 10))
+_LONGEST_SIDE = 500
 
 recorded(516, "_checkpoint")
 recorded(647, "_cancel runfast")
@@ -71,7 +73,8 @@ def trace_value_internal(core: Core, *names_and_values: str | int) -> None:
 
 def pairs(names_and_values: tuple[str | int, ...], between: str) -> str:
     names, values = names_and_values[::2], names_and_values[1::2]
-    return ", ".join(f"{name}{between}{value}" for name, value in zip(names, values, strict=False))
+    texts = (each if type(each) is int else shown(each) for each in values)
+    return ", ".join(f"{name}{between}{text}" for name, text in zip(names, texts, strict=False))
 
 
 @command(566)
@@ -86,22 +89,29 @@ def check_assertion(core: Core, *text_and_values: str | int) -> bool:
     match text_and_values:
         case (text, 0):
             core.complain(f"assertion failed: {text}", "assertion")
-        case (text, left, right, int(op)) if op in _COMPARISONS and not _COMPARISONS[op](
-            left, right
+        case (text, left, right, int(op)) if op in _COMPARISONS and not _holds(
+            core, op, left, right
         ):
-            core.complain(
-                f"assertion failed: {text} (the sides were {left} and {right})", "assertion"
-            )
+            sides = f"the sides were {shown(left, _LONGEST_SIDE)} and {shown(right, _LONGEST_SIDE)}"
+            core.complain(f"assertion failed: {text} ({sides})", "assertion")
         case _:
             return False
     return True
 
 
+def _holds(core: Core, op: int, left: object, right: object) -> bool:
+    if isinstance(left, list | str):
+        return core.values.equal(left, right) == (_COMPARISONS[op] is eq)
+    return _COMPARISONS[op](left, right)
+
+
 @command(659, "_asserteq")
 def assert_equal(core: Core, left: int, right: int, string: int, text: str) -> bool:
-    if left != right:
-        set_string(core, string, f"{text} [actual values were {left} == {right}]")
-    return left != right
+    if core.values.equal(left, right):
+        return False
+    sides = f"{shown(left, _LONGEST_SIDE)} == {shown(right, _LONGEST_SIDE)}"
+    set_string(core, string, f"{text} [actual values were {sides}]")
+    return True
 
 
 @command(567)

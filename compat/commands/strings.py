@@ -23,14 +23,14 @@ _SCANNED, _MATCHED = 16, 4
 _CODE_COST = 30
 
 
-def peek_string(core: Core, id: int) -> str:
-    """For a command that takes no longer if the string is long."""
-    return core.strings[in_range(id, 0, STRINGS - 1, "string")]
+def peek_string(core: Core, id: int | str) -> str:
+    """For a command that takes no longer if the string is long. Text stands for itself."""
+    return id if isinstance(id, str) else core.strings[in_range(id, 0, STRINGS - 1, "string")]
 
 
-def get_string(core: Core, id: int, in_a_pass: int = BYTES_IN_A_PASS) -> str:
+def get_string(core: Core, id: int | str, in_a_pass: int = BYTES_IN_A_PASS) -> str:
     """For a command that gets through so many of its characters in one pass of a loop."""
-    string = core.strings[in_range(id, 0, STRINGS - 1, "string")]
+    string = id if isinstance(id, str) else core.strings[in_range(id, 0, STRINGS - 1, "string")]
     if len(string) > in_a_pass:
         core.meter.pay(len(string) // in_a_pass)
     return string
@@ -167,7 +167,7 @@ def string_to_upper(core: Core, id: int) -> None:
     set_string(core, id, _recased(get_string(core, id, _SCANNED), bytes.upper))
 
 
-def _pay_for_search(core: Core, text: str, sought: str) -> None:
+def pay_for_search(core: Core, text: str, sought: str) -> None:
     """CPython's search is linear only beyond these two lengths."""
     core.meter.pay(len(text) // _SCANNED + min(len(text), 30_000) * min(len(sought), 100) // 256)
 
@@ -175,7 +175,7 @@ def _pay_for_search(core: Core, text: str, sought: str) -> None:
 @command(238)
 def search_string(core: Core, id: int, sought: int, start: int = 1) -> int:
     text, part = get_string(core, id), get_string(core, sought)
-    _pay_for_search(core, text, part)
+    pay_for_search(core, text, part)
     return text.find(part, clamp(start, 1, len(text)) - 1) + 1 if part else 0
 
 
@@ -202,7 +202,7 @@ def replace_substring(
     text, sought, replacement = (get_string(core, each) for each in (id, old, new))
     if not sought or not most:
         return 0
-    _pay_for_search(core, text, sought)
+    pay_for_search(core, text, sought)
     searched, sought = (_recased(text), _recased(sought)) if any_case else (text, sought)
     count = searched.count(sought) if most < 0 else min(searched.count(sought), most)
     check_length(len(text) + count * (len(replacement) - len(sought)))
@@ -239,7 +239,11 @@ def string_sprintf(core: Core, *arguments: int) -> int:
     return id
 
 
-def _formatted(core: Core, code: str, value: int) -> str:
+def _formatted(core: Core, code: str, value: int | str) -> str:
+    if isinstance(value, str):
+        if code != "s":
+            core.complain(f"text needs `%s` in the format, not `%{code}`")
+        return get_string(core, value) if code == "s" else ""
     unsigned = value & 0xFFFFFFFF
     try:
         if code == "s":

@@ -11,15 +11,15 @@ from scheduler.limits import OverrunError
 #: The bytes that a text, a list or a record takes besides its contents, and an item or a field.
 #: An item is counted as though it were a number too large for Python to share.
 HEADER, RECORD_HEADER, ITEM = 64, 200, 40
-#: The work of looking at an item in Python, in passes of a loop.
-VISIT = 2
+#: The work of looking at an item in Python, and of copying one, in passes of a loop.
+VISIT, _COPY = 2, 6
 
 _ESCAPES = str.maketrans({'"': '\\"', "\\": "\\\\", "\n": "\\n", "\t": "\\t"})
 _BLANKS = {NUMBER: 0, FRACTION: 0.0, TEXT: ""}
 _TYPES = {NUMBER: int, FRACTION: float, TEXT: str}
 
 
-class Record:
+class HeldRecord:
     __slots__ = ("fields", "kind")
 
     def __init__(self, kind: RecordKind, fields: dict[str, Any]) -> None:
@@ -58,7 +58,7 @@ def fits(value: object, kind: ValueKind) -> bool:
         distinct = {id(each): each for each in value}.values()
         return all(fits(each, kind.item) for each in distinct)
     if isinstance(kind, RecordKind):
-        return value is None or (isinstance(value, Record) and value.kind == kind)
+        return value is None or (isinstance(value, HeldRecord) and value.kind == kind)
     return type(value) is _TYPES[kind]
 
 
@@ -81,7 +81,7 @@ def _pieces(value: object, longest: int) -> Iterator[str]:
             yield ", " if at else ""
             yield from _pieces(item, longest)
         yield "]"
-    elif isinstance(value, Record):
+    elif isinstance(value, HeldRecord):
         yield f"{value.kind.spelling}("
         for at, (name, field) in enumerate(value.kind.fields.items()):
             yield f"{', ' if at else ''}{field.spelling} = "
@@ -102,12 +102,12 @@ def _measure(roots: Iterable[object]) -> tuple[int, int]:
     while pending:
         value = pending.pop()
         visits += 1
-        if not isinstance(value, str | list | tuple | Record) or id(value) in seen:
+        if not isinstance(value, str | list | tuple | HeldRecord) or id(value) in seen:
             continue
         seen.add(id(value))
         if isinstance(value, str):
             size += HEADER + size_of(value)
-        elif isinstance(value, Record):
+        elif isinstance(value, HeldRecord):
             size += RECORD_HEADER + ITEM * len(value.fields)
             pending += value.fields.values()
         else:
@@ -147,6 +147,21 @@ class HeldValues:
             self._meter.claim(size)
         except ScriptError as error:
             raise OverrunError(f"ran out of room: {error}") from None
+
+    def copied(self, value: Any) -> Any:
+        """A copy that shares no list or record with it."""
+        if isinstance(value, HeldRecord):
+            self.claim(RECORD_HEADER + ITEM * len(value.fields))
+            self._meter.pay(_COPY * (2 + len(value.fields)))
+            return HeldRecord(
+                value.kind, {name: self.copied(it) for name, it in value.fields.items()}
+            )
+        if not isinstance(value, list):
+            return value
+        self.claim(HEADER + ITEM * len(value))
+        is_flat = not value or isinstance(value[0], int | float | str)
+        self._meter.pay(_COPY * (2 if is_flat else 2 + len(value)))
+        return value[:] if is_flat else [*map(self.copied, value)]
 
     def equal(self, left: Any, right: Any) -> bool:
         """`==`, paid for."""

@@ -5,6 +5,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
+from compat.base.kinds import ValueKind
 from compat.base.text import FileError, fold, read_text
 from compat.commands.declare import Declaration
 from compat.commands.table import commands
@@ -16,6 +17,7 @@ from hspeak.language.compiler.declarations import indexed_name
 from hspeak.language.compiler.program import Library, Program, Settings, Sources, compile_program
 from hspeak.language.compiler.symbols import Command, Constant, Effect, Global, ScriptSymbol
 from hspeak.language.library import PRELUDE, standard_library
+from hspeak.language.scripts import settled_kinds
 from hspeak.language.syntax.files import LocalFiles
 from hspeak.language.syntax.source import Source
 from hspeak.targets.python.image import Image
@@ -33,9 +35,11 @@ class Pins(NamedTuple):
     ids: Mapping[tuple[int, bytes], int]
     #: The order of each placed script's variables.
     layouts: Mapping[str, Sequence[str]]
+    #: The kinds of globals and fields.
+    kinds: Mapping[str, ValueKind]
 
 
-NO_PINS = Pins({}, {})
+NO_PINS = Pins({}, {}, {})
 
 
 def spaced(name: str) -> str:
@@ -63,7 +67,9 @@ def compile_loaded(
     except FileError as error:
         raise LoadError("unreadable", str(error)) from None
     sources = Sources(texts, LocalFiles(Path()), {each.name: each for each in loaded})
-    program = compile_program(sources, library, Settings(wide_text=wide_text, earlier_ids=pins.ids))
+    program = compile_program(
+        sources, library, Settings(wide_text=wide_text, earlier_ids=pins.ids, settled=pins.kinds)
+    )
     if not program.ok:
         raise CompileError([from_diagnostic(each) for each in program.diagnostics])
     return program
@@ -95,7 +101,11 @@ class Build:
             name: tuple(fold(each.spelling) for each in plan.script.layout or ())
             for name, plan in plans.items()
         }
-        pins = Pins({**pins.ids, **ids}, {**pins.layouts, **layouts})
+        pins = Pins(
+            {**pins.ids, **ids},
+            {**pins.layouts, **layouts},
+            {**pins.kinds, **settled_kinds(program)},
+        )
         return cls(Linker(Image(program, commands), core), pins, plans)
 
     @cached_property
@@ -109,7 +119,11 @@ class Build:
 
     @cached_property
     def _scripts(self) -> dict[str, ScriptSymbol]:
-        return {fold(each.spelling): each for each in self.program.scripts if not each.parent}
+        return {
+            fold(each.spelling): each
+            for each in self.program.scripts
+            if not (each.parent or each.original)
+        }
 
     @property
     def own_scripts(self) -> list[ScriptSymbol]:

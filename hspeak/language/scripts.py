@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from compat.base.kinds import NUMBER, ValueKind
 from compat.base.text import fold
 from compat.commands.declare import FIRST_OWN_ID
 from compat.commands.table import commands
@@ -10,7 +11,7 @@ from compat.data.game import GameData, trigger_key
 from hspeak.language.compiler import tree
 from hspeak.language.compiler.program import Program
 from hspeak.language.compiler.scenes import ways_out
-from hspeak.language.compiler.symbols import Callee, Command, Global, ScriptSymbol
+from hspeak.language.compiler.symbols import Callee, Command, Global, ScriptSymbol, kinds_in
 from hspeak.language.syntax.source import Span
 
 
@@ -31,6 +32,18 @@ def own_scripts(program: Program) -> list[ScriptSymbol]:
 def global_spellings(program: Program) -> dict[int, str]:
     symbols = (symbol for _, symbol in program.scope.items())
     return {each.id: each.spelling for each in symbols if isinstance(each, Global)}
+
+
+def settled_kinds(program: Program) -> dict[str, ValueKind]:
+    """What a later load must not change. A global that nothing sets is a number only by default."""
+    scripts = filter(is_authors, program.scripts)
+    stores = (it for each in scripts for it in nodes_of(each.body) if type(it) is not tree.Read)
+    given = {tree.variable_of(node) for node in stores}
+    return kinds_in(
+        symbol
+        for _, symbol in program.scope.items()
+        if not isinstance(symbol, Global) or symbol.kind is not NUMBER or symbol in given
+    )
 
 
 def nodes_of(block: Sequence[tree.Node]) -> Iterator[tree.Node]:

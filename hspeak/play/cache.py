@@ -37,6 +37,7 @@ _OUR_PARTS = (
         "hspeak/play",
         "hspeak/language",
         "hspeak/language/compiler",
+        "hspeak/language/compiler/kinds",
         "hspeak/language/syntax",
         "hspeak/language/prelude",
     ),
@@ -140,7 +141,7 @@ def _store(path: Path, entry: _Entry) -> None:
     stored = _in_use(program) if is_small else set()
     blocks, bodies = program.blocks, [script.built for script in program.scripts]
     for script in program.scripts:
-        script.built = script.built if script in stored else None
+        script.built = script.built if script in stored or script.has_kinds else None
     program.blocks = {}
     with suppress(OSError, FileError, RecursionError):
         data = pickle.dumps(entry, pickle.HIGHEST_PROTOCOL)

@@ -1,6 +1,6 @@
 """The one way in which scripts are run. `Machine` and `Game` are its public faces."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -9,6 +9,7 @@ from compat.core.state import Core
 from compat.engine import Engine, is_at_rest
 from hspeak.language.compiler.program import Program
 from hspeak.targets.python.linker import Linker
+from hspeak.targets.python.thread import values_in
 from scheduler.snapshot import put_back, take
 from scheduler.thread import Thread
 
@@ -65,6 +66,9 @@ class Run:
         if self.engine:
             self.engine.link(linker)
         self.core.scripts = self._linker = linker
+        self.core.values.declare(linker.image.value_globals)
+        if self.program.uses_values and self._values_in_threads not in self.core.values.roots:
+            self.core.values.roots.append(self._values_in_threads)
         self._is_lowered = linker.image.is_lowered and self.engine is not None
         if self._watcher:
             self._watcher.program = self.program
@@ -79,6 +83,9 @@ class Run:
     def program(self) -> Program:
         assert self._linker is not None
         return self._linker.image.program
+
+    def _values_in_threads(self) -> Iterator[object]:
+        return values_in(self.scheduler)
 
     def start(self, thread: Thread) -> None:
         """Start a script for the host, behind any others that it has just asked for."""

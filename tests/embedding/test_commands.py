@@ -48,10 +48,10 @@ def test_arguments_follow_the_signature(make):
     [
         ("play", "too-few-arguments"),
         ('play("a", 1, 2)', "too-many-arguments"),
-        ('play("a", "b")', "bare-string"),
-        ("play(0.5)", "bare-string"),
-        ('play("a" + 1)', "bare-string"),
-        ("wait(0.5)", "bad-number"),
+        ('play("a", "b")', "wrong-kind"),
+        ("play(0.5)", "wrong-kind"),
+        ('play(["a"])', "wrong-kind"),
+        ("wait(0.5)", "wrong-kind"),
         ("walk hero(0)", "unknown-name"),
     ],
 )

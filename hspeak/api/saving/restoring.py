@@ -142,7 +142,7 @@ class _Restoration:
 
     def _compile(self, saved_pins: Any) -> Program:
         ids, layouts = GraphReader([], {}, {}, {}, {}).read(saved_pins)
-        pins = Pins(dict(ids), dict(layouts))
+        pins = Pins(dict(ids), dict(layouts), self._pins.kinds)
         # Compiling adds the pins of any new scripts, so a build need not be made twice.
         if pins not in (self._build.pins, self._pins):
             self._build = self._loader.compile(self._loader.loaded, pins)

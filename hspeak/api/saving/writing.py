@@ -37,7 +37,7 @@ def save(
     origins: dict[Origin, int] = {}
     try:
         body = {
-            "pins": writer.write(tuple(tuple(each.items()) for each in build.pins)),
+            "pins": writer.write(tuple(tuple(each.items()) for each in build.pins[:2])),
             "loaded": [each.id for each in build.own_scripts],
             "threads": [special.thread(each, origins) for each in scheduler],
             "origins": writer.write(tuple(origins)),

@@ -1,14 +1,25 @@
 """Compiles each script's body alone, given the names, and only when there is need to."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from typing import NamedTuple
 
+from compat.base.kinds import ValueKind
 from compat.base.text import fold
 from hspeak.language.compiler import recursion
 from hspeak.language.compiler.declarations import Layer
 from hspeak.language.compiler.effects import analyse
-from hspeak.language.compiler.outlines import Outline
-from hspeak.language.compiler.symbols import SHARING, Callee, Scope, ScriptSymbol, Symbol
+from hspeak.language.compiler.kinds.finding import FoundKinds, find_kinds
+from hspeak.language.compiler.kinds.written import WrittenScript
+from hspeak.language.compiler.outlines import Outline, Usage
+from hspeak.language.compiler.symbols import (
+    SHARING,
+    Callee,
+    RecordSymbol,
+    Scope,
+    ScriptSymbol,
+    Symbol,
+)
 from hspeak.language.compiler.tree import NewScript
 from hspeak.language.syntax.blocks import TopBlock
 from hspeak.language.syntax.diagnostics import Note, Report, can_be_repeated
@@ -26,22 +37,30 @@ class BodyBuilder:
         self._layer = layer
         self._library = library
         self._folds = folds
+        self._is_simplified = False
 
-    def __call__(self) -> None:
+    def __call__(self, simplifies: bool = True) -> None:
         """Whatever there was to report has been, or is known not to exist."""
         with recursion.unlimited():
-            self.build(Report())
+            self.build(Report(), simplifies)
 
-    def build(self, report: Report) -> set[str]:
-        """Parse the script unless that has been done, and build it. Return the names it needed."""
+    def unsimplify(self) -> None:
+        """See that its trees are as written: `x + 0` is just `x` only if that is a number."""
+        if self._is_simplified or self.outline.script.built is None:
+            for script in self.outline.scripts():
+                script.built = None
+            self(simplifies=False)
+
+    def build(self, report: Report, simplifies: bool = True) -> Usage:
+        """Parse the script unless that has been done, and build it."""
         # A run from the cache may never need the parser.
         from hspeak.language.compiler.names import ScriptNames
         from hspeak.language.compiler.statements import BlockBuilder
         from hspeak.language.syntax.terminals import parse
 
         block = self.outline.block
-        asked = set(block.words)
-        names = ScriptNames(self.outline, self._layer, report, asked)
+        usage = Usage(set(block.words), simplifies=simplifies)
+        names = ScriptNames(self.outline, self._layer, report, usage)
         block.parsed = block.parsed or parse(block, names, report)
         pending = [(names, block.parsed)]
         while pending:
@@ -53,7 +72,14 @@ class BodyBuilder:
             for part in walk(node.body, backwards=True) if names.outline.subscripts else ():
                 if isinstance(part, ScriptDeclaration) and (inner := names.inside(part.word)):
                     pending.append((inner, part))
-        return asked
+        self._is_simplified = usage.is_simplified
+        return usage
+
+    def written(self, usage: Usage) -> WrittenScript:
+        scripts = self.outline.scripts()
+        defaults = (it for script in scripts for it in script.value_defaults.values())
+        has_values = usage.has_values or any(each is not None for each in defaults)
+        return WrittenScript(scripts, usage.names, has_values, self.unsimplify)
 
     def surface(self) -> ScriptDeclaration:
         if self.outline.block.parsed is None:
@@ -67,12 +93,18 @@ class BodyBuilder:
 class _Checked:
     """What is kept of a script that has been compiled, to tell whether it must be again."""
 
-    asked: set[str]
+    usage: Usage
     notes: list[Note]
     #: How many names had been excused when its turn came.
     excused: int
     #: The names of all that it calls, if that is all that other scripts need know of it.
     calls: list[str] | None = None
+
+
+class Compiled(NamedTuple):
+    #: The `new script` blocks of each script.
+    blocks: dict[ScriptSymbol, list[NewScript]]
+    kinds: FoundKinds
 
 
 class Bodies:
@@ -87,12 +119,12 @@ class Bodies:
         self._doubts: object = None
 
     def compile(
-        self, library: Layer, game: Layer, report: Report
-    ) -> dict[ScriptSymbol, list[NewScript]]:
-        """Return the `new script` blocks of each script."""
+        self, library: Layer, game: Layer, settled: Mapping[str, ValueKind], report: Report
+    ) -> Compiled:
         earlier, self._checked = self._still_right(library, game, report), {}
         callees: dict[ScriptSymbol, set[Callee]] = {}
         built: list[Outline] = []
+        written: list[WrittenScript] = []
         for layer in library, game:
             for outline in layer.outlines:
                 script, block = outline.script, outline.block
@@ -106,31 +138,39 @@ class Bodies:
                     callees[script] = _callees(outline, [it.text for it in body if it.kind is NAME])
                     continue
                 checked = self._checked[block] = self._check(builder, earlier.get(block), report)
+                if layer is game:
+                    written.append(builder.written(checked.usage))
                 if checked.calls is None:
                     built.append(outline)
                 else:
                     callees[script] = _callees(outline, checked.calls)
-        blocks = analyse([each.script for each in library.outlines + game.outlines], callees)
-        for outline in built:
+        found = find_kinds(written, game, settled, report, self._folds)
+        for script in found.involved:
+            callees.pop(script, None)
+        scripts = [each.script for each in library.outlines + game.outlines]
+        blocks = analyse(scripts + found.variants, callees)
+        for outline in (each for each in built if each.script not in found.involved):
             called = callees[outline.script]
             names = [fold(each.spelling) for each in called]
             # A macro can call a command whose name the game has taken for something else.
             if not _shares(outline) and _callees(outline, names) == called:
                 self._checked[outline.block].calls = names
-        return blocks
+        return Compiled(blocks, found)
 
     def _check(self, builder: BodyBuilder, earlier: _Checked | None, report: Report) -> _Checked:
         block, before, excused = builder.outline.block, len(report.notes), len(report.excused)
         if earlier and (earlier.excused == excused or not earlier.notes):
             report.repeat(earlier.notes)
             if earlier.calls is None:
-                builder()
+                builder(simplifies=not earlier.usage.has_values)
             return earlier
         block.parsed = None
-        asked = builder.build(report)
+        usage = builder.build(report)
+        if usage.has_values:
+            builder.unsimplify()
         if not self._keeps_trees:
             block.parsed = None
-        return _Checked(asked, report.notes[before:], excused)
+        return _Checked(usage, report.notes[before:], excused)
 
     def _still_right(self, library: Layer, game: Layer, report: Report) -> dict[TopBlock, _Checked]:
         before, self._layers = self._layers, (library, game)
@@ -143,7 +183,7 @@ class Bodies:
         return {
             block: checked
             for block, checked in self._checked.items()
-            if checked.asked.isdisjoint(changed)
+            if checked.usage.names.isdisjoint(changed)
             and (not checked.notes or (is_settled and can_be_repeated(checked.notes)))
         }
 
@@ -170,6 +210,8 @@ def _changes(before: Layer, now: Layer) -> set[str]:
 
 def _facts(symbol: Symbol) -> object:
     """All that checking a script can depend on."""
+    if isinstance(symbol, RecordSymbol):
+        return symbol.spelling, [each.spelling for each in symbol.kind.fields.values()]
     if not isinstance(symbol, Callee):
         return type(symbol), symbol.spelling, getattr(symbol, "value", None)
     parameters = symbol.parameters if isinstance(symbol, ScriptSymbol) else []

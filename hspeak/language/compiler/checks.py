@@ -106,7 +106,7 @@ def check_late_counters(script: ScriptSymbol, blocks: list[tree.NewScript], repo
     reported: set[tuple[tree.NewScript, Variable]] = set()
     threads = [script.body, *(block.body for block in blocks if not block.prepared_call)]
     for loop in (node for body in threads for node in tree.walk(body)):
-        if not isinstance(loop, (tree.For, tree.While)):
+        if not isinstance(loop, (tree.For, tree.ForEach, tree.While)):
             continue
         started = [node for node in tree.walk(loop.body) if type(node) is tree.NewScript]
         counters = _counters(loop) if started and not _awaits_them(loop) else set()
@@ -118,10 +118,12 @@ def check_late_counters(script: ScriptSymbol, blocks: list[tree.NewScript], repo
                     report.tell("late-counter", span, name=counter.spelling, line=loop.span.line)
 
 
-def _counters(loop: tree.For | tree.While) -> set[Variable]:
+def _counters(loop: tree.For | tree.ForEach | tree.While) -> set[Variable]:
     """A `while` loop's counters are the locals that it both tests and changes."""
     if isinstance(loop, tree.For):
         return {loop.counter}
+    if isinstance(loop, tree.ForEach):
+        return {loop.variable}
     tested = {tree.variable_of(node) for node in tree.walk([loop.condition])}
     changed = {node.variable for node in tree.walk([loop]) if isinstance(node, tree.Assign)}
     return {variable for variable in changed if variable in tested and isinstance(variable, Local)}
@@ -138,7 +140,7 @@ def _copies(body: list[tree.Node], counters: set[Variable]) -> set[Variable]:
     }
 
 
-def _awaits_them(loop: tree.For | tree.While) -> bool:
+def _awaits_them(loop: tree.For | tree.ForEach | tree.While) -> bool:
     """Whether each pass ends by waiting for scripts."""
     last = loop.body[-1]
     return isinstance(last, tree.Call) and fold(last.target.spelling) in _JOINS
@@ -184,6 +186,9 @@ class _LateReads:
                 return any(outcomes)
             case tree.For():
                 waited = self._visit_all((node.first, node.last, node.step), waited)
+                return self._visit_all(node.body, waited or any(_waits(node.body)))
+            case tree.ForEach():
+                waited = self._visit(node.items, waited)
                 return self._visit_all(node.body, waited or any(_waits(node.body)))
             case tree.While():
                 waited = waited or any(_waits([node]))

@@ -1,15 +1,16 @@
 """Reads the top-level blocks of the library and of the game into scopes."""
 
+import zlib
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import zip_longest
-from typing import Any
 
 from compat.base.text import fold
 from hspeak.language.catalogue import Key
 from hspeak.language.compiler.naming import MAX_ARGUMENTS, BadEntry, Fields, declare, read_obsolete
 from hspeak.language.compiler.outlines import Outline, Outliner
+from hspeak.language.compiler.records import declare_record
 from hspeak.language.compiler.symbols import (
     DEFINITIONS,
     Callee,
@@ -53,6 +54,7 @@ _EXAMPLES = {
     "defineconstant": "define constant(100, top speed)",
     "globalvariable": "global variable(1, gold, 2, keys)",
     "definescript": "define script(autonumber, my script, 0)",
+    "definerecord": 'define record(enemy, name = "", hp = 10)',
 }
 
 _Declarer = Callable[[int, NumberedName, Fields], None]
@@ -62,8 +64,11 @@ EarlierIds = Mapping[tuple[int, bytes], int]
 
 
 def indexed_name(script: ScriptSymbol) -> bytes:
-    """As much of a script's name as a compiled game's index keeps."""
-    return fold(script.spelling).encode("latin-1", "replace")[:36]
+    """As much of a script's name as a compiled game's index keeps, and which variant it is."""
+    name = fold(script.spelling).encode("latin-1", "replace")
+    if script.variant:
+        return b"%s~%08x" % (name[:27], zlib.crc32(name + script.variant.encode()))
+    return name[:36]
 
 
 @dataclass(eq=False, repr=False)
@@ -106,9 +111,10 @@ class Declarations:
     def knows(self, name: str) -> bool:
         return self._layer.scope.find(name) is not None
 
-    def read(self, blocks: list[TopBlock]) -> Layer:
+    def read(self, blocks: list[TopBlock], wide_text: bool = False) -> Layer:
         """Declare everything else in the layer."""
         layer, lists = self._layer, defaultdict[str, list[TopLevel]](list)
+        layer.wide_text = wide_text
         for block in blocks:
             lists[block.terminal].append(block.skimmed)
         # Constants go first, since they can be used before they are defined.
@@ -118,7 +124,9 @@ class Declarations:
         self._declare(globals, self._global, "the global's number", "the global's name")
         self._declare_flat(lists["DEFINE_FUNCTION"], self._function)
         self._declare_flat(lists["DEFINE_SCRIPT"], self._define_script)
-        outliner = Outliner(layer.scope, self._report)
+        for fields, node in self._entries(lists["DEFINE_RECORD"]):
+            declare_record(node, layer.scope, fields, self._report)
+        outliner = Outliner(layer.scope, self._report, wide_text)
         outlines = self._declare_scripts(blocks, outliner)
         parts = "the operator's level", "the operator", "what the operator calls"
         self._declare(lists["DEFINE_OPERATOR"], self._operator, *parts)
@@ -133,7 +141,7 @@ class Declarations:
         """Give ids to the scripts that have none: those they had, or new ones counting down."""
         put_off = set(last)
         in_turn = [*(each for each in self._scripts if each not in put_off), *last]
-        taken = {*self._fixed_ids, *earlier.values()}
+        taken = {*self._fixed_ids, *earlier.values(), *(each.id for each in self._scripts)}
         free = (id for id in range(MAX_SCRIPT_ID - 1, 0, -1) if id not in taken)
         unclaimed = {key: id for key, id in earlier.items() if id not in self._fixed_ids}
         for script in self._autonumbered + in_turn:
@@ -146,16 +154,23 @@ class Declarations:
                 break
         return self._scripts
 
-    def _entries(self, blocks: Iterable[TopLevel]) -> Iterator[tuple[Fields, list[Any]]]:
+    def number_variants(
+        self, variants: Sequence[ScriptSymbol], earlier: EarlierIds
+    ) -> list[ScriptSymbol]:
+        """They come last, so that no other script's id depends on them."""
+        self._scripts += variants
+        return self.number_scripts(earlier)
+
+    def _entries(self, blocks: Iterable[TopLevel]) -> Iterator[tuple[Fields, ListDeclaration]]:
         for block in blocks:
             assert isinstance(block, ListDeclaration)
             example = _EXAMPLES.get(block.word.text)
-            yield Fields(self._layer.scope, self._report, example), block.entries.items
+            yield Fields(self._layer.scope, self._report, example, self._layer.wide_text), block
 
     def _declare(self, blocks: Iterable[TopLevel], declare_one: _Declarer, *parts: str) -> None:
         """Go through lists whose entries start with a number. `parts` are words for each part."""
-        for fields, entries in self._entries(blocks):
-            for entry in entries:
+        for fields, node in self._entries(blocks):
+            for entry in node.entries.items:
                 try:
                     if isinstance(entry, NumberedName):
                         declare_one(fields.number(entry.number, parts[0]), entry, fields)
@@ -170,8 +185,8 @@ class Declarations:
     def _declare_flat(
         self, blocks: Iterable[TopLevel], declare_one: Callable[["_FlatList"], None]
     ) -> None:
-        for fields, entries in self._entries(blocks):
-            flat = _FlatList(entries, fields)
+        for fields, node in self._entries(blocks):
+            flat = _FlatList(node.entries.items, fields)
             while flat.unread:
                 try:
                     declare_one(flat)

@@ -1,16 +1,15 @@
 """Builds the typed tree of an expression from its surface tree."""
 
-import unicodedata
 from collections.abc import Callable
 
-from compat.base.kinds import FRACTION, TEXT
-from compat.base.text import plain, printable
+from compat.base import kinds
 from hspeak.language.catalogue import hint_for
 from hspeak.language.compiler import tree
 from hspeak.language.compiler.folding import fold_math
 from hspeak.language.compiler.names import ScriptNames
-from hspeak.language.compiler.naming import MAX_ARGUMENTS
+from hspeak.language.compiler.naming import MAX_ARGUMENTS, check_characters
 from hspeak.language.compiler.pitfalls import Pitfalls
+from hspeak.language.compiler.primitives import CREATE_ARRAY, SIGNATURES, Primitive
 from hspeak.language.compiler.scenes import SceneBuilder
 from hspeak.language.compiler.symbols import (
     ASSIGNMENTS,
@@ -26,8 +25,10 @@ from hspeak.language.compiler.symbols import (
     Local,
     MathFunction,
     Op,
+    RecordSymbol,
     Scope,
     ScriptSymbol,
+    ValueFunction,
     Variable,
     Word,
     describe,
@@ -38,9 +39,13 @@ from hspeak.language.syntax.surface import (
     BlockExpression,
     Bracket,
     CallExpression,
+    FieldExpression,
     Grouping,
+    IndexExpression,
     Item,
+    ListExpression,
     StringForm,
+    ValueExpression,
     arguments_of,
     first_token,
     last_token,
@@ -52,6 +57,12 @@ from hspeak.language.syntax.tokens import CLOSE, NAME, NUMBER, OPEN, Gap, Kind, 
 OWN_ASSERTIONS = "_ownassertions"
 
 _STRING_COMMANDS = {"=": "setstringfromtable", "+": "appendstringfromtable"}
+_LITERALS = {Kind.STRING: kinds.TEXT, Kind.DECIMAL: kinds.FRACTION}
+#: What `:=`, and then `+=` and `-=`, make of an item or a field.
+_STORES = {
+    Primitive.ITEM: (Primitive.SET_ITEM, Primitive.ADD_TO_ITEM),
+    Primitive.FIELD: (Primitive.SET_FIELD, Primitive.ADD_TO_FIELD),
+}
 _SHOWING = {
     Word.TRACE_VALUE: "tracevalueinternal",
     Word.TRACE_VALUE_OF: "tracevalueinternal",
@@ -70,7 +81,9 @@ class ExpressionBuilder:
         self._folds = folds
         self._pitfalls = Pitfalls(names)
         self._block = names.outline.block
-        self._names = names
+        self._names, self._usage = names, names.usage
+        #: The literals that go straight to a host's command, and so need no kinds worked out.
+        self._for_host: set[Token] = set()
         self._library = library
         self._report = names.report
         self._build_block = build_block
@@ -96,8 +109,13 @@ class ExpressionBuilder:
             return self.build(item.items[0]) if len(item.items) == 1 else self._bad_group(item)
         if isinstance(item, StringForm):
             return self._string_form(item)
-        if word.kind in (Kind.STRING, Kind.DECIMAL):
-            return tree.Text(word, word.text, wide=True)
+        if word.kind in _LITERALS:
+            self._usage.has_values |= word not in self._for_host
+            return self._text(word)
+        if isinstance(item, ValueExpression):
+            return self._value(item)
+        if isinstance(meaning, (ValueFunction, RecordSymbol)):
+            return self._function(item, meaning)
         named = self._names.find(word.text[1:]) if word.kind is NAME else None
         if isinstance(named, (Global, ScriptSymbol)):
             return tree.Id(word, named.id)
@@ -133,7 +151,7 @@ class ExpressionBuilder:
         word, given = word_of(item), arguments_of(item)
         limit = "" if fewest == most else "at most " if len(given) > most else "at least "
         wanted = limit + counted(most if len(given) > most else fewest, "argument")
-        name, has, hint = word.spelling, len(given) or "none", self._usage(item)
+        name, has, hint = word.spelling, len(given) or "none", self._example(item)
         if len(given) < fewest:
             self._report.tell("too-few-arguments", word, hint, name=name, wanted=wanted, given=has)
             if self._names.word(item):
@@ -152,6 +170,8 @@ class ExpressionBuilder:
             hint = self._pitfalls.dangling_operator(item)
             if user.spelling.lower() == "for":
                 hint = hint_for("shared.for")
+            elif getattr(user, "text", "") == "foreach":
+                hint = hint_for("shared.for-each")
             elif isinstance(meaning, MathFunction) and meaning.op in ASSIGNMENTS:
                 hint = hint_for("not-a-variable.chained")
             elif word.kind is NAME and (symbol := self._names.find(word.text)):
@@ -226,19 +246,21 @@ class ExpressionBuilder:
         return tree.Call(span, target, self._with_defaults(target, arguments, span))
 
     def _host_call(self, item: Item, target: HostCommand) -> tree.Node:
-        word, arguments = word_of(item), self.arguments(item, target.required, len(target.takes))
-        for number, (given, allowed) in enumerate(
-            zip(map(word_of, arguments_of(item)), target.takes, strict=False), 1
-        ):
-            if given.kind is Kind.STRING and TEXT not in allowed:
-                self._report.tell(
-                    "bare-string.text-for-host", given, number=number, name=word.spelling
-                )
-            elif given.kind is Kind.DECIMAL and FRACTION not in allowed:
-                self._report.tell(
-                    "bare-string.decimal-for-host", given, number=number, name=word.spelling
-                )
-        return tree.Call(word, target, arguments)
+        given = list(zip(arguments_of(item), target.takes, strict=False))
+        self._for_host |= {
+            argument
+            for argument, accepted in given
+            if isinstance(argument, Token) and _LITERALS.get(argument.kind) in accepted
+        }
+        takes_values = any(
+            kinds.NUMBER not in it
+            for each, it in given
+            if not (isinstance(each, Token) and each in self._for_host)
+        )
+        self._usage.has_values |= takes_values or target.result is not kinds.NUMBER
+        return tree.Call(
+            word_of(item), target, self.arguments(item, target.required, len(target.takes))
+        )
 
     def _string_form(self, item: StringForm) -> tree.Node:
         """It stands for a call, whose last argument is the text."""
@@ -246,24 +268,46 @@ class ExpressionBuilder:
         if not isinstance(target := self._names.find(word.text), Callee):
             self._report.slip("unknown-name.needed", word, command=word.text)
             return tree.Invalid(word)
-        text = item.text.recast(NUMBER, "0")
+        text = word_of(item.text).recast(NUMBER, "0")
         call = self._call(CallExpression(word, Bracket(word, [*item.slot, text], text)), target)
         if isinstance(call, tree.Call) and len(item.slot) < len(call.arguments):
-            wide = self._names.layer.wide_text
-            call.arguments[len(item.slot)] = tree.Text(item.text, item.text.text, wide)
-            if not wide:
-                self._check_characters(item.text)
+            self._usage.has_values |= not isinstance(item.text, Token)
+            built = self._text(item.text) if isinstance(item.text, Token) else self.build(item.text)
+            call.arguments[len(item.slot)] = built
         return call
 
-    def _check_characters(self, string: Token) -> None:
-        for character in [each for each in plain(string.text) if each > "\xff"][:1]:
-            self._report.tell(
-                "character-not-in-engine",
-                string,
-                character=printable(character),
-                code=ord(character),
-                name=unicodedata.name(character, "unnamed").lower(),
+    def _text(self, literal: Token) -> tree.Text:
+        if literal.kind is Kind.DECIMAL:
+            return tree.Decimal(literal, literal.text, wide=True)
+        if not (wide := self._names.layer.wide_text or literal in self._for_host):
+            check_characters(literal, self._report)
+        return tree.Text(literal, literal.text, wide)
+
+    def _value(self, item: ValueExpression) -> tree.Apply:
+        self._usage.has_values = True
+        if isinstance(item, ListExpression):
+            return tree.Apply(item.word, Primitive.LIST, [*map(self.build, item.items)])
+        subject = self.build(item.subject)
+        if isinstance(item, FieldExpression):
+            return tree.Apply(item.word, Primitive.FIELD, [subject], field=item.word.text)
+        if len(item.items) != 1:
+            self._report.slip(
+                "bad-index", item.word, self._surplus_hint(item), count=len(item.items) or "none"
             )
+        indexes = [*map(self.build, item.items), tree.Invalid(item.word)]
+        return tree.Apply(item.word, Primitive.ITEM, [subject, indexes[0]])
+
+    def _function(self, item: Item, function: ValueFunction | RecordSymbol) -> tree.Apply:
+        span, self._usage.has_values = word_of(item), True
+        if isinstance(function, RecordSymbol):
+            given = self.arguments(item, 0, len(function.kind.fields))
+            return tree.Apply(span, Primitive.RECORD, given, function.kind)
+        if function.spelling == CREATE_ARRAY:
+            length = self.arguments(item, 0, 1) or [tree.Number(span, 0)]
+            return tree.Apply(span, function.primitive, [*length, tree.Number(span, 0)])
+        signature = SIGNATURES.get(function.primitive)
+        count = len(signature) - 1 if signature else 1
+        return tree.Apply(span, function.primitive, self.arguments(item, count, count))
 
     def _with_defaults(self, target: Callee, given: list[tree.Node], span: Span) -> list[tree.Node]:
         omitted = (target.defaults or [])[len(given) :]
@@ -281,13 +325,25 @@ class ExpressionBuilder:
         given = arguments_of(item)
         if not 1 <= len(given) <= 2:
             self._wrong_count(item, 1, 2)
-        variable = self.variable(given[0], span) if given else None
+        place: tree.Apply | Variable | None = None
+        if given and isinstance(given[0], (IndexExpression, FieldExpression)):
+            place = self._value(given[0])
+        elif given:
+            place = self.variable(given[0], span)
         values = [self.build(argument) for argument in given[1:]]
         value = values[0] if values else tree.Number(span, int(op is not Op.SET_VARIABLE))
-        return tree.Assign(span, op, variable, value) if variable else tree.Invalid(span)
+        if isinstance(place, tree.Apply):
+            place.primitive, place.op = _STORES[place.primitive][op is not Op.SET_VARIABLE], op
+            place.operands.append(value)
+            return place
+        return tree.Assign(span, op, place, value) if place else tree.Invalid(span)
 
     def _fold(self, node: tree.Math) -> tree.Node:
-        return fold_math(node, self._report) if self._folds else node
+        folded = fold_math(node, self._report) if self._folds else node
+        if folded is node or all(isinstance(each, tree.Number) for each in node.operands):
+            return folded
+        self._usage.is_simplified |= self._usage.simplifies
+        return folded if self._usage.simplifies else node
 
     def _special(self, item: Item, word: Word) -> tree.Node:
         span = word_of(item)
@@ -334,9 +390,14 @@ class ExpressionBuilder:
             return hint_for("too-many-arguments.conditions")
         return None
 
-    def _usage(self, item: Item) -> str | None:
+    def _example(self, item: Item) -> str | None:
         if self._names.word(item) is Word.FOR:
             return hint_for("shared.for")
+        if self._names.word(item) is Word.FOREACH:
+            return hint_for("shared.for-each")
+        if isinstance(record := self._names.meaning(item), RecordSymbol):
+            names = ", ".join(each.spelling for each in record.kind.fields.values())
+            return hint_for("too-few-arguments.called-as", call=f"{record.spelling}({names})")
         if self._names.word(item) is Word.RETURN:
             return hint_for("too-few-arguments.return")
         if (

@@ -44,11 +44,12 @@ def _habits() -> dict[str, str]:
         r"switch\s.*": hint_for("unknown-name.switch"),
         r"case\s.*": hint_for("unknown-name.case"),
         r"default\b.*": hint_for("unknown-name.default"),
+        r"for\s*each\s.*|.*\sin\s.*\sdo": hint_for("shared.for-each"),
         r"for\s.*|\d+\s+to\s.*": hint_for("shared.for"),
         r"end\s*(?:if|while|for|switch)": hint_for("unknown-name.end"),
         r".*;.*": hint_for("unknown-name.semicolon"),
         r"['\u2018\u201c].*": hint_for("unknown-name.quotes"),
-        r"-?[\d\s]*\.[\d\s]*": hint_for("unknown-name.fraction"),
+        r"-?[\d\s]*\.[\d\s.]*": hint_for("unknown-name.fraction"),
         r"-?\s*0[xob]\w*": hint_for("unknown-name.number-base"),
         r".*\..*": hint_for("unknown-name.dot"),
         r"[-\d].*": hint_for("unknown-name.digit"),
@@ -149,5 +150,5 @@ class Hints:
 
 def _usable_in_a_body(symbol: Symbol) -> bool:
     if isinstance(symbol, Keyword):
-        return symbol.word not in (*DEFINITIONS, Word.OBSOLETE, Word.CFOR, Word.FOREACH)
+        return symbol.word not in (*DEFINITIONS, Word.OBSOLETE, Word.CFOR)
     return not isinstance(symbol, Role)

@@ -2,18 +2,16 @@
 
 from __future__ import annotations
 
-import re
 from functools import cached_property
 
 from hspeak.language.catalogue import hint_for
 from hspeak.language.compiler.declarations import Layer
-from hspeak.language.compiler.outlines import Outline
+from hspeak.language.compiler.outlines import Outline, Usage
 from hspeak.language.compiler.symbols import (
     BRANCHING,
     DEFINITIONS,
     VALUE_WORDS,
     Global,
-    HostCommand,
     Keyword,
     Role,
     ScriptSymbol,
@@ -29,26 +27,24 @@ from hspeak.language.syntax.surface import InfixExpression, Item
 from hspeak.language.syntax.terminals import precedes_equals
 from hspeak.language.syntax.tokens import NAME, Kind, Token
 
-_DECIMAL = re.compile(r"-?[0-9]{0,15}\.[0-9]{1,15}")
-_RESERVED = (Word.CFOR, Word.FOREACH)
 _TERMINALS: dict[Word, str | None] = {
     **{word: word.name for word in Word},
     **dict.fromkeys([*VALUE_WORDS, Word.WAIT_UNTIL], "CALLEE"),
     **dict.fromkeys(BRANCHING, "BRANCHING"),
     **dict.fromkeys([Word.NEW_SCRIPT, Word.NEW_PAUSED_SCRIPT], "NEW_SCRIPT"),
     **dict.fromkeys([Word.EXIT_SCRIPT, Word.EXIT_RETURNING], "EXIT"),
-    **dict.fromkeys([*DEFINITIONS, *_RESERVED]),
+    **dict.fromkeys([*DEFINITIONS, Word.CFOR]),
     Word.ELSE_IF: "ELSEIF",
 }
 
 
 class ScriptNames:
-    def __init__(self, outline: Outline, layer: Layer, report: Report, asked: set[str]) -> None:
+    def __init__(self, outline: Outline, layer: Layer, report: Report, usage: Usage) -> None:
         self.outline = outline
         self.layer = layer
         self.report = report
-        #: Each name that is looked up: while none of them changes, neither does the script.
-        self._asked = asked
+        self.usage = usage
+        self._asked = usage.names
         self._found: dict[str, Symbol | None] = {}
         self._levels = sorted({operator.level for operator in layer.operators.values()})
         self.levels = len(self._levels)
@@ -82,31 +78,20 @@ class ScriptNames:
 
     def inside(self, subscript: Token) -> ScriptNames | None:
         outline = self.outline.subscripts.get(subscript.place)
-        return ScriptNames(outline, self.layer, self.report, self._asked) if outline else None
+        return ScriptNames(outline, self.layer, self.report, self.usage) if outline else None
 
-    def settle(self, index: int, caller: Token | None) -> Token:
-        token, following = self.outline.block.tokens[index : index + 2]
-        is_decimal = token.kind is NAME and _DECIMAL.fullmatch(token.text)
-        is_operand = following.kind is not Kind.STRING and following.text in self.layer.operators
-        is_literal = (is_decimal or token.kind is Kind.STRING) and not is_operand
-        if is_literal and caller and isinstance(self.find(caller.text), HostCommand):
-            return token.recast(Kind.DECIMAL, token.text) if is_decimal else token
-        if token.kind is Kind.STRING:
-            self.report.tell("bare-string.text", token)
-            self.report.hush(token)
-        elif token.kind is NAME and (meant := self._name(token, index)):
-            return meant
-        return token.recast(Kind.INVALID)
+    def settle(self, token: Token, index: int | None) -> Token:
+        return (token.kind is NAME and self._name(token, index)) or token.recast(Kind.INVALID)
 
-    def _name(self, token: Token, index: int) -> Token | None:
+    def _name(self, token: Token, index: int | None) -> Token | None:
         if token.text.startswith("@"):
             return token if self._is_reference(token) else None
         symbol = self.find(token.text)
-        if isinstance(symbol, Keyword) and symbol.word in _RESERVED:
+        if isinstance(symbol, Keyword) and symbol.word is Word.CFOR:
             self.report.slip("reserved-word", token, word=symbol.spelling)
         elif symbol:
             self.report.garble("misplaced-word.in-script", token, keyword=symbol.spelling)
-        elif token.text[-1] in "!~" and precedes_equals(self.outline.block.tokens, index):
+        elif index and token.text[-1] in "!~" and precedes_equals(self.outline.block.tokens, index):
             # The filter reports the `!=`.
             token = token.part(0, -1)
             if self.terminal(token.text) in ("NAME", "CALLEE"):

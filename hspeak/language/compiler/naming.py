@@ -1,5 +1,10 @@
 """The rules for giving something a name, and for reading the lists in which that is done."""
 
+import unicodedata
+from typing import Any
+
+from compat.base.kinds import Default
+from compat.base.text import engine_text, plain, printable
 from hspeak.language.catalogue import Key, hint_for
 from hspeak.language.compiler.symbols import (
     Command,
@@ -15,8 +20,14 @@ from hspeak.language.compiler.symbols import (
 )
 from hspeak.language.syntax.diagnostics import Report
 from hspeak.language.syntax.source import Span
-from hspeak.language.syntax.surface import FaultyEntry, ListDeclaration, walk
-from hspeak.language.syntax.tokens import NAME, NUMBER, SYMBOL, Token
+from hspeak.language.syntax.surface import (
+    Bracket,
+    FaultyEntry,
+    ListDeclaration,
+    ParameterEntry,
+    walk,
+)
+from hspeak.language.syntax.tokens import NAME, NUMBER, SYMBOL, Kind, Token, is_decimal
 
 MAX_ARGUMENTS = 32
 
@@ -81,7 +92,10 @@ def _yields_to(symbol: Symbol, taken: Symbol) -> bool:
 class Fields:
     """Gives the values in an entry of a list, or reports the entry."""
 
-    def __init__(self, scope: Scope, report: Report, example: str | None = None) -> None:
+    def __init__(
+        self, scope: Scope, report: Report, example: str | None = None, wide_text: bool = False
+    ) -> None:
+        self._wide_text = wide_text
         self._scope = scope
         self._report = report
         self._example = example
@@ -92,6 +106,24 @@ class Fields:
         if token.kind is NAME and isinstance(found := self._scope.find(token.text), Constant):
             return found.value
         raise self.refuse("bad-declaration.expected", token, self._usage(), what=what)
+
+    def default(self, entry: ParameterEntry) -> Default:
+        if isinstance(entry.default, FaultyEntry):
+            raise self.unexpected("the default", entry.default.rest, entry.sign or entry.name)
+        return self._literal(entry.default) if entry.default else None
+
+    def _literal(self, written: Token | Bracket[Any]) -> Default:
+        if isinstance(written, Bracket):
+            return [self._literal(each) for each in written.items]
+        if written.kind is Kind.STRING:
+            if self._wide_text:
+                return written.text
+            check_characters(written, self._report)
+            return engine_text(written.text)
+        if is_decimal(written):
+            return float(written.text)
+        number = self.number(written, "the default")
+        return None if written.text == "none" and not number else number
 
     def unexpected(self, what: str, rest: list[Token], after: Token) -> "BadEntry":
         """Report that the `rest` of a line does not start with `what`."""
@@ -125,6 +157,17 @@ class BadEntry(Exception):
 
     def __init__(self, span: Span) -> None:
         self.span = span
+
+
+def check_characters(string: Token, report: Report) -> None:
+    for character in [each for each in plain(string.text) if each > "\xff"][:1]:
+        report.tell(
+            "character-not-in-engine",
+            string,
+            character=printable(character),
+            code=ord(character),
+            name=unicodedata.name(character, "unnamed").lower(),
+        )
 
 
 def read_obsolete(attribute: ListDeclaration, report: Report) -> Obsolete:

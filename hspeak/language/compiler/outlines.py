@@ -36,9 +36,27 @@ class Outline:
     #: Those whose bodies are to be compiled, by the place of the word `subscript`.
     subscripts: dict[Place, Outline] = field(default_factory=dict)
 
+    def scripts(self) -> list[ScriptSymbol]:
+        """Its own, then those inside it."""
+        return [self.script, *(it for each in self.subscripts.values() for it in each.scripts())]
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Usage:
+    """What is noted while a top-level script and its subscripts are built."""
+
+    #: Each name that is looked up: while none of them changes, neither does the script.
+    names: set[str]
+    #: Whether anything in its own text is a value, or needs one.
+    has_values: bool = False
+    #: Whether `x + 0` and the like are to be simplified, and whether any has been.
+    simplifies: bool = True
+    is_simplified: bool = False
+
 
 class Outliner:
-    def __init__(self, scope: Scope, report: Report) -> None:
+    def __init__(self, scope: Scope, report: Report, wide_text: bool) -> None:
+        self._wide_text = wide_text
         self._scope = scope
         self._report = report
 
@@ -52,7 +70,7 @@ class Outliner:
     ) -> Outline | None:
         """Declare the script's name. Its variables must wait until all such names are known."""
         scope, name = parent.scope if parent else self._scope, node.name
-        fields = Fields(scope, self._report)
+        fields = Fields(scope, self._report, wide_text=self._wide_text)
         if isinstance(name, FaultyEntry):
             if name.rest:
                 fields.unexpected("the script's name", name.rest, node.word)
@@ -60,13 +78,12 @@ class Outliner:
             else:
                 self._report.tell("bad-declaration.no-name", node.word)
             return None
-        defaults: list[int | None] = []
-        script = ScriptSymbol(name.spelling, 0, defaults, role, parent.script if parent else None)
+        script = ScriptSymbol(name.spelling, 0, [], role, parent.script if parent else None)
         script.obsolete = obsolete
         declare(scope, name, script, self._report)
         for at, parameter in enumerate(node.parameters):
             try:
-                self._parameter(parameter, fields, defaults)
+                self._parameter(parameter, fields, script)
             except BadEntry:
                 # Its last field is the part that is wrong.
                 fields.excuse([parameter[-1], node.parameters[at + 1 :]])
@@ -101,18 +118,20 @@ class Outliner:
         return found
 
     def _parameter(
-        self, entry: ParameterEntry | FaultyEntry, fields: Fields, defaults: list[int | None]
+        self, entry: ParameterEntry | FaultyEntry, fields: Fields, script: ScriptSymbol
     ) -> None:
         if isinstance(entry, FaultyEntry):
             raise fields.unexpected("the name of an argument", entry.rest, entry.rest[0])
-        name, sign, default = entry
+        name, defaults = entry.name, script.defaults
+        assert defaults is not None
         defaults.append(0)
         if len(defaults) == MAX_ARGUMENTS + 1:
             self._report.tell("too-many-arguments.script", name, most=MAX_ARGUMENTS)
-        if isinstance(default, FaultyEntry):
-            raise fields.unexpected("the default", default.rest, sign or name)
-        if default:
-            defaults[-1] = fields.number(default, "the default")
+        if entry.default:
+            if isinstance(default := fields.default(entry), int):
+                defaults[-1] = default
+            else:
+                script.value_defaults[len(defaults) - 1] = default
         elif len(defaults) > 1 and defaults[-2] is not None:
             self._report.tell("missing-default", name)
         else:

@@ -3,6 +3,7 @@
 from hspeak.language.catalogue import hint_for
 from hspeak.language.compiler import tree
 from hspeak.language.compiler.names import ScriptNames
+from hspeak.language.compiler.primitives import Primitive
 from hspeak.language.compiler.symbols import COMPARISONS, MathFunction, Op
 from hspeak.language.syntax.surface import (
     CallExpression,
@@ -14,9 +15,13 @@ from hspeak.language.syntax.surface import (
     last_token,
     word_of,
 )
-from hspeak.language.syntax.tokens import NUMBER, OPEN, Gap
+from hspeak.language.syntax.tokens import DEPTHS, NUMBER, OPEN, SYMBOL, Gap
 
 _ORDERINGS = COMPARISONS - {Op.EQUAL, Op.NOT_EQUAL}
+_ONLY_GIVE = {
+    *(Primitive.LIST, Primitive.LIST_OF, Primitive.LENGTH, Primitive.ITEM, Primitive.FIND),
+    *(Primitive.COPY, Primitive.FIELD, Primitive.PART_OF, Primitive.ROUND, Primitive.FLOOR),
+}
 
 
 class Pitfalls:
@@ -28,9 +33,11 @@ class Pitfalls:
     def check_statement(self, item: Item, node: tree.Node) -> None:
         if _does_nothing(node) and not self._report.has_warned(word_of(item)):
             hint = self.dangling_operator(item) or self._meant(item, node)
-            self._report.tell("no-effect", word_of(item), hint)
+            self._report.tell("no-effect.unused", word_of(item), hint)
 
     def check_operation(self, item: Item, op: Op) -> None:
+        if op is Op.ADD and isinstance(item, InfixExpression) and isinstance(item.left, StringForm):
+            self._report.tell("no-effect.joined", item.word, meant=self._bracketed(item.left))
         if not isinstance(item, InfixExpression) or not isinstance(item.left, InfixExpression):
             return
         left, right = self._infix(item.left), word_of(item.right)
@@ -38,6 +45,20 @@ class Pitfalls:
             self._report.tell("chained-comparison", item.word)
         if op is Op.LOG_OR and left is Op.EQUAL and right.kind is NUMBER and right.text != "0":
             self._report.tell("constant-condition.part", right)
+
+    def _bracketed(self, form: StringForm) -> str:
+        """A `$` form, with brackets round its text and all that is added to that."""
+        first, last, depth = first_token(form.text), last_token(form), 0
+        while True:
+            token = self._block.beside(last, 1)
+            is_over = not depth and token.gap is not Gap.NONE and last.kind is not SYMBOL
+            depth += DEPTHS.get(token.kind, 0)
+            if is_over or depth < 0 or token.source is not first.source or token.end <= last.end:
+                break
+            last = token
+        text = first.source.text
+        joined = " ".join(text[first.start : last.end].split("\n"))
+        return f"{text[form.word.start : first.start]}({joined})"
 
     def split_condition(self, item: Item) -> str | None:
         """A hint if `item` is the `if (a)` of `if (a) && (b) then`."""
@@ -58,8 +79,12 @@ class Pitfalls:
         word = word_of(item)
         if self._infix(item) is Op.EQUAL:
             return hint_for("no-effect.assign")
-        if self._infix(item) is Op.ADD and isinstance(arguments_of(item)[0], StringForm):
-            return hint_for("no-effect.append")
+        if isinstance(node, tree.Apply) and node.primitive is Primitive.ITEM:
+            return (
+                hint_for("wrong-kind.round-brackets")
+                if isinstance(node.operands[0], tree.Call)
+                else None
+            )
         if isinstance(node, tree.Id):
             return hint_for("no-effect.call")
         if isinstance(node, tree.Read) and self._block.beside(last_token(item), 1).kind is OPEN:
@@ -78,4 +103,6 @@ class Pitfalls:
 def _does_nothing(node: tree.Node) -> bool:
     if isinstance(node, tree.Math):
         return node.op not in (Op.LOG_AND, Op.LOG_OR)
-    return isinstance(node, (tree.Number, tree.Id, tree.Read))
+    if isinstance(node, tree.Apply):
+        return node.primitive in _ONLY_GIVE and not node.span.spelling.lower().endswith("array")
+    return isinstance(node, (tree.Number, tree.Id, tree.Read, tree.Text))

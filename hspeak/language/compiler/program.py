@@ -11,7 +11,15 @@ from hspeak.language.compiler import recursion
 from hspeak.language.compiler.bodies import Bodies, BodyBuilder
 from hspeak.language.compiler.declarations import Declarations, EarlierIds, Layer
 from hspeak.language.compiler.garbage import collection_paused
-from hspeak.language.compiler.symbols import Constant, Operator, Scope, ScriptSymbol, Symbol
+from hspeak.language.compiler.kinds.finding import find_kinds
+from hspeak.language.compiler.symbols import (
+    Constant,
+    Operator,
+    Scope,
+    ScriptSymbol,
+    Symbol,
+    kinds_in,
+)
 from hspeak.language.compiler.tree import NewScript
 from hspeak.language.syntax.diagnostics import (
     Diagnostic,
@@ -128,8 +136,15 @@ class Compiler:
         program, report = Program(), Report()
         with suppress(TooManyErrors), recursion.unlimited(), collection_paused():
             self._reader.begin(report)
-            library_names, game_names = self._declare(game, program, report)
-            program.blocks = self._bodies.compile(library_names, game_names, report)
+            declarations = Declarations(self._library.symbols, report)
+            library_names, game_names = self._declare(game, declarations, program, report)
+            settled = self._settings.settled
+            program.blocks, kinds = self._bodies.compile(library_names, game_names, settled, report)
+            program.uses_values, program.records = kinds.uses_values, kinds.records
+            if kinds.variants:
+                program.scripts = declarations.number_variants(
+                    kinds.variants, self._settings.earlier_ids
+                )
             self._check(game_names, program, report)
         program.sources = report.sources
         program.diagnostics = report.diagnostics()
@@ -139,9 +154,10 @@ class Compiler:
         """The surface tree of one of the latest program's `sources`."""
         return self._reader.surface(source)
 
-    def _declare(self, game: Sources, program: Program, report: Report) -> list[Layer]:
-        library, reader = self._library, self._reader
-        declarations, layers = Declarations(library.symbols, report), []
+    def _declare(
+        self, game: Sources, declarations: Declarations, program: Program, report: Report
+    ) -> list[Layer]:
+        library, reader, layers = self._library, self._reader, []
         # The library comes first, so a game's own include of it has nothing left to do.
         provided = LIBRARY_FILES if library.sources.texts else ()
         for sources, needless in (library.sources, ()), (game, provided):
@@ -149,9 +165,9 @@ class Compiler:
             for text in sources.texts:
                 includer.follow(text, sources.other_files.get(text.name, sources.files))
             words = declarations.begin(reader.role_lists())
-            layers.append(declarations.read(reader.cut(words, declarations.knows)))
+            wide_text = sources is game and self._settings.wide_text
+            layers.append(declarations.read(reader.cut(words, declarations.knows), wide_text))
         program.scope, program.operators = layers[-1].scope, layers[-1].operators
-        layers[-1].wide_text = self._settings.wide_text
         program.library_version = declarations.library_version
         own = [outline.script for outline in layers[0].outlines]
         surplus = own[library.ids_first :] if library.ids_first else []
@@ -176,7 +192,10 @@ class Compiler:
 
 
 def compile_alone(
-    source: Source, symbols: Sequence[Symbol], operators: Mapping[str, Operator]
+    source: Source,
+    symbols: Sequence[Symbol],
+    operators: Mapping[str, Operator],
+    wide_text: bool = False,
 ) -> Program:
     """Compile some scripts against the names of a program, without changing anything of that."""
     from hspeak.language.syntax.reading import Reader
@@ -186,11 +205,13 @@ def compile_alone(
         reader.begin(report)
         Includer(reader.read, report, ()).follow(source, LocalFiles(Path(source.name)))
         declarations = Declarations(symbols, report)
-        layer = declarations.read(reader.cut(declarations.begin(()), declarations.knows))
+        layer = declarations.read(reader.cut(declarations.begin(()), declarations.knows), wide_text)
         layer.operators |= operators
         program.scripts = [outline.script for outline in layer.outlines]
-        for outline in layer.outlines:
-            if not outline.script.parent:
-                BodyBuilder(outline, layer, layer.scope, folds=True).build(report)
+        outlines = [each for each in layer.outlines if not each.script.parent]
+        builders = [BodyBuilder(each, layer, layer.scope, folds=True) for each in outlines]
+        # Any of the names may stand for a value.
+        written = [it.written(it.build(report))._replace(has_values=True) for it in builders]
+        find_kinds(written, layer, kinds_in(symbols), report, folds=True)
     program.diagnostics = report.diagnostics()
     return program

@@ -67,7 +67,7 @@ def ways_out(block: tree.Block, depth: int) -> Iterator[tree.Node]:
                 yield node
             case tree.If():
                 yield from ways_out(node.then + node.otherwise, depth)
-            case tree.Do() | tree.While() | tree.For():
+            case tree.Do() | tree.While() | tree.For() | tree.ForEach():
                 yield from ways_out(node.body, depth + 1)
             case tree.Switch():
                 for case in node.cases:

@@ -37,7 +37,7 @@ class _Draft:
 
 class BlockBuilder:
     def __init__(self, names: ScriptNames, library: Scope, folds: bool) -> None:
-        self._report = names.report
+        self._report, self._usage = names.report, names.usage
         self._values = ExpressionBuilder(names, library, self.build, folds)
         #: What comes after the statement being built, in its block.
         self._following: Item | None = None
@@ -74,6 +74,8 @@ class BlockBuilder:
                 if word.text == "while":
                     condition = self._values.arguments(item, 1, 1)[0]
                     return [tree.While(word, condition, self.build(self._partner(item, item.do)))]
+                if word.text == "foreach":
+                    return [self._for_each(item)]
                 return [self._for(item) if word.text == "for" else self._switch(item)]
             case Clause(word=word) if word.text == "finally":
                 return [self._values.scenes.finally_block(word, self.build(self._inside(*item)))]
@@ -152,6 +154,14 @@ class BlockBuilder:
         _, first, last, step, *_ = [*self._values.arguments(item, 3, 4), tree.Number(span, 1)]
         body = self.build(self._partner(item, item.do))
         return tree.For(span, counter, first, last, step, body) if counter else tree.Invalid(span)
+
+    def _for_each(self, item: DoStatement) -> tree.Node:
+        span, given = item.word, item.arguments.items
+        self._usage.has_values = True
+        variable = self._values.variable(given[0], span) if given else None
+        _, items = self._values.arguments(item, 2, 2)
+        body = self.build(self._partner(item, item.do))
+        return tree.ForEach(span, variable, items, body) if variable else tree.Invalid(span)
 
     def _jump(self, item: JumpStatement) -> tree.Node:
         span, word = item.word, item.word.text

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, IntEnum
 
@@ -46,6 +46,10 @@ class Op(IntEnum):
 UNARY = frozenset({Op.NOT, Op.ABS, Op.SIGN, Op.SQRT})
 ASSIGNMENTS = frozenset({Op.SET_VARIABLE, Op.INCREMENT, Op.DECREMENT})
 COMPARISONS = frozenset(Op(number) for number in range(Op.EQUAL, Op.SET_VARIABLE))
+ON_FRACTIONS = COMPARISONS | {
+    *(Op.ADD, Op.SUBTRACT, Op.MULTIPLY, Op.DIVIDE, Op.MODULUS, Op.EXPONENT),
+    *(Op.ABS, Op.SIGN, Op.SQRT),
+}
 OPPOSITES: dict[int, Op] = {
     Op.EQUAL: Op.NOT_EQUAL,
     Op.NOT_EQUAL: Op.EQUAL,
@@ -99,7 +103,7 @@ class Word(Enum):
     PLOTSCR_VERSION = "plotscr version"
     OBSOLETE = "@obsolete"
     CFOR = "cfor"
-    FOREACH = "foreach"
+    FOREACH = "for each"
 
 
 STARTS = frozenset({Word.NEW_SCRIPT, Word.NEW_PAUSED_SCRIPT, Word.NEW_SCRIPT_BY_ID})
@@ -187,8 +191,6 @@ class RecordSymbol(Symbol):
     kind: RecordKind
     #: Where each field is defined, by its folded name.
     places: dict[str, Span] = field(default_factory=dict)
-    #: The fields that were written with a default.
-    defaulted: set[str] = field(default_factory=set)
 
 
 @dataclass(slots=True, eq=False, repr=False)
@@ -268,6 +270,8 @@ class ScriptSymbol(Callee):
     #: What sets `built`, which is missing only until the body is first asked for.
     builder: Callable[[], None] | None = None
     built: Block | None = None
+    #: Whether its kinds have been written into that, so that `builder` could not make it again.
+    has_kinds: bool = False
     #: The commands that it calls itself, which are known without its body.
     commands: list[Command] = field(default_factory=list)
     #: The same for the library's scripts.
@@ -343,6 +347,17 @@ def describe(symbol: Symbol) -> str:
     span = symbol.span
     where = f" ({span})" if span and not span.source.library else ""
     return _KINDS[type(symbol)] + where
+
+
+def kinds_in(symbols: Iterable[Symbol]) -> dict[str, ValueKind]:
+    """Those of globals and fields, by folded names such as `gold` and `enemy.hp`."""
+    kinds: dict[str, ValueKind] = {}
+    for each in symbols:
+        if isinstance(each, Global):
+            kinds[fold(each.spelling)] = each.kind
+        elif isinstance(each, RecordSymbol):
+            kinds |= {f"{each.kind.name}.{name}": it.kind for name, it in each.kind.fields.items()}
+    return kinds
 
 
 def takes_bracket(symbol: Symbol) -> bool:

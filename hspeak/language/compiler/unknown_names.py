@@ -111,6 +111,8 @@ class UnknownNames:
         before, after = self._tokens[index - 1], self._tokens[index : index + 2][-1]
         if before.spelling.endswith('"') and after.kind is Kind.STRING:
             return hint_for("unknown-name.inner-quote")
+        if before.is_symbol("=") and before.line_text.lstrip().startswith("$"):
+            return hint_for("unknown-name.quotes")
         if before.is_symbol("--") and before.gap is Gap.NEW_LINE:
             return hint_for("shared.comment")
         return None

@@ -59,7 +59,12 @@ class TopBlock:
     @cached_property
     def _indexes(self) -> dict[Place, int]:
         # A bracket that was missing has the place of the token before it.
-        return {token.place: at for at, token in reversed(list(enumerate(self.tokens)))}
+        indexes = {token.place: at for at, token in reversed(list(enumerate(self.tokens)))}
+        for at, token in enumerate(self.tokens):
+            if "." in token.text and token.kind is NAME:
+                # Each of its fields becomes a token.
+                indexes |= {(token.within, it): at for it in range(token.offset, token.end_offset)}
+        return indexes
 
     def __getstate__(self) -> dict[str, object]:
         """A sound block is stored as where its text is: to lex it is quicker than to load it."""

@@ -18,9 +18,10 @@ MAX_NESTING = 200
 _MAX_REPAIRS = 20
 _CLOSERS = {"(": ")", "begin": "end"}
 _BODY_WORDS = {"if": "then", "elseif": "then"} | dict.fromkeys(
-    ["while", "for", "switch", "case"], "do"
+    ["while", "for", "foreach", "switch", "case"], "do"
 )
 _BLOCK_WORDS = ("then", "else", "do", "newscript", "newpausedscript")
+_ROUND_WORDS = {*_BODY_WORDS, *_BLOCK_WORDS, "return", "exit", "exitreturning", "assert"}
 _GLUED_BEGIN = re.compile(r"begin\s+\S", re.IGNORECASE)
 _GLUED_END = re.compile(r"end\s*(?:if|while|for|do|then|else|switch|script)|.*\send", re.IGNORECASE)
 
@@ -43,6 +44,43 @@ def balance(tokens: list[Token], report: Report) -> list[Token]:
     surplus = set(unopened)
     kept = [token for index, token in enumerate(tokens) if index not in surplus]
     return kept + [tokens[index].recast(CLOSE, ")") for index in unclosed]
+
+
+def pair_square_brackets(tokens: list[Token], report: Report) -> list[Token]:
+    """A copy of balanced tokens, in which one that is out of place is round, or else invalid."""
+    mended = tokens[:]
+    stack: list[int] = []
+
+    def leave_out(at: int) -> None:
+        token = tokens[at]
+        if token.kind is Kind.OPEN_LIST:
+            hint = hint_for("unclosed-bracket.add", closer="]")
+            report.tell("unclosed-bracket.never", token, hint, bracket="[")
+        else:
+            report.tell("unopened-bracket", token, opener="[")
+        report.give_up_on(token)
+        mended[at] = token.recast(Kind.INVALID)
+
+    for at, token in enumerate(tokens):
+        if token.kind is OPEN or token.kind is Kind.OPEN_LIST:
+            stack.append(at)
+            if len(stack) == MAX_NESTING + 1:
+                report.garble("too-deep.brackets", token, most=MAX_NESTING)
+        elif token.kind is CLOSE:
+            while tokens[opener := stack.pop()].kind is not OPEN:
+                leave_out(opener)
+        elif token.kind is Kind.CLOSE_LIST:
+            if not stack or tokens[stack[-1]].kind is OPEN:
+                leave_out(at)
+                continue
+            opener = stack.pop()
+            word, bracket = tokens[opener - 1 : opener + 1]
+            if len(stack) >= MAX_NESTING:
+                mended[opener], mended[at] = (it.recast(Kind.INVALID) for it in (bracket, token))
+            elif word.kind is NAME and word.text in _ROUND_WORDS and bracket.gap is Gap.NONE:
+                report.slip("reserved-character.square", bracket, keyword=word.spelling)
+                mended[opener], mended[at] = bracket.recast(OPEN, "("), token.recast(CLOSE, ")")
+    return mended
 
 
 def _survey(tokens: list[Token]) -> tuple[list[int], list[int], Token | None]:

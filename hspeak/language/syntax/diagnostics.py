@@ -153,7 +153,9 @@ class Report:
         """Everything found, in reading order. A line with an error gets no warnings."""
         faulty = {_line(each.span) for each in self._found if each.is_error} | self._hushed
         kept = [each for each in self._found if each.is_error or _line(each.span) not in faulty]
-        return sorted(kept, key=self._position)
+        # Each variant of a script is checked, and they can give the same.
+        distinct = {(each.span.place, each.message): each for each in kept}
+        return sorted(distinct.values(), key=self._position)
 
     def _position(self, found: Diagnostic) -> tuple[bool, int, int]:
         return found.code == "too-many-errors", self._sources[found.span.source], found.span.start

@@ -21,11 +21,14 @@ from hspeak.language.syntax.surface import (
     Clause,
     DoStatement,
     FaultyEntry,
+    FieldExpression,
     Grouping,
     IfStatement,
+    IndexExpression,
     InfixExpression,
     JumpStatement,
     ListDeclaration,
+    ListExpression,
     MissingClause,
     NumberedName,
     Orphan,
@@ -78,8 +81,15 @@ DECLARATIONS: _Productions = {
     "name        : NAME": _same,
     "parameters  : ": list,
     "parameters  : parameters parameter": _longer,
-    "parameter   : NAME | NAME '=' constant": ParameterEntry,
+    "parameter   : NAME | NAME '=' literal": ParameterEntry,
     "constant    : NUMBER | NAME": _same,
+    "literal     : constant | STRING": _same,
+    "literal     : '[' literals ']'": Bracket,
+    "literals    : ": list,
+    "literals    : literals literal": _longer,
+    # define record(enemy, name = "", hp = 10)
+    "definition  : DEFINE_RECORD '(' fields ')'": _listed,
+    "fields      : name parameters": lambda name, fields: [name, *fields],
     # global variable(1, gold, 2, keys)
     "definition  : DEFINE_CONSTANT '(' pairs ')'": _listed,
     "definition  : GLOBAL_VARIABLE '(' pairs ')'": _listed,
@@ -132,7 +142,8 @@ STATEMENTS: _Productions = {
     "assert      : ASSERT arguments else": lambda word, it, other: _if(word, (it, None, other)),
     # for (i, 1, 5) do (...)
     "do          : DO block": Clause,
-    "loop        : WHILE arguments do | FOR arguments do": DoStatement,
+    "loop        : loop_word arguments do": DoStatement,
+    "loop_word   : WHILE | FOR | FOREACH": _same,
     # switch (x) do (case (1, 2) ..., case (3) do (...), else (...))
     "switch      : SWITCH arguments switch_do": DoStatement,
     "switch_do   : DO case_block": Clause,
@@ -156,7 +167,7 @@ STATEMENTS: _Productions = {
 
 EXPRESSIONS: _Productions = {
     # A NAME is a variable, a constant, `@name`, or a call that has no bracket.
-    "expression  : NUMBER | NAME": _same,
+    "expression  : NUMBER | DECIMAL | STRING | NAME": _same,
     # walk hero(me, left, 3)
     "expression  : CALLEE arguments": CallExpression,
     "arguments   : '(' values ')'": Bracket,
@@ -165,8 +176,14 @@ EXPRESSIONS: _Productions = {
     # There is one of these for each level of operator. All are binary, and group from the left.
     "expression  : expression OPERATOR expression": InfixExpression,
     "expression  : '(' values ')'": Grouping,
-    # $1 = "text"
-    "expression  : '$' values SIGN STRING": StringForm,
+    # [1, 2], foes[0], foe.hp. An INDEX is a `[` that has no comma or line end before it.
+    "expression  : '[' values ']'": ListExpression,
+    "expression  : expression INDEX values ']'": IndexExpression,
+    "expression  : expression FIELD": FieldExpression,
+    # $1 = "text", $1 = name. The filter puts a name in brackets, with its arguments and fields.
+    "expression  : '$' values SIGN text": StringForm,
+    "text        : STRING": _same,
+    "text        : '(' values ')'": Grouping,
     # new script(wait(5), ring bell(1))
     "expression  : NEW_SCRIPT block": BlockExpression,
     # first of(wait for key, wait(90))
@@ -183,7 +200,7 @@ MISTAKES: _Productions = {
     "subscript   : SUBSCRIPT error": lambda word, _: ScriptDeclaration(word, word, [], _absent()),
     # A `then` or `do` that is missing, or written for the other.
     "then        : no_partner": _same,
-    "loop        : WHILE arguments no_partner | FOR arguments no_partner": DoStatement,
+    "loop        : loop_word arguments no_partner": DoStatement,
     "no_partner  : error %prec NO_BRACKET": lambda _: MissingClause(None, _absent()),
     "no_partner  : error block": lambda _, body: MissingClause(None, body),
     "no_partner  : error DO block | error THEN block": lambda _, *it: MissingClause(*it),
@@ -279,7 +296,11 @@ def build_parser(levels: int, log: object = None) -> Any:
         __package__=__package__,
         start="top_level",
         tokens=sorted(terminals - {"OPERATOR"}),
-        precedence=[*_PRECEDENCE, *(("left", operator) for operator in reversed(operators))],
+        precedence=[
+            *_PRECEDENCE,
+            *(("left", operator) for operator in reversed(operators)),
+            ("left", "INDEX", "FIELD"),
+        ],
         p_error=p_error,
         **actions,
     )

@@ -22,7 +22,7 @@ _PAIRS = ("+=", "-=", "$+", "$=", "--", "^^", "==", "<>", ">>", "<<", "<=", ">="
 _FOREIGN = {"===": "==", "=<": "<=", "=>": ">=", "><": "<>", "**": "^", "=+": "+=", "++": ""}
 _FOREIGN |= {"*=": ":=", "/=": ":="}
 _BLANK = r"[ \t\xa0]"
-# A full stop is reserved, but taking it as a letter keeps `1.5` and `a.b` in one piece. They and
+# A full stop is taken as a letter, which keeps `1.5` and `a.b` whole for the filter. They and
 # `2nd` pass as names, which nothing can be called, since the best hints need the symbol table.
 _LETTER = r"""[^\x00-\x20\x7f-\xa0(),\#"$+/*^<>=\-:&|\[\]{}]"""
 # These are letters too, unless they start a symbol.
@@ -31,7 +31,7 @@ _STRING = r'"((?:[^"\\\n]|\\.)*)"'
 _CURLY = r'[\u201c\u201d\u201e][^\u201c\u201d"\n]*[\u201c\u201d"] | \u2018[^\u2019\n]*\u2019'
 _NOT_OURS = "|".join(map(re.escape, _FOREIGN))
 _INCLUDED = rf'{_BLANK}*+,?+{_BLANK}*+(?:{_STRING}|([^"#][^#]*))?{_BLANK}*+(?:#.*)?'
-_STRING_FORM = rf'(?:[^\n$]|\$[ \t]*[+=])+?[=+][ \t\xa0,]*(?:"|(?x:{_CURLY}))'
+_STRING_FORM = rf'(?:[^\n$]|\$[ \t]*[+=])+?[=+][ \t\xa0,]*(?:["(]|[^\W\d]|(?x:{_CURLY}))'
 _CONTROL = "[\x00-\x08\x0b-\x1f\x7f-\x9f]"
 _BRACKET_WORDS = {"begin": OPEN, "end": CLOSE}
 # Most numbers are among these, and need no work.
@@ -47,7 +47,7 @@ class _TokenRules:
 
     tokens = (
         *("NAME", "NUMBER", "STRING", "SYMBOL", "OPEN", "CLOSE", "COMMA", "NEWLINE", "COMMENT"),
-        *("CURLY_STRING", "FOREIGN_SYMBOL", "FOREIGN_COMMENT", "STRAY"),
+        *("OPEN_LIST", "CLOSE_LIST", "CURLY_STRING", "FOREIGN_SYMBOL", "FOREIGN_COMMENT", "STRAY"),
     )
     t_ignore = " \t\xa0"
     # Blanks mean nothing inside a name, a number or a symbol.
@@ -59,6 +59,8 @@ class _TokenRules:
     t_STRING = _STRING
     t_OPEN = r"\("
     t_CLOSE = r"\)"
+    t_OPEN_LIST = r"\["
+    t_CLOSE_LIST = r"\]"
     t_COMMA = r",[ ]?"
     t_NEWLINE = r"\n[\n \t]*"
     t_COMMENT = r"\#.*"
@@ -103,7 +105,7 @@ class Lexer:
                 gap, previous = new_line, type
                 continue
             if type == "COMMA":
-                if previous in ("COMMA", "OPEN", "SYMBOL"):
+                if previous in ("COMMA", "OPEN", "SYMBOL", "OPEN_LIST"):
                     self._report.tell("stray-comma", Span(section, start, start + 1))
                 gap, previous, comma = gap if gap is new_line else comma_gap, type, start
                 continue
@@ -130,6 +132,8 @@ class Lexer:
                     self._report.tell("stray-comma", Span(section, comma, comma + 1))
             elif type == "STRING":
                 self._string(token)
+            elif type in ("OPEN_LIST", "CLOSE_LIST"):
+                token.kind = Kind[type]
             elif type == "COMMENT":
                 self.comments.append(Span(section, start, token.end_offset))
                 continue
@@ -186,7 +190,7 @@ class Lexer:
         hint = hint_for("bad-string-form.usage")
         if re.compile("[^\n$]*[\u201c\u201d\u2018\u2019]").match(*line):
             hint = hint_for("bad-string-form.curly")
-        self._report.tell("bad-string-form", token, hint)
+        self._report.tell("bad-string-form.incomplete", token, hint)
         self._report.hush(token)
 
     def _include(self, word: Token) -> bool:
@@ -194,7 +198,8 @@ class Lexer:
         is_first = word.gap is Gap.NEW_LINE
         if word.text != "include":
             head = word.part(0, len("include"))
-            if not (is_first and "." in word.text and head.text == "include"):
+            is_apart = word.spelling[len("include") :][:1].isspace()
+            if not (is_first and is_apart and "." in word.text and head.text == "include"):
                 return False
             word = head
             self._report.tell("missing-comma.include", word)
@@ -238,10 +243,10 @@ class Lexer:
             token.kind = Kind.STRING
             self._report.slip("curly-quotes", token, hint_for("shared.curly"))
             return True
-        if token.text in "[]{}":
-            opens = token.text in "[{"
+        if token.text in "{}":
+            opens = token.text == "{"
             if opens or not self._wrong_brackets_open:
-                self._report.slip("reserved-character", token)
+                self._report.slip("reserved-character.curly", token)
             self._wrong_brackets_open = max(0, self._wrong_brackets_open + (1 if opens else -1))
             token.kind, token.text = (OPEN, "(") if opens else (CLOSE, ")")
             return True
@@ -267,7 +272,7 @@ class Lexer:
 
     def _half_symbol(self, token: Token) -> bool:
         character = token.text
-        joins = token.gap is Gap.NONE and self.tokens[-1].kind not in (OPEN, SYMBOL)
+        joins = token.gap is Gap.NONE and self.tokens[-1].kind not in (OPEN, SYMBOL, Kind.OPEN_LIST)
         if character == "-" and not joins:
             self._report.slip("lone-minus", token)
         elif character == ":":

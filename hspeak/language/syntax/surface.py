@@ -47,12 +47,36 @@ class Grouping(NamedTuple):
 
 
 class StringForm(NamedTuple):
-    """`$1 = "text"` or `$1 + "text"`."""
+    """`$1 = "text"` or `$1 + "text"`. Any text but a literal is put in a `Grouping`."""
 
     word: Token
     slot: list[Item]
     sign: Token
-    text: Token
+    text: Token | Grouping
+
+
+class ListExpression(NamedTuple):
+    """`[1, 2]`."""
+
+    word: Token
+    items: list[Item]
+    closer: Token
+
+
+class IndexExpression(NamedTuple):
+    """`a[i]`."""
+
+    subject: Item
+    word: Token
+    items: list[Item]
+    closer: Token
+
+
+class FieldExpression(NamedTuple):
+    """`e.hp`."""
+
+    subject: Item
+    word: Token
 
 
 class BlockExpression(NamedTuple):
@@ -87,7 +111,7 @@ class IfStatement(NamedTuple):
 
 
 class DoStatement(NamedTuple):
-    """`while`, `for` or `switch`: a word whose arguments are followed by `do`."""
+    """`while`, `for`, `for each` or `switch`: a word whose arguments are followed by `do`."""
 
     word: Token
     arguments: Bracket[Item]
@@ -138,11 +162,11 @@ class NumberedName(NamedTuple):
 
 
 class ParameterEntry(NamedTuple):
-    """One of a script's parameters."""
+    """One of a script's parameters, or of a record's fields."""
 
     name: Token
     sign: Token | None = None
-    default: Token | FaultyEntry | None = None
+    default: Token | Bracket[Any] | FaultyEntry | None = None
 
 
 class ListDeclaration(NamedTuple):
@@ -168,7 +192,16 @@ class SurfaceFile(NamedTuple):
 
 
 TopLevel = ScriptDeclaration | ListDeclaration
-Expression = Token | CallExpression | InfixExpression | Grouping | StringForm | BlockExpression
+ValueExpression = ListExpression | IndexExpression | FieldExpression
+Expression = (
+    Token
+    | CallExpression
+    | InfixExpression
+    | Grouping
+    | StringForm
+    | BlockExpression
+    | ValueExpression
+)
 Statement = Clause | IfStatement | DoStatement | CaseClause | JumpStatement | Orphan | TopLevel
 Item = Expression | Statement
 
@@ -181,7 +214,7 @@ def arguments_of(item: Item) -> list[Item]:
     """What is in its bracket, or an operator's two operands."""
     if isinstance(item, InfixExpression):
         return [item.left, item.right]
-    if isinstance(item, Grouping):
+    if isinstance(item, (Grouping, ListExpression, IndexExpression)):
         return item.items
     bracket: Bracket[Item] | None = getattr(item, "arguments", None)
     return bracket.items if bracket else []

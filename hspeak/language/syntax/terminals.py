@@ -7,16 +7,19 @@ can explain are reported here too, and mended, so that the grammar need know not
 
 from __future__ import annotations
 
+import re
 from typing import Protocol
 
 from hspeak.language.catalogue import hint_for
 from hspeak.language.syntax import grammar
 from hspeak.language.syntax.blocks import TopBlock
+from hspeak.language.syntax.brackets import MAX_NESTING, pair_square_brackets
 from hspeak.language.syntax.diagnostics import Report
 from hspeak.language.syntax.grammar import GrammarTerminal, ListTerminal
 from hspeak.language.syntax.surface import TopLevel
 from hspeak.language.syntax.tokens import (
     CLOSE,
+    DEPTHS,
     NAME,
     NUMBER,
     OPEN,
@@ -25,16 +28,18 @@ from hspeak.language.syntax.tokens import (
     Kind,
     Token,
     closer_of,
+    is_decimal,
     opens_at,
 )
 
 _DECLARING = {"variable": "VARIABLE", "subscript": "SUBSCRIPT", "@obsolete": "OBSOLETE"}
-_HEADS = frozenset({"IF", "ELSEIF", "WHILE", "FOR", "SWITCH"})
+_HEADS = frozenset({"IF", "ELSEIF", "WHILE", "FOR", "FOREACH", "SWITCH"})
 _STATEMENTS = _HEADS | {
     *("THEN", "ELSE", "DO", "CASE", "BREAK", "CONTINUE", "RETURN", "EXIT", "ASSERT", "FINALLY"),
     *_DECLARING.values(),
 }
 _LISTED = {NAME: "NAME", NUMBER: "NUMBER", SYMBOL: "SYMBOL", Kind.STRING: "STRING"}
+_PART = re.compile(r"(?:^|(?<=\.))([^.]*)")
 
 
 class NameTable(Protocol):
@@ -46,8 +51,8 @@ class NameTable(Protocol):
     def terminal(self, text: str) -> str | None:
         """The terminal for a name or a symbol, unless it can be none in a script."""
 
-    def settle(self, index: int, caller: Token | None) -> Token:
-        """Report any other token, unless it is allowed here. Return it as it is best read."""
+    def settle(self, token: Token, index: int | None) -> Token:
+        """Report any other token, and return it as it is best read. Part of one has no `index`."""
 
     def inside(self, subscript: Token) -> NameTable | None:
         """The names of a subscript, unless it has been refused."""
@@ -72,6 +77,8 @@ class _Filter:
     def terminals(self, names: NameTable | None) -> list[GrammarTerminal]:
         terminal, tokens, opener = self._block.terminal, self._tokens, self._block.opener
         self._out.append(GrammarTerminal(terminal, tokens[0]))
+        if names and not self._block.words.isdisjoint("[]"):
+            self._tokens = pair_square_brackets(tokens, self._report)
         if terminal == "SCRIPT":
             self._script(1, opener, names)
         elif opener < len(tokens):
@@ -100,11 +107,28 @@ class _Filter:
             if attributes and token.is_name("@obsolete"):
                 at = self._declaration(at, None)
                 continue
+            if token.kind is Kind.OPEN_LIST and (default := self._default_list(at, end)):
+                self._out += default
+                at += len(default)
+                continue
             type = _LISTED.get(token.kind, "OTHER")
             if token.kind is NAME and token.text[0] == "@":
                 type = "OTHER"
             self._out.append(ListTerminal("=" if token.is_symbol("=") else type, token))
             at += 1
+
+    def _default_list(self, at: int, end: int) -> list[ListTerminal]:
+        """The terminals of a list that follows `=`, if it is whole and holds only literals."""
+        found, depth = [], 0
+        for index in range(at, end) if self._tokens[at - 1].is_symbol("=") else ():
+            token = self._tokens[index]
+            if token.kind not in (NAME, NUMBER, Kind.STRING, Kind.OPEN_LIST, Kind.CLOSE_LIST):
+                break
+            found.append(ListTerminal(_LISTED.get(token.kind, token.text), token))
+            depth += DEPTHS.get(token.kind, 0)
+            if not 0 < depth <= MAX_NESTING:
+                return [] if depth else found
+        return []
 
     def _bracketed_list(self, opener: int, attributes: bool = False) -> int:
         closer = closer_of(self._tokens, opener)
@@ -167,6 +191,19 @@ class _Filter:
             type = None
             if kind is NAME or kind is SYMBOL:
                 type = known.get(text) or known.setdefault(text, names.terminal(text))
+            if type is None and kind is not SYMBOL and self._value(at - 1, operand, names):
+                if kind is Kind.OPEN_LIST:
+                    callers.append(start if out[start].type == "[" else operand or start)
+                    operand = None
+                elif kind is Kind.CLOSE_LIST:
+                    if pending:
+                        self._missing_operand(pending, "right", at - 1)
+                        out[-2:] = out[-1], out[-2]
+                    operand = callers.pop()
+                elif out[start].type != "FIELD":
+                    operand = start
+                pending = None
+                continue
             if kind is SYMBOL and text == "$":
                 at = self._string_form(at - 1, end, names)
             elif kind is SYMBOL or (type and type.startswith("OPERATOR")):
@@ -178,8 +215,7 @@ class _Filter:
                 if type is None:
                     if kind is NAME and text in ("!", "~") and precedes_equals(tokens, at - 1):
                         continue
-                    caller = out[callers[-1]].value if callers and not pending else None
-                    token, type = self._settled(at - 1, caller, names)
+                    token, type = self._settled(at - 1, names)
                 if pending and type in _STATEMENTS and token.gap is Gap.NEW_LINE:
                     self._missing_operand(pending, "right", at - 1)
                     pending, start = None, start + 1
@@ -200,8 +236,44 @@ class _Filter:
         if pending:
             self._missing_operand(pending, "right", at)
 
-    def _settled(self, at: int, caller: Token | None, names: NameTable) -> tuple[Token, str]:
-        token = names.settle(at, caller)
+    def _value(self, at: int, operand: int | None, names: NameTable) -> bool:
+        """Add a token that only text, lists, records and fractions use, if it is one."""
+        token, out = self._tokens[at], self._out
+        is_attached = (
+            token.gap is Gap.NONE and operand is not None and out[operand].type not in _STATEMENTS
+        )
+        if token.kind is Kind.STRING:
+            out.append(GrammarTerminal("STRING", token))
+        elif token.kind in (Kind.OPEN_LIST, Kind.CLOSE_LIST):
+            is_index = is_attached and token.kind is Kind.OPEN_LIST
+            out.append(GrammarTerminal("INDEX" if is_index else token.text, token))
+        elif is_decimal(token):
+            out.append(GrammarTerminal("DECIMAL", token.recast(Kind.DECIMAL, token.text)))
+        else:
+            return token.kind is NAME and self._fields(at, is_attached, names)
+        return True
+
+    def _fields(self, at: int, is_attached: bool, names: NameTable) -> bool:
+        """Take `a.b.c` apart, or `.b.c` if it is attached to something."""
+        token, following = self._tokens[at : at + 2]
+        if token.text[-1] in "!~" and precedes_equals(self._tokens, at):
+            token = token.part(0, -1)
+        head, *fields = (token.part(*each.span(1)) for each in _PART.finditer(token.spelling))
+        if not (fields and (head.text or is_attached) and all(each.text for each in fields)):
+            return False
+        if any(each.text[0] in "@-0123456789" for each in (head, *fields) if each.text):
+            return False
+        if head.text:
+            is_value = names.terminal(head.text) in ("NAME", "CALLEE")
+            settled = head if is_value else names.settle(head, None).recast(Kind.INVALID)
+            self._out.append(GrammarTerminal("NAME", settled))
+        self._out += [GrammarTerminal("FIELD", it.recast(Kind.FIELD, it.text)) for it in fields]
+        if following.kind is OPEN and following.text == "(" and following.gap is Gap.NONE:
+            self._report.garble("unknown-field.called", fields[-1], subject=head.spelling or "x")
+        return True
+
+    def _settled(self, at: int, names: NameTable) -> tuple[Token, str]:
+        token = names.settle(self._tokens[at], at)
         if token.kind is Kind.INVALID:
             # It may have been meant as a call, and its arguments can still be checked.
             return token, "NAME" if self._tokens[at + 1].gap is Gap.NEW_LINE else "CALLEE"
@@ -266,25 +338,67 @@ class _Filter:
         return GrammarTerminal(type, token.recast(Kind.INVALID))
 
     def _string_form(self, dollar: int, end: int, names: NameTable) -> int:
-        """The slot is all that lies before the first sign that has a string after it."""
-        tokens, depth = self._tokens, 0
-        for at in range(dollar + 1, end):
+        tokens, out = self._tokens, self._out
+        sign = self._sign(dollar, end, names)
+        if not (sign and (after := self._end_of_text(sign + 1, end, names))):
+            hint = hint_for("bad-string-form.usage")
+            self._report.tell("bad-string-form.incomplete", tokens[dollar], hint)
+            self._report.give_up_on(tokens[dollar])
+            out.append(GrammarTerminal("NAME", tokens[dollar].recast(Kind.INVALID)))
+            return dollar + 1
+        out.append(GrammarTerminal("$", tokens[dollar]))
+        self._body(dollar + 1, sign, names)
+        out.append(GrammarTerminal("SIGN", tokens[sign]))
+        if (text := tokens[sign + 1]).kind is Kind.STRING:
+            out.append(GrammarTerminal("STRING", text))
+        else:
+            out.append(GrammarTerminal("(", text.recast(OPEN, "(")))
+            self._body(sign + 1, after, names)
+            out.append(GrammarTerminal(")", tokens[after - 1].recast(CLOSE, ")")))
+        return after
+
+    def _sign(self, dollar: int, end: int, names: NameTable) -> int | None:
+        """The first that has a literal after it, unless `=` comes first; or else the first `+`."""
+        tokens, depth, plus = self._tokens, 0, None
+        for at in range(dollar + 1, end - 1):
             token = tokens[at]
-            depth += (token.kind is OPEN) - (token.kind is CLOSE)
+            depth += DEPTHS.get(token.kind, 0)
             ends_line = token.gap is Gap.NEW_LINE or token.is_symbol("$")
             if ends_line or depth < 0 or (token.kind is NAME and token.text in _DECLARING):
                 break
-            is_signed = tokens[at - 1].is_symbol("=") or tokens[at - 1].is_symbol("+")
-            if token.kind is Kind.STRING and is_signed and at > dollar + 2 and not depth:
-                self._out.append(GrammarTerminal("$", tokens[dollar]))
-                self._body(dollar + 1, at - 1, names)
-                self._out.append(GrammarTerminal("SIGN", tokens[at - 1]))
-                self._out.append(GrammarTerminal("STRING", token))
-                return at + 1
-        self._report.tell("bad-string-form", tokens[dollar], hint_for("bad-string-form.usage"))
-        self._report.give_up_on(tokens[dollar])
-        self._out.append(GrammarTerminal("NAME", tokens[dollar].recast(Kind.INVALID)))
-        return dollar + 1
+            if depth or at == dollar + 1 or tokens[at + 1].gap is Gap.NEW_LINE:
+                continue
+            if token.kind is SYMBOL and token.text in ("=", "+"):
+                if tokens[at + 1].kind is Kind.STRING or not names.terminal(token.text):
+                    return at
+                plus = plus or at
+            elif plus and token.kind is SYMBOL and token.text in (":=", "+=", "-="):
+                break
+        return plus
+
+    def _end_of_text(self, at: int, end: int, names: NameTable) -> int | None:
+        """Past a literal; or past a name or a bracket, with its arguments, indexes and fields."""
+        tokens, first = self._tokens, self._tokens[at]
+        if first.kind is Kind.STRING:
+            return at + 1
+        if first.kind is NAME:
+            if (type := names.terminal(first.text)) not in ("NAME", "CALLEE", None):
+                return None
+            at += 1
+            if type == "NAME" and opens_at(tokens, at):
+                return at
+        elif first.kind is not OPEN:
+            return None
+        depth, takes_bracket = 0, True
+        while at < end:
+            token = tokens[at]
+            is_attached = token.gap is Gap.NONE and token.kind in (NAME, Kind.OPEN_LIST)
+            is_part = is_attached and token.text[0] in ".["
+            if not (depth or is_part or (takes_bracket and token.kind is OPEN)):
+                break
+            depth += DEPTHS.get(token.kind, 0)
+            at, takes_bracket = at + 1, token.kind is NAME
+        return at
 
 
 def precedes_equals(tokens: list[Token], at: int) -> bool:

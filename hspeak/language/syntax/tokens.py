@@ -1,5 +1,6 @@
 """Tokens, and stepping over the brackets among them."""
 
+import re
 from collections.abc import Sequence
 from enum import Enum, auto
 
@@ -11,11 +12,15 @@ class Kind(Enum):
     NAME = auto()
     NUMBER = auto()
     STRING = auto()
-    #: A number with a point in it, which only a host's command can take.
+    #: The lexer takes a point for a letter, so these two are made from names by the filter.
     DECIMAL = auto()
+    FIELD = auto()
     SYMBOL = auto()
     OPEN = auto()
     CLOSE = auto()
+    #: Square brackets never hold a block, so they are not paired until a script is parsed.
+    OPEN_LIST = auto()
+    CLOSE_LIST = auto()
     INCLUDE = auto()
     #: Something that has already been reported.
     INVALID = auto()
@@ -23,6 +28,8 @@ class Kind(Enum):
 
 # For the loops that see every token: on Python 3.11, finding an enum's member is slow.
 NAME, NUMBER, SYMBOL, OPEN, CLOSE = Kind.NAME, Kind.NUMBER, Kind.SYMBOL, Kind.OPEN, Kind.CLOSE
+#: How each bracket changes the depth.
+DEPTHS = {OPEN: 1, Kind.OPEN_LIST: 1, CLOSE: -1, Kind.CLOSE_LIST: -1}
 
 
 class Gap(Enum):
@@ -70,6 +77,10 @@ class Token(Span):
 
     def is_symbol(self, text: str) -> bool:
         return self.text == text and self.kind is SYMBOL
+
+
+def is_decimal(token: Token) -> bool:
+    return token.kind is NAME and bool(re.fullmatch(r"-?[0-9]{0,30}\.[0-9]{1,30}", token.text))
 
 
 def opens_at(tokens: Sequence[Token], index: int) -> bool:

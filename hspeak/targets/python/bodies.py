@@ -4,8 +4,10 @@ from collections.abc import Mapping
 
 from compat.base.arithmetic import HIGHEST, LOWEST
 from compat.commands.declare import Declaration, Inline
+from hspeak.language.compiler.primitives import Primitive
 from hspeak.language.compiler.symbols import Command, Op
 from hspeak.language.syntax.source import Span
+from hspeak.targets.python.performing import performing
 from hspeak.targets.python.values import (
     Bounded,
     Known,
@@ -83,6 +85,14 @@ class BodyWriter:
                 leftover = self._number(instruction.leftover)
                 self._line(span, f"except ScriptError: fail(); {target} = {leftover}")
                 self._learn(instruction.target, None)
+            case form.Perform():
+                assign = f"{self._number(instruction.target)} = " if instruction.target else ""
+                for line in performing(
+                    instruction, assign, [*map(self._number, instruction.operands)]
+                ):
+                    self._line(span, line)
+                is_length = instruction.primitive is Primitive.LENGTH
+                self._learn(instruction.target, (0, HIGHEST) if is_length else None)
             case form.Share():
                 self._line(
                     span, f"{self._number(instruction.target)} = [{self._list(instruction.values)}]"
@@ -162,7 +172,7 @@ class BodyWriter:
         declaration = (
             self._commands.get(call.callee.id) if isinstance(call.callee, Command) else None
         )
-        template = declaration and declaration.inline
+        template = declaration and not call.takes_text and declaration.inline
         if declaration and template and (found := _expand(template, call.arguments, self._known)):
             given = self._list(call.arguments[: len(declaration.defaults or ())])
             assign = f"{target} = " if target else ""

@@ -23,7 +23,7 @@ from hspeak.language.compiler.symbols import Command, Op, Word
 from hspeak.language.scripts import never_ends
 from hspeak.language.syntax.source import Span
 from hspeak.targets.python.bodies import BodyWriter, is_script
-from hspeak.targets.python.values import assuming, test, unwrapped
+from hspeak.targets.python.values import assuming, blank_of, test, unwrapped
 from hspeak.targets.resumable import form
 from hspeak.targets.resumable.expressions import WAIT
 from hspeak.targets.resumable.form import Block, NumberConstant, Operation, Routine, Slot, Value
@@ -81,7 +81,7 @@ class _Emitter(BodyWriter):
     def _called_head(self) -> list[str]:
         routine = self._routine
         head = [f"def c{routine.unit.number}(room, {_slots(0, routine.parameters)}):"]
-        head.append(" if room < 0: return too_deep()")
+        head.append(f" if room < 0: return too_deep({blank_of(routine.unit.script.result)})")
         cleared = [f"v{index}" for index in range(routine.parameters, routine.saved)]
         cleared += ["pc"] * (len(routine.blocks) > 1)
         return [*head, f" {' = '.join(cleared)} = 0"] if cleared else head

@@ -5,6 +5,7 @@ from functools import cached_property
 from types import CodeType
 from typing import NamedTuple
 
+from compat.base.kinds import NUMBER, ValueKind
 from compat.base.text import fold
 from compat.commands.declare import Declaration, Support
 from compat.commands.table import commands
@@ -98,7 +99,8 @@ class Image:
         #: The numbers of routines: every script's by id, and the top-level ones' by name too.
         self.named_ids = {unit.script.id: unit.number for unit in scripts}
         self.by_id = {unit.script.id: unit.number for unit in startable}
-        self.by_name = {fold(unit.script.spelling): unit.number for unit in startable}
+        originals = (unit for unit in startable if not unit.script.original)
+        self.by_name = {fold(unit.script.spelling): unit.number for unit in originals}
         self.by_trigger_key = {trigger_key(name): at for name, at in self.by_name.items()}
         self.program = program
         self.is_lowered = program.is_lowered
@@ -115,6 +117,15 @@ class Image:
     def global_names(self) -> dict[int, str]:
         symbols = self.program.scope.items()
         return {each.id: name for name, each in symbols if isinstance(each, Global)}
+
+    @cached_property
+    def value_globals(self) -> dict[str, ValueKind]:
+        symbols = self.program.scope.items() if self.program.uses_values else ()
+        return {
+            name: it.kind
+            for name, it in symbols
+            if isinstance(it, Global) and it.kind is not NUMBER
+        }
 
     def command_name(self, id: int) -> str:
         """The name of a command that the program declares for itself."""

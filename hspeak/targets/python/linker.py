@@ -15,6 +15,7 @@ from compat.base.text import fold
 from compat.commands.declare import Declaration, Support, bind
 from compat.core.scripts import Origin
 from compat.core.state import Core
+from compat.core.values import HeldRecord, from_default
 from compat.data.game import trigger_key
 from hspeak.targets.python.image import Function, Image, RoutineImage
 from hspeak.targets.python.thread import LINKER, CompiledFinally, CompiledThread, Frame
@@ -22,7 +23,10 @@ from scheduler.branches import BranchState
 from scheduler.limits import LimitError
 from scheduler.waits import NEXT_TICK, Proceed, Wait
 
-_BUILT_IN: tuple[Any, ...] = (abs, isinstance, len, max, next, ord, range, tuple, LookupError)
+_BUILT_IN: tuple[Any, ...] = (
+    *(abs, isinstance, len, list, max, next, ord, range, str, tuple),
+    *(AttributeError, LookupError),
+)
 
 
 class LinkedRoutine:
@@ -54,9 +58,16 @@ class LinkedRoutine:
         return (self, 0, *arguments, *self._variables)
 
     def fitted(self, arguments: Sequence[Any]) -> Sequence[Any]:
-        """Missing arguments are 0, whatever their defaults, and surplus ones are dropped."""
+        """Missing numbers are 0, whatever their defaults, and surplus arguments are dropped."""
         count = self.image.form.parameters
-        return [*arguments[:count], *[0] * (count - len(arguments))]
+        fitted = [*arguments[:count], *[0] * (count - len(arguments))]
+        if (script := self.image.unit.script).takes_values:
+            first = count - len(script.parameters)
+            for at in range(max(len(arguments) - first, 0), len(script.parameters)):
+                fitted[first + at] = from_default(
+                    script.value_defaults.get(at), script.locals[at].kind
+                )
+        return fitted
 
     def carried_over(self, old: LinkedRoutine, arguments: Sequence[Any]) -> Sequence[Any]:
         """Arguments meant for its older self: matched by name, or else by place, or defaults."""
@@ -107,6 +118,16 @@ class Linker:
             "arm": self._arm,
             "run_by_id": self._run_by_id,
         }
+        if image.program.uses_values:
+            self._link_values()
+
+    def _link_values(self) -> None:
+        # Only a program that has values pays for this import.
+        from hspeak.targets.python.primitives import Primitives
+
+        values, records = self.core.values, {it.name: it for it in self.image.program.records}
+        self._names |= {"V": values.globals, "claim": values.claim, "HeldRecord": HeldRecord}
+        self._names |= {"records": records, "p": Primitives(self.core, records)}
 
     # What the game asks of its scripts
 
@@ -203,10 +224,10 @@ class Linker:
         except ScriptError:
             return self._fail()
 
-    def _too_deep(self) -> int:
+    def _too_deep(self, blank: object) -> object:
         """Called by the script that has no room, which therefore does not count as running."""
         self.core.faults.too_deep(self.core.calls()[1:])
-        return 0
+        return blank
 
     def _start(
         self, routine: LinkedRoutine, arguments: Sequence[object], paused: bool, identity: int
@@ -264,6 +285,10 @@ class Linker:
         found = self.image.by_id.get(self.core.decode_trigger(number))
         if found is None:
             self.core.complain(f"there is no script with the id {number}")
+            return -1
+        if not (script := self.image.routines[found].unit.script).deals_in_numbers:
+            reason = "it takes or gives more than numbers"
+            self.core.complain(f"`{script.spelling}` cannot be run by its id: {reason}")
             return -1
         if room < 0:
             self.core.faults.too_deep(self.core.calls())

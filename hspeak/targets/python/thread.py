@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from types import FrameType
 from typing import Any
 
@@ -69,12 +69,12 @@ class CompiledThread(ScriptThread):
 
     @property
     def depth(self) -> int:
-        return len(self.callers) + (len(self._python_frames(None)) or 1)
+        return len(self.callers) + (len(self.python_frames(None)) or 1)
 
     def calls(self, error: BaseException | None = None) -> list[Place]:
         if not self.frame:
             return []
-        running = [_place(frame, line) for frame, line in self._python_frames(error)]
+        running = [_place(frame, line) for frame, line in self.python_frames(error)]
         stopped = self.callers if running else (*self.callers, self.frame)
         return running + [frame[0].image.place_at_block(frame[1]) for frame in reversed(stopped)]
 
@@ -89,11 +89,11 @@ class CompiledThread(ScriptThread):
 
     def slots(self, error: BaseException | None = None) -> list[tuple[Routine, Sequence[object]]]:
         """For each of `calls`, its routine and what that routine's saved slots hold."""
-        running = [_slots(frame) for frame, _ in self._python_frames(error)]
+        running = [_slots(frame) for frame, _ in self.python_frames(error)]
         stopped = self.callers if running or not self.frame else (*self.callers, self.frame)
         return running + [(frame[0].image.form, frame[2:]) for frame in reversed(stopped)]
 
-    def _python_frames(self, error: BaseException | None) -> list[tuple[FrameType, int]]:
+    def python_frames(self, error: BaseException | None) -> list[tuple[FrameType, int]]:
         """Its calls that are on Python's stack, or were when `error` was raised."""
         import traceback  # Only an error, or a look at the stack, pays for this import.
 
@@ -126,6 +126,14 @@ class CompiledFinally(FinallyCall):
     def take_over(self, thread: Thread) -> None:
         assert isinstance(thread, CompiledThread)
         thread.frame, thread.step = self.frame, self.frame[0].resume
+
+
+def values_in(threads: Iterable[Thread]) -> Iterator[object]:
+    """Whatever their variables hold, among other things."""
+    for thread in threads:
+        if isinstance(thread, CompiledThread):
+            yield thread.frame, thread.callers
+            yield from (tuple(it.f_locals.values()) for it, _ in thread.python_frames(None))
 
 
 def _slots(frame: FrameType) -> tuple[Routine, Sequence[object]]:

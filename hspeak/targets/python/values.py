@@ -8,13 +8,15 @@ The range of each slot is followed, to show where wrapping and bounds tests are 
 from typing import NamedTuple
 
 from compat.base.arithmetic import HIGHEST, LOWEST
+from compat.base.kinds import ListKind, ValueKind
 from compat.base.text import engine_text
+from compat.core.values import blank
 from hspeak.language.compiler.symbols import OPPOSITES, Op
 from hspeak.targets.resumable import form
 from hspeak.targets.resumable.form import Block, Operation, Slot, Value
 
 # CPython compares fastest below this, so a larger number is left to `wrap` to judge.
-_SMALL = (1 << 30) - 1
+SMALL = (1 << 30) - 1
 
 _ARITHMETIC = {Op.ADD: "+", Op.SUBTRACT: "-", Op.MULTIPLY: "*"}
 _BITWISE = {Op.AND: "&", Op.OR: "|", Op.XOR: "^"}
@@ -55,7 +57,7 @@ class Bounded(NamedTuple):
 
     def overflow(self, first_use: str, name: str) -> str:
         """A test of whether it may need wrapping. `first_use` evaluates it, as `name`."""
-        above, below = f"> {_SMALL}", f"< -{_SMALL}"
+        above, below = f"> {SMALL}", f"< -{SMALL}"
         if self.high > HIGHEST and self.low < LOWEST:
             return f"{first_use} {above} or {name} {below}"
         return f"{first_use} {above if self.high > HIGHEST else below}"
@@ -82,13 +84,32 @@ def unwrapped(value: Value, known: Known) -> Bounded:
             return Bounded(f"G[{value.id:d}]")
         case form.Cell():
             return Bounded(f"v{value.slot.index}[{value.index}]")
+        case form.DecimalConstant():
+            return Bounded(f"({float(value.value)!r})")
         case form.TextConstant():
             return Bounded(ascii(value.value if value.wide else engine_text(value.value)))
+        case form.ValueResult():
+            return Bounded(given_by("r", value.kind))
         case form.Result():
             return Bounded("+(r or 0)")
+        case form.ValueCell():
+            return Bounded(f"V[{value.name!a}]")
+        case form.Blank():
+            return Bounded(blank_of(value.kind))
         case form.Multitasking():
             return Bounded("+core.multitasking", 0, 1)
     return _operation(value, known)
+
+
+def blank_of(kind: ValueKind) -> str:
+    return repr(blank(kind))
+
+
+def given_by(call: str, kind: ValueKind) -> str:
+    """A command that fails, or a call that is refused, gives 0 whatever its kind."""
+    if isinstance(kind, ListKind):
+        return f"(w if (w := {call}).__class__ is list else [])"
+    return f"({call} or {blank_of(kind)})"
 
 
 def test(value: Value, known: Known, negated: bool = False) -> str:

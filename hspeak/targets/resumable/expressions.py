@@ -3,7 +3,9 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
+from compat.base.kinds import NUMBER, TEXT, ValueKind
 from hspeak.language.compiler import tree
+from hspeak.language.compiler.primitives import Primitive
 from hspeak.language.compiler.symbols import Callee, Command, Op, ScriptSymbol
 from hspeak.language.syntax.source import Span
 from hspeak.targets.resumable import form
@@ -68,6 +70,8 @@ class ExpressionLowering:
                 return NumberConstant(node.value)
             case tree.Read():
                 return self.slots.place(node.variable)
+            case tree.Decimal():
+                return form.DecimalConstant(node.value, node.wide)
             case tree.Text():
                 return form.TextConstant(node.value, node.wide)
             case tree.Math():
@@ -83,6 +87,8 @@ class ExpressionLowering:
                 for branch in node.branches:
                     self._start(branch, used=False)
                 return self.value(node.ending, used)
+            case tree.Apply():
+                return self._apply(node, used)
         raise AssertionError(f"{type(node).__name__} is not an expression")
 
     def values(self, nodes: Sequence[tree.Node]) -> list[Value]:
@@ -115,7 +121,12 @@ class ExpressionLowering:
         callee, arguments = self._callee(node.target, arguments)
         if not (self._may_stop(node.target) or (self._lines and isinstance(callee, Unit))):
             target = self.slots.take() if used else None
-            self.emit(form.PlainCall(node.span, target, callee, arguments))
+            takes_text = any(
+                tree.kind_of(each) is TEXT
+                for each in node.arguments
+                if type(each) not in (tree.Number, tree.Text)
+            )
+            self.emit(form.PlainCall(node.span, target, callee, arguments, takes_text))
             return target or ZERO
         # A sleep gives no result, so that the commonest switch need not clear the last one.
         sleeps = isinstance(callee, Command) and callee.id == WAIT
@@ -134,7 +145,33 @@ class ExpressionLowering:
     def _stop(self, node: tree.Node, instruction: form.Stop, used: bool) -> Value:
         self.slots.outlast(instruction, node)
         self.emit(instruction)
-        return self.store(instruction.span, form.Result(), self.slots.top) if used else ZERO
+        kind = tree.kind_of(node)
+        result = form.Result() if kind is NUMBER else form.ValueResult(kind)
+        return self.store(instruction.span, result, self.slots.top) if used else ZERO
+
+    def _apply(self, node: tree.Apply, used: bool) -> Value:
+        top = self.slots.top
+        operands = self.values(node.operands)
+        self.slots.top = top
+        target = self.slots.take() if used else None
+        kinds = node.kind, tree.kind_of(node.operands[0]) if operands else node.kind
+        self.emit(
+            form.Perform(node.span, target, node.primitive, operands, *kinds, node.field, node.op)
+        )
+        return target or ZERO
+
+    def perform(
+        self,
+        span: Span,
+        primitive: Primitive,
+        operands: list[Value],
+        kind: ValueKind,
+        op: Op | None = None,
+    ) -> Slot:
+        """One that the tree has no node for, and that does not depend on its subject's kind."""
+        target = self.slots.take()
+        self.emit(form.Perform(span, target, primitive, operands, kind, kind, op=op))
+        return target
 
     def _math(self, node: tree.Math) -> Value:
         top = self.slots.top
@@ -167,8 +204,13 @@ class ExpressionLowering:
     def _assign(self, node: tree.Assign) -> Value:
         top = self.slots.top
         target, value = self.slots.place(node.variable), self.value(node.value)
-        if node.op in _CHANGES:
-            value = Operation(_CHANGES[node.op], [target, value])
+        kind, change = node.variable.kind, _CHANGES.get(node.op)
+        if change and kind is NUMBER:
+            value = Operation(change, [target, value])
+        elif change and kind is TEXT:
+            value = self.perform(node.span, Primitive.JOIN, [target, value], kind)
+        elif change:
+            value = self.perform(node.span, Primitive.CALCULATE, [target, value], kind, change)
         self.emit(form.Store(node.span, target, value))
         self.slots.top = top
         return target

@@ -10,6 +10,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
+from compat.base.kinds import NUMBER, ValueKind
+from hspeak.language.compiler.primitives import Primitive
 from hspeak.language.compiler.symbols import Command, Local, Op, ScriptSymbol
 from hspeak.language.compiler.tree import Branch, Finally, NewScript, Node
 from hspeak.language.syntax.source import Span
@@ -44,6 +46,18 @@ class TextConstant:
 
 
 @dataclass(slots=True, repr=False)
+class DecimalConstant(TextConstant):
+    """A fraction, as it was written."""
+
+
+@dataclass(slots=True, repr=False)
+class Blank:
+    """What a variable that is not a number starts as. If that is a list, each use makes one."""
+
+    kind: ValueKind
+
+
+@dataclass(slots=True, repr=False)
 class Slot:
     """One of a routine's own variables or temporary values."""
 
@@ -65,8 +79,22 @@ class GlobalCell:
     id: int
 
 
+@dataclass(slots=True, repr=False)
+class ValueCell:
+    """A global variable that is not a number, by its folded name."""
+
+    name: str
+
+
 class Result:
     """What the instruction before gave, if it is one that can stop."""
+
+
+@dataclass(slots=True, repr=False)
+class ValueResult(Result):
+    """One that is not a number. It is the blank if the call failed."""
+
+    kind: ValueKind
 
 
 class Multitasking:
@@ -86,8 +114,8 @@ class Operation:
         self.height = 1 + max(getattr(operand, "height", 0) for operand in self.operands)
 
 
-Variable = Slot | Cell | GlobalCell
-Value = NumberConstant | TextConstant | Variable | Result | Multitasking | Operation
+Variable = Slot | Cell | GlobalCell | ValueCell
+Value = NumberConstant | TextConstant | Blank | Variable | Result | Multitasking | Operation
 
 
 @dataclass(slots=True, eq=False, repr=False)
@@ -128,12 +156,28 @@ class Compute(Instruction):
 
 
 @dataclass(slots=True, eq=False, repr=False)
+class Perform(Instruction):
+    """An operation on values. Its other fields are those of a `tree.Apply`."""
+
+    target: Slot | None
+    primitive: Primitive
+    operands: list[Value]
+    kind: ValueKind
+    #: The kind of its first operand.
+    subject: ValueKind
+    field: str = ""
+    op: Op | None = None
+
+
+@dataclass(slots=True, eq=False, repr=False)
 class PlainCall(Instruction):
     """A call that cannot stop."""
 
     target: Slot | None
     callee: Command | Unit
     arguments: list[Value]
+    #: Whether any argument is text that is not a constant.
+    takes_text: bool = False
 
 
 @dataclass(slots=True, eq=False, repr=False)
@@ -267,6 +311,10 @@ class Routine:
     #: Each runs on into the next.
     blocks: list[Block]
     meanings: Meanings
+
+
+def blank(kind: ValueKind) -> Value:
+    return NumberConstant(0) if kind is NUMBER else Blank(kind)
 
 
 def walk(block: Sequence[Instruction]) -> Iterator[Instruction]:

@@ -45,7 +45,7 @@ class Lines:
             if node in statements:
                 statements.update(_statements_in(node))
                 previous = self._add_if_new_line(script, node, previous)
-            if isinstance(node, (tree.While, tree.For)):
+            if isinstance(node, (tree.While, tree.For, tree.ForEach)):
                 self._add(script, node, node.span, again=True)
             elif isinstance(node, tree.NewScript) and node.prepared_call:
                 previous = self._add_if_new_line(script, node.prepared_call, previous)
@@ -71,7 +71,7 @@ def _statements_in(node: tree.Node) -> Iterator[tree.Node]:
     match node:
         case tree.If():
             yield from node.then + node.otherwise
-        case tree.Do() | tree.While() | tree.For() | tree.Finally():
+        case tree.Do() | tree.While() | tree.For() | tree.ForEach() | tree.Finally():
             yield from node.body
         case tree.Switch():
             for case in node.cases:

@@ -21,6 +21,7 @@ _WORDS: dict[type, str] = {
     tree.If: "IF(",
     tree.While: "WHILE(",
     tree.For: "FOR(",
+    tree.ForEach: "FOR_EACH(",
     tree.Switch: "SWITCH(",
     tree.Case: "CASE(",
     tree.Break: "BREAK(",
@@ -158,6 +159,10 @@ class Places:
             case tree.Math():
                 yield f"{node.op.name}("
                 yield from node.operands
+            case tree.Apply():
+                name = node.primitive.name if node.op is None else f"FRACTION_{node.op.name}"
+                yield f"{name}:{node.field}(" if node.field else f"{name}("
+                yield from node.operands
             case tree.Assign():
                 yield from (f"{node.op.name}(", self._variable(node.variable))
                 yield node.value
@@ -184,6 +189,8 @@ class Places:
             case tree.For():
                 counter = self._variable(node.counter)
                 return counter, node.first, node.last, node.step, "DO(", *node.body, ")"
+            case tree.ForEach():
+                return self._variable(node.variable), node.items, "DO(", *node.body, ")"
             case tree.Case():
                 return *node.labels, "DO(", *node.body, ")"
         return tree.children(node)

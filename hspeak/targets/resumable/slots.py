@@ -1,17 +1,20 @@
 """Gives each of a routine's variables and temporary values a place."""
 
+from compat.base.kinds import NUMBER
+from compat.base.text import fold
 from hspeak.language.compiler import symbols, tree
 from hspeak.language.compiler.symbols import Global, Local, ScriptSymbol
 from hspeak.targets.resumable.form import (
     Cell,
     GlobalCell,
     Meanings,
-    NumberConstant,
     Slot,
     Stop,
     Unit,
     Value,
+    ValueCell,
     Variable,
+    blank,
 )
 
 
@@ -32,6 +35,8 @@ class Slots:
         self._lists: dict[ScriptSymbol, Slot] = {}
         #: The list of shared variables that the routine must make, and what to put in it.
         self.to_share: tuple[Slot, list[Value]] | None = None
+        #: Its own variables that do not start as 0.
+        self.to_clear: list[Local] = []
         self.meanings = Meanings()
         #: The node whose value each temporary holds, for those that may have to outlast a stop.
         self._kept: dict[int, tree.Node] = {}
@@ -73,7 +78,10 @@ class Slots:
             self.meanings.stops[stop] = node, kept
 
     def place(self, variable: symbols.Variable) -> Variable:
-        return GlobalCell(variable.id) if isinstance(variable, Global) else self._places[variable]
+        if not isinstance(variable, Global):
+            return self._places[variable]
+        is_number = variable.kind is NUMBER
+        return GlobalCell(variable.id) if is_number else ValueCell(fold(variable.spelling))
 
     def stand_in(self, slot: Slot, script: ScriptSymbol) -> Local:
         """A variable by which a tree can refer to a temporary."""
@@ -101,12 +109,14 @@ class Slots:
     def _place_variables(self, script: ScriptSymbol) -> None:
         shared = self._shared(script)
         initial: list[Value] = [
-            self._places.get(variable, NumberConstant(0)) for variable in shared
+            self._places.get(variable, blank(variable.kind)) for variable in shared
         ]
         in_list = set(shared)
         for variable in script.locals:
             if variable not in in_list and variable not in self._places:
                 self._give_slot(variable)
+                if variable.kind is not NUMBER:
+                    self.to_clear.append(variable)
         if initial:
             self._receive_list(script)
             self.to_share = self._lists[script], initial

@@ -3,7 +3,9 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from compat.base.kinds import NUMBER, ListKind
 from hspeak.language.compiler import tree
+from hspeak.language.compiler.primitives import Primitive
 from hspeak.language.compiler.symbols import Command, Op, ScriptSymbol
 from hspeak.language.syntax.source import Span
 from hspeak.targets.resumable import form
@@ -47,7 +49,8 @@ class Lowering(ExpressionLowering):
         super().__init__(slots, units, lines, may_stop)
         self._unit = unit
         self._enclosing: list[_Do] = []
-        self._result: Value = ZERO
+        self._kind = NUMBER if unit.block else unit.script.result
+        self._result: Value = form.blank(self._kind)
         #: Whether each `finally` is armed, in the order of the text.
         self._armed: dict[tree.Finally, form.Slot] = {}
         #: If there are any, all that comes before they are run.
@@ -61,6 +64,8 @@ class Lowering(ExpressionLowering):
             return self.block
         if self.slots.to_share:
             self.emit(form.Share(span, *self.slots.to_share))
+        for variable in self.slots.to_clear:
+            self.emit(form.Store(span, self.slots.place(variable), form.blank(variable.kind)))
         statements = block.body if block else script.body
         if self._unit.is_finally:
             self.emit(begin := form.StoppingCall(span, _BEGIN_FINALLY, []))
@@ -71,16 +76,22 @@ class Lowering(ExpressionLowering):
         final = statements[-1] if statements and isinstance(statements[-1], tree.Return) else None
         statements = statements[:-1] if final else statements
         if any(isinstance(node, tree.Return) for node in tree.walk(statements)):
-            self._result = self.slots.take_for_result()
+            self._make_room_for_result(span)
         self.block += [] if block else self.announcement(script)
         self._statements(statements, self.block)
         self.block += self.announcement(final) if final else []
         self.emit(form.Leave(span, self.value(final.value) if final else self._result))
         return self.block
 
+    def _make_room_for_result(self, span: Span) -> None:
+        self._result = self.slots.take_for_result()
+        if self._kind is not NUMBER:
+            self.emit(form.Store(span, self._result, form.blank(self._kind)))
+
     def _with_finally(self, statements: tree.Block, found: list[tree.Finally]) -> Block:
         """Every way out of the statements leads to the armed blocks."""
-        guarded, self._result = self._guarded, self.slots.take_for_result()
+        guarded = self._guarded
+        self._make_room_for_result(guarded.span)
         self._armed = {node: self.slots.keep(self.slots.take(), node) for node in found}
         self.slots.saved = self.slots.top
         self.block += [] if self._unit.block else self.announcement(self._unit.script)
@@ -157,6 +168,8 @@ class Lowering(ExpressionLowering):
                 self._while(node)
             case tree.For():
                 self._for(node)
+            case tree.ForEach():
+                self._for_each(node)
             case tree.Switch():
                 self._switch(node)
             case tree.Break() | tree.Continue():
@@ -166,7 +179,9 @@ class Lowering(ExpressionLowering):
                 self.emit(form.Store(node.span, self._result, self.value(node.value)))
             case tree.Exit():
                 value = self.value(node.value) if node.value else self._result
-                lingers = bool(node.value and not is_leaf(node.value))
+                lingers = bool(
+                    node.value and not is_leaf(node.value) and tree.kind_of(node.value) is NUMBER
+                )
                 self.block += self._leave(node.span, value, lingers)
             case tree.Finally():
                 self._arm(node)
@@ -224,6 +239,23 @@ class Lowering(ExpressionLowering):
         loop.body += [*self.announcement(node, again=True), advance]
         if isinstance(counter, form.Slot) and step != ZERO and not _changes_its_counter(node):
             loop.counted = form.Counted(counter, last, step, advance)
+        self.emit(loop)
+
+    def _for_each(self, node: tree.ForEach) -> None:
+        span, kind, loop = node.span, tree.kind_of(node.items), form.Loop(node.span, [])
+        assert isinstance(kind, ListKind)
+        items = self._kept(node.items)
+        index = self.slots.keep(self.store(span, NumberConstant(-1), self.slots.top), node)
+        with self.into(loop.body):
+            self.emit(form.Store(span, index, Operation(Op.ADD, [index, NumberConstant(1)])))
+            length = self.perform(span, Primitive.LENGTH, [items], NUMBER)
+            self._leave_if(Operation(Op.GREATER_THAN_OR_EQUAL_TO, [index, length]), loop)
+            item = self.perform(span, Primitive.ITEM, [items, index], kind.item)
+            if node.variable.kind != kind.item:
+                item = self.perform(span, Primitive.TO_FRACTION, [item], node.variable.kind)
+            self.emit(form.Store(span, self.slots.place(node.variable), item))
+        self._inside(_Do(node, loop), node.body, loop.body)
+        loop.body += self.announcement(node, again=True)
         self.emit(loop)
 
     def _switch(self, node: tree.Switch) -> None:

@@ -36,6 +36,7 @@ _FORMER_SCRIPTS = frozenset({"waitforsound", "waitformenu", "swapbyname", "input
 _FORM: dict[type, str] = {
     form.NumberConstant: "Constant value",
     form.TextConstant: "Text value wide",
+    form.DecimalConstant: "Text value wide",
     form.Slot: "Slot index",
     form.Cell: "Cell slot index",
     form.Result: "Result",

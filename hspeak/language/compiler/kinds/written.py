@@ -1,0 +1,43 @@
+"""Scripts as they were written, before their kinds are settled."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from hspeak.language.compiler import tree
+from hspeak.language.compiler.symbols import Command, ScriptSymbol
+
+
+class WrittenScript(NamedTuple):
+    """One of the author's top-level scripts."""
+
+    #: Itself, then its subscripts.
+    scripts: Sequence[ScriptSymbol]
+    #: Every name in it, folded.
+    names: set[str]
+    has_values: bool
+    #: Sees that their trees are as written.
+    unsimplify: Callable[[], None]
+
+
+def is_none(node: tree.Node) -> bool:
+    is_zero = isinstance(node, tree.Number) and node.value == 0
+    return is_zero and getattr(node.span, "text", "") == "none"
+
+
+def is_implied(argument: tree.Node, call: tree.Call) -> bool:
+    """Whether the compiler put it there: it is a default, or what a macro quotes."""
+    return argument.span is call.span
+
+
+def sets_string(call: tree.Call) -> bool:
+    """Whether it is a `$` form."""
+    return len(call.arguments) > 1 and call.span.spelling == "$"
+
+
+def asserted_by(call: tree.Call) -> list[int]:
+    """If `assert` became it, which arguments are the condition, or the two sides of that."""
+    if not isinstance(call.target, Command) or getattr(call.span, "text", "") != "assert":
+        return []
+    if call.target.spelling == "_assert":
+        return [1] if len(call.arguments) == 2 else [1, 2]
+    return [0, 1] if call.target.spelling == "_asserteq" else []
