@@ -8,9 +8,19 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from scheduler.limits import LimitError
-    from scheduler.tasks import Runner, Task, children, spawn, until, wait
+    from scheduler.tasks import Runner, Task, children, first_of, spawn, together, until, wait
 
-__all__ = ["LimitError", "Runner", "Task", "children", "spawn", "until", "wait"]
+__all__ = [
+    "LimitError",
+    "Runner",
+    "Task",
+    "children",
+    "first_of",
+    "spawn",
+    "together",
+    "until",
+    "wait",
+]
 
 # Hidden from type checkers, to which it would make any misspelt name look real.
 if not TYPE_CHECKING:

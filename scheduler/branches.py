@@ -1,6 +1,6 @@
 """Branches: the threads of one `together` or `first of`, and what was started in each."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 
 from scheduler.family import offspring
@@ -57,9 +57,12 @@ class Branching:
         return found[::-1]
 
     def losers(self, winner: Thread) -> list[Thread]:
-        """The other branches, with every script that was started in them and its descendants."""
         others = (it for it in self.group_of(winner).live if it is not winner)
-        threads = [thread for branch in others for thread in self.within(branch)]
+        return self.with_all_they_started(others)
+
+    def with_all_they_started(self, branches: Iterable[Thread]) -> list[Thread]:
+        """Their own branches, and every script that was started in any, with its descendants."""
+        threads = [thread for branch in branches for thread in self.within(branch)]
         for script in [it.script for thread in threads for it in self.states[thread].started]:
             for member in (script, *offspring(script, descendants=True)):
                 threads += member.threads

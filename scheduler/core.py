@@ -178,6 +178,12 @@ class Scheduler:
         self.branching.group_of(branch).winner = self.branching.states[branch].number
         self._end(self.branching.losers(branch), Ending.KILLED)
 
+    def abandon_branches(self, caller: Thread) -> None:
+        """End those that it has started, since the rest cannot be."""
+        if group := self.branching.groups.get(caller):
+            self._end(self.branching.with_all_they_started(group.live), Ending.KILLED)
+            self.branching.groups.pop(caller, None)
+
     def _admit(self, thread: Thread, previous: Thread | None, stopped: int) -> None:
         limits = self.limits
         if self.thread_count >= limits.threads:
@@ -489,6 +495,8 @@ class Scheduler:
     def _fail(self, thread: Thread, error: Exception, nest: list[Thread]) -> None:
         self.report(thread, error)
         at_fault = [thread, *reversed(nest)] if isinstance(error, OverrunError) else [thread]
+        for each in at_fault:
+            each.script.own_relations().failure = error
         self._end(_with_their_scripts(at_fault), Ending.FAILED)
 
     def _end(self, threads: Sequence[Thread], how: Ending) -> None:

@@ -28,7 +28,14 @@ class CutShortError(Exception):
 class Relations:
     """What depends on one script. For most scripts nothing does, and they do without this."""
 
-    __slots__ = ("added_threads", "children", "children_in_tree", "joiners", "live_children")
+    __slots__ = (
+        "added_threads",
+        "children",
+        "children_in_tree",
+        "failure",
+        "joiners",
+        "live_children",
+    )
 
     def __init__(self) -> None:
         self.added_threads: dict[Thread, None] | None = None
@@ -37,6 +44,8 @@ class Relations:
         self.children_in_tree = 0
         self.live_children = 0
         self.joiners: dict[Thread, None] = {}
+        #: What it was ended for, to be raised in any task that awaits it.
+        self.failure: Exception | None = None
 
 
 class RunningScript:
