@@ -153,7 +153,8 @@ class Scheduler:
             return False
         self.budget.spend(self.limits.start_cost)
         self._admit(branch, caller.previous, caller.stopped)
-        branch.branch_of, groups[caller] = caller, group
+        branch.become_branch(caller, state.number)
+        groups[caller] = group
         caller.script.add(branch)
         group.live[branch], self.branching.states[branch] = None, state
         if caller.script is self.blocking.top:
@@ -183,6 +184,11 @@ class Scheduler:
         if group := self.branching.groups.get(caller):
             self._end(self.branching.with_all_they_started(group.live), Ending.KILLED)
             self.branching.groups.pop(caller, None)
+
+    def begin_finally(self, thread: Thread) -> None:
+        self.tidying.begin(thread)
+        for observer in self._observers:
+            observer.began_finally(thread)
 
     def _admit(self, thread: Thread, previous: Thread | None, stopped: int) -> None:
         limits = self.limits

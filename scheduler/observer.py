@@ -46,6 +46,9 @@ class Observer:
     def ended(self, thread: Thread, how: Ending) -> None:
         """`thread` has left the list, as have all that end with it."""
 
+    def began_finally(self, thread: Thread) -> None:
+        """`thread` is about to run a block of its own, or of one that it is tidying up after."""
+
     def tidied(self, threads: Collection[Thread]) -> None:
         """These were ended by another, lost or failed, and their `finally` blocks have run."""
 

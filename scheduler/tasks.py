@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Coroutine, Generator, Iterable, Iterator, Sequence
+from collections.abc import Callable, Coroutine, Generator, Iterator, Sequence
 from typing import Any, cast
 
 from scheduler.branches import BranchState
@@ -257,11 +257,11 @@ class _Coroutine(Thread):
             if self.scheduler.interrupted:
                 yield Proceed()
 
-    def _serve(self, given: object) -> Iterable[Wait]:
+    def _serve(self, given: object) -> _Waits:
         request = wait(1 if given is None else given) if isinstance(given, int | None) else given
         if not isinstance(request, Request):
             raise TypeError(f"{self} cannot wait for {given!r}")
-        return request._serve(self) if self.alive else ()
+        return (yield from request._serve(self)) if self.alive else None
 
     def release(self) -> None:
         self._waits.close()
@@ -271,7 +271,7 @@ class _Coroutine(Thread):
                 self.scheduler.report(self, error)
 
     def __str__(self) -> str:
-        return f"{getattr(self._routine, '__name__', 'a coroutine')} #{self.handle}"
+        return f"{getattr(self._routine, '__name__', 'a coroutine')} #{self.address}"
 
 
 class _Branch(_Coroutine):

@@ -107,6 +107,7 @@ class Thread:
 
     __slots__ = (
         "blocking_call",
+        "branch_numbers",
         "branch_of",
         "due",
         "label",
@@ -128,6 +129,8 @@ class Thread:
         self.script = RunningScript(self)
         #: The thread whose branch it is, or was.
         self.branch_of: Thread | None = None
+        #: What tells it from its script's other branches: its own number, after its callers'.
+        self.branch_numbers: tuple[int, ...] = ()
         self.stopped = 0
         #: What the last wait gave, and finally what the thread itself gave.
         self.result = 0
@@ -160,6 +163,22 @@ class Thread:
     def handle(self) -> int:
         """Its script's: a thread has none of its own."""
         return self.script.handle
+
+    @property
+    def address(self) -> str:
+        """Its script's handle, or `3.2` for the second branch of script 3."""
+        return ".".join(map(str, (self.handle, *self.branch_numbers)))
+
+    @property
+    def root(self) -> Thread:
+        """Its script's main thread, even once the script has let go of that."""
+        thread = self
+        while thread.branch_of:
+            thread = thread.branch_of
+        return thread
+
+    def become_branch(self, caller: Thread, number: int) -> None:
+        self.branch_of, self.branch_numbers = caller, (*caller.branch_numbers, number)
 
     @property
     def alive(self) -> bool:

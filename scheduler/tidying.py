@@ -10,7 +10,7 @@ from scheduler.thread import Thread
 
 
 class FinallyCall:
-    """One block, with the variables that it shares. It must begin by calling `Tidying.begin`."""
+    """One block, with the variables that it shares. It must first call `begin_finally`."""
 
     __slots__ = ()
 

@@ -171,7 +171,7 @@ def move_script_after(core: Core, handle: int, other: int) -> None:
 
 @command(FIRST_OWN_ID + 21, "_begin finally", waits=True)
 def begin_finally(core: Core) -> Wait:
-    core.scheduler.tidying.begin(core.thread)
+    core.scheduler.begin_finally(core.thread)
     return Proceed()
 
 

@@ -56,7 +56,8 @@ class ScriptThread(Thread):
 
     def __str__(self) -> str:
         if self.branch_of:
-            return f"{self.script.main} ({self.origin.name})"
+            numbers = "".join(f".{number}" for number in self.branch_numbers)
+            return f"{self.root}{numbers} ({self.origin.name})"
         return f"{self.origin.name} #{self.handle}"
 
 

@@ -266,3 +266,19 @@ def test_the_client_from_vs_code_s_makers_can_drive_it(tmp_path):
     (program := tmp_path / "main.hss").write_text(SOURCE)
     client = Path(__file__).with_name("outside_client.js")
     subprocess.run(["node", client, program, *ADAPTER], check=True, cwd=ROOT)
+
+
+def test_each_branch_is_a_thread_under_its_script(editor):
+    editor.launch("plotscript, main, x (together(wait(5), do(\nwait,\nx := 4,\nwait)))")
+    editor.break_at({"line": 3})
+    assert editor.go("configurationDone") == ("breakpoint", 3)
+    threads = editor.ask("threads")["threads"]
+    assert [each["name"].split()[1] for each in threads[:3]] == ["#1:", "#1.1", "#1.2"]
+    branch = threads[2]["id"]
+    assert editor.stopped["threadId"] == branch
+    assert [each["line"] for each in editor.frames] == [3, 1]
+    assert editor.go("next", threadId=branch) == ("step", 4)
+    assert editor.variables("Variables") == editor.variables("Variables", depth=1) == {"x": "4"}
+    editor.ask("terminateThreads", threadIds=[branch, 1])
+    exited = {editor.event("thread")["threadId"] for _ in range(3)}
+    assert exited == {each["id"] for each in threads[:3]}

@@ -17,11 +17,13 @@ from tests.properties.programs import play, programs
 from tests.support import project_of, run_compiled, setup_of
 
 fewer = settings(max_examples=settings().max_examples // 2)
+any_program = programs() | programs(sections=["branches", "finally", "until"])
 
 LOOKS = [
     *("step", "step", "next", "finish", "continue", "scripts", "backtrace", "variables", "list"),
-    *("up", "switch 1", "switch 2", "break s1", "break 9 if random(0, 1)", "watch hero x"),
+    *("up", "switch 1", "switch 2", "switch 1.1", "break s1", "break 9 if random(0, 1)"),
     *("print random(1, 9)", "print 1 / 0", "print current script", "watch starts", "delete all"),
+    "watch hero x",
 ]
 CHANGES = ["kill", "pause", "resume 1", "kill 2", "press use", "set starts += 9", "print s1"]
 
@@ -80,7 +82,7 @@ def from_first_start(record):
 
 
 @fewer
-@given(programs(), st.booleans(), st.lists(st.sampled_from(LOOKS), min_size=10, max_size=25))
+@given(any_program, st.booleans(), st.lists(st.sampled_from(LOOKS), min_size=10, max_size=25))
 def test_a_debugged_run_is_the_same_as_a_plain_one(program, legacy, typed):
     plain = []
     play(program, legacy=legacy, listeners=[Recorder(lambda *entry: plain.append(entry))])
@@ -102,7 +104,7 @@ def test_line_events_change_no_calculation(calculation):
 
 
 @fewer
-@given(programs(), st.lists(st.sampled_from(LOOKS[:4] * 2 + CHANGES), min_size=5, max_size=20))
+@given(any_program, st.lists(st.sampled_from(LOOKS[:4] * 2 + CHANGES), min_size=5, max_size=20))
 def test_going_back_keeps_the_changes_made_before_then(program, typed):
     resumed_at = []
 

@@ -1,6 +1,7 @@
 """`hspeak debug`, with its commands on a pipe."""
 
 import io
+import re
 import signal
 import sys
 from pathlib import Path
@@ -307,3 +308,70 @@ def test_list_takes_a_file_and_names_the_line_that_is_not_there(debug):
     top, beyond = debug("list main.hss; list 99")
     assert top.startswith("     1 | global variable")
     assert beyond == "error: main.hss has no line 99"
+
+
+SCENE = """plotscript, main, begin
+  variable(x)
+  finally(x := 0)
+  together, begin
+    walk(3)
+    do, begin
+      x := 5
+      first of(walk(9), wait(2))
+    end
+  end
+  trace value(x)
+end
+script, walk, n, begin
+  finally(trace value(n))
+  wait(n)
+end
+"""
+
+
+def places(answers):
+    """The address and the line of each stop."""
+    return " ".join(
+        f"{address}:{line}"
+        for answer in answers
+        for address, line in re.findall(r"^Tick .*?#([0-9.]+).* at main.hss:([0-9]+)", answer, re.M)
+    )
+
+
+def test_step_goes_into_each_branch_and_each_finally(debug):
+    assert places(debug(";".join("s" * 15), SCENE)) == (
+        "1:3 1:4 1:5 1.1:14 1.1:15 1.2:6 1.2:7 1.2:8 1.2.1:14 1.2.1:15 2:14 1.1:14 1:11 1:3"
+    )
+
+
+def test_next_passes_over_branches_but_not_over_its_own_finally(debug):
+    assert places(debug("s; n; n; n", SCENE)) == "1:3 1:4 1:11 1:3"
+
+
+def test_finish_leaves_a_branch_for_its_caller(debug):
+    assert places(debug("b 7; c; finish", SCENE)) == "1.2:7 1:11"
+
+
+def test_branches_are_listed_under_their_script_and_lead_back_to_it(debug):
+    commands = (
+        "tick 1; switch 1.2.1; scripts; bt; up; set x = 7; back 1; tick 2; switch main; kill 1.1"
+    )
+    answers = debug(commands, SCENE)
+    assert answers[2].splitlines() == [
+        "  main #1, at main.hss:4: waiting for all of its branches to end",
+        "    main #1.1 (walk), at main.hss:15: waiting 3 more ticks",
+        "    main #1.2 (main:6), at main.hss:8: waiting for the first of its branches to end",
+        ">     main #1.2.1 (walk), at main.hss:15: waiting 9 more ticks",
+        "      main #1.2.2 (main:8), at main.hss:8: waiting 2 more ticks",
+    ]
+    assert answers[3].splitlines() == [
+        "> walk(n = 9), at main.hss:15",
+        "  main, at main.hss:8",
+        "  main, at main.hss:4",
+    ]
+    assert (answers[5], answers[9]) == ("x = 7", "main #1 is killed")
+
+
+@pytest.mark.parametrize("when", ["tick 1", "b 7; c"])
+def test_a_script_that_the_user_kills_still_tidies_up(debug, when):
+    assert "n = 3" in "".join(debug(f"{when}; kill main; c", SCENE))

@@ -30,6 +30,8 @@ def advice(hspeak):
         ("gold := 1, run script by id(@nap), gold := 0", "b := gold", "the global `gold`"),
         ('$3="x", wait, trace(3)', "clear string(3)", "string 3"),
         ("set timer(2), wait, read timer(2)", "stop timer(2)", "timer 2"),
+        ("wait until(gold)", "gold := 0", "the global `gold`"),
+        ("a := gold, finally(gold := a), wait", "gold += 1", "the global `gold`"),
         ("stroll(4)", "stroll(4)", "NPC 4"),
         ("stroll(4)", "stroll(b)", "NPC 4"),
         ("stroll(a)", "put npc(4)", "whichever NPC it picks in play"),

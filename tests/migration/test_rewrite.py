@@ -143,6 +143,7 @@ def test_what_cannot_be_migrated_is_left_alone(hspeak, source, message):
         ("write general(178, read global(1))", "", "ignores bit 33"),
         ("exit thread", "", "`exit thread` ended all scripts"),
         ("new script(wait)", "", "`new script` was skipped in legacy mode"),
+        ("first of(wait, wait)", "", "`first of` was skipped in legacy mode"),
         ("move script after(1, 2)", "", "`move script after` was skipped in legacy mode"),
         ("wait(@wait for menu)", "", "`wait for menu` is the library's"),
     ],
@@ -209,3 +210,9 @@ def test_setting_the_bit_later_still_warns_and_names_the_free_scripts(hspeak):
     toml = 'bits = { multitasking = false, bug-430 = true }\nmaps.0.autorun = "intro"'
     err = hspeak("migrate", ".", main_hss=source, game_toml=toml).err
     assert ("bit 33 on" in err, "are free already: intro." in err) == (True, True)
+
+
+def test_what_works_in_both_modes_needs_no_decision(hspeak):
+    source = "plotscript, main (finally(trace value(1)), wait until(true), wait)"
+    assert hspeak("migrate", "main.hss", "--write", main_hss=source).status == 0
+    assert hspeak("compare", "main.hss").status == 0

@@ -93,6 +93,24 @@ def test_both_modes_share_the_tick(show):
     expect(page.locator("#status")).to_have_text("main #1: this run is over")
 
 
+def test_branches_share_the_rows_under_their_script(show, tmp_path):
+    (tmp_path / "main.hss").write_text(
+        "plotscript, main, i (new script(wait), for (i, 1, 2) do (\n"
+        "first of(do(finally(noop), wait(9)), wait(2)), wait(3)))"
+    )
+    page = show(tmp_path / "main.hss")
+    expect(page.locator(".run h2")).to_contain_text("4 scripts")
+    for keys, status in [
+        ("ArrowDown n", "main #1.1: is stopped: another branch ended first; runs its `finally`"),
+        ("ArrowDown", "main #1.2: runs; wins, by ending first; ends"),
+        ("ArrowRight", "main #1.2: ended in tick 2"),
+        ("n ArrowRight", "main #1.2: waiting 2 ticks"),
+        ("ArrowDown", "main:1 #2: ended in tick 1"),
+    ]:
+        press(page, keys)
+        expect(page.locator("#status")).to_have_text(status)
+
+
 def test_what_scripts_and_games_say_stays_text(show, tmp_path):
     (tmp_path / "game.toml").write_text(
         f'[maps.0]\nname = "{MARKUP}"\n[boxes.1]\ntext = "{MARKUP}"'

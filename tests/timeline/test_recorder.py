@@ -13,6 +13,7 @@ from tests.properties.programs import play, programs
 from tests.support import run_body
 
 fewer = settings(max_examples=settings().max_examples // 2)
+any_program = programs() | programs(sections=["branches", "finally", "until"])
 
 
 def entries(body, **options):
@@ -54,6 +55,17 @@ def test_a_buried_script_is_held_until_the_one_above_ends():
     ]
 
 
+def test_a_race_has_a_winner_and_each_finally_is_put_down_to_whoever_armed_it():
+    found = []
+    body = "finally(noop), first of(do(finally(trace value(1)), wait(9)), wait(2))"
+    run_body(body, listeners=[Recorder(lambda *it: found.append(it))])
+    assert [(it.address, it.kind) for tick, it in found if tick == 2 and it.kind != "turn"] == [
+        *[("1.2", "win"), ("1.2", "end"), ("1.1", "kill")],
+        *[("2", "start"), ("1.1", "finally"), ("1.1", "trace"), ("2", "end")],
+        *[("1", "finally"), ("1", "end")],
+    ]
+
+
 class Witness(Listener):
     """Keeps the flags that the entries imply, and checks them whenever a script has stopped."""
 
@@ -67,33 +79,33 @@ class Witness(Listener):
 
     def add(self, tick, entry):
         if entry.kind == "start":
-            self.flags[entry.handle] = set()
+            self.flags[entry.address] = set()
         elif entry.kind in ("end", "kill"):
-            del self.flags[entry.handle]
+            del self.flags[entry.address]
         elif entry.kind in ("pause", "hold"):
-            self.flags[entry.handle].add(entry.kind)
+            self.flags[entry.address].add(entry.kind)
         elif entry.kind in ("resume", "release"):
-            self.flags[entry.handle].remove("pause" if entry.kind == "resume" else "hold")
+            self.flags[entry.address].remove("pause" if entry.kind == "resume" else "hold")
 
     def waiting(self, thread, wait):
         assert self.flags == {
-            each.handle: {*["pause"] * each.paused, *["hold"] * each.held}
+            each.address: {*["pause"] * each.paused, *["hold"] * each.held}
             for each in self.scheduler
         }
 
 
 @fewer
-@given(programs())
+@given(any_program)
 def test_entries_agree_with_the_scheduler(program):
     for legacy in (False, True):
         witness = Witness()
         played = play(program, legacy=legacy, listeners=[Recorder(witness.add), witness])
         assert "command-raised" not in [fault.code for fault in played.faults]
-        assert witness.flags.keys() == played.game.scheduler.scripts.keys()
+        assert witness.flags.keys() == {each.address for each in played.game.scheduler}
 
 
 @fewer
-@given(programs())
+@given(any_program)
 def test_a_chrome_trace_has_slices_that_follow_on_without_overlapping(program):
     text = StringIO()
     trace = ChromeTrace(text.write)
@@ -103,4 +115,6 @@ def test_a_chrome_trace_has_slices_that_follow_on_without_overlapping(program):
     assert slices
     for track in {event["tid"] for event in slices}:
         for earlier, later in pairwise(event for event in slices if event["tid"] == track):
-            assert round(earlier["ts"] + earlier["dur"], 3) == later["ts"]
+            # One branch can follow another on the same track, some time later.
+            gap = later["ts"] - round(earlier["ts"] + earlier["dur"], 3)
+            assert gap == 0 or (gap > 0 and later["cat"] == "start")

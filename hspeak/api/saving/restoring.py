@@ -133,6 +133,10 @@ class _Restoration:
             check_engine(saved["game"], take(run.engine))
         if [each.thread for each in saved["scheduler"].live] != list(calls):
             raise ValueError("its scripts are not those that it has an order for")
+        for thread in reversed(calls):
+            if thread.branch_of:
+                number = saved["scheduler"].branching.states[thread].number
+                thread.become_branch(thread.branch_of, number)
         for thread, _, _, _, wait, _ in saved["scheduler"].live:
             if type(wait) is HostWait and isinstance(wait.waiter, str):
                 self._lose(thread, f"there is no wait command `{wait.waiter}`", calls[thread])

@@ -30,7 +30,7 @@ HELP = {
         ("watch EXPRESSION", "Stop whenever its value changes."),
         ("delete NUMBER", "Remove a breakpoint or a watch, or `all` of them."),
         ("continue", "Go on until the next stop. Ctrl-C interrupts."),
-        ("step", "Run one line, going into any script that it calls or starts."),
+        ("step", "Run one line, going into calls, branches and new scripts."),
         ("next", "Run one line of this script, however long it waits."),
         ("finish", "Go on until this call has returned."),
         ("tick [N]", "Go on to the next tick, to tick N, or by +N ticks."),
@@ -42,8 +42,8 @@ HELP = {
         ("print EXPRESSION", "Work out any HamsterSpeak expression. $3 shows string 3."),
         ("variables", "Show this script's variables, and the globals that are not 0."),
         ("set NAME = VALUE", "Change a variable, a tag such as tag:7, or a string such as $3."),
-        ("scripts", "List every script in order, with its line and what it waits for."),
-        ("switch SCRIPT", "Look at another script, by its handle or name."),
+        ("scripts", "List every script and branch, with its line and what it waits for."),
+        ("switch SCRIPT", "Look at a script by its handle or name, or a branch such as 1.2."),
         ("pause [SCRIPT]", "Pause a script."),
         ("resume [SCRIPT]", "Let a paused script go on."),
         ("kill [SCRIPT]", "End a script."),
@@ -104,7 +104,7 @@ class Commands:
         return Motion()
 
     def _step(self, _: str) -> Motion:
-        return controls.step_into(self._debugger, self.focus.thread)
+        return controls.step_into(self.focus.thread)
 
     def _next(self, _: str) -> Motion:
         return controls.step_over(self._debugger, self.focus.thread, self.focus.depth)
@@ -229,7 +229,7 @@ class Commands:
         self._act(text, controls.kill)
 
     def _act(self, text: str, deed: Callable[[Scheduler, RunningScript], None]) -> None:
-        thread = self.focus.find(text)
+        thread = self.focus.find(text).script.main
         controls.act_on(self._debugger, thread.handle, deed)
         state = controls.state_of(self._debugger, thread) if thread.alive else "killed"
         self._write(f"{thread} is {state}")

@@ -1,7 +1,7 @@
 """What both front ends let the user look at, and do, at a stop."""
 
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from compat.base.text import FileError, fold
 from compat.core.waits import explain
@@ -14,13 +14,13 @@ from scheduler.core import Scheduler
 from scheduler.thread import RunningScript, Thread
 
 
-def step_into(debugger: Debugger, thread: Thread | None) -> Motion:
-    return Step(thread, max(debugger.engine.scheduler.scripts)) if thread else AnyLine()
+def step_into(thread: Thread | None) -> Motion:
+    return Step(thread) if thread else AnyLine()
 
 
 def step_over(debugger: Debugger, thread: Thread | None, depth: int) -> Motion:
     """On to the next line of the call that is `depth` from the innermost, or of its caller."""
-    return Over(thread, debugger.calls(thread)[depth:]) if thread else AnyLine()
+    return Over(debugger.calls(thread), depth) if thread else AnyLine()
 
 
 def go_back(debugger: Debugger, tick: int | None = None) -> Back:
@@ -39,6 +39,13 @@ def authors_depth(debugger: Debugger, thread: Thread | None) -> int:
     """How many of its innermost calls are in the standard library."""
     calls = debugger.calls(thread)
     return next((depth for depth, call in enumerate(calls) if not call.place.in_library), 0)
+
+
+def listed(debugger: Debugger) -> Iterator[Thread]:
+    """The scripts in their order, each followed by its branches."""
+    for thread in debugger.engine.scheduler:
+        if not thread.branch_of:
+            yield from sorted(thread.script.threads, key=lambda each: each.branch_numbers)
 
 
 def state_of(debugger: Debugger, thread: Thread) -> str:
@@ -98,7 +105,7 @@ class Focus:
     def arrive(self) -> None:
         """Turn to the running thread; between turns, keep to the last one if it is still there."""
         scheduler = self._debugger.engine.scheduler
-        last = scheduler.main_thread(self._thread.handle) if self._thread else None
+        last = self._debugger.thread_at(self._thread.address) if self._thread else None
         self.choose(scheduler.current or last or next(iter(scheduler), None))
 
     def choose(self, thread: Thread | None, depth: int | None = None) -> None:
@@ -128,7 +135,7 @@ class Focus:
         return self.thread
 
     def find(self, text: str) -> Thread:
-        """By its handle, its name, or both as they are listed. With no text, the chosen one."""
+        """By its address, its name, or both as they are listed. With no text, the chosen one."""
         if not text:
             return self.chosen()
         found = [each for each in self._debugger.engine.scheduler if fold(text) in _names_of(each)]
@@ -141,5 +148,5 @@ class Focus:
 
 
 def _names_of(thread: Thread) -> set[str]:
-    listed, handle = fold(str(thread)), str(thread.handle)
-    return {listed, listed.removesuffix(f"#{handle}"), f"#{handle}", handle}
+    listed, address = fold(str(thread)), thread.address
+    return {listed, listed.removesuffix(f"#{address}"), f"#{address}", address}

@@ -135,12 +135,18 @@ class Debugger(Listener):
     def calls(self, thread: Thread | None) -> list[StackEntry]:
         return inspect(thread, self._failure if thread is self.engine.scheduler.current else None)
 
+    def thread_at(self, address: str) -> Thread | None:
+        """A replay makes other threads, but they have the same addresses."""
+        script = self.engine.scheduler.scripts.get(int(address.partition(".")[0]))
+        threads = script.threads if script else ()
+        return next((each for each in threads if each.address == address), None)
+
     def evaluate(self, text: str, thread: Thread | None, depth: int = 0) -> int:
         """Work out `text` as if it stood in the call that is `depth` from the innermost."""
-        handle = thread.handle if thread else 0
+        address = thread.address if thread and thread.alive else "0"
 
         def work_out() -> int:
-            thread = self.engine.scheduler.main_thread(handle)
+            thread = self.thread_at(address)
             call = next(iter(self.calls(thread)[depth:]), None)
             return self._link(text, call and call.script).evaluate(thread, call)
 
@@ -307,6 +313,11 @@ class Debugger(Listener):
     def happened(self, event: Event) -> None:
         if event.kind == "recorded" and event.details["name"] == "breakpoint":
             self._stop_in_mid_line(Reason.BREAKPOINT, "The script called `breakpoint`")
+
+    def started(self, thread: Thread) -> None:
+        scheduler = self.engine.scheduler
+        if scheduler.current and (thread.script.parent or thread in scheduler.tidying.scripts):
+            self._motion.note_start(scheduler.current, thread)
 
     def waiting(self, thread: Thread, wait: Wait) -> None:
         self._turn_is_over(thread)

@@ -24,7 +24,7 @@ class Locations:
         self._lines = lines
         self._events: defaultdict[Source, dict[int, list[int]]] = defaultdict(dict)
         self._beginnings: dict[ScriptSymbol, int] = {}
-        for number, (script, span, begins_script) in enumerate(lines.all):
+        for number, (script, span, begins_script, _) in enumerate(lines.all):
             self._events[span.source].setdefault(span.line, []).append(number)
             if begins_script:
                 self._beginnings[script] = number
@@ -84,7 +84,7 @@ class Locations:
         return found[0]
 
     def describe(self, location: list[int]) -> str:
-        script, span, _ = self._lines.all[location[0]]
+        script, span, *_ = self._lines.all[location[0]]
         known = span.source.name in self.sources
         return f"{span}, in {script.spelling}" if known else f"the start of {script.spelling}"
 

@@ -9,6 +9,7 @@ from hspeak.targets.python.thread import CompiledThread
 from hspeak.targets.resumable.form import Slot
 from hspeak.targets.resumable.lines import Line
 from hspeak.targets.resumable.slots import Slots
+from scheduler.branches import callers
 from scheduler.thread import Thread
 
 
@@ -19,6 +20,8 @@ class StackEntry(NamedTuple):
     script: ScriptSymbol | None
     #: The values of each script in its lineage that has variables. Scripts see changes to these.
     values: dict[ScriptSymbol, list[int]]
+    thread: Thread
+    is_finally: bool
 
     def variables(self) -> dict[str, int]:
         return {
@@ -29,7 +32,15 @@ class StackEntry(NamedTuple):
 
 
 def inspect(thread: Thread | None, error: BaseException | None = None) -> list[StackEntry]:
-    """Innermost first. The thread must come from an image with line events."""
+    """Innermost first, and on through a branch's callers. It must have line events."""
+    return [
+        call
+        for each in callers(thread)
+        for call in _own_calls(each, error if each is thread else None)
+    ]
+
+
+def _own_calls(thread: Thread, error: BaseException | None = None) -> list[StackEntry]:
     if not isinstance(thread, CompiledThread):
         return []
     calls = []
@@ -39,10 +50,10 @@ def inspect(thread: Thread | None, error: BaseException | None = None) -> list[S
         slots = Slots(routine.unit, share_all=True).lists(owners)
         found = (held[slot.index] for slot in slots if isinstance(slot, Slot))
         lists = [each for each in found if isinstance(each, list)]
+        call = StackEntry(place, None, {}, thread, routine.unit.is_finally)
         if len(lists) == len(owners):
-            calls.append(StackEntry(place, script, dict(zip(owners, lists, strict=True))))
-        else:
-            calls.append(StackEntry(place, None, {}))
+            call = call._replace(script=script, values=dict(zip(owners, lists, strict=True)))
+        calls.append(call)
     return calls
 
 
@@ -51,6 +62,9 @@ class Motion:
 
     #: The thread whose end leaves it with nothing to wait for.
     follows: Thread | None = None
+
+    def note_start(self, starter: Thread, thread: Thread) -> None:
+        """`thread` is a child of `starter`, or is to tidy up after those whom it has stopped."""
 
     def ends_at_line(self, thread: Thread, line: Line) -> bool:
         return False
@@ -65,31 +79,37 @@ class AnyLine(Motion):
 
 
 class Step(Motion):
-    """To the next line of a thread, or the first of a child that it starts."""
+    """To a script's next line in any branch, or into a child or `finally` that it starts."""
 
-    def __init__(self, thread: Thread, newest_handle: int) -> None:
-        self.follows = thread
-        self._newest_handle = newest_handle
+    def __init__(self, thread: Thread) -> None:
+        self.follows = thread.script.main
+        self._scripts = {thread.script}
+
+    def note_start(self, starter: Thread, thread: Thread) -> None:
+        if starter.script.main is self.follows:
+            self._scripts.add(thread.script)
 
     def ends_at_line(self, thread: Thread, line: Line) -> bool:
-        parent = thread.script.parent
-        is_child = parent is not None and parent.main is self.follows
-        is_newborn = is_child and thread.handle > self._newest_handle
-        return thread is self.follows or is_newborn
+        return thread.script in self._scripts
 
 
 class Over(Motion):
-    """To the next line of any of `calls`, which are a thread's outermost."""
+    """To the next line of `calls[depth]` or of its callers, as far as those are in one thread."""
 
-    def __init__(self, thread: Thread, calls: Sequence[StackEntry]) -> None:
-        self.follows = thread
-        self._depth = len(calls)
-        self._scripts = {call.place.script for call in calls}
+    def __init__(self, calls: Sequence[StackEntry], depth: int) -> None:
+        self.follows = calls[min(depth, len(calls) - 1)].thread
+        outer = [call for call in calls[depth:] if call.thread is self.follows]
+        self._depth = len(outer)
+        self._scripts = {call.place.script for call in outer}
+        self._is_leaving_finally = depth > 0 and calls[depth - 1].is_finally
 
     def ends_at_line(self, thread: Thread, line: Line) -> bool:
         # Finding the depth is slow, and the script's name rules out nearly every line.
-        could_be = thread is self.follows and line.script.spelling in self._scripts
-        return could_be and thread.depth <= self._depth
+        if thread is not self.follows or line.script.spelling not in self._scripts:
+            return False
+        # A call's `finally` is one deeper, but its lines are that call's own.
+        is_own = not self._is_leaving_finally and _own_calls(thread)[0].is_finally
+        return thread.depth - is_own <= self._depth and not line.is_branch
 
 
 class ToTick(Motion):

@@ -6,7 +6,13 @@ from itertools import islice
 from compat.core.faults import Fault
 from compat.core.state import Listener
 from hspeak.reports.account import Account, fault_lines, tally_lines
-from hspeak.tools.debugging.controls import Focus, authors_depth, named_globals, state_of
+from hspeak.tools.debugging.controls import (
+    Focus,
+    authors_depth,
+    listed,
+    named_globals,
+    state_of,
+)
 from hspeak.tools.debugging.debugger import Debugger, Reason, StopReport
 from hspeak.tools.debugging.locations import NO_SOURCE
 from hspeak.tools.debugging.refusal import Refusal
@@ -60,12 +66,13 @@ class Views:
 
     def scripts(self, most: int | None = None) -> Iterator[str]:
         debugger, scheduler = self._debugger, self._debugger.engine.scheduler
-        for thread in islice(scheduler, most):
+        for thread in islice(listed(debugger), most):
             call = debugger.calls(thread)[authors_depth(debugger, thread)]
             mark = ">" if thread is self._focus.thread else " "
-            yield f"{mark} {thread}, {self._at(call)}: {state_of(debugger, thread)}"
-        if most and len(scheduler.scripts) > most:
-            yield f"  and {len(scheduler.scripts) - most:,} more, which `scripts` lists"
+            indent = "  " * len(thread.branch_numbers)
+            yield f"{mark} {indent}{thread}, {self._at(call)}: {state_of(debugger, thread)}"
+        if most and scheduler.thread_count > most:
+            yield f"  and {scheduler.thread_count - most:,} more, which `scripts` lists"
 
     def variables(self) -> Iterator[str]:
         if call := self._focus.call:

@@ -169,7 +169,7 @@ def detail_lines(advice: Advice, brief: bool) -> Iterator[str]:
         reasons.append(
             f"It is a looping autorun script ({advice.loops_at}), which `new script` can replace."
         )
-        reasons.append("Once it runs beside the others, see that it ends when the party leaves.")
+        reasons.append("Once it is free, `this map only` will end it when the party leaves.")
     yield from (f"  {reason}" for reason in reasons)
 
 

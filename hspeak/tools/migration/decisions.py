@@ -54,7 +54,7 @@ def in_the_source(program: Program) -> Iterator[str]:
 
 def _about(program: Program, node: tree.Node) -> str | None:
     command, named, word = command_of(node), script_named_by(program, node), node.span.spelling
-    if isinstance(node, tree.NewScript) or (command and command.id in SKIPPED_IN_LEGACY):
+    if type(node) is tree.NewScript or (command and command.id in SKIPPED_IN_LEGACY):
         return (
             f"`{word}` was skipped in legacy mode, and will now take effect. Take it out until "
             "the game has been migrated; or if its scripts are meant to be free already, just add "

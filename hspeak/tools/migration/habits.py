@@ -1,6 +1,7 @@
 """What each script does, with all that it calls: what it touches, and what it holds over a wait.
 
-The branches of an `if` or a `switch` are read as if each ran, so this errs towards saying too much.
+The parts of an `if`, a `switch` or a `together` are read as if each ran in its turn, so this errs
+towards saying too much.
 """
 
 from __future__ import annotations
@@ -86,17 +87,26 @@ class HabitFinder:
                 wait=script.span if script.effect is Effect.WAITS else None
             )
             with recursion.unlimited():
-                self._known[script] = self._read(script.body, Habits())
+                self._known[script] = self._whole(script.body)
         return self._known[script]
+
+    def _whole(self, body: tree.Block) -> Habits:
+        """Of a script or a block, which ends with its `finally` blocks."""
+        habits = self._read(body, Habits())
+        for block in reversed([it for it in tree.walk(body) if isinstance(it, tree.Finally)]):
+            self._read(block.body, habits)
+        return habits
 
     def _read(self, nodes: Iterable[tree.Node], habits: Habits) -> Habits:
         for node in nodes:
             if isinstance(node, (tree.While, tree.For)):
                 self._loop(node, habits)
-            elif isinstance(node, tree.NewScript):
-                child = self._read(node.body, Habits())
+            elif isinstance(node, tree.Branch):
+                habits.go_on_with(self._whole(node.body))
+            elif type(node) is tree.NewScript:
+                child = self._whole(node.body)
                 habits.go_on_with(Habits(child.touched, child.changed, timed=child.timed))
-            else:
+            elif not isinstance(node, tree.Finally):
                 self._read(tree.children(node), habits)
             if isinstance(variable := tree.variable_of(node), Global):
                 changes = not isinstance(node, tree.Read)

@@ -10,6 +10,7 @@ from compat.data.words import General
 from compat.files.inputs import key_names
 from hspeak.language.compiler import tree
 from hspeak.language.compiler.program import Program
+from hspeak.language.compiler.symbols import Word
 from hspeak.language.scripts import command_of, is_authors, nodes_of, usual_name
 from hspeak.tools.playthroughs.playthrough import CLICK, HOLD, TAP, Move, Playthrough
 
@@ -37,6 +38,8 @@ def controls_of(program: Program, data: GameData) -> Controls:
             match node:
                 case tree.Call(arguments=[tree.Number(value=code), *_]) if name in KEY_COMMANDS:
                     codes.add(CONTROLS[code][0] if code in CONTROLS else code)
+                case tree.Branch(word=Word.SKIPPABLE):
+                    codes.add(key_names()["cancel"])
                 case tree.Number(value=code) if fold(node.span.spelling).startswith("key:"):
                     codes.add(code)
     names = {code: name for name, code in reversed(key_names().items()) if 0 < code <= LAST_KEY}

@@ -8,6 +8,7 @@ from compat.core.faults import calls_of
 from compat.core.scripts import Place, authors_place
 from compat.core.state import Core
 from hspeak.tools.races.failure import LOST_UPDATE, Failure
+from scheduler.branches import callers
 from scheduler.thread import Thread
 
 
@@ -32,20 +33,31 @@ class WatchedGlobals(list[int]):
         self._missed: defaultdict[int, dict[Thread, tuple[int, _Write]]] = defaultdict(dict)
 
     def __getitem__(self, id: Any) -> Any:
-        if (thread := self._core.scheduler.current) and isinstance(id, int):
+        if (thread := self._acting()) and isinstance(id, int):
+            self._take_missed(thread, id)
             self._readers[id][thread] = self._core.ticks
-            self._missed[id].pop(thread, None)
         return super().__getitem__(id)
 
     def __setitem__(self, id: Any, value: Any) -> None:
-        if (thread := self._core.scheduler.current) and isinstance(id, int):
+        if (thread := self._acting()) and isinstance(id, int):
             self._write(thread, id, value, changes=value != super().__getitem__(id))
         super().__setitem__(id, value)
 
+    def _acting(self) -> Thread | None:
+        scheduler = self._core.scheduler
+        return scheduler.current and scheduler.tidying.acting_for(scheduler.current)
+
+    def _take_missed(self, thread: Thread, id: int) -> tuple[int, _Write] | None:
+        """A branch goes on from what its callers have read, and what it sees they have seen."""
+        readers, missed, found = self._readers[id], self._missed[id], None
+        for each in callers(thread) if thread.branch_of else (thread,):
+            readers.pop(each, None)
+            found = missed.pop(each, found)
+        return found
+
     def _write(self, thread: Thread, id: int, value: int, changes: bool) -> None:
         readers, missed, now = self._readers[id], self._missed[id], self._core.ticks
-        readers.pop(thread, None)
-        if (unseen := missed.pop(thread, None)) and unseen[0] < now:
+        if (unseen := self._take_missed(thread, id)) and unseen[0] < now:
             self._lose(thread, id, value, *unseen)
         if changes and readers:
             # Finding a line is slow, so it is done only if it may be needed.

@@ -17,6 +17,8 @@ _WAYS_OUT = (KEY_COMMANDS | MOUSE_COMMANDS) | {
     *("resume player", "write general", "game over", "reset game", "load from slot"),
     *("resume script", "resume all scripts", "run script by id", "set timer"),
     *("show text box", "use door", "use npc", "teleport to map", "fight formation", "open menu"),
+    # A script or a branch that is stopped loses its claim.
+    *("kill script", "_wait for branches"),
     *("walk hero", "pathfind hero to", "write gmap"),
 }
 

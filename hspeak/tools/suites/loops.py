@@ -135,6 +135,8 @@ def _work_in(parent: tree.Node, child: tree.Node) -> list[_Work]:
             return _after(child, parent.body)
         case tree.Switch() if child is not parent.subject:
             return []
+        case tree.Branches():
+            return []
     return [_Work(parent)]
 
 

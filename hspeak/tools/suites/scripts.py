@@ -129,7 +129,7 @@ class _TestObserver(Listener):
         if not isinstance(thread, ScriptThread):
             return
         if self._thread:
-            self.descendants.add(thread)
+            self.descendants.add(thread, self._core.scheduler.current)
         elif thread.origin.id == self._id:
             self._thread, self.descendants = thread, Descendants(thread, self._loops)
 
@@ -143,8 +143,8 @@ class _TestObserver(Listener):
             self.descendants.remove(thread, how)
 
     def _why_ended(self, thread: Thread) -> str:
-        if (ender := self._core.scheduler.current) is thread:
-            return f"it ended itself, at {authors_place(calls_of(thread))}"
+        if (ender := self._core.scheduler.current) and ender.script is thread.script:
+            return f"it ended itself, at {authors_place(calls_of(ender))}"
         return f"{ender} killed it" if ender else "the game ended or began again"
 
     def traced(self, text: str) -> None:

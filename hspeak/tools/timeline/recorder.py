@@ -27,6 +27,12 @@ class Entry(NamedTuple):
     text: str
     place: Place | None = None
     details: tuple[tuple[str, object], ...] = ()
+    #: Which of the script's branches: `(2, 1)` is the first branch of its second.
+    branch: tuple[int, ...] = ()
+
+    @property
+    def address(self) -> str:
+        return ".".join(map(str, (self.handle, *self.branch)))
 
 
 #: Takes a tick, and something that happened in it.
@@ -61,6 +67,10 @@ class Recorder(Listener):
             trigger = raised.trigger.value
             text = f"starts, as the {trigger} script"
             self._record("start", thread, text, _place(thread), trigger=trigger)
+        elif thread.branch_of:
+            self._record("start", thread, "starts, as a branch", _place(thread))
+        elif thread in core.scheduler.tidying.scripts:
+            self._record("start", thread, "starts, to tidy up", _place(thread))
         else:
             self._record_deed("start", thread, "is started")
         if thread.paused:
@@ -82,30 +92,43 @@ class Recorder(Listener):
     def ended(self, thread: Thread, how: Ending) -> None:
         self._turns.pop(thread, None)
         self._waits.pop(thread, None)
-        if how is Ending.KILLED and thread is not self._core.scheduler.current:
+        scheduler = self._core.scheduler
+        if how is Ending.KILLED and thread.branch_of and thread.script.alive:
+            self._record("kill", thread, "is stopped: another branch ended first", _place(thread))
+        elif how is Ending.KILLED and thread.script is not scheduler.killer:
             self._record_deed("kill", thread, "is killed")
         else:
+            group = scheduler.branching.groups.get(thread.branch_of) if thread.branch_of else None
+            if how is Ending.FINISHED and group and group.winner == thread.branch_numbers[-1]:
+                self._record("win", thread, "wins, by ending first", None)
             # Its calls say where it last stopped, which is where it ends only if it was cut short.
             place = _place(thread) if how in (Ending.KILLED, Ending.CLEARED) else None
             self._record("end", thread, _ENDINGS.get(how, "ends"), place)
         if self._top and thread is self._top.main:
             # It leaves the blocking stack only after observers have heard of its end.
-            self._top = next(islice(self._core.scheduler.blocking, 1, None), None)
-            if self._top:
-                self._send("release", self._top.main, f"is no longer held by {thread}", None)
+            self._top = next(islice(scheduler.blocking, 1, None), None)
+            for each in self._top.threads if self._top else ():
+                self._send("release", each, f"is no longer held by {thread}", None)
+
+    def began_finally(self, thread: Thread) -> None:
+        self._record("finally", self._owner(thread), "runs its `finally`", _place(thread))
 
     def traced(self, text: str) -> None:
         thread = self._core.scheduler.current
-        self._record("trace", thread, f"traces: {text}", _place(thread), traced=text)
+        self._record("trace", self._owner(thread), f"traces: {text}", _place(thread), traced=text)
 
     def happened(self, event: Event) -> None:
         thread = event.thread
-        self._record(event.kind, thread, event.text, _place(thread), **event.details)
+        self._record(event.kind, self._owner(thread), event.text, _place(thread), **event.details)
 
     def faulted(self, fault: Fault) -> None:
         kind = "error" if fault.is_error else "warning"
         thread, place = self._core.scheduler.current, authors_place(fault.calls)
-        self._record(kind, thread, fault.message, place, code=fault.code)
+        self._record(kind, self._owner(thread), fault.message, place, code=fault.code)
+
+    def _owner(self, thread: Thread | None) -> Thread | None:
+        """What a `finally` does is put down to whoever armed it."""
+        return thread and self._core.scheduler.tidying.acting_for(thread)
 
     def _record_deed(self, kind: str, thread: Thread, text: str) -> None:
         """Its place is that of the script which did it."""
@@ -135,8 +158,8 @@ class Recorder(Listener):
         # No observer hears of holding, but it shows as a new top to the blocking stack.
         top = self._core.scheduler.blocking.top
         if top is not self._top:
-            if self._top and self._top.main.held:
-                self._send("hold", self._top.main, f"is held by {top}", _place(self._top.main))
+            for each in self._top.threads if self._top and self._top.main.held else ():
+                self._send("hold", each, f"is held by {top}", _place(each))
             self._top = top
         return entry
 
@@ -148,12 +171,15 @@ class Recorder(Listener):
         place: Place | None,
         details: tuple[tuple[str, object], ...] = (),
     ) -> Entry | None:
-        origin = thread.origin if isinstance(thread, ScriptThread) else None
+        root = thread and thread.root
+        origin = root.origin if isinstance(root, ScriptThread) else None
         if not (self._only is None or (origin and origin.id in self._only)):
             return None
         if thread and origin:
             self.scripts_seen.add(origin.id)
-            entry = Entry(kind, thread.handle, origin.name, text, place, details)
+            entry = Entry(
+                kind, thread.handle, origin.name, text, place, details, thread.branch_numbers
+            )
         else:
             entry = Entry(kind, THE_GAME, "", text, place, details)
         self._sink(self._core.ticks, entry)

@@ -58,15 +58,17 @@ class Recording:
         files = short_names(source.name for source in self.machine.run.program.sources)
         rename = renaming_files(files)
         names = {entry.handle: entry.script for entry in self._entries}
+        branches = sorted({(each.handle, *each.branch) for each in self._entries if each.branch})
         places: dict[Place | None, int] = {None: 0}
         entries = [
-            (each.kind, each.handle, rename(each.text), places.setdefault(each.place, len(places)))
+            (each.kind, each.address, rename(each.text), places.setdefault(each.place, len(places)))
             for each in self._entries
         ]
         return {
             "mode": "multitasking" if self.machine.run.core.multitasking else "legacy",
             "ending": self.ending,
             "names": names,
+            "branches": branches,
             "entries": entries,
             "places": [at and (at.script, files.get(at.file, at.file), at.line) for at in places],
             "patterns": list(self._patterns),

@@ -17,6 +17,8 @@ from hspeak.tools.timeline.recorder import THE_GAME, Entry, Recorder
 
 #: Chrome's format counts microseconds. A tick is drawn as a millisecond, so rulers read in ticks.
 _TICK = 1000
+#: Beyond any handle that a trace will reach.
+_FIRST_BRANCH_TRACK = 2**30
 _MARK = rb'\A{"tick": [0-9]+, "kind": |\A{"displayTimeUnit": "ms", "traceEvents": '
 
 
@@ -33,6 +35,7 @@ class JsonLines:
 
     def add(self, tick: int, entry: Entry) -> None:
         who = {"handle": entry.handle, "script": entry.script} if entry.handle else {}
+        who |= {"branch": entry.branch} if entry.branch else {}
         self._write(json.dumps({"tick": tick, "kind": entry.kind} | who | _fields(entry)) + "\n")
 
     def finish(self, ticks: int) -> None:
@@ -55,6 +58,7 @@ class ChromeTrace:
     def __init__(self, write: Callable[[str], None]) -> None:
         self._write = write
         self._lanes: dict[int, _Lane] = {}
+        self._branch_tracks: dict[str, int] = {}
         self._tick = 0
         self._pending: list[Entry] = []
         write('{"displayTimeUnit": "ms", "traceEvents": [\n')
@@ -79,12 +83,13 @@ class ChromeTrace:
         self._pending.clear()
 
     def _draw(self, entry: Entry, time: float) -> None:
-        kind, lane = entry.kind, self._lanes.get(entry.handle)
+        track = self._track(entry)
+        kind, lane = entry.kind, self._lanes.get(track)
         if kind not in ("turn", "wait", "hold", "release"):
             self._event("i", entry, time, s="t")
         if kind == "start":
-            self._name_track(entry.handle, f"{entry.script} #{entry.handle}")
-            self._lanes[entry.handle] = _Lane(time, entry._replace(text="ready to run"))
+            self._name_track(track, f"{entry.script} #{entry.address}")
+            self._lanes[track] = _Lane(time, entry._replace(text="ready to run"))
         elif lane and kind in ("turn", "wait"):
             self._close_slice(lane, time)
             lane.activity = entry
@@ -95,7 +100,13 @@ class ChromeTrace:
             self._close_slice(lane, time)
             lane.hold = entry if kind == "hold" else None
         elif lane and kind in ("end", "kill"):
-            self._close_slice(self._lanes.pop(entry.handle), time)
+            self._close_slice(self._lanes.pop(track), time)
+
+    def _track(self, entry: Entry) -> int:
+        if not entry.branch:
+            return entry.handle
+        tracks = self._branch_tracks
+        return tracks.setdefault(entry.address, _FIRST_BRANCH_TRACK + len(tracks))
 
     def _close_slice(self, lane: _Lane, time: float) -> None:
         # Viewers work in whole nanoseconds, and drop a slice that rounding makes overlap the next.
@@ -108,14 +119,14 @@ class ChromeTrace:
     def _event(self, phase: str, entry: Entry, time: float, **more: object) -> None:
         fields = _fields(entry)
         name, args = fields.pop("text"), fields
-        self._emit(phase, entry.handle, name=name, cat=entry.kind, ts=time, args=args, **more)
+        self._emit(phase, self._track(entry), name=name, cat=entry.kind, ts=time, args=args, **more)
 
-    def _name_track(self, handle: int, name: str) -> None:
-        self._emit("M", handle, name="thread_name", args={"name": name})
+    def _name_track(self, track: int, name: str) -> None:
+        self._emit("M", track, name="thread_name", args={"name": name})
 
-    def _emit(self, phase: str, handle: int, **fields: object) -> None:
+    def _emit(self, phase: str, track: int, **fields: object) -> None:
         # Track 0 would be taken for the kernel's idle task.
-        self._write(",\n" + json.dumps({"ph": phase, "pid": 1, "tid": handle + 1} | fields))
+        self._write(",\n" + json.dumps({"ph": phase, "pid": 1, "tid": track + 1} | fields))
 
 
 _FORMATS: dict[str, type[JsonLines | ChromeTrace]] = {".jsonl": JsonLines, ".json": ChromeTrace}

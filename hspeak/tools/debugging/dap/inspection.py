@@ -22,17 +22,40 @@ class _Frame(NamedTuple):
     depth: int
 
 
+class ThreadIds:
+    """A script's is its handle. Branches have none, and are numbered downwards from the game's."""
+
+    def __init__(self, debugger: Debugger) -> None:
+        self._debugger = debugger
+        self._branches: dict[str, int] = {}
+        self._addresses: dict[int, str] = {}
+
+    def of(self, thread: Thread) -> int:
+        if not thread.branch_of:
+            return thread.handle
+        address = thread.address
+        id = self._branches.setdefault(address, THE_GAME - 1 - len(self._branches))
+        self._addresses[id] = address
+        return id
+
+    def find(self, id: int) -> Thread | None:
+        return self._debugger.thread_at(self._addresses.get(id, str(id)))
+
+
 class Inspection:
     """The numbers that it gives to frames last for one stop."""
 
-    def __init__(self, debugger: Debugger, commands: Commands, sources: EditorSources) -> None:
+    def __init__(
+        self, debugger: Debugger, commands: Commands, sources: EditorSources, ids: ThreadIds
+    ) -> None:
+        self._ids = ids
         self._debugger = debugger
         self._commands = commands
         self._sources = sources
         self._frames: list[_Frame] = []
 
     def thread_numbered(self, number: int) -> Thread | None:
-        thread = self._debugger.engine.scheduler.main_thread(number)
+        thread = self._ids.find(number)
         if thread is None and number != THE_GAME:
             raise Refusal(f"script {number} is not running")
         return thread
@@ -40,8 +63,8 @@ class Inspection:
     def threads(self, _: Arguments) -> Json:
         debugger = self._debugger
         names = {
-            each.handle: f"{each}: {controls.state_of(debugger, each)}"
-            for each in debugger.engine.scheduler
+            self._ids.of(each): f"{each}: {controls.state_of(debugger, each)}"
+            for each in controls.listed(debugger)
         }
         names[THE_GAME] = f"the game, {self._when}"
         return {"threads": [{"id": id, "name": name} for id, name in names.items()]}
@@ -49,7 +72,7 @@ class Inspection:
     def stack_trace(self, arguments: Arguments) -> Json:
         thread = self.thread_numbered(arguments.required("threadId", int))
         frames = []
-        for depth, (place, _, _) in enumerate(self._debugger.calls(thread)):
+        for depth, (place, *_) in enumerate(self._debugger.calls(thread)):
             frame: Json = {"id": self._number(thread, depth), "name": place.script}
             # With no source to show for the library, editors turn to the author's own call.
             file = "" if place.in_library else place.file

@@ -9,7 +9,7 @@ from hspeak.tools.debugging import controls
 from hspeak.tools.debugging.commands import Commands
 from hspeak.tools.debugging.dap.breakpoints import Breakpoints, EditorSources
 from hspeak.tools.debugging.dap.connection import Connection, Handler
-from hspeak.tools.debugging.dap.inspection import THE_GAME, Inspection
+from hspeak.tools.debugging.dap.inspection import THE_GAME, Inspection, ThreadIds
 from hspeak.tools.debugging.dap.wire import Arguments, Json
 from hspeak.tools.debugging.debugger import Debugger, Leaving, Reason, StopReport
 from hspeak.tools.debugging.refusal import Refusal
@@ -39,7 +39,8 @@ class Session:
         self._commands = Commands(debugger, self._write)
         self._sources = EditorSources(debugger.locations, client)
         self._breakpoints = Breakpoints(debugger, self._sources)
-        self._inspection = Inspection(debugger, self._commands, self._sources)
+        self._ids = ThreadIds(debugger)
+        self._inspection = Inspection(debugger, self._commands, self._sources, self._ids)
         self._never_stops = bool(launch.optional("noDebug", bool))
         self._stops_on_entry = bool(launch.optional("stopOnEntry", bool))
         self._stops_on_errors = True
@@ -85,14 +86,14 @@ class Session:
         return self._wait_for_motion(self._requests_at_a_stop())
 
     def _announce(self, stop: StopReport) -> None:
-        self._inspection = Inspection(self._debugger, self._commands, self._sources)
+        self._inspection = Inspection(self._debugger, self._commands, self._sources, self._ids)
         running = self._debugger.engine.scheduler.current
         thread = running or (self._commands.focus.thread if stop.reason is Reason.ENDING else None)
         is_entry, self._is_entering = self._is_entering and stop.reason is Reason.STEP, False
         self._connection.send.event(
             "stopped",
             reason="entry" if is_entry else _REASONS[stop.reason],
-            threadId=thread.handle if thread and thread.alive else THE_GAME,
+            threadId=self._ids.of(thread) if thread and thread.alive else THE_GAME,
             allThreadsStopped=True,
             text="\n".join(stop.notes),
             hitBreakpointIds=[stop.breakpoint] if stop.breakpoint else [],
@@ -143,7 +144,7 @@ class Session:
             "terminateThreads": self._kill,
             "pause": lambda _: {},
             "continue": self._going(lambda _: Motion()),
-            "stepIn": self._going(lambda thread: controls.step_into(debugger, thread)),
+            "stepIn": self._going(controls.step_into),
             "next": self._going(over(0)),
             "stepOut": self._going(over(1)),
             "stepBack": self._going(lambda _: controls.go_back(debugger)),
@@ -153,10 +154,7 @@ class Session:
     def _going(self, motion_for: Callable[[Thread | None], Motion]) -> Handler:
         def go(arguments: Arguments) -> Json:
             # The editor may still be showing a script that has just been killed.
-            thread = self._debugger.engine.scheduler.main_thread(
-                arguments.required("threadId", int)
-            )
-            self._motion = motion_for(thread)
+            self._motion = motion_for(self._ids.find(arguments.required("threadId", int)))
             return {"allThreadsContinued": True}
 
         return go
@@ -178,11 +176,15 @@ class Session:
         return {"content": self._sources.numbered(arguments.required("sourceReference", int)).text}
 
     def _kill(self, arguments: Arguments) -> Json:
-        for handle in arguments.required("threadIds", list):
-            if not isinstance(handle, int) or self._inspection.thread_numbered(handle) is None:
+        scripts = {}
+        for id in arguments.required("threadIds", list):
+            if not isinstance(id, int) or not (thread := self._inspection.thread_numbered(id)):
                 raise Refusal("only a script can be ended like that")
+            scripts[thread.handle] = [*map(self._ids.of, thread.script.threads)]
+        for handle, ids in scripts.items():
             controls.act_on(self._debugger, handle, controls.kill)
-            self._connection.send.event("thread", reason="exited", threadId=handle)
+            for id in ids:
+                self._connection.send.event("thread", reason="exited", threadId=id)
         return {}
 
     def _evaluate(self, arguments: Arguments) -> Json:

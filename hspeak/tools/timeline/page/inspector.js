@@ -43,7 +43,7 @@ class Inspector {
   state(run, lane, tick, own) {
     if (tick >= run.length) return "this run is over";
     if (tick < lane.first) return `starts in tick ${lane.first}`;
-    if (tick > lane.last) return `ended in tick ${lane.last}`;
+    if (lane.endedIn(tick) < tick && !own.length) return `ended in tick ${lane.endedIn(tick)}`;
     const rest = lane.restAt(tick);
     const wait = lane.waits.at(tick);
     const news = own.filter((each) => each.kind !== "hold" && each.kind !== "release");

@@ -15,7 +15,9 @@ const RESTS = {
 /** Where several fall together, the earliest here is shown. */
 const MARKS = [
   { label: "error", sign: "!", colour: "#c5221f", kinds: ["error", "warning"] },
-  { label: "killed", sign: "\u2715", colour: "#c5221f", kinds: ["kill"] },
+  { label: "won", sign: "\u2605", colour: "#1f7a45", kinds: ["win"] },
+  { label: "killed or stopped", sign: "\u2715", colour: "#c5221f", kinds: ["kill"] },
+  { label: "finally", sign: "F", colour: "#0b6e8a", kinds: ["finally"] },
   { label: "dropped", sign: "\u2298", colour: "#b05a00", kinds: ["dropped-trigger", "dropped-want"] },
   { label: "start", sign: "\u25b8", colour: INK, kinds: ["start"] },
   { label: "want", sign: "\u25c6", colour: "#7a3fc0", kinds: ["want", "box", "queued-box"] },
@@ -111,12 +113,16 @@ class Lanes {
     const rows = shown.slice(firstRow, firstRow + height / ROW + 2);
     rows.forEach((lane, row) => {
       const y = RULER + (firstRow + row) * ROW - scrolled;
-      const background = lane === this.view.lane ? "#e8effc" : "#fff";
+      const background = lane === this.view.lane ? "#e8effc" : lane.depth ? "#f8f9fb" : "#fff";
       fill(pen, background, 0, y, width, ROW);
       this.drawLane(pen, lane, y);
       fill(pen, background, 0, y, NAMES, ROW);
-      fill(pen, "#eceef2", 0, y + ROW - 1, width, 1);
-      writeWithin(pen, lane.name, 6, y + ROW / 2, NAMES - 10);
+      // A script's branches are within its lane, so no line parts them from it.
+      if (!shown[firstRow + row + 1]?.depth) fill(pen, "#d3d7de", 0, y + ROW - 1, width, 1);
+      const indent = 6 + Math.min(lane.depth, 8) * 12;
+      for (let x = 10; x < indent; x += 12) fill(pen, "#8b93a1", x, y, 1, ROW);
+      const label = lane.depth ? `branch ${lane.address}` : lane.name;
+      writeWithin(pen, label, indent, y + ROW / 2, NAMES - indent - 4);
     });
     this.drawRuler(pen, width);
     const x = this.xOf(this.view.tick);

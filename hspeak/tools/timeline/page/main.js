@@ -26,7 +26,7 @@ class Page {
     const [heading, area, figure] = section.children;
     const { mode, ending, scenery } = run.data;
     const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
-    const size = `${counted(run.lanes.length - 1, "script")} in ${counted(run.length, "tick")}`;
+    const size = `${counted(run.scripts, "script")} in ${counted(run.length, "tick")}`;
     heading.textContent = `${mode[0].toUpperCase()}${mode.slice(1)} mode: ${size}; ${ending}`;
     area.ariaLabel = `The scripts in ${mode} mode. Use the arrow keys.`;
     const lanes = new Lanes(run, area, this.view);

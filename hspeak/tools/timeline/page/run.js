@@ -41,7 +41,7 @@ class Series {
   }
 }
 
-/** What one script did. */
+/** What one script did; or in a row within its lane, each of its branches with one number. */
 class Lane {
   start = null;
   first = 0;
@@ -52,10 +52,15 @@ class Lane {
   pauses = new Series();
   holds = new Series();
   marks = new Series();
+  /** Its starts and ends. */
+  lives = new Series();
 
-  constructor(handle, script) {
-    this.handle = handle;
-    this.name = handle === THE_GAME ? "the game" : `${script} #${handle}`;
+  /** `numbers` is its handle, followed by those of the branch. */
+  constructor(numbers, script) {
+    this.handle = numbers[0];
+    this.depth = numbers.length - 1;
+    this.address = numbers.join(".");
+    this.name = this.handle === THE_GAME ? "the game" : `${script} #${this.address}`;
   }
 
   add(tick, entry) {
@@ -63,18 +68,34 @@ class Lane {
     if (kind === "wait") return this.waits.add(tick, entry);
     if (kind === "hold" || kind === "release") return this.holds.add(tick, entry);
     if (kind === "pause" || kind === "resume") this.pauses.add(tick, entry);
-    if (kind === "start") [this.start, this.first] = [entry, tick];
-    if (kind === "end" || kind === "kill") this.last = tick;
+    if (kind === "start") this.begin(tick, entry);
+    if (kind === "end" || kind === "kill") {
+      this.last = tick;
+      this.lives.add(tick, entry);
+    }
     this.marks.add(tick, entry);
+  }
+
+  begin(tick, entry) {
+    if (!this.start) [this.start, this.first] = [entry, tick];
+    this.last = Infinity;
+    // It takes over nothing from an earlier branch in the same row.
+    for (const series of [this.lives, this.waits, this.pauses, this.holds]) series.add(tick, entry);
+  }
+
+  /** The tick in which it ended, if it is not alive as `tick` ends. */
+  endedIn(tick) {
+    const latest = this.lives.before(tick + 1) - 1;
+    return this.lives.values[latest]?.kind === "start" ? undefined : this.lives.ticks[latest];
   }
 
   /** The entry that explains why it is not running as `tick` ends, if it is alive then. */
   restAt(tick) {
-    if (tick < this.first || tick >= this.last) return null;
+    if (tick < this.first || this.endedIn(tick) <= tick) return null;
     const hold = this.holds.at(tick);
     if (hold?.kind === "hold") return hold;
     const pause = this.pauses.at(tick);
-    return pause?.kind === "pause" ? pause : (this.waits.at(tick) ?? this.start);
+    return pause?.kind === "pause" ? pause : (this.waits.at(tick) ?? null);
   }
 
   /** The nearest tick in which something happens to it. */
@@ -93,11 +114,15 @@ class Run {
     this.data = data;
     this.length = data.ticks.length;
     const names = Object.entries({ [THE_GAME]: "", ...data.names });
-    this.lanes = names.map(([handle, script]) => new Lane(Number(handle), script));
-    const byHandle = new Map(this.lanes.map((lane) => [lane.handle, lane]));
+    this.scripts = names.length - 1;
+    this.lanes = [
+      ...names.map(([handle, script]) => new Lane([Number(handle)], script)),
+      ...data.branches.map((numbers) => new Lane(numbers, data.names[numbers[0]])),
+    ].sort((one, other) => one.handle - other.handle);
+    const byAddress = new Map(this.lanes.map((lane) => [lane.address, lane]));
     const places = data.places.map((at) => at && { script: at[0], file: at[1], line: at[2] });
-    this.entries = data.entries.map(([kind, handle, text, place]) => {
-      return { kind, lane: byHandle.get(handle), text, place: places[place] };
+    this.entries = data.entries.map(([kind, address, text, place]) => {
+      return { kind, lane: byAddress.get(address), text, place: places[place] };
     });
     for (let tick = 0; tick < this.length; tick++) {
       let turn = 0;
