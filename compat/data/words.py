@@ -11,6 +11,7 @@ GENERAL_WORDS, MAP_WORDS = 500, 400
 
 class General:
     LAST_MAP: Final = 0
+    LAST_TILESET: Final = 33
     LAST_HERO: Final = 35
     LAST_ENEMY: Final = 36
     LAST_FORMATION: Final = 37
@@ -26,6 +27,7 @@ class General:
     HOURS: Final = 52
     MINUTES: Final = 53
     SECONDS: Final = 54
+    LAST_VEHICLE: Final = 55
     LOAD_GAME_SCRIPT: Final = 57
     BOX_BACKDROP: Final = 58
     DAMAGE_CAP: Final = 63
@@ -33,9 +35,12 @@ class General:
     STAT_CAP: Final = 65
     LAST_SOUND: Final = 77
     LAST_MENU: Final = 80
+    LAST_MENU_ITEM: Final = 81
     LAST_ITEM: Final = 82
     LAST_INVENTORY_SLOT: Final = 85
     LEVEL_CAP: Final = 87
+    ELEMENT_FORMULA: Final = 88
+    ELEMENTS: Final = 89
     #: The percentage for unlocked heroes, and after it for locked ones.
     RESERVE_EXPERIENCE: Final = 90
     START_MONEY: Final = 96
@@ -44,6 +49,8 @@ class General:
     START_X: Final = 102
     START_Y: Final = 103
     START_MAP: Final = 104
+    LAST_SONG: Final = 172
+    ITEM_ORDER: Final = 190
     LAST_LEVEL: Final = 191
     STACK_SIZE: Final = 193
     SCREEN_WIDTH: Final = 194

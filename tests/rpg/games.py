@@ -72,7 +72,7 @@ def lumps():
     return {
         "archinym.lmp": b"game\r\n",
         "binsize.bin": words(13, {4: 800, 5: 56, 6: 68, 8: 422, 9: 38, 10: 636, 12: 480}),
-        "fixbits.bin": b"\xff" * 8,
+        "fixbits.bin": b"\xff\xff\x7f\xff",
         "game.gen": HEADER + words(500, {0: 1, 41: 1, 95: 22, 102: 1, 207: 1}),
         "game.hsp": write_program(for_engine(project_of(SCRIPTS).compile())),
         "game.say": bytes(422) + box,

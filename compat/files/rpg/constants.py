@@ -7,7 +7,6 @@ from compat.base.text import fold
 from compat.data.game import GameData
 from compat.data.words import General
 from compat.files.rpg.file import RpgFile, Size
-from compat.files.rpg.general import ELEMENTS
 from compat.files.rpg.maps import map_name
 
 _LEFT_OUT = re.compile(r"""[`!@#$%^&*()\-+=\[\]{}\\|<>,.;/"]|[^ -~]""")
@@ -23,7 +22,9 @@ def read_constants(file: RpgFile, data: GameData) -> dict[str, int]:
         "hero": enumerate(hero.name for hero in party.heroes),
         "item": enumerate(item.name for item in party.items),
         "stat": enumerate(party.stat_names),
-        "element": enumerate(_element(file, at) for at in range(min(data.general[ELEMENTS], 64))),
+        "element": enumerate(
+            _element(file, at) for at in range(min(data.general[General.ELEMENTS], 64))
+        ),
         "slot": [(1, "Weapon")] * (fold(slots[0]) != "weapon") + list(enumerate(slots, 1)),
         "map": ((id, map_name(file, id)) for id in range(len(data.maps))),
         "atk": enumerate(party.attack_names, 1),

@@ -13,6 +13,11 @@ from compat.files.rpg.records import Lazy, Record
 BSAVE_MARK, BSAVE_BYTES = b"\xfd", 7
 #: Things are numbered in signed 16-bit words.
 MAX_RECORDS = 32768
+#: By sprite type, the `.rgfx` lump that holds it in a newer game.
+GRAPHICS = (
+    *("heroes", "enemies", "enemies", "enemies", "walkabouts", "weapons", "attacks"),
+    *("boxborders", "portraits", "backdrops"),
+)
 
 _FORMAT_WORD = 95
 _GLOBAL_TEXT_BYTES = 11
@@ -40,8 +45,11 @@ class Size(Enum):
 class Fix(IntEnum):
     """Bits of `fixbits.bin`. One that is clear means that the data still needs that upgrade."""
 
+    DISSOLVES = 3
+    ENEMY_DISSOLVES = 4
     NPC_PUSHING = 5
     BLANK_DOOR_LINKS = 7
+    SHOP_SOUNDS = 8
     EXTENDED_NPCS = 9
     HERO_PORTRAITS = 10
     DAMAGE_DISPLAY = 13
@@ -50,8 +58,11 @@ class Fix(IntEnum):
     ELEMENT_FAILURE = 16
     ELEMENT_COUNT = 20
     MAX_LEVEL = 22
+    #: This one is the other way round: a game that has it set needs a word cleared.
+    ABANDONED = 23
     WIPED_GENERAL = 24
     ATTACK_POSITIONS = 25
+    CROPPED_MAPS = 26
     VOLUMES = 28
     DIRECTION_ORDER = 31
 
@@ -73,6 +84,8 @@ class RpgFile:
         #: The general words as they were saved. `GameData.general` has them upgraded.
         self.general = Record(saved[BSAVE_BYTES:]).words(0, GENERAL_WORDS)
         self.format = self.general[_FORMAT_WORD]
+        #: Then maps had no settings but a tileset, which was among the general words.
+        self.is_from_1997 = self.format == 0 and ".map" not in self
 
     def full_name(self, lump: str) -> str:
         return self._stem + lump if lump.startswith(".") else lump
@@ -83,6 +96,10 @@ class RpgFile:
     def read(self, lump: str) -> bytes:
         """Empty if there is no such lump."""
         return self.lumps.get(self.full_name(lump), b"")
+
+    def length(self, lump: str) -> int:
+        """In bytes, without reading it."""
+        return self.lumps.place(self.full_name(lump)).size if lump in self else 0
 
     def require(self, lump: str) -> bytes:
         return self.lumps.require(self.full_name(lump))
@@ -131,6 +148,10 @@ class RpgFile:
 
     def damage(self, lump: str, cause: str) -> FileError:
         return FileError(f"{self.describe(lump)} is damaged: {cause}")
+
+
+def map_lump(kind: str, id: int) -> str:
+    return f".{kind}{id:02}" if id < 100 else f"{id}.{kind}"
 
 
 def _find_stem(lumps: Lumps) -> str:

@@ -1,30 +1,26 @@
-"""A game as a whole, and its text boxes, menus and vehicles."""
+"""A game as a whole, and its text boxes and vehicles."""
 
 from compat.data.game import LINE_LENGTH, LINES, BoxConditional, BoxData, BoxLook, GameData
-from compat.data.maps import VehicleData
-from compat.data.menus import ITEM_WORDS, MENU_WORDS, SPECIAL_CAPTIONS, MenuData, MenuItemData
+from compat.data.maps import NO_BATTLES, VehicleData
 from compat.data.words import General
 from compat.files.rpg.constants import read_constants
 from compat.files.rpg.file import RpgFile, Size
 from compat.files.rpg.general import read_general
 from compat.files.rpg.maps import read_maps
+from compat.files.rpg.menus import read_menus
 from compat.files.rpg.party import read_party
 from compat.files.rpg.records import Lazy, Record
 from compat.files.rpg.slices import read_slices
 from compat.files.rpg.sounds import read_sounds
 
 _CONDITIONALS_BYTE, _CHOICES_BYTE = 305, 349
-_OWNER, _PLACE = 0, 21
-#: The global text string that names each built-in item, and those of them that can be long.
-_CAPTION_TEXTS = (*range(60, 66), 64, 68, 66, 322, 67, 69, 68, 66, 308, 313, 314, 316, 318, 320)
-_FIRST_LONG_TEXT = 314
 _VEHICLE_BITS = 9
 
 
 def read_game(file: RpgFile) -> GameData:
     data = GameData()
     # The general words come first, since the others may need them.
-    areas = read_general, read_maps, _read_boxes, read_party, _read_menus, read_slices
+    areas = read_general, read_maps, _read_boxes, read_party, read_menus, read_slices
     for read in (*areas, _read_vehicles, read_sounds):
         read(file, data)
     data.constants = read_constants(file, data)
@@ -33,8 +29,16 @@ def read_game(file: RpgFile) -> GameData:
 
 def _read_boxes(file: RpgFile, data: GameData) -> None:
     records = file.records(".say", Size.BOX)
-    boxes = Lazy(len(records), lambda id: _box(records[id], data.general))
+    boxes = Lazy(len(records), lambda id: _box(_without_junk(file, records[id]), data.general))
     data.boxes = boxes or [BoxData()]
+
+
+def _without_junk(file: RpgFile, box: Record) -> Record:
+    """In the first format its money, door and item were junk, like all after the conditionals."""
+    if file.format:
+        return box
+    money, swap, end = (_CONDITIONALS_BYTE + 2 * word for word in (13, 19, 21))
+    return Record(box.data[:money].ljust(swap, b"\0") + box.data[swap:end])
 
 
 def _box(record: Record, general: list[int]) -> BoxData:
@@ -89,24 +93,20 @@ def _look(record: Record) -> BoxLook:
     )
 
 
-def _read_menus(file: RpgFile, data: GameData) -> None:
-    # Scripts count a menu's words from 1, and an item's from 0.
-    data.menus = [
-        MenuData(record.text(0, 20), {word: record[word - 1] for word in MENU_WORDS})
-        for record in file.records("menus.bin", Size.MENU)
-    ]
-    data.special_captions = [
-        file.global_text(index, usual, 20 if index >= _FIRST_LONG_TEXT else 10)
-        for index, usual in zip(_CAPTION_TEXTS, SPECIAL_CAPTIONS, strict=True)
-    ]
-    for record in sorted(file.records("menuitem.bin", Size.MENU_ITEM), key=lambda it: it[_PLACE]):
-        if 0 < record[_OWNER] <= len(data.menus):
-            item = MenuItemData(record.text(1, 38), {word: record[word] for word in ITEM_WORDS})
-            data.menus[record[_OWNER] - 1].items.append(item)
-
-
 def _read_vehicles(file: RpgFile, data: GameData) -> None:
-    data.vehicles = [_vehicle(record) for record in file.records(".veh", 80)]
+    vehicles = file.records(".veh", 80)
+    data.vehicles = list(map(_vehicle, vehicles)) if ".veh" in file else _oldest_vehicles()
+    data.general[General.LAST_VEHICLE] = max(len(data.vehicles) - 1, 0)
+
+
+def _oldest_vehicles() -> list[VehicleData]:
+    """A game from before there were vehicles is given those of a new one."""
+    boat = VehicleData("Default Boat", mount_from=2, dismount_to=2, dismounts_through_walls=True)
+    airship = VehicleData("Default Airship", elevation=30, dismount_to=1, passes_walls=True)
+    speeder = VehicleData("Default Speeder", speed=3)
+    boat.dismounts_ahead = speeder.dismounts_ahead = True
+    airship.formation_set = speeder.formation_set = NO_BATTLES
+    return [boat, airship, speeder]
 
 
 def _vehicle(record: Record) -> VehicleData:

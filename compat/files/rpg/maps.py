@@ -6,6 +6,7 @@ from compat.base.arithmetic import wrap
 from compat.base.extra import extra_data
 from compat.data.game import FormationSet, GameData
 from compat.data.maps import (
+    DOWN,
     MAX_DOORS,
     MAX_LAYERS,
     MAX_NPCS,
@@ -18,10 +19,16 @@ from compat.data.maps import (
 )
 from compat.data.words import MAP_WORDS, General, MapSetting
 from compat.files.reload import ReloadNode
-from compat.files.rpg.file import BSAVE_BYTES, Fix, RpgFile, Size
+from compat.files.rpg.file import BSAVE_BYTES, Fix, RpgFile, Size, map_lump
 from compat.files.rpg.records import Lazy, Record, read_extra
 
 _LINKS, _NPC_STATS, _NPC_SPEED = 200, 19, 3
+_DOOR_BYTES = 600
+#: Up to this format doors had another lump, and one tile blinked in place of animations.
+_LAST_TO_BLINK, _BLINKING_TILE, _ANIMATED_TILE = 1, bytes([158]), bytes([206])
+_BLINKING = TileAnimation(112, 0, ((5, 3), (3, 1), (5, 3), (4, 1), (0, 0)))
+#: Up to this format, all but a map's first four settings were junk.
+_LAST_WITH_JUNK = 2
 
 
 def read_maps(file: RpgFile, data: GameData) -> None:
@@ -34,6 +41,8 @@ def read_maps(file: RpgFile, data: GameData) -> None:
         [_animation(record.words(first, 20)) for first in (0, 20)]
         for record in file.records(".tap", 80)
     ]
+    if file.format <= _LAST_TO_BLINK:
+        data.tile_animations = [[_BLINKING] * 2] * (data.general[General.LAST_TILESET] + 1)
     data.formation_sets = {
         number: FormationSet(record[0], tuple(each - 1 for each in record.words(1, 20)), record[21])
         for number, record in enumerate(file.records(".efs", 50)[:255], 1)
@@ -48,27 +57,35 @@ def map_name(file: RpgFile, id: int) -> str:
     return file.record(".mn", 80, id).short_text(39)
 
 
-def _lump(kind: str, id: int) -> str:
-    return f".{kind}{id:02}" if id < 100 else f"{id}.{kind}"
-
-
 def _read_map(file: RpgFile, id: int) -> MapData:
-    width, height, layers = _tiles(file, _lump("t", id))
-    walls, sets = (_same_size(file, _lump(kind, id), width * height) for kind in "pe")
+    width, height, layers = _tiles(file, map_lump("t", id))
+    walls, sets = (_same_size(file, map_lump(kind, id), width * height) for kind in "pe")
     map = MapData(width, height, walls, sets, layers, map_name(file, id))
-    map.settings = file.record(".map", Size.MAP, id).words(0, MAP_WORDS)
-    map.settings[MapSetting.LAYERS_UNDER_WALKERS] = (
-        map.settings[MapSetting.LAYERS_UNDER_WALKERS] or 2
-    )
-    map.npc_types = _npc_types(file, _lump("n", id))
-    map.npcs = _placements(Record(file.read(_lump("l", id))[BSAVE_BYTES:]))
-    doors = file.record(".dox", 600, id)
+    map.settings = _settings(file, id)
+    map.npc_types = _npc_types(file, map_lump("n", id))
+    map.npcs = _placements(Record(file.read(map_lump("l", id))[BSAVE_BYTES:]))
+    if file.is_from_1997:
+        map.npcs = [each._replace(direction=DOWN) for each in map.npcs]
+    doors = file.record(".dox", _DOOR_BYTES, id)
+    if file.format <= _LAST_TO_BLINK:
+        doors = Record(file.read(".dor")[BSAVE_BYTES + id * _DOOR_BYTES :][:_DOOR_BYTES])
+        map.layers = [layers[0].replace(_BLINKING_TILE, _ANIMATED_TILE)]
     for door in range(MAX_DOORS):
         x, y, bits = (doors[door + MAX_DOORS * array] for array in range(3))
         (map.doors if bits & 1 else map.unused_doors)[door] = x, y - 1
-    map.links = _links(file, Record(file.read(_lump("d", id))[BSAVE_BYTES:]))
-    map.zones = _zones(file.document(_lump("z", id)), width, height)
+    map.links = _links(file, Record(file.read(map_lump("d", id))[BSAVE_BYTES:]))
+    map.zones = _zones(file.document(map_lump("z", id)), width, height)
     return map
+
+
+def _settings(file: RpgFile, id: int) -> list[int]:
+    settings = file.record(".map", Size.MAP, id).words(0, MAP_WORDS)
+    if file.is_from_1997 and id < file.general[General.LAST_MAP] + 1 < len(file.general):
+        settings[MapSetting.TILESET] = file.general[1 + id]
+    if file.format <= _LAST_WITH_JUNK:
+        settings[4:20] = [0] * 16
+    settings[MapSetting.LAYERS_UNDER_WALKERS] = settings[MapSetting.LAYERS_UNDER_WALKERS] or 2
+    return settings
 
 
 def _tiles(file: RpgFile, lump: str) -> tuple[int, int, list[bytes]]:
@@ -112,11 +129,16 @@ def _placements(arrays: Record) -> list[NpcPlacement]:
 
 def _links(file: RpgFile, arrays: Record) -> list[DoorLink]:
     columns = [arrays.words(_LINKS * array, _LINKS) for array in range(5)]
-    return [
+    links = [
         DoorLink(door, to_map, to_door, *tags)
         for door, to_door, to_map, *tags in zip(*columns, strict=True)
-        if door >= 0 and (file.fixed(Fix.BLANK_DOOR_LINKS) or any([door, to_door, to_map, *tags]))
+        if door >= 0
     ]
+    if file.fixed(Fix.BLANK_DOOR_LINKS):
+        return links
+    # An unused link was all zeros. So is one from door 0 to door 0 of map 0, if it comes first.
+    first = next((it for it in links if not (it.door or it.first_tag or it.second_tag)), None)
+    return [link for link in links if any(link) or link is first]
 
 
 def _zones(root: ReloadNode, width: int, height: int) -> dict[int, Zone]:

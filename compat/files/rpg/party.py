@@ -16,7 +16,7 @@ from compat.data.party import (
 )
 from compat.data.words import General
 from compat.files.reload import ReloadNode
-from compat.files.rpg.file import RpgFile, Size
+from compat.files.rpg.file import Fix, RpgFile, Size
 from compat.files.rpg.records import Lazy, Record
 
 _HERO_TAGS = ("have_hero", "is_alive", "is_leader", "is_active")
@@ -31,7 +31,7 @@ def read_party(file: RpgFile, data: GameData) -> None:
     enemies, attacks = file.records(".dt1", Size.ENEMY), file.records(".dt6", 80)
     data.party = PartyData(
         heroes=[
-            _hero(new[id]) if id in new else _old_hero(file.record(".dt0", Size.HERO, id))
+            _hero(new[id]) if id in new else _old_hero(file, file.record(".dt0", Size.HERO, id))
             for id in range(data.general[General.LAST_HERO] + 1)
         ],
         items=[_item(record) for record in file.records(".itm", Size.ITEM)],
@@ -75,13 +75,14 @@ def _stats(node: ReloadNode) -> tuple[int, ...]:
     return tuple(values.get(stat, 0) for stat in range(STATS))
 
 
-def _old_hero(record: Record) -> HeroData:
+def _old_hero(file: RpgFile, record: Record) -> HeroData:
     stats, spells = record.words(23, 2 * STATS), record.words(47, 2 * SPELL_LISTS * LIST_LENGTH)
     pairs = enumerate(map(Spell, spells[::2], spells[1::2]))
+    portrait = (record[239], record[287]) if file.fixed(Fix.HERO_PORTRAITS) else (-1, -1)
     return HeroData(
         name=record.wide_text(0, 16),
-        pictures=(record[17], record[19], record[239]),
-        palettes=(record[18], record[20], record[287]),
+        pictures=(record[17], record[19], portrait[0]),
+        palettes=(record[18], record[20], portrait[1]),
         level=record[21],
         weapon=record[22],
         first_stats=tuple(stats[::2]),

@@ -7,13 +7,9 @@ from compat.data import slices as kinds
 from compat.data.game import GameData
 from compat.data.slices import SPRITE_TYPES, BoxStyle, SliceData, SlicePlan, SpriteSet
 from compat.files.reload import ReloadNode
-from compat.files.rpg.file import RpgFile, Size
+from compat.files.rpg.file import GRAPHICS, RpgFile, Size
 from compat.files.rpg.records import read_extra
 
-_GRAPHICS = (
-    *("heroes", "enemies", "enemies", "enemies", "walkabouts", "weapons", "attacks"),
-    *("boxborders", "portraits", "backdrops"),
-)
 #: The three sizes of enemy share one file, which has a table from this times the type.
 _ENEMY_KEYS = 1_000_000
 _KINDS = {name: kind for kind, name in enumerate(kinds.KIND_NAMES)} | {"rectangle": kinds.RECT}
@@ -74,12 +70,12 @@ class _Sprites:
         self._document = cache(file.document)
 
     def find(self, type: int, number: int) -> SpriteSet:
-        root, usual = self._document(f"{_GRAPHICS[type]}.rgfx"), SPRITE_TYPES[type][1]
+        root, usual = self._document(f"{GRAPHICS[type]}.rgfx"), SPRITE_TYPES[type][1]
         if not root:
             return usual._replace(
                 palette=self._file.record(f"defpal{type}.bin", 1 << 16, 0)[number]
             )
-        if _GRAPHICS[type] == "enemies":
+        if GRAPHICS[type] == "enemies":
             key = type * _ENEMY_KEYS + number
             entries = (each for each in root["backcompat_ids"] if each.integer() == key)
             number = next((each["idx"].integer() for each in entries), -1)

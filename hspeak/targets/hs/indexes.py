@@ -40,7 +40,7 @@ def write_versions(library: str, highest_command: int) -> bytes:
 
 def read_library_version(data: bytes) -> str:
     """Empty if the compiler was too old to say."""
-    lines = data.decode("latin-1").split("\n")
+    lines = data.decode("latin-1").replace("\r\n", "\n").split("\n")
     if not lines[0].startswith(SIGNATURE):
         raise Damage(f"it does not start with {SIGNATURE}")
     if lines[0] != SIGNATURE or len(lines) < 4:
