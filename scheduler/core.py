@@ -10,7 +10,7 @@ from scheduler.blocking import BlockingStack
 from scheduler.branches import Branching, BranchState
 from scheduler.family import Family, has_offspring, offspring
 from scheduler.joins import BranchGroup, Dependency, Join, JoinChildren, find_cycle
-from scheduler.limits import Budget, LimitError, Limits, OverrunError
+from scheduler.limits import Budget, LimitError, Limits, OverrunError, Spent
 from scheduler.observer import Ending, Observer
 from scheduler.order import Order
 from scheduler.thread import (
@@ -407,7 +407,7 @@ class Scheduler:
         # whether it has yet to begin. This is a loop so that nesting costs no Python stack.
         nest: list[tuple[Thread, int, bool]] = []
         # Where in that each tidying script's own budget begins, and what had been spent before.
-        budgets: list[tuple[int, float]] = []
+        budgets: list[tuple[int, Spent]] = []
         thread = owner
         while True:
             if isinstance(outcome, Exception) and not isinstance(outcome, AlreadyEnded):

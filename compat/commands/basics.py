@@ -105,7 +105,7 @@ def _holds(core: Core, op: int, left: object, right: object) -> bool:
     return _COMPARISONS[op](left, right)
 
 
-@command(659, "_asserteq")
+@command(659, "_asserteq", cost=5)
 def assert_equal(core: Core, left: int, right: int, string: int, text: str) -> bool:
     if core.values.equal(left, right):
         return False

@@ -8,9 +8,9 @@ if any: each annotation is a class in `Core.parts`. It gives an `int`, a `bool` 
 raises `ScriptError` if it cannot do as asked. One declared with `waits=True` may return a `Wait`
 instead. One that can raise a trigger must be declared with `stops=True`.
 
-Work that depends on its arguments or the world must be paid for, with a `Meter`. A command that
-always takes over a microsecond or two declares that as its `cost`. tests/commands/test_costs.py
-checks both.
+Work that depends on its arguments or the world must be paid for, with a `Meter`. tests/commands/
+test_costs.py checks that. The rest is in costs.tsv, which is measured in a small game; `cost` adds
+to it, for work that such a game does not show.
 """
 
 from collections.abc import Callable, Sequence

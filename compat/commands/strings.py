@@ -23,16 +23,21 @@ _SCANNED, _MATCHED = 16, 4
 _CODE_COST = 30
 
 
+def _copying(text: str) -> int:
+    """It is quicker while it fits in the processor's cache."""
+    return len(text) // (BYTES_IN_A_PASS if len(text) > 1 << 17 else 2 * BYTES_IN_A_PASS)
+
+
 def peek_string(core: Core, id: int | str) -> str:
     """For a command that takes no longer if the string is long. Text stands for itself."""
     return id if isinstance(id, str) else core.strings[in_range(id, 0, STRINGS - 1, "string")]
 
 
-def get_string(core: Core, id: int | str, in_a_pass: int = BYTES_IN_A_PASS) -> str:
-    """For a command that gets through so many of its characters in one pass of a loop."""
+def get_string(core: Core, id: int | str, in_a_pass: int = 0) -> str:
+    """For a command that copies it, or gets through so many characters in one pass of a loop."""
     string = id if isinstance(id, str) else core.strings[in_range(id, 0, STRINGS - 1, "string")]
-    if len(string) > in_a_pass:
-        core.meter.pay(len(string) // in_a_pass)
+    if len(string) > (in_a_pass or _SHORT):
+        core.meter.pay(len(string) // in_a_pass if in_a_pass else _copying(string))
     return string
 
 
@@ -46,7 +51,7 @@ def set_string(core: Core, id: int, text: str) -> None:
     in_range(id, 0, STRINGS - 1, "string")
     if len(text) > _SHORT:
         check_length(len(text))
-        core.meter.pay(len(text) // BYTES_IN_A_PASS)
+        core.meter.pay(_copying(text))
         core.meter.claim(size_of(text) - size_of(core.strings[id]))
     core.strings[id] = text
 
@@ -78,7 +83,7 @@ def set_string_from_table(core: Core, id: int, text: str) -> int:
     return id
 
 
-@command(252, inline=Inline("{0}", "S[{0}] = u + {1:text}", _IS_SHORT), cost=3)
+@command(252, inline=Inline("{0}", "S[{0}] = u + {1:text}", _IS_SHORT), cost=10)
 def append_string_from_table(core: Core, id: int, text: str) -> int:
     append_text(core, id, f"{text}")
     return id
@@ -89,7 +94,7 @@ def clear_string(core: Core, id: int) -> None:
     set_string(core, id, "")
 
 
-@command(212, cost=3)
+@command(212, cost=6)
 def append_ascii(core: Core, id: int, code: int) -> int:
     peek_string(core, id)
     return append_text(core, id, chr(code)) if 0 <= code <= 255 else 0
@@ -111,7 +116,7 @@ def copy_string(core: Core, id: int, source: int) -> None:
     set_string(core, id, get_string(core, source))
 
 
-@command(215, cost=3)
+@command(215, cost=6)
 def concatenate_strings(core: Core, id: int, source: int) -> int:
     return append_text(core, id, get_string(core, source))
 
@@ -134,7 +139,7 @@ def replace_char(core: Core, id: int, position: int = 1, code: int = 0) -> None:
 
 
 def _splice(core: Core, id: int, position: int, replacement: str) -> None:
-    text = get_string(core, id)
+    text = peek_string(core, id)
     if 1 <= position <= len(text):
         set_string(core, id, text[: position - 1] + replacement + text[position:])
 
@@ -181,7 +186,7 @@ def search_string(core: Core, id: int, sought: int, start: int = 1) -> int:
 
 @command(239)
 def trim_string(core: Core, id: int, start: int = -1, length: int = 1) -> None:
-    text = get_string(core, id, _SCANNED if start == -1 else BYTES_IN_A_PASS)
+    text = get_string(core, id, _SCANNED if start == -1 else 0)
     if start == -1:
         core.strings[id] = text.strip(" \n\t")
     else:

@@ -93,7 +93,10 @@ class Faults(Observer):
         if isinstance(error, OverrunError):
             # Which turn comes when the tick's budget runs out is not to be told from the place.
             who = str(thread) if isinstance(error, TickOverrunError) else "this script"
-            self.report("runaway", f"{who} was stopped: it {error}", calls, reason=str(error))
+            message = f"{who} was stopped: it {error}"
+            if isinstance(place := error.costliest, Place):
+                message += f"; most of the work was done by {_command_at(place)}"
+            self.report("runaway", message, calls, reason=str(error))
         elif isinstance(error, CutShortError):
             self.report("interrupted", f"{thread} was stopped in mid-turn by {error}", calls)
         else:
@@ -112,6 +115,12 @@ class Faults(Observer):
             f"these scripts are waiting for one another, and never will go on: {', '.join(names)}"
         )
         self.report("deadlock", message, [])
+
+
+def _command_at(place: Place) -> str:
+    """A .hs need not hold its source."""
+    name = place.text[place.column - 1 :][: place.length].partition("(")[0].strip()
+    return f"`{name:.40}` ({place})" if name[:1].isalpha() else f"what is at {place}"
 
 
 def calls_of(thread: Thread | None) -> list[Place]:

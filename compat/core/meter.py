@@ -1,10 +1,10 @@
 """What commands cost: their work, against the budget, and what they keep, against the memory limit.
 
-Work is counted in passes of a loop, each taken to be a tenth of a microsecond.
+A unit of work is about a tenth of a microsecond, which is a pass of a short loop.
 """
 
 from collections.abc import Callable, Iterable, Iterator
-from itertools import compress, islice
+from itertools import compress
 from typing import TypeVar
 
 from compat.base.errors import ScriptError
@@ -15,7 +15,7 @@ T = TypeVar("T")
 #: The bytes that a number takes in an array, and how many bytes can be copied in one pass.
 WORD, BYTES_IN_A_PASS = 8, 128
 #: A step of no more work than this is as good as free.
-_LITTLE = 8
+_LITTLE = 4
 
 
 class Meter:
@@ -39,9 +39,7 @@ class Meter:
 
     def steps(self, work: int = 1) -> Iterator[object]:
         """An endless iterator that pays for each item, for a loop that changes nothing."""
-        budget = self._scheduler.budget
-        passes = int(work * budget.scale)
-        return islice(budget.fuel, passes - 1, None, passes) if passes > 1 else budget.fuel
+        return self._scheduler.budget.fuel(work, passes=0, named=True)
 
     def each(self, items: Iterable[T], work: int = 1) -> Iterator[T]:
         return compress(items, self.steps(work))

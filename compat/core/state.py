@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from compat.core.faults import Fault, Faults, calls_of
 from compat.core.meter import Meter, size_of
-from compat.core.scripts import Place, Scripts
+from compat.core.scripts import Place, Scripts, authors_place
 from compat.core.twister import Twister
 from compat.core.values import HeldValues
 from scheduler.core import Scheduler
@@ -24,7 +24,7 @@ T = TypeVar("T")
 
 GLOBALS, STRINGS = 50_001, 256
 
-_TRACE_COST, _CHARACTERS_IN_A_PASS, _EVENT_COST = 50, 4, 30
+_TRACE_COST, _CHARACTERS_IN_A_PASS, _EVENT_COST = 125, 4, 30
 
 
 class Event(NamedTuple):
@@ -103,6 +103,7 @@ class Core:
         self.globals = [0] * GLOBALS
         self.strings = [""] * STRINGS
         self.random = Twister(seed)
+        self.scheduler.budget.payer = lambda: authors_place(self.calls())
         self.meter = Meter(self.scheduler)
         self.meter.holders.append(self._bytes_in_strings)
         self.values = HeldValues(self.meter)

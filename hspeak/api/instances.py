@@ -316,7 +316,7 @@ def _is_at_start(thread: Thread) -> bool:
 
 _MOST_TIMERS = 10_000
 #: Looking for one instance's handler, in loop passes.
-_OFFER_COST = 20
+_OFFER_COST = 45
 
 
 class Messages:

@@ -27,8 +27,8 @@ from hspeak.language.compiler.symbols import (
 from scheduler.waits import Wait
 
 _FIRST_ID = 20_000
-#: In loop passes. Without it, a loop that lacks a `wait` would freeze the game for many seconds.
-_CALL_COST, _ITEM_COST = 15, 2
+#: Work. Without it, a loop that lacks a `wait` would freeze the game for many seconds.
+_CALL_COST, _ITEM_COST = 25, 2
 _NAME = re.compile(r"[^\W\d][\w :'?]*")
 
 

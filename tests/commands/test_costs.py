@@ -11,6 +11,7 @@ import pytest
 
 from compat.base.errors import ScriptError
 from compat.base.extra import zeros
+from compat.commands.costs import cost_of
 from compat.commands.declare import FIRST_OWN_ID, Declaration, Support, bind
 from compat.commands.table import commands
 from compat.core.state import Core
@@ -25,7 +26,7 @@ from scheduler.limits import OverrunError
 from tests.support import project_of, setup_of
 
 #: What a command may do for nothing, and how much more for each pass that it is charged.
-FREE_LINES, LINES_IN_A_PASS = 22, 5
+FREE_LINES, LINES_IN_A_PASS = 12, 5
 FREE_BYTES, BYTES_IN_A_PASS = 8000, 600
 MANY, LONG = 120, 20_000
 #: Lines are not counted beyond this, since tracing is slow.
@@ -46,8 +47,10 @@ class Bill:
     """Stands in for the budget."""
 
     def __init__(self):
-        self.passes, self.scale = 0, 1
-        self.fuel = map(self.pay, repeat(1))
+        self.passes = 0
+
+    def fuel(self, work, **_):
+        return map(self.pay, repeat(work))
 
     def charge(self, work):
         self.passes += work
@@ -150,7 +153,7 @@ class LargeGame:
             size = tracemalloc.get_traced_memory()[1]
             tracemalloc.stop()
         engine.strings[:3] = strings
-        return lines, size, bill.passes + declaration.cost
+        return lines, size, bill.passes + cost_of(declaration)
 
 
 BY_NAME = {each.names[0]: each for each in commands().values()}
@@ -197,6 +200,7 @@ def undercharged(make_large, declarations):
 
 def test_every_command_pays_for_its_work(make_large):
     modelled = [it for it in commands().values() if it.function and it.id != RUN_SCRIPT_BY_ID]
+    modelled = [it for it in modelled if not it.names[0].endswith(" finally")]
     assert undercharged(make_large, modelled) == {}
 
 

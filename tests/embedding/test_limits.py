@@ -46,6 +46,58 @@ def test_a_loop_of_slow_commands_is_stopped_at_its_line(make, before, work, most
     assert 1 < game.globals["n"] <= most
 
 
+LONG_BODY = ", ".join(["s += i * 3"] * 200)
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        f"while (true) do (n += 1, {LONG_BODY})",
+        f"for (i, 0, 1, 0) do (n += 1, if (n) then ({LONG_BODY}))",
+        f"while (true) do (n += 1, wait(0), {LONG_BODY})",
+        "while (true) do (n += 1, long)",
+        "while (true) do (n += 1" + ", check tag(5)" * 100 + ")",
+    ],
+    ids=["loop", "branch", "might wait", "call", "cheap commands"],
+)
+def test_a_long_pass_counts_for_more_than_a_short_one(make, body):
+    rest = f"script, long (variable(i, s), {LONG_BODY})"
+    game = play(make, body, rest=rest, tick_budget=100_000)
+    assert [each.code for each in game.problems] == ["runaway"]
+    assert 200 < game.globals["n"] < 1000
+
+
+@pytest.mark.parametrize("skip", ["if (i) then (continue), {}", "if (i == 0) then ({})", "long(i)"])
+def test_what_a_pass_skips_is_not_counted(make, skip):
+    rest = f"script, long, i (variable(s), if (i) then (exit script), {LONG_BODY})"
+    body = f"for (i, 1, 20000) do ({skip.format(LONG_BODY)}), n := 1"
+    game = play(make, body, rest=rest, tick_budget=100_000)
+    assert (game.problems, game.globals["n"]) == ([], 1)
+
+
+@pytest.mark.parametrize(
+    ("work", "blamed"),
+    [
+        ("sort children(s)", "`sort children` (<string 1>:6)"),
+        ("lookup slice(123)", "`lookup slice` (<string 1>:6)"),
+        (LONG_BODY, ""),
+    ],
+    ids=["sort", "search", "no command"],
+)
+def test_a_runaway_error_names_the_command_that_did_most_of_the_work(make, work, blamed):
+    body = f"{WIDE}\nwhile (true) do (check tag(2),\n{work})"
+    [problem] = play(make, body, budget=250_000).problems
+    assert problem.message.partition("; most of the work was done by ")[2] == blamed
+
+
+def test_sums_that_overflow_cost_more_and_are_never_left_unwrapped(make):
+    body = "while (true) do (" + "n := n * 31 + 7, " * 50 + "passes += 1)"
+    game = play(make, body, rest="global variable(2, passes)", tick_budget=100_000)
+    assert [each.code for each in game.problems] == ["runaway"]
+    assert 400 < game.globals["passes"] < 700
+    assert -(1 << 31) <= game.globals["n"] < 1 << 31
+
+
 def test_one_command_that_would_take_too_long_is_stopped_before_it_ends(make):
     body = "write gmap(5, 1)\ncheck wall collision x(0, 0, 2^30, 2^30, 2^30, 2^30), n := 1"
     game = play(make, body, budget=100_000)
@@ -260,6 +312,9 @@ def test_a_tick_looks_at_each_slice_only_a_few_times(make, tree):
     [
         '$2="%d and %d", for (i, 1, 60000) do (string sprintf(1, 2, i, i))',
         "s := create container(4, 4), for (i, 1, 20000) do (slice collide(s, s))",
+        f"{WIDE.replace('2000', '5000')}, for (i, 0, 4999) do (slice child(s, i))",
+        f"{WIDE.replace('2000', '500')}, for (i, 1, 5000) do (lookup slice(7))",
+        "append number(0, 1, 50000), for (i, 1, 50000) do (replace char(0, i, 66))",
     ],
 )
 def test_many_small_steps_fit_in_a_turn(make, lines, work):

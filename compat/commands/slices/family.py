@@ -1,7 +1,5 @@
 """Making, freeing, finding and rearranging slices."""
 
-from itertools import islice
-
 from compat.base.errors import ScriptError, in_range
 from compat.commands.declare import Inline, command, recorded
 from compat.commands.strings import set_string
@@ -10,7 +8,7 @@ from compat.core.state import Core
 from compat.data import slices as kinds
 from compat.data.slices import Lookup
 from compat.world import layers
-from compat.world.slices import contents, drawing, geometry
+from compat.world.slices import contents, drawing
 from compat.world.slices.slice import Slice, bytes_in
 from compat.world.slices.tree import FIRST_HANDLE, SliceTree
 from compat.world.state import World
@@ -30,6 +28,8 @@ _SPECIAL_NAMES |= {
 }
 
 _MAKING_COST, _FREEING_COST, _SORTING_COST = 45, 20, 18
+#: How many siblings can be stepped over in one pass of a loop.
+_LINKS_IN_A_PASS = 2
 
 recorded(605, "dump slice tree", defaults=[0])
 
@@ -180,14 +180,17 @@ def child_count(tree: SliceTree, handle: int) -> int:
 
 @command(448)
 def slice_child(meter: Meter, tree: SliceTree, handle: int, index: int) -> int:
-    children = meter.each(tree.find(handle).children())
-    return tree.handle_of(next(islice(children, index, None), None)) if index >= 0 else 0
+    parent = tree.find(handle)
+    if not 0 <= index < parent.count:
+        return 0
+    meter.pay(min(index, parent.count - index) // _LINKS_IN_A_PASS)
+    return tree.handle_of(parent.child(index))
 
 
 @command(587)
 def slice_child_index(core: Core, world: World, handle: int) -> int:
-    index = geometry.index_of(_with_siblings(world, handle), templates_too=True)
-    core.meter.pay(index)
+    index = _with_siblings(world, handle).index()
+    core.meter.pay(index // _LINKS_IN_A_PASS)
     return index
 
 

@@ -100,10 +100,10 @@ def search(
                     pending.append((placed_in(child), area))
 
 
-def index_of(slice: Slice, templates_too: bool = False) -> int:
+def index_of(slice: Slice) -> int:
     index, sibling = 0, slice.previous
     while sibling:
-        index += templates_too or not sibling.traits.get("template")
+        index += not sibling.traits.get("template")
         sibling = sibling.previous
     return index
 

@@ -73,6 +73,25 @@ class Slice:
             yield child
             child = child.next
 
+    def child(self, index: int) -> Slice | None:
+        """It is counted to from the nearer end."""
+        if 2 * index < self.count:
+            child = self.first
+            for _ in range(index):
+                child = child and child.next
+        else:
+            child = self.last
+            for _ in range(self.count - 1 - index):
+                child = child and child.previous
+        return child
+
+    def index(self) -> int:
+        """Its place among its parent's children."""
+        index, sibling = 0, self
+        while earlier := sibling.previous:
+            index, sibling = index + 1, earlier
+        return index
+
     def ancestors(self) -> Iterator[Slice]:
         ancestor = self.parent
         while ancestor is not None:

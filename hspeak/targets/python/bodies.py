@@ -19,6 +19,7 @@ from hspeak.targets.python.values import (
     unwrapped,
     wrapped,
 )
+from hspeak.targets.python.work import Work, paid_at_call
 from hspeak.targets.resumable import form
 from hspeak.targets.resumable.expressions import RUN_SCRIPT_BY_ID
 from hspeak.targets.resumable.form import Block, Unit, Value
@@ -39,8 +40,8 @@ _LONGEST_TEXT = 1000
 
 
 class BodyWriter:
-    def __init__(self, commands: Mapping[int, Declaration]) -> None:
-        self._commands = commands
+    def __init__(self, commands: Mapping[int, Declaration], work: Work) -> None:
+        self._commands, self._work = commands, work
         self._lines: list[str] = []
         self._spans: list[Span] = []
         self._indent = 1
@@ -54,6 +55,8 @@ class BodyWriter:
     def _instructions(self, block: Block, span: Span) -> None:
         written = len(self._lines)
         for instruction in block:
+            if work := self._work.before.get(instruction):
+                self._line(instruction.span, f"next(w{work})")
             if instruction not in self._implied:
                 self._instruction(instruction)
         if len(self._lines) == written:
@@ -112,10 +115,11 @@ class BodyWriter:
             self._line(span, f"{target} = {raw.text}")
             return
         name = target if isinstance(variable, form.Slot) else "w"
-        self._line(
-            span, f"{target} = {raw.text}" if name == target else f"{target} = w = {raw.text}"
-        )
-        self._line(span, f"if {raw.overflow(name, name)}: {target} = wrap({name})")
+        self._line(span, f"{name} = {raw.text}")
+        self._line(span, f"if {raw.overflow(name, name)}: {name} = wrap({name})")
+        # Only now, since a runaway can be stopped in `wrap`, and others see this variable.
+        if name != target:
+            self._line(span, f"{target} = w")
 
     def _learn(self, variable: form.Variable | None, bounds: tuple[int, int] | None) -> None:
         if isinstance(variable, form.Slot):
@@ -142,7 +146,7 @@ class BodyWriter:
             self._counted_loop(loop, loop.counted, steady)
         else:
             self._known = dict(steady)
-            self._suite(loop.span, "for _ in fuel:", loop.body)
+            self._suite(loop.span, f"for _ in f{self._work.each_pass[loop]}:", loop.body)
         self._known, self._charged = steady, charged
 
     def _counted_loop(self, loop: form.Loop, counted: form.Counted, steady: Known) -> None:
@@ -163,7 +167,8 @@ class BodyWriter:
             ending = f"wrap({name} + {step.text})"
         self._implied.add(counted.advance)
         # The counter is set a step back, so that it ends up right even if there is no pass.
-        self._line(span, f"w = compress({values}, fuel); {name} -= {step.text}")
+        fuel = f"f{self._work.each_pass[loop]}"
+        self._line(span, f"w = compress({values}, {fuel}); {name} -= {step.text}")
         self._suite(span, f"for {name} in w:", loop.body[1:])
         self._line(span, f"else: {name} = {ending}")
 
@@ -236,7 +241,8 @@ class BodyWriter:
 
 
 def _charge(declaration: Declaration | None) -> str:
-    return f"del ration[-{declaration.cost:d}:]; " if declaration and declaration.cost else ""
+    work = paid_at_call(declaration)
+    return f"pay({work:d}); " if work else ""
 
 
 def is_script(callee: Command | Unit) -> bool:

@@ -11,8 +11,9 @@ search for its block, and keeps its frame as a list in which it replaces only wh
 is known by the block that follows its `wait`.
 
 In all of them the slots are Python locals, and a frame is built only at a stop. The only names
-are these: `v` slots, `c` and `r` routines, `R` their descriptions, `k` commands, and the linker's
-helpers. A script's own text gets in only as string constants.
+are these: `v` slots, `c` and `r` routines, `R` their descriptions, `k` commands, `f` and `w` the
+fuel for a pass and for other work of that size, and the linker's helpers. A script's own text
+gets in only as string constants.
 """
 
 from collections.abc import Mapping
@@ -24,6 +25,7 @@ from hspeak.language.scripts import never_ends
 from hspeak.language.syntax.source import Span
 from hspeak.targets.python.bodies import BodyWriter, is_script
 from hspeak.targets.python.values import assuming, blank_of, test, unwrapped
+from hspeak.targets.python.work import Work
 from hspeak.targets.resumable import form
 from hspeak.targets.resumable.expressions import WAIT
 from hspeak.targets.resumable.form import Block, NumberConstant, Operation, Routine, Slot, Value
@@ -50,7 +52,7 @@ class _Emitter(BodyWriter):
     def __init__(
         self, routine: Routine, resumed: bool, commands: Mapping[int, Declaration]
     ) -> None:
-        super().__init__(commands)
+        super().__init__(commands, Work(routine.blocks, commands))
         self._routine = routine
         self._resumed = self._charged = resumed
         self._block = 0
@@ -208,6 +210,9 @@ class _LapEmitter(_Emitter):
     def lap(self, block: int) -> PythonText:
         top, bottom = self._routine.blocks[block - 1 : block + 1]
         span = top[-1].span
+        # It is short, and runs once a turn.
+        for instruction in top + bottom:
+            self._work.before.pop(instruction, None)
         count = _counting_step(bottom[:-1], top)
         if count is None:
             self._instructions(bottom[:-1] + top, span)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable, Sequence, Set
+from collections.abc import Callable, Iterator, Sequence, Set
 from functools import cached_property
 from itertools import compress
 from types import FunctionType
@@ -19,6 +19,7 @@ from compat.core.values import HeldRecord, from_default
 from compat.data.game import trigger_key
 from hspeak.targets.python.image import Function, Image, RoutineImage
 from hspeak.targets.python.thread import LINKER, CompiledFinally, CompiledThread, Frame
+from hspeak.targets.python.work import WRAPPING
 from scheduler.branches import BranchState
 from scheduler.limits import LimitError
 from scheduler.waits import NEXT_TICK, Proceed, Wait
@@ -91,6 +92,7 @@ class Linker:
         self.core = core
         self.image = image
         self._retired = False
+        self._budget = core.scheduler.budget
         self._routines: dict[int, LinkedRoutine] = {}
         self._names: dict[str, Any] = {
             LINKER: self,
@@ -100,12 +102,12 @@ class Linker:
             "compress": compress,
             "counting": arithmetic.counting,
             "checked": self._checked,
-            "fuel": core.scheduler.budget.fuel,
-            "ration": core.scheduler.budget.ration,
+            "fuel": self._budget.fuel(),
+            "pay": self._budget.pay,
             "NEXT_TICK": NEXT_TICK,
             "Wait": Wait,
             "ScriptError": ScriptError,
-            "wrap": arithmetic.wrap,
+            "wrap": _wrapping(self._budget.fuel(WRAPPING, passes=0)),
             "divide": arithmetic.divide,
             "modulus": arithmetic.modulus,
             "exponent": arithmetic.exponent,
@@ -193,6 +195,8 @@ class Linker:
         kind, number = name[0], int(name[1:])
         if kind == "R":
             return self.routine(number)
+        if kind in "fw":
+            return self._budget.fuel(number, passes=int(kind == "f"))
         if kind == "k":
             id = arithmetic.wrap(number)
             return bind(self.image.commands.get(id) or self._unknown_command(id), self.core)
@@ -295,3 +299,13 @@ class Linker:
             return -1
         routine = self.routine(found)
         return routine.call(room, *routine.fitted(arguments))
+
+
+def _wrapping(fuel: Iterator[object]) -> Callable[[int], int]:
+    """`arithmetic.wrap`, written out to save a call, and paying for itself."""
+
+    def wrap(number: int) -> int:
+        next(fuel)
+        return (number + 0x80000000 & 0xFFFFFFFF) - 0x80000000
+
+    return wrap
