@@ -15,8 +15,10 @@ from compat.data.player import OrderChanges, Player
 from compat.data.words import Bit, General, Suspend, read_bit, write_bit
 from compat.rules import boxes, heroes, map_changes, timers, vehicles, walking
 from compat.rules.battles import Battles
+from compat.rules.claims import Claims
 from compat.rules.controls import PlayerControls
 from compat.rules.saves import SaveSlots
+from compat.rules.skipping import Skipping
 from compat.rules.timers import GameClock
 from compat.rules.triggers import Trigger, Triggers
 from compat.rules.wants import LOAD, Served, Wants
@@ -64,10 +66,22 @@ class Engine(Core):
         self.clock = GameClock()
         self.triggers = triggers = Triggers(self, world)
         self.battles = battles = Battles(self, world, triggers, player)
-        self.wants = wants = Wants(self, world, keys, triggers, battles)
+        self.claims = Claims(self, world, triggers)
+        skipping = Skipping(self, world)
+        #: Observers that listen only once a script has used them, or a save may have.
+        self.late_observers = self.claims, skipping, triggers.references
+        self.wants = wants = Wants(self, world, keys, triggers, battles, skipping)
         self.saves = saves = SaveSlots(self, world, triggers, wants)
         self.controls = PlayerControls(self, world, keys, triggers, battles, saves)
-        rules = triggers, battles, wants, wants.box_turns, saves, self.controls
+        rules = (
+            triggers,
+            battles,
+            wants,
+            wants.box_turns,
+            saves,
+            self.controls,
+            *self.late_observers,
+        )
         self.parts |= {type(it): it for it in (world, world.slices, keys, self.clock, *rules)}
         self.parts[Player] = player
         self.scheduler.observe(triggers)

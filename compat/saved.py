@@ -22,6 +22,9 @@ from compat.world.menus import Item, Menu, Menus
 from compat.world.slices.slice import Slice
 from compat.world.slices.tree import SliceTree
 from compat.world.state import (
+    Begun,
+    Claimants,
+    GivenReferences,
     Media,
     Member,
     OpenBox,
@@ -29,6 +32,7 @@ from compat.world.state import (
     Ride,
     SavedGame,
     ShownString,
+    SkippableScenes,
     Timer,
     Timers,
     WorldState,
@@ -85,7 +89,8 @@ CLASSES: dict[str, type] = {
     "Player": _SavedPlayer, "Action": Action, "Disorder": OrderChanges,
     "Triggers": _SavedTriggers, "Trigger": Trigger, "Raised": Raised, "Until": Until,
     "Wants": _SavedWants, "WantSlots": WantSlots, "Want": Want, "Served": Served,
-    "Floor": _SavedTurns,
+    "Floor": _SavedTurns, "Claimants": Claimants, "Scenes": SkippableScenes, "Begun": Begun,
+    "References": GivenReferences,
 }  # fmt: skip
 
 
@@ -128,6 +133,8 @@ def put_back(engine: Engine, state: Mapping[str, Any]) -> None:
     copy_fields(state["triggers"], engine.triggers)
     vars(wants.slots).update(vars(state["wants"].slots))
     copy_fields(state["wants"].floor, wants.box_turns)
+    for observer in engine.late_observers:
+        engine.scheduler.observe(observer)
 
 
 def _copy_as(kind: Any, source: object, **given: object) -> object:

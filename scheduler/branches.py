@@ -76,9 +76,7 @@ class Branching:
         branches = (it for it in parent.threads if it in states and thread in states[it].started)
         return next(branches, parent.main)
 
-    def lineage(
-        self, thread: Thread | None, starters: Mapping[Thread, Thread] = {}
-    ) -> Iterator[Thread]:
+    def lineage(self, thread: Thread | None, starters: Mapping[Thread, Thread]) -> Iterator[Thread]:
         """A thread, its starter, and so on. `starters` has any that are otherwise forgotten."""
         while thread is not None:
             yield thread

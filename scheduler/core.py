@@ -64,6 +64,8 @@ class Scheduler:
         self._ending: dict[Thread, tuple[Ending, Wait | None]] = {}
 
     def observe(self, observer: Observer) -> None:
+        if observer in self._observers:
+            return
         self._observers.append(observer)
         if observer.watches_turns:
             self._turn_observers.append(observer)
@@ -90,6 +92,14 @@ class Scheduler:
         while following is not None and (following.branch_of or not following.alive):
             following = following.next
         return following
+
+    def lineage(self) -> Iterator[Thread]:
+        """The thread for which the running one acts, the one that started it, and so on."""
+        if self.current is None:
+            return iter(())
+        victims = self.tidying.scripts.get(self.current)
+        owner = self.tidying.acting_for(self.current)
+        return self.branching.lineage(owner, victims.starters if victims else {})
 
     def turns_left(self, thread: Thread) -> int:
         """In which of its coming turns a sleeping thread will wake."""
@@ -543,7 +553,10 @@ class Scheduler:
     def _take_blocks(self, threads: Sequence[Thread], how: Ending) -> tuple[list[Armed], Victims]:
         live = [thread for thread in threads if thread.alive and how is not Ending.CLEARED]
         killer = self.killer if self.killer and self.killer.main in live else None
-        victims = Victims({thread: None for thread in live if thread.script is not killer})
+        victims = Victims(
+            {thread: thread.script is not killer for thread in live},
+            {it: None for it in live if not it.branch_of and it.script in self.blocking},
+        )
         return self.tidying.take_from(live, victims, self.branching), victims
 
     def _tidy_up(self, blocks: list[Armed], victims: Victims) -> None:
@@ -551,7 +564,7 @@ class Scheduler:
         tidying = self.tidying
         if not blocks:
             for observer in self._observers if victims.stopped else ():
-                observer.tidied(victims.stopped)
+                observer.tidied(victims)
         elif tidying.newest:
             tidying.armed[tidying.newest][:0] = blocks[::-1]
             tidying.scripts[tidying.newest].add(victims)

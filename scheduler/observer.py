@@ -1,9 +1,10 @@
 """How tools see what the scheduler does."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from enum import Enum, auto
 
 from scheduler.thread import Thread
+from scheduler.tidying import Victims
 from scheduler.waits import Wait
 
 
@@ -49,8 +50,8 @@ class Observer:
     def began_finally(self, thread: Thread) -> None:
         """`thread` is about to run a block of its own, or of one that it is tidying up after."""
 
-    def tidied(self, threads: Collection[Thread]) -> None:
-        """These were ended by another, lost or failed, and their `finally` blocks have run."""
+    def tidied(self, victims: Victims) -> None:
+        """These were ended early, and their `finally` blocks have run."""
 
     def wait_skipped(self, thread: Thread) -> None:
         """`thread` has tried to wait inside a `finally`, and goes on."""

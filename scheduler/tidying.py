@@ -33,13 +33,16 @@ class Armed(NamedTuple):
 class Victims:
     """What a tidying script knows of the threads whose blocks it runs."""
 
-    #: Those that were ended by another, lost or failed.
-    stopped: dict[Thread, None] = field(default_factory=dict)
+    #: Each, with whether it was ended by another, lost or failed, and not by its own script.
+    stopped: dict[Thread, bool] = field(default_factory=dict)
+    #: The main threads of those that were blocking.
+    blocking: dict[Thread, None] = field(default_factory=dict)
     #: Who started whom, which the family tree forgets.
     starters: dict[Thread, Thread] = field(default_factory=dict)
 
     def add(self, other: "Victims") -> None:
         self.stopped |= other.stopped
+        self.blocking |= other.blocking
         self.starters |= other.starters
 
 

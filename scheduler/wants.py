@@ -1,6 +1,7 @@
 """Requests that are served after the walk (rules 6.1 and 6.2). What they mean is up to the host."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 from scheduler.thread import Thread
 
@@ -8,19 +9,19 @@ from scheduler.thread import Thread
 Owner = Thread | None
 
 
+@dataclass(slots=True, eq=False, repr=False)
 class Want:
-    __slots__ = ("arguments", "asker", "kind", "owner", "pending", "result", "serial")
-
-    def __init__(self, kind: int, arguments: tuple[int, ...], owner: Owner, asker: Owner) -> None:
-        #: Its slot. An owner's wants are served from the lowest up.
-        self.kind = kind
-        self.arguments = arguments
-        self.owner = owner
-        #: None if it was the host that asked.
-        self.asker = asker
-        self.serial = 0
-        self.pending = True
-        self.result = 0
+    #: Its slot. An owner's wants are served from the lowest up.
+    kind: int
+    arguments: tuple[int, ...]
+    owner: Owner
+    #: None if it was the host that asked.
+    asker: Owner
+    #: The numbers of the `skippable` scenes in which it was asked for.
+    scenes: tuple[int, ...] = ()
+    serial: int = 0
+    pending: bool = True
+    result: int = 0
 
 
 class WantSlots:

@@ -9,6 +9,7 @@ from compat.data.game import LINES
 from compat.data.words import Bit, Suspend
 from compat.rules.box_turns import boxes_are_closed
 from compat.rules.controls import PlayerControls
+from compat.rules.references import References
 from compat.rules.saves import SAVE_SLOTS, SaveSlots
 from compat.rules.wants import BOX, Wants
 from compat.world.state import World
@@ -42,8 +43,8 @@ def current_text_box(world: World, wants: Wants) -> int:
 
 
 @command(675)
-def speaking_npc(world: World) -> int:
-    return 0 if world.speaker is None else -1 - world.speaker
+def speaking_npc(world: World, references: References) -> int:
+    return 0 if world.speaker is None else references.give(-1 - world.speaker)
 
 
 @command(241)

@@ -4,6 +4,7 @@ from compat.base.arithmetic import clamp
 from compat.commands.declare import command
 from compat.core.state import Core
 from compat.core.waits import awaiting
+from compat.rules.skipping import Skipping
 from compat.world import camera, npcs
 from compat.world.state import World
 from compat.world.walkers import RANKS, TILE
@@ -22,20 +23,24 @@ def camera_follows_npc(world: World, who: int) -> None:
 
 
 @command(40)
-def pan_camera(world: World, direction: int, tiles: int = 1, speed: int = 2) -> None:
+def pan_camera(
+    world: World, skipping: Skipping, direction: int, tiles: int = 1, speed: int = 2
+) -> None:
     speed = max(speed, 1)
     ticks = round(max(tiles, 0) * (TILE / speed))
     camera.set_mode(world, camera.PAN, clamp(direction, 0, 3), ticks, speed)
+    skipping.note_camera()
 
 
 @command(41, cost=15)
-def focus_camera(world: World, x: int, y: int, speed: int = 2) -> None:
-    camera.focus(world, x * TILE + TILE // 2, y * TILE + TILE // 2, speed)
+def focus_camera(world: World, skipping: Skipping, x: int, y: int, speed: int = 2) -> None:
+    pixel_focus_camera(world, skipping, x * TILE + TILE // 2, y * TILE + TILE // 2, speed)
 
 
 @command(603, cost=15)
-def pixel_focus_camera(world: World, x: int, y: int, speed: int = 2) -> None:
+def pixel_focus_camera(world: World, skipping: Skipping, x: int, y: int, speed: int = 2) -> None:
     camera.focus(world, x, y, speed)
+    skipping.note_camera()
 
 
 @command(137)

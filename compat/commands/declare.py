@@ -25,6 +25,8 @@ from scheduler.waits import Proceed, Wait
 
 #: Our own commands are numbered from here, since upstream keeps adding to its own.
 FIRST_OWN_ID = 10_000
+#: What `together`, `finally` and `skippable` are compiled to. No script can call these itself.
+HIDDEN_IDS = frozenset(FIRST_OWN_ID + each for each in (21, 22, 23, 25, 26, 27, 28))
 
 T = TypeVar("T")
 Function = TypeVar("Function", bound=Callable[..., object])

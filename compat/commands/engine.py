@@ -7,7 +7,7 @@ from compat.core.waits import awaiting
 from compat.data.game import FormationSet
 from compat.data.words import GENERAL_WORDS, Bit, General, Suspend, write_bit
 from compat.rules.battles import Battles
-from compat.rules.triggers import Triggers
+from compat.rules.claims import TRIGGERS, Claims
 from compat.rules.wants import BATTLE, Wants
 from compat.world import party
 from compat.world.state import World
@@ -37,13 +37,13 @@ def set_death_script(world: World, script: int) -> None:
 
 
 @command(FIRST_OWN_ID + 18)
-def pause_script_triggers(triggers: Triggers) -> None:
-    triggers.suspended = True
+def pause_script_triggers(claims: Claims) -> None:
+    claims.suspend(TRIGGERS)
 
 
 @command(FIRST_OWN_ID + 19)
-def resume_script_triggers(triggers: Triggers) -> None:
-    triggers.suspended = False
+def resume_script_triggers(claims: Claims) -> None:
+    claims.resume(TRIGGERS)
 
 
 @command(147)
@@ -52,7 +52,9 @@ def read_general(world: World, word: int) -> int:
 
 
 @command(148)
-def write_general(world: World, word: int, value: int) -> None:
+def write_general(world: World, claims: Claims, word: int, value: int) -> None:
+    if word == General.SUSPENDED:
+        claims.overwrite(value)
     if 0 <= word < GENERAL_WORDS:
         world.general[word] = value
 
@@ -129,19 +131,15 @@ def set_battle_countdown(world: World, count: int = 100) -> None:
 def _suspension(
     mask: int, what: str, suspend: int, resume: int, test: int | None, verb: str = "is"
 ) -> None:
-    """Declare a family of three. They are plain flags: one resume undoes any number of suspends."""
+    """Declare a family of three."""
 
     @command(suspend, f"suspend {what}")
-    def suspend_it(world: World) -> None:
-        world.general[General.SUSPENDED] |= mask
+    def suspend_it(claims: Claims) -> None:
+        claims.suspend(mask)
 
     @command(resume, f"resume {what}", cost=100 * (mask == Suspend.CATERPILLAR))
-    def resume_it(core: Core, world: World) -> None:
-        world.general[General.SUSPENDED] &= ~mask
-        if mask == Suspend.CATERPILLAR:
-            world.heroes.smooth(world.heroes.spacing(world.general))
-        elif mask == Suspend.RANDOM_ENEMIES:
-            world.restart_battle_countdown(core.random)
+    def resume_it(claims: Claims) -> None:
+        claims.resume(mask)
 
     if test is not None:
 
@@ -169,13 +167,13 @@ _suspension(Suspend.WALKABOUTS, "walkabouts", 750, 751, 752, "are")
 
 # The library declares these two with an argument, which the engine ignores.
 @command(551)
-def suspend_doors(world: World, _ignored: int) -> None:
-    world.general[General.SUSPENDED] |= Suspend.DOORS
+def suspend_doors(claims: Claims, _ignored: int) -> None:
+    claims.suspend(Suspend.DOORS)
 
 
 @command(552)
-def resume_doors(world: World, _ignored: int) -> None:
-    world.general[General.SUSPENDED] &= ~Suspend.DOORS
+def resume_doors(claims: Claims, _ignored: int) -> None:
+    claims.resume(Suspend.DOORS)
 
 
 @command(637)

@@ -7,6 +7,7 @@ from compat.core.state import Core
 from compat.core.waits import awaiting
 from compat.data.maps import DIRECTIONS, DOWN
 from compat.data.words import Suspend
+from compat.rules.skipping import Skipping
 from compat.world import camera
 from compat.world.state import World
 from compat.world.walkers import (
@@ -31,11 +32,13 @@ def _tile_along(axis: str) -> Inline:
     return Inline(f"w // {TILE}", when=f"(w := W.heroes.ranks[{{0:index}}].{axis}) >= 0")
 
 
-def walk(core: Core, who: str, walker: Walker, direction: int, tiles: int) -> None:
-    if 0 <= direction < len(DIRECTIONS):
+def walk(core: Core, who: str, walker: Walker, direction: int, tiles: int) -> bool:
+    """Return whether that is a direction."""
+    if is_valid := 0 <= direction < len(DIRECTIONS):
         walker.walk(direction, tiles)
         details = {"who": who, "direction": DIRECTIONS[direction], "tiles": tiles}
         core.note("walk", "{who} walks {direction} {tiles}", **details)
+    return is_valid
 
 
 def set_frame(world: World, walker: Walker, frame: int) -> None:
@@ -47,8 +50,11 @@ def nobody_can_move(world: World) -> bool:
 
 
 @command(10)
-def walk_hero(core: Core, world: World, rank: int, direction: int = DOWN, tiles: int = 1) -> None:
-    walk(core, f"hero {rank}", hero_at(world, rank), direction, tiles)
+def walk_hero(
+    core: Core, world: World, skipping: Skipping, rank: int, direction: int = DOWN, tiles: int = 1
+) -> None:
+    if walk(core, f"hero {rank}", hero := hero_at(world, rank), direction, tiles):
+        skipping.note_walk(rank, hero)
 
 
 @awaiting("hero {} to stop walking", stalled=nobody_can_move)

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from compat.commands.declare import FIRST_OWN_ID, Declaration, Support
+from compat.commands.declare import FIRST_OWN_ID, HIDDEN_IDS, Declaration, Support
 from compat.commands.releases import Release, first_release
 from compat.commands.table import commands
 
@@ -27,7 +27,8 @@ An engine command with no release beside it is in Callipygous. See
 
 
 def page() -> str:
-    listed = sorted(commands().values(), key=lambda each: each.names[0])
+    offered = (each for each in commands().values() if each.id not in HIDDEN_IDS)
+    listed = sorted(offered, key=lambda each: each.names[0])
     counts = Counter(each.support for each in listed)
     totals = {support.value: counts[support] for support in Support}
     return _INTRODUCTION.format_map(totals) + "".join(map(_row, listed))

@@ -12,6 +12,8 @@ from compat.core.state import Core
 from compat.core.waits import awaiting
 from compat.data.maps import DOWN, MAX_NPCS, NpcPlacement, NpcType
 from compat.data.slices import LAST_SET_WORDS, WALKABOUT
+from compat.rules.references import References
+from compat.rules.skipping import Skipping
 from compat.rules.wants import USE_NPC, Wants
 from compat.world import npcs, walkabouts
 from compat.world.npcs import find
@@ -24,7 +26,8 @@ _COUNT = -1
 
 
 def _tile_by_reference(axis: str) -> Inline:
-    return Inline(f"u // {TILE}", when=f"{{0}} < 0 <= (u := W.map.npcs[~{{0}}].{axis})")
+    is_plain = f"{{0}} < 0 <= (u := W.map.npcs[~{{0}}].{axis}) and not W.references.may_be_stale"
+    return Inline(f"u // {TILE}", when=is_plain)
 
 
 def existing(world: World, who: int) -> Npc:
@@ -39,26 +42,24 @@ def _pool(pool: int) -> int:
     return in_range(pool, 0, 1, "NPC pool")
 
 
-def _pick(found: list[Npc], number: int) -> int:
-    return (
-        len(found)
-        if number == _COUNT
-        else found[number].reference
-        if 0 <= number < len(found)
-        else 0
-    )
+def _pick(references: References, found: list[Npc], number: int) -> int:
+    if number == _COUNT:
+        return len(found)
+    return references.give(found[number].reference) if 0 <= number < len(found) else 0
 
 
 @command(52)
-def walk_npc(core: Core, world: World, who: int, direction: int = DOWN, tiles: int = 1) -> None:
-    if npc := find(world, who):
-        walk(core, npcs.name_of(world, npc), npc, direction, tiles)
+def walk_npc(
+    core: Core, world: World, skipping: Skipping, who: int, direction: int = DOWN, tiles: int = 1
+) -> None:
+    if (npc := find(world, who)) and walk(core, npcs.name_of(world, npc), npc, direction, tiles):
+        skipping.note_walk(npc.reference, npc)
 
 
 @awaiting("NPC {} to stop walking", stalled=nobody_can_move)
 def npc_has_stopped(world: World, who: int, map_id: int) -> bool:
-    npc = find(world, who)
-    return npc is None or map_id != world.map_id or not npc.is_on_its_way
+    npc = find(world, who) if map_id == world.map_id else None
+    return npc is None or not npc.is_on_its_way
 
 
 @command(4, waits=True)
@@ -155,8 +156,12 @@ def check_npc_wall(world: World, who: int, direction: int) -> bool:
 
 
 @command(120)
-def npc_reference(world: World, type: int, copy: int, hidden_too: int, pool: int) -> int:
-    return _pick(npcs.copies(world, type, _pool(pool), bool(hidden_too)), copy) if copy >= 0 else 0
+def npc_reference(
+    world: World, references: References, type: int, copy: int, hidden_too: int, pool: int
+) -> int:
+    if copy < 0:
+        return 0
+    return _pick(references, npcs.copies(world, type, _pool(pool), bool(hidden_too)), copy)
 
 
 @command(123)
@@ -165,28 +170,28 @@ def npc_copy_count(world: World, type: int, pool: int) -> int:
 
 
 @command(598)
-def next_npc_reference(world: World, reference: int) -> int:
+def next_npc_reference(world: World, references: References, reference: int) -> int:
     if reference > 0:
         raise ScriptError(f"{reference} is not an NPC reference")
     world.meter.pay(len(world.map.npcs))
     later = (npc for npc in world.map.npcs.values() if npc.visible and npc.reference < reference)
-    return next((npc.reference for npc in later), 0)
+    return references.give(next((npc.reference for npc in later), 0))
 
 
 @command(121)
-def npc_at_spot(world: World, x: int, y: int, number: int) -> int:
+def npc_at_spot(world: World, references: References, x: int, y: int, number: int) -> int:
     all = world.map.npcs.values()
     world.meter.pay(len(all) // 2)
-    return _pick(
-        [npc for npc in all if npc.x // TILE == x and npc.y // TILE == y and npc.visible], number
-    )
+    found = [npc for npc in all if npc.x // TILE == x and npc.y // TILE == y and npc.visible]
+    return _pick(references, found, number)
 
 
 @command(165)
-def npc_at_pixel(world: World, x: int, y: int, number: int) -> int:
+def npc_at_pixel(world: World, references: References, x: int, y: int, number: int) -> int:
     world.meter.pay(len(world.map.npcs))
     all = (npc for npc in world.map.npcs.values() if npc.visible)
-    return _pick([npc for npc in all if 0 <= x - npc.x < TILE and 0 <= y - npc.y < TILE], number)
+    found = [npc for npc in all if 0 <= x - npc.x < TILE and 0 <= y - npc.y < TILE]
+    return _pick(references, found, number)
 
 
 @command(
@@ -227,7 +232,13 @@ def change_npc_id(world: World, who: int, type: int, pool: int = -1) -> None:
 
 @command(125)
 def create_npc(
-    world: World, type: int, x: int = 0, y: int = 0, direction: int = DOWN, pool: int = 0
+    world: World,
+    references: References,
+    type: int,
+    x: int = 0,
+    y: int = 0,
+    direction: int = DOWN,
+    pool: int = 0,
 ) -> int:
     if not 0 <= type < len(npcs.types_in(world, _pool(pool))):
         return 0
@@ -238,7 +249,7 @@ def create_npc(
     npcs.add(world, npc)
     walkabouts.add_npc(world, npc, npcs.type_of(world, npc))
     walkabouts.put_npc(world, npc)
-    return npc.reference
+    return references.give(npc.reference)
 
 
 @command(126, "destroy npc", "delete npc")

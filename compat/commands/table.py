@@ -13,6 +13,7 @@ MODULES = (
     *("basics", "threads", "strings", "engine", "time", "boxes", "heroes", "npcs", "maps", "input"),
     *("camera", "media", "extras", "party", "items", "stats", "menus", "saves", "travel", "zones"),
     *(f"slices.{name}" for name in ("family", "position", "traits", "shapes", "sprites")),
+    "scenes",
 )
 UNMODELLED = Path(__file__).with_name("unmodelled.tsv")
 

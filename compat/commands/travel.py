@@ -8,16 +8,28 @@ from compat.commands.heroes import hero_at
 from compat.commands.npcs import existing
 from compat.core.state import Core
 from compat.rules import vehicles
+from compat.rules.references import References
+from compat.rules.skipping import Skipping
 from compat.rules.triggers import Triggers
 from compat.world import npcs, routes
 from compat.world.state import World
-from compat.world.walkers import TILE, Route, Tile, Walker
+from compat.world.walkers import TILE, Hero, Npc, Route, Tile, Walker
 
 _STEP_COST, _NPC_COST = 150, 15
 
 
 def _chase(world: World, who: int, stops: int, patience: int) -> Route:
     return Route((0, 0), existing(world, who).slot, bool(stops), patience)
+
+
+def _send_npc(skipping: Skipping, npc: Npc, route: Route) -> None:
+    npc.route, npc.retry_in = route, 0
+    skipping.note_walk(npc.reference, npc)
+
+
+def _send_hero(skipping: Skipping, rank: int, hero: Hero, route: Route) -> None:
+    hero.route = route
+    skipping.note_walk(rank, hero)
 
 
 def _cancel(walker: Walker) -> None:
@@ -30,17 +42,17 @@ def _quarry(walker: Walker) -> int:
 
 
 @command(628)
-def pathfind_npc_to(world: World, who: int, x: int, y: int, patience: int) -> None:
-    npc = existing(world, who)
-    npc.route, npc.retry_in = Route((x, y), patience=patience), 0
+def pathfind_npc_to(
+    world: World, skipping: Skipping, who: int, x: int, y: int, patience: int
+) -> None:
+    _send_npc(skipping, existing(world, who), Route((x, y), patience=patience))
 
 
 @command(629)
 def npc_chases_npc(
-    world: World, who: int, whom: int, stops_on_reaching: int, patience: int
+    world: World, skipping: Skipping, who: int, whom: int, stops_on_reaching: int, patience: int
 ) -> None:
-    npc = existing(world, who)
-    npc.route, npc.retry_in = _chase(world, whom, stops_on_reaching, patience), 0
+    _send_npc(skipping, existing(world, who), _chase(world, whom, stops_on_reaching, patience))
 
 
 @command(630)
@@ -50,20 +62,23 @@ def cancel_npc_walk(world: World, who: int) -> None:
 
 
 @command(706)
-def npc_is_chasing(world: World, who: int) -> int:
-    return _quarry(existing(world, who))
+def npc_is_chasing(world: World, references: References, who: int) -> int:
+    return references.give(_quarry(existing(world, who)))
 
 
 @command(668)
-def pathfind_hero_to(world: World, rank: int, x: int, y: int, patience: int) -> None:
-    hero_at(world, rank).route = Route((x, y), patience=patience)
+def pathfind_hero_to(
+    world: World, skipping: Skipping, rank: int, x: int, y: int, patience: int
+) -> None:
+    _send_hero(skipping, rank, hero_at(world, rank), Route((x, y), patience=patience))
 
 
 @command(669)
 def hero_chases_npc(
-    world: World, rank: int, whom: int, stops_on_reaching: int, patience: int
+    world: World, skipping: Skipping, rank: int, whom: int, stops_on_reaching: int, patience: int
 ) -> None:
-    hero_at(world, rank).route = _chase(world, whom, stops_on_reaching, patience)
+    route = _chase(world, whom, stops_on_reaching, patience)
+    _send_hero(skipping, rank, hero_at(world, rank), route)
 
 
 @command(670)
@@ -72,8 +87,8 @@ def cancel_hero_walk(world: World, rank: int) -> None:
 
 
 @command(705)
-def hero_is_chasing(world: World, rank: int) -> int:
-    return _quarry(hero_at(world, rank))
+def hero_is_chasing(world: World, references: References, rank: int) -> int:
+    return references.give(_quarry(hero_at(world, rank)))
 
 
 def _write_path(world: World, handle: int, blocked: routes.Obstacles, *numbers: int) -> bool:
@@ -151,5 +166,5 @@ def current_vehicle_id(world: World) -> int:
 
 
 @command(667)
-def current_vehicle_npc(world: World) -> int:
-    return -1 - world.ride.slot if world.ride else 0
+def current_vehicle_npc(world: World, references: References) -> int:
+    return references.give(-1 - world.ride.slot) if world.ride else 0

@@ -8,6 +8,7 @@ from compat.data.words import Suspend
 from compat.rules import boxes
 from compat.rules.triggers import Triggers
 from compat.world.state import OpenBox, World
+from scheduler.branches import callers
 from scheduler.thread import Thread
 from scheduler.wants import Owner, Want, WantSlots
 
@@ -26,11 +27,20 @@ class BoxTurns:
         self._queued: Counter[Thread | None] = Counter()
 
     def bars(self, owner: Owner) -> bool:
-        return self.taken_in is not None and self._side(self.holder) is not self._side(owner)
+        """A branch shares a turn with its callers, but not with its rivals."""
+        if self.taken_in is None:
+            return False
+        holders, owners = self._sides(self.holder), self._sides(owner)
+        return holders[0] not in owners and owners[0] not in holders
 
-    def _side(self, owner: Owner) -> Owner:
-        """A thread can turn blocking in mid-conversation, and must not then bar itself."""
-        return None if owner and owner.script in self._core.scheduler.blocking else owner
+    def _sides(self, owner: Owner) -> list[Owner]:
+        """Its own, and then its callers'.
+
+        A thread can turn blocking in mid-conversation, and must not then bar itself.
+        """
+        blocking = self._core.scheduler.blocking
+        sides = (it if it.branch_of or it.script not in blocking else None for it in callers(owner))
+        return list(sides) or [None]
 
     def has_queued(self, thread: Thread | None) -> bool:
         return thread in self._queued
@@ -45,34 +55,41 @@ class BoxTurns:
         else:
             showing = self._world.box
             boxes.open_box(self._core, self._world, self._triggers, want.arguments[0], want.asker)
-            self.take_if_changed(want.owner, showing)
+            self.take_if_changed(want, showing)
 
-    def take_if_changed(self, owner: Owner, showing_before: OpenBox | None) -> None:
-        if self._world.box is not showing_before and self._core.multitasking:
-            self.holder, self.taken_in = owner, self._core.ticks
+    def take_if_changed(self, want: Want, showing_before: OpenBox | None) -> None:
+        box = self._world.box
+        if box and box is not showing_before and self._core.multitasking:
+            self.holder, self.taken_in, box.scenes = want.owner, self._core.ticks, want.scenes
 
     def review(self) -> None:
-        """After a walk, end the turn unless its holder is still using it."""
-        if self.taken_in not in (None, self._core.ticks) and not self.is_in_use():
-            self.holder = self.taken_in = None
+        """After a walk, end the turn unless its holder is using it. A branch hands it back."""
+        while self.taken_in not in (None, self._core.ticks) and not self.is_in_use():
+            if self.holder and self.holder.branch_of:
+                self.holder = self.holder.branch_of
+            else:
+                self.holder = self.taken_in = None
 
     def is_in_use(self) -> bool:
-        holder = self._side(self.holder)
+        scheduler, holder = self._core.scheduler, self._sides(self.holder)[0]
         has_another = any(self._slots.get(owner, _BOX) for owner in (holder, self.holder))
-        for thread in [holder] if holder else (it.main for it in self._core.scheduler.blocking):
-            reading = isinstance(thread.wait, Until) and thread.wait.test is boxes_are_closed
-            if thread.alive and not thread.paused and (reading or has_another):
-                return True
+        for user in [holder] if holder else (it.main for it in scheduler.blocking):
+            for thread in scheduler.branching.within(user):
+                reading = isinstance(thread.wait, Until) and thread.wait.test is boxes_are_closed
+                goes_on = reading or has_another or self._slots.get(thread, _BOX)
+                if goes_on and thread.alive and not thread.paused:
+                    return True
         return False
 
     def are_closed_for(self, handle: int) -> bool:
-        """`handle` is the waiting thread, whose own boxes must all have had their turn."""
+        """`handle` is the waiting script. A branch also waits for its callers' boxes."""
         if self._world.suspended(Suspend.BOX_ADVANCE):
             return True
         if self._world.box is not None:
             return False
-        thread = self._core.scheduler.main_thread(handle)
-        return not (self.has_queued(thread) or self._slots.get(thread, _BOX))
+        scheduler = self._core.scheduler
+        threads = callers(scheduler.current or scheduler.main_thread(handle))
+        return not any(self.has_queued(it) or self._slots.get(it, _BOX) for it in threads)
 
     def next_up(self) -> Want | None:
         """The holder's own queued boxes go ahead, or it would wait for them for ever."""
@@ -85,9 +102,10 @@ class BoxTurns:
             self._dequeue(want)
             self.show(want)
 
-    def withdraw(self, thread: Thread) -> list[Want]:
-        queue = self.queue if self.has_queued(thread) else ()
-        wants = [each for each in queue if each.asker is thread]
+    def queued_by(self, thread: Thread) -> list[Want]:
+        return [it for it in self.queue if it.asker is thread] if self.has_queued(thread) else []
+
+    def withdraw(self, wants: list[Want]) -> list[Want]:
         for want in wants:
             self._dequeue(want)
         return wants

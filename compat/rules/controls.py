@@ -32,9 +32,13 @@ from compat.rules.boxes import values_of
 from compat.rules.saves import SaveSlots
 from compat.rules.triggers import Raised, Trigger, Triggers
 from compat.world import camera, npcs, party
-from compat.world.keys import TYPED, Keys
+from compat.world.keys import NEW, TYPED, Keys
 from compat.world.menus import Item, Menu
 from compat.world.state import Ride, World
+from scheduler.branches import callers
+from scheduler.core import Scheduler
+from scheduler.joins import BranchGroup
+from scheduler.thread import Thread
 
 # When they have been held equally long, the first wins.
 _DIRECTIONS = {RIGHT: maps.RIGHT, LEFT: maps.LEFT, DOWN: maps.DOWN, UP: maps.UP}
@@ -46,18 +50,49 @@ _INERT_ITEMS = {
 }
 
 
-def _typed(world: World, keys: Keys, player: Player, key: int) -> bool | int:
+def _typed(core: Core, world: World, keys: Keys, player: Player, key: int) -> bool | int:
+    automatic = player.automatic and not _has_a_rival(core.scheduler)
     if key == ANY:
-        return keys.first_typed() or (player.automatic and ENTER)
+        return keys.first_typed() or (automatic and ENTER)
     value = keys.script_value(world.general, key)
     if key in (MENU, CANCEL):
         value |= keys.value(ALT)
-    return bool(value & TYPED) or player.automatic
+    return bool(value & TYPED) or automatic
 
 
 # These differ only in that the first holds back the on-keypress script.
 key_is_typed = awaiting("a key press (key {})", stalled=lambda: True)(_typed)
 scancode_is_typed = awaiting("a key press (scancode {})", stalled=lambda: True)(_typed)
+
+
+def is_skipping(keys: Keys) -> bool:
+    """A key that is only repeating would skip scene after scene."""
+    return bool(keys.value(CANCEL) & NEW)
+
+
+skip_is_pressed = awaiting("the key that skips the scene", stalled=lambda: True)(is_skipping)
+
+
+def _has_a_rival(scheduler: Scheduler) -> bool:
+    """Whether the waiting thread is in a `first of` that could end with no key."""
+    branching = scheduler.branching
+
+    def could_end(thread: Thread) -> bool:
+        wait = thread.wait
+        if branching.states[thread].endless:
+            return False
+        if isinstance(wait, BranchGroup):
+            return (any if wait.races else all)(map(could_end, wait.live))
+        key_tests = key_is_typed, scancode_is_typed, skip_is_pressed
+        return not (isinstance(wait, Until) and wait.test in key_tests)
+
+    return any(
+        could_end(rival)
+        for branch in callers(scheduler.current)
+        if branch.branch_of and (group := branching.group_of(branch)).races
+        for rival in group.live
+        if rival is not branch
+    )
 
 
 class PlayerControls:
@@ -150,6 +185,8 @@ class PlayerControls:
         if after and after[0] > 0:
             boxes.open_box(core, world, self._triggers, after[0])
             # A script run instead of the next box leaves this one up, as in the engine.
+            if box and world.box:
+                world.box.scenes = box.scenes
             return
         if box:
             core.note("box-closed", "text box {box} is closed", box=box.id)
@@ -159,6 +196,16 @@ class PlayerControls:
         npcs.finish_speaking(world)
         boxes.close(world)
         self._keys.forget_presses()
+
+    def skip_boxes(self) -> None:
+        """Advance through a chain, as far as a choice. One that goes round in a circle stays up."""
+        world, seen = self._world, set[object]()
+        while (box := world.box) and not boxes.last_loaded(world).choices:
+            world.meter.pay(len(world.tags))
+            if (state := (box.id, box.acts_as, frozenset(world.tags))) in seen:
+                break
+            seen.add(state)
+            self.advance_box()
 
     def _run_conditionals(self, plan: BoxData) -> None:
         core, world, triggers = self._core, self._world, self._triggers

@@ -15,6 +15,7 @@ from compat.world.walkers import TILE
 
 # Values of the two memory settings.
 _REMEMBER, _NEVER_RECALL = 1, 2
+_FEW = 16
 
 
 def put_leader(world: World, map_id: int, x: int, y: int) -> None:
@@ -27,6 +28,12 @@ def put_leader(world: World, map_id: int, x: int, y: int) -> None:
 def enter(core: Core, world: World, triggers: Triggers, *, after_load: bool = False) -> None:
     before = world.map.id
     _load(world, maps.TILES | maps.NPCS)
+    script = world.map_script(MapSetting.AUTORUN_SCRIPT, General.AUTORUN_SCRIPT)
+    end_map_scripts(core, world)
+    if script > 0 and not triggers.suspended:
+        end_map_scripts(core, world, even_of_this_map=True)
+    if before != world.map_id:
+        world.references.may_be_stale = bool(world.references.by_script)
     layers.map_changed(world)
     npcs.refresh_visibility(world)
     if not after_load:
@@ -39,8 +46,27 @@ def enter(core: Core, world: World, triggers: Triggers, *, after_load: bool = Fa
     name, (x, y) = world.map_data.name, world.heroes.leader.tile
     template = "the party is on map {map}" + (" ({name})" if name else "") + ", at {x},{y}"
     core.note("map", template, map=world.map_id, name=name, x=x, y=y)
-    script = world.map_script(MapSetting.AUTORUN_SCRIPT, General.AUTORUN_SCRIPT)
     triggers.fire(Trigger.AUTORUN, script, world.map.settings[MapSetting.AUTORUN_ARGUMENT])
+
+
+def keep_to_this_map(core: Core, world: World) -> None:
+    """The running script and its descendants are to end when the map is left."""
+    scheduler, marked = core.scheduler, world.map_scripts
+    lineage = list(core.scheduler.branching.lineage(core.thread, {}))
+    core.meter.charge(len(lineage))
+    if any(marked.get(each.handle) == world.map_id for each in lineage):
+        return
+    if len(marked) > _FEW + 2 * (len(scheduler.scripts) + len(scheduler.family.ancestors)):
+        world.map_scripts = {it: marked[it] for it in marked if scheduler.named(it, False)}
+    world.map_scripts[core.thread.handle] = world.map_id
+
+
+def end_map_scripts(core: Core, world: World, even_of_this_map: bool = False) -> None:
+    marked = world.map_scripts
+    if handles := [it for it in marked if even_of_this_map or marked[it] != world.map_id]:
+        for handle in handles:
+            del marked[handle]
+        core.scheduler.kill(*handles, descendants=True, by_host=True)
 
 
 def return_from_battle(world: World, triggers: Triggers) -> None:

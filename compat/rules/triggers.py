@@ -10,6 +10,7 @@ from compat.core.scripts import Origin, ScriptThread
 from compat.core.state import Core
 from compat.data.game import FIRST_NAMED_TRIGGER
 from compat.data.words import Bit
+from compat.rules.references import References
 from compat.world.state import World
 from scheduler.limits import LimitError
 from scheduler.observer import Ending, Observer
@@ -71,6 +72,7 @@ class Raised(NamedTuple):
 class Triggers(Observer):
     def __init__(self, core: Core, world: World) -> None:
         self._core, self._world = core, world
+        self.references = References(core, world)
         self.suspended = False
         self.queue: list[Raised] = []
         #: Those that an input file makes late, with the tick in which each is due.
@@ -173,6 +175,8 @@ class Triggers(Observer):
             self._drop(raised, str(error))
             return
         self._running[raised.signature] += 1
+        if raised.trigger is Trigger.NPC:
+            self.references.give(raised.arguments[-1], thread)
         if blocking and scheduler.current and scheduler.current.script in scheduler.blocking:
             self._interrupted[thread] = scheduler.current
 

@@ -7,6 +7,7 @@ from compat.core.state import Core
 from compat.rules import map_changes, walking
 from compat.rules.battles import Battles
 from compat.rules.box_turns import BoxTurns
+from compat.rules.skipping import Skipping
 from compat.rules.triggers import Triggers
 from compat.world.keys import Keys
 from compat.world.state import World
@@ -61,29 +62,38 @@ def _has_won(world: World) -> bool:
 
 class Wants(Observer):
     def __init__(
-        self, core: Core, world: World, keys: Keys, triggers: Triggers, battles: Battles
+        self,
+        core: Core,
+        world: World,
+        keys: Keys,
+        triggers: Triggers,
+        battles: Battles,
+        skipping: Skipping,
     ) -> None:
         self._core, self._world, self._keys = core, world, keys
-        self._triggers, self._battles = triggers, battles
+        self._triggers, self._battles, self._skipping = triggers, battles, skipping
         self.no_implicit_waits = False
         self.slots = WantSlots()
         self.box_turns = BoxTurns(core, world, triggers, self.slots)
         self._map_changed = False
+        #: By caller, those in the slots of its branches that have ended in this tick.
+        self._passed_on: dict[Thread, list[Want]] = {}
 
     def owner(self) -> Owner:
         """Whose slots the running script uses."""
         scheduler = self._core.scheduler
         current = scheduler.current
-        return None if current is None or current.script in scheduler.blocking else current
+        is_shared = current and not current.branch_of and current.script in scheduler.blocking
+        return None if is_shared else current
 
     # Asking
 
     def show_box(self, box: int, at_once: bool) -> None:
-        owner, asker = self.owner(), self._core.scheduler.current
+        owner = self.owner()
         if earlier := self.slots.get(owner, BOX):
             self._drop(earlier, "a later `show text box` took its place")
         if box > 0:
-            want = Want(BOX, (box,), owner, asker)
+            want = self._new(BOX, box)
             if at_once or self.box_turns.bars(owner):
                 self.box_turns.show(want)
             else:
@@ -91,8 +101,8 @@ class Wants(Observer):
 
     def ask(self, kind: int, *arguments: int) -> Wait | int:
         """Return the caller's implicit wait, or the result if there is none (rule 6.6)."""
-        owner = self.owner()
-        want = Want(kind, arguments, owner, self._core.scheduler.current)
+        want = self._new(kind, *arguments)
+        owner = want.owner
         if self.no_implicit_waits and owner and kind != LOAD and not self.needs_a_turn(want):
             self._carry_out(want)
             return want.result
@@ -101,7 +111,13 @@ class Wants(Observer):
         if earlier := self.slots.get(owner, kind):
             self._drop(earlier, "a later one took its place")
         self.slots.add(want)
+        if kind == TELEPORT and owner is None:
+            map_changes.end_map_scripts(self._core, self._world)
         return Served(self._core, want)
+
+    def _new(self, kind: int, *arguments: int) -> Want:
+        asker = self._core.scheduler.current
+        return Want(kind, arguments, self.owner(), asker, self._skipping.around())
 
     def ask_to_load(self, slot: int, *arguments: int) -> Wait | int:
         return self.ask(LOAD, slot, *arguments)
@@ -110,7 +126,7 @@ class Wants(Observer):
 
     def serve(self) -> None:
         self.box_turns.review()
-        self._map_changed = False
+        self._map_changed, self._passed_on = False, {}
         owners = self.slots.owners()
         if self.slots.get(None, TELEPORT):
             # The map's number has changed already, so nothing else should see the old map.
@@ -182,17 +198,35 @@ class Wants(Observer):
         elif want.kind == USE_NPC and (npc := world.map.npcs.get(subject)):
             showing = world.box
             walking.use_npc(core, world, triggers, npc, by_script=True)
-            self.box_turns.take_if_changed(want.owner, showing)
+            self.box_turns.take_if_changed(want, showing)
 
     # Dropping
 
     def ended(self, thread: Thread, how: Ending) -> None:
-        if how is not Ending.KILLED or thread is self._core.scheduler.current:
-            return
-        shared = [want for want in self.slots.of(None) if want.kind != TELEPORT]
-        for want in [*self.slots.of(thread), *shared, *self.box_turns.withdraw(thread)]:
-            if want.asker is thread:
+        if how is Ending.KILLED and thread.script is not self._core.scheduler.killer:
+            shared = [want for want in self.slots.of(None) if want.kind != TELEPORT]
+            for want in [*self._withdraw(thread), *(it for it in shared if it.asker is thread)]:
                 self._drop(want, "its script was killed")
+        elif thread.branch_of and how is Ending.FINISHED:
+            queued = self.box_turns.queued_by(thread)
+            if pending := [*self.slots.of(thread), *self._passed_on.pop(thread, ())]:
+                self._passed_on.setdefault(thread.branch_of, []).extend(pending)
+            for want in [*pending, *queued]:
+                want.asker = thread.branch_of
+            if queued:
+                self.box_turns.recount()
+
+    def _withdraw(self, thread: Thread) -> list[Want]:
+        passed_on = (it for it in self._passed_on.pop(thread, ()) if it.pending)
+        queued = self.box_turns.withdraw(self.box_turns.queued_by(thread))
+        return [*self.slots.of(thread), *passed_on, *queued]
+
+    def drop_boxes_of(self, scene: int) -> None:
+        turns = self.box_turns
+        self._core.meter.charge(len(turns.queue) + len(self.slots.by_owner))
+        queued = turns.withdraw([want for want in turns.queue if scene in want.scenes])
+        for want in [*(it for it in self.slots if it.kind == BOX and scene in it.scenes), *queued]:
+            self._drop(want, "its scene was skipped")
 
     def recovered(self) -> None:
         self.slots.tidy()

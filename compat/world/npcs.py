@@ -48,6 +48,8 @@ def copies(world: World, type: int, pool: int = 0, hidden_too: bool = False) -> 
 def find(world: World, who: int, pool: int = 0) -> Npc | None:
     """`who` is a reference, or a type whose first copy is meant."""
     if who < 0:
+        if world.references.may_be_stale:
+            world.check_reference(who)
         return world.map.npcs.get(-1 - who)
     all = world.map.npcs.values()
     if len(all) > _FEW:

@@ -1,8 +1,8 @@
 """The state of the world, as plain data."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, fields
-from typing import Any
+from typing import Any, NamedTuple
 
 from compat.base.arithmetic import clamp
 from compat.core.meter import WORD, Meter, size_of
@@ -16,7 +16,8 @@ from compat.world.maps import LoadedMap, MapMemory, bytes_in_extras
 from compat.world.menus import ITEM_SIZE, Menus
 from compat.world.slices.slice import bytes_in
 from compat.world.slices.tree import SliceTree
-from compat.world.walkers import Caterpillar
+from compat.world.walkers import Caterpillar, Walker
+from scheduler.thread import Thread
 
 SLOTS, ACTIVE_SLOTS = 41, 4
 
@@ -110,6 +111,8 @@ class OpenBox:
     choice: int = 0
     #: A box that ran a script instead of replacing this one, and whose conditionals it now has.
     acts_as: int | None = None
+    #: The `skippable` scenes that put up the first box of its chain.
+    scenes: tuple[int, ...] = ()
 
     @property
     def revealed(self) -> bool:
@@ -169,6 +172,41 @@ class Media:
     animation_steps: dict[tuple[int, int], tuple[int, int]] = field(default_factory=dict)
 
 
+class Claimants(NamedTuple):
+    """Those who keep one thing suspended."""
+
+    #: A killed one stays until its `finally` blocks have run.
+    live: dict[Thread, None]
+    #: Names, by handle if a descendant may yet resume.
+    ended: dict[int, str]
+
+
+class Begun(NamedTuple):
+    """A walk, or with no walker a camera move, and the scenes in which it was begun."""
+
+    scenes: tuple[int, ...]
+    walker: Walker | None
+
+
+@dataclass(slots=True, repr=False)
+class SkippableScenes:
+    #: The number of each, by its branch.
+    live: dict[Thread, int] = field(default_factory=dict)
+    last: int = 0
+    #: The latest for each hero's rank, each NPC's reference and the camera.
+    moves: dict[int, Begun] = field(default_factory=dict)
+
+
+@dataclass(slots=True, repr=False)
+class GivenReferences:
+    """The map on which each NPC reference was last given: to anyone, and by script's handle."""
+
+    latest: dict[int, int] = field(default_factory=dict)
+    by_script: dict[int, dict[int, int]] = field(default_factory=dict)
+    #: Whether a script that was given one has outlasted its map.
+    may_be_stale: bool = False
+
+
 @dataclass(slots=True, repr=False)
 class WorldState:
     """Everything that a reset throws away, and that a save holds."""
@@ -216,6 +254,13 @@ class WorldState:
     mouse_enabled: bool = False
     last_save_slot: int = 0
 
+    #: By what is suspended.
+    claims: dict[int, Claimants] = field(default_factory=dict)
+    scenes: SkippableScenes = field(default_factory=SkippableScenes)
+    #: The map of each script that has said `this map only`, by its handle.
+    map_scripts: dict[int, int] = field(default_factory=dict)
+    references: GivenReferences = field(default_factory=GivenReferences)
+
 
 @dataclass(slots=True, repr=False)
 class SavedGame:
@@ -233,7 +278,7 @@ class SavedGame:
 class World(WorldState):
     """The world in play. Commands hold on to it and to its slices, so both change only in place."""
 
-    __slots__ = ("animates_tiles", "data", "meter", "quitting", "restarting")
+    __slots__ = ("animates_tiles", "check_reference", "data", "meter", "quitting", "restarting")
 
     def __init__(self, data: GameData, meter: Meter) -> None:
         super().__init__([], [])
@@ -241,6 +286,7 @@ class World(WorldState):
         meter.holders.append(self._bytes_held)
         #: Tiles are animated only if a script may ask about that.
         self.animates_tiles = False
+        self.check_reference: Callable[[int], None] = lambda _: None
         #: Why the game is to end at the end of this tick, if it is.
         self.quitting: str | None = None
         #: The new-game script's arguments, if a new game is to start then.

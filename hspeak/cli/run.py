@@ -13,6 +13,7 @@ from hspeak.reports.account import (
     Printer,
     live_account,
     stopped_line,
+    suspension_lines,
     tally_lines,
     unfinished_lines,
 )
@@ -75,6 +76,6 @@ def _run(given: Namespace, sources: set[Path]) -> int:
         if not options.quiet:
             # All that would be listed for a lowered game is its dispatcher, which never ends.
             unfinished = [] if setup.program.is_lowered else unfinished_lines(core)
-            tell(stopped_line(core, ending), *unfinished)
+            tell(stopped_line(core, ending), *unfinished, *suspension_lines(core))
         tell(*tally_lines(core))
     return status or (FAILED if core.faults.has_errors else SUCCEEDED)

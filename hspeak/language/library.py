@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from compat.base.text import fold, read_text
-from compat.commands.declare import Declaration
+from compat.commands.declare import HIDDEN_IDS, Declaration
 from compat.commands.table import commands
 from compat.data.constants import constants
 from hspeak.language.compiler.declarations import OLDEST_LIBRARY
@@ -38,7 +38,8 @@ def standard_library(plotscr: Path | None = None) -> Library:
     paths = [plotscr] if plotscr else sorted(PRELUDE.glob("*.hss"))
     texts = [Source(str(path), read_text(path), library=True) for path in paths]
     symbols: list[Symbol] = [
-        _symbol(name, declaration, replaceable=plotscr is not None)
+        # A name with a `#` in it cannot be typed.
+        _symbol("#" * (declaration.id in HIDDEN_IDS) + name, declaration, plotscr is not None)
         for declaration in commands().values()
         for name in declaration.names
     ]

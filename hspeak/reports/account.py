@@ -12,6 +12,7 @@ from compat.core.faults import Fault, calls_of
 from compat.core.scripts import authors_place
 from compat.core.state import Core, Event, Listener
 from compat.core.waits import explain
+from compat.data.words import Suspend
 from compat.engine import Engine
 from hspeak.language.syntax.diagnostics import counted
 from hspeak.reports.console import SCREEN, excerpt, flush, tell
@@ -177,6 +178,13 @@ def unfinished_lines(game: Core) -> list[str]:
     if total > _UNFINISHED_SHOWN:
         lines.append(f"  and {total - _UNFINISHED_SHOWN:,} more")
     return lines
+
+
+def suspension_lines(game: Core) -> list[str]:
+    """Whose claim keeps the player suspended, if anyone's does."""
+    names = game.claims.names(Suspend.PLAYER) if isinstance(game, Engine) else []
+    names[_CALLS_SHOWN:] = ["others"] * (len(names) > _CALLS_SHOWN)
+    return [f"The player is still suspended, by {' and by '.join(names)}."] if names else []
 
 
 def tally_lines(game: Core) -> list[str]:

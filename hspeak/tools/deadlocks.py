@@ -1,4 +1,4 @@
-"""The deadlocks that the scheduler cannot see: waits for a script that nothing could resume."""
+"""The deadlocks that the scheduler cannot see: waits for scripts that will never end."""
 
 from collections.abc import Iterator
 from functools import cached_property
@@ -6,13 +6,24 @@ from functools import cached_property
 from compat.core.faults import calls_of
 from compat.core.scripts import authors_place
 from compat.core.state import Core
+from hspeak.language.compiler import tree
 from hspeak.language.compiler.program import Program
 from hspeak.language.scripts import command_of, nodes_of, usual_name
+from hspeak.tools.work import WorkLeft, is_endless
+from scheduler.branches import callers
 from scheduler.family import offspring
 from scheduler.joins import Join, JoinChildren
 from scheduler.thread import Thread
 
 _UNPAUSING = ("resume script", "resume all scripts", "kill script")
+_ENDING = (
+    "kill script",
+    "exit thread",
+    "this map only",
+    "game over",
+    "reset game",
+    "load from slot",
+)
 
 
 class EndlessWaits:
@@ -20,15 +31,15 @@ class EndlessWaits:
         self._program = program
 
     @cached_property
-    def _can_unpause(self) -> bool:
+    def _commands(self) -> set[str]:
         nodes = (node for script in self._program.scripts for node in nodes_of(script.body))
-        return any(usual_name(it) in _UNPAUSING for it in filter(None, map(command_of, nodes)))
+        return set(map(usual_name, filter(None, map(command_of, nodes))))
 
     def find(self, core: Core) -> Iterator[tuple[Thread, str]]:
         """Each thread that is in one, and what to say about it."""
-        for thread in core.scheduler:
+        for thread in _waiting_for_good(core):
             if paused := awaited_and_paused(thread):
-                if self._can_unpause:
+                if not self._commands.isdisjoint(_UNPAUSING):
                     return
                 waiter = f"{thread} ({authors_place(calls_of(thread))})"
                 yield thread, f"{waiter} waits for {paused}, which is paused and is never resumed"
@@ -37,6 +48,38 @@ class EndlessWaits:
         """Make errors of them, once the run has stopped."""
         for thread, message in self.find(core):
             core.faults.report("deadlock", message, calls_of(thread))
+        for thread, child in self._awaiting_loops(core):
+            message = (
+                f"{thread} waits for its child scripts, but {child}"
+                f" ({authors_place(calls_of(child))}) is a loop that never ends: wait for just the"
+                " others with `together(...)`, or kill it first"
+            )
+            is_sure = self._commands.isdisjoint(_ENDING)
+            code = "deadlock" if is_sure else "endless-child"
+            core.faults.report(code, message, calls_of(thread), is_error=is_sure)
+
+    def _awaiting_loops(self, core: Core) -> Iterator[tuple[Thread, Thread]]:
+        work_of = WorkLeft(self._program).of
+
+        def loops_for_ever(thread: Thread) -> bool:
+            loops = (node for node, surrounds in work_of(thread) if surrounds)
+            return any(not isinstance(it, tree.For) and is_endless(it) for it in loops)
+
+        for thread in _waiting_for_good(core):
+            if isinstance(wait := thread.wait, JoinChildren):
+                children = (it.main for it in offspring(thread.script, wait.descendants))
+                if child := next((it for it in children if it.alive and loops_for_ever(it)), None):
+                    yield thread, child
+
+
+def _waiting_for_good(core: Core) -> Iterator[Thread]:
+    """Those that wait for other scripts, and that no `first of` could cut short."""
+    branching = core.scheduler.branching
+    for thread in core.scheduler:
+        if isinstance(thread.wait, Join | JoinChildren):
+            groups = (branching.group_of(it) for it in callers(thread) if it.branch_of)
+            if all(group.needs_each for group in groups):
+                yield thread
 
 
 def awaited_and_paused(thread: Thread) -> Thread | None:

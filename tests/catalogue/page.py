@@ -11,6 +11,7 @@ from hspeak.language.compiler.program import Settings, compile_program
 from hspeak.play.project import open_project
 from hspeak.targets.hs.writer import for_engine
 from hspeak.targets.lowering.lower import review, without_game
+from hspeak.tools.deadlocks import EndlessWaits
 from tests.support import run_compiled
 
 PAGE = Path(__file__).parents[2] / "docs" / "errors.md"
@@ -64,7 +65,9 @@ def _problems(topic, example, project):
         program = program if "game" in example else without_game(program)
     elif topic == "running" and not program.diagnostics:
         limits = hspeak.Limits(budget=_BUDGET)
-        return run_compiled(project.data, program, ticks=5, faults=True, limits=limits).faults
+        game = run_compiled(project.data, program, ticks=5, faults=True, limits=limits).game
+        EndlessWaits(program).report(game)
+        return game.faults.all
     return program.diagnostics
 
 

@@ -14,6 +14,7 @@ QUICKLY = {"races": ["--runs", 3], "compare": [], "run": [], "timeline": []}
     [
         ("wait for script(new script(wait for script(1)))", "one another"),
         ("wait for script(new paused script(noop))", "never resumed"),
+        ("new script(while (true) do (wait)), wait for child scripts", "a loop that never ends"),
         ("new paused script(noop), wait for child scripts", "never resumed"),
         ("assert(hero x == 3)", "the sides were"),
     ],

@@ -12,7 +12,7 @@ import pytest
 from compat.base.errors import ScriptError
 from compat.base.extra import zeros
 from compat.commands.costs import cost_of
-from compat.commands.declare import FIRST_OWN_ID, Declaration, Support, bind
+from compat.commands.declare import FIRST_OWN_ID, HIDDEN_IDS, Declaration, Support, bind
 from compat.commands.table import commands
 from compat.core.state import Core
 from compat.data.maps import NpcPlacement, Zone, empty_map
@@ -200,7 +200,7 @@ def undercharged(make_large, declarations):
 
 def test_every_command_pays_for_its_work(make_large):
     modelled = [it for it in commands().values() if it.function and it.id != RUN_SCRIPT_BY_ID]
-    modelled = [it for it in modelled if not it.names[0].endswith(" finally")]
+    modelled = [it for it in modelled if it.id not in HIDDEN_IDS]
     assert undercharged(make_large, modelled) == {}
 
 

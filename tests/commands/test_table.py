@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from compat.base.text import fold
-from compat.commands.declare import ENGINE, Support
+from compat.commands.declare import ENGINE, HIDDEN_IDS, Support
 from compat.commands.listing import page
 from compat.commands.table import UNMODELLED, commands
 from compat.data.constants import read_table
@@ -67,6 +67,7 @@ def test_every_modelled_command_is_named_by_a_test():
     # A name counts only if it is all that stands between two marks of punctuation.
     named = set(map(fold, set(re.findall(r"[\w :]+", text))))
     modelled = [each for each in commands().values() if each.support is Support.MODELLED]
+    modelled = [each for each in modelled if each.id not in HIDDEN_IDS]
     assert [each.names[0] for each in modelled if named.isdisjoint(map(fold, each.names))] == []
 
 
@@ -93,6 +94,7 @@ def test_no_arguments_can_make_a_command_raise(group, random, pool):
         each
         for each in commands().values()
         if each.id % 6 == group and each.function and each.names[0] not in ENDINGS
+        if each.id not in HIDDEN_IDS
     ]
     calls = [
         f"new script({each.names[0]}({', '.join(random.choices(pool, k=len(each.defaults)))}))"

@@ -182,6 +182,22 @@ class Sound(Sample):
         self.play(2)
 
 
+class Scenes(Sample):
+    """Branches, claims and a scene to skip, with one `finally` armed and one about to be run."""
+
+    since = 2
+
+    def make(self, **options):
+        game = hspeak.Game(**options)
+        game.load_string((SAVES / "scenes.hss").read_text(), "scenes.hss")
+        return game
+
+    def begin(self):
+        victim = self.machine.start("victim")
+        self.play(3)
+        victim.kill()
+
+
 class Compiled(Sample):
     """It has only compiled scripts, and keeps slices in its save slots."""
 
@@ -220,6 +236,7 @@ SAMPLES = {
     "unstarted": Unstarted,
     "compiled": Compiled,
     "sound": Sound,
+    "scenes": Scenes,
 }
 
 

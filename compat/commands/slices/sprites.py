@@ -9,6 +9,7 @@ from compat.commands.slices.traits import getter
 from compat.core.state import Core
 from compat.core.waits import awaiting
 from compat.data.slices import BACKDROP, LAST_SET_WORDS, MAP_LAYER, SPRITE, SPRITE_TYPES
+from compat.rules.references import References
 from compat.world import layers
 from compat.world.slices import contents
 from compat.world.slices.slice import Slice
@@ -250,8 +251,8 @@ def _place_among(members: list[Member] | list[Member | None], serial: int) -> in
 
 
 @command(656)
-def npc_reference_from_slice(world: World, handle: int) -> int:
-    return min(_owner(world, handle), 0)
+def npc_reference_from_slice(world: World, references: References, handle: int) -> int:
+    return references.give(min(_owner(world, handle), 0))
 
 
 @command(657)

@@ -36,10 +36,12 @@ _FIELDS = {
     "Action": "tick verb numbers",
     "Alarm": "due serial handle id period",
     "Armed": "call owner",
+    "Begun": "scenes walker",
     "Branch": "number endless started sweep_at",
     "BranchGroup": "live races winner reported",
     "Branching": "groups states blockers",
     "Caterpillar": "ranks trail displaced",
+    "Claimants": "live ended",
     "Countdown": "left",
     "Disorder": "order shuffle delays delays_by_id=_delays_by_id",
     "Errand": "placed sender alarm",
@@ -63,16 +65,18 @@ _FIELDS = {
     "NpcType": """picture palette movement speed box facing_rule item pushability activation
         first_tag second_tag onetime_flag script argument vehicle movement_zone avoidance_zone
         ignores_walls pathfinding_rule name""",
-    "OpenBox": "id text lines_revealed choice acts_as",
+    "OpenBox": "id text lines_revealed choice acts_as scenes",
     "Origin": "name id blocking",
     "Party": "slots joined inventory",
     "Placed": "script variables handle alarms threads settings",
     "Player": "automatic actions outcomes seed disorder",
     "Raised": "trigger script arguments map",
+    "References": "latest by_script may_be_stale",
     "Ride": "id vehicle slot speed_on_foot stage shore",
     "Route": "tile quarry stops_on_reaching patience still_for",
     "SavedGame": "world globals strings slices",
     "Served": "want",
+    "Scenes": "live last moves",
     "ShownString": "x y bits",
     "Slice": """kind lookup x y width height visible protected text extra traits handle parent
         previous next first last count""",
@@ -94,15 +98,15 @@ _FIELDS = {
         on_dismount passes_walls_on blocked_by mount_from dismount_to passes_walls activates_npcs
         uses_doors dismounts_ahead dismounts_through_walls ignores_harm shows_leader shows_party
         has_shadow""",
-    "Victims": "stopped starters",
-    "Want": "kind arguments owner asker pending result serial",
+    "Victims": "stopped blocking starters",
+    "Want": "kind arguments owner asker pending result serial scenes",
     "Wants": "slots floor",
     "WantSlots": "by_owner last_serial=_last_serial",
     "World": """general global_npc_types map_id map remembered_maps heroes party ride media
         enemy_words enemy_names money tags onetime_flags timers menus slices camera_x
         camera_y last_view box speaker speaker_faced battle_countdown last_formation won_battle
         dying fade_delay fade_is_optional mouse_enabled last_save_slot unshown_box
-        song_before_box""",
+        song_before_box claims scenes map_scripts references""",
     "Zone": "name tiles extra",
 }
 # The attributes that point back at a part of the machine, and so are not saved.

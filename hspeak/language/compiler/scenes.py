@@ -26,17 +26,18 @@ class SceneBuilder:
                 jump.span,
                 keyword=word.value,
             )
-        ending = self._command("_waitforbranches", span, [tree.Text(span, word.value)])
+        ending = self._command("#_waitforbranches", span, [tree.Text(span, word.value)])
         bodies = [(statement.span, [statement]) for statement in statements]
         if word is Word.SKIPPABLE:
-            if not self._library.find("_skip"):
+            if not self._library.find("#_skip"):
                 self._report.tell("no-keys", span)
                 return tree.Invalid(span)
             begin, wait, skip = (
-                self._command(name, span, []) for name in ("_beginscene", "_waitforskip", "_skip")
+                self._command(name, span, [])
+                for name in ("#_beginscene", "#_waitforskip", "#_skip")
             )
             bodies = [(span, [begin, *statements]), (span, [wait, skip])]
-            ending = self._command("_endscene", span, [ending])
+            ending = self._command("#_endscene", span, [ending])
         branches = [
             tree.Branch(place, body, False, word, number)
             for number, (place, body) in enumerate(bodies, 1)

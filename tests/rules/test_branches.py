@@ -1,0 +1,94 @@
+"""`together`, `first of` and `wait until`."""
+
+import pytest
+
+from compat.data.words import Bit, write_bit
+from tests.rules.support import VILLAGE, both_modes, happened, messages, play, story
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        ('together("a", "b"), "after"', "0: a b after"),
+        ('together(do(wait(2), "a"), do(wait, "b")), "after"', "1: b | 2: a after"),
+        ("together(g := 3, do(wait, h := g + 1)), say(h)", "1: 4"),
+        ('say(first of(do(wait(3), "a"), wait(2), do(wait(2), "c"))), wait(3)', "2: 2"),
+        ('say(first of("a", "b"))', "0: a 1"),
+        ('first of(do(new script(wait(3), "lost"), wait(9)), wait), wait(5), "end"', "6: end"),
+        ('first of(wait(9), new script(wait(3), "kept"))', "3: kept"),
+        ('first of(do(new script(new script(wait(3), "lost")), wait(9)), wait), "end"', "1: end"),
+        ("together(say(current script), say(first script), say(next script(1)))", "0: 1 1 0"),
+        (
+            'new script(together(do(wait(2), "a"), do(wait, exit thread)), "b"), wait(3), "c"',
+            "3: c",
+        ),
+        ('together(new script(wait(2), "child")), wait for child scripts, "end"', "2: child end"),
+        ('together(pause all scripts, do(wait, "spared"))', "1: spared"),
+        (
+            'new script(wait(4), g := 1), wait until(g), "now", wait until(g), "again"',
+            "4: now again",
+        ),
+    ],
+)
+def test_what_branches_do(body, expected):
+    assert story(body) == expected
+
+
+def test_pausing_a_script_pauses_its_branches_and_on_request_its_descendants():
+    start = 'h := new script(new script(wait(2), "child"), together(do(wait(2), "branch")))'
+    assert story(f"{start}, pause script(h), wait(3), resume script(h)") == "2: child | 5: branch"
+    both = f"{start}, pause script(h, true), wait(3), resume script(h, true)"
+    assert story(both) == "5: child branch"
+    ended = 'h := new script(new script(wait(2), "child")), pause script(h, true), wait(3)'
+    assert story(f"{ended}, resume script(h, true)") == "5: child"
+
+
+@both_modes
+def test_wait_until_needs_no_multitasking(legacy):
+    rest = "plotscript, raise (g := 1)"
+    assert story('soon(@raise), wait until(g), "on"', rest=rest, legacy=legacy) == "1: on"
+
+
+@pytest.mark.parametrize("blocking", ["", "blocking script"])
+@pytest.mark.parametrize("at_once", [False, True])
+def test_boxes_of_branches_take_turns_and_their_caller_waits_for_them_all(blocking, at_once):
+    body = f'{blocking}\ntogether(show text box(1), show text box(2)), wait for text box, "read"'
+    run = play(
+        body, VILLAGE, data=lambda data: write_bit(data.general, Bit.IMMEDIATE_BOXES, at_once)
+    )
+    assert [it.details["box"] for it in run.events if it.kind == "box-closed"] == [1, 2]
+    last_closed = max(it.tick for it in run.events if it.kind == "box-closed")
+    assert run.timed == [(last_closed + 1, "read")]
+
+
+def test_a_branch_waits_for_its_caller_s_queued_box():
+    talker = "new script(show text box(1), wait for text box)"
+    run = play(f"{talker}, show text box(2), say(first of(wait for text box, wait(60)))", VILLAGE)
+    assert happened(run, "box-closed", "box") == "8: 1 | 17: 2"
+    assert run.timed == [(18, "1")]
+
+
+def test_a_loser_s_wants_are_dropped():
+    def late(data):
+        write_bit(data.general, Bit.IMMEDIATE_BOXES, False)
+
+    body = "first of(do(together(show text box(1)), teleport to map(1)), noop), wait(3)"
+    run = play(f"{body}, say(current map), say(current text box)", VILLAGE, data=late)
+    assert run.traces == ["0", "-1"]
+
+
+@pytest.mark.parametrize(
+    ("rival", "winner"),
+    [("wait(30)", "30: 2"), ("wait for key", "1: 1"), ("while (true) do (wait)", "1: 1")],
+)
+def test_with_no_input_a_key_wait_lets_any_other_branch_end_first(rival, winner):
+    assert story(f"say(first of(wait for key, {rival}))") == winner
+
+
+def test_a_reference_from_another_map_is_an_error():
+    start = "g := NPC reference(0), new script(wait(3), {}), teleport to map(1)"
+    for use in ("walk NPC(g, east)", "h := NPC x(g)"):
+        [message] = messages(play(start.format(use), VILLAGE, faults=True))
+        assert "reference is from map 0, and the party is now on map 1" in message
+    for fine in ("walk NPC(0, east)", "walk NPC(NPC reference(0), east), h := NPC x(g)"):
+        assert messages(play(start.format(fine), VILLAGE, faults=True)) == []
