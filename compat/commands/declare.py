@@ -137,8 +137,6 @@ def bind(declaration: Declaration, core: Core) -> Callable[..., object]:
     function = core.supply(declaration.function, declaration.parts)
     if declaration.noted:
         function = _noting(function, declaration.names[0], core)
-    if wrapper := core.command_wrappers.get(declaration.id):
-        function = wrapper(function)
     return _yielding(function, core) if declaration.stops else function
 
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import cache, partial
 from itertools import takewhile
 from types import MethodType
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
 from compat.core.faults import Fault, Faults, calls_of
 from compat.core.meter import Meter, size_of
@@ -122,8 +122,6 @@ class Core:
         self.ending: str | None = None
         #: What commands and the tests of waits can ask for, by its class.
         self.parts: dict[type, object] = {Core: self, Meter: self.meter}
-        #: By command id: what is given the command as it is bound, and gives what to call instead.
-        self.command_wrappers: dict[int, Callable[..., Callable[..., Any]]] = {}
         #: `supply`, remembered for the tests that run in every tick.
         self.supplied = cache(self.supply)
 

@@ -141,6 +141,6 @@ def test_check_tells_what_lowering_would_if_the_source_sets_the_mode(hspeak):
 
 
 def test_a_warning_that_many_lines_share_is_given_at_ten_and_counted_at_the_rest(hspeak):
-    Path("game.hss").write_text(game_with("greyscale palette\n" + "fade screen in\n" * 13))
+    Path("game.hss").write_text(game_with("while (true) do (noop)\n" * 13))
     told = hspeak("lower", "--threads", "game.hss", "-o", "out.hss")[1]
     assert (told.count("warning: "), told.count("for 3 more places")) == (10, 1)

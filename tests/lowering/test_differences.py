@@ -76,8 +76,33 @@ def test_only_a_game_that_is_meant_for_the_engine_is_told():
     assert len(machine._run.core.listeners) == listeners
 
 
-def test_a_want_is_lost_if_the_game_ends_in_its_tick():
-    assert Both(main("new script(fight formation(0))\ngame over", MEANT)).differences() == [(0, 2)]
+@pytest.mark.parametrize("ending", ["game over", "if (not(again)) then (reset game(1))"])
+def test_a_want_is_served_in_the_tick_in_which_the_game_ends(ending):
+    both = Both(f"plotscript, main, again (new script(fight formation(again)), {ending})" + MEANT)
+    original, lowered = both.play()
+    assert lowered.told("battle") == original.told("battle")
+    assert lowered.told("battle")[0][0] == 0
+
+
+def test_a_door_and_then_a_battle_fit_in_one_tick():
+    asker = "new script({}, trace value(current map))\n"
+    door, battle = asker.format("use door(0)"), asker.format("fight formation(0)")
+    toml = "[maps.0.doors.0]\nat = [9, 9]\n[[maps.0.doors.0.to]]\nmap = 1\ndoor = 0\n"
+    toml += "[maps.1.doors.0]\nat = [9, 9]"
+    assert Both(main(door + battle, MEANT), toml).agreed() == [(1, "current map = 1")] * 2
+    assert Both(main(battle + door, MEANT), toml).differences() == [(0, 3)]
+
+
+@pytest.mark.parametrize(("slot", "last"), [(1, "2 = 2"), (-1, "1 = 1")])
+def test_the_other_scripts_have_their_turn_after_the_load_menu(slot, last):
+    body = "save in slot(1), new script(load menu, trace value(0)), trace value(1), wait(9)"
+    both = Both(
+        main(body, "plotscript, loaded (trace value(2))"), '[triggers]\nload-game = "loaded"'
+    )
+    # A run always cancels the menu, so the player's choice is written in.
+    chosen = compile_text(both.text.replace("load menu(false, mt:offers new game)", str(slot)))
+    run = run_compiled(both.data, chosen, legacy=True)
+    assert run.traces == list(dict.fromkeys(["1 = 1", last]))
 
 
 def test_a_lost_battle_closes_the_box_that_should_have_followed_it():
@@ -137,23 +162,6 @@ def during_a_teleport(command, to=1, before=""):
 
 
 @pytest.mark.parametrize(
-    ("command", "line"),
-    [
-        ("trace value(map width)", 3),
-        ("trace value(check hero wall(0, 0))", 3),
-        ("save map state, wait, trace value(npc copy count(0))", 3),
-        ("trace value(forward x(0))", 3),
-        ("set hero position(0, 7, 7), wait, trace value(hero x)", 2),
-    ],
-)
-def test_a_command_that_depends_on_a_teleport_still_to_be_made(command, line):
-    both = during_a_teleport(command)
-    assert both.differences() == [(0, line)]
-    original, lowered = both.play(faults=True)
-    assert lowered.traces != original.traces
-
-
-@pytest.mark.parametrize(
     ("command", "to"),
     [
         ("trace value(map height, map width(0), door exists(0), check hero wall(0, 2))", 1),
@@ -163,9 +171,14 @@ def test_a_command_that_depends_on_a_teleport_still_to_be_made(command, line):
         ("set hero position(1, 7, 7), wait, trace value(hero x(1))", 1),
         ("wait, set hero position(0, 7, 7), save map state, trace value(map width, hero x)", 1),
         ("save map state, trace value(map width)", 0),
+        ("trace value(map width, check hero wall(0, 0), forward x(0))", 1),
+        ("save map state, wait, trace value(npc copy count(0))", 1),
+        ("set hero position(0, 7, 7), wait, trace value(hero x)", 1),
+        ("trace value(pathfind into extra as npc(create container, 0, 3, 0, 0, 0))", 1),
+        ("trace value(camera pixel x), wait, trace value(camera pixel x)", 1),
     ],
 )
-def test_a_command_that_does_not_depend_on_it_is_no_error(command, to):
+def test_commands_in_the_tick_of_a_blocking_teleport_see_what_they_do_in_a_run(command, to):
     both = during_a_teleport(command, to)
     assert both.differences() == []
     assert both.agreed()
@@ -178,9 +191,7 @@ def test_the_state_of_the_map_being_left_is_loaded_or_deleted(command):
         f"{command}, {look}, wait, teleport to map(0), {look}",
         before="write map block(1, 1, 9), save map state, ",
     )
-    assert both.differences() == [(0, 3)]
-    original, lowered = both.play(faults=True)
-    assert lowered.traces != original.traces
+    assert len(both.agreed()) == 2
 
 
 def test_a_call_that_cannot_wait_is_made_at_the_limit():
@@ -220,16 +231,16 @@ def test_a_game_of_blocking_scripts_needs_no_dispatcher_and_cannot_differ():
     assert "mt:heap" in Both(source + "\nscript, f (read preference bit(33))", full=True).text
 
 
-def test_fading_in_is_done_in_place():
-    both = Both(main("tweak palette(1)\nnew script(fade screen in, trace value(1))"))
-    assert both.warnings == [("slow-fade", 3)]
-    assert "\n  fade screen in()\n" in both.text
-    assert both.agreed() == [(0, "1 = 1")]
+@pytest.mark.parametrize("is_32_bit", [0, 1])
+def test_fading_in_holds_no_script_up(is_32_bit):
+    body = f"write general(235, {is_32_bit}), tweak palette(1)\n"
+    both = Both(main(body + "new script(fade screen in, trace value(1), wait, trace value(2))"))
+    assert (both.warnings, both.agreed()) == ([], [(0, "1 = 1"), (1, "2 = 2")])
+    assert "mt:fade in()" in both.text
 
 
 def test_any_key_gives_the_keyboard_s_codes():
     both = Both(main("wait for key\ntrace value(wait for key)"))
-    assert both.warnings == [("any-key", 3)]
     assert both.agreed(keys="2 press a\n4 press b") == [(4, "wait for key = 48")]
 
 
@@ -384,6 +395,23 @@ def test_descendants_are_found_through_scripts_that_were_let_go(root):
         end"""
     body = f"first := new script(relay(0)), wait(8), kill script({root}, true), wait(3)"
     assert Both(main(body, rest)).agreed()[-1] == (8, "n = 8")
+
+
+@pytest.mark.parametrize(
+    ("relay", "is_kept"),
+    [
+        ("new script(relay)", False),
+        ("h := new script(relay)", True),
+        ("h := current script, new script(relay)", True),
+    ],
+)
+def test_a_relay_that_takes_every_handle_is_reported_before_it_fills_the_heap(
+    relay, is_kept, monkeypatch
+):
+    monkeypatch.setattr("hspeak.targets.lowering.watcher.MOST_SCRIPTS", 30)
+    rest = f"global variable(1, h)\nscript, relay (wait, {relay})"
+    both = Both(main("h := new script(relay), wait(99), kill script(h, true)", rest + MEANT))
+    assert [tick for tick, _ in both.differences(ticks=40)] == [29] * is_kept
 
 
 def test_a_harmless_game_gets_no_warnings():

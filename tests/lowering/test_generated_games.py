@@ -67,6 +67,12 @@ def test_blocking_scripts_alone(program):
 
 
 @share(8)
+@given(programs(introspection=False, blocking="all", bits=(10, 34)).map(with_one_role_each))
+def test_blocking_triggers_that_start_free_scripts(program):
+    check(program)
+
+
+@share(8)
 @given(programs(wants=False, bits=(10, 33)))
 def test_with_triggers(program):
     check(program)

@@ -133,3 +133,27 @@ def test_a_script_with_a_fixed_id_can_be_triggered(id):
     both = Both(f"define script({id}, fixed, 0), script, fixed (), script, other ()")
     assert [each.spelling for each in triggerable(both.original, both.data)] == ["fixed"]
     assert ("mt:enter:fixed" in both.text, "mt:enter:other" in both.text) == (True, False)
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "",
+        "wait(2)",
+        "wait for key(use key)",
+        "show text box(1), wait for text box",
+        "new script(trace value(current script), wait, trace value(3))",
+        "teleport to map(0, 1, 1)",
+        "exit thread",
+    ],
+)
+def test_a_blocking_trigger_that_runs_at_once_plays_the_same(body):
+    rest = (
+        f"plotscript, ring, id (blocking script, trace value(id), {body}{',' * bool(body)} n += 1)"
+    )
+    rest += "\nglobal variable(1, n)"
+    timers = "set timer(1, 1, 1, @ring), set timer(2, 1, 1, @ring), set timer(3, 2, 1, @ring)"
+    watching = "while (true) do (wait, trace value(n, current script))"
+    both = Both(main(f"blocking script, new script({watching}), {timers}", rest), "[boxes.1]")
+    assert "mt:may visit" in both.text
+    assert len(both.agreed(ticks=40, keys="9 press use\n19 press use")) > 40

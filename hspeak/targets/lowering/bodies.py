@@ -134,7 +134,7 @@ class StatementWriter(ABC):
         arguments = [self._variables.argument(each) for each in instruction.arguments]
         if isinstance(callee, Unit):
             code = writer.direct_call(span, callee, THREAD, "", arguments)
-        elif callee.id == commands.BLOCKING_SCRIPT:
+        elif callee.id == commands.BLOCKING_SCRIPT and writer.routines.can_stop(self._unit):
             block = writer.run_time("make blocking", HEAP, THREAD, self._depth())
             writer.line(f"if (not({writer.get(THREAD, 'T:blocks')})) then ({block})")
             code = number(0)
@@ -213,18 +213,21 @@ class StatementWriter(ABC):
         assert isinstance(stop.callee, Command)
         writer, command, id = self._writer, stop.callee, stop.callee.id
         if id in commands.STOPPING:
-            return writer.run_time(commands.STOPPING[id], HEAP, THREAD, *arguments)
+            return self._command(commands.STOPPING[id], *arguments)
         if id in commands.RESTARTING:
             kind = writer.names.run_time("K:load")
-            writer.line(f"{NEW} := {writer.run_time('new want', HEAP, kind, THREAD)}")
+            writer.line(f"{NEW} := {writer.run_time('new want', HEAP, kind, 0)}")
             for field, argument in enumerate(arguments, run_time_part().value("N:arguments")):
                 writer.line(writer.put(NEW, field, argument))
-            return writer.run_time(commands.RESTARTING[id], HEAP, THREAD, NEW)
+            return self._command(commands.RESTARTING[id], NEW)
         writer.line(writer.run_time("before command", HEAP))
         result = writer.calls.write(stop.span, command, arguments)
         lost = commands.RESULT_IF_LOST.get(id)
         if_lost = [writer.names.run_time(lost)] if lost else []
         return writer.run_time("after command", HEAP, THREAD, result, *if_lost)
+
+    def _command(self, name: str, *arguments: object) -> Code:
+        return self._writer.run_time(name, HEAP, THREAD, *arguments)
 
     def _start(self, start: form.Start, arguments: list[Code]) -> Code:
         writer, unit, id = self._writer, start.unit, self._known_as(start)

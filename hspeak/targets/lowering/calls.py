@@ -1,18 +1,18 @@
 """Writes the calls that cannot stop."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 from compat.commands.declare import FIRST_OWN_ID
-from hspeak.language.compiler.symbols import Callee, Command
+from hspeak.language.compiler.symbols import Callee, Command, ScriptSymbol
 from hspeak.language.syntax.diagnostics import Report
 from hspeak.language.syntax.source import Span
 from hspeak.targets.lowering import commands
-from hspeak.targets.lowering.code import Code, TextArgument, call, literal
+from hspeak.targets.lowering.code import Code, TextArgument, call, literal, number
 from hspeak.targets.lowering.names import PREFIX, Names
 from hspeak.targets.lowering.page import Page, place_of, unmarked
-from hspeak.targets.lowering.reach import seeing_teleports
 from hspeak.targets.lowering.run_time_part import run_time_part
-from hspeak.targets.lowering.survey import Survey
+from hspeak.targets.lowering.survey import Survey, is_library
 
 Argument = Code | TextArgument
 
@@ -22,19 +22,21 @@ _STRING_FORMS = {251: "=", 252: "+"}
 #: For the commands that list values: the macro, what follows each name, and what shows the text.
 _LISTINGS = {466: ("trace value", " = ", "trace"), 736: ("show value of", "=", "show string")}
 _ASSERT_EQUAL = 659
-_TIMER_SCRIPT = 3
 
 
 class Calls:
     def __init__(self, survey: Survey, names: Names, page: Page, report: Report) -> None:
         self._survey = survey
-        self._seeing_teleports = seeing_teleports(survey)
         self._names = names
         self._page = page
         self._report = report
         #: The lines of the scripts that put text together.
         self.helpers: list[str] = []
         self.needs_timer_table = self.needs_id_table = False
+
+    @cached_property
+    def _entered(self) -> dict[str, ScriptSymbol]:
+        return {self._names.of(each): each for each in self._survey.entries if not is_library(each)}
 
     def write(self, span: Span, target: Callee, arguments: Sequence[Argument]) -> Code:
         names, mark = self._names, self._page.mark(span)
@@ -43,7 +45,10 @@ class Calls:
             texts = [each.value for each in arguments if isinstance(each, TextArgument)]
             return Code(mark + self._with_text(span, target.id, texts, values).text)
         if isinstance(target, Command) and span.source not in run_time_part().sources:
-            if stand_in := self._stand_in(span, target, values):
+            if target.id == commands.BLOCKING_SCRIPT and self._survey.needs_dispatcher:
+                # Nothing else can run before this call ends, so there is nothing to hold.
+                return number(0)
+            if stand_in := self._stand_in(target, values):
                 return call(mark + names.run_time(stand_in), *values)
             if target.id >= FIRST_OWN_ID and target.span is None:
                 self._report.tell("not-in-engine.at-all", span)
@@ -51,23 +56,23 @@ class Calls:
             values.pop()
         return call(mark + names.of(target), *values)
 
-    def _stand_in(self, span: Span, command: Command, values: list[Code]) -> str | None:
+    def _stand_in(self, command: Command, values: list[Code]) -> str | None:
         """The script to call in its place, if any. Either way, `values` may be changed."""
         if not self._survey.needs_dispatcher:
             return "clear bug 430" if command.id == commands.BLOCKING_SCRIPT else None
         if command.id == commands.SET_TIMER:
-            values[_TIMER_SCRIPT] = self._for_timer(values[_TIMER_SCRIPT])
+            values[commands.TIMER_SCRIPT] = self._for_timer(values[commands.TIMER_SCRIPT])
         elif command.id == commands.GET_CALLING_SCRIPT_ID:
             self.needs_id_table = True
             values.append(Code(f"@{ID_TABLE}"))
-        elif span in self._seeing_teleports:
-            return commands.AFTER_TELEPORTS.get(command.id)
         return self._survey.stand_ins.get(command.id)
 
     def _for_timer(self, script: Code) -> Code:
         """A timer runs a script's entry, which is how it is told from other triggers."""
         if script.number is not None and script.number <= 0:
             return script
+        if script.text.startswith("@") and (named := self._entered.get(script.text[1:])):
+            return Code(f"@{self._names.entry(named)}")
         self.needs_timer_table = True
         return call(TIMER_TABLE, script)
 
@@ -79,7 +84,7 @@ class Calls:
         if id in _LISTINGS and texts == [unmarked(value.text) for value in values]:
             return call(_LISTINGS[id][0], *values)
         name = self._names.fresh(f"text:{span.line}")
-        parameters = [f"{PREFIX}value {number}" for number in range(1, len(values) + 1)]
+        parameters = [f"{PREFIX}value {at}" for at in range(1, len(values) + 1)]
         page = self._page
         with page.separately() as lines:
             page.line()

@@ -7,11 +7,13 @@ from compat.commands.declare import FIRST_OWN_ID as _OWN
 WAIT: Final = 1
 RUN_SCRIPT_BY_ID: Final = 176
 SET_TIMER, ALLOCATE_TIMERS = 260, 470
-TELEPORT, IMPORT_GLOBALS, GET_CALLING_SCRIPT_ID = 61, 172, 568
-RESET_GAME, LOAD_FROM_SLOT = 438, 174
+#: Which argument of `set timer` names the script.
+TIMER_SCRIPT: Final = 3
+IMPORT_GLOBALS, CURRENT_TEXT_BOX, GET_CALLING_SCRIPT_ID = 172, 320, 568
+RESET_GAME, LOAD_FROM_SLOT, LOAD_MENU = 438, 174, 234
 BLOCKING_SCRIPT, KILL_SCRIPT, WAIT_FOR_CHILD_SCRIPTS = _OWN, _OWN + 2, _OWN + 8
 ABOUT_DESCENDANTS: Final = (KILL_SCRIPT, WAIT_FOR_CHILD_SCRIPTS)
-PAUSE_SCRIPT_TRIGGERS, ASSERT = _OWN + 18, _OWN + 20
+CURRENT_SCRIPT, PAUSE_SCRIPT_TRIGGERS, ASSERT = _OWN + 9, _OWN + 18, _OWN + 20
 
 #: These can stop a thread. They take the heap and the thread, then the command's arguments.
 STOPPING: Final = {
@@ -27,6 +29,7 @@ STOPPING: Final = {
     59: "await box",
     61: "ask for teleport",
     73: "ask to quit",
+    LOAD_MENU: "ask player to load",
     244: "await scancode",
     508: "await slice",
     575: "await dissolve",
@@ -45,7 +48,7 @@ RESTARTING: Final = {RESET_GAME: "ask to reset", LOAD_FROM_SLOT: "ask to load"}
 
 #: These are called just as the command is.
 IMMEDIATE: Final = {
-    320: "box showing",
+    CURRENT_TEXT_BOX: "box showing",
     GET_CALLING_SCRIPT_ID: "caller at",
     572: "dissolve",
     628: "pathfind npc",
@@ -54,7 +57,7 @@ IMMEDIATE: Final = {
     _OWN + 4: "resume one",
     _OWN + 5: "pause all",
     _OWN + 6: "resume all",
-    _OWN + 9: "own handle",
+    CURRENT_SCRIPT: "own handle",
     _OWN + 10: "parent of",
     _OWN + 11: "is running",
     _OWN + 12: "is paused",
@@ -73,14 +76,9 @@ FOR_MANY_TIMERS: Final = {
     261: "stop one of many timers",
     703: "set arguments of many timers",
 }
+PALETTE_CHANGES: Final = (103, 104, 106, 109, 264, 268)
+FOR_PALETTE_CHANGES: Final = {76: "fade in"}
 FOR_IMPORTS: Final = {IMPORT_GLOBALS: "import but counter", 173: "export with counter"}
-AFTER_TELEPORTS: Final = {
-    43: "x arrived at",
-    44: "y arrived at",
-    80: "map arrived at",
-    138: "pixel x arrived at",
-    139: "pixel y arrived at",
-}
 
 #: A trigger overwrites the result of the command that raised it. That matters for `add hero`,
 #: whose script is given the same slot, and for the two that use an item, which must have succeeded.

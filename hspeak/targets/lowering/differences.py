@@ -11,13 +11,11 @@ from hspeak.language.compiler import tree
 from hspeak.language.compiler.symbols import ScriptSymbol
 from hspeak.language.syntax.diagnostics import Report, counted, diagnostic
 from hspeak.targets.lowering.roles import Roles
-from hspeak.targets.lowering.survey import Survey, constant_argument
+from hspeak.targets.lowering.survey import Survey
 
 _SAVING_AND_LOADING = (166, 170, 174, 234)
-_FADE_SCREEN_IN, _PALETTE_CHANGES = 76, (103, 104, 106, 109, 264, 268)
-_KEY_WAITS, _ANY_KEY, _INIT_MOUSE = (9, 244), -1, 159
 
-#: A big game can fade in at hundreds of places, which would bury every other warning.
+#: A big game can have hundreds of such places, which would bury every other warning.
 _MOST_PLACES = 10
 
 
@@ -26,8 +24,6 @@ def warn_of_differences(survey: Survey, report: Report) -> None:
     check.endless_loops()
     if survey.needs_dispatcher:
         check.late_start()
-        check.any_key()
-        check.fades()
 
 
 class _Check:
@@ -70,28 +66,6 @@ class _Check:
             and not any(map(_can_leave_or_wait, tree.walk(node.body)))
         )
         self._warn("endless-loop", loops)
-
-    def any_key(self) -> None:
-        survey = self._survey
-        waits = survey.calls(*_KEY_WAITS)
-        any_key = [call for call in waits if constant_argument(call) in (None, _ANY_KEY)]
-        if not survey.calls(_INIT_MOUSE):
-            used = {child for node in survey.nodes for child in _operands(node)}
-            any_key = [call for call in any_key if call in used]
-        self._warn("any-key", any_key)
-
-    def fades(self) -> None:
-        if self._survey.calls(*_PALETTE_CHANGES):
-            self._warn("slow-fade", self._survey.calls(_FADE_SCREEN_IN))
-
-
-def _operands(node: tree.Node) -> Iterable[tree.Node]:
-    """The nodes whose values it uses."""
-    if isinstance(node, (tree.If, tree.While)):
-        return [node.condition]
-    if isinstance(node, tree.Switch):
-        return [node.subject]
-    return () if isinstance(node, (tree.Do, tree.For, tree.Case)) else tree.children(node)
 
 
 def _can_leave_or_wait(node: tree.Node) -> bool:

@@ -22,7 +22,7 @@ class DirectWriter(StatementWriter):
         shares = (each for each in body if isinstance(each, form.Share))
         self._shared = [self._variables.value(each.target) for each in shares]
         ids = map(command_id, () if unit.block else calls_in(unit.script))
-        self._blocks = commands.BLOCKING_SCRIPT in ids
+        self._blocks = commands.BLOCKING_SCRIPT in ids and writer.routines.can_stop(unit)
 
     def write(self) -> None:
         writer, unit, routine = self._writer, self._unit, self._routine
@@ -74,6 +74,11 @@ class DirectWriter(StatementWriter):
 
     def _depth(self) -> Code:
         return Code(DEPTH)
+
+    def _command(self, name: str, *arguments: object) -> Code:
+        if self._unit.block or self._unit.script not in self._writer.visitors.running:
+            return super()._command(name, *arguments)
+        return super()._command("once listed", f"@{self._writer.names.run_time(name)}", *arguments)
 
     def _go_to(self, number: int) -> None:
         """It is not cut into blocks, so what comes after a stop is simply the next line."""

@@ -6,11 +6,11 @@ from hspeak.language.compiler.outlines import MAX_LOCALS
 from hspeak.language.compiler.symbols import ScriptSymbol
 from hspeak.language.scripts import is_blocking
 from hspeak.targets.lowering.calls import ID_TABLE, TIMER_TABLE
-from hspeak.targets.lowering.code import call
+from hspeak.targets.lowering.code import Code, call
 from hspeak.targets.lowering.names import PREFIX
 from hspeak.targets.lowering.run_time_part import run_time_part
 from hspeak.targets.lowering.survey import COMPARED_ARGUMENTS
-from hspeak.targets.lowering.writer import FRAME, HEAP, NEW, THREAD, Writer
+from hspeak.targets.lowering.writer import FRAME, GIVEN, HEAP, NEW, THREAD, Writer
 from hspeak.targets.resumable.form import Unit
 
 _ID = f"{PREFIX}id"
@@ -86,15 +86,38 @@ def write_entry(writer: Writer, script: ScriptSymbol) -> None:
     beginning, blocks = writer.beginning(unit), str(is_blocking(script)).lower()
     assert script.span
     with writer.script(script.span, "script", writer.names.entry(script), parameters):
-        writer.variables([HEAP, NEW])
-        writer.line(
-            f"if (not({HEAP} := {writer.run_time('heap for a trigger')})) then (exit script())"
+        writer.variables([HEAP, NEW, GIVEN])
+        _write_visit(writer, script, parameters[: len(script.parameters)])
+        first, second, third, _ = compared = parameters[:COMPARED_ARGUMENTS]
+        heap = writer.run_time("heap for a trigger")
+        role = writer.run_time(
+            "accept", HEAP, writer.names.id_of(script), first, f"({second}, or, {third})"
         )
-        writer.fill_new_frame(unit, parameters[: len(script.parameters)])
-        compared = parameters[:COMPARED_ARGUMENTS]
-        writer.line(
-            call("return", writer.run_time("enter", HEAP, *beginning, NEW, blocks, *compared))
-        )
+        with writer.page.block(f"if (({HEAP} := {heap}) && ({GIVEN} := {role})) then ("):
+            writer.fill_new_frame(unit, parameters[: len(script.parameters)])
+            enter = writer.run_time("enter", HEAP, *beginning, NEW, GIVEN, blocks, *compared)
+            writer.line(call("return", enter))
+
+
+def _write_visit(writer: Writer, script: ScriptSymbol, arguments: list[str]) -> None:
+    names, unit = writer.names, writer.routines.units[script]
+    if script in writer.visitors.by_others:
+        may_visit = f"{HEAP} := {writer.run_time('may visit', names.id_of(script))}"
+    elif script in writer.visitors.by_timer:
+        is_timer = f"not({names.library('get calling script id')}())"
+        may_visit = f"{is_timer} && ({HEAP} := {writer.run_time('may visit', 0)})"
+    else:
+        return
+    can_stop = writer.routines.can_stop(unit)
+    if can_stop:
+        may_visit = f"{writer.run_time('has 6 frames')} && ({may_visit})"
+    thread = writer.run_time("begin visit", HEAP).text if can_stop else ""
+    assert script.span
+    with writer.page.block(f"if ({may_visit}) then ("):
+        writer.line(writer.direct_call(script.span, unit, thread, 1, [*map(Code, arguments)]))
+        if can_stop:
+            writer.line(writer.run_time("end visit", HEAP, names.id_of(script)))
+        writer.line("exit script()")
 
 
 def write_launcher(writer: Writer, unit: Unit) -> None:

@@ -75,8 +75,8 @@ class PlainScripts:
                 page.line(f"{mark}exit returning({self.value(node.value)})")
             case tree.Exit():
                 page.line(f"{mark}exit script()")
-            case _:
-                page.line(mark + self.value(node).text)
+            case _ if (code := self.value(node)).number is None:
+                page.line(mark + code.text)
 
     def _setting(self, test: tree.Node) -> bool | None:
         """The outcome, if it tests one of the run-time part's constants that depend on the game."""

@@ -6,6 +6,7 @@ from math import inf
 
 from hspeak.language.compiler import tree
 from hspeak.language.compiler.symbols import Command, Local, ScriptSymbol
+from hspeak.targets.lowering.commands import BLOCKING_SCRIPT
 from hspeak.targets.lowering.flow import ControlFlow, Statement, Whole, mentioned
 from hspeak.targets.lowering.run_time_part import run_time_part
 from hspeak.targets.lowering.survey import Survey
@@ -117,7 +118,9 @@ class _KeepingSource(Lowering):
                 callee
             ):
                 return inf
-            case tree.Call(target=Command() as command) if command.effect:
+            case tree.Call(target=Command() as command) if (
+                self._may_stop(command) or command.id == BLOCKING_SCRIPT
+            ):
                 return inf
         if isinstance(variable := tree.variable_of(node), Local):
             place = self.slots.place(variable)

@@ -1,6 +1,6 @@
 """Sorts a program's scripts by what lowering must do to them."""
 
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Callable, Iterable, Mapping, Set
 from functools import cached_property
 from typing import TypeVar
 
@@ -22,6 +22,7 @@ from hspeak.language.scripts import (
 from hspeak.targets.lowering import commands
 from hspeak.targets.lowering.run_time_part import run_time_part
 from hspeak.targets.lowering.stack import needing_checks
+from hspeak.targets.resumable.expressions import is_leaf
 
 T = TypeVar("T")
 
@@ -31,12 +32,13 @@ PRIVATE = "hsd:"
 COMPARED_ARGUMENTS = 4
 
 _MOST_ARGUMENTS = 32
-#: What must not be asked of each of these, if a game is not to notice that bit 33 is cleared.
-_BUG_430 = {
-    "readgeneral": 178,
-    "writegeneral": 178,
-    "readpreferencebit": 33,
-    "writepreferencebit": 33,
+_DOUBLE_TRIGGERING, _BUG_430 = (101, 10), (178, 33)
+#: What reads or writes a bit: by its general word, or by its number.
+_BIT_ACCESS = {
+    "readgeneral": 0,
+    "writegeneral": 0,
+    "readpreferencebit": 1,
+    "writepreferencebit": 1,
 }
 
 
@@ -119,9 +121,9 @@ class Survey:
 
     def calls(self, *ids: int) -> list[tree.Call]:
         """Those in the game's own scripts."""
-        return [each for each in self._all_calls(*ids) if not each.span.source.library]
+        return [each for each in self.all_calls(*ids) if not each.span.source.library]
 
-    def _all_calls(self, *ids: int) -> list[tree.Call]:
+    def all_calls(self, *ids: int) -> list[tree.Call]:
         return [each for id in ids for each in self._calls.get(id, ())]
 
     @cached_property
@@ -131,9 +133,17 @@ class Survey:
         return bool(
             any(script in self.program.blocks for script in self._callees)
             or any(id >= FIRST_OWN_ID and id not in harmless for id in self._calls)
-            or not all(map(is_blocking, self.triggerable))
-            or any(map(_may_touch_bug_430, self.nodes))
+            or self.has_free_triggers
+            or self._sees_bug_430
         )
+
+    @cached_property
+    def has_free_triggers(self) -> bool:
+        return not all(map(is_blocking, self.triggerable))
+
+    @cached_property
+    def _sees_bug_430(self) -> bool:
+        return any(_may_touch(node, _BUG_430) for node in self.nodes)
 
     @cached_property
     def checking_stack(self) -> set[ScriptSymbol]:
@@ -144,17 +154,49 @@ class Survey:
         """The scripts that are given a thread, since they may have to stop or to know it."""
         if not self.needs_dispatcher:
             return set()
+        asking = self.reaching(
+            lambda script: any(
+                command_id(it) == commands.CURRENT_TEXT_BOX for it in calls_in(script)
+            )
+        )
+
+        def needs_thread(script: ScriptSymbol) -> bool:
+            nodes = list(tree.walk(script.body))
+            called = list(filter(None, map(command_of, nodes)))
+            if any(it.id == commands.BLOCKING_SCRIPT for it in called) and (
+                script in asking or any(map(_leaves_a_result, nodes))
+            ):
+                return True
+            starts = any(isinstance(node, tree.NewScript) for node in nodes)
+            return starts or script in self.checking_stack or any(map(self.may_stop, called))
+
+        return self.reaching(needs_thread)
+
+    def reaching(self, test: Callable[[ScriptSymbol], bool]) -> set[ScriptSymbol]:
+        """The scripts that pass the test, and those that can come to call one."""
+        return closure(filter(test, self._callees), self._callers)
+
+    def reached_from(self, scripts: Iterable[ScriptSymbol]) -> set[ScriptSymbol]:
+        return closure(scripts, self._may_call)
+
+    @cached_property
+    def _may_call(self) -> dict[ScriptSymbol, set[ScriptSymbol]]:
+        anything = {each: self._callees[each] | self._triggerable for each in self._by_any_id}
+        return self._callees | anything
+
+    @cached_property
+    def _callers(self) -> dict[ScriptSymbol, set[ScriptSymbol]]:
         callers: dict[ScriptSymbol, set[ScriptSymbol]] = {}
-        for script, callees in self._callees.items():
+        for script, callees in self._may_call.items():
             for callee in callees:
                 callers.setdefault(callee, set()).add(script)
-        with_effect = {script for script in self._callees if script.effect}
-        return with_effect | closure(self.checking_stack, callers)
+        return callers
 
     def may_stop(self, callee: Callee) -> bool:
         if isinstance(callee, ScriptSymbol):
             return callee in self.stopping
-        return bool(callee.effect) and callee.id != commands.BLOCKING_SCRIPT
+        stops = callee.effect or callee.id in commands.STOPPING
+        return bool(stops) and callee.id != commands.BLOCKING_SCRIPT
 
     def may_interrupt(self, script: ScriptSymbol) -> bool:
         """Whether it can be a blocking script that another's command has triggered."""
@@ -194,12 +236,13 @@ class Survey:
         found = dict(commands.IMMEDIATE)
         found |= commands.FOR_MANY_TIMERS if self._has_many_timers else {}
         found |= commands.FOR_IMPORTS if self._last_imported_slot else {}
+        found |= commands.FOR_PALETTE_CHANGES if self.all_calls(*commands.PALETTE_CHANGES) else {}
         return found
 
     @cached_property
     def settings(self) -> dict[str, int]:
         """The values of the run-time part's constants that depend on the game."""
-        calls = self._all_calls(*commands.ABOUT_DESCENDANTS)
+        calls = self.all_calls(*commands.ABOUT_DESCENDANTS)
         asking = [call for call in calls if constant_argument(call, -1) != 0]
         descendants = bool(asking)
         # A handle that is written out or worked out could be anyone's.
@@ -213,24 +256,41 @@ class Survey:
             "forgets ancestors": descendants and not guesses,
             "names callers": commands.GET_CALLING_SCRIPT_ID in self._calls,
             "has many timers": self._has_many_timers,
+            "has free triggers": self.has_free_triggers,
+            "sees bug 430": self._sees_bug_430,
         }
+
+    def may_keep_ancestors(self, line: int) -> bool:
+        """Whether each script that this line starts stays listed while it has a descendant."""
+        if not self.settings["forgets ancestors"]:
+            return bool(self.settings["keeps ancestors"])
+        used = (child for node in self.nodes for child in _operands(node))
+        if any(isinstance(it, tree.NewScript) and it.span.line == line for it in used):
+            return True
+        starts = (
+            it for it in self.nodes if isinstance(it, tree.NewScript) and it.span.line == line
+        )
+        calls = [call for start in starts for call in calls_in(start)]
+        reached = self.reached_from(filter(None, map(self.called_by, calls)))
+        calls += [call for script in reached for call in calls_in(script)]
+        return any(command_id(call) == commands.CURRENT_SCRIPT for call in calls)
 
     @cached_property
     def handles_argument(self) -> int:
         """The first that no script takes and no reset or load gives, counting from 1; or 0."""
-        counts = [len(call.arguments) for call in self._all_calls(*commands.RESTARTING)]
+        counts = [len(call.arguments) for call in self.all_calls(*commands.RESTARTING)]
         taken = [len(script.parameters) for script in self.triggerable]
         free = 1 + max([COMPARED_ARGUMENTS, *counts, *taken])
         return free if counts and free <= _MOST_ARGUMENTS else 0
 
     @cached_property
     def _last_imported_slot(self) -> int:
-        slots = (constant_argument(call) for call in self._all_calls(commands.IMPORT_GLOBALS))
+        slots = (constant_argument(call) for call in self.all_calls(commands.IMPORT_GLOBALS))
         return min(max((SAVE_SLOTS if it is None else it for it in slots), default=0), SAVE_SLOTS)
 
     @cached_property
     def _has_many_timers(self) -> bool:
-        counts = (constant_argument(call) for call in self._all_calls(commands.ALLOCATE_TIMERS))
+        counts = (constant_argument(call) for call in self.all_calls(commands.ALLOCATE_TIMERS))
         return any(it is None or it > run_time_part().value("first polled timer") for it in counts)
 
 
@@ -239,7 +299,25 @@ def calls_in(body: ScriptSymbol | tree.NewScript) -> Iterable[tree.Call]:
     return (node for node in tree.walk(body.body) if isinstance(node, tree.Call))
 
 
-def _may_touch_bug_430(node: tree.Node) -> bool:
-    if not isinstance(node, tree.Call) or fold(node.target.spelling) not in _BUG_430:
+def may_touch_double_triggering(node: tree.Node) -> bool:
+    return _may_touch(node, _DOUBLE_TRIGGERING)
+
+
+def _may_touch(node: tree.Node, bit: tuple[int, int]) -> bool:
+    if not isinstance(node, tree.Call) or fold(node.target.spelling) not in _BIT_ACCESS:
         return False
-    return constant_argument(node) in (None, _BUG_430[fold(node.target.spelling)])
+    return constant_argument(node) in (None, bit[_BIT_ACCESS[fold(node.target.spelling)]])
+
+
+def _leaves_a_result(node: tree.Node) -> bool:
+    """Whether a script that this one has interrupted would see it."""
+    return isinstance(node, tree.Exit) and node.value is not None and not is_leaf(node.value)
+
+
+def _operands(node: tree.Node) -> Iterable[tree.Node]:
+    """The nodes whose values it uses."""
+    if isinstance(node, (tree.If, tree.While)):
+        return [node.condition]
+    if isinstance(node, tree.Switch):
+        return [node.subject]
+    return () if isinstance(node, (tree.Do, tree.For, tree.Case)) else tree.children(node)

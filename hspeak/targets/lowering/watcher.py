@@ -3,9 +3,10 @@
 docs/shipping.md lists the cases. `_role` and `_check_role` mirror runtime/triggers.hss.
 """
 
+import re
 from collections import Counter
 from itertools import islice
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from compat.core.faults import calls_of
 from compat.core.state import Event, Listener
@@ -15,11 +16,13 @@ from compat.engine import Engine
 from compat.rules import boxes
 from compat.rules.controls import key_is_typed
 from compat.rules.triggers import Raised, Trigger
-from compat.rules.wants import BOX, LOAD
+from compat.rules.wants import BOX
 from hspeak.language.compiler.program import Program
-from hspeak.targets.lowering.teleports import TeleportWatcher
 from scheduler.observer import Ending
 from scheduler.thread import Thread
+
+if TYPE_CHECKING:
+    from hspeak.targets.lowering.survey import Survey
 
 #: The engine's 128 frames, less the dispatcher's and those needed to record a trigger.
 MOST_TRIGGERS = 118
@@ -29,6 +32,8 @@ _MOST_TIMER_FRAMES = 65
 MOST_SCRIPTS = 97_000
 
 _PARTY_WORDS = (General.ADD_HERO_SCRIPT, General.REMOVE_HERO_SCRIPT, General.MOVE_HERO_SCRIPT)
+#: The one pair of wants that the engine serves in the same order as a run.
+_DOOR_THEN_BATTLE = re.compile(r"door [^|]*\|the battle [^|]*")
 _ROLES = "give each trigger a plotscript of its own, which can call this one"
 
 
@@ -47,30 +52,32 @@ class Watcher(Listener):
         self.program = program
         self._is_dispatching = False
         self._is_opening = True
-        #: The triggers that the engine has started in this tick, and whether it has served a want.
+        #: The triggers that the engine has started in this tick, and the wants that it has served.
         self._queued: list[Raised] = []
-        self._has_served = False
+        self._served: list[str] = []
+        #: How many ancestors each live script has had, by its handle.
+        self._generations: dict[int, int] = {}
         self._tick = engine.ticks
         self._signatures: dict[Thread, object] = {}
         self._running: Counter[object] = Counter()
-        self._verdict: tuple[Program, bool] | None = None
-        self._teleports = TeleportWatcher(engine, self._report)
+        self._verdict: tuple[Program, Survey | None] | None = None
         engine.triggers.on_skipped = self._check_skipped
 
-    def _can_differ(self) -> bool:
-        """A game whose scripts are all blocking is left to the engine, and cannot."""
+    def _survey(self) -> "Survey | None":
+        """None for a game that cannot differ, as one whose scripts are all blocking cannot."""
         # Only a run that meets a case pays for this import.
         from hspeak.targets.lowering.survey import Survey
 
         program, engine = self.program, self._engine
         if self._verdict is None or self._verdict[0] is not program:
-            is_meant = bool(program.wants_multitasking()) and engine.multitasking
-            self._verdict = program, is_meant and Survey(program, engine.data).needs_dispatcher
+            is_meant = program.wants_multitasking() and engine.multitasking
+            survey = Survey(program, engine.data) if is_meant else None
+            self._verdict = program, survey if survey and survey.needs_dispatcher else None
         return self._verdict[1]
 
     def _report(self, what: str, by: Thread | None) -> None:
         # An input file that changes the order asks for what the engine never does anyway.
-        if not self._engine.player.order_changes and self._can_differ():
+        if not self._engine.player.order_changes and self._survey():
             self._engine.faults.report(
                 "differs-in-engine", f"in the OHRRPGCE, {what}", calls_of(by)
             )
@@ -78,14 +85,14 @@ class Watcher(Listener):
     def restored(self) -> None:
         """The run has been put in the middle of a game."""
         self._is_dispatching, self._is_opening = self._engine.ticks > 0, not self._engine.ticks
-        self._teleports.forget()
 
     def _catch_up(self) -> None:
         """Forget what held only for an earlier tick."""
         if self._tick != self._engine.ticks:
-            self._tick, self._has_served = self._engine.ticks, False
+            self._tick = self._engine.ticks
             self._is_opening &= not self._is_dispatching
             self._queued.clear()
+            self._served.clear()
 
     # Triggers
 
@@ -94,6 +101,12 @@ class Watcher(Listener):
         engine = self._engine
         if engine.scheduler.thread_count == MOST_SCRIPTS + 1:
             self._report(f"there is no room for over {MOST_SCRIPTS:,} running scripts", thread)
+        if parent := thread.script.parent:
+            generation = self._generations[thread.handle] = (
+                self._generations.get(parent.handle, 0) + 1
+            )
+            if generation == MOST_SCRIPTS:
+                self._check_relay(thread)
         if raised := engine.triggers.causes.get(thread):
             if engine.scheduler.current is None:
                 self._check_start(thread, raised)
@@ -102,10 +115,19 @@ class Watcher(Listener):
         self._is_dispatching = True
 
     def ended(self, thread: Thread, how: Ending) -> None:
+        if thread is thread.script.main:
+            self._generations.pop(thread.handle, None)
         if signature := self._signatures.pop(thread, None):
             self._running[signature] -= 1
             if not self._running[signature]:
                 del self._running[signature]
+
+    def _check_relay(self, thread: Thread) -> None:
+        """A lowered game cannot see that no variable names an ancestor any longer."""
+        calls = calls_of(self._engine.scheduler.current)
+        if calls and (survey := self._survey()) and survey.may_keep_ancestors(calls[0].line):
+            what = f"there is no room for the {MOST_SCRIPTS:,} scripts that led to this one"
+            self._report(f"{what}: use a loop, or do not take each one's handle", thread)
 
     def _check_start(self, thread: Thread, raised: Raised) -> None:
         if self._is_dispatching or raised.trigger in (Trigger.NEW_GAME, Trigger.LOAD_GAME):
@@ -203,23 +225,18 @@ class Watcher(Listener):
         match event.kind:
             case "reset":
                 self._is_dispatching, self._is_opening = False, True
-                self._teleports.forget()
             case "want":
-                self._teleports.serving(is_first=not self._has_served)
                 self._check_want(str(details["want"]), by)
-            case "battle" if details["outcome"] == "lose" and self._has_served:
+            case "battle" if details["outcome"] == "lose" and self._served:
                 self._check_defeat()
             case "box" if isinstance(box := details["box"], int):
                 self._check_box(box, by)
 
     def _check_want(self, want: str, by: Thread | None) -> None:
-        world, slots = self._world, self._engine.wants.slots
-        if self._has_served:
+        self._served.append(want)
+        if len(self._served) > 1 and not _DOOR_THEN_BATTLE.fullmatch("|".join(self._served)):
             what = "only one door, battle, teleport or use of an NPC is served in each tick"
             self._report(f"{want} would come a tick late: {what}", by)
-        elif world.quitting or world.restarting is not None or any(it.kind == LOAD for it in slots):
-            self._report(f"{want} would be lost, since the game ends in the same tick", by)
-        self._has_served = True
 
     def _check_defeat(self) -> None:
         wants = self._engine.wants
@@ -234,8 +251,6 @@ class Watcher(Listener):
         if triggers.suspended and instead and instead[0] < 0:
             what = "it has an `instead` script, and triggers are paused"
             self._report(f"text box {box} would not be shown: {what}", by)
-        elif (
-            by and self._has_served and any(it.trigger is Trigger.TEXT_BOX for it in triggers.queue)
-        ):
+        elif by and self._served and any(it.trigger is Trigger.TEXT_BOX for it in triggers.queue):
             what = "an NPC's box, which has an `instead` script, was expected in its place"
             self._report(f"text box {box} would go up a tick late: {what}", by)

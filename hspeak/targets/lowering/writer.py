@@ -13,6 +13,7 @@ from hspeak.targets.lowering.page import Page
 from hspeak.targets.lowering.routines import Routines
 from hspeak.targets.lowering.run_time_part import run_time_part
 from hspeak.targets.lowering.survey import Survey
+from hspeak.targets.lowering.visitors import Visitors
 from hspeak.targets.resumable.form import Unit
 
 HEAP, THREAD, DEPTH, FRAME, GIVEN, NEW = (
@@ -24,6 +25,8 @@ class Writer:
     def __init__(self, survey: Survey, report: Report, settings: Mapping[str, int]) -> None:
         """`settings` replaces the values of some of the run-time part's constants."""
         self.survey = survey
+        self.visitors = Visitors(survey)
+        settings = {**settings, "has visitors": bool(self.visitors.running)}
         self.settings = {run_time_part().symbol(name): int(it) for name, it in settings.items()}
         self.report = report
         self.page = Page()
