@@ -14,6 +14,9 @@ from scheduler.wants import Owner, Want, WantSlots
 
 _BOX = 0
 
+#: The bytes that a box takes in the queue, with the script that asked for it.
+QUEUED_SIZE = 1000
+
 
 class BoxTurns:
     """Whose turn it is to show text boxes, and the boxes that wait for theirs."""
@@ -25,6 +28,7 @@ class BoxTurns:
         self.holder: Owner = None
         self.queue: OrderedDict[Want, None] = OrderedDict()
         self._queued: Counter[Thread | None] = Counter()
+        core.meter.holders.append(lambda: QUEUED_SIZE * len(self.queue))
 
     def bars(self, owner: Owner) -> bool:
         """A branch shares a turn with its callers, but not with its rivals."""

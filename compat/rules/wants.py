@@ -6,7 +6,7 @@ from compat.core.faults import calls_of
 from compat.core.state import Core
 from compat.rules import map_changes, walking
 from compat.rules.battles import Battles
-from compat.rules.box_turns import BoxTurns
+from compat.rules.box_turns import QUEUED_SIZE, BoxTurns
 from compat.rules.skipping import Skipping
 from compat.rules.triggers import Triggers
 from compat.world.keys import Keys
@@ -93,6 +93,7 @@ class Wants(Observer):
         if earlier := self.slots.get(owner, BOX):
             self._drop(earlier, "a later `show text box` took its place")
         if box > 0:
+            self._core.meter.claim(QUEUED_SIZE)
             want = self._new(BOX, box)
             if at_once or self.box_turns.bars(owner):
                 self.box_turns.show(want)

@@ -187,6 +187,12 @@ def test_text_arrays_and_extra_data_share_one_total(make, before, keep):
     assert game.run.core.faults.all[0].count in (5, 6, 7)
 
 
+def test_text_boxes_cannot_queue_up_without_limit(make):
+    game = play(make, "for (i, 1, 200) do (new script(show text box(1)))", 1, memory=100_000)
+    assert game.problems[-1].message.endswith("over 100,000 bytes in all")
+    assert 90 < len(game.engine.wants.box_turns.queue) <= 100
+
+
 @pytest.mark.parametrize(
     "owner", ["create container", "get zone(1)", "create npc(0)", "add menu item(create menu)"]
 )
