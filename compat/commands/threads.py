@@ -13,7 +13,7 @@ from scheduler.joins import Join, JoinChildren
 from scheduler.thread import RunningScript, Thread
 from scheduler.waits import NEXT_TICK, Proceed, Sleep, Wait
 
-BLOCKING_SCRIPT = FIRST_OWN_ID
+BLOCKING_SCRIPT, EXIT_ALL_SCRIPTS = FIRST_OWN_ID, FIRST_OWN_ID + 40
 WAIT_FOR_BRANCHES, THIS_MAP_ONLY = FIRST_OWN_ID + 23, FIRST_OWN_ID + 24
 #: From `kill script` to `move script after`, and these two.
 SKIPPED_IN_LEGACY = (*range(FIRST_OWN_ID + 2, FIRST_OWN_ID + 18), WAIT_FOR_BRANCHES, THIS_MAP_ONLY)
@@ -49,6 +49,12 @@ def exit_thread(core: Core) -> None:
         core.scheduler.kill(core.thread.handle)
     else:
         core.scheduler.clear()
+
+
+@command(EXIT_ALL_SCRIPTS, stops=True)
+def exit_all_scripts(core: Core) -> None:
+    core.meter.charge(min(_END_COST * core.scheduler.thread_count, _CEILING))
+    core.scheduler.clear()
 
 
 def _multitasking(

@@ -84,6 +84,7 @@ e := create menu, f := add menu item(e)
 ARGUMENTS = st.sampled_from([*"abcdef", *map(str, [0, 1, 2, 3, -1, -2, 255, 2**31 - 1, -(2**31)])])
 # These end the run, or stop the script that is making the calls.
 ENDINGS = {"game over", "reset game", "exit thread", "kill script", "pause script"}
+ENDINGS |= {"exit all scripts"}
 
 
 @pytest.mark.parametrize("group", range(6))

@@ -123,6 +123,8 @@ def test_a_game_toml_names_scripts_and_has_its_bit_set(hspeak):
             "`Multi Tasking` is needed to set the mode: rename it",
         ),
         ("script, blocking script ()", "main.hss:1: `blocking script` is a command now"),
+        ("plotscript, exit all scripts (exit thread)", "`exit all scripts` is a command now"),
+        ("plotscript, a, exit all scripts (exit thread)", "rename what has that name"),
         ("plotscript, a, blocking script ()", "cannot find where `blocking script` goes"),
         ("plotscript, a ()\n#".encode("utf-16") + b"x", "main.hss is damaged"),
     ],
@@ -141,7 +143,6 @@ def test_what_cannot_be_migrated_is_left_alone(hspeak, source, message):
         ("write general(178, 2)", "", "main.hss:1: multitasking mode ignores bit 33"),
         ("write general(178, read general(178), or, 6)", "", "ignores bit 33"),
         ("write general(178, read global(1))", "", "ignores bit 33"),
-        ("exit thread", "", "`exit thread` ended all scripts"),
         ("new script(wait)", "", "`new script` was skipped in legacy mode"),
         ("first of(wait, wait)", "", "`first of` was skipped in legacy mode"),
         ("move script after(1, 2)", "", "`move script after` was skipped in legacy mode"),
@@ -168,6 +169,30 @@ def test_nothing_is_written_while_the_game_would_play_differently(hspeak, body, 
 )
 def test_what_makes_no_difference_does_not_stand_in_the_way(hspeak, body):
     assert b"blocking script" in migrated(hspeak, f"plotscript, a ({body})")
+
+
+EXITS = """plotscript, main, begin
+  set timer(0, 0, 1, @other), set timer(1, 0, 4, @later), wait(9), trace value(1)
+end
+plotscript, other, begin
+  wait, trace value(2), show text box(1)
+{}
+end
+plotscript, later (trace value(3, current text box))
+"""
+
+
+@pytest.mark.parametrize("exit", ["exit thread", "  Exit\xa0Thread, noop", "kill script()"])
+def test_exit_thread_is_rewritten_so_that_it_still_ends_every_script(hspeak, exit):
+    files = {"main_hss": EXITS.format(exit).encode(), "game_toml": "boxes.1.text = 'Hi'"}
+    before = hspeak("run", ".", "--legacy", **files).out
+    assert before.splitlines() == ["2 = 2", "3 = 3, current text box = 1"]
+    assert hspeak("migrate", ".", "--write").status == 0
+    assert "exit all scripts" in Path("main.hss").read_text("utf-8")
+    assert hspeak("run", ".").out == before
+    assert hspeak("compare", ".").status == 0
+    assert hspeak("lower", ".", "-o", "plain.hss").status == 0
+    assert hspeak("run", "plain.hss", "--game", "game.toml", "--legacy").out == before
 
 
 def test_bit_110_matters_only_once_a_script_is_freed(hspeak):

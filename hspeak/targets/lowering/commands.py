@@ -34,6 +34,7 @@ STOPPING: Final = {
     508: "await slice",
     575: "await dissolve",
     _OWN + 1: "end self",
+    _OWN + 40: "end all",
     KILL_SCRIPT: "kill",
     _OWN + 3: "pause one",
     _OWN + 7: "await script",

@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from compat.base.text import FileError, fold
-from compat.commands.threads import BLOCKING_SCRIPT, SKIPPED_IN_LEGACY
+from compat.commands.threads import SKIPPED_IN_LEGACY
 from compat.data.game import GameData
 from compat.data.words import BIT_WORDS, Bit, read_bit
 from hspeak.language.compiler import tree
@@ -22,7 +22,6 @@ _BUG_430 = (
     "uncovered will wait one tick longer than it did"
 )
 _BUG_430_WORD, _BUG_430_MASK = BIT_WORDS[Bit.BUG_430 >> 4], 1 << (Bit.BUG_430 & 15)
-_EXIT_THREAD = BLOCKING_SCRIPT + 1
 
 
 def in_the_game(game: Path, data: GameData) -> Iterator[str]:
@@ -59,11 +58,6 @@ def _about(program: Program, node: tree.Node) -> str | None:
             f"`{word}` was skipped in legacy mode, and will now take effect. Take it out until "
             "the game has been migrated; or if its scripts are meant to be free already, just add "
             "`define constant(true, multitasking)`"
-        )
-    if command and command.id == _EXIT_THREAD:
-        return (
-            f"`{word}` ended all scripts, and will now end only its own. Leave by `exit script` "
-            "instead, and set a global for any script beneath that must stop too"
         )
     if named and not is_authors(named):
         return (

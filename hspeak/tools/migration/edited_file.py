@@ -32,11 +32,12 @@ class EditedFile:
         self._edits: list[tuple[int, int, int, bytes]] = []
 
     def insert(self, line: int, before: str, text: str, replacing: str = "") -> None:
-        """`before` is the start of the line as it reads, and must end in an ASCII character."""
+        """`before` is the start of the line as it reads. It and `replacing` must end in ASCII."""
         # Whatever the encoding, the ASCII characters are the ASCII bytes.
         count = sum(map(str.isascii, before))
-        ends = [match.end() for match in _ASCII.finditer(self._lines[line - 1])]
-        self._edits.append((line, ends[count - 1], len(replacing), text.encode("ascii")))
+        ends = [0, *(match.end() for match in _ASCII.finditer(self._lines[line - 1]))]
+        end = ends[count + sum(map(str.isascii, replacing))]
+        self._edits.append((line, ends[count], end - ends[count], text.encode("ascii")))
 
     def add_line(self, after: int, text: str) -> None:
         """It ends as its neighbour does. `after` can be 0, but not a last line that has no end."""

@@ -7,11 +7,18 @@ from itertools import groupby
 from pathlib import Path
 
 from compat.base.text import FileError, read_text
-from compat.commands.threads import BLOCKING_SCRIPT
+from compat.commands.threads import BLOCKING_SCRIPT, EXIT_ALL_SCRIPTS
 from hspeak.language.compiler.bodies import BodyBuilder
 from hspeak.language.compiler.program import MODE_CONSTANT, Program, Sources
 from hspeak.language.compiler.symbols import Command, Constant, ScriptSymbol
-from hspeak.language.scripts import is_authors, is_blocking, place_of, triggerable
+from hspeak.language.scripts import (
+    command_of,
+    is_authors,
+    is_blocking,
+    nodes_of,
+    place_of,
+    triggerable,
+)
 from hspeak.language.syntax.files import Files
 from hspeak.language.syntax.source import Source, Span
 from hspeak.language.syntax.surface import first_token
@@ -19,7 +26,9 @@ from hspeak.language.syntax.tokens import Kind, Token
 from hspeak.play.project import Project
 from hspeak.tools.migration.edited_file import EditedFile
 
-_STATEMENT = "blocking script"
+_STATEMENT, _EXIT_ALL = "blocking script", "exit all scripts"
+#: It ends all scripts only in legacy mode.
+_EXIT_THREAD = BLOCKING_SCRIPT + 1
 _MODE_LINE = f"define constant(true, {MODE_CONSTANT})"
 _INDENT = re.compile(r"[ \t]*")
 _TITLE = re.compile(r"(?:[ \t]*#.*\n)+[ \t]*\n(?=.*\S)|")
@@ -55,7 +64,15 @@ def rewrite(project: Project, program: Program) -> Rewrite:
         if source.name not in files:
             files[source.name] = EditedFile(source.name)
         _mark(its_scripts, source, files[source.name])
-    return Rewrite([*files.values()][::-1], scripts, _checked(project, files))
+    exits = _calls(program, _EXIT_THREAD)
+    for span in exits:
+        name, before = span.source.name, span.line_text[: span.column - 1]
+        files[name] = file = files.get(name) or EditedFile(name)
+        file.insert(span.line, before, _EXIT_ALL, replacing=span.spelling)
+    result = _checked(project, files)
+    if len(_calls(result, EXIT_ALL_SCRIPTS)) < len(exits) + len(_calls(program, EXIT_ALL_SCRIPTS)):
+        raise FileError(f"{exits[0]}: `{_EXIT_ALL}` is a command now: rename what has that name")
+    return Rewrite([*files.values()][::-1], scripts, result)
 
 
 def set_bit_in_toml(path: Path) -> list[EditedFile]:
@@ -81,6 +98,11 @@ def _check_names(program: Program) -> None:
     statement = program.scope.find("blockingscript")
     if statement and not (isinstance(statement, Command) and statement.id == BLOCKING_SCRIPT):
         raise FileError(f"{statement.span}: `{_STATEMENT}` is a command now: rename this first")
+
+
+def _calls(program: Program, id: int) -> list[Span]:
+    nodes = (node for it in filter(is_authors, program.scripts) for node in nodes_of(it.body))
+    return [node.span for node in nodes if (it := command_of(node)) and it.id == id]
 
 
 def _lacking(project: Project, program: Program) -> list[ScriptSymbol]:
