@@ -32,6 +32,11 @@ from scheduler.waits import Wait
 #: The commands that give a script the engine's own slices, and `camera follows slice`.
 _FIND_MAP_SLICES = frozenset({437, 519, 520, 569, 693, 733, 734})
 _READ_TILE_ANIMATION = frozenset({254})
+#: The engine puts these parts of the world back only for a new game.
+_KEPT_BY_A_LOAD = (
+    *("enemy_words", "enemy_names", "formations", "last_formation"),
+    *("loaded_palette", "colours", "interface_colours", "tick_override"),
+)
 
 
 @dataclass(slots=True, repr=False)
@@ -130,7 +135,7 @@ class Engine(Core):
     def tick(self) -> None:
         world, keys = self.world, self.keys
         if self.ticks:
-            length = world.general[General.TICK_MILLISECONDS]
+            length = world.tick_override or world.general[General.TICK_MILLISECONDS]
             length = length if 5 <= length <= 200 else world.tick_length
             self.clock.milliseconds += length
             if self.clock.milliseconds % 1000 < length:
@@ -148,6 +153,8 @@ class Engine(Core):
             timers.step(self, world, self.triggers, timers.RUNS_IN_MENUS)
         if self.wants.slots.by_owner and (load := self.wants.take_load()):
             self._load(*load.arguments)
+        if world.checks_death:
+            world.checks_death, world.dying = False, world.dying or party.is_defeated(world)
         if world.dying:
             self._die()
         screen.draw(world)
@@ -281,14 +288,14 @@ class Engine(Core):
             self.complain(f"slot {slot} was deleted before it could be loaded")
             world.quit("there was no game to load")
             return
-        # The engine puts these back only for a new game.
-        kept = world.enemy_words, world.enemy_names, world.last_formation
+        kept = {name: getattr(world, name) for name in _KEPT_BY_A_LOAD}
         sounds = world.media.sound_ends, world.media.paused_sounds
         self._reset(f"the game in slot {slot} is loaded")
+        for name, value in kept.items():
+            setattr(world, name, value)
         self._make_slices()
         world.restart_battle_countdown(self.random)
         self.saves.restore(slot)
-        world.enemy_words, world.enemy_names, world.last_formation = kept
         world.media.sound_ends, world.media.paused_sounds = sounds
         world.fade_in_after(1, optional=True)
         self.triggers.fire(
@@ -312,7 +319,7 @@ def is_at_rest(engine: Engine, scripts_are_idle: bool = False) -> bool:
     waits = map(polls.wait_of, engine.scheduler.due())
     if not (paused or scripts_are_idle or all(map(_is_stalled, waits))):
         return False
-    if engine.player.actions or not engine.keys.at_rest or world.dying:
+    if engine.player.actions or not engine.keys.at_rest or world.dying or world.checks_death:
         return False
     if any(
         timer.trigger > 0 or timer.trigger == timers.QUITS

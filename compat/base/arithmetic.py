@@ -1,6 +1,7 @@
 """The engine's 32-bit arithmetic, wherever it is not Python's."""
 
 import math
+from array import array
 from collections.abc import Iterator
 
 from compat.base.errors import ScriptError
@@ -16,6 +17,16 @@ def wrap(number: int) -> int:
 def clamp(number: int, lowest: int, highest: int) -> int:
     number = highest if number > highest else number
     return lowest if number < lowest else number
+
+
+def whole(number: float) -> int:
+    """The nearest, as the engine converts a fraction. One that does not fit does not wrap."""
+    return round(number) if LOWEST - 0.5 <= number < HIGHEST + 0.5 else LOWEST
+
+
+def single(number: float) -> float:
+    """The engine keeps most fractions in 32 bits."""
+    return array("f", [number])[0]
 
 
 def sign(number: int) -> int:
@@ -52,10 +63,9 @@ def exponent(base: int, power: int) -> int:
     if base == 0 and power < 0:
         raise ScriptError(f"division by zero: 0 ^ {power}")
     try:
-        result = round(math.pow(base, power))
+        return whole(math.pow(base, power))
     except OverflowError:
         return LOWEST
-    return result if LOWEST <= result <= HIGHEST else LOWEST
 
 
 def square_root(number: int) -> int:

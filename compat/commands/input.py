@@ -9,6 +9,7 @@ from compat.data.keys import (
     ANY,
     CANCEL,
     DOWN,
+    FIRST_BUTTON,
     LAST_KEY,
     LEFT,
     MENU,
@@ -29,7 +30,6 @@ from scheduler.waits import Wait
 _FIRST_WITH_SCANCODES = "3U "
 _OLD_KEYS, _OLD_ANY = (UP, DOWN, LEFT, RIGHT, USE, MENU), 99
 
-recorded(164, "mouse region", defaults=[-1, -1, -1, -1])
 recorded(601, "show mouse cursor", "unhide mouse cursor")
 recorded(602, "hide mouse cursor")
 
@@ -85,6 +85,14 @@ def keypress_time(core: Core, world: World, keys: Keys, key: int, player: int) -
     return max(map(keys.time_held, seen_by_scripts(world.general, key))) + world.tick_length
 
 
+@command(242)
+def joystick_button(keys: Keys, button: int, player: int) -> bool:
+    """Give whether a button of a player's gamepad is down, by its number or its `joy:` constant."""
+    number = button + 1 - FIRST_BUTTON if button >= FIRST_BUTTON else button
+    key = FIRST_BUTTON + in_range(number, 1, 32, "gamepad button") - 1
+    return in_range(player, 0, 15, "player") <= 1 and keys.value(key) != 0
+
+
 @command(692, cost=30)
 def get_scancode_name(core: Core, string: int, key: int, long: int = True) -> None:
     set_string(core, string, key_name(in_range(key, CANCEL, LAST_KEY, "key"), bool(long)))
@@ -109,7 +117,21 @@ def mouse_pixel_y(keys: Keys) -> int:
 @command(163)
 def put_mouse(world: World, keys: Keys, x: int = 160, y: int = 100) -> None:
     width, height = camera.screen_size(world)
-    keys.mouse_x, keys.mouse_y = clamp(x, 0, width - 1), clamp(y, 0, height - 1)
+    keys.move_mouse(clamp(x, 0, width - 1), clamp(y, 0, height - 1))
+
+
+@command(164, noted=True, cost=15)
+def mouse_region(
+    world: World, keys: Keys, left: int = -1, right: int = -1, top: int = -1, bottom: int = -1
+) -> None:
+    """Keep the mouse within a part of the screen, or with no arguments set it free."""
+    if (left, right, top, bottom) == (-1, -1, -1, -1):
+        keys.mouse_region = None
+        return
+    width, height = camera.screen_size(world)
+    left, top = clamp(left, 0, width - 1), clamp(top, 0, height - 1)
+    keys.mouse_region = left, clamp(right, left, width - 1), top, clamp(bottom, top, height - 1)
+    keys.move_mouse(keys.mouse_x, keys.mouse_y)
 
 
 @command(162)

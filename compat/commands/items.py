@@ -6,7 +6,7 @@ from compat.commands.declare import command
 from compat.commands.party import in_slot
 from compat.commands.strings import set_string
 from compat.core.state import Core
-from compat.data.party import EQUIPMENT_SLOTS
+from compat.data.party import EQUIPMENT_SLOTS, STATS, ItemData
 from compat.data.words import General
 from compat.rules import heroes
 from compat.rules.triggers import Triggers
@@ -46,6 +46,10 @@ def _item(world: World, id: int) -> int:
     return in_range(id, 0, world.general[General.LAST_ITEM], "item")
 
 
+def item_data(world: World, id: int) -> ItemData:
+    return world.data.party.item(_item(world, id))
+
+
 def _inventory_changed(world: World) -> None:
     party.set_item_tags(world)
     party.follow_tags(world)
@@ -72,19 +76,86 @@ def inventory(world: World, id: int) -> int:
 
 @command(206)
 def get_item_name(core: Core, world: World, string: int, id: int) -> bool:
-    set_string(core, string, world.data.party.item(_item(world, id)).name)
+    set_string(core, string, item_data(world, id).name)
     return True
 
 
 @command(557)
 def get_item_description(core: Core, world: World, string: int, id: int) -> bool:
-    set_string(core, string, world.data.party.item(_item(world, id)).description)
+    set_string(core, string, item_data(world, id).description)
     return True
 
 
 @command(547)
 def get_item_maximum_stack_size(world: World, id: int) -> int:
     return party.stack_size(world, _item(world, id))
+
+
+@command(782)
+def get_item_value(world: World, item: int) -> int:
+    """Give an item's usual price."""
+    return item_data(world, item).value
+
+
+@command(783)
+def get_item_teach_spell(world: World, item: int) -> int:
+    """Give the attack that an item teaches, or 0."""
+    return item_data(world, item).teaches
+
+
+@command(784)
+def get_item_attack_outside_battle(world: World, item: int) -> int:
+    """Give the attack that an item has when it is used outside a battle, or 0."""
+    return item_data(world, item).attack
+
+
+@command(785)
+def get_item_textbox(world: World, item: int) -> int:
+    """Give the text box that an item shows when it is used, or 0."""
+    return item_data(world, item).box
+
+
+@command(788)
+def get_item_attack_in_battle(world: World, item: int) -> int:
+    """Give the attack that an item has when it is used in a battle, or 0."""
+    return item_data(world, item).battle_attack
+
+
+@command(789)
+def get_item_attack_as_weapon(world: World, item: int) -> int:
+    """Give the attack of a hero who has an item as its weapon, or 0."""
+    return item_data(world, item).weapon_attack
+
+
+@command(797)
+def get_item_weapon_pic(world: World, item: int) -> int:
+    """Give the weapon sprite set that an item is drawn with."""
+    return item_data(world, item).weapon_picture
+
+
+@command(798)
+def get_item_weapon_pal(world: World, item: int) -> int:
+    """Give the palette that an item is drawn with as a weapon."""
+    return item_data(world, item).weapon_palette
+
+
+@command(786)
+def get_item_equip_stat_bonus(world: World, item: int, stat: int) -> int:
+    """Give what an item adds to a stat of the hero who wears it."""
+    return item_data(world, item).bonuses[in_range(stat, 0, STATS - 1, "stat")]
+
+
+@command(787)
+def equippable_in_slot(world: World, item: int, where: int) -> bool:
+    """Give whether an item can be worn in one of the places for equipment."""
+    place = in_range(where, 1, EQUIPMENT_SLOTS, "equipment slot") - 1
+    return bool(item_data(world, item).slots >> place & 1)
+
+
+@command(781, cost=15)
+def sort_inventory(world: World) -> None:
+    """Sort the inventory as the items menu does."""
+    party.sort_inventory(world)
 
 
 def _stack(world: World, slot: int) -> tuple[int, int]:
@@ -150,7 +221,7 @@ def unequip(world: World, slot: int, where: int = 1) -> None:
 
 @command(60)
 def equip_where(world: World, slot: int, id: int) -> int:
-    item, hero = world.data.party.item(_item(world, id)), in_slot(world, slot).id
+    item, hero = item_data(world, id), in_slot(world, slot).id
     return item.slots.bit_length() if hero >= 0 and item.wearers >> hero & 1 else 0
 
 
@@ -175,3 +246,31 @@ def set_default_weapon(world: World, slot: int, id: int) -> None:
 def use_shop(core: Core, world: World, triggers: Triggers, id: int) -> None:
     if 0 <= id <= world.general[General.LAST_SHOP]:
         heroes.visit_shop(core, world, triggers, id)
+
+
+def _has_none(world: World, shop: int, of_heroes: bool) -> bool:
+    """Nothing is ever bought, so a shop always has what it began with."""
+    wares = world.data.party.shop(in_range(shop, 0, world.general[General.LAST_SHOP], "shop")).wares
+    world.meter.pay(5 * len(wares))
+    return not any(each.is_hero == of_heroes and world.holds(each.tag, True) for each in wares)
+
+
+@command(761)
+def is_shop_buy_menu_empty(world: World, shop: int) -> bool:
+    """Give whether a shop has no items to offer just now."""
+    return _has_none(world, shop, of_heroes=False)
+
+
+@command(762)
+def is_shop_hire_menu_empty(world: World, shop: int) -> bool:
+    """Give whether a shop has no heroes to offer just now."""
+    return _has_none(world, shop, of_heroes=True)
+
+
+@command(763, cost=30)
+def inn_screen(core: Core, world: World, price: int, skips_fade: int) -> bool:
+    """Offer the party a night at an inn, and give whether it stayed."""
+    stays = heroes.stay_at_inn(core, world, price)
+    if stays and not skips_fade:
+        world.fade_in_after(1, optional=True)
+    return stays

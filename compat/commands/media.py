@@ -1,10 +1,10 @@
-"""Sound, music, colours and text on the screen."""
+"""Sound, music, text on the screen, and the platform."""
 
-from compat.base.arithmetic import clamp, wrap
+from compat.base.arithmetic import clamp
 from compat.base.errors import in_range
 from compat.base.text import fold
 from compat.commands.declare import command, recorded
-from compat.commands.strings import get_string, peek_string
+from compat.commands.strings import get_string, peek_string, set_string
 from compat.core.state import Core
 from compat.core.waits import Test
 from compat.data.words import General
@@ -14,19 +14,14 @@ from compat.world.state import ShownString, World
 recorded(77, "show value", "show values", defaults=None)
 recorded(79, "show no value")
 recorded(736, "show value of internal", defaults=None)
-recorded(103, "reset palette")
-recorded(104, "tweak palette", defaults=[0, 0, 0, 0, 255])
-recorded(106, "write color", defaults=[0, 0, 0])
-recorded(107, "update palette")
-recorded(109, "greyscale palette", defaults=[0, 255])
-recorded(264, "set color", defaults=[0, 0])
-recorded(268, "load palette", defaults=[0])
-recorded(717, "set ui color", defaults=[0, 0])
 recorded(223, "string color", defaults=[0, -1, 0])
 recorded(576, "hide virtual gamepad")
 recorded(577, "show virtual gamepad")
 recorded(578, "auto virtual gamepad")
 recorded(660, "save screenshot")
+recorded(765, "xbox request account picker")
+recorded(766, "ps5 start story")
+recorded(767, "ps5 end story")
 recorded(768, "set rich presence", defaults=[0, -1])
 
 
@@ -45,6 +40,15 @@ def stop_song(core: Core, world: World) -> None:
 @command(203, "current song", "current music")
 def current_song(world: World) -> int:
     return world.media.song
+
+
+@command(233)
+def get_song_name(core: Core, world: World, string: int, song: int) -> None:
+    """Put a song's name into a string."""
+    names = world.data.song_names
+    peek_string(core, string)
+    if song >= 0:
+        set_string(core, string, names[song] if song < len(names) else "")
 
 
 def _sound_exists(world: World, sound: int) -> bool:
@@ -147,16 +151,6 @@ def set_screen_resolution(world: World, width: int, height: int) -> None:
     layers.fit_to_screen(world)
 
 
-@command(265)
-def rgb(red: int, green: int, blue: int) -> int:
-    return wrap(int.from_bytes(bytes(clamp(each, 0, 255) for each in (255, red, green, blue))))
-
-
-@command(266)
-def extract_color(colour: int, part: int) -> int:
-    return colour >> (16, 8, 0, 24)[part] & 255 if 0 <= part <= 3 else 0
-
-
 @command(210)
 def show_string(core: Core, string: int) -> None:
     core.note("string", 'the screen shows "{text}"', text=get_string(core, string, in_a_pass=4))
@@ -199,6 +193,7 @@ def _platform(id: int, name: str, answer: bool) -> None:
 
     @command(id, name)
     def ask() -> bool:
+        """Give whether this is true of a Linux desktop."""
         return answer
 
 
@@ -211,3 +206,23 @@ _platform(597, "running on linux", True)
 _platform(600, "running on ouya", False)
 _platform(770, "running on web", False)
 _platform(735, "window is focused", True)
+
+
+def _controller(id: int, make: str) -> None:
+    @command(id, f"{make} controller")
+    def ask(player: int) -> bool:
+        """Give whether a player's gamepad is a console's own, which on a desktop it never is."""
+        return False
+
+
+_controller(773, "playstation")
+_controller(774, "xbox")
+_controller(775, "nintendo")
+
+
+@command(764)
+def read_environment(core: Core, string: int, key_string: int) -> int:
+    """Put a console's setting into a string, and give it as a number; a desktop has none."""
+    peek_string(core, key_string)
+    set_string(core, string, "")
+    return 0

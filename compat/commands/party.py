@@ -98,6 +98,38 @@ def unlock_hero(core: Core, world: World, id: int) -> None:
         in_slot(world, slot).locked = False
 
 
+@command(793, stops=True, cost=50)
+def swap_in_hero_by_slot(world: World, triggers: Triggers, slot: int = -1) -> None:
+    """Bring a hero from the reserve into the active party, if there is room."""
+    if hero_in(world, slot) and slot >= ACTIVE_SLOTS:
+        heroes.swap_in(world, triggers, slot)
+
+
+@command(794, stops=True, cost=50)
+def swap_out_hero_by_slot(world: World, triggers: Triggers, slot: int = -1) -> None:
+    """Send a hero from the active party to the reserve."""
+    if hero_in(world, slot) and slot < ACTIVE_SLOTS:
+        heroes.swap_out(world, triggers, slot)
+
+
+@command(795)
+def lock_hero_by_slot(world: World, slot: int = -1) -> None:
+    """Stop the player from moving a hero in or out of the active party."""
+    hero_in(world, slot).locked = True
+
+
+@command(796)
+def unlock_hero_by_slot(world: World, slot: int = -1) -> None:
+    """Let the player move a hero in and out of the active party again."""
+    hero_in(world, slot).locked = False
+
+
+@command(780)
+def hero_is_locked(world: World, slot: int) -> bool:
+    """Give whether the player is kept from moving a hero in or out of the active party."""
+    return in_slot(world, slot).locked
+
+
 @command(90, cost=20)
 def find_hero(world: World, id: int) -> int:
     return next(iter(world.party.find(id)), -1)

@@ -1,14 +1,14 @@
-"""Heroes' stats, levels and spells, and the data of enemies."""
+"""Heroes' stats, levels and spells, and how they fight."""
 
-from compat.base.arithmetic import clamp, wrap
+from compat.base.arithmetic import clamp, single, whole, wrap
 from compat.base.errors import in_range
 from compat.commands.declare import command
 from compat.commands.party import hero_in, in_slot, near_slot
-from compat.commands.strings import peek_string, set_string
+from compat.commands.strings import set_string
 from compat.core.state import Core
-from compat.data.party import ENEMY_WORDS, HP, LIST_LENGTH, SPELL_LISTS, STATS
+from compat.data.party import HP, LIST_LENGTH, SPELL_LISTS, STATS
 from compat.data.words import Bit, General
-from compat.world import party, stats
+from compat.world import elements, party, stats
 from compat.world.state import ACTIVE_SLOTS, SLOTS, Member, World
 
 _CURRENT, _MAXIMUM, _BASE = range(3)
@@ -131,12 +131,24 @@ def _share(world: World, slot: int) -> float:
 @command(272)
 def set_experience(world: World, slot: int, total: int, forgets: int = True) -> None:
     member = in_slot(world, slot)
-    if total >= 0:
-        before, member.level, member.experience = member.level, 0, 0
-        stats.give_experience(world, member, total)
-        member.levels_gained = wrap(member.level - before)
-        stats.grow(world, member, bool(forgets))
-        _heroes_changed(world)
+    if total < 0:
+        return
+    spent, member.experience = sum(stats.costs_for(world, member, member.level)), 0
+    # To lose levels it climbs again from 0, and in the engine it gains their stats a second time.
+    lost = member.level if total < spent else 0
+    member.level -= lost
+    stats.give_experience(world, member, total if lost else total - spent)
+    stats.grow(world, member, bool(forgets))
+    if lost:
+        member.levels_gained, member.just_learnt = member.levels_gained - lost, []
+    _heroes_changed(world)
+
+
+@command(813)
+def hero_base_stat_at_level(world: World, slot: int, stat: int, level: int) -> int:
+    """Give what a hero's stat would be at a level, with no equipment and no other gains."""
+    hero = world.data.party.hero(hero_in(world, slot).id)
+    return stats.at_level(hero, in_range(stat, 0, STATS - 1, "stat"), level)
 
 
 @command(185)
@@ -170,22 +182,14 @@ def _place(list: int, index: int) -> int | None:
     return list * LIST_LENGTH + index if valid else None
 
 
-def _openings(world: World, member: Member, spell: int, level: int) -> list[int]:
-    spells = world.data.party.hero(member.id).spells.items()
-    return [at for at, each in spells if each == (spell, level) and not member.spells.get(at)]
-
-
 @command(127)
 def teach_spell(world: World, slot: int, spell: int) -> bool:
-    member = near_slot(world, slot)
-    places = _openings(world, member, spell, 0)
-    member.spells |= dict.fromkeys(places, spell)
-    return bool(places)
+    return stats.teach(world, near_slot(world, slot), spell)
 
 
 @command(132)
 def can_learn_spell(world: World, slot: int, spell: int, level: int) -> bool:
-    return bool(_openings(world, hero_in(world, clamp(slot, 0, SLOTS - 1)), spell, level))
+    return bool(stats.openings(world, hero_in(world, clamp(slot, 0, SLOTS - 1)), spell, level))
 
 
 @command(131)
@@ -226,52 +230,80 @@ def spells_learnt(world: World, slot: int, number: int) -> int:
     return spells_learned(world, slot, number) - (0 <= number < spells_learned(world, slot, _COUNT))
 
 
-@command(468)
-def read_attack_name(core: Core, world: World, string: int, spell: int) -> bool:
-    names = world.data.party.attack_names
-    set_string(core, string, names[in_range(spell, 1, len(names), "attack") - 1])
-    return True
+@command(445)
+def update_level_up_learning(world: World, slot: int, forgets: int = True) -> None:
+    """Give a hero the spells of its level, and perhaps take away those of higher levels."""
+    stats.learn(world, in_slot(world, slot), bool(forgets))
 
 
-# Enemies
+@command(741)
+def hero_uses_level_mp(world: World, slot: int) -> bool:
+    """Give whether a hero has a list of spells that are paid for with level MP."""
+    return world.data.party.hero(in_slot(world, slot).id).uses_level_mp
 
 
-def _enemy(world: World, id: int) -> int:
-    return in_range(id, 0, world.general[General.LAST_ENEMY], "enemy")
+# In battle
 
 
-def _word(world: World, id: int, word: int) -> tuple[int, int]:
-    return _enemy(world, id), in_range(word, 0, ENEMY_WORDS - 1, "word of enemy data")
+def check_element(world: World, element: int) -> int:
+    return in_range(element, 0, elements.count(world) - 1, "element")
 
 
-@command(230)
-def read_enemy_data(world: World, id: int, word: int) -> int:
-    key = _word(world, id, word)
-    return world.enemy_words.get(key, world.data.party.enemy(id).words[word])
+@command(497)
+def set_hero_base_elemental_resist(
+    world: World, slot: int = -1, element: int = 0, percent: int = 100
+) -> None:
+    """Set the percentage of an element's damage that a hero takes, before its equipment counts."""
+    hero_in(world, slot).resistances[check_element(world, element)] = percent
 
 
-@command(231)
-def write_enemy_data(world: World, id: int, word: int, value: int) -> None:
-    world.enemy_words[_word(world, id, word)] = clamp(value, -32768, 32767)
+@command(498, cost=15)
+def hero_base_elemental_resist_as_int(world: World, slot: int = -1, element: int = 0) -> int:
+    """Give the percentage of an element's damage that a hero takes, before its equipment counts."""
+    share = elements.base_share(world, hero_in(world, slot), check_element(world, element))
+    return whole(single(100 * share))
 
 
-@command(737)
-def reset_enemy_data(world: World, id: int, word: int) -> None:
-    world.enemy_words.pop(_word(world, id, word), None)
+@command(499)
+def hero_total_elemental_resist_as_int(world: World, slot: int = -1, element: int = 0) -> int:
+    """Give the percentage of an element's damage that a hero takes, with its equipment."""
+    share = elements.total_share(world, hero_in(world, slot), check_element(world, element))
+    return whole(single(100 * share))
 
 
-@command(712)
-def get_enemy_name(core: Core, world: World, id: int, string: int) -> None:
-    set_string(core, string, "")
-    name = world.data.party.enemy(_enemy(world, id)).name
-    set_string(core, string, world.enemy_names.get(id, name))
+@command(729)
+def get_hero_auto_battle(world: World, slot: int) -> bool:
+    """Give whether a hero chooses its own attacks in battle."""
+    member = hero_in(world, slot)
+    usual = world.data.party.hero(member.id).fights_by_itself
+    return usual if member.fights_by_itself is None else member.fights_by_itself
 
 
-@command(713)
-def set_enemy_name(core: Core, world: World, id: int, string: int) -> None:
-    world.enemy_names[_enemy(world, id)] = peek_string(core, string)[:16]
+@command(728)
+def set_hero_auto_battle(world: World, slot: int, on: int) -> None:
+    """Set whether a hero chooses its own attacks in battle."""
+    hero_in(world, slot).fights_by_itself = bool(on)
 
 
-@command(738)
-def reset_enemy_name(world: World, id: int) -> None:
-    world.enemy_names.pop(_enemy(world, id), None)
+def _hand(axis: int, name: str) -> None:
+    def index(frame: int) -> int:
+        return 2 * in_range(frame, 0, 1, "frame of an attack") + axis
+
+    @command(534 + axis, f"set hero hand {name}")
+    def set(world: World, slot: int, frame: int, pixels: int) -> None:
+        """Move the point at which a hero holds its weapon, in one frame of its attack."""
+        in_slot(world, slot).hand[index(frame)] = pixels
+
+    @command(536 + axis, f"get hero hand {name}", cost=10)
+    def get(world: World, slot: int, frame: int) -> int:
+        """Give where a hero holds its weapon, in one frame of its attack."""
+        return in_slot(world, slot).hand.get(index(frame), get_default(world, slot, frame))
+
+    @command(538 + axis, f"get default hero hand {name}")
+    def get_default(world: World, slot: int, frame: int) -> int:
+        """Give where the editor has a hero hold its weapon, in one frame of its attack."""
+        return world.data.party.hero(in_slot(world, slot).id).hand[index(frame)]
+
+
+_hand(0, "x")
+_hand(1, "y")

@@ -12,8 +12,8 @@ from compat.data.constants import read_table
 MODULES = (
     *("basics", "threads", "strings", "engine", "time", "boxes", "heroes", "npcs", "maps", "input"),
     *("camera", "media", "extras", "party", "items", "stats", "menus", "saves", "travel", "zones"),
-    *(f"slices.{name}" for name in ("family", "position", "traits", "shapes", "sprites")),
-    "scenes",
+    *("colours", "enemies", "attacks", "formations", "scenes"),
+    *(f"slices.{name}" for name in ("family", "position", "traits", "shapes", "sprites", "frames")),
 )
 UNMODELLED = Path(__file__).with_name("unmodelled.tsv")
 

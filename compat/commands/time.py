@@ -4,7 +4,7 @@ import time
 
 from compat.base.arithmetic import wrap
 from compat.base.errors import ScriptError, in_range
-from compat.commands.declare import command, recorded
+from compat.commands.declare import command
 from compat.core.state import STRINGS, Core
 from compat.rules.timers import MOST_TIMERS, GameClock, show_count
 from compat.world.state import Timer, World
@@ -14,9 +14,6 @@ _KEEP = -1
 _SEEDING_COST = 2000
 # Noon on the first of January 2000.
 _START_OF_PLAY = 946_728_000
-
-recorded(683, "override tick milliseconds", defaults=[0])
-recorded(684, "cancel override tick milliseconds")
 
 
 def _timer(world: World, id: int) -> Timer:
@@ -97,6 +94,18 @@ def milliseconds(clock: GameClock) -> int:
 @command(542)
 def microseconds(clock: GameClock) -> int:
     return wrap(_microseconds(clock))
+
+
+@command(683, noted=True)
+def override_tick_milliseconds(world: World, milliseconds: int) -> None:
+    """Make each tick last from 5 to 200 milliseconds, until the game is reset."""
+    world.tick_override = in_range(milliseconds, 5, 200, "length of tick")
+
+
+@command(684, noted=True)
+def cancel_override_tick_milliseconds(world: World) -> None:
+    """Go back to the game's own length of tick."""
+    world.tick_override = 0
 
 
 @command(108)

@@ -1,10 +1,11 @@
 """The game that the editor starts with, in which scripts run when they are given no other."""
 
 from compat.data import menus
+from compat.data.attacks import AttackData
 from compat.data.game import BoxData, GameData
 from compat.data.maps import NO_BATTLES, NpcType, VehicleData, empty_map
 from compat.data.menus import MenuData, MenuItemData
-from compat.data.party import ENEMY_WORDS, EnemyData, HeroData
+from compat.data.party import ENEMY_WORDS, EnemyData, HeroData, ShopData, Ware
 from compat.data.slices import SPRITE_TYPES, WALKABOUT, BoxStyle, SpriteSet
 from compat.data.words import General, MapSetting
 
@@ -29,13 +30,12 @@ _WORDS = {
     62: 159,
     64: 163,
     81: 11,
-    88: 1,
-    89: 16,
     93: 179,
     94: -1,
     95: 22,
     98: 130,
     99: 18,
+    172: 0,
     186: 7,
     187: 14,
     188: 20,
@@ -70,11 +70,13 @@ def blank_game() -> GameData:
         data.general[word] = value
     data.global_npc_types.append(NpcType())
     data.party.stat_names, data.party.attack_names = _STAT_NAMES, [""]
+    data.party.attacks, data.party.shops = [AttackData()], [ShopData(wares=[Ware(is_hero=False)])]
     data.party.heroes = [HeroData(pictures=(0, 0, -1))]
     data.party.enemies = [EnemyData("", [-(word == _ENEMY_PALETTE) for word in range(ENEMY_WORDS)])]
     data.vehicles = _vehicles()
     data.slices.sprite_set = _sprite_set
-    data.slices.box_styles = [BoxStyle(*colours, 1) for colours in zip(_FILLS, _EDGES, strict=True)]
+    styles = [BoxStyle(*colours, 1) for colours in zip(_FILLS, _EDGES, strict=True)]
+    data.slices.box_styles = lambda palette: styles
     return data
 
 

@@ -7,6 +7,7 @@ from typing import Final, NamedTuple
 from compat.base.text import fold
 from compat.data.maps import MapData, NpcType, TileAnimation, VehicleData, empty_map
 from compat.data.menus import SPECIAL_CAPTIONS, MenuData
+from compat.data.palettes import Palette, plain_palette
 from compat.data.party import PartyData
 from compat.data.slices import LAST_SET_WORDS, SliceData
 from compat.data.words import GENERAL_WORDS, Bit, General, write_bit
@@ -116,8 +117,9 @@ def new_game_words() -> list[int]:
     general = [0] * GENERAL_WORDS
     general[General.SCREEN_WIDTH], general[General.SCREEN_HEIGHT] = 320, 200
     general[General.TICK_MILLISECONDS] = 55
+    general[General.ELEMENT_FORMULA], general[General.ELEMENTS] = 1, 16
     general[General.LEVEL_CAP] = general[General.LAST_LEVEL] = general[General.STACK_SIZE] = 99
-    for word in (*LAST_SET_WORDS, General.LAST_ITEM, General.LAST_SOUND):
+    for word in (*LAST_SET_WORDS, General.LAST_ITEM, General.LAST_SOUND, General.LAST_SONG):
         general[word] = _LAST_BLANK
     for bit in _NEW_GAME_BITS:
         write_bit(general, bit, True)
@@ -142,6 +144,8 @@ class GameData:
     tile_animations: Sequence[Sequence[TileAnimation]] = ()
     #: In milliseconds; 0 for a sound that the game has no recording of.
     sound_length: Callable[[int], int] = lambda sound: USUAL_SOUND_LENGTH
+    palette: Callable[[int], Palette] = lambda number: plain_palette()
+    song_names: Sequence[str] = ()
     saves_keep_strings: bool = True
     saves_keep_slices: bool = False
     #: Whether it is no mistake for the new-game script not to exist.

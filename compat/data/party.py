@@ -4,11 +4,27 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Final, NamedTuple
 
+from compat.data.attacks import AttackData
+
 STATS, EQUIPMENT_SLOTS, SPELL_LISTS, LIST_LENGTH, ENEMY_WORDS = 12, 5, 4, 24, 107
-HP, MP = 0, 1
+HP, MP, ATTACK, DEFENCE, MAGIC, WILL = 0, 1, 2, 4, 6, 7
+MOST_ELEMENTS, FORMATION_SLOTS, FORMATION_WORDS = 64, 8, 40
+#: How long an item lasts.
+ENDLESS, CONSUMED, NEVER_PARTED_WITH = range(3)
 #: Which of a hero's pictures is the one that walks about, and which is in text boxes.
 ON_THE_MAP, AS_A_PORTRAIT = 1, 2
 _NO_STATS: Final = (0,) * STATS
+#: For each element, the share of its damage that is taken.
+NO_RESISTANCES: Final = (1.0,) * MOST_ELEMENTS
+
+
+class FormationWord:
+    """A formation starts with its slots: for each an enemy plus one, and its corner's x and y."""
+
+    PER_SLOT: Final = 4
+    BACKDROP: Final = 32
+    #: A song plus one.
+    SONG: Final = 33
 
 
 class Spell(NamedTuple):
@@ -39,6 +55,11 @@ class HeroData:
     tags: tuple[int, ...] = (0, 0, 0, 0)
     #: Tags, each with the levels between which it is on.
     level_tags: tuple[tuple[int, int, int], ...] = ()
+    resistances: Sequence[float] = NO_RESISTANCES
+    #: Where it holds its weapon: x and y in the first frame of an attack, and then in the second.
+    hand: Sequence[int] = (0, 0, 0, 0)
+    fights_by_itself: bool = False
+    uses_level_mp: bool = False
 
 
 @dataclass(slots=True, repr=False)
@@ -55,6 +76,28 @@ class ItemData:
     wearers: int = 0
     #: On while it is owned, in the inventory, equipped, and equipped by an active hero.
     tags: tuple[int, ...] = (0, 0, 0, 0)
+    resistances: Sequence[float] = NO_RESISTANCES
+    value: int = 0
+    lasting: int = ENDLESS
+    #: What using it does outside a battle: only the first of these three that is not 0.
+    teaches: int = 0
+    attack: int = 0
+    box: int = 0
+    battle_attack: int = 0
+    weapon_attack: int = 0
+    weapon_picture: int = 0
+    weapon_palette: int = 0
+
+
+_BLANK_HERO, _BLANK_ITEM = HeroData(), ItemData()
+
+
+class Ware(NamedTuple):
+    """Something that a shop has in stock."""
+
+    is_hero: bool
+    #: The tag that it needs.
+    tag: int = 0
 
 
 class ShopData(NamedTuple):
@@ -62,11 +105,13 @@ class ShopData(NamedTuple):
     #: None if it has no inn.
     inn_price: int | None = None
     inn_script: int = 0
+    wares: Sequence[Ware] = ()
 
 
 class EnemyData(NamedTuple):
     name: str = ""
     words: Sequence[int] = (0,) * ENEMY_WORDS
+    resistances: Sequence[float] = NO_RESISTANCES
 
 
 @dataclass(slots=True, repr=False)
@@ -78,19 +123,28 @@ class PartyData:
     shops: Sequence[ShopData] = ()
     enemies: Sequence[EnemyData] = ()
     stat_names: Sequence[str] = ()
+    #: As many of one as of the other. The names are apart since every game needs them all.
+    attacks: Sequence[AttackData] = ()
     attack_names: Sequence[str] = ()
+    formations: Sequence[Sequence[int]] = ()
     #: Every tag that a hero looks after, and every one that an item does.
     hero_tags: frozenset[int] = frozenset()
     item_tags: frozenset[int] = frozenset()
 
     def hero(self, id: int) -> HeroData:
-        return self.heroes[id] if 0 <= id < len(self.heroes) else HeroData()
+        return self.heroes[id] if 0 <= id < len(self.heroes) else _BLANK_HERO
 
     def item(self, id: int) -> ItemData:
-        return self.items[id] if 0 <= id < len(self.items) else ItemData()
+        return self.items[id] if 0 <= id < len(self.items) else _BLANK_ITEM
 
     def enemy(self, id: int) -> EnemyData:
         return self.enemies[id] if 0 <= id < len(self.enemies) else EnemyData()
+
+    def shop(self, id: int) -> ShopData:
+        return self.shops[id] if 0 <= id < len(self.shops) else ShopData()
+
+    def formation(self, id: int) -> Sequence[int]:
+        return self.formations[id] if 0 <= id < len(self.formations) else (0,) * FORMATION_WORDS
 
     def gather_tags(self) -> None:
         """Call this once the heroes and items have been read."""

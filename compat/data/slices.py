@@ -24,6 +24,7 @@ KIND_NAMES: Final = (
     *("scroll", "select", "panel", "layout", "line"),
 )
 
+BOX_STYLES: Final = 15
 WALKABOUT, BORDER, PORTRAIT, BACKDROP = 4, 7, 8, 9
 
 
@@ -61,15 +62,17 @@ class SpriteSet(NamedTuple):
     height: int
     frames: int
     palette: int = 0
+    #: A hundred for each group of frames, plus the place in it. Empty if there is only one group.
+    frame_ids: tuple[int, ...] = ()
 
 
 #: By sprite type: its name, and what a set is like unless the game says otherwise.
 SPRITE_TYPES: Final = (
-    ("hero", SpriteSet(32, 40, 8)),
+    ("hero", SpriteSet(32, 40, 8, frame_ids=(0, 1, 100, 101, 200, 300, 400, 500))),
     ("small enemy", SpriteSet(34, 34, 1)),
     ("medium enemy", SpriteSet(50, 50, 1)),
     ("large enemy", SpriteSet(80, 80, 1)),
-    ("walkabout", SpriteSet(20, 20, 8)),
+    ("walkabout", SpriteSet(20, 20, 8, frame_ids=(0, 1, 100, 101, 200, 201, 300, 301))),
     ("weapon", SpriteSet(24, 24, 2)),
     ("attack", SpriteSet(50, 50, 3)),
     ("border", SpriteSet(16, 16, 16)),
@@ -108,4 +111,5 @@ class SliceData:
     #: Empty if there is no such collection.
     collection: Callable[[int], list[SlicePlan]] = lambda number: []
     lookup_names: list[str] = field(default_factory=list)
-    box_styles: list[BoxStyle] = field(default_factory=lambda: [BoxStyle()] * 15)
+    #: Takes the number of a master palette.
+    box_styles: Callable[[int], list[BoxStyle]] = lambda palette: [BoxStyle()] * BOX_STYLES

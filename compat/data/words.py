@@ -12,6 +12,7 @@ GENERAL_WORDS, MAP_WORDS = 500, 400
 class General:
     LAST_MAP: Final = 0
     LAST_TILESET: Final = 33
+    LAST_ATTACK: Final = 34
     LAST_HERO: Final = 35
     LAST_ENEMY: Final = 36
     LAST_FORMATION: Final = 37
@@ -34,6 +35,8 @@ class General:
     #: The first of twelve.
     STAT_CAP: Final = 65
     LAST_SOUND: Final = 77
+    PALETTE: Final = 78
+    LAST_PALETTE: Final = 79
     LAST_MENU: Final = 80
     LAST_MENU_ITEM: Final = 81
     LAST_ITEM: Final = 82
@@ -135,9 +138,12 @@ class Bit:
     SAVES_OMIT_SCRIPTS: Final = 18
     THE_DEAD_GAIN_EXPERIENCE: Final = 19
     DISTINCT_NUMPAD: Final = 24
+    FAILURE_IGNORES_SIGN: Final = 25
+    IMMUNITY_STOPS_ALL: Final = 26
     NEW_MAP_SLICES: Final = 27
     HARM_REACHES_ALL: Final = 28
     UNDIVIDED_EXPERIENCE: Final = 30
+    ATTACKS_LEAVE_MAXIMUMS: Final = 31
     MANY_TAGS: Final = 32
     BUG_430: Final = 33
     IMMEDIATE_BOXES: Final = 34
@@ -148,6 +154,7 @@ class Bit:
     NO_NEGATIVE_STATS: Final = 43
     HARM_CURES_TO_MAXIMUM: Final = 46
     PAD_IS_NOT_KEYS: Final = 47
+    BATTLES_FILL_THE_SCREEN: Final = 56
     FIXED_DIRECTION_ORDER: Final = 57
     NO_USE_KEY_REPEAT: Final = 58
     NO_IMPLICIT_WAITS: Final = 110

@@ -1,7 +1,7 @@
 """Heroes joining, leaving and changing places, and the party's visits to inns and shops."""
 
+from compat.base.arithmetic import wrap
 from compat.core.state import Core
-from compat.data.party import ShopData
 from compat.data.words import General
 from compat.rules.triggers import Trigger, Triggers
 from compat.world import stats, walkabouts
@@ -105,7 +105,7 @@ def stay_at_inn(core: Core, world: World, price: int) -> bool:
     if world.money < price:
         refresh_tags(world)
         return False
-    world.money -= price
+    world.money = wrap(world.money - price)
     core.note("inn", "the party stays at an inn, for {price}", price=price)
     heal_party(world)
     return True
@@ -113,8 +113,7 @@ def stay_at_inn(core: Core, world: World, price: int) -> bool:
 
 def visit_shop(core: Core, world: World, triggers: Triggers, id: int) -> None:
     """Nobody is there to choose, so the party buys nothing, but stays at its inn if it can."""
-    shops = world.data.party.shops
-    shop = shops[id] if id < len(shops) else ShopData()
+    shop = world.data.party.shop(id)
     core.note("shop", "shop {shop} is visited", shop=id)
     if shop.inn_price is not None and stay_at_inn(core, world, shop.inn_price):
         triggers.fire(Trigger.INN, shop.inn_script)

@@ -115,7 +115,8 @@ class SaveSlots:
         core.strings[: len(saved.strings)] = saved.strings
         world.media.strings = deepcopy(kept.media.strings)
         for plans in saved.slices:
-            contents.build(world.data.slices, world.slices, plans, layers.script_layer(world))
+            layer = layers.script_layer(world)
+            contents.build(world.data.slices, world.box_styles, world.slices, plans, layer)
         heroes.restore(world, self._triggers, deepcopy(kept.party))
 
     def act_for_box(self, delete: int, save_in: int, load: int) -> None:

@@ -111,7 +111,7 @@ def _take_harm(world: World, rank: int) -> None:
         member.current[HP] = max(member.current[HP] - world.map.settings[MapSetting.HARM], 0)
         if world.bit(Bit.HARM_CURES_TO_MAXIMUM):
             member.current[HP] = min(member.current[HP], member.maximum[HP])
-        world.dying = all(each.current[HP] <= 0 for each in active)
+        world.checks_death = True
         party.refresh_tags(world)
 
 

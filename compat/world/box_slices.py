@@ -75,7 +75,7 @@ def _style(world: World, rect: Slice, look: BoxLook, translucency: int) -> None:
         rect["border"] = _NO_BORDER
     else:
         rect["style"] = look.style
-        contents.apply_style(world.data.slices, rect)
+        contents.apply_style(world.box_styles, rect)
 
 
 def _height(look: BoxLook, lines: Sequence[str]) -> int:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import reduce
 from operator import or_
 
+from compat.base.arithmetic import clamp
 from compat.data.keys import (
     ALT,
     ANY,
@@ -60,6 +61,8 @@ class Keys:
     struck: set[int] = field(default_factory=set)
     mouse_x: int = 0
     mouse_y: int = 0
+    #: The left, right, top and bottom that it is kept within, if a script has set any.
+    mouse_region: tuple[int, int, int, int] | None = None
     #: The sample: each held key's value and milliseconds, and the keys just let go.
     values: dict[int, int] = field(default_factory=dict)
     held_for: dict[int, int] = field(default_factory=dict)
@@ -72,12 +75,16 @@ class Keys:
     def release(self, key: int) -> None:
         self.down.discard(key)
 
+    def move_mouse(self, x: int, y: int) -> None:
+        left, right, top, bottom = self.mouse_region or (x, x, y, y)
+        self.mouse_x, self.mouse_y = clamp(x, left, right), clamp(y, top, bottom)
+
     def follow(self, player: Player, tick: int) -> None:
         """Do what the player does in this tick."""
         while player.actions and player.actions[0].tick <= tick:
             _, verb, numbers = player.actions.popleft()
             if verb == "mouse":
-                self.mouse_x, self.mouse_y = numbers
+                self.move_mouse(*numbers)
             else:
                 (self.press if verb == "press" else self.release)(numbers[0])
 

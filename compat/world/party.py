@@ -2,12 +2,13 @@
 
 from itertools import compress
 
-from compat.data.party import HP
+from compat.data.party import CONSUMED, HP, NEVER_PARTED_WITH, ItemData
 from compat.data.words import Bit, General
 from compat.world import npcs, stats
 from compat.world.state import ACTIVE_SLOTS, Member, World
 
 _MOST_SLOTS = 600
+_BY_KIND, _BY_USE, _BY_NAME, _BY_ID = range(4)
 
 
 def slot_count(world: World) -> int:
@@ -52,11 +53,44 @@ def take(world: World, item: int, count: int = 1) -> None:
             count -= held
 
 
+def sort_inventory(world: World) -> None:
+    """Close up the gaps, and put the stacks in the game's own order."""
+    inventory, order, count = (
+        world.party.inventory,
+        world.general[General.ITEM_ORDER],
+        slot_count(world),
+    )
+    world.meter.pay(20 * len(inventory))
+
+    def key(stack: tuple[int, int]) -> tuple[str, int]:
+        item = world.data.party.item(stack[0])
+        if order == _BY_NAME:
+            return item.name.ljust(8), stack[1]
+        return "", stack[0] if order == _BY_ID else _rank(item, order)
+
+    stacks = [inventory.pop(slot) for slot in sorted(inventory) if slot < count]
+    inventory.update(enumerate(sorted(stacks, key=key)))
+
+
+def _rank(item: ItemData, order: int) -> int:
+    if order == _BY_USE:
+        return -2 * bool(item.teaches or item.attack or item.box) - (item.battle_attack > 0)
+    uses = [item.battle_attack, item.attack, item.box, item.teaches, item.slots, True]
+    kind = next(at for at, use in enumerate(uses) if use)
+    first_slot = (item.slots & -item.slots).bit_length() - 1 if kind == 4 else 0
+    lasting = {NEVER_PARTED_WITH: 0, CONSUMED: 1}.get(item.lasting, 2)
+    return 10 * kind + first_slot + lasting if order == _BY_KIND else 0
+
+
 def equip(world: World, member: Member, slot: int, item: int) -> None:
     """-1 takes off what is there. A hero's default weapon never goes into the inventory."""
     own = member.default_weapon if slot == 0 else -1
     if member.equipment[slot] not in (own, -1):
         give(world, member.equipment[slot])
+    if member.equipment[slot] >= 0:
+        # For a moment it has neither, which can cost it HP and MP.
+        member.equipment[slot] = -1
+        stats.settle(world, member)
     member.equipment[slot] = own if item < 0 else item
     if item not in (own, -1):
         take(world, item)
@@ -69,6 +103,11 @@ def heal_party(world: World, revives: bool | None = None) -> None:
         if revives or member.current[HP] > 0:
             stats.heal(member)
     refresh_tags(world)
+
+
+def is_defeated(world: World) -> bool:
+    """Outside a battle, a hero who has no HP to lose is never dead."""
+    return all(each.current[HP] <= 0 < each.maximum[HP] for each in world.party.active)
 
 
 def refresh_tags(world: World) -> None:

@@ -9,8 +9,9 @@ from compat.core.meter import WORD, Meter, size_of
 from compat.core.twister import Twister
 from compat.data.game import LINES, GameData
 from compat.data.maps import MapData, NpcType, VehicleData, tile_fits
+from compat.data.palettes import Palette
 from compat.data.party import EQUIPMENT_SLOTS, STATS
-from compat.data.slices import Lookup, SlicePlan
+from compat.data.slices import BoxStyle, Lookup, SlicePlan
 from compat.data.words import Bit, General, read_bit
 from compat.world.maps import LoadedMap, MapMemory, bytes_in_extras
 from compat.world.menus import ITEM_SIZE, Menus
@@ -46,6 +47,10 @@ class Member:
     #: Attacks plus one, by place, and those of them that its last level brought.
     spells: dict[int, int] = field(default_factory=dict)
     just_learnt: list[int] = field(default_factory=list)
+    #: What scripts have changed of its `HeroData`. These resistances are percentages.
+    resistances: dict[int, int] = field(default_factory=dict)
+    hand: dict[int, int] = field(default_factory=dict)
+    fights_by_itself: bool | None = None
 
 
 @dataclass(slots=True, repr=False)
@@ -224,6 +229,14 @@ class WorldState:
     #: What scripts have changed, by enemy and word.
     enemy_words: dict[tuple[int, int], int] = field(default_factory=dict)
     enemy_names: dict[int, str] = field(default_factory=dict)
+    #: All the words of each formation that scripts have changed.
+    formations: dict[int, list[int]] = field(default_factory=dict)
+    #: None for the game's own. The colours are empty until a script changes one.
+    loaded_palette: int | None = None
+    colours: list[int] = field(default_factory=list)
+    interface_colours: dict[int, int] = field(default_factory=dict)
+    #: In milliseconds; 0 unless a script has chosen the length of a tick.
+    tick_override: int = 0
     money: int = 0
     tags: set[int] = field(default_factory=set)
     onetime_flags: set[int] = field(default_factory=set)
@@ -248,6 +261,8 @@ class WorldState:
     last_formation: int = -1
     won_battle: bool = False
     dying: bool = False
+    #: Whether it will be, if no hero is left standing at the end of this tick.
+    checks_death: bool = False
     #: Ticks to go until the screen fades in, during which the map controls are off.
     fade_delay: int | None = None
     fade_is_optional: bool = False
@@ -322,8 +337,25 @@ class World(WorldState):
     @property
     def tick_length(self) -> int:
         """In milliseconds."""
-        length = self.general[General.TICK_MILLISECONDS]
+        length = self.tick_override or self.general[General.TICK_MILLISECONDS]
         return length if 5 <= length <= 200 else clamp(length or 55, 5, 200)
+
+    @property
+    def _palette_number(self) -> int:
+        loaded = self.loaded_palette
+        return self.data.general[General.PALETTE] if loaded is None else loaded
+
+    @property
+    def palette(self) -> Palette:
+        """The master palette as it was loaded."""
+        return self.data.palette(self._palette_number)
+
+    @property
+    def box_styles(self) -> list[BoxStyle]:
+        return self.data.slices.box_styles(self._palette_number)
+
+    def formation(self, id: int) -> Sequence[int]:
+        return self.formations.get(id) or self.data.party.formation(id)
 
     @property
     def map_data(self) -> MapData:

@@ -16,7 +16,7 @@ def begin(world: World, member: Member) -> None:
     member.base = [at_level(hero, stat, member.level) for stat in range(STATS)]
     recompute(world, member)
     member.current, member.level_mp = list(member.maximum), full_level_mp(member.level)
-    _learn(world, member, forgets=False)
+    learn(world, member, forgets=False)
     member.just_learnt = []
 
 
@@ -106,11 +106,27 @@ def grow(world: World, member: Member, forgets: bool) -> None:
     if not world.bit(Bit.LEVELS_LEAVE_MP):
         member.current[MP], member.level_mp = member.maximum[MP], full_level_mp(member.level)
     member.current[2:] = member.maximum[2:]
-    _learn(world, member, forgets)
+    learn(world, member, forgets)
 
 
-def _learn(world: World, member: Member, forgets: bool) -> None:
+def openings(world: World, member: Member, spell: int, level: int) -> list[int]:
+    """The empty places in which it would learn a spell at a level, plus one; 0 for by teaching."""
     spells = world.data.party.hero(member.id).spells
+    world.meter.charge(len(spells))
+    return [
+        at for at, each in spells.items() if each == (spell, level) and not member.spells.get(at)
+    ]
+
+
+def teach(world: World, member: Member, spell: int) -> bool:
+    places = openings(world, member, spell, 0)
+    member.spells |= dict.fromkeys(places, spell)
+    return bool(places)
+
+
+def learn(world: World, member: Member, forgets: bool) -> None:
+    """Give it the spells of its level."""
+    spells, member.just_learnt = world.data.party.hero(member.id).spells, []
     world.meter.charge(3 * len(spells))
     for place, (attack, level) in sorted(spells.items()):
         known = member.spells.get(place, 0)

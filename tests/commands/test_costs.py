@@ -86,6 +86,8 @@ class LargeGame:
         self.slices = self._make_slices(world)
         self.call("save in slot", 1)
         self.call("save map state")
+        # A palette is read from the game once, when it is first needed.
+        self.call("get color", 0)
 
     def _make_slices(self, world):
         tree, layer = world.slices, layers.script_layer(world)

@@ -109,3 +109,21 @@ def test_what_the_compiler_s_own_forms_stand_for(name):
     played = run_body(body, rest=f"{constants}\nscript, assert failure (trace(1))", faults=True)
     [line] = played.traces
     assert line.rpartition(": ")[2] == ending
+
+
+test_the_machine = table_test(
+    {
+        "a desktop has no console's settings or gamepads": """
+            $1="old", assert(read environment(1, $2="sys") == 0), assert(string length(1) == 0)
+            assert(playstation controller + xbox controller + nintendo controller == 0)""",
+        "a script can choose the length of a tick": """
+            override tick milliseconds(20), t := milliseconds, wait(2)
+            assert(milliseconds -- t == 40), cancel override tick milliseconds, wait
+            assert(milliseconds -- t == 95)
+            override tick milliseconds(4)  # error""",
+        "the mouse is kept in its region": """
+            put mouse(5, 150), mouse region(10, 20, 30, 999), assert(mouse pixel x == 10)
+            put mouse(99, 0), assert(mouse pixel x == 20), assert(mouse pixel y == 30)
+            mouse region, put mouse(99, 0), assert(mouse pixel x == 99)""",
+    }
+)

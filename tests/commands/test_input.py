@@ -90,3 +90,9 @@ def test_the_gamepad_walks_and_ends_waits():
 def test_arrow_keys_repeat_in_step():
     typed = each_tick("keypress(key:left)", "1 hold up\n9 hold left", ticks=13)
     assert typed[9:] == [1, 0, 1, 1]
+
+
+def test_a_gamepad_button_goes_by_its_number_or_its_constant():
+    down = "joystick button(3) + joystick button(joy:x, 1)"
+    up = "joystick button(1) + joystick button(3, 2)"
+    check(f"wait, assert({down} == 2), assert({up} == 0)", keys="1 press joy:x")

@@ -1,5 +1,6 @@
 """The commands for heroes, their stats and spells, items, money and enemies."""
 
+from compat.data.attacks import AttackData
 from compat.data.party import EnemyData, HeroData, ItemData, Spell
 from tests.commands.support import table_test
 
@@ -19,10 +20,21 @@ def furnish(game):
     party.items = [
         ItemData("Fists"),
         ItemData("Ring", "It gleams", stack_size=3, slots=0b01010, wearers=0b01, tags=(5, 0, 0, 0)),
-        ItemData("Sword"),
+        ItemData(
+            "Sword",
+            bonuses=(3, *[0] * 11),
+            value=9,
+            teaches=1,
+            attack=2,
+            box=3,
+            battle_attack=4,
+            weapon_attack=5,
+            weapon_picture=6,
+            weapon_palette=7,
+        ),
     ]
     party.enemies = [EnemyData("Rat", range(100, 207))]
-    party.attack_names = ["Poke", "Fire"]
+    party.attack_names, party.attacks = ["Poke", "Fire"], [AttackData()] * 2
     party.stat_names = ["Life", "Mana"]
     party.gather_tags()
 
@@ -85,6 +97,18 @@ test_heroes = table_test(
             assert(total experience(0) == 75), assert(experience to next level(0) == 50)
             set experience(0, 31), assert(get hero level(0) == 1), assert(hero levelled(0) == -1)
             assert(total experience(0) == 31), assert(not(knows spell(0, 3)))""",
+        "losing levels by experience gains the stats of those that are left, as in the engine": """
+            add hero(1), set hero level(1, 50), assert(get hero stat(1, 0, base stat) == 40)
+            set experience(1, experience to level(10, 1)), assert(hero levelled(1) == -40)
+            assert(get hero stat(1, 0, base stat) == 40 + 3), set experience(1, 0)
+            assert(get hero stat(1, 0, base stat) == 43)
+            assert(hero base stat at level(1, 0, 10) == 13)""",
+        "a hero is moved and locked by its slot": """
+            add hero(1), lock hero by slot(1), swap out hero by slot(1), assert(hero is locked(40))
+            swap out hero by slot(40), unlock hero by slot(40), assert(hero by slot(40) == 1)
+            swap in hero by slot(0), swap in hero by slot(40), assert(hero by slot(1) == 1)
+            assert(hero is locked(1) == 0)
+            lock hero by slot(2)  # error""",
         "a spell that must be taught goes in its own place": """
             assert(can learn spell(0, 1) == 1), assert(can learn spell(0, 2) == 0)
             assert(can learn spell(0, 2, 2) == 1), teach spell(0, 1)
@@ -123,6 +147,29 @@ test_belongings = table_test(
             assert(get item description(1, 1) == 1), assert(string equal(1, $0="It gleams"))
             assert(get item maximum stack size(1) == 3)
             assert(get item maximum stack size(2) == 99)""",
+        "an item has a value, uses and a picture": """
+            assert(get item value(2) == 9), assert(get item teach spell(2) == 1)
+            assert(get item attack outside battle(2) == 2), assert(get item textbox(2) == 3)
+            assert(get item attack in battle(2) == 4), assert(get item attack as weapon(2) == 5)
+            assert(get item weapon pic(2) == 6), assert(get item weapon pal(2) == 7)
+            assert(get item equip stat bonus(2, 0) == 3), assert(equippable in slot(1, 2) == 1)
+            assert(equippable in slot(1, 3) == 0)
+            equippable in slot(1, 0)  # error""",
+        "the inventory is sorted by kind, name or id, or only closed up": """
+            set item in slot(9, 2), set item in slot(5, 0), set item in slot(2, 1)
+            write general(190, 4), sort inventory, assert(item in slot(0) + item in slot(2) == 3)
+            write general(190, 0), sort inventory, assert(item in slot(0) -- item in slot(2) == 2)
+            write general(190, 2), sort inventory, assert(item in slot(2) -- item in slot(0) == 2)
+            write general(190, 1), sort inventory, assert(item in slot(0) -- item in slot(1) == 2)
+            write general(190, 3), sort inventory
+            assert(item in slot(2) -- item in slot(0) == 2)""",
+        "an inn is stayed at if it can be paid for": """
+            set money(10), set hero stat(0, 0, 1), assert(inn screen(11) == 0)
+            assert(get hero stat(0, 0) == 1), assert(inn screen(4) == 1)
+            assert(get hero stat(0, 0) == 20), assert(party money == 6)""",
+        "changing equipment takes the old off first": """
+            force equip(0, 2, 2), heal party, force equip(0, 2, 2)
+            assert(get hero stat(0, 0) == 20), assert(get hero stat(0, 0, maximum stat) == 23)""",
         "an item put in a slot keeps the count, and the rest overflow": """
             set item in slot(4, 2), assert(item count in slot(4) == 1)
             set item count in slot(4, 5), set item in slot(4, 1), assert(check tag(5))

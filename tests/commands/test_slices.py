@@ -247,7 +247,7 @@ test_places = table_test(
 
 
 def furnish(game):
-    game.slices.box_styles[2] = BoxStyle(background=21, edge=22, border=4)
+    game.slices.box_styles(0)[2] = BoxStyle(background=21, edge=22, border=4)
     game.slices.sprite_set = lambda type, number: SpriteSet(20, 20, 8 - number, palette=number + 5)
     plans = [SlicePlan(-1, CONTAINER, {"x": 9}, "", ()), SlicePlan(0, TEXT, {}, "Hi", ())]
     game.slices.collection = lambda number: plans if number == 3 else []
@@ -322,4 +322,27 @@ test_looks = table_test(
             assert(hero rank from slice(get hero slice by slot(9)) == 1)""",
     },
     data=furnish,
+)
+
+
+test_frames_and_filling = table_test(
+    {
+        "frames have ids, in groups": """
+            s := load hero sprite(0), set sprite frame id(s, 101), assert(get sprite frame(s) == 3)
+            assert(sprite frame group size(s) == 2), assert(sprite frame group size(s, 4) == 1)
+            set sprite frame id(s, 301, true), assert(get sprite frame id(s) == 101)
+            set sprite frame id(s, 301), assert(get sprite frame id(s) == 300)
+            assert(find sprite frame id(s, 500) == 7), assert(find sprite frame id(s, 2) == -1)
+            assert(sprite frame group size(load attack sprite(0)) == 3)""",
+        "a slice fills its parent in the directions that it is given": """
+            s := create container(5, 6), set fill parent(s, fill:horiz), wait
+            assert(slice width(s) == 320), assert(slice height(s) == 6)
+            set fill parent(s, fill:none), assert(get fill parent(s) == fill:none)
+            set fill parent(s), assert(get fill parent(s) == fill:horiz)
+            set fill parent(s, 5)  # error""",
+        "a slice covers its children in the directions that it is given": """
+            s := create container(5, 6), set parent(create container(30, 40), s)
+            set cover children(s, cover:vert), wait, assert(get cover children(s) == cover:vert)
+            assert(slice width(s) == 5), assert(slice height(s) == 40)""",
+    }
 )

@@ -91,11 +91,10 @@ def load_slice_collection(world: World, number: int) -> int:
     plans = data.collection(in_range(number, 0, 32767, "slice collection"))
     world.meter.pay(4 * _MAKING_COST * len(plans))
     world.meter.claim(sum(map(bytes_in, plans)))
-    return (
-        tree.handle_of(contents.build(data, tree, plans, layers.script_layer(world)))
-        if plans
-        else 0
-    )
+    if not plans:
+        return 0
+    layer = layers.script_layer(world)
+    return tree.handle_of(contents.build(data, world.box_styles, tree, plans, layer))
 
 
 @command(652)

@@ -21,6 +21,10 @@ from scheduler.waits import Wait
 
 _FOR_EVER = -1
 
+#: What the `fill:` and `cover:` constants stand for.
+_FILL_AS_BEFORE, _FILL_MODES = 1, {2: geometry.ONLY_ACROSS, 3: geometry.ONLY_DOWN, 4: 0}
+_COVERS = (0, geometry.ONLY_ACROSS | geometry.ONLY_DOWN, geometry.ONLY_ACROSS, geometry.ONLY_DOWN)
+
 
 @command(348, inline=Inline("H[{0}].x"))
 def slice_x(tree: SliceTree, handle: int) -> int:
@@ -103,6 +107,36 @@ def fill_parent(tree: SliceTree, handle: int, on: int = True) -> None:
     slice = _resizable(tree, handle)
     slice["fills"] = bool(on)
     tree.review(slice)
+
+
+@command(812, cost=15)
+def set_fill_parent(tree: SliceTree, handle: int, fill: int = _FILL_AS_BEFORE) -> None:
+    """Choose, with a `fill:` constant, in which directions a slice fills its parent."""
+    if in_range(fill, 0, 4, "way of filling") in _FILL_MODES:
+        _resizable(tree, handle)["fill_mode"] = _FILL_MODES[fill]
+    fill_parent(tree, handle, fill)
+
+
+@command(811)
+def get_fill_parent(tree: SliceTree, handle: int) -> int:
+    """Give the `fill:` constant for the directions in which a slice fills its parent."""
+    slice = tree.find(handle)
+    fills = (fill for fill, mode in _FILL_MODES.items() if mode == slice["fill_mode"])
+    return next(fills, 0) if slice["fills"] else 0
+
+
+@command(810, cost=15)
+def set_cover_children(tree: SliceTree, handle: int, cover: int = 3) -> None:
+    """Choose, with a `cover:` constant, in which directions a slice grows to hold its children."""
+    slice = _resizable(tree, handle)
+    slice["cover"] = _COVERS[in_range(cover, 0, 3, "way of covering")]
+    tree.review(slice)
+
+
+@command(809)
+def get_cover_children(tree: SliceTree, handle: int) -> int:
+    """Give the `cover:` constant for the directions in which a slice holds its children."""
+    return _COVERS.index(tree.find(handle)["cover"] & 3)
 
 
 def _axis(axis: int, name: str, screen_id: int, edge_id: int, set_edge_id: int) -> None:

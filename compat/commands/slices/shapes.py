@@ -37,7 +37,7 @@ getter(425, "get wrap", TEXT, "wraps")
 @command(370)
 def create_rect(core: Core, world: World, width: int, height: int, style: int) -> int:
     handle = create(world, RECT, width, height).handle
-    if _NO_STYLE <= style < len(world.data.slices.box_styles):
+    if _NO_STYLE <= style < len(world.box_styles):
         set_rect_style(world, handle, style)
     else:
         core.complain(f"there is no box style {style}")
@@ -48,11 +48,11 @@ def create_rect(core: Core, world: World, width: int, height: int, style: int) -
 def set_rect_style(world: World, handle: int, style: int) -> None:
     rect = world.slices.find(handle, RECT)
     rect["style"] = in_range(style, _NO_STYLE, 14, "box style")
-    contents.apply_style(world.data.slices, rect)
+    contents.apply_style(world.box_styles, rect)
 
 
 def _style(world: World, style: int) -> BoxStyle:
-    styles = world.data.slices.box_styles
+    styles = world.box_styles
     return styles[in_range(style, 0, len(styles) - 1, "box style")]
 
 
@@ -98,7 +98,7 @@ def set_rect_border(tree: SliceTree, handle: int, border: int) -> None:
 
 @command(651)
 def get_rect_raw_border(world: World, handle: int) -> int:
-    rect, styles = world.slices.find(handle, RECT), world.data.slices.box_styles
+    rect, styles = world.slices.find(handle, RECT), world.box_styles
     if rect["raw_border"] >= 0:
         return rect["raw_border"]
     return (

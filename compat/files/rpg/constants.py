@@ -17,7 +17,7 @@ def read_constants(file: RpgFile, data: GameData) -> dict[str, int]:
     slots = [text(38, "Weapon"), *(text(25 + at, f"Armor{at + 1}") for at in range(4))]
     groups: dict[str, Iterable[tuple[int, str]]] = {
         "tag": enumerate((each.wide_text(0, 20) for each in file.records(".tmn", 42)[2:]), 2),
-        "song": enumerate(_songs(file)),
+        "song": enumerate(data.song_names),
         "sfx": enumerate(each.text(0, 30) for each in file.records("sfxdata.bin", Size.SOUND)),
         "hero": enumerate(hero.name for hero in party.heroes),
         "item": enumerate(item.name for item in party.items),
@@ -50,13 +50,6 @@ def _unique(names: Iterable[tuple[int, str]]) -> Iterator[tuple[int, str]]:
         if name:
             taken.add(name)
             yield id, name
-
-
-def _songs(file: RpgFile) -> list[str]:
-    if "songdata.bin" in file:
-        return [each.text(0, 30) for each in file.records("songdata.bin", Size.SONG)]
-    # Older games have a line of text for each.
-    return [line.strip(b'"').decode("latin-1") for line in file.read(".sng").splitlines()[:100]]
 
 
 def _element(file: RpgFile, index: int) -> str:

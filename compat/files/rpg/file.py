@@ -45,6 +45,7 @@ class Size(Enum):
 class Fix(IntEnum):
     """Bits of `fixbits.bin`. One that is clear means that the data still needs that upgrade."""
 
+    HANDS = 1
     DISSOLVES = 3
     ENEMY_DISSOLVES = 4
     NPC_PUSHING = 5
@@ -56,6 +57,9 @@ class Fix(IntEnum):
     LEVEL_CAP = 14
     HERO_ELEMENTS = 15
     ELEMENT_FAILURE = 16
+    ATTACK_FAILURES = 17
+    ENEMY_ELEMENTS = 18
+    ITEM_ELEMENTS = 19
     ELEMENT_COUNT = 20
     MAX_LEVEL = 22
     #: This one is the other way round: a game that has it set needs a word cleared.
@@ -64,6 +68,7 @@ class Fix(IntEnum):
     ATTACK_POSITIONS = 25
     CROPPED_MAPS = 26
     VOLUMES = 28
+    ATTACK_WEIGHTS = 29
     DIRECTION_ORDER = 31
 
 

@@ -8,6 +8,7 @@ from compat.files.rpg.file import RpgFile, Size
 from compat.files.rpg.general import read_general
 from compat.files.rpg.maps import read_maps
 from compat.files.rpg.menus import read_menus
+from compat.files.rpg.palettes import read_palettes
 from compat.files.rpg.party import read_party
 from compat.files.rpg.records import Lazy, Record
 from compat.files.rpg.slices import read_slices
@@ -20,8 +21,8 @@ _VEHICLE_BITS = 9
 def read_game(file: RpgFile) -> GameData:
     data = GameData()
     # The general words come first, since the others may need them.
-    areas = read_general, read_maps, _read_boxes, read_party, read_menus, read_slices
-    for read in (*areas, _read_vehicles, read_sounds):
+    areas = read_general, read_palettes, read_maps, _read_boxes, read_party, read_menus
+    for read in (*areas, read_slices, _read_vehicles, read_sounds):
         read(file, data)
     data.constants = read_constants(file, data)
     return data

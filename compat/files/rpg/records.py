@@ -38,6 +38,14 @@ class Record:
         """One of the bits that start at `word`."""
         return bool(self[word + (bit >> 4)] >> (bit & 15) & 1)
 
+    def real(self, word: int) -> float:
+        """A fraction, which takes two words."""
+        return self.reals(word, 1)[0]
+
+    def reals(self, first: int, count: int) -> tuple[float, ...]:
+        data = self.data[2 * first : 2 * first + 4 * count].ljust(4 * count, b"\0")
+        return struct.unpack(f"<{count}f", data)
+
     def text(self, word: int, longest: int) -> str:
         """A length, and then a byte for each character (the engine's `readbinstring`)."""
         return self.characters(2 * word + 2, max(0, min(self[word], longest)))

@@ -5,15 +5,15 @@ from functools import cache, partial
 from compat.base.arithmetic import wrap
 from compat.data import slices as kinds
 from compat.data.game import GameData
-from compat.data.slices import SPRITE_TYPES, BoxStyle, SliceData, SlicePlan, SpriteSet
+from compat.data.slices import SPRITE_TYPES, SliceData, SlicePlan, SpriteSet
 from compat.files.reload import ReloadNode
-from compat.files.rpg.file import GRAPHICS, RpgFile, Size
+from compat.files.rpg.file import GRAPHICS, RpgFile
+from compat.files.rpg.palettes import read_box_styles
 from compat.files.rpg.records import read_extra
 
 #: The three sizes of enemy share one file, which has a table from this times the type.
 _ENEMY_KEYS = 1_000_000
 _KINDS = {name: kind for kind, name in enumerate(kinds.KIND_NAMES)} | {"rectangle": kinds.RECT}
-_STYLES, _FIRST_STYLE_WORD, _MASTER_PALETTE = 15, 18, 78
 
 
 def _names(text: str) -> dict[str, str]:
@@ -54,13 +54,11 @@ _FLAGS = frozenset(
 
 
 def read_slices(file: RpgFile, data: GameData) -> None:
-    colours = file.record("uicolors.bin", Size.UI_COLOURS, data.general[_MASTER_PALETTE])
-    pairs, borders = colours.words(_FIRST_STYLE_WORD, 2 * _STYLES), colours.words(48, _STYLES)
     data.slices = SliceData(
         sprite_set=cache(_Sprites(file).find),
         collection=cache(partial(_collection, file)),
         lookup_names=file.read("slicelookup.txt").decode("latin-1").replace("\r", "").split("\n"),
-        box_styles=list(map(BoxStyle, pairs[::2], pairs[1::2], borders)),
+        box_styles=cache(partial(read_box_styles, file)),
     )
 
 
@@ -83,7 +81,8 @@ class _Sprites:
             if node.integer() == number:
                 frames = node["frameset"]
                 size = frames["w"].integer(), frames["h"].integer()
-                return SpriteSet(*size, len(frames.each("frame")), node["defpal"].integer(-1))
+                ids = tuple(it["id"].integer(at) for at, it in enumerate(frames.each("frame")))
+                return SpriteSet(*size, len(ids), node["defpal"].integer(-1), ids)
         return usual
 
 

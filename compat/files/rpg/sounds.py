@@ -1,11 +1,11 @@
-"""How long each sound effect lasts."""
+"""How long each sound effect lasts, and what the songs are called."""
 
 import io
 import wave
 from functools import cache
 
 from compat.data.game import USUAL_SOUND_LENGTH, GameData
-from compat.files.rpg.file import RpgFile
+from compat.files.rpg.file import RpgFile, Size
 
 # An Ogg page begins with these bytes. Eight follow that count the samples up to its end.
 _OGG_PAGE = b"OggS\0"
@@ -23,6 +23,14 @@ def read_sounds(file: RpgFile, data: GameData) -> None:
         return 0
 
     data.sound_length = sound_length
+    data.song_names = _songs(file)
+
+
+def _songs(file: RpgFile) -> list[str]:
+    if "songdata.bin" in file:
+        return [each.text(0, 30) for each in file.records("songdata.bin", Size.SONG)]
+    # Older games have a line of text for each.
+    return [line.strip(b'"').decode("latin-1") for line in file.read(".sng").splitlines()[:100]]
 
 
 def _measure(sound: bytes) -> tuple[int, int]:

@@ -10,7 +10,7 @@ from compat.files.rpg.file import BSAVE_BYTES, GRAPHICS, Fix, RpgFile, Size, map
 
 _FORMAT, _CURRENT_FORMAT = 95, 22
 _FIRST_WIPED = 199
-_LAST_ATTACK, _LAST_SPRITE_PALETTE, _ERROR_LEVEL = 34, 38, 86
+_LAST_SPRITE_PALETTE, _ERROR_LEVEL = 38, 86
 _BATTLE_MODE, _LAST_ENEMY_PICTURE = 192, 220
 _ACCEPT_SOUND, _CANCEL_SOUND = 173, 174
 _SCREEN_BYTES, _PALETTE_BYTES = 320 * 200, 16
@@ -90,7 +90,7 @@ def _count_records(file: RpgFile, general: list[int]) -> None:
         general[word] = max(len(file.records(lump, size)) - 1, 0)
     if "heroes.reld" not in file:
         general[General.LAST_HERO] = max(len(file.records(".dt0", Size.HERO)) - 1, 0)
-    general[_LAST_ATTACK] = max(general[_LAST_ATTACK], _last(file, ".dt6", 80))
+    general[General.LAST_ATTACK] = max(general[General.LAST_ATTACK], _last(file, ".dt6", 80))
     maps = 0
     while any(map_lump(kind, maps) in file for kind in "tpelnd"):
         maps += 1

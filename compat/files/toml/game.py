@@ -20,6 +20,7 @@ _GROUPS = {
     "hero": "heroes",
     "item": "items",
     "shop": "shops",
+    "attack": "attacks",
     "menu": "menus",
     "vehicle": "vehicles",
     "map": "maps",

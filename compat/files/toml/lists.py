@@ -1,12 +1,26 @@
-"""The numbered tables that become lists: heroes, items, shops, menus and vehicles."""
+"""The numbered tables that become lists: heroes, what they own and fight, menus and vehicles."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TypeVar
 
-from compat.data import menus
+from compat.data import attacks, menus
+from compat.data.attacks import AttackData
 from compat.data.maps import OPENS_MENU, VehicleData
 from compat.data.menus import MenuData, MenuItemData
-from compat.data.party import STATS, HeroData, ItemData, ShopData
+from compat.data.party import (
+    CONSUMED,
+    FORMATION_SLOTS,
+    FORMATION_WORDS,
+    LIST_LENGTH,
+    SPELL_LISTS,
+    STATS,
+    FormationWord,
+    HeroData,
+    ItemData,
+    ShopData,
+    Spell,
+    Ware,
+)
 from compat.data.words import General
 from compat.files.toml.references import References
 from compat.files.toml.table import Table
@@ -15,7 +29,7 @@ T = TypeVar("T")
 
 #: Any up to this can be used, whether or not the file describes it.
 LAST = 999
-_MOST_MENU_ITEMS = 1000
+_MOST_MENU_ITEMS, _MOST_WARES, _MOST_POINTS = 1000, 50, 32767
 
 
 def read_party(root: Table, references: References) -> None:
@@ -23,6 +37,11 @@ def read_party(root: Table, references: References) -> None:
     party.heroes = _listed(root, references, "hero", "heroes", _hero, HeroData)
     party.items = _listed(root, references, "item", "items", _item, ItemData)
     party.shops = _listed(root, references, "shop", "shops", _shop, ShopData)
+    _read_attacks(root, references)
+    formations = {id: _formation(table) for id, table in root.numbered("formations", 0, LAST)}
+    party.formations = [
+        formations.get(id, party.formation(id)) for id in range(max(formations, default=-1) + 1)
+    ]
     general[General.LAST_HERO] = general[General.LAST_SHOP] = general[General.LAST_ENEMY] = LAST
     party.gather_tags()
 
@@ -51,16 +70,82 @@ def _hero(name: str, table: Table, references: References) -> HeroData:
     stats = (table.number("hp", 10, 0), table.number("mp", 0, 0), *[0] * (STATS - 2))
     tags = _tags(table, references, "in-party-tag", "alive-tag", "leader-tag", "active-tag")
     level = table.number("level", 0, 0, 99)
-    return HeroData(name, level=level, first_stats=stats, last_stats=stats, tags=tags)
+    hero = HeroData(name, level=level, first_stats=stats, last_stats=stats, tags=tags)
+    for place, value in enumerate(table.items("spells", SPELL_LISTS * LIST_LENGTH)):
+        with table.within("spells", value) as spell:
+            spell.require("attack")
+            attack = references.one("attack", spell, "attack")
+            hero.spells[place] = Spell(attack, spell.number("level", -1, 0, 99) + 1)
+    return hero
 
 
 def _item(name: str, table: Table, references: References) -> ItemData:
-    return ItemData(name, tags=(*_tags(table, references, "owned-tag"), 0, 0, 0))
+    item = ItemData(
+        name,
+        tags=(*_tags(table, references, "owned-tag"), 0, 0, 0),
+        value=table.number("value", 0, 0),
+        lasting=CONSUMED * table.flag("consumed"),
+        teaches=references.one("attack", table, "teaches"),
+        attack=references.one("attack", table, "attack"),
+        box=references.one("box", table, "box"),
+    )
+    if sum(map(bool, (item.teaches, item.attack, item.box))) > 1:
+        raise table.error(
+            "attack", "`teaches` and `box` are alternatives: an item can have only one"
+        )
+    return item
 
 
 def _shop(name: str, table: Table, references: References) -> ShopData:
     price, script = table.number("inn", -1, 0), references.script(table, "inn-script")
-    return ShopData(name, max(price, 0) if price >= 0 or script else None, script)
+    wares = []
+    for value in table.items("stock", _MOST_WARES):
+        with table.within("stock", value) as ware:
+            item, hero = (references.any_one(kind, ware, kind, -1) for kind in ("item", "hero"))
+            if (item < 0) == (hero < 0):
+                raise ware.error("item", "and `hero` are alternatives: give one of them")
+            wares.append(Ware(hero >= 0, *_tags(ware, references, "if")))
+    return ShopData(name, max(price, 0) if price >= 0 or script else None, script, wares)
+
+
+def _read_attacks(root: Table, references: References) -> None:
+    """They are numbered from 1, as in scripts."""
+    found, names = {}, {}
+    for number, table in root.numbered("attacks", 1, LAST):
+        names[number], found[number] = references.name("atk", number, table), _attack(table)
+    party, numbers = references.data.party, range(1, max(found, default=0) + 1)
+    party.attacks = [found.get(each, _attack_of(0)) for each in numbers]
+    party.attack_names = [names.get(each, "") for each in numbers]
+
+
+def _attack(table: Table) -> AttackData:
+    extra = [table.as_number("extra", each) for each in table.items("extra", 3)]
+    return _attack_of(table.number("change", 0, -_MOST_POINTS, _MOST_POINTS))._replace(
+        description=table.text("description"),
+        extra=[*extra, 0, 0, 0][:3],
+        stat=table.choice("stat", ("hp", "mp")),
+        targets=attacks.ALLY_ALIVE_OR_DEAD * table.flag("reaches-the-dead"),
+        spreads=table.flag("whole-party"),
+    )
+
+
+def _attack_of(change: int) -> AttackData:
+    """One that always changes its stat by just so much."""
+    return AttackData(
+        formula=attacks.PURE,
+        source=attacks.HUNDRED,
+        extra_damage=abs(change) - 100,
+        randomness=0,
+        cures=change > 0,
+        can_do_nothing=True,
+    )
+
+
+def _formation(table: Table) -> Sequence[int]:
+    words = [0] * FORMATION_WORDS
+    for slot, enemy in enumerate(table.items("enemies", FORMATION_SLOTS)):
+        words[slot * FormationWord.PER_SLOT] = table.as_number("enemies", enemy, 0, LAST) + 1
+    return words
 
 
 def read_menus(root: Table, references: References) -> None:

@@ -11,6 +11,7 @@ from compat.data.slices import (
     SPRITE,
     SPRITE_TYPES,
     TEXT,
+    BoxStyle,
     Lookup,
     SliceData,
     SlicePlan,
@@ -86,9 +87,9 @@ def _count_lines(text: str, columns: int) -> int:
     return count
 
 
-def apply_style(data: SliceData, rect: Slice) -> None:
-    if 0 <= (style := rect["style"]) < len(data.box_styles):
-        rect["background"], rect["foreground"], _ = data.box_styles[style]
+def apply_style(styles: list[BoxStyle], rect: Slice) -> None:
+    if 0 <= (style := rect["style"]) < len(styles):
+        rect["background"], rect["foreground"], _ = styles[style]
         rect["border"] = style
     rect["raw_border"] = -1
 
@@ -105,7 +106,9 @@ def describe(root: Slice) -> list[SlicePlan]:
     return plans
 
 
-def build(data: SliceData, tree: SliceTree, plans: list[SlicePlan], parent: Slice) -> Slice:
+def build(
+    data: SliceData, styles: list[BoxStyle], tree: SliceTree, plans: list[SlicePlan], parent: Slice
+) -> Slice:
     made: list[Slice] = []
     for plan in plans:
         slice = Slice(plan.kind, text=plan.text, extra=extra_data(plan.extra))
@@ -117,7 +120,7 @@ def build(data: SliceData, tree: SliceTree, plans: list[SlicePlan], parent: Slic
         if plan.kind == SPRITE and slice["type"] >= 0:
             fit_sprite(data, tree, slice)
         elif plan.kind == RECT and slice["style"] >= 0:
-            apply_style(data, slice)
+            apply_style(styles, slice)
         made.append(tree.add(slice, made[plan.parent] if made else parent))
         if plan.kind == TEXT:
             fit_text(slice, tree)

@@ -51,13 +51,14 @@ _FIELDS = {
     "Item": "handle caption words extra hidden disabled",
     "Join": "target reported",
     "JoinChildren": "descendants reported",
-    "Keys": "down struck mouse_x mouse_y values held_for released",
+    "Keys": "down struck mouse_x mouse_y mouse_region values held_for released",
     "LoadedMap": "id width height settings walls layers npc_types npcs zones",
     "MapMemory": "settings npcs npc_types layers walls zones",
     "Media": """song music_volume sound_volume strings takes_text animation_offsets sound_ends
         paused_sounds tilesets animation_steps""",
     "Member": """id serial name locked pictures palettes level levels_gained experience current
-        maximum base level_mp default_weapon equipment spells just_learnt""",
+        maximum base level_mp default_weapon equipment spells just_learnt resistances hand
+        fights_by_itself""",
     "Menu": "handle id words items cursor",
     "Menus": "stack next_handle next_item_handle cursors",
     "Npc": """x y z direction dx dy stride route slot type pool visible obstructs usable moves
@@ -103,6 +104,7 @@ _FIELDS = {
     "Wants": "slots floor",
     "WantSlots": "by_owner last_serial=_last_serial",
     "World": """general global_npc_types map_id map remembered_maps heroes party ride media
+        formations loaded_palette colours interface_colours tick_override checks_death
         enemy_words enemy_names money tags onetime_flags timers menus slices camera_x
         camera_y last_view box speaker speaker_faced battle_countdown last_formation won_battle
         dying fade_delay fade_is_optional mouse_enabled last_save_slot unshown_box

@@ -27,7 +27,8 @@ _COMMANDS = {
         "append number, copy string, concatenate strings, delete char, replace char, trim string, "
         "replace substring, string sprintf, string to lower, string to upper, expand string, "
         "textbox line, textbox text, string from textbox, get map name, get script name, "
-        "get slice text, get hero name, get item name, get enemy name, read attack name",
+        "get slice text, get hero name, get item name, get enemy name, read attack name, "
+        "get attack name, get attack caption, get song name, read environment",
         "trace, string length, ascii from string, string equal, insensitive string equal, "
         "search string, number from string, show string",
     ),

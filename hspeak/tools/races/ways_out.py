@@ -20,6 +20,7 @@ _WAYS_OUT = (KEY_COMMANDS | MOUSE_COMMANDS) | {
     # A script or a branch that is stopped loses its claim.
     *("kill script", "_wait for branches"),
     *("walk hero", "pathfind hero to", "write gmap"),
+    *("use item", "use item in slot", "map cure", "outside battle cure"),
 }
 
 
