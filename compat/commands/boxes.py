@@ -50,10 +50,14 @@ def speaking_npc(world: World, references: References) -> int:
 @command(241)
 def expand_string(core: Core, saves: SaveSlots, string: int, save_slot: int = 0) -> int:
     text = get_string(core, string)
-    if not 0 <= save_slot <= SAVE_SLOTS:
-        raise ScriptError(f"there is no save slot {save_slot}", string)
+    check_slot_to_expand(save_slot, string)
     set_string(core, string, saves.expand(text, save_slot))
     return string
+
+
+def check_slot_to_expand(slot: int, result: int) -> None:
+    if not 0 <= slot <= SAVE_SLOTS:
+        raise ScriptError(f"there is no save slot {slot}", result)
 
 
 def _lines(world: World, box: int) -> list[str]:

@@ -96,6 +96,7 @@ class CommandSet:
         inline: Inline | None = None,
         cost: int = 0,
         noted: bool = False,
+        support: Support = Support.MODELLED,
     ) -> Callable[[Function], Function]:
         """Declare a modelled command. With no `names`, it is named after the function."""
 
@@ -103,7 +104,7 @@ class CommandSet:
             spellings = names or (function.__name__.rstrip("_").replace("_", " "),)
             written = getattr(function, "__wrapped__", function)
             parts = parts_of(written)
-            heading = id, spellings, _defaults(written, len(parts)), Support.MODELLED
+            heading = id, spellings, _defaults(written, len(parts)), support
             self.add(Declaration(*heading, function, waits, stops, inline, parts, cost, noted))
             return function
 
@@ -116,6 +117,10 @@ class CommandSet:
                 id, names, defaults if defaults is None else tuple(defaults), Support.RECORDED
             )
         )
+
+    def checked(self, id: int, *names: str) -> Callable[[Function], Function]:
+        """Declare a recorded command, with a function that refuses what the engine would."""
+        return self.command(id, *names, noted=True, support=Support.RECORDED)
 
     def add(self, declaration: Declaration) -> None:
         if self.declarations.setdefault(declaration.id, declaration) is not declaration:
@@ -185,3 +190,4 @@ def _stand_in(declaration: Declaration, core: Core) -> Callable[..., None]:
 ENGINE = CommandSet()
 command = ENGINE.command
 recorded = ENGINE.recorded
+checked = ENGINE.checked

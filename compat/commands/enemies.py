@@ -30,8 +30,10 @@ def read_enemy_data(world: World, id: int, word: int) -> int:
 
 
 @command(231)
-def write_enemy_data(world: World, id: int, word: int, value: int) -> None:
-    world.enemy_words[_word(world, id, word)] = clamp(value, -32768, 32767)
+def write_enemy_data(core: Core, world: World, id: int, word: int, value: int) -> None:
+    kept = world.enemy_words[_word(world, id, word)] = clamp(value, -32768, 32767)
+    if kept != value:
+        core.complain(f"enemy data cannot hold {value}, so it is set to {kept}")
 
 
 @command(737)

@@ -61,13 +61,13 @@ def set_slice_extra(tree: SliceTree, handle: int, index: int, value: int) -> Non
 
 @command(193, inline=Inline("W.map.npcs[~{0}].extra[{1}]", when="{0} < 0"))
 def npc_extra(world: World, who: int, index: int = 1) -> int:
-    npc = npcs.find(world, who)
+    npc = npcs.find_or_vacant(world, who)
     return npc.extra[_index(npc.extra, index)] if npc else 0
 
 
 @command(194, inline=Inline(does="W.map.npcs[~{0}].extra[{1}] = {2}", when="{0} < 0"))
 def set_npc_extra(world: World, who: int, index: int = 1, value: int = 0) -> None:
-    if npc := npcs.find(world, who):
+    if npc := npcs.find_or_vacant(world, who):
         npc.extra[_index(npc.extra, index)] = value
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from compat.base.arithmetic import clamp
-from compat.base.errors import ScriptError, in_range
+from compat.base.errors import giving, in_range
 from compat.commands.declare import command
 from compat.commands.enemies import check_enemy, size_of_enemy
 from compat.data.game import FormationSet
@@ -60,10 +60,8 @@ def add_enemy_to_formation(
     world: World, formation: int, enemy: int, x: int = 85, y: int = 95, slot: int = _ANY
 ) -> int:
     """Stand an enemy at a point of a formation, and give its slot, or -1 if there is no room."""
-    try:
+    with giving(_EMPTY):
         enemies, _ = _enemies(world, formation), check_enemy(world, enemy)
-    except ScriptError as error:
-        raise ScriptError(str(error), _EMPTY) from None
     if not (free := [at for at, each in enumerate(enemies) if each == _EMPTY]):
         return _EMPTY
     slot = slot if slot in free else free[0]
@@ -88,13 +86,11 @@ def delete_enemy_from_formation(world: World, formation: int, slot: int) -> None
     _to_change(world, formation)[_word_of(slot)] = 0
 
 
-@command(311)
+@command(311, cost=15)
 def formation_slot_enemy(world: World, formation: int, slot: int) -> int:
     """Give the enemy in one slot of a formation, or -1 if it is empty."""
-    try:
+    with giving(_EMPTY):
         return _words(world, formation)[_word_of(slot)] - 1
-    except ScriptError as error:
-        raise ScriptError(str(error), _EMPTY) from None
 
 
 def _place(world: World, formation: int, slot: int, axis: int) -> int:

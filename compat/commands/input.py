@@ -30,7 +30,6 @@ from scheduler.waits import Wait
 _FIRST_WITH_SCANCODES = "3U "
 _OLD_KEYS, _OLD_ANY = (UP, DOWN, LEFT, RIGHT, USE, MENU), 99
 
-recorded(601, "show mouse cursor", "unhide mouse cursor")
 recorded(602, "hide mouse cursor")
 
 
@@ -132,6 +131,12 @@ def mouse_region(
     left, top = clamp(left, 0, width - 1), clamp(top, 0, height - 1)
     keys.mouse_region = left, clamp(right, left, width - 1), top, clamp(bottom, top, height - 1)
     keys.move_mouse(keys.mouse_x, keys.mouse_y)
+
+
+@command(601, "show mouse cursor", "unhide mouse cursor", noted=True)
+def show_mouse_cursor(keys: Keys) -> None:
+    """Show the system's own pointer, and set it free of any `mouse region`."""
+    keys.mouse_region = None
 
 
 @command(162)

@@ -195,14 +195,19 @@ def _layer(world: World, layer: int) -> int:
     return in_range(layer, 0, last_layer_id(world), "map layer")
 
 
+def _has_layer(core: Core, world: World, layer: int) -> bool:
+    if layer > (last := last_layer_id(world)):
+        core.warn(f"there is no map layer {layer}: they go from 0 to {last}")
+    return layer <= last
+
+
 @command(144, noted=True)
-def load_tileset(world: World, tileset: int = -1, layer: int = -1) -> None:
+def load_tileset(core: Core, world: World, tileset: int = -1, layer: int = -1) -> None:
     """Unlike `change tileset`, it leaves the map's settings alone."""
     if tileset > world.data.last_tileset:
         return
     if layer >= 0:
-        _layer(world, layer)
-        if tileset >= 0:
+        if _has_layer(core, world, layer) and tileset >= 0:
             tilesets.load(world, layer, tileset)
     elif tileset < 0:
         tilesets.load_as_set(world)
@@ -213,17 +218,15 @@ def load_tileset(world: World, tileset: int = -1, layer: int = -1) -> None:
 
 
 @command(305)
-def change_tileset(world: World, tileset: int = -1, layer: int = -1) -> None:
+def change_tileset(core: Core, world: World, tileset: int = -1, layer: int = -1) -> None:
     if tileset > world.data.last_tileset:
         return
     settings = world.map.settings
-    try:
-        if layer >= 0:
-            settings[MapSetting.LAYER_TILESETS[_layer(world, layer)]] = max(tileset + 1, 0)
-        elif tileset >= 0:
-            settings[MapSetting.TILESET] = tileset
-    finally:
-        tilesets.load_as_set(world)
+    if layer >= 0 and _has_layer(core, world, layer):
+        settings[MapSetting.LAYER_TILESETS[layer]] = max(tileset + 1, 0)
+    elif layer < 0 <= tileset:
+        settings[MapSetting.TILESET] = tileset
+    tilesets.load_as_set(world)
 
 
 @command(306)
@@ -273,16 +276,22 @@ def _copy(
 @command(245)
 def save_map_state(world: World, mask: int = _ALL_PARTS, slot: int = _OWN_SLOT) -> None:
     if (key := _memory_key(world, slot)) is not None:
-        _copy(world, world.map, world.remembered_maps.setdefault(key, maps.MapMemory()), mask)
+        kept = world.remembered_maps.setdefault(key, maps.MapMemory())
+        _copy(world, world.map, kept, mask)
+        size = world.map.width, world.map.height
+        kept.sizes |= {part: size for part in maps.TILE_PARTS if mask & part}
 
 
 @command(246)
-def load_map_state(world: World, mask: int = _ALL_PARTS, slot: int = _OWN_SLOT) -> None:
+def load_map_state(core: Core, world: World, mask: int = _ALL_PARTS, slot: int = _OWN_SLOT) -> None:
     key = _memory_key(world, slot)
     kept = maps.MapMemory() if key is None else world.remembered_maps.get(key, maps.MapMemory())
-    # Tiles from a map of another size would not fit this one.
-    sizes = {len(each) for each in (kept.walls, *(kept.layers or ())) if each is not None}
-    recalled = mask & maps.parts_in(kept) & ~(0 if sizes <= {len(world.map.walls)} else maps.TILES)
+    recalled = mask & maps.parts_in(kept)
+    if misfits := recalled & maps.misfits(kept, world.map):
+        core.complain("the saved tiles, walls or zones are of a map of another size")
+        recalled &= ~misfits
+        if misfits & maps.ZONES:
+            world.map.zones = {}
     _copy(world, kept, world.map, recalled)
     if slot == _OWN_SLOT:
         _reset(world, mask & ~recalled)

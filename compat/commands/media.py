@@ -3,7 +3,7 @@
 from compat.base.arithmetic import clamp
 from compat.base.errors import in_range
 from compat.base.text import fold
-from compat.commands.declare import command, recorded
+from compat.commands.declare import checked, command, recorded
 from compat.commands.strings import get_string, peek_string, set_string
 from compat.core.state import Core
 from compat.core.waits import Test
@@ -14,7 +14,6 @@ from compat.world.state import ShownString, World
 recorded(77, "show value", "show values", defaults=None)
 recorded(79, "show no value")
 recorded(736, "show value of internal", defaults=None)
-recorded(223, "string color", defaults=[0, -1, 0])
 recorded(576, "hide virtual gamepad")
 recorded(577, "show virtual gamepad")
 recorded(578, "auto virtual gamepad")
@@ -22,7 +21,6 @@ recorded(660, "save screenshot")
 recorded(765, "xbox request account picker")
 recorded(766, "ps5 start story")
 recorded(767, "ps5 end story")
-recorded(768, "set rich presence", defaults=[0, -1])
 
 
 @command(28, "play song", "play music")
@@ -167,6 +165,11 @@ def position_string(core: Core, world: World, string: int, x: int, y: int) -> No
     shown.x, shown.y = x, y
 
 
+@checked(223)
+def string_color(core: Core, string: int, colour: int = -1, background: int = 0) -> None:
+    peek_string(core, string)
+
+
 @command(224)
 def string_x(core: Core, world: World, string: int) -> int:
     return _shown(core, world, string).x
@@ -218,6 +221,12 @@ def _controller(id: int, make: str) -> None:
 _controller(773, "playstation")
 _controller(774, "xbox")
 _controller(775, "nintendo")
+
+
+@checked(768)
+def set_rich_presence(core: Core, string: int, detail_string: int = -1) -> None:
+    peek_string(core, string)
+    peek_string(core, max(detail_string, 0))
 
 
 @command(764)

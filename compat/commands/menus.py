@@ -3,6 +3,7 @@
 from compat.base.errors import ScriptError, in_range
 from compat.base.text import fold
 from compat.commands.declare import command, recorded
+from compat.commands.extras import get_extra, set_extra
 from compat.commands.strings import get_string, set_string, string_to_keep
 from compat.core.meter import WORD
 from compat.core.state import Core
@@ -141,16 +142,16 @@ def write_menu_int(world: World, handle: int, word: int, value: int) -> None:
 @command(277)
 def read_menu_item_int(world: World, handle: int, word: int) -> int:
     item, extra = _item(world, handle)[1], word - FIRST_EXTRA
-    if 0 <= extra < min(len(item.extra), 3):
-        return item.extra[extra]
+    if 0 <= extra < 3:
+        return get_extra(world, handle, extra)
     return item.words[_word(word, data.ITEM_WORDS)]
 
 
 @command(278)
 def write_menu_item_int(world: World, handle: int, word: int, value: int) -> None:
     item, extra = _item(world, handle)[1], word - FIRST_EXTRA
-    if 0 <= extra < min(len(item.extra), 3):
-        item.extra[extra] = value
+    if 0 <= extra < 3:
+        set_extra(world, handle, extra, value)
     else:
         item.words[_word(word, data.ITEM_WORDS)] = value
 

@@ -159,9 +159,8 @@ def check_npc_wall(world: World, who: int, direction: int) -> bool:
 def npc_reference(
     world: World, references: References, type: int, copy: int, hidden_too: int, pool: int
 ) -> int:
-    if copy < 0:
-        return 0
-    return _pick(references, npcs.copies(world, type, _pool(pool), bool(hidden_too)), copy)
+    copies = npcs.copies(world, type, _pool(pool), bool(hidden_too))
+    return _pick(references, copies, copy) if copy >= 0 else 0
 
 
 @command(123)
@@ -232,6 +231,7 @@ def change_npc_id(world: World, who: int, type: int, pool: int = -1) -> None:
 
 @command(125)
 def create_npc(
+    core: Core,
     world: World,
     references: References,
     type: int,
@@ -245,6 +245,8 @@ def create_npc(
     slot = npcs.free_slot(world)
     if slot is None:
         raise ScriptError(f"a map cannot have more than {MAX_NPCS} NPCs")
+    if slot in world.map.npcs:
+        core.warn(f"the map has {MAX_NPCS} NPCs already, so this replaces one that a tag hides")
     npc = placed(NpcPlacement(slot, type, *world.map.confine(x, y), abs(direction) % 4, pool))
     npcs.add(world, npc)
     walkabouts.add_npc(world, npc, npcs.type_of(world, npc))

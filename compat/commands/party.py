@@ -1,9 +1,9 @@
 """Who is in the party. Some commands take a hero's id, and others its slot in the party."""
 
 from compat.base.arithmetic import clamp
-from compat.base.errors import ScriptError, in_range
-from compat.commands.declare import command, recorded
-from compat.commands.strings import set_string, string_to_keep
+from compat.base.errors import ScriptError, giving, in_range
+from compat.commands.declare import checked, command, recorded
+from compat.commands.strings import peek_string, set_string, string_to_keep
 from compat.core.state import Core
 from compat.data.party import ON_THE_MAP
 from compat.data.words import General
@@ -12,7 +12,6 @@ from compat.rules.triggers import Triggers
 from compat.world import walkabouts
 from compat.world.state import ACTIVE_SLOTS, SLOTS, Member, World
 
-recorded(146, "rename hero by slot", defaults=[0])
 recorded(150, "status screen", defaults=[0])
 recorded(151, "show mini map")
 recorded(152, "spells menu", defaults=[0])
@@ -61,9 +60,7 @@ def delete_hero(core: Core, world: World, triggers: Triggers, id: int) -> None:
 
 @command(715, stops=True)
 def delete_hero_by_slot(world: World, triggers: Triggers, slot: int) -> int:
-    if not 0 <= slot < SLOTS:
-        raise ScriptError(f"there is no party slot {slot}: they go from 0 to {SLOTS - 1}", -1)
-    if in_slot(world, slot).id < 0:
+    if hero_by_slot(world, slot) < 0:
         return -1
     heroes.remove_hero(world, triggers, slot)
     return 0
@@ -135,11 +132,10 @@ def find_hero(world: World, id: int) -> int:
     return next(iter(world.party.find(id)), -1)
 
 
-@command(133)
+@command(133, cost=10)
 def hero_by_slot(world: World, slot: int) -> int:
-    if not 0 <= slot < SLOTS:
-        raise ScriptError(f"there is no party slot {slot}: they go from 0 to {SLOTS - 1}", -1)
-    return in_slot(world, slot).id
+    with giving(-1):
+        return in_slot(world, slot).id
 
 
 @command(134)
@@ -165,10 +161,18 @@ def room_in_active_party(world: World) -> int:
 
 
 @command(145)
-def pick_hero(world: World, prompt: int = -1, skip_if_alone: int = 0) -> int:
+def pick_hero(core: Core, world: World, prompt: int = -1, skip_if_alone: int = 0) -> int:
     """Nobody is there to choose, so it is the leader."""
+    if prompt != -1:
+        with giving(-1):
+            peek_string(core, prompt)
     slots = world.party.slots[:ACTIVE_SLOTS]
     return next((slot for slot, member in enumerate(slots) if member), -1)
+
+
+@checked(146)
+def rename_hero_by_slot(world: World, slot: int) -> None:
+    in_slot(world, slot)
 
 
 @command(204)

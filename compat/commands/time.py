@@ -47,9 +47,11 @@ def set_timer(
         timer.trigger, timer.arguments = trigger, None
     if flags != _KEEP:
         timer.flags = flags
-    if string != _KEEP:
-        timer.string = in_range(string, 0, STRINGS - 1, "string")
-    show_count(core, timer)
+    try:
+        if string != _KEEP:
+            timer.string = in_range(string, 0, STRINGS - 1, "string")
+    finally:
+        show_count(core, timer)
 
 
 @command(703)

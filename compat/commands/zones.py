@@ -49,7 +49,9 @@ def write_zone(world: World, id: int, x: int, y: int, on: int = True) -> bool:
 @command(482)
 def zone_at_spot(world: World, x: int, y: int, number: int) -> int:
     found = _zones_at(world, _tile(world, x, y))
-    return len(found) if number == _COUNT else found[number] if 0 <= number < len(found) else 0
+    if number < _COUNT:
+        raise ScriptError(f"there is no zone number {number}: count from 0, or give `get count`")
+    return len(found) if number == _COUNT else found[number] if number < len(found) else 0
 
 
 @command(483)

@@ -25,6 +25,9 @@ class FormationWord:
     BACKDROP: Final = 32
     #: A song plus one.
     SONG: Final = 33
+    VICTORY_TAG: Final = 36
+    #: 0 if losing it ends the game.
+    ON_DEFEAT: Final = 37
 
 
 class Spell(NamedTuple):

@@ -11,6 +11,8 @@ GENERAL_WORDS, MAP_WORDS = 500, 400
 
 class General:
     LAST_MAP: Final = 0
+    #: A song plus one.
+    VICTORY_SONG: Final = 3
     LAST_TILESET: Final = 33
     LAST_ATTACK: Final = 34
     LAST_HERO: Final = 35
@@ -132,6 +134,7 @@ class Bit:
     LEVELS_LEAVE_MP: Final = 3
     INNS_LEAVE_THE_DEAD: Final = 4
     FULL_HERO_SWAPPING: Final = 5
+    LEVELS_ADD_BONUSES: Final = 9
     DOUBLE_TRIGGERING: Final = 10
     BATTLE_MENUS_PAUSE: Final = 13
     OLD_NPC_PUSHING: Final = 16

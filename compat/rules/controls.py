@@ -34,7 +34,7 @@ from compat.rules.triggers import Raised, Trigger, Triggers
 from compat.world import camera, npcs, party
 from compat.world.keys import NEW, TYPED, Keys
 from compat.world.menus import Item, Menu
-from compat.world.state import Ride, World
+from compat.world.state import MOST_MONEY, Ride, World
 from scheduler.branches import callers
 from scheduler.core import Scheduler
 from scheduler.joins import BranchGroup
@@ -42,7 +42,7 @@ from scheduler.thread import Thread
 
 # When they have been held equally long, the first wins.
 _DIRECTIONS = {RIGHT: maps.RIGHT, LEFT: maps.LEFT, DOWN: maps.DOWN, UP: maps.UP}
-_MOST_MONEY, _MOST_ARGUMENTS, _VOLUME_STEP = 2_000_000_000, 32, 16
+_MOST_ARGUMENTS, _VOLUME_STEP = 32, 16
 # The types and subtypes of menu items that cannot be used.
 _INERT_ITEMS = {
     *((data.LABEL, each) for each in (data.DISABLED_LABEL, data.UNSELECTABLE_LABEL)),
@@ -210,7 +210,7 @@ class PlayerControls:
     def _run_conditionals(self, plan: BoxData) -> None:
         core, world, triggers = self._core, self._world, self._triggers
         if money := values_of(world, plan.money):
-            world.money = clamp(world.money + money[0], 0, _MOST_MONEY)
+            world.money = clamp(world.money + money[0], 0, MOST_MONEY)
         if battle := values_of(world, plan.battle):
             self._battles.fight(battle[0], fade_delay=1)
             world.fade_is_optional = True

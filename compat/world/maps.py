@@ -14,8 +14,9 @@ _ALL_WALLS = 15
 _COPY_COST = 50
 #: The parts of a map, in the order of their bits in a mask.
 _PARTS = ("settings", "npcs", "npc_types", "layers", "walls", "zones")
-SETTINGS, PLACEMENTS, NPC_TYPES, LAYERS = 1, 2, 4, 8
-NPCS, TILES = PLACEMENTS | NPC_TYPES, LAYERS | 16 | 32
+SETTINGS, PLACEMENTS, NPC_TYPES = 1, 2, 4
+TILE_PARTS = LAYERS, WALLS, ZONES = 8, 16, 32
+NPCS, TILES = PLACEMENTS | NPC_TYPES, LAYERS | WALLS | ZONES
 
 
 @dataclass(slots=True, repr=False)
@@ -134,6 +135,8 @@ class MapMemory:
     layers: list[bytearray] | None = None
     walls: bytearray | None = None
     zones: dict[int, Zone] | None = None
+    #: For each of `TILE_PARTS` that a script saved, the width and height of its map.
+    sizes: dict[int, tuple[int, int]] = field(default_factory=dict)
 
 
 def bytes_in_extras(meter: Meter, map: MapMemory | LoadedMap, mask: int = NPCS | TILES) -> int:
@@ -181,6 +184,16 @@ def transfer(
 
 def parts_in(memory: MapMemory) -> int:
     return sum(1 << bit for bit, part in enumerate(_PARTS) if getattr(memory, part) is not None)
+
+
+def misfits(memory: MapMemory, map: LoadedMap) -> int:
+    """The parts that are of a map of another size."""
+    found = {part for part, size in memory.sizes.items() if size != (map.width, map.height)}
+    # A version 1 save has no sizes.
+    for part, planes in ((LAYERS, memory.layers or ()), (WALLS, [memory.walls or map.walls])):
+        if any(len(each) != len(map.walls) for each in planes):
+            found.add(part)
+    return sum(found)
 
 
 def forget(memory: MapMemory, mask: int) -> None:

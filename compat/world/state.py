@@ -21,6 +21,8 @@ from compat.world.walkers import Caterpillar, Walker
 from scheduler.thread import Thread
 
 SLOTS, ACTIVE_SLOTS = 41, 4
+#: The most that a text box or a battle leaves the party with.
+MOST_MONEY = 2_000_000_000
 
 
 @dataclass(slots=True, repr=False)

@@ -97,8 +97,10 @@ def grow(world: World, member: Member, forgets: bool) -> None:
     if not member.levels_gained:
         return
     hero, before = world.data.party.hero(member.id), member.level - member.levels_gained
+    worn = member.equipment if world.bit(Bit.LEVELS_ADD_BONUSES) else []
     for stat in range(STATS):
         gain = at_level(hero, stat, member.level) - at_level(hero, stat, before)
+        gain += member.levels_gained * sum(world.data.party.item(it).bonuses[stat] for it in worn)
         member.base[stat] = wrap(member.base[stat] + gain)
     recompute(world, member)
     if not world.bit(Bit.LEVELS_LEAVE_HP):

@@ -127,11 +127,23 @@ in-party-tag = {tag}
 alive-tag = {tag}
 leader-tag = {tag}
 active-tag = {tag}
+spells = [{{ attack = {attack} }}]
+[attacks.3]
+name = "Hi-Cure"
+[formations.2]
+victory-tag = {tag}
+[items.1]
+attack = {attack}
+[items.2]
+teaches = {attack}
+[items.3]
+box = {box}
 [items.5]
 name = "Old lamp"
 owned-tag = {tag}
 [shops.6]
 name = "Inn"
+stock = [{{ item = {item}, if = {tag} }}, {{ hero = {hero} }}]
 [menus.7]
 name = "More"
 items = [{{ box = {box}, if = {tag} }}, {{ menu = {menu}, set-tag = {tag} }}]
@@ -149,6 +161,7 @@ NUMBERS = {
     "shop": 6,
     "hero": 4,
     "set": 8,
+    "attack": 3,
 }
 NAMES = [
     '"mill"',
@@ -160,6 +173,7 @@ NAMES = [
     '"Inn"',
     '"Wren"',
     '"Rats"',
+    '"hi-cure"',
 ]
 
 

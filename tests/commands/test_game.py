@@ -124,6 +124,8 @@ test_the_machine = table_test(
         "the mouse is kept in its region": """
             put mouse(5, 150), mouse region(10, 20, 30, 999), assert(mouse pixel x == 10)
             put mouse(99, 0), assert(mouse pixel x == 20), assert(mouse pixel y == 30)
-            mouse region, put mouse(99, 0), assert(mouse pixel x == 99)""",
+            mouse region, put mouse(99, 0), assert(mouse pixel x == 99)
+            mouse region(1, 2, 1, 2), show mouse cursor, put mouse(9, 0)
+            assert(mouse pixel x == 9)""",
     }
 )

@@ -103,6 +103,10 @@ test_heroes = table_test(
             assert(get hero stat(1, 0, base stat) == 40 + 3), set experience(1, 0)
             assert(get hero stat(1, 0, base stat) == 43)
             assert(hero base stat at level(1, 0, 10) == 13)""",
+        "with bit 9, each level adds the equipment's bonuses to the base": """
+            force equip(0, 1, 2), set hero level(0, 4), b := get hero stat(0, 0, base stat)
+            set hero level(0, 0), write preference bit(9, on), set hero level(0, 4)
+            assert(get hero stat(0, 0, base stat) == b + 4 * 3)""",
         "a hero is moved and locked by its slot": """
             add hero(1), lock hero by slot(1), swap out hero by slot(1), assert(hero is locked(40))
             swap out hero by slot(40), unlock hero by slot(40), assert(hero by slot(40) == 1)

@@ -113,10 +113,11 @@ SPRITES = [
 
 
 def sprite(type, load, replace, width, height, frames):
-    palette, given = (-1, "") if "backdrop" in load else (4, ", 4")
+    # To ask for a backdrop's palette is a warning.
+    painted, given = (1, "") if "backdrop" in load else ("get sprite palette(s) == 4", ", 4")
     is_so = f"""
         assert(get sprite type(s) == {type}), assert(get sprite set number(s) == 2)
-        assert(get sprite palette(s) == {palette}), assert(sprite frame count(s) == {frames})
+        assert({painted}), assert(sprite frame count(s) == {frames})
         assert(slice width(s) == {width} && slice height(s) == {height})"""
     return f"""
         s := {load}(2{given}), assert(parent slice(s) == sprite layer)

@@ -52,9 +52,6 @@ CASES = {
     "a cloned sprite has no size until it is drawn": """
         s := clone sprite(load hero sprite(0)), assert(slice width(s) == 0)
         wait, assert(slice width(s) == 32)""",
-    "a backdrop has no palette": """
-        s := load hero sprite(0, 3), replace backdrop sprite(s, 0)
-        assert(get sprite palette(s) == -1)""",
     "scrolling leaves a child that fills its parent alone": """
         p := create container(9, 9), s := create container, t := create container(5, 5)
         set parent(s, p), fill parent(s), set parent(t, p), put slice(t, 20, 0)

@@ -1,7 +1,7 @@
 """Making, freeing, finding and rearranging slices."""
 
 from compat.base.errors import ScriptError, in_range
-from compat.commands.declare import Inline, command, recorded
+from compat.commands.declare import Inline, checked, command
 from compat.commands.strings import set_string
 from compat.core.meter import Meter
 from compat.core.state import Core
@@ -30,8 +30,6 @@ _SPECIAL_NAMES |= {
 _MAKING_COST, _FREEING_COST, _SORTING_COST = 45, 20, 18
 #: How many siblings can be stepped over in one pass of a loop.
 _LINKS_IN_A_PASS = 2
-
-recorded(605, "dump slice tree", defaults=[0])
 
 
 def create(world: World, kind: int, width: int = 0, height: int = 0) -> Slice:
@@ -73,6 +71,12 @@ _test(589, kinds.SCROLL)
 _test(607, kinds.PANEL)
 _test(655, kinds.MAP_LAYER)
 _test(661, kinds.LINE)
+
+
+@checked(605)
+def dump_slice_tree(tree: SliceTree, handle: int) -> None:
+    if handle:
+        tree.find(handle)
 
 
 @command(658)

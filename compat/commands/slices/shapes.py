@@ -2,6 +2,7 @@
 
 from compat.base.arithmetic import clamp
 from compat.base.errors import in_range
+from compat.commands.boxes import check_slot_to_expand
 from compat.commands.declare import command
 from compat.commands.slices.family import create
 from compat.commands.slices.traits import COLOUR, getter
@@ -169,7 +170,9 @@ def set_wrap(core: Core, tree: SliceTree, handle: int, on: int = True) -> None:
 def expand_strings_in_slices(
     core: Core, tree: SliceTree, saves: SaveSlots, handle: int, save_slot: int
 ) -> int:
-    for slice in core.meter.each(tree.find(handle).walk(), 3):
+    root = tree.find(handle)
+    check_slot_to_expand(save_slot, handle)
+    for slice in core.meter.each(root.walk(), 3):
         if slice.kind == TEXT:
             _set_text(core, tree, slice, saves.expand(slice.text, save_slot))
     return handle

@@ -36,6 +36,19 @@ def _show(world: World, sprite: Slice, type: int, number: int, palette: int) -> 
     contents.show(world.data.slices, world.slices, sprite, type, number, palette)
 
 
+def _repaint(world: World, handle: int, type: int, number: int, palette: int) -> None:
+    """It is the old picture that must have a palette, even if there is a new one."""
+    sprite = _sprite(world.slices, handle)
+    had_none = not _is_paletted(sprite)
+    _show(world, sprite, type, number, palette)
+    if had_none and palette > contents.SAME:
+        raise ScriptError(f"this sprite had no palette, so it cannot be given palette {palette}")
+
+
+def _is_paletted(sprite: Slice) -> bool:
+    return 0 <= sprite["type"] < BACKDROP
+
+
 def _family(type: int, load_id: int, replace_id: int) -> None:
     name = SPRITE_TYPES[type][0]
 
@@ -52,10 +65,10 @@ def _family(type: int, load_id: int, replace_id: int) -> None:
 
     def replace(world: World, handle: int, number: int, palette: int = _DEFAULT_PALETTE) -> None:
         check(world, number)
-        _show(world, _sprite(world.slices, handle), type, number, palette)
+        _repaint(world, handle, type, number, palette)
 
     def replace_backdrop(world: World, handle: int, number: int = -1) -> None:
-        replace(world, handle, number)
+        replace(world, handle, number, contents.SAME)
 
     command(load_id, f"load {name} sprite")(load_backdrop if type == BACKDROP else load)
     command(replace_id, f"replace {name} sprite")(replace_backdrop if type == BACKDROP else replace)
@@ -94,15 +107,17 @@ def sprite_frame_count(world: World, handle: int) -> int:
 
 
 @command(414)
-def get_sprite_palette(tree: SliceTree, handle: int) -> int:
-    sprite = _sprite(tree, handle)
-    return _DEFAULT_PALETTE if sprite["type"] == BACKDROP else sprite["palette"]
+def get_sprite_palette(core: Core, tree: SliceTree, handle: int) -> int:
+    if _is_paletted(sprite := _sprite(tree, handle)):
+        return sprite["palette"]
+    core.warn("this sprite has no palette")
+    return _DEFAULT_PALETTE
 
 
 @command(326)
 def set_sprite_palette(world: World, handle: int, palette: int) -> None:
     sprite = _sprite(world.slices, handle)
-    _show(world, sprite, sprite["type"], sprite["set"], palette)
+    _repaint(world, handle, sprite["type"], sprite["set"], palette)
 
 
 @command(328)
@@ -130,8 +145,9 @@ def get_sprite_type(tree: SliceTree, handle: int) -> int:
 @command(559)
 def get_sprite_default_pal(world: World, handle: int) -> int:
     sprite = _sprite(world.slices, handle)
-    paletted = 0 <= sprite["type"] < BACKDROP
-    return world.data.slices.sprite_set(sprite["type"], sprite["set"]).palette if paletted else -1
+    if not _is_paletted(sprite):
+        return _DEFAULT_PALETTE
+    return world.data.slices.sprite_set(sprite["type"], sprite["set"]).palette
 
 
 # Dissolving and blending

@@ -38,7 +38,9 @@ def read_party(root: Table, references: References) -> None:
     party.items = _listed(root, references, "item", "items", _item, ItemData)
     party.shops = _listed(root, references, "shop", "shops", _shop, ShopData)
     _read_attacks(root, references)
-    formations = {id: _formation(table) for id, table in root.numbered("formations", 0, LAST)}
+    formations = {
+        id: _formation(table, references) for id, table in root.numbered("formations", 0, LAST)
+    }
     party.formations = [
         formations.get(id, party.formation(id)) for id in range(max(formations, default=-1) + 1)
     ]
@@ -141,10 +143,12 @@ def _attack_of(change: int) -> AttackData:
     )
 
 
-def _formation(table: Table) -> Sequence[int]:
+def _formation(table: Table, references: References) -> Sequence[int]:
     words = [0] * FORMATION_WORDS
     for slot, enemy in enumerate(table.items("enemies", FORMATION_SLOTS)):
         words[slot * FormationWord.PER_SLOT] = table.as_number("enemies", enemy, 0, LAST) + 1
+    (words[FormationWord.VICTORY_TAG],) = _tags(table, references, "victory-tag")
+    words[FormationWord.ON_DEFEAT] = -table.flag("can-be-lost")
     return words
 
 

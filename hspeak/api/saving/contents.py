@@ -53,7 +53,7 @@ _FIELDS = {
     "JoinChildren": "descendants reported",
     "Keys": "down struck mouse_x mouse_y mouse_region values held_for released",
     "LoadedMap": "id width height settings walls layers npc_types npcs zones",
-    "MapMemory": "settings npcs npc_types layers walls zones",
+    "MapMemory": "settings npcs npc_types layers walls zones sizes",
     "Media": """song music_volume sound_volume strings takes_text animation_offsets sound_ends
         paused_sounds tilesets animation_steps""",
     "Member": """id serial name locked pictures palettes level levels_gained experience current
