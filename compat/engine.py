@@ -35,7 +35,7 @@ _READ_TILE_ANIMATION = frozenset({254})
 #: The engine puts these parts of the world back only for a new game.
 _KEPT_BY_A_LOAD = (
     *("enemy_words", "enemy_names", "formations", "last_formation"),
-    *("loaded_palette", "colours", "interface_colours", "tick_override"),
+    *("loaded_palette", "colours", "interface_colours", "tick_override", "sound_slots"),
 )
 
 

@@ -19,7 +19,8 @@ This page is generated from the commands' declarations. The scripts of the stand
 | unmodelled | {unmodelled} | It is a script error, and gives 0. `--strict` stops the run there. |
 
 An engine command with no release beside it is in Callipygous. See
-[choosing the engine](editor.md#choosing-the-engine).
+[choosing the engine](editor.md#choosing-the-engine). Those that start with `_old` are there for
+games that were compiled long ago.
 
 | Command | Id | Defaults | Support | First release |
 |---|---|---|---|---|

@@ -53,11 +53,19 @@ def _sound_exists(world: World, sound: int) -> bool:
     return 0 <= sound <= world.general[General.LAST_SOUND]
 
 
+def _in_slot(world: World, sound: int) -> int:
+    """Once a script has loaded a sound into a slot, two commands take slots in place of sounds."""
+    if not world.sound_slots:
+        return sound
+    return world.sound_slots.get(sound, -1)
+
+
 # These three give -1, which is the engine's own true, if there is such a sound.
 
 
 @command(197, noted=True)
 def play_sound(core: Core, world: World, sound: int = 1, loops: int = 0, restarts: int = 0) -> int:
+    sound = _in_slot(world, sound)
     if restarts:
         sounds.stop(world, sound)
     if _sound_exists(world, sound):
@@ -88,7 +96,7 @@ _SOUND_CAN_END = Test("sound {} to end, but it is looping or paused", _can_end, 
 @command(236)
 def sound_is_playing(core: Core, world: World, sound: int) -> int:
     # `wait for sound` is a loop that asks in every tick, which would look busy for ever.
-    polling, thread = core.polls.by_thread, core.thread
+    polling, thread, sound = core.polls.by_thread, core.thread, _in_slot(world, sound)
     if not sounds.is_endless(world, sound):
         polling.pop(thread, None)
     elif thread not in polling and fold(core.calls()[0].script) == "waitforsound":

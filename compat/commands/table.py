@@ -14,6 +14,7 @@ MODULES = (
     *("camera", "media", "extras", "party", "items", "stats", "menus", "saves", "travel", "zones"),
     *("colours", "enemies", "attacks", "formations", "scenes"),
     *(f"slices.{name}" for name in ("family", "position", "traits", "shapes", "sprites", "frames")),
+    "retired",
 )
 UNMODELLED = Path(__file__).with_name("unmodelled.tsv")
 

@@ -146,6 +146,7 @@ class GameData:
     sound_length: Callable[[int], int] = lambda sound: USUAL_SOUND_LENGTH
     palette: Callable[[int], Palette] = lambda number: plain_palette()
     song_names: Sequence[str] = ()
+    global_text: Callable[[int], str] = lambda index: ""
     saves_keep_strings: bool = True
     saves_keep_slices: bool = False
     #: Whether it is no mistake for the new-game script not to exist.

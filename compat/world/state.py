@@ -239,6 +239,8 @@ class WorldState:
     interface_colours: dict[int, int] = field(default_factory=dict)
     #: In milliseconds; 0 unless a script has chosen the length of a tick.
     tick_override: int = 0
+    #: The sound in each slot, or -1. Only the oldest scripts use slots.
+    sound_slots: dict[int, int] = field(default_factory=dict)
     money: int = 0
     tags: set[int] = field(default_factory=set)
     onetime_flags: set[int] = field(default_factory=set)

@@ -25,6 +25,7 @@ def read_game(file: RpgFile) -> GameData:
     for read in (*areas, read_slices, _read_vehicles, read_sounds):
         read(file, data)
     data.constants = read_constants(file, data)
+    data.global_text = lambda index: file.global_text(index, "", longest=255)
     return data
 
 

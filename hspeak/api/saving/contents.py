@@ -104,7 +104,7 @@ _FIELDS = {
     "Wants": "slots floor",
     "WantSlots": "by_owner last_serial=_last_serial",
     "World": """general global_npc_types map_id map remembered_maps heroes party ride media
-        formations loaded_palette colours interface_colours tick_override checks_death
+        formations loaded_palette colours interface_colours tick_override sound_slots checks_death
         enemy_words enemy_names money tags onetime_flags timers menus slices camera_x
         camera_y last_view box speaker speaker_faced battle_countdown last_formation won_battle
         dying fade_delay fade_is_optional mouse_enabled last_save_slot unshown_box
