@@ -36,7 +36,7 @@ class Problem:
 
 
 def from_diagnostic(diagnostic: Diagnostic) -> Problem:
-    is_error, code, span, message, hint = diagnostic
+    is_error, code, span, message, hint, _ = diagnostic
     message = f"{message} ({hint})" if hint else message
     return Problem(code, message, is_error, span.source.name, span.line, span.column)
 

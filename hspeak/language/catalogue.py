@@ -15,8 +15,22 @@ Table: TypeAlias = dict[str, Any]
 _LONGEST_QUOTED = 60
 
 
-def hint_for(key: Key, **arguments: object) -> str:
-    return worded(key, "hint", arguments)
+class Hint(str):
+    """Advice, and the text to put at the place reported if that is all there is to it."""
+
+    fix: str | None = None
+
+
+def hint_for(key: Key, **arguments: object) -> Hint:
+    hint = Hint(worded(key, "hint", arguments))
+    hint.fix = fix_for(key, arguments)
+    return hint
+
+
+def fix_for(key: str, arguments: Mapping[str, object]) -> str | None:
+    code, _, name = key.partition(".")
+    fixes = entries()[code].get("fix", {})
+    return worded(key, "fix", arguments) if isinstance(fixes, str) or name in fixes else None
 
 
 def worded(key: str, field: str, arguments: Mapping[str, object]) -> str:
@@ -24,7 +38,7 @@ def worded(key: str, field: str, arguments: Mapping[str, object]) -> str:
 
 
 def look_up(key: str, field: str) -> str:
-    """The `severity`, `message` or `hint` of one wording, or nothing if it has none."""
+    """The `severity`, `message`, `hint` or `fix` of one wording, or nothing if it has none."""
     code, _, name = key.partition(".")
     value: str | dict[str, str] = entries()[code].get(field, "")
     return value if isinstance(value, str) else value.get(name, "")

@@ -68,7 +68,7 @@ def mistakes(module):
         if (key, field) not in wordings():
             yield f"line {call.lineno}: the catalogue has no {field} {key}"
             continue
-        text = look_up(key, field) + look_up(key, "hint")
+        text = look_up(key, field) + look_up(key, "hint") + look_up(key, "fix")
         needed = {name for _, name, _, _ in Formatter().parse(text) if name is not None}
         given = {each.arg for each in call.keywords}
         if field == "message":

@@ -1,7 +1,7 @@
 """After an edit a `Compiler` does only the work that it must, and gives what a new one would."""
 
 import re
-from dataclasses import fields
+from dataclasses import fields, replace
 from pathlib import Path
 
 import pytest
@@ -12,7 +12,7 @@ from compat.base.text import read_text
 from hspeak.language.compiler import tree
 from hspeak.language.compiler.bodies import BodyBuilder
 from hspeak.language.compiler.program import Compiler
-from hspeak.language.compiler.symbols import Symbol
+from hspeak.language.compiler.symbols import Constant, Symbol
 from hspeak.language.syntax import reading, terminals
 from hspeak.language.syntax.source import Span
 from hspeak.language.syntax.surface import walk
@@ -100,6 +100,15 @@ def test_a_mistake_elsewhere_is_not_looked_at_again_but_moves_with_its_line(work
     assert set(done.values()) == {"nap"}
     found = [(each.span.line, each.code) for each in program.diagnostics]
     assert found == [(7, "no-effect"), (16, "unknown-name")]
+
+
+def test_a_new_constant_of_the_game_s_costs_only_the_scripts_that_name_it():
+    compiler, text = Compiler(LIBRARY), GAME.replace("pay(2)", "pay(tag:toll)")
+    assert "unknown-name" in codes(compiler.compile(sources(text)))
+    trees = [each.parsed for each in compiler.blocks()]
+    compiler.library = replace(LIBRARY, symbols=[*LIBRARY.symbols, Constant("tag:toll", 2)])
+    assert codes(compiler.compile(sources(text))) == ["no-effect"]
+    assert compiler.blocks()[-1].parsed is trees[-1]
 
 
 def test_a_wait_reaches_the_scripts_that_were_not_compiled_again(work):

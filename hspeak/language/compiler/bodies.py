@@ -175,9 +175,14 @@ class Bodies:
     def _still_right(self, library: Layer, game: Layer, report: Report) -> dict[TopBlock, _Checked]:
         before, self._layers = self._layers, (library, game)
         doubts, self._doubts = self._doubts, (set(report.excused), report.incomplete)
-        if not before or _changes(before[0], library) or _operators(before[1]) != _operators(game):
+        if not before or _operators(before[1]) != _operators(game):
             return {}
-        changed = _changes(before[1], game)
+        if _changes(before[0].scope, library.scope):
+            return {}
+        changed = _changes(before[1].scope, game.scope)
+        # The scope outside the library's has the constants that come from the game.
+        if before[0].scope.outer and library.scope.outer:
+            changed |= _changes(before[0].scope.outer, library.scope.outer)
         # What is said about a mistake can depend on any name, and not only on the script's own.
         is_settled = not changed and doubts == self._doubts
         return {
@@ -201,10 +206,10 @@ def _operators(layer: Layer) -> object:
     return {name: (each.level, each.target) for name, each in layer.operators.items()}
 
 
-def _changes(before: Layer, now: Layer) -> set[str]:
+def _changes(before: Scope, now: Scope) -> set[str]:
     """The names that no longer stand for the same."""
-    old, new = before.scope.names, now.scope.names
-    kept = old.keys() & new.keys()
+    old, new = before.names, now.names
+    kept = [it for it in old.keys() & new.keys() if old[it] is not new[it]]
     return (old.keys() ^ new.keys()) | {it for it in kept if _facts(old[it]) != _facts(new[it])}
 
 

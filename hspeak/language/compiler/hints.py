@@ -71,6 +71,8 @@ class Hints:
         meant = self._with_operator(spelling) or self._with_brackets(spelling, bracket)
         if meant := meant or self._with_commas(spelling.split()):
             bitwise = meant.replace(" && ", ", and, ").replace(" || ", ", or, ")
+            if bitwise == meant and "(...)" in meant:
+                return hint_for("shared.meant-roughly", meant=meant)
             if bitwise == meant:
                 return hint_for("shared.meant", meant=meant)
             return hint_for("unknown-name.bitwise", meant=meant, bitwise=bitwise)

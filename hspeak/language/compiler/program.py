@@ -12,6 +12,7 @@ from hspeak.language.compiler.bodies import Bodies, BodyBuilder
 from hspeak.language.compiler.declarations import Declarations, EarlierIds, Layer
 from hspeak.language.compiler.garbage import collection_paused
 from hspeak.language.compiler.kinds.finding import find_kinds
+from hspeak.language.compiler.outlines import Outline
 from hspeak.language.compiler.symbols import (
     Constant,
     Operator,
@@ -21,6 +22,7 @@ from hspeak.language.compiler.symbols import (
     kinds_in,
 )
 from hspeak.language.compiler.tree import NewScript
+from hspeak.language.syntax.blocks import TopBlock
 from hspeak.language.syntax.diagnostics import (
     Diagnostic,
     Report,
@@ -127,18 +129,21 @@ class Compiler:
         # A run from the cache does not need the lexer or the parser.
         from hspeak.language.syntax.reading import Reader
 
-        self._library = library
+        #: Between compiles, it can be replaced by one that has other constants.
+        self.library = library
+        #: The latest program's scripts and subscripts, less the library's, with their names.
+        self.outlines: list[Outline] = []
         self._settings = settings or Settings()
         self._reader = Reader()
         self._bodies = Bodies(library.sound, self._settings.folds, keeps_trees)
 
     def compile(self, game: Sources) -> Program:
-        program, report = Program(), Report()
+        program, report, self.outlines = Program(), Report(), []
         with suppress(TooManyErrors), recursion.unlimited(), collection_paused():
             self._reader.begin(report)
-            declarations = Declarations(self._library.symbols, report)
+            declarations = Declarations(self.library.symbols, report)
             library_names, game_names = self._declare(game, declarations, program, report)
-            settled = self._settings.settled
+            self.outlines, settled = game_names.outlines, self._settings.settled
             program.blocks, kinds = self._bodies.compile(library_names, game_names, settled, report)
             program.uses_values, program.records = kinds.uses_values, kinds.records
             if kinds.variants:
@@ -154,10 +159,14 @@ class Compiler:
         """The surface tree of one of the latest program's `sources`."""
         return self._reader.surface(source)
 
+    def blocks(self) -> list[TopBlock]:
+        """The top-level blocks of all those sources, in the order that they were read."""
+        return self._reader.blocks
+
     def _declare(
         self, game: Sources, declarations: Declarations, program: Program, report: Report
     ) -> list[Layer]:
-        library, reader, layers = self._library, self._reader, []
+        library, reader, layers = self.library, self._reader, []
         # The library comes first, so a game's own include of it has nothing left to do.
         provided = LIBRARY_FILES if library.sources.texts else ()
         for sources, needless in (library.sources, ()), (game, provided):

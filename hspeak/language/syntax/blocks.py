@@ -159,7 +159,7 @@ class BlockCutter:
         token = tokens[index]
         first, *others = token.spelling.split(maxsplit=1) or [""]
         if others and (word := self._words.get(first.lower())) and word.terminal == "SCRIPT":
-            self._report.garble("missing-comma.after-keyword", token, keyword=first)
+            self._report.garble("missing-comma.after-keyword", token, keyword=first, name=others[0])
             return token.part(0, len(first)), token.part(len(first))
         heading = range(index, end_of_line(tokens, index) + 1)
         meant = nearest(token.text, self._words, cutoff=0.8)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Collection
 from typing import Any, NamedTuple, TypeVar, cast
 
-from hspeak.language.catalogue import Key, look_up, worded
+from hspeak.language.catalogue import Hint, Key, fix_for, look_up, worded
 from hspeak.language.syntax.source import Source, Span
 
 #: Past this many errors the input is probably not HamsterSpeak at all.
@@ -17,14 +17,18 @@ class Diagnostic(NamedTuple):
     span: Span
     message: str
     hint: str | None = None
+    #: The text to put in place of the span, if there is one plain way to mend it.
+    fix: str | None = None
 
 
 def diagnostic(key: Key, span: Span, hint: str | None = None, **arguments: object) -> Diagnostic:
     """Word one from the catalogue. A `hint` takes the place of the wording's own."""
     arguments["here"] = span.spelling
     is_error, message = look_up(key, "severity") == "error", worded(key, "message", arguments)
-    hint = hint or worded(key, "hint", arguments) or None
-    return Diagnostic(is_error, key.partition(".")[0], span, message, hint)
+    fix = hint.fix if isinstance(hint, Hint) else None
+    fix = fix_for(key, arguments) if fix is None else fix
+    hint = str(hint or worded(key, "hint", arguments)) or None
+    return Diagnostic(is_error, key.partition(".")[0], span, message, hint, fix)
 
 
 class TooManyErrors(Exception):

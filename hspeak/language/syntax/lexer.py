@@ -228,7 +228,10 @@ class Lexer:
     def _foreign_comment(self, token: Token) -> str:
         """Report another language's comment, pass over it, and return it."""
         text, start = self._section.text, token.offset
-        self._report.slip("foreign-comment", Span(self._section, start, start + 2))
+        sign = Span(self._section, start, start + 2)
+        self._report.slip(
+            "foreign-comment.block" if token.text == "/*" else "foreign-comment.line", sign
+        )
         if token.text == "/*" and (end := text.find("*/", token.end_offset)) >= 0:
             self._ply.lexpos = end + 2
         else:
@@ -241,7 +244,8 @@ class Lexer:
             return self._foreign_symbol(token)
         if type == "CURLY_STRING":
             token.kind = Kind.STRING
-            self._report.slip("curly-quotes", token, hint_for("shared.curly"))
+            hint, inside = hint_for("shared.curly"), token.text[1:-1].replace('"', r"\"")
+            self._report.slip("curly-quotes", token, hint, inside=inside)
             return True
         if token.text in "{}":
             opens = token.text == "{"

@@ -71,17 +71,17 @@ class _Lexed(NamedTuple):
 class Reader:
     def __init__(self) -> None:
         self._sections: _Kept[_Lexed] = _Kept()
-        self._blocks: _Kept[list[TopBlock]] = _Kept()
+        self._groups: _Kept[list[TopBlock]] = _Kept()
         self.begin(Report())
 
     def begin(self, report: Report) -> None:
         """Start a compile. Whatever the last one did not use is forgotten."""
         self._report = report
         self._sections.begin()
-        self._blocks.begin()
+        self._groups.begin()
         self._seen: Counter[Hashable] = Counter()
         self._lexed: dict[Source, list[_Lexed]] = {}
-        self._cut: list[TopBlock] = []
+        self.blocks: list[TopBlock] = []
         self._passages: list[_Passage] = []
 
     def read(self, source: Source) -> Iterator[Token]:
@@ -130,15 +130,15 @@ class Reader:
             groups[-1].append(passage)
         found, given = [], frozenset(words.items())
         for group in groups:
-            found += self._blocks.get((given, *group), partial(blocks_in, group), self._report)
+            found += self._groups.get((given, *group), partial(blocks_in, group), self._report)
         self._passages = []
-        self._cut += found
+        self.blocks += found
         return found
 
     def surface(self, source: Source) -> SurfaceFile:
         lexed = self._lexed.get(source, [])
         return SurfaceFile(
-            [it.parsed or it.skimmed for it in self._cut if it.skimmed.word.source is source],
+            [it.parsed or it.skimmed for it in self.blocks if it.skimmed.word.source is source],
             [part for each in lexed for part in each.parts if isinstance(part, Token)],
             [comment for each in lexed for comment in each.comments],
         )
