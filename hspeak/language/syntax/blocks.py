@@ -10,7 +10,7 @@ from compat.base.text import nearest
 from hspeak.language.catalogue import hint_for
 from hspeak.language.syntax.brackets import balance
 from hspeak.language.syntax.diagnostics import Report
-from hspeak.language.syntax.source import Place, Section
+from hspeak.language.syntax.source import Place, Section, Source
 from hspeak.language.syntax.surface import TopLevel
 from hspeak.language.syntax.tokens import (
     CLOSE,
@@ -51,6 +51,11 @@ class TopBlock:
     @cached_property
     def words(self) -> set[str]:
         return {token.text for token in self.tokens}
+
+    @cached_property
+    def sections(self) -> set[Source | Section]:
+        """Where its text is. An `include` inside it brings in other files' sections."""
+        return {token.within for token in self.tokens}
 
     def beside(self, token: Token, step: int) -> Token:
         """The token after one inside the bracket, or with a `step` of -1 the one before."""

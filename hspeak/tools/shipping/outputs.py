@@ -44,7 +44,11 @@ class ForEngine(NamedTuple):
 def check(options: Options) -> Program:
     """Say now what compiling or lowering for the engine would."""
     project = options.open()
-    program = project.compile()
+    return check_for_engine(options, project, project.compile())
+
+
+def check_for_engine(options: Options, project: Project, program: Program) -> Program:
+    """`program`, with whatever only the engine, or lowering for it, has against it."""
     is_source = isinstance(project.scripts, Sources)
     # Scripts that are compiled already came with an engine of their own.
     if not (program.ok and own_scripts(program) and (is_source or options.engine)):
