@@ -252,7 +252,8 @@ def _has_none(world: World, shop: int, of_heroes: bool) -> bool:
     """Nothing is ever bought, so a shop always has what it began with."""
     wares = world.data.party.shop(in_range(shop, 0, world.general[General.LAST_SHOP], "shop")).wares
     world.meter.pay(5 * len(wares))
-    return not any(each.is_hero == of_heroes and world.holds(each.tag, True) for each in wares)
+    offered = (each for each in wares if each.in_stock and world.holds(each.tag, True))
+    return not any(each.is_hero == of_heroes for each in offered)
 
 
 @command(761)

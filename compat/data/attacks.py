@@ -28,6 +28,8 @@ class Failure(NamedTuple):
 class AttackData(NamedTuple):
     description: str = ""
     extra: Sequence[int] = (0, 0, 0)
+    #: Each tag that it can set, with the tag that it needs in order to.
+    tags: Sequence[tuple[int, int]] = ()
     #: A sound plus one.
     sound: int = 0
     targets: int = 0

@@ -158,6 +158,7 @@ class GameData:
     runs_own_scripts: bool = False
     #: The game's own names for things, such as `tag:met the king`.
     constants: dict[str, int] = field(default_factory=dict)
+    tag_names: dict[int, str] = field(default_factory=dict)
     #: What each built-in menu item is called.
     special_captions: Sequence[str] = SPECIAL_CAPTIONS
 

@@ -96,11 +96,16 @@ _BLANK_HERO, _BLANK_ITEM = HeroData(), ItemData()
 
 
 class Ware(NamedTuple):
-    """Something that a shop has in stock."""
+    """An item or a hero that a shop deals in."""
 
     is_hero: bool
-    #: The tag that it needs.
+    number: int = 0
+    #: The tags that the player needs to buy and to sell it, and those that doing so sets.
     tag: int = 0
+    tag_to_sell: int = 0
+    set_on_buying: int = 0
+    set_on_selling: int = 0
+    in_stock: bool = True
 
 
 class ShopData(NamedTuple):

@@ -7,7 +7,7 @@ from compat.base.text import fold
 from compat.commands.declare import FIRST_OWN_ID
 from compat.commands.table import commands
 from compat.commands.threads import BLOCKING_SCRIPT
-from compat.data.game import GameData, trigger_key
+from compat.data.game import FIRST_NAMED_TRIGGER, GameData, trigger_key
 from hspeak.language.compiler import tree
 from hspeak.language.compiler.program import Program
 from hspeak.language.compiler.scenes import ways_out
@@ -114,6 +114,15 @@ def found_by_name(program: Program, data: GameData) -> set[ScriptSymbol]:
     """The author's scripts that a game names, or that the editor offers it."""
     names = {trigger_key(each.name) for each in data.script_names}
     return {it for it in own_scripts(program) if it.trigger or trigger_key(it.spelling) in names}
+
+
+def by_trigger(program: Program, data: GameData) -> dict[int, ScriptSymbol]:
+    """The script that each number starts, where the game gives it as a trigger."""
+    scripts = [script for script in program.scripts if not script.parent]
+    by_key = {trigger_key(script.spelling): script for script in scripts}
+    names = enumerate((trigger_key(each.name) for each in data.script_names), FIRST_NAMED_TRIGGER)
+    by_id = {script.id: script for script in scripts if script.id < FIRST_NAMED_TRIGGER}
+    return by_id | {number: by_key[key] for number, key in names if key in by_key}
 
 
 def triggerable(program: Program, data: GameData) -> list[ScriptSymbol]:

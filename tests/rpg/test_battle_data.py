@@ -75,7 +75,8 @@ def test_items_shops_and_formations():
     assert (item.value, item.battle_attack, item.weapon_attack, item.teaches) == (30, 2, 3, 4)
     assert (item.attack, item.box, item.lasting) == (0, 6, CONSUMED)
     assert (item.weapon_picture, item.weapon_palette) == (7, 8)
-    assert [each.wares for each in party.shops] == [[], [Ware(False), Ware(True, -5)]]
+    wares = [Ware(False), Ware(True, tag=-5), Ware(False, in_stock=False)]
+    assert [each.wares for each in party.shops] == [[], wares]
     assert party.formation(0)[4:34:29] == [3, 9]
 
 

@@ -23,6 +23,7 @@ def read_attack(file: RpgFile, id: int) -> AttackData:
     return AttackData(
         description=record.text(73, 38),
         extra=record.words(353, 3),
+        tags=[(record[word], record[word + 2]) for word in (59, 62) if record[word + 1]],
         sound=record[99],
         targets=record[3],
         spreads=record[4] == _ALWAYS_SPREADS,

@@ -16,7 +16,7 @@ def read_constants(file: RpgFile, data: GameData) -> dict[str, int]:
     party, text = data.party, file.global_text
     slots = [text(38, "Weapon"), *(text(25 + at, f"Armor{at + 1}") for at in range(4))]
     groups: dict[str, Iterable[tuple[int, str]]] = {
-        "tag": enumerate((each.wide_text(0, 20) for each in file.records(".tmn", 42)[2:]), 2),
+        "tag": data.tag_names.items(),
         "song": enumerate(data.song_names),
         "sfx": enumerate(each.text(0, 30) for each in file.records("sfxdata.bin", Size.SOUND)),
         "hero": enumerate(hero.name for hero in party.heroes),

@@ -1,4 +1,4 @@
-"""The game-wide words and bits, and the names of the scripts that the game refers to."""
+"""The game-wide words and bits, and the names of tags and of the scripts that it refers to."""
 
 from compat.data.game import GameData, ScriptName
 from compat.data.words import General
@@ -9,6 +9,8 @@ from compat.files.rpg.upgrade import upgraded_words
 def read_general(file: RpgFile, data: GameData) -> None:
     data.general = upgraded_words(file)
     data.script_names = _script_names(file)
+    tags = enumerate((each.wide_text(0, 20).strip() for each in file.records(".tmn", 42)[2:]), 2)
+    data.tag_names = {tag: name for tag, name in tags if name}
     saved = file.document("general.reld")["saved_games"]
     data.saves_keep_strings, data.saves_keep_slices = "strings" in saved, "sprite_layer" in saved
     if ".til" in file:

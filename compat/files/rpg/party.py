@@ -167,7 +167,10 @@ def _shop(file: RpgFile, id: int) -> ShopData:
     slots = range(_MOST_WARES * id, _MOST_WARES * id + clamp(record[16] + 1, 0, _MOST_WARES))
     stock = [file.record(".stf", Size.SHOP_STOCK, slot) for slot in slots]
     # -1 is an endless supply.
-    wares = [Ware(it[17] == 1, it[20]) for it in stock if it[19] > 0 or it[19] == -1]
+    wares = [
+        Ware(it[17] == 1, it[18], it[20], it[21], it[22], it[23], it[19] > 0 or it[19] == -1)
+        for it in stock
+    ]
     price = record[18] if record.bit(17, _INN_BIT) else None
     return ShopData(record.wide_text(0, 15), price, record[19], wares)
 

@@ -73,7 +73,8 @@ def _read_root(root: Table, path: Path) -> TomlGame:
     scripts = root.text("scripts").replace("\\", "/")
     with root.table("tags") as tags:
         for key in tags.names():
-            references.name("tag", tags.own_number(key, 2, LAST_TAG), tags, key)
+            number = tags.own_number(key, 2, LAST_TAG)
+            data.tag_names[number] = references.name("tag", number, tags, key)
     data.maps, data.boxes = read_maps(root, references), read_boxes(root, references)
     data.formation_sets = dict(
         _formation_set(*each, references) for each in root.numbered("formation-sets", 1, 255)

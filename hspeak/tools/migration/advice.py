@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from textwrap import wrap
 from typing import NamedTuple
 
-from compat.data.game import FIRST_NAMED_TRIGGER, GameData, trigger_key
+from compat.data.game import GameData
 from compat.data.words import General, MapSetting
 from hspeak.language.compiler.program import Program
 from hspeak.language.compiler.symbols import ScriptSymbol
-from hspeak.language.scripts import global_spellings, is_authors, triggerable
+from hspeak.language.scripts import by_trigger, global_spellings, is_authors, triggerable
 from hspeak.language.syntax.diagnostics import counted
 from hspeak.language.syntax.source import Span
 from hspeak.tools.migration.habits import HabitFinder, Habits
@@ -120,9 +120,7 @@ def _settled(resource: Resource) -> Resource:
 def _autoruns(program: Program, data: GameData) -> set[ScriptSymbol]:
     numbers = {map.settings[MapSetting.AUTORUN_SCRIPT] for map in data.maps}
     numbers.add(data.general[General.AUTORUN_SCRIPT])
-    named = enumerate(data.script_names, FIRST_NAMED_TRIGGER)
-    names = {trigger_key(each.name) for number, each in named if number in numbers}
-    return {it for it in program.scripts if it.id in numbers or trigger_key(it.spelling) in names}
+    return {it for number, it in by_trigger(program, data).items() if number in numbers}
 
 
 _MOST_REASONS = 4

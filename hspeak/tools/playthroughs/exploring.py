@@ -6,7 +6,7 @@ from itertools import islice, takewhile
 from random import Random
 from typing import NamedTuple
 
-from compat.data.game import FIRST_NAMED_TRIGGER, GameData, trigger_key
+from compat.data.game import GameData
 from compat.data.maps import DIRECTIONS
 from compat.data.words import MapSetting, Suspend
 from compat.engine import Engine, Scene
@@ -17,7 +17,7 @@ from compat.world.walkers import TILE, Tile
 from hspeak.api.game import Game
 from hspeak.language.compiler.program import Program
 from hspeak.language.compiler.symbols import ScriptSymbol
-from hspeak.language.scripts import is_authors, triggerable
+from hspeak.language.scripts import by_trigger, is_authors, triggerable
 from hspeak.play.setup import Setup
 from hspeak.tools.playthroughs.inventing import Controls, habits_of, luck, random_burst
 from hspeak.tools.playthroughs.playthrough import HOLD, Move, Playthrough
@@ -143,10 +143,7 @@ def _steps_within_reach(world: World) -> dict[Tile, _Step]:
 def openings(program: Program, data: GameData) -> dict[ScriptSymbol, Scene]:
     """For each script that can be triggered, a scene that starts in it, on its own map."""
     scripts = list(filter(is_authors, triggerable(program, data)))
-    by_name = {trigger_key(script.spelling): script for script in scripts}
-    by_number: dict[int, ScriptSymbol | None] = {script.id: script for script in scripts}
-    for number, each in enumerate(data.script_names, FIRST_NAMED_TRIGGER):
-        by_number[number] = by_name.get(trigger_key(each.name))
+    by_number = by_trigger(program, data)
     scenes = {}
     for number, arguments, map, tile in _uses(data):
         if (script := by_number.get(number)) and script not in scenes:
