@@ -13,7 +13,7 @@ from compat.rules.skipping import Skipping
 from compat.rules.triggers import Triggers
 from compat.world import npcs, routes
 from compat.world.state import World
-from compat.world.walkers import TILE, Hero, Npc, Route, Tile, Walker
+from compat.world.walkers import TILE, Npc, Route, Tile, Walker
 
 _STEP_COST, _NPC_COST = 150, 15
 
@@ -27,8 +27,11 @@ def _send_npc(skipping: Skipping, npc: Npc, route: Route) -> None:
     skipping.note_walk(npc.reference, npc)
 
 
-def _send_hero(skipping: Skipping, rank: int, hero: Hero, route: Route) -> None:
+def _send_hero(world: World, skipping: Skipping, rank: int, route: Route) -> None:
+    hero = hero_at(world, rank)
     hero.route = route
+    if world.ride and route.patience and not rank:
+        world.ride.still_for = 0
     skipping.note_walk(rank, hero)
 
 
@@ -37,8 +40,8 @@ def _cancel(walker: Walker) -> None:
     walker.route, walker.dx, walker.dy = None, modulus(walker.dx, TILE), modulus(walker.dy, TILE)
 
 
-def _quarry(walker: Walker) -> int:
-    return 0 if walker.route is None or walker.route.quarry is None else -1 - walker.route.quarry
+def _quarry(route: Route | None) -> int:
+    return 0 if route is None or route.quarry is None else -1 - route.quarry
 
 
 @command(628)
@@ -63,14 +66,14 @@ def cancel_npc_walk(world: World, who: int) -> None:
 
 @command(706)
 def npc_is_chasing(world: World, references: References, who: int) -> int:
-    return references.give(_quarry(existing(world, who)))
+    return references.give(_quarry(existing(world, who).route))
 
 
 @command(668)
 def pathfind_hero_to(
     world: World, skipping: Skipping, rank: int, x: int, y: int, patience: int
 ) -> None:
-    _send_hero(skipping, rank, hero_at(world, rank), Route((x, y), patience=patience))
+    _send_hero(world, skipping, rank, Route((x, y), patience=patience))
 
 
 @command(669)
@@ -78,7 +81,7 @@ def hero_chases_npc(
     world: World, skipping: Skipping, rank: int, whom: int, stops_on_reaching: int, patience: int
 ) -> None:
     route = _chase(world, whom, stops_on_reaching, patience)
-    _send_hero(skipping, rank, hero_at(world, rank), route)
+    _send_hero(world, skipping, rank, route)
 
 
 @command(670)
@@ -88,7 +91,8 @@ def cancel_hero_walk(world: World, rank: int) -> None:
 
 @command(705)
 def hero_is_chasing(world: World, references: References, rank: int) -> int:
-    return references.give(_quarry(hero_at(world, rank)))
+    hero_at(world, rank)
+    return references.give(_quarry(routes.route_of_hero(world, rank)))
 
 
 def _write_path(world: World, handle: int, blocked: routes.Obstacles, *numbers: int) -> bool:

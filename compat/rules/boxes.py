@@ -105,6 +105,10 @@ def open_menu(core: Core, world: World, id: int, again: bool = False) -> Menu:
         menu.cursor = menus.cursors.get(id, 0)
     menus.stack.append(menu)
     menus.review(world)
+    # The items that are shown get the first handles.
+    handles = [item.handle for item in menu.items]
+    for each, handle in zip(sorted(menu.items, key=lambda it: it.hidden), handles, strict=True):
+        each.handle = handle
     core.note("menu", "menu {menu} opens" if id >= 0 else "a menu is made", menu=id)
     return menu
 

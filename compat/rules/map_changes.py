@@ -25,7 +25,9 @@ def put_leader(world: World, map_id: int, x: int, y: int) -> None:
     leader.x, leader.y = wrap(x * TILE), wrap(y * TILE)
 
 
-def enter(core: Core, world: World, triggers: Triggers, *, after_load: bool = False) -> None:
+def enter(
+    core: Core, world: World, triggers: Triggers, *, after_load: bool = False, by_door: bool = False
+) -> None:
     before = world.map.id
     _load(world, maps.TILES | maps.NPCS)
     script = world.map_script(MapSetting.AUTORUN_SCRIPT, General.AUTORUN_SCRIPT)
@@ -38,8 +40,11 @@ def enter(core: Core, world: World, triggers: Triggers, *, after_load: bool = Fa
     npcs.refresh_visibility(world)
     if not after_load:
         world.heroes.gather()
-    if before != world.map_id:
+    if after_load or (by_door and before == world.map_id):
+        vehicles.stay_aboard(world)
+    else:
         vehicles.dismount(core, world, triggers)
+    if before != world.map_id:
         for hero in world.heroes.ranks:
             hero.route = None
     camera.forget_old_map(world)
@@ -129,6 +134,6 @@ def use_door(core: Core, world: World, triggers: Triggers, door: int, fade: bool
     put_leader(world, link.to_map, *spot)
     if fade:
         world.fade_in_after(1)
-    enter(core, world, triggers)
+    enter(core, world, triggers, by_door=True)
     world.restart_battle_countdown(core.random)
     return True

@@ -31,8 +31,20 @@ def mount(core: Core, world: World, id: int, npc: Npc, forced: bool = False) -> 
 
 def start_to_dismount(world: World) -> None:
     world.heroes.leader.stop()
+    if world.ride:
+        world.ride.start_to_dismount()
+
+
+def stay_aboard(world: World) -> None:
+    """The map has been loaded again under a party that may be riding."""
     if ride := world.ride:
-        ride.stage = Ride.FALLING if ride.vehicle.elevation > 0 else Ride.LANDING
+        for walker in filter(None, (*world.heroes.ranks, world.map.npcs.get(ride.slot))):
+            walker.z = ride.vehicle.elevation
+        _take_its_speed(world, ride)
+
+
+def _take_its_speed(world: World, ride: Ride) -> None:
+    world.heroes.set_speed(world.general, 0, 10 if ride.vehicle.speed == 3 else ride.vehicle.speed)
 
 
 def dismount(core: Core, world: World, triggers: Triggers) -> None:
@@ -120,7 +132,7 @@ def _scramble(core: Core, world: World, triggers: Triggers, ride: Ride, x: int, 
     if any((hero.x, hero.y) != (x, y) for hero in party):
         return False
     _announce(core, world, triggers, ride.vehicle.on_mount)
-    world.heroes.set_speed(world.general, 0, 10 if ride.vehicle.speed == 3 else ride.vehicle.speed)
+    _take_its_speed(world, ride)
     for hero in world.heroes.ranks:
         hero.stop()
     return True

@@ -53,6 +53,8 @@ def move_heroes(
             and 0 <= hero.y < (world.map.height - 1) * TILE
         ):
             keep_on(world.map, hero)
+    if ride := world.ride:
+        ride.still_for = ride.still_for + 1 if places[0] == (leader.x, leader.y) else 0
     for rank, hero in enumerate(ranks):
         hero.count_stillness(*places[rank])
         stepped = hero in striding and (leader if in_line else hero).is_between_steps

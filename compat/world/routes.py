@@ -4,18 +4,18 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from compat.base.arithmetic import divide
-from compat.data.maps import STEP_ON
+from compat.data.maps import DOWN, LEFT, RIGHT, STEP_ON, UP
 from compat.data.words import MapSetting, Suspend
 from compat.world import npcs
 from compat.world.maps import LoadedMap, heading_for
-from compat.world.state import World
+from compat.world.state import Ride, World
 from compat.world.walkers import STEPS, TILE, Npc, Route, Tile, Walker
 
 #: Whether a step from a tile in a direction is blocked.
 Obstacles = Callable[[Tile, int], bool]
 
 _MOST_TILES_SEARCHED = 1000
-_TICKS_BEFORE_RETRY = 10
+_TICKS_BEFORE_RETRY, _TICKS_BEFORE_DISMOUNTING = 10, 5
 _NPCS_IGNORED = 2
 
 
@@ -33,15 +33,36 @@ def steer_heroes(world: World) -> None:
     """Part of step 8 of the tick."""
     for rank, hero in enumerate(world.heroes.ranks):
         if hero.route and not hero.moving and not world.suspended(Suspend.WALKABOUTS):
-            follows = rank > 0 and not world.suspended(Suspend.CATERPILLAR)
+            if not rank and world.ride:
+                _step_ashore_if_stuck(world, world.ride, hero.route)
             if (
-                follows
+                not route_of_hero(world, rank)
                 or hero.route.is_given_up
                 or not (goal := _hero_goal(world, hero.route, hero))
             ):
                 hero.route = None
             else:
                 _set_off(world.map, hero, hero.tile, goal, hero_obstacles(world))
+
+
+def route_of_hero(world: World, rank: int) -> Route | None:
+    """A hero that follows the leader has none, whatever it was given."""
+    follows = rank > 0 and not world.suspended(Suspend.CATERPILLAR)
+    return None if follows else world.heroes.ranks[rank].route
+
+
+def _step_ashore_if_stuck(world: World, ride: Ride, route: Route) -> None:
+    is_stuck = ride.stage == Ride.RIDING and ride.still_for >= _TICKS_BEFORE_DISMOUNTING
+    if is_stuck and ride.vehicle.dismounts_ahead:
+        leader, map = world.heroes.leader, world.map
+        across, down = (to - at for to, at in zip(route.tile, leader.tile, strict=True))
+        if abs(across) > abs(down):
+            is_shorter_round = map.wraps and 2 * abs(across) > map.width
+            leader.direction = LEFT if (across < 0) != is_shorter_round else RIGHT
+        elif abs(down) > abs(across):
+            is_shorter_round = map.wraps and 2 * abs(down) > map.height
+            leader.direction = UP if (down < 0) != is_shorter_round else DOWN
+        ride.start_to_dismount()
 
 
 def _hero_goal(world: World, route: Route, hero: Walker) -> Tile | None:

@@ -22,5 +22,5 @@ def draw(world: World) -> None:
         box_slices.draw(tree, box)
     if tree.disturbed or tree.lively:
         drawing.draw(world.data.slices, tree)
-    if world.animates_tiles:
+    if world.animates_tiles and world.data.tile_animations:
         tilesets.animate(world)

@@ -96,11 +96,16 @@ class Ride:
     stage: int = MOUNTING
     #: Where the heroes are stepping off to.
     shore: tuple[int, int] = (0, 0)
+    #: For how many ticks the leader has not moved.
+    still_for: int = 0
 
     @property
     def is_aboard(self) -> bool:
         """Whether the party has got on, and has not begun to get off."""
         return self.MOUNTING < self.stage < self.STEPPING_OFF
+
+    def start_to_dismount(self) -> None:
+        self.stage = self.FALLING if self.vehicle.elevation > 0 else self.LANDING
 
     def passes_walls(self, walls: int) -> bool:
         """Whether it can leave a tile that has these."""

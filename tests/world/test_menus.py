@@ -1,5 +1,6 @@
 import pytest
 
+from compat.data.menus import HIDES, ITEM_BITS
 from tests.support import run
 from tests.world.support import check
 
@@ -16,6 +17,17 @@ plotscript, main ()
 plotscript, chosen, a, b (trace value(a, b))
 plotscript, closed (trace($0="closed"))
 """
+
+
+def test_the_items_that_are_shown_get_the_first_handles():
+    toml = '[menus.0]\nitems = [{ caption = "A", if = 5 }, { caption = "B" }]'
+
+    def furnish(game):
+        game.menus[0].items[0].words[ITEM_BITS] = HIDES
+
+    body = """m := open menu(0)
+        assert(menu item by true slot(m, 0) == menu item by true slot(m, 1) + 1), close menu(m)"""
+    check(body, toml, data=furnish)
 
 
 def test_the_player_works_a_menu_that_pauses_the_game():

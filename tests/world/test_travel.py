@@ -1,5 +1,6 @@
 import pytest
 
+from compat.data.maps import VehicleData
 from tests.world.support import check
 
 WORLD = """
@@ -13,6 +14,8 @@ walls = '''
 npcs.0 = { at = [0, 2] }
 npcs.1 = { at = [1, 0], vehicle = 0 }
 doors.0 = { at = [0, 1], to = { map = 1, door = 0 } }
+doors.1 = { at = [9, 9], to = { map = 0, door = 2 } }
+doors.2 = { at = [6, 6] }
 [maps.1]
 doors.0 = { at = [5, 5] }
 [vehicles.0]
@@ -42,6 +45,21 @@ CASES = {
         walk hero(0, down, 3), wait for hero, assert(npc y(1) == 3), assert(get hero speed == 10)
         gracefully dismount vehicle, wait, assert(not(check tag(2)))
         assert(get hero speed == 4)""",
+    "a teleport ends a ride, even within the map": """
+        force mount vehicle(1), wait(9), assert(current vehicle id == 0)
+        teleport to map(0, 4, 4), assert(current vehicle id == -1), assert(not(check tag(2)))""",
+    "a door within the map leaves the party in the air": """
+        alter npc(1, 14, 2), force mount vehicle(1), wait(30), set hero speed(0, 1)
+        set hero z(0, 3), use door(1), assert(current vehicle id == 1), assert(hero z(0) == 30)
+        assert(get hero speed == 4), assert(hero x == 6)""",
+    "a boat that can find no way on puts the party ashore": """
+        alter npc(1, 14, 3), force mount vehicle(1), wait(20), pathfind hero to(0, 5, 0, 99)
+        wait(3), assert(current vehicle id == 2), wait(20), cancel hero walk(0), wait(20)
+        assert(current vehicle id == 2)
+        pathfind hero to(0, 9, 0), wait(20), assert(current vehicle id == -1)""",
+    "a hero in line chases nothing": """
+        hero chases npc(1, 0), assert(not(hero is chasing(1)))
+        suspend caterpillar, assert(hero is chasing(1) == npc reference(0))""",
     "a map's state can be kept and put back": """
         write pass block(5, 5, 3), set npc position(0, 9, 9), save map state(mapstate:all, 4)
         reset map state, assert(npc x(0) == 0), load map state(mapstate:passmap, 4)
@@ -54,6 +72,10 @@ CASES = {
 }
 
 
+def furnish(game):
+    game.vehicles += VehicleData(elevation=30), VehicleData(speed=3, dismounts_ahead=True)
+
+
 @pytest.mark.parametrize("body", CASES.values(), ids=CASES)
 def test_travel(body):
-    check(body, WORLD)
+    check(body, WORLD, data=furnish)

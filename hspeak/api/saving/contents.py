@@ -73,7 +73,7 @@ _FIELDS = {
     "Player": "automatic actions outcomes seed disorder",
     "Raised": "trigger script arguments map",
     "References": "latest by_script may_be_stale",
-    "Ride": "id vehicle slot speed_on_foot stage shore",
+    "Ride": "id vehicle slot speed_on_foot stage shore still_for",
     "Route": "tile quarry stops_on_reaching patience still_for",
     "SavedGame": "world globals strings slices",
     "Served": "want",
