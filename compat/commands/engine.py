@@ -41,7 +41,7 @@ def pause_script_triggers(claims: Claims) -> None:
     claims.suspend(TRIGGERS)
 
 
-@command(FIRST_OWN_ID + 19)
+@command(FIRST_OWN_ID + 19, cost=5)
 def resume_script_triggers(claims: Claims) -> None:
     claims.resume(TRIGGERS)
 
@@ -137,7 +137,7 @@ def _suspension(
     def suspend_it(claims: Claims) -> None:
         claims.suspend(mask)
 
-    @command(resume, f"resume {what}", cost=100 * (mask == Suspend.CATERPILLAR))
+    @command(resume, f"resume {what}", cost=100 if mask == Suspend.CATERPILLAR else 5)
     def resume_it(claims: Claims) -> None:
         claims.resume(mask)
 
@@ -171,7 +171,7 @@ def suspend_doors(claims: Claims, _ignored: int) -> None:
     claims.suspend(Suspend.DOORS)
 
 
-@command(552)
+@command(552, cost=5)
 def resume_doors(claims: Claims, _ignored: int) -> None:
     claims.resume(Suspend.DOORS)
 

@@ -18,7 +18,7 @@ WAIT_FOR_BRANCHES, THIS_MAP_ONLY = FIRST_OWN_ID + 23, FIRST_OWN_ID + 24
 #: From `kill script` to `move script after`, and these two.
 SKIPPED_IN_LEGACY = (*range(FIRST_OWN_ID + 2, FIRST_OWN_ID + 18), WAIT_FOR_BRANCHES, THIS_MAP_ONLY)
 
-_END_COST = 40
+_END_COST, _KILL_COST = 40, 120
 #: The most that a command on many scripts costs, so that it fits in a turn however many there are.
 _CEILING = 4_000_000
 
@@ -81,7 +81,7 @@ def _multitasking(
 def kill_script(core: Core, handle: int, descendants: int = False) -> None:
     before = core.scheduler.thread_count
     core.scheduler.kill(handle, descendants=bool(descendants))
-    core.meter.charge(min(_END_COST * (before - core.scheduler.thread_count), _CEILING))
+    core.meter.charge(min(_KILL_COST * (before - core.scheduler.thread_count), _CEILING))
 
 
 @_multitasking(3, stops=True, cost=20)

@@ -166,7 +166,7 @@ def _would_return(holder: Slice, still_to_move: list[Slice]) -> bool:
 
 def _add(world: World, key: int, layer: Slice) -> None:
     tree = world.slices
-    world.meter.charge(3 * COST)
+    world.meter.charge(10 * COST)
     tree.walkabouts[key] = holder = tree.add(Slice(width=TILE, height=TILE, protected=True), layer)
     tree.add(Slice(SPRITE, Lookup.WALKER_SPRITE, protected=True, traits={**_AT_THE_FEET}), holder)
 

@@ -27,7 +27,7 @@ _SPECIAL_NAMES |= {
     )
 }
 
-_MAKING_COST, _FREEING_COST, _SORTING_COST = 45, 20, 18
+_MAKING_COST, _FREEING_COST, _SORTING_COST = 60, 20, 18
 #: How many siblings can be stepped over in one pass of a loop.
 _LINKS_IN_A_PASS = 2
 

@@ -15,7 +15,7 @@ from hspeak.targets.resumable.lines import LINE_EVENT
 
 #: Paying takes time too, so less than this is added to whatever is paid for next.
 _LEAST = 3
-_STATEMENT, _OPERATION, _IN_LINE, _CALL, _COUNTING, _CALL_BY_ID = 0.3, 0.2, 0.5, 1, 2.5, 16
+_STATEMENT, _OPERATION, _IN_LINE, _CALL, _COUNTING, _CALL_BY_ID = 0.3, 0.2, 0.5, 1, 2.5, 30
 _COMPUTING = {Op.RANDOM: 6, Op.EXPONENT: 8, Op.SQRT: 4}
 _DIVIDING = 3
 #: Only a result that overflows is wrapped, so that is paid for when it happens.
@@ -86,8 +86,10 @@ class Work:
         if callee.id == RUN_SCRIPT_BY_ID:
             return _CALL_BY_ID
         declaration = self._commands.get(callee.id)
-        if declaration is None or declaration.inline:
+        if declaration is None:
             return _IN_LINE
+        if declaration.inline:
+            return _IN_LINE + _CALL * bool(declaration.inline.when)
         return 0 if paid_at_call(declaration) else cost_of(declaration)
 
 
