@@ -49,7 +49,7 @@ def process(call, **streams):
     return subprocess.run(command, env=os.environ | environment, stderr=subprocess.PIPE, **streams)
 
 
-@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+@pytest.mark.skipif(sys.platform != "linux", reason="needs a device that is always full")
 @pytest.mark.parametrize(
     "call", ["run .", "check . --json", "test", "debug .", "compare .", "--help", "-y main.hss"]
 )

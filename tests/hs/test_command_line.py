@@ -152,6 +152,31 @@ def test_install_compiles_with_the_folder_s_library_and_can_be_undone(folder):
     assert sorted(path.name for path in editor.iterdir()) == ["hspeak", "plotscr.hsd"]
 
 
+def test_the_launcher_can_undo_itself_where_a_running_program_cannot_be_deleted(
+    folder, capsys, monkeypatch
+):
+    (place := Path("hspeak.exe" if os.name == "nt" else "hspeak")).write_bytes(b"stock")
+    main(["install", "."])
+    running = place.stat().st_ino
+
+    def guarded(act):
+        def call(*paths):
+            if Path(paths[-1]).exists() and Path(paths[-1]).stat().st_ino == running:
+                raise PermissionError(13, "Access denied")
+            act(*paths)
+
+        return call
+
+    with monkeypatch.context() as windows:
+        windows.setattr(os, "unlink", guarded(os.unlink))
+        windows.setattr(os, "replace", guarded(os.replace))
+        status = main(["install", ".", "--undo"])
+    assert (status, place.read_bytes()) == (0, b"stock")
+    assert capsys.readouterr().err.endswith("You can now delete hspeak.unused.\n")
+    main(["install", ".", "--undo"])
+    assert list(folder.glob("*hspeak*")) == [folder / place]
+
+
 @unix_only
 def test_install_loses_no_stock_compiler(folder):
     Path("new-hspeak").write_bytes(b"mine")

@@ -93,10 +93,16 @@ def _search(folders: Sequence[Path], name: str) -> str | None:
 def _ignoring_case(path: Path, relative: Path) -> Path | None:
     try:
         for part in relative.parts:
-            if (path / part).exists():
-                path /= part
-            else:
-                path = min(entry for entry in path.iterdir() if entry.name.lower() == part.lower())
+            path /= _as_on_disk(path, part)
         return path if path.is_file() else None
     except (OSError, ValueError):
         return None
+
+
+def _as_on_disk(folder: Path, name: str) -> str:
+    """Even where any capitals would open it, so that every system names the file alike."""
+    try:
+        alike = [each.name for each in folder.iterdir() if each.name.lower() == name.lower()]
+    except PermissionError:
+        return name
+    return name if name in alike else min(alike, default=name)

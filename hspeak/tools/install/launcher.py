@@ -13,6 +13,7 @@ from hspeak.language.library import is_usable
 
 # Every launcher of ours has this in it, and the stock compiler does not.
 _ENTRY_POINT = "from hspeak.cli.main import main"
+_RETIRED = "hspeak.unused"
 
 
 def change_compiler(folder: Path, back: bool) -> str:
@@ -20,7 +21,7 @@ def change_compiler(folder: Path, back: bool) -> str:
     try:
         if not folder.is_dir():
             raise FileError(f"there is no folder called {folder}")
-        folder = programs_in(folder)
+        folder = programs_in(folder.absolute())
         # The folder may be for Windows even though we are not, and then nothing would change.
         if (
             os.name != "nt"
@@ -30,7 +31,8 @@ def change_compiler(folder: Path, back: bool) -> str:
             raise FileError(f"{folder} is for Windows, so install from a Python for Windows")
         suffix = ".exe" if os.name == "nt" else ""
         place, backup = folder / f"hspeak{suffix}", folder / f"hspeak-stock{suffix}"
-        return _undo(place, backup) if back else _install(place, backup, _launcher())
+        done = _undo(place, backup) if back else _install(place, backup, _launcher())
+        return done + _delete_retired(place)
     except OSError as error:
         raise FileError(f"cannot change {error.filename or folder}: {error.strerror}") from None
 
@@ -50,7 +52,7 @@ def _install(place: Path, backup: Path, launcher: bytes) -> str:
             earlier = f" The one that was kept before is now {older.name}."
         if is_stock:
             place.replace(backup)
-        staged.replace(place)
+        _take_place(staged, place)
     finally:
         staged.unlink(missing_ok=True)
         if is_stock and not place.exists():
@@ -63,12 +65,36 @@ def _undo(place: Path, backup: Path) -> str:
     if place.exists() and not _is_ours(place):
         return f"{place} is the stock compiler already."
     if backup.exists():
-        backup.replace(place)
+        _take_place(backup, place)
         return f"The stock compiler is back in {place.parent}."
     if not place.exists():
         raise FileError(f"hspeak is not installed in {place.parent}")
-    place.unlink()
+    _retire(place)
     return f"Removed {place}. There was no stock compiler to put back."
+
+
+def _retire(launcher: Path) -> Path:
+    """It may be what started us, and Windows will rename a running program but not delete it."""
+    return launcher.rename(unused_name(launcher.with_name(_RETIRED)))
+
+
+def _take_place(program: Path, place: Path) -> None:
+    retired = _retire(place) if place.exists() else None
+    try:
+        program.replace(place)
+    finally:
+        if retired and not place.exists():
+            retired.rename(place)
+
+
+def _delete_retired(place: Path) -> str:
+    left = ""
+    for launcher in filter(_is_ours, place.parent.glob(f"{_RETIRED}*")):
+        try:
+            launcher.unlink()
+        except PermissionError:
+            left = f" You can now delete {launcher.name}."
+    return left
 
 
 def _are_alike(program: Path, other: Path) -> bool:
