@@ -80,7 +80,7 @@ class Registry:
             problem = "cannot be async or a generator: one that takes time is a wait command"
             raise UsageError("bad-signature", f"`{spelling}` {problem}")
         id = _FIRST_ID + len(self._declarations)
-        fixed = spelling, id, None, signature.required, signature.takes
+        fixed = spelling, id, None, signature.required, signature.takes, signature.function
         self._claim(spelling, lambda: HostCommand(*fixed, effect=Effect.WAITS, soft=ours), ours)
 
         def call(_core: object, *arguments: Raw) -> int | Wait:

@@ -48,7 +48,7 @@ class Signature:
     def __init__(self, function: Callable[..., Any], handles: Handles, ours: bool = False) -> None:
         self._handles, self._objects, self._ours = handles, handles.instances.objects, ours
         self._live_handles = self._objects.by_handle.keys()
-        self._function = function
+        self.function = function
         try:
             signature = inspect.signature(function)
         except (TypeError, ValueError) as error:
@@ -141,9 +141,9 @@ class Signature:
         return kind, NoneType in options
 
     def _evaluate(self, parameter: inspect.Parameter) -> Any:
-        names = getattr(inspect.unwrap(self._function), "__globals__", {})
+        names = getattr(inspect.unwrap(self.function), "__globals__", {})
         try:
             return eval(parameter.annotation, names)
         except NameError as error:
-            where = f"`{parameter.name}` of `{getattr(self._function, '__name__', 'a command')}`"
+            where = f"`{parameter.name}` of `{getattr(self.function, '__name__', 'a command')}`"
             raise UsageError("bad-signature", f"cannot find the type of {where}: {error}") from None

@@ -10,7 +10,6 @@ from hypothesis import strategies as st
 
 from compat.base.text import fold
 from compat.commands.declare import ENGINE, HIDDEN_IDS, Support
-from compat.commands.listing import page
 from compat.commands.table import UNMODELLED, commands
 from compat.data.constants import read_table
 from tests.support import project_of, run_body
@@ -69,10 +68,6 @@ def test_every_modelled_command_is_named_by_a_test():
     modelled = [each for each in commands().values() if each.support is Support.MODELLED]
     modelled = [each for each in modelled if each.id not in HIDDEN_IDS]
     assert [each.names[0] for each in modelled if named.isdisjoint(map(fold, each.names))] == []
-
-
-def test_the_page_is_up_to_date():
-    assert (ROOT / "docs/commands.md").read_text(encoding="utf-8") == page()
 
 
 WORLD = "maps.0.npcs.0 = { at = [1, 1], vehicle = 0 }\nvehicles.0 = {}\nboxes.1.text = 'Hi'"

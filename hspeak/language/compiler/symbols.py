@@ -255,6 +255,8 @@ class HostCommand(Command):
 
     required: int
     takes: list[Accepted]
+    #: Its signature and docstring describe the command.
+    function: Callable[..., object]
 
 
 @dataclass(slots=True, eq=False, repr=False)
