@@ -210,7 +210,8 @@ def _shop(data: GameData, user: Thing) -> _Found:
     for ware in shop.wares:
         thing = Thing("hero" if ware.is_hero else "item", ware.number)
         name = f"{thing.kind} {thing.number}"
-        yield SETS, thing, "by offering it"
+        if ware.in_stock:
+            yield SETS, thing, "by offering it"
         yield from _needs(f"to sell {name}", ware.tag)
         yield from _needs(f"to buy {name} back", ware.tag_to_sell)
         yield from _sets(f"when it sells {name}", ware.set_on_buying)
