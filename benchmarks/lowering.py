@@ -27,8 +27,8 @@ from hspeak.language.syntax.source import Source
 from hspeak.play.setup import Options
 from hspeak.targets.lowering.lower import lower
 
-#: Each script counts in a global of its own, from this one up.
-FIRST_COUNTER = 40_000
+#: Each script counts in a global of its own, from this one up, or the other if values are there.
+FIRST_COUNTER, BELOW_VALUES = 40_000, 12_000
 LIBRARY = standard_library()
 SCRIPTS, TICKS = 20, 20
 TEST_GAMES = Path(__file__).parents[1] / "testgames"
@@ -55,6 +55,31 @@ PASSES = {
     "A pass with a call that could wait but does not": "maybe nap(0)",
     "A pass with a call that cannot wait": "maybe count(0)",
 }
+#: What is done with text, lists and records. The same is done with or without a dispatcher.
+WITH_VALUES = {
+    "Reading an item: `n := items[i]`": "n := items[i]",
+    "Writing one: `items[i] := n`": "items[i] := n",
+    "Reading a field: `n := foe.hp`": "n := foe.hp",
+    "Writing one: `foe.hp := n`": "foe.hp := n",
+    "`for each(n, items) do ()`, over three items": "for each(n, items) do ()",
+    "`append(items, n)`, then `remove at(items, -1)`": "append(items, n), remove at(items, -1)",
+    'For scale: `trace($1="Hello")`': 'trace($1="Hello")',
+    '`trace("Hello")`': 'trace("Hello")',
+    '`trace("Gold: " + n)`': 'trace("Gold: " + n)',
+    "`trace(line)`, of 20 characters": "trace(line)",
+    '`line := "Gold: " + n`, with its share of collecting': 'line := "Gold: " + n',
+    '`foe := enemy("Bat", 3)`, likewise': 'foe := enemy("Bat", 3)',
+    "`maybe greet(line)`, a call that could make a value but does not": "maybe greet(line)",
+}
+VALUES_GAME = """
+define record(enemy, name = "", hp = 10)
+plotscript, main, begin
+  variable(items, foe, line, pass, i, n)
+  items := [1, 2, 3], foe := enemy, line := "Twenty letters here."
+  for (pass, 1, {passes}) do ({work})
+end
+script, maybe greet, who, n = 0 (if (n) then (who += n))
+"""
 PASSING = "variable(i), while (true) do (for (i, 1, {}) do ({}), wait)"
 GAME = """
 plotscript, main, begin
@@ -133,11 +158,12 @@ class SelfCounting:
 def count(options: Options, data: GameData, program: Program, first: int = 0) -> Counter[str]:
     """The nodes of each script, from tick `first` on. It spoils `program`."""
     scripts = [script for script in program.scripts if script.body]
-    for counter, script in enumerate(scripts, FIRST_COUNTER):
+    lowest = BELOW_VALUES if program.scope.find("mt:openvalues") else FIRST_COUNTER
+    for counter, script in enumerate(scripts, lowest):
         script.body = SelfCounting(counter).counted_block(script.body[0], script.body)
     game = Game.from_setup(options.set_up(data, program), options.player() or Player())
     engine, nodes = game.engine, Counter[str]()
-    counters = slice(FIRST_COUNTER, FIRST_COUNTER + len(scripts))
+    counters = slice(lowest, lowest + len(scripts))
     for tick in range(options.ticks or 0):
         game.tick()
         for script, counted in zip(scripts, engine.globals[counters], strict=True):
@@ -148,13 +174,26 @@ def count(options: Options, data: GameData, program: Program, first: int = 0) ->
     return nodes
 
 
-def nodes_per_tick(work: str, scripts: int) -> float:
+def nodes_of_game(text: str, first: int, ticks: int, legacy: bool = False) -> int:
     data = GameData()
     data.general[General.NEW_GAME_SCRIPT] = data.trigger_for("main")
-    source = Source("game.hss", GAME.format(work=work, scripts=scripts))
+    source = Source("game.hss", text)
     original = compile_program(Sources([source], LocalFiles(Path(source.name))), LIBRARY)
-    lowered = lower(original, LIBRARY, data).program
-    return count(Options(ticks=2 + TICKS), data, lowered, first=2).total() / TICKS
+    lowered = lower(original, LIBRARY, data, legacy=legacy).program
+    return count(Options(ticks=first + ticks), data, lowered, first).total()
+
+
+def nodes_per_tick(work: str, scripts: int) -> float:
+    return nodes_of_game(GAME.format(work=work, scripts=scripts), 2, TICKS) / TICKS
+
+
+def nodes_with_values(work: str, passes: int = 2000) -> float:
+    """Those of one pass of the loop, less what it would cost if it did nothing."""
+
+    def nodes(passes: int) -> int:
+        return nodes_of_game(VALUES_GAME.format(work=work, passes=passes), 0, 1, legacy=True)
+
+    return (nodes(2 * passes) - nodes(passes)) / passes - 1
 
 
 def print_costs() -> None:
@@ -166,6 +205,9 @@ def print_costs() -> None:
     for name, work in PASSES.items():
         few, many = (nodes_per_tick(PASSING.format(passes, work), 1) for passes in (100, 200))
         print(f"| {name} | {(many - few) / 100:g} |")
+    print("\n| With text, lists and records | Nodes |\n|---|---|")
+    for name, work in WITH_VALUES.items():
+        print(f"| {name} | {nodes_with_values(work):.0f} |")
 
 
 def print_profile(options: Options, rows: int) -> None:

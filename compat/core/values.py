@@ -1,12 +1,15 @@
 """Text, lists, records and fractions as a run holds them: as Python's own, but for records."""
 
+import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import Any
+from typing import Any, TypeVar
 
 from compat.base.errors import ScriptError
 from compat.base.kinds import FRACTION, NUMBER, TEXT, Default, ListKind, RecordKind, ValueKind
 from compat.core.meter import BYTES_IN_A_PASS, Meter, size_of
 from scheduler.limits import OverrunError
+
+T = TypeVar("T")
 
 #: The bytes that a text, a list or a record takes besides its contents, and an item or a field.
 #: An item is counted as though it were a number too large for Python to share.
@@ -129,6 +132,10 @@ class HeldValues:
         #: Each gives values that are in use, or tuples and lists of them.
         self.roots: list[Callable[[], Iterable[object]]] = [self.globals.values]
         meter.holders.append(self._bytes_held)
+        #: Looks at all that is held, and at any new value. It gives how many more bytes can be
+        #: claimed before it does so again.
+        self.reviewer: Callable[..., int] = lambda *newest: sys.maxsize
+        self._unreviewed = 0
 
     def declare(self, kinds: Mapping[str, ValueKind]) -> None:
         """Globals keep what they hold, unless it is of another kind."""
@@ -141,24 +148,34 @@ class HeldValues:
         self.globals.clear()
         self.declare(self.kinds)
 
-    def claim(self, size: int) -> None:
+    def claim(self, size: int, is_part: bool = False) -> None:
         """Make room for a new value. A script that carried on without it could only go wrong."""
         try:
             self._meter.claim(size)
         except ScriptError as error:
             raise OverrunError(f"ran out of room: {error}") from None
+        # A part of a value that is still being made cannot be seen.
+        if self._unreviewed < 0 and not is_part:
+            self._unreviewed = self.reviewer()
+        self._unreviewed -= size
+
+    def made(self, value: T) -> T:
+        """For one that may be large, and may be gone again before anything else is claimed."""
+        if self._unreviewed < 0:
+            self._unreviewed = self.reviewer(value)
+        return value
 
     def copied(self, value: Any) -> Any:
         """A copy that shares no list or record with it."""
         if isinstance(value, HeldRecord):
-            self.claim(RECORD_HEADER + ITEM * len(value.fields))
+            self.claim(RECORD_HEADER + ITEM * len(value.fields), is_part=True)
             self._meter.pay(_COPY * (2 + len(value.fields)))
             return HeldRecord(
                 value.kind, {name: self.copied(it) for name, it in value.fields.items()}
             )
         if not isinstance(value, list):
             return value
-        self.claim(HEADER + ITEM * len(value))
+        self.claim(HEADER + ITEM * len(value), is_part=True)
         is_flat = not value or isinstance(value[0], int | float | str)
         self._meter.pay(_COPY * (2 if is_flat else 2 + len(value)))
         return value[:] if is_flat else [*map(self.copied, value)]

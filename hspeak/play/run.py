@@ -16,6 +16,7 @@ from scheduler.thread import Thread
 if TYPE_CHECKING:
     from hspeak.targets.lowering.heap import Heap
     from hspeak.targets.lowering.watcher import Watcher
+    from hspeak.targets.values.room import RoomWatcher
 
 OUT_OF_TICKS = "the tick limit was reached"
 
@@ -60,6 +61,7 @@ class Run:
         self._linker: Linker | None = None
         self._is_lowered = False
         self._watcher: Watcher | None = None
+        self._room: RoomWatcher | None = None
 
     def link(self, linker: Linker) -> None:
         """Let new scripts start in this code. If the game cannot use it, nothing changes."""
@@ -69,6 +71,13 @@ class Run:
         self.core.values.declare(linker.image.value_globals)
         if self.program.uses_values and self._values_in_threads not in self.core.values.roots:
             self.core.values.roots.append(self._values_in_threads)
+        if self._room:
+            self._room.program = self.program
+        elif self.engine and self.program.uses_values:
+            # Only a game that has values pays for this import.
+            from hspeak.targets.values import room
+
+            self._room = room.RoomWatcher(self.core, self.program)
         self._is_lowered = linker.image.is_lowered and self.engine is not None
         if self._watcher:
             self._watcher.program = self.program
@@ -103,6 +112,8 @@ class Run:
             self.core.ticks += 1
         elif not self.engine.ending:
             self.engine.tick()
+            if self._room:
+                self._room.end_tick()
             if self._is_lowered:
                 self._heap.pass_on_automatic_advance()
 

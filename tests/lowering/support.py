@@ -10,14 +10,15 @@ from tests.support import project_of, run_compiled
 class Both:
     """Unless `full` is true, the library's scripts are left out, which saves most of the time."""
 
-    def __init__(self, source, toml=None, *, full=False, data=None):
+    def __init__(self, source, toml=None, *, full=False, data=None, legacy=False):
         project = project_of(source, toml)
         if data:
             data(project.data)
         self.data, library = project.data, project.library() if full else LIBRARY
         self.original = compile_program(project.sources, library)
         assert self.original.ok, _listed(self.original)
-        self.text, self.lowered = lower(self.original, library, self.data)
+        self.legacy = legacy
+        self.text, self.lowered = lower(self.original, library, self.data, legacy=legacy)
 
     @property
     def warnings(self):
@@ -28,7 +29,7 @@ class Both:
     def play(self, **options):
         """The two runs, the original's first."""
         return (
-            run_compiled(self.data, self.original, legacy=False, **options),
+            run_compiled(self.data, self.original, legacy=self.legacy, **options),
             run_compiled(self.data, self.lowered, legacy=True, **options),
         )
 

@@ -89,9 +89,16 @@ class Lacks:
     def lowering_errors(self, run_time: Sequence[ScriptSymbol], at: Span) -> list[Diagnostic]:
         """One error stands for all that the run-time part of a lowered game needs."""
         lacks = self._newest_in_each(run_time).values()
+        uses_values = self._program.uses_values
+        feature = "text, lists and records" if uses_values else "scripts that run side by side"
         return [
             diagnostic(
-                "newer-command.lowering", at, name=it.name, since=it.since, engine=self._name
+                "newer-command.lowering",
+                at,
+                feature=feature,
+                name=it.name,
+                since=it.since,
+                engine=self._name,
             )
             for it in sorted(lacks)[-1:]
         ]

@@ -54,6 +54,11 @@ def portable_scripts(program: Program) -> tuple[list[ScriptSymbol], list[Diagnos
     return scripts, errors
 
 
+def legacy_errors(program: Program, has_mode: bool) -> list[Diagnostic]:
+    """All that keeps it from running with no dispatcher."""
+    return portable_scripts(program)[1] + ([] if has_mode else modeless_blocking(program))
+
+
 def modeless_blocking(program: Program) -> list[Diagnostic]:
     """With no mode stated, a run would take `blocking script` to mean multitasking (rule 1.2)."""
     return [

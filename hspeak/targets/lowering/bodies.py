@@ -16,6 +16,7 @@ from hspeak.targets.lowering.variables import Variables
 from hspeak.targets.lowering.writer import FRAME, GIVEN, HEAP, NEW, THREAD, Writer
 from hspeak.targets.resumable import form
 from hspeak.targets.resumable.form import Block, Slot, Unit, Value
+from hspeak.targets.values.layout import owns_roots
 
 #: With fewer cases than this, a chain of `elseif` is as quick as a `switch`.
 _FEWEST_CASES = 3
@@ -115,6 +116,8 @@ class StatementWriter(ABC):
         owner = [FRAME] if routine.needs_frame and writer.routines.can_stop(self._unit) else []
         record = writer.run_time("share", HEAP, size, outer, *owner)
         writer.line(variables.assign(share.target, record))
+        if owns_roots(self._unit.script):
+            writer.line(writer.put(variables.value(share.target).text, "V:size", -size))
         for index, value in enumerate(share.values):
             writer.line(variables.store(form.Cell(share.target, index), value))
 

@@ -13,6 +13,7 @@ from hspeak.targets.lowering.names import PREFIX, Names
 from hspeak.targets.lowering.page import Page, place_of, unmarked
 from hspeak.targets.lowering.run_time_part import run_time_part
 from hspeak.targets.lowering.survey import Survey, is_library
+from hspeak.targets.values.nodes import RunTimeScript
 
 Argument = Code | TextArgument
 
@@ -44,8 +45,13 @@ class Calls:
         if len(values) < len(arguments):
             texts = [each.value for each in arguments if isinstance(each, TextArgument)]
             return Code(mark + self._with_text(span, target.id, texts, values).text)
+        if isinstance(target, RunTimeScript):
+            return call(mark + names.run_time(target.spelling), *values)
         if isinstance(target, Command) and span.source not in run_time_part().sources:
-            if target.id == commands.BLOCKING_SCRIPT and self._survey.needs_dispatcher:
+            survey = self._survey
+            if target.id == commands.BLOCKING_SCRIPT and (
+                survey.needs_dispatcher or survey.is_legacy
+            ):
                 # Nothing else can run before this call ends, so there is nothing to hold.
                 return number(0)
             if stand_in := self._stand_in(target, values):

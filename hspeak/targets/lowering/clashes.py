@@ -9,6 +9,7 @@ from hspeak.language.compiler.symbols import Constant, Symbol
 from hspeak.language.syntax.diagnostics import Report
 from hspeak.targets.lowering.names import PREFIX
 from hspeak.targets.lowering.survey import Survey, command_id
+from hspeak.targets.values.layout import HeapRange
 
 #: By this a game chooses the global that counts handles.
 COUNTER_CONSTANT = "multitasking global"
@@ -24,8 +25,10 @@ def handle_counter(program: Program) -> int:
 
 def check_clashes(survey: Survey, report: Report) -> None:
     _check_names(survey, report)
-    _check_counter(survey, report)
     _check_reserve_slice(survey, report)
+    if survey.is_legacy:
+        return
+    _check_counter(survey, report)
     if read_bit(survey.data.general, Bit.NO_IMPLICIT_WAITS):
         assert survey.first_script.span
         report.tell("no-implicit-waits", survey.first_script.span)
@@ -51,7 +54,8 @@ def _check_counter(survey: Survey, report: Report) -> None:
         if isinstance(id := call.arguments[0], tree.Number) and id.value == counter:
             places.append(call.span)
     for place in filter(None, places):
-        unused = max(set(range(MAX_GLOBAL)) - survey.globals.keys(), default=0)
+        below = HeapRange.of(survey.program).first if survey.program.uses_values else MAX_GLOBAL
+        unused = max(set(range(below)) - survey.globals.keys(), default=0)
         report.tell(
             "lowering-clash.counter",
             place,

@@ -99,7 +99,7 @@ class Names:
     def id_of(self, script: ScriptSymbol) -> str:
         """The script's id, as `script id` gives it."""
         if not is_library(script) or script in self._survey.entries:
-            return f"@{self.of(script)}"
+            return f"@{self.of(script.original or script)}"
         is_public = not (script.parent or fold(script.spelling).startswith(PRIVATE))
         return f"@{script.spelling}" if is_public and not self._hider(script) else "0"
 

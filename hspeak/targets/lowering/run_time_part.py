@@ -1,10 +1,11 @@
 """The scheduler that a lowered game carries, which is itself written in HamsterSpeak."""
 
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
 from compat.base.text import fold, read_text
-from hspeak.language.compiler.program import Program, Settings, Sources, compile_program
+from hspeak.language.compiler.program import Library, Program, Settings, Sources, compile_program
 from hspeak.language.compiler.symbols import Constant, Symbol
 from hspeak.language.library import standard_library
 from hspeak.language.syntax.files import LocalFiles
@@ -15,12 +16,30 @@ FOLDER = Path(__file__).with_name("runtime")
 
 class RunTimePart:
     def __init__(self) -> None:
-        paths = sorted(FOLDER.glob("*.hss"))
-        self.sources = [Source(str(path), read_text(path)) for path in paths]
+        self._library = standard_library()
+        self._folders: dict[Path, list[Source]] = {}
+        self.sources: list[Source] = []
+        self.program = self._compile(FOLDER, self._library)
+
+    def add(self, folder: Path) -> None:
+        """Take in some more scripts, which only the games that need them have to wait for."""
+        if folder not in self._folders:
+            names = self.program.scope.names
+            library = replace(self._library, symbols=[*self._library.symbols, *names.values()])
+            names |= self._compile(folder, library).scope.names
+
+    def _compile(self, folder: Path, library: Library) -> Program:
+        paths = sorted(folder.glob("*.hss"))
+        sources = self._folders[folder] = [Source(str(path), read_text(path)) for path in paths]
+        self.sources += sources
         # Folding would lose the names of constants.
-        self.program: Program = compile_program(
-            Sources(self.sources, LocalFiles(paths[0])), standard_library(), Settings(folds=False)
-        )
+        settings = Settings(folds=False)
+        program = compile_program(Sources(sources, LocalFiles(paths[0])), library, settings)
+        assert program.ok, [f"{it.span}: {it.message}" for it in program.diagnostics]
+        return program
+
+    def sources_in(self, *folders: Path) -> list[Source]:
+        return [source for folder in folders for source in self._folders[folder]]
 
     def owns(self, symbol: Symbol) -> bool:
         return symbol.span is not None and symbol.span.source in self.sources
@@ -36,5 +55,5 @@ class RunTimePart:
 
 @cache
 def run_time_part() -> RunTimePart:
-    """Nothing changes it, so one serves every program."""
+    """Nothing in it depends on the game, so one serves every program."""
     return RunTimePart()

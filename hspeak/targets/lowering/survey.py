@@ -66,8 +66,8 @@ def closure(starts: Iterable[T], edges: Mapping[T, Set[T]]) -> set[T]:
 
 
 class Survey:
-    def __init__(self, program: Program, data: GameData) -> None:
-        self.program = program
+    def __init__(self, program: Program, data: GameData, is_legacy: bool = False) -> None:
+        self.program, self.is_legacy = program, is_legacy
         self.data = data
         self.own = [script for script in program.scripts if not is_library(script)]
         #: Every node of the game's own scripts.
@@ -130,7 +130,7 @@ class Survey:
     def needs_dispatcher(self) -> bool:
         """Unless it does, the engine's own way of running scripts is the same (section 5)."""
         harmless = (commands.BLOCKING_SCRIPT, commands.ASSERT)
-        return bool(
+        return not self.is_legacy and bool(
             any(script in self.program.blocks for script in self._callees)
             or any(id >= FIRST_OWN_ID and id not in harmless for id in self._calls)
             or self.has_free_triggers
@@ -171,6 +171,16 @@ class Survey:
             return starts or script in self.checking_stack or any(map(self.may_stop, called))
 
         return self.reaching(needs_thread)
+
+    @cached_property
+    def killable(self) -> set[ScriptSymbol]:
+        """Those of `stopping` during which another thread can run."""
+
+        def stops(node: tree.Node) -> bool:
+            command = command_of(node)
+            return self.may_stop(command) if command else isinstance(node, tree.NewScript)
+
+        return self.stopping & self.reaching(lambda it: any(map(stops, tree.walk(it.body))))
 
     def reaching(self, test: Callable[[ScriptSymbol], bool]) -> set[ScriptSymbol]:
         """The scripts that pass the test, and those that can come to call one."""

@@ -23,15 +23,15 @@ class Primitives:
     def __init__(self, core: Core, records: Mapping[str, RecordKind]) -> None:
         self._core, self._records = core, records
         self._pay, self._claim, self._copied = core.meter.pay, core.values.claim, core.values.copied
-        self.equal = core.values.equal
+        self.equal, self._made = core.values.equal, core.values.made
 
     # Lists
 
     def list_of(self, count: int, value: object) -> list[Any]:
         self._claim(HEADER + ITEM * _length(count))
         if isinstance(value, list | HeldRecord):
-            return [self._copied(value) for _ in range(count)]
-        return [value] * count
+            return self._made([self._copied(value) for _ in range(count)])
+        return self._made([value] * count)
 
     def item(self, items: list[Any], index: int) -> Any:
         return items[_place(items, index)]
@@ -93,7 +93,7 @@ class Primitives:
     def copy(self, value: list[Any] | HeldRecord | None) -> object:
         if isinstance(value, list):
             self._claim(HEADER + ITEM * len(value))
-            return value[:]
+            return self._made(value[:])
         if value is None:
             return None
         self._claim(RECORD_HEADER + ITEM * len(value.fields))
@@ -132,7 +132,7 @@ class Primitives:
     def join(self, *texts: str) -> str:
         length = sum(map(len, texts))
         self._claim(HEADER + (length if all(map(str.isascii, texts)) else 4 * length))
-        return "".join(texts)
+        return self._made("".join(texts))
 
     def character(self, text: str, index: int) -> str:
         if not -len(text) <= index < len(text):

@@ -231,7 +231,7 @@ class ExpressionLowering:
         else:
             arguments = self.slots.lists(unit.script.lineage)
             if call and isinstance(call.target, ScriptSymbol):
-                known_by = NumberConstant(call.target.id)
+                known_by = NumberConstant((call.target.original or call.target).id)
             elif call and _runs_by_id(call) and is_leaf(call.arguments[0]):
                 known_by = self.value(call.arguments[0])
         self.slots.top = top

@@ -30,6 +30,7 @@ from hspeak.play.setup import OptionError, Options
 from hspeak.targets.hs.engines import Lacks, TargetEngine
 from hspeak.targets.hs.indexes import read_earlier_ids
 from hspeak.targets.hs.layout import Damage
+from hspeak.targets.hs.portability import legacy_errors
 from hspeak.targets.hs.writer import for_engine
 
 #: The last line of a lowered source, which shows whether the rest has been edited since.
@@ -38,7 +39,7 @@ _SEAL = "# Checksum of the lines above: {}\n"
 
 class ForEngine(NamedTuple):
     program: Program
-    was_lowered: bool = False
+    is_side_by_side: bool = False
 
 
 def check(options: Options) -> Program:
@@ -54,11 +55,13 @@ def check_for_engine(options: Options, project: Project, program: Program) -> Pr
     if not (program.ok and own_scripts(program) and (is_source or options.engine)):
         return program
     engine = _engine(options, project, program)
-    if not (is_source and is_multitasking(program, project.data, options.multitasking)):
+    legacy = not (is_source and is_multitasking(program, project.data, options.multitasking))
+    if legacy and not program.uses_values:
         return for_engine(_without_unused_library(program), engine)
     from hspeak.targets.lowering.lower import review, without_game
 
-    program = review(_for_lowering(program, engine), project.data)
+    program = _for_lowering(program, engine, legacy)
+    program = review(program, project.data, legacy) if program.ok or not legacy else program
     return program if options.has_game else without_game(program)
 
 
@@ -78,18 +81,19 @@ def compile_for_engine(options: Options, settings: Settings, with_library: bool)
         return ForEngine(program)
     engine = _engine(options, project, program, with_library)
     mode = stated_mode(program, project.data, options.multitasking)
-    if mode and not with_library:
-        raise OptionError("scripts that run side by side need the standard library: drop `-b`")
-    if not (mode and own_scripts(program)):
+    if (mode or program.uses_values) and not with_library:
+        what = "scripts that run side by side" if mode else "text, lists and records"
+        raise OptionError(f"{what} need the standard library: drop `-b`")
+    if not ((mode or program.uses_values) and own_scripts(program)):
         return ForEngine(for_engine(program, engine, has_mode=mode is not None))
-    if not (program := _for_lowering(program, engine)).ok:
+    if not (program := _for_lowering(program, engine, not mode, mode is not None)).ok:
         return ForEngine(program)
     from hspeak.targets.lowering.lower import lower, without_game
 
-    program = lower(program, library, project.data, settings).program
+    program = lower(program, library, project.data, settings, legacy=not mode).program
     # The editor does not tell us what the game's scripts are set to.
     program = program if options.has_game else without_game(program)
-    return ForEngine(for_engine(program, engine), True)
+    return ForEngine(for_engine(program, engine), bool(mode))
 
 
 def _engine(
@@ -102,13 +106,16 @@ def _engine(
     return TargetEngine.of_library(scope.names.values())
 
 
-def _for_lowering(program: Program, engine: TargetEngine) -> Program:
+def _for_lowering(
+    program: Program, engine: TargetEngine, legacy: bool, has_mode: bool = True
+) -> Program:
     """`program`, with an error for whatever it or its scheduler needs and `engine` lacks."""
     from hspeak.targets.lowering.run_time_part import run_time_part
 
     lacks, first = Lacks(program, engine), place_of(own_scripts(program)[0])
     run_time = [it for it in run_time_part().program.scripts if run_time_part().owns(it)]
     errors = lacks.lowering_errors(run_time, first) + lacks.errors()
+    errors += legacy_errors(program, has_mode) if legacy else []
     return replace(program, diagnostics=[*program.diagnostics, *errors])
 
 
@@ -165,12 +172,12 @@ def write_lowered(options: Options, output: Path, force: bool) -> tuple[Program,
     if program.ok:
         _check_source(program, options.target)
         _check_output(program, output, options.game)
-        program = _for_lowering(program, _engine(options, project, program))
+        legacy = _is_legacy(program, project.data, options)
+        program = _for_lowering(program, _engine(options, project, program), legacy)
     if not program.ok:
         return program, None
-    _check_mode(program, project.data, options)
     backup = _backup_for(output, force)
-    text, program = lower(program, library, project.data)
+    text, program = lower(program, library, project.data, legacy=legacy)
     if not program.ok:
         return program, None
     write_atomically(output, _sealed(text).encode(), backup=backup)
@@ -184,12 +191,14 @@ def _check_source(program: Program, name: str) -> None:
         raise FileError(f"{name} has no scripts in it")
 
 
-def _check_mode(program: Program, data: GameData, options: Options) -> None:
-    if not is_multitasking(program, data, options.multitasking):
+def _is_legacy(program: Program, data: GameData, options: Options) -> bool:
+    legacy = not is_multitasking(program, data, options.multitasking)
+    if legacy and not program.uses_values:
         raise FileError(
             f"{options.target} runs in legacy mode, and lowering would change how it plays: to run "
             f"scripts side by side, add `define constant(true, {MODE_CONSTANT})` or give --threads"
         )
+    return legacy
 
 
 def _check_output(program: Program, output: Path, game: Path | None) -> None:
