@@ -37,6 +37,7 @@ _COMMANDS = {
     "test": "run test scripts, and compare games with their stored accounts",
     "debug": "step through scripts, and look at their variables",
     "dap": "be an editor's debugger, by the Debug Adapter Protocol",
+    "lsp": "give an editor help as you type, by the Language Server Protocol",
     "timeline": "draw what ran when, as a web page",
     "migrate": "move a game to multitasking, and advise on freeing its scripts",
     "lower": "rewrite scripts that run side by side, for today's OHRRPGCE",
@@ -46,7 +47,7 @@ _COMMANDS = {
     "install": "take HSpeak's place in an OHRRPGCE folder",
 }
 #: These play game after game, and only the collector can free one that is done with.
-_LASTING = frozenset({"test", "debug", "dap", "compare", "races", "--watch"})
+_LASTING = frozenset({"test", "debug", "dap", "lsp", "compare", "races", "--watch"})
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

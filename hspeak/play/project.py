@@ -99,7 +99,7 @@ def open_project(
         if isinstance(given, Sources):
             given = replace(given, files=WithGameConstants(given.files, game, data.constants))
         return Project(data, given, plotscr)
-    data = _open_game(game)[0] if game else _with_main(replace(blank_game(), is_stand_in=True))
+    data = _open_game(game)[0] if game else stand_in_game()
     return Project(data, opened(target), plotscr)
 
 
@@ -110,6 +110,11 @@ def blank_project() -> Project:
     return without_scripts(data)
 
 
+def stand_in_game() -> GameData:
+    """The world for scripts that come with none."""
+    return _with_main(replace(blank_game(), is_stand_in=True))
+
+
 def without_scripts(data: GameData) -> Project:
     return Project(data, Sources([], LocalFiles(Path())))
 
@@ -117,6 +122,11 @@ def without_scripts(data: GameData) -> Project:
 def open_game(path: Path) -> GameData:
     """A game's world, without its scripts."""
     return _open_rpg(path, None).data if is_rpg(path) else _open_game(path)[0]
+
+
+def main_source_of(game: Path) -> Path:
+    """That of a game.toml."""
+    return _main_source(game, _open_game(game)[1])
 
 
 def is_url(target: str) -> bool:

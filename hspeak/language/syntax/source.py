@@ -32,6 +32,11 @@ class Source:
     def line_start(self, line: int) -> int:
         return self._line_starts[line - 1]
 
+    def offset_at(self, line: int, column: int) -> int:
+        """That of the nearest place that there is."""
+        line = min(line, len(self._line_starts))
+        return self.line_start(line) + min(column - 1, len(self.line_text(line)))
+
     def line_text(self, line: int) -> str:
         start = self.line_start(line)
         return self.text[start : self.text.find("\n", start)]

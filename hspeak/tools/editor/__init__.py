@@ -1,0 +1,1 @@
+"""`hspeak lsp`: help as you type, in any editor that speaks the Language Server Protocol."""

@@ -1,0 +1,173 @@
+"""Offers what could come next.
+
+An editor takes a word to end at a blank, and a name does not. So the matching is all done here:
+each answer replaces the whole name so far, and is marked as one to ask for again.
+"""
+
+import heapq
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from lsprotocol import types
+
+from compat.base.text import fold
+from hspeak.language.compiler.symbols import (
+    DEFINITIONS,
+    Constant,
+    Global,
+    Keyword,
+    Local,
+    Operator,
+    RecordSymbol,
+    Role,
+    ScriptSymbol,
+    Symbol,
+    Word,
+)
+from hspeak.language.syntax.tokens import NUMBER, OPEN, Kind
+from hspeak.tools.editor.analysis import Analysis, FieldSymbol
+from hspeak.tools.editor.cursor import Cursor
+from hspeak.tools.editor.descriptions import heading, paragraphs
+from hspeak.tools.editor.documents import identity
+from hspeak.tools.editor.hover import markdown
+
+_MOST = 60
+_ICONS: dict[type, types.CompletionItemKind] = {
+    **dict.fromkeys([Keyword, Role, Operator], types.CompletionItemKind.Keyword),
+    **dict.fromkeys([Global, Local], types.CompletionItemKind.Variable),
+    Constant: types.CompletionItemKind.Constant,
+    RecordSymbol: types.CompletionItemKind.Struct,
+    FieldSymbol: types.CompletionItemKind.Field,
+}
+_SOURCES = (".hss", ".hsi", ".txt")
+
+
+class _Offer(NamedTuple):
+    #: What it is matched by, folded.
+    key: str
+    text: str
+    symbol: Symbol | None = None
+    icon: types.CompletionItemKind = types.CompletionItemKind.Keyword
+
+
+def completions(analysis: Analysis, cursor: Cursor, is_asked: bool) -> types.CompletionList:
+    """Unless it `is_asked`, a blank or a sign has been typed, and often nothing should pop up."""
+    typed, offers = _offers(analysis, cursor)
+    if cursor.is_in_text or not (is_asked or cursor.typed):
+        return types.CompletionList(True, [])
+    name, words = fold(typed), [fold(each) for each in typed.split()]
+    ranked = (
+        (match, _distance(each.symbol), len(each.key), each.key, each)
+        for each in offers
+        if (match := _match(each.key, name, words)) is not None
+    )
+    best = [each[-1] for each in heapq.nsmallest(_MOST, ranked, key=lambda each: each[:-1])]
+    if not is_asked and best and best[0].key == name:
+        # A blank after a whole name is far more often the end of it.
+        best = []
+    width, line = analysis.documents.width, cursor.line
+    end = width(cursor.before)
+    place = types.Range(types.Position(line, end - width(typed)), types.Position(line, end))
+    return types.CompletionList(True, [_item(it, at, typed, place) for at, it in enumerate(best)])
+
+
+def _offers(analysis: Analysis, cursor: Cursor) -> tuple[str, Iterator[_Offer]]:
+    """The text that they would replace, and everything that could stand there."""
+    typed, word = cursor.typed, cursor.word
+    symbols = dict(cursor.scope.items())
+    if word and word.kind is Kind.INCLUDE:
+        return typed, _files(analysis)
+    if fold(cursor.before) in ("include,", 'include,"'):
+        return "", _files(analysis)
+    if word and (word.kind is NUMBER or typed[0].isdigit()):
+        return typed, iter(())
+    if _is_naming(cursor):
+        return typed, _words("begin")
+    if cursor.block is None:
+        found = (it for it in symbols.items() if _starts_block(it[1]))
+        return typed, iter([*_named(found), *_words("include")])
+    if "." in typed:
+        return typed.rpartition(".")[2].lstrip(), _named(analysis.fields.items())
+    if typed.startswith("@"):
+        found = (it for it in symbols.items() if _has_id(it[1]))
+        return typed[1:], _named(found)
+    found = (it for it in symbols.items() if _is_for_a_body(it[1]))
+    return typed, iter([*_named(found), *_words("begin", "end")])
+
+
+def _is_naming(cursor: Cursor) -> bool:
+    """Whether what is typed here is a new name, or at least in a heading or a declaration."""
+    calls = cursor.calls()
+    word = calls[-1].symbol if calls else None
+    if isinstance(word, Keyword) and (word.word is Word.VARIABLE or word.word in DEFINITIONS):
+        return True
+    for token in reversed(cursor.tokens[: -1 if cursor.word else None]):
+        symbol = cursor.scope.find(token.text)
+        if token.kind is OPEN:
+            break
+        if isinstance(symbol, Role) or token.is_name("subscript"):
+            return True
+    return False
+
+
+def _starts_block(symbol: Symbol) -> bool:
+    return isinstance(symbol, Role) or (isinstance(symbol, Keyword) and symbol.word in DEFINITIONS)
+
+
+def _has_id(symbol: Symbol) -> bool:
+    return isinstance(symbol, Global) or (isinstance(symbol, ScriptSymbol) and not symbol.parent)
+
+
+def _is_for_a_body(symbol: Symbol) -> bool:
+    is_ours = symbol.span is None or symbol.span.source.library
+    is_hidden = is_ours and symbol.spelling.startswith(("#", "_", "@", "hsd:", "cfor"))
+    return not (is_hidden or _starts_block(symbol) or getattr(symbol, "obsolete", None))
+
+
+def _named(symbols: Iterable[tuple[str, Symbol]]) -> Iterator[_Offer]:
+    return (_Offer(name, each.spelling, each) for name, each in symbols)
+
+
+def _words(*words: str) -> Iterator[_Offer]:
+    return (_Offer(each, each) for each in words)
+
+
+def _files(analysis: Analysis) -> Iterator[_Offer]:
+    """Those beside the main source that nothing includes yet."""
+    for main in analysis.project.sources.texts:
+        with suppress(OSError):
+            for path in Path(main.name).parent.iterdir():
+                if path.suffix.lower() in _SOURCES and not analysis.source_of(identity(path)):
+                    yield _Offer(fold(path.name), path.name, None, types.CompletionItemKind.File)
+
+
+def _match(key: str, name: str, words: list[str]) -> int | None:
+    """Lower is better: all of it, its start, some of it, or each word somewhere."""
+    if name in key:
+        return 0 if key == name else 1 if key.startswith(name) else 2
+    return 3 if len(words) > 1 and all(each in key for each in words) else None
+
+
+def _distance(symbol: Symbol | None) -> int:
+    """The script's own names come first, then the author's, and the game's constants last."""
+    if isinstance(symbol, Local):
+        return 0
+    if isinstance(symbol, Constant) and ":" in symbol.spelling:
+        return 3
+    return 1 if symbol and symbol.span and not symbol.span.source.library else 2
+
+
+def _item(offer: _Offer, rank: int, typed: str, place: types.Range) -> types.CompletionItem:
+    item = types.CompletionItem(
+        offer.text,
+        kind=offer.icon,
+        sort_text=f"{rank:03}",
+        filter_text=typed or offer.text,
+        text_edit=types.TextEdit(place, offer.text),
+    )
+    if symbol := offer.symbol:
+        item.kind = _ICONS.get(type(symbol), types.CompletionItemKind.Function)
+        item.detail, item.documentation = heading(symbol), markdown([*paragraphs(symbol, False)])
+    return item

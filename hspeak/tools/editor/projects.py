@@ -1,0 +1,101 @@
+"""A main source and its game, compiled again after each edit."""
+
+import gc
+import time
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+from compat.base.text import FileError
+from compat.data.game import GameData
+from hspeak.language.compiler.program import Compiler, Sources
+from hspeak.language.scripts import own_scripts
+from hspeak.language.syntax.diagnostics import Diagnostic
+from hspeak.language.syntax.files import Files, WithGameConstants
+from hspeak.language.syntax.source import Source
+from hspeak.play.project import is_rpg, open_game, stand_in_game, without_scripts
+from hspeak.play.setup import Options
+from hspeak.tools.editor.analysis import Analysis
+from hspeak.tools.editor.disk import Disk, EditedFiles
+from hspeak.tools.editor.layout import Layout
+from hspeak.tools.shipping.outputs import check_for_engine
+
+#: A review that takes longer would hold up the next edit, so it waits until a file is saved.
+_QUICK_SECONDS = 0.25
+
+
+class OpenProject:
+    def __init__(self, layout: Layout, disk: Disk, notices: list[str]) -> None:
+        self.layout = layout
+        self.analysis: Analysis | None = None
+        self.is_quick_to_review = True
+        self._disk = disk
+        self._notices = notices
+        self._project = without_scripts(stand_in_game())
+        self._compiler: Compiler | None = None
+        self._reviewed: Analysis | None = None
+        self._from_review: list[Diagnostic] = []
+        self.load_game()
+
+    def load_game(self) -> None:
+        """A game that cannot be read is probably half saved, so the last one is kept."""
+        self._project.plotscr = plotscr = self.layout.plotscr
+        for path in filter(None, [self.layout.game, plotscr]):
+            self._disk.watch(path)
+        try:
+            self._project.data = self._read_game()
+        except FileError as error:
+            self._notices.append(f"The game cannot be read: {error}.")
+        try:
+            library = self._project.library()
+        except FileError as error:
+            self._notices.append(f"The library cannot be read: {error}.")
+            library = replace(self._project, plotscr=None).library()
+        self._compiler = self._compiler or Compiler(library)
+        self._compiler.library = library
+
+    def compile(self, give_way: Callable[[], None]) -> Analysis:
+        assert self._compiler
+        project, is_first = replace(self._project, scripts=self._sources()), not self.analysis
+        program = self._compiler.compile(project.sources)
+        self.analysis = Analysis(project, self._compiler, program, self._disk.documents, give_way)
+        # A section that has been edited is left behind with the source that it was in.
+        self._from_review = [it for it in self._from_review if it.span.source in program.sources]
+        if is_first:
+            # Most tokens and trees last for good, and a search through them all is a long pause.
+            gc.freeze()
+        return self.analysis
+
+    def review(self) -> None:
+        """Add what `hspeak check` would, which needs every script's typed tree."""
+        analysis, layout = self.analysis, self.layout
+        if not (analysis and analysis.program.ok) or self._reviewed is analysis:
+            return
+        if layout.is_for_tests or not layout.main:
+            return
+        program, began = analysis.program, time.thread_time()
+        for script in own_scripts(program):
+            analysis.give_way()
+            _ = script.body
+        options = Options(str(layout.main), layout.game, engine=layout.engine)
+        checked = check_for_engine(options, analysis.project, program)
+        self._from_review = [it for it in checked.diagnostics if it not in program.diagnostics]
+        self._reviewed = analysis
+        self.is_quick_to_review = time.thread_time() - began < _QUICK_SECONDS
+
+    def diagnostics(self) -> list[Diagnostic]:
+        return [*self.analysis.program.diagnostics, *self._from_review] if self.analysis else []
+
+    def _read_game(self) -> GameData:
+        return open_game(self.layout.game) if self.layout.game else self._project.data
+
+    def _sources(self) -> Sources:
+        main, game, plotscr, folders, _ = self.layout
+        files: Files = EditedFiles(self._disk, main or Path(), folders, plotscr)
+        if game and is_rpg(game):
+            files = WithGameConstants(files, game, self._project.data.constants)
+        try:
+            return Sources([Source(str(main), files.read(str(main)))] if main else [], files)
+        except FileError as error:
+            self._notices.append(f"The main source cannot be read: {error}.")
+            return Sources([], files)
