@@ -201,8 +201,8 @@ class PlayerControls:
         """Advance through a chain, as far as a choice. One that goes round in a circle stays up."""
         world, seen = self._world, set[object]()
         while (box := world.box) and not boxes.last_loaded(world).choices:
-            world.meter.pay(len(world.tags))
-            if (state := (box.id, box.acts_as, frozenset(world.tags))) in seen:
+            world.meter.pay(1)
+            if (state := (box.id, box.acts_as)) in seen:
                 break
             seen.add(state)
             self.advance_box()

@@ -1,8 +1,12 @@
 """Plays a program both ways: as it is in multitasking mode, and lowered in legacy mode."""
 
+from functools import cached_property
+
+from compat.commands.table import commands
 from hspeak.language.compiler.program import compile_program
 from hspeak.reports.diagnostics import as_lines
 from hspeak.targets.lowering.lower import lower
+from hspeak.targets.python.image import Image
 from tests.compiler.support import LIBRARY
 from tests.support import project_of, run_compiled
 
@@ -26,11 +30,16 @@ class Both:
         added = self.lowered.diagnostics[len(self.original.diagnostics) :]
         return [(each.code, each.span.line) for each in added]
 
+    @cached_property
+    def _images(self):
+        return [Image(each, commands()) for each in (self.original, self.lowered)]
+
     def play(self, **options):
         """The two runs, the original's first."""
+        original, lowered = self._images
         return (
-            run_compiled(self.data, self.original, legacy=self.legacy, **options),
-            run_compiled(self.data, self.lowered, legacy=True, **options),
+            run_compiled(self.data, self.original, legacy=self.legacy, image=original, **options),
+            run_compiled(self.data, self.lowered, legacy=True, image=lowered, **options),
         )
 
     def differences(self, **options):

@@ -40,8 +40,7 @@ npcs.0 = { at = [0, 5] }
 
 def play(body, toml=None, *, rest="", data=None, **options):
     """Run `body` as `main`. `soon(@script)` has a timer trigger a script in the next tick."""
-    source = _with_traces(f"plotscript, main, begin\n{body}\nend\n{rest}")
-    project = project_of(source + _HELPERS, toml)
+    project = project_of(source_of(body, rest), toml)
     if data:
         data(project.data)
     # The library's scripts take most of a test's time to compile, and few tests call one.
@@ -69,5 +68,6 @@ def messages(run):
     return [fault.message for fault in run.faults]
 
 
-def _with_traces(source):
-    return re.sub(r'(?<!=)("[\w-]+")', r"trace($255=\1)", source)
+def source_of(body, rest=""):
+    source = f"plotscript, main, begin\n{body}\nend\n{rest}"
+    return re.sub(r'(?<!=)("[\w-]+")', r"trace($255=\1)", source) + _HELPERS

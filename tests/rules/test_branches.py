@@ -5,31 +5,30 @@ import pytest
 from compat.data.words import Bit, write_bit
 from tests.rules.support import VILLAGE, both_modes, happened, messages, play, story
 
+STORIES = [
+    ('together("a", "b"), "after"', "0: a b after"),
+    ('together(do(wait(2), "a"), do(wait, "b")), "after"', "1: b | 2: a after"),
+    ("together(g := 3, do(wait, h := g + 1)), say(h)", "1: 4"),
+    ('say(first of(do(wait(3), "a"), wait(2), do(wait(2), "c"))), wait(3)', "2: 2"),
+    ('say(first of("a", "b"))', "0: a 1"),
+    ('first of(do(new script(wait(3), "lost"), wait(9)), wait), wait(5), "end"', "6: end"),
+    ('first of(wait(9), new script(wait(3), "kept"))', "3: kept"),
+    ('first of(do(new script(new script(wait(3), "lost")), wait(9)), wait), "end"', "1: end"),
+    ("together(say(current script), say(first script), say(next script(1)))", "0: 1 1 0"),
+    (
+        'new script(together(do(wait(2), "a"), do(wait, exit thread)), "b"), wait(3), "c"',
+        "3: c",
+    ),
+    ('together(new script(wait(2), "child")), wait for child scripts, "end"', "2: child end"),
+    ('together(pause all scripts, do(wait, "spared"))', "1: spared"),
+    (
+        'new script(wait(4), g := 1), wait until(g), "now", wait until(g), "again"',
+        "4: now again",
+    ),
+]
 
-@pytest.mark.parametrize(
-    ("body", "expected"),
-    [
-        ('together("a", "b"), "after"', "0: a b after"),
-        ('together(do(wait(2), "a"), do(wait, "b")), "after"', "1: b | 2: a after"),
-        ("together(g := 3, do(wait, h := g + 1)), say(h)", "1: 4"),
-        ('say(first of(do(wait(3), "a"), wait(2), do(wait(2), "c"))), wait(3)', "2: 2"),
-        ('say(first of("a", "b"))', "0: a 1"),
-        ('first of(do(new script(wait(3), "lost"), wait(9)), wait), wait(5), "end"', "6: end"),
-        ('first of(wait(9), new script(wait(3), "kept"))', "3: kept"),
-        ('first of(do(new script(new script(wait(3), "lost")), wait(9)), wait), "end"', "1: end"),
-        ("together(say(current script), say(first script), say(next script(1)))", "0: 1 1 0"),
-        (
-            'new script(together(do(wait(2), "a"), do(wait, exit thread)), "b"), wait(3), "c"',
-            "3: c",
-        ),
-        ('together(new script(wait(2), "child")), wait for child scripts, "end"', "2: child end"),
-        ('together(pause all scripts, do(wait, "spared"))', "1: spared"),
-        (
-            'new script(wait(4), g := 1), wait until(g), "now", wait until(g), "again"',
-            "4: now again",
-        ),
-    ],
-)
+
+@pytest.mark.parametrize(("body", "expected"), STORIES)
 def test_what_branches_do(body, expected):
     assert story(body) == expected
 

@@ -14,40 +14,38 @@ def suspended(body, rest=""):
     return "".join(play(f"{body}, {WATCH}", rest=rest).traces)
 
 
-@pytest.mark.parametrize(
-    ("body", "expected"),
-    [
-        (f"{LONG}, new script(suspend player, wait(2), resume player)", "111100"),
-        ("new script(suspend player, suspend player, wait, resume player)", "100000"),
-        (f"{LONG}, new script(wait(2), resume player)", "110000"),
-        (f"{LONG}, new script(suspend player, new script(wait, resume player), wait(9))", "111100"),
-        (f"{LONG}, new script(suspend player, new script(wait, resume player))", "111100"),
-        ("new script(suspend player)", "111111"),
-        (f"new script(suspend player), {LONG}", "111100"),
-        (f"{LONG}, new script(together(suspend player), wait, resume player)", "111100"),
-        ("h := new script(suspend player, wait(9)), new script(wait(2), kill script(h))", "110000"),
-        ("new script(suspend player, wait, exit thread)", "111111"),
-        ("new script(first of(do(suspend player, wait(9)), wait(2)))", "110000"),
-        (
-            f"{LONG}, h := new script(suspend player, finally(resume player), wait(9)),"
-            " kill script(h)",
-            "111100",
-        ),
-        (
-            f"{LONG}, new script(suspend player, finally(resume player), wait, exit thread)",
-            "111100",
-        ),
-        (
-            "write general(44, 2), h := new script(suspend player, wait(9)), kill script(h)",
-            "111111",
-        ),
-        (
-            f"{LONG}, write general(44, 0), h := new script(suspend player, wait(9)),"
-            " kill script(h)",
-            "000000",
-        ),
-    ],
-)
+CLAIMS = [
+    (f"{LONG}, new script(suspend player, wait(2), resume player)", "111100"),
+    ("new script(suspend player, suspend player, wait, resume player)", "100000"),
+    (f"{LONG}, new script(wait(2), resume player)", "110000"),
+    (f"{LONG}, new script(suspend player, new script(wait, resume player), wait(9))", "111100"),
+    (f"{LONG}, new script(suspend player, new script(wait, resume player))", "111100"),
+    ("new script(suspend player)", "111111"),
+    (f"new script(suspend player), {LONG}", "111100"),
+    (f"{LONG}, new script(together(suspend player), wait, resume player)", "111100"),
+    ("h := new script(suspend player, wait(9)), new script(wait(2), kill script(h))", "110000"),
+    ("new script(suspend player, wait, exit thread)", "111111"),
+    ("new script(first of(do(suspend player, wait(9)), wait(2)))", "110000"),
+    (
+        f"{LONG}, h := new script(suspend player, finally(resume player), wait(9)), kill script(h)",
+        "111100",
+    ),
+    (
+        f"{LONG}, new script(suspend player, finally(resume player), wait, exit thread)",
+        "111100",
+    ),
+    (
+        "write general(44, 2), h := new script(suspend player, wait(9)), kill script(h)",
+        "111111",
+    ),
+    (
+        f"{LONG}, write general(44, 0), h := new script(suspend player, wait(9)), kill script(h)",
+        "000000",
+    ),
+]
+
+
+@pytest.mark.parametrize(("body", "expected"), CLAIMS)
 def test_the_player_is_suspended_while_any_claim_stands(body, expected):
     assert suspended(body) == expected
 

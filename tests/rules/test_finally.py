@@ -16,25 +16,25 @@ def test_blocks_run_in_place_last_written_first_and_only_if_passed(legacy):
     assert story("say(job)", rest=rest, legacy=legacy) == "1: second once 7"
 
 
-@pytest.mark.parametrize(
-    ("body", "expected"),
-    [
-        ('h := new script(finally("a"), wait(9)), kill script(h), "killer"', "0: a killer"),
-        ('new script(finally("a"), wait, exit thread, "no")', "1: a"),
-        ('first of(do(finally("loser"), wait(9)), wait), "caller"', "1: loser caller"),
-        ('h := new script(finally("outer"), inner), kill script(h)', "0: inner outer"),
-        (
-            'h := new script(finally("parent"), new script(finally(say(script is running(h))),'
-            " wait(9)), wait(9)), kill script(h, true)",
-            "0: 0 parent",
-        ),
-        (
-            'h := new script(finally("b"), finally("a", exit thread), wait(9)), kill script(h)',
-            "0: a b",
-        ),
-        ('finally("no"), wait, reset game', ""),
-    ],
-)
+KILLS = [
+    ('h := new script(finally("a"), wait(9)), kill script(h), "killer"', "0: a killer"),
+    ('new script(finally("a"), wait, exit thread, "no")', "1: a"),
+    ('first of(do(finally("loser"), wait(9)), wait), "caller"', "1: loser caller"),
+    ('h := new script(finally("outer"), inner), kill script(h)', "0: inner outer"),
+    (
+        'h := new script(finally("parent"), new script(finally(say(script is running(h))),'
+        " wait(9)), wait(9)), kill script(h, true)",
+        "0: 0 parent",
+    ),
+    (
+        'h := new script(finally("b"), finally("a", exit thread), wait(9)), kill script(h)',
+        "0: a b",
+    ),
+    ('finally("no"), wait, reset game', ""),
+]
+
+
+@pytest.mark.parametrize(("body", "expected"), KILLS)
 def test_blocks_run_after_a_kill(body, expected):
     rest = 'script, inner (finally("inner"), wait(9))'
     assert story(body, rest=rest, ticks=4) == expected

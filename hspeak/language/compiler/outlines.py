@@ -143,7 +143,7 @@ class Outliner:
         declare(outline.scope, name, variable, self._report)
         script.locals.append(variable)
         if len(script.locals) == MAX_LOCALS + 1:
-            self._report.tell("too-many-variables", name, most=MAX_LOCALS)
+            self._report.tell("too-many-variables.declared", name, most=MAX_LOCALS)
 
     def _variables(self, node: ListDeclaration, outline: Outline) -> None:
         if node.entries.opener is None:

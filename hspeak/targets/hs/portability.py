@@ -74,7 +74,7 @@ def _faults(script: ScriptSymbol, unportable: set[ScriptSymbol]) -> Iterator[tre
     for node in tree.walk(script.body):
         if isinstance(node, tree.If) and is_own_assertion(node.condition):
             assertions.add(node.condition)
-        elif node in assertions or is_left_out(node):
+        elif node in assertions or is_left_out(node) or isinstance(node, tree.Finally):
             continue
         calls_unportable = isinstance(node, tree.Call) and node.target in unportable
         if calls_unportable or isinstance(node, tree.NewScript) or _own_command(node):

@@ -7,12 +7,15 @@ from dataclasses import replace
 from compat.base.arithmetic import HIGHEST
 from compat.files.lumps import pack_lumps
 from hspeak.language.compiler import recursion, tree
+from hspeak.language.compiler.outlines import MAX_LOCALS
 from hspeak.language.compiler.program import Program
 from hspeak.language.compiler.symbols import Command, Global, ScriptSymbol, Variable
+from hspeak.language.syntax.diagnostics import diagnostic
 from hspeak.language.syntax.source import Source, Span
 from hspeak.targets.hs import indexes
 from hspeak.targets.hs.embedded_sources import offsets_of, write_sources
 from hspeak.targets.hs.engines import Lacks, TargetEngine
+from hspeak.targets.hs.finally_blocks import SCRIPT_ERROR, without_finally
 from hspeak.targets.hs.layout import (
     HEADER,
     LIBRARY_VERSION,
@@ -35,7 +38,6 @@ from hspeak.targets.hs.portability import (
 )
 
 _TRACE_VALUE = Command("trace value internal", 466, None)
-_SCRIPT_ERROR = Command("script error", 566, [-1])
 _LONGEST_SHARED_NODE = 7
 
 
@@ -51,6 +53,12 @@ def for_engine(
     scripts, errors = portable_scripts(program)
     lacks = Lacks(program, engine or TargetEngine())
     scripts = [script for script in scripts if script not in lacks.in_library]
+    scripts = without_finally(scripts, program.blocks)
+    errors += [
+        diagnostic("too-many-variables.finally", script.span, most=MAX_LOCALS)
+        for script in scripts
+        if script.span and len(script.locals) > MAX_LOCALS
+    ]
     errors += lacks.errors() + ([] if has_mode else modeless_blocking(program))
     return replace(program, scripts=scripts, diagnostics=[*program.diagnostics, *errors])
 
@@ -249,5 +257,5 @@ def _for_the_engine(node: tree.If) -> tree.If:
     assert isinstance(text, tree.Text) and failed
     quotation = tree.Text(span, f"{span}: assert({text.value})")
     log = tree.Call(span, _TRACE_VALUE, [quotation, tree.Number(span, 0)])
-    complain = tree.Call(span, _SCRIPT_ERROR, [tree.Number(span, -1)])
+    complain = tree.Call(span, SCRIPT_ERROR, [tree.Number(span, -1)])
     return tree.If(span, failed, [log, complain, *node.then], node.otherwise)

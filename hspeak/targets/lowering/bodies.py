@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from hspeak.language.compiler import tree
-from hspeak.language.compiler.symbols import Command, Op, ScriptSymbol
+from hspeak.language.compiler.symbols import Command, Op, ScriptSymbol, Word
+from hspeak.language.scripts import never_ends
 from hspeak.targets.lowering import commands
 from hspeak.targets.lowering.code import Code, call, number, operation
 from hspeak.targets.lowering.flow import RESULT, Statement, always_stops
@@ -89,6 +90,12 @@ class StatementWriter(ABC):
                 self._write_share(instruction)
             case form.Compute():
                 writer.line(variables.assign(instruction.target, self._compute(instruction)))
+            case form.Arm():
+                code = f"@{writer.names.direct(instruction.unit)}"
+                later, *lists = map(variables.value, [instruction.later, *instruction.arguments])
+                writer.line(f"{mark}{writer.run_time('arm', HEAP, THREAD, later, code, *lists)}")
+            case form.PlainCall(callee=Command(id=commands.END_FINALLY)):
+                writer.line(writer.run_time("end finally", HEAP, THREAD))
             case form.PlainCall():
                 self._plain_call(instruction)
             case form.Stop():
@@ -158,11 +165,14 @@ class StatementWriter(ABC):
 
     def _stop(self, stop: form.Stop, mark: str) -> bool:
         writer, point = self._writer, self._flow.destination(stop.resume)
-        arguments = [self._variables.value(each) for each in _arguments(stop)]
+        given = (each for each in _arguments(stop) if not isinstance(each, form.TextConstant))
+        arguments = [self._variables.value(each) for each in given]
         is_used = RESULT in self._flow.needed[point]
         match stop:
             case form.StoppingCall(callee=Command(id=commands.WAIT)):
                 self._sleep(point, arguments[0])
+            case form.StoppingCall(callee=Command(id=commands.BEGIN_FINALLY)):
+                writer.line(writer.run_time("begin finally", HEAP, THREAD))
             case form.StoppingCall(callee=Unit() | Command(id=commands.RUN_SCRIPT_BY_ID)):
                 self._call(stop, arguments, is_used)
                 with self._page.block(f"if ({writer.word('G:unwinding')}) then ("):
@@ -172,7 +182,7 @@ class StatementWriter(ABC):
                     self._note_naming()
                 turns = Code(mark + self._scheduled(stop, arguments).text)
                 if always_stops(stop):
-                    self._stop_here(point, turns)
+                    self._wait(point, turns)
                     return False
                 kept = GIVEN if isinstance(stop, form.Start) else f"({GIVEN} := {turns})"
                 with self._page.block(f"if ({kept} >= 0) then ("):
@@ -184,6 +194,12 @@ class StatementWriter(ABC):
         self._go_to(point)
         return True
 
+    def _wait(self, point: int, turns: Code) -> None:
+        writer, unit = self._writer, self._unit
+        if unit.is_finally or (not unit.block and unit.script in writer.survey.called_in_finally):
+            turns = writer.run_time("unless tidying", HEAP, THREAD, turns)
+        self._stop_here(point, turns)
+
     def _note_naming(self) -> None:
         writer = self._writer
         if writer.survey.settings["forgets ancestors"]:
@@ -193,9 +209,9 @@ class StatementWriter(ABC):
     def _sleep(self, point: int, ticks: Code) -> None:
         if ticks.number is None:
             with self._page.block(f"if ({operation(Op.GREATER_THAN, [ticks, number(0)])}) then ("):
-                self._stop_here(point, ticks)
+                self._wait(point, ticks)
         elif ticks.number > 0:
-            self._stop_here(point, ticks)
+            self._wait(point, ticks)
 
     def _call(self, stop: form.StoppingCall, arguments: list[Code], is_used: bool) -> None:
         writer, depth, keeping = self._writer, f"{self._depth()} + 1", f"{GIVEN} := " * is_used
@@ -237,6 +253,12 @@ class StatementWriter(ABC):
         # The first arguments are the records of shared variables. Each keeps the outer ones alive.
         lists = writer.routines.of(unit).lists if unit.block or unit.script.parent else 0
         shared = arguments[lists - 1] if lists else 0
+        if isinstance(start, form.StartBranch):
+            branch = start.branch
+            place = 0 if branch.word is Word.TOGETHER else branch.number
+            given = *writer.beginning(unit), NEW, id, shared, place, int(never_ends(branch.body))
+            writer.fill_new_frame(unit, arguments)
+            return writer.run_time("start branch", HEAP, THREAD, *given)
         paused = [writer.names.run_time("paused")] * start.paused
         later = writer.run_time(
             "start", HEAP, THREAD, *writer.beginning(unit), NEW, id, shared, *paused

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from compat.commands.declare import FIRST_OWN_ID
+from compat.data.words import General
 from hspeak.language.compiler.symbols import Callee, Command, ScriptSymbol
 from hspeak.language.syntax.diagnostics import Report
 from hspeak.language.syntax.source import Span
@@ -23,6 +24,7 @@ _STRING_FORMS = {251: "=", 252: "+"}
 #: For the commands that list values: the macro, what follows each name, and what shows the text.
 _LISTINGS = {466: ("trace value", " = ", "trace"), 736: ("show value of", "=", "show string")}
 _ASSERT_EQUAL = 659
+_THINGS = commands.SUSPENDING | commands.RESUMING
 
 
 class Calls:
@@ -71,6 +73,11 @@ class Calls:
         elif command.id == commands.GET_CALLING_SCRIPT_ID:
             self.needs_id_table = True
             values.append(Code(f"@{ID_TABLE}"))
+        elif command.id == commands.WRITE_GENERAL:
+            if values[0].number not in (None, General.SUSPENDED):
+                return None
+        elif (thing := _THINGS.get(command.id)) in self._survey.claimed:
+            values[:] = [number(thing)]
         return self._survey.stand_ins.get(command.id)
 
     def _for_timer(self, script: Code) -> Code:

@@ -21,7 +21,9 @@ class DirectWriter(StatementWriter):
         body = self._routine.body
         shares = (each for each in body if isinstance(each, form.Share))
         self._shared = [self._variables.value(each.target) for each in shares]
-        ids = map(command_id, () if unit.block else calls_in(unit.script))
+        # Any other block's blocking ends with its thread.
+        is_a_call = unit.is_finally or not unit.block
+        ids = map(command_id, calls_in(unit.block or unit.script) if is_a_call else ())
         self._blocks = commands.BLOCKING_SCRIPT in ids and writer.routines.can_stop(unit)
 
     def write(self) -> None:

@@ -35,7 +35,7 @@ def always_stops(stop: form.Stop) -> bool:
             return isinstance(ticks, form.NumberConstant) and ticks.value > 0
         case form.StoppingCall(callee=Command(id=id)):
             return commands.always_stops(id)
-    return isinstance(stop, form.Start) and stop.paused
+    return isinstance(stop, form.StartBranch) or (isinstance(stop, form.Start) and stop.paused)
 
 
 class ControlFlow:
@@ -210,6 +210,8 @@ def _operands(instruction: Instruction) -> list[Value]:
             return [*instruction.operands]
         case form.Start():
             return [*instruction.arguments, instruction.identity]
+        case form.Arm():
+            return [*instruction.arguments, instruction.later]
         case form.PlainCall() | form.StoppingCall():
             return [*instruction.arguments]
         case form.Conditional():

@@ -7,6 +7,7 @@ from typing import TypeVar
 from compat.base.text import fold
 from compat.commands.declare import FIRST_OWN_ID
 from compat.data.game import GameData
+from compat.data.words import General
 from compat.rules.saves import SAVE_SLOTS
 from hspeak.language.compiler import tree
 from hspeak.language.compiler.program import Program
@@ -236,6 +237,11 @@ class Survey:
         id = command_id(call)
         if not self.needs_dispatcher:
             return id in (commands.ASSERT, commands.BLOCKING_SCRIPT)
+        if id == commands.WRITE_GENERAL and constant_argument(call) not in (
+            None,
+            General.SUSPENDED,
+        ):
+            return False
         return id in self.stand_ins or id in (commands.SET_TIMER, commands.ASSERT)
 
     @cached_property
@@ -247,16 +253,57 @@ class Survey:
         found |= commands.FOR_MANY_TIMERS if self._has_many_timers else {}
         found |= commands.FOR_IMPORTS if self._last_imported_slot else {}
         found |= commands.FOR_PALETTE_CHANGES if self.all_calls(*commands.PALETTE_CHANGES) else {}
-        return found
+        found |= commands.FOR_SKIPS if commands.SKIP in self._calls else {}
+        for ids, name in ((commands.SUSPENDING, "claim"), (commands.RESUMING, "give up claim")):
+            found |= {id: name for id, thing in ids.items() if thing in self.claimed}
+        return found | ({commands.WRITE_GENERAL: "write word"} if self.claimed else {})
+
+    @cached_property
+    def claimed(self) -> set[int]:
+        """The things that need claims. Among blocking scripts, claims are the same as a flag."""
+        free = [each for each in self.triggerable if not is_blocking(each)]
+        blocks = (it for script in self._callees for it in self.program.blocks.get(script, ()))
+        calls = self.calls_under(
+            [*free, *(it for it in blocks if not isinstance(it, tree.Finally))]
+        )
+        things = commands.SUSPENDING | commands.RESUMING
+        suspended = {thing for id, thing in commands.SUSPENDING.items() if id in self._calls}
+        return suspended & {things.get(command_id(call) or 0) for call in calls}
+
+    def calls_under(self, bodies: Iterable[ScriptSymbol | tree.NewScript]) -> list[tree.Call]:
+        """All that the threads which run these can come to make."""
+        calls = [call for body in bodies for call in calls_in(body)]
+        return calls + [call for script in self._reached_by(calls) for call in calls_in(script)]
+
+    def _reached_by(self, calls: list[tree.Call]) -> set[ScriptSymbol]:
+        anything = self.triggerable if any(map(self.calls_any_id, calls)) else ()
+        return self.reached_from([*filter(None, map(self.called_by, calls)), *anything])
+
+    @cached_property
+    def called_in_finally(self) -> set[ScriptSymbol]:
+        blocks = (node for node in self.nodes if isinstance(node, tree.Finally))
+        return self._reached_by([call for block in blocks for call in calls_in(block)])
+
+    @cached_property
+    def _scenes(self) -> dict[str, bool]:
+        kinds = {type(node) for node in self.nodes}
+        return {
+            "has branches": tree.Branches in kinds,
+            "has finally": tree.Finally in kinds,
+            "has claims": bool(self.claimed),
+            "has skips": commands.SKIP in self._calls,
+            "has map scripts": commands.THIS_MAP_ONLY in self._calls,
+        }
 
     @cached_property
     def settings(self) -> dict[str, int]:
         """The values of the run-time part's constants that depend on the game."""
         calls = self.all_calls(*commands.ABOUT_DESCENDANTS)
         asking = [call for call in calls if constant_argument(call, -1) != 0]
-        descendants = bool(asking)
+        has_scenes = any(self._scenes.values())
+        descendants = bool(asking) or has_scenes
         # A handle that is written out or worked out could be anyone's.
-        roots = [call.arguments[0] for call in asking if command_id(call) == commands.KILL_SCRIPT]
+        roots = [call.arguments[0] for call in asking if call.arguments[1:]]
         guesses = any(isinstance(each, (tree.Number, tree.Math)) for each in roots)
         return {
             "handles argument": self.handles_argument,
@@ -268,6 +315,9 @@ class Survey:
             "has many timers": self._has_many_timers,
             "has free triggers": self.has_free_triggers,
             "sees bug 430": self._sees_bug_430,
+            "has scenes": has_scenes,
+            "thread size": run_time_part().value(f"{'plain ' * (not has_scenes)}thread size"),
+            **self._scenes,
         }
 
     def may_keep_ancestors(self, line: int) -> bool:
@@ -280,10 +330,7 @@ class Survey:
         starts = (
             it for it in self.nodes if isinstance(it, tree.NewScript) and it.span.line == line
         )
-        calls = [call for start in starts for call in calls_in(start)]
-        reached = self.reached_from(filter(None, map(self.called_by, calls)))
-        calls += [call for script in reached for call in calls_in(script)]
-        return any(command_id(call) == commands.CURRENT_SCRIPT for call in calls)
+        return any(command_id(it) == commands.CURRENT_SCRIPT for it in self.calls_under(starts))
 
     @cached_property
     def handles_argument(self) -> int:

@@ -30,7 +30,18 @@ class Visitors:
         survey, settings = self._survey, self._survey.settings
         if not survey.needs_dispatcher or settings["names callers"] or settings["has many timers"]:
             return set()
-        return set(filter(is_blocking, survey.triggerable)) - survey.reaching(_cannot_be_put_off)
+        return set(filter(is_blocking, survey.triggerable)) - survey.reaching(self._needs_listing)
+
+    def _needs_listing(self, script: ScriptSymbol) -> bool:
+        """Whether it has a part in scenes, which are known by their places in the family tree."""
+        survey, things = self._survey, commands.SUSPENDING | commands.RESUMING
+        journeys = commands.JOURNEYS if survey.settings["has skips"] else ()
+        return _cannot_be_put_off(script) or any(
+            isinstance(node, (tree.Branches, tree.Finally))
+            or command_id(node) in journeys
+            or things.get(command_id(node) or 0) in survey.claimed
+            for node in tree.walk(script.body)
+        )
 
     def _timed(self) -> set[ScriptSymbol]:
         survey, found = self._survey, set()

@@ -101,7 +101,7 @@ class Watcher(Listener):
         engine = self._engine
         if engine.scheduler.thread_count == MOST_SCRIPTS + 1:
             self._report(f"there is no room for over {MOST_SCRIPTS:,} running scripts", thread)
-        if parent := thread.script.parent:
+        if not thread.branch_of and (parent := thread.script.parent):
             generation = self._generations[thread.handle] = (
                 self._generations.get(parent.handle, 0) + 1
             )
