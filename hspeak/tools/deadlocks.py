@@ -19,10 +19,15 @@ _UNPAUSING = ("resume script", "resume all scripts", "kill script")
 _ENDING = (
     "kill script",
     "exit thread",
+    "exit all scripts",
     "this map only",
     "game over",
     "reset game",
     "load from slot",
+)
+_ENDLESS_CHILD = (
+    "{waiter} waits for its child scripts, but {child} ({place}) is a loop that never ends:"
+    " wait for just the others with `together(...)`, or kill it first"
 )
 
 
@@ -36,29 +41,22 @@ class EndlessWaits:
         return set(map(usual_name, filter(None, map(command_of, nodes))))
 
     def find(self, core: Core) -> Iterator[tuple[Thread, str]]:
-        """Each thread that is in one, and what to say about it."""
+        """Each thread that is surely in one, and what to say about it."""
         for thread in _waiting_for_good(core):
-            if paused := awaited_and_paused(thread):
-                if not self._commands.isdisjoint(_UNPAUSING):
-                    return
+            if (paused := awaited_and_paused(thread)) and self._commands.isdisjoint(_UNPAUSING):
                 waiter = f"{thread} ({authors_place(calls_of(thread))})"
                 yield thread, f"{waiter} waits for {paused}, which is paused and is never resumed"
+        yield from (it for it in self._awaiting_loops(core) if self._commands.isdisjoint(_ENDING))
 
     def report(self, core: Core) -> None:
-        """Make errors of them, once the run has stopped."""
+        """Make errors of them, once the run has stopped. If a loop might yet be ended, warn."""
         for thread, message in self.find(core):
             core.faults.report("deadlock", message, calls_of(thread))
-        for thread, child in self._awaiting_loops(core):
-            message = (
-                f"{thread} waits for its child scripts, but {child}"
-                f" ({authors_place(calls_of(child))}) is a loop that never ends: wait for just the"
-                " others with `together(...)`, or kill it first"
-            )
-            is_sure = self._commands.isdisjoint(_ENDING)
-            code = "deadlock" if is_sure else "endless-child"
-            core.faults.report(code, message, calls_of(thread), is_error=is_sure)
+        for thread, message in self._awaiting_loops(core):
+            if not self._commands.isdisjoint(_ENDING):
+                core.faults.report("endless-child", message, calls_of(thread), is_error=False)
 
-    def _awaiting_loops(self, core: Core) -> Iterator[tuple[Thread, Thread]]:
+    def _awaiting_loops(self, core: Core) -> Iterator[tuple[Thread, str]]:
         work_of = WorkLeft(self._program).of
 
         def loops_for_ever(thread: Thread) -> bool:
@@ -69,7 +67,8 @@ class EndlessWaits:
             if isinstance(wait := thread.wait, JoinChildren):
                 children = (it.main for it in offspring(thread.script, wait.descendants))
                 if child := next((it for it in children if it.alive and loops_for_ever(it)), None):
-                    yield thread, child
+                    place = authors_place(calls_of(child))
+                    yield thread, _ENDLESS_CHILD.format(waiter=thread, child=child, place=place)
 
 
 def _waiting_for_good(core: Core) -> Iterator[Thread]:

@@ -21,7 +21,9 @@ QUICKLY = {"races": ["--runs", 3], "compare": [], "run": [], "timeline": []}
 )
 def test_a_deadlock_or_an_error_is_a_failure(hspeak, command, body, message):
     source = f"plotscript, main ({body})"
-    status, out, err = hspeak(command, "main.hss", *QUICKLY[command], main_hss=source)
+    # A game with a loop in it never comes to rest.
+    limit = ["--ticks", 50] * ("while" in body)
+    status, out, err = hspeak(command, "main.hss", *QUICKLY[command], *limit, main_hss=source)
     assert (status, (out + err).count(message)) == (1, 1)
 
 
