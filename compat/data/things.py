@@ -32,7 +32,7 @@ _LAST_WORDS = {
 
 
 class Thing(NamedTuple):
-    #: One of `KINDS`; or "script", whose number is a trigger; or "game".
+    #: Such as one of `KINDS`, or "game", or "script", whose number is a trigger.
     kind: str
     #: As scripts give it.
     number: int = 0

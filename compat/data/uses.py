@@ -1,5 +1,6 @@
 """What each thing in a game does with the others, without any script's help."""
 
+import re
 from collections.abc import Callable, Iterator
 from typing import Final, NamedTuple
 
@@ -34,6 +35,7 @@ _HERO_TAGS = ("in the party", "alive", "the leader", "in the active party")
 _ITEM_TAGS = ("owned", "in the inventory", "equipped", "equipped by an active hero")
 #: An enemy's words that hold an item, each followed by its chance.
 _ENEMY_ITEMS = {18: "to steal", 20: "to steal, rarely", 58: "as a reward", 60: "as a rare reward"}
+_GLOBAL_CODE = re.compile(r"\$\{V([0-9]{1,5})\}", re.IGNORECASE)
 
 
 class Use(NamedTuple):
@@ -123,6 +125,8 @@ def _npc(npc: NpcType) -> _Found:
 
 def _box(data: GameData, user: Thing) -> _Found:
     box = data.boxes[user.number]
+    for id in dict.fromkeys(_GLOBAL_CODE.findall("\n".join(box.lines))):
+        yield READS, Thing("global", int(id)), "to show it"
     for text, tag in box.choices:
         yield from _sets(f'when "{text.strip()}" is chosen', tag)
     yield from _plus_one(STARTS, "song", box.music, "when it opens")

@@ -34,6 +34,7 @@ from hspeak.version import __version__
 _COMMANDS = {
     "run": "compile a game's scripts and play them, with no graphics",
     "check": "report every error and warning in a source file",
+    "find": "say what starts a script, or sets a tag, in the scripts and the game",
     "test": "run test scripts, and compare games with their stored accounts",
     "debug": "step through scripts, and look at their variables",
     "dap": "be an editor's debugger, by the Debug Adapter Protocol",
