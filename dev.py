@@ -3,9 +3,11 @@
 python dev.py run testgames/split-up    any hspeak command
 python dev.py test                      the tests; further arguments go to pytest
 python dev.py lint                      ruff, mypy and import-linter
+python dev.py vsix                      the VS Code extension, as dist/hspeak.vsix; needs Node.js
 """
 
 import os
+import shutil
 import subprocess
 import sys
 import venv
@@ -40,6 +42,17 @@ def lint() -> int:
     return max(subprocess.call([PROGRAMS / name, *rest], cwd=ROOT) for name, *rest in checks)
 
 
+def vsix() -> int:
+    if not (npm := shutil.which("npm")):
+        sys.exit("Building the extension needs Node.js, and its npm.")
+    folder, package = ROOT / "editors" / "vscode", ROOT / "dist" / "hspeak.vsix"
+    package.parent.mkdir(exist_ok=True)
+    shutil.copy(ROOT / "LICENSE", folder)
+    install = [npm, "install", "--silent", "--no-package-lock"]
+    build = [npm, "run", "--silent", "package", "--", "--out", package]
+    return subprocess.call(install, cwd=folder) or subprocess.call(build, cwd=folder)
+
+
 def main(arguments: list[str]) -> int:
     if sys.version_info < OLDEST_PYTHON:
         sys.exit("hspeak needs Python 3.11 or later.")
@@ -47,6 +60,8 @@ def main(arguments: list[str]) -> int:
         sys.exit(__doc__)
     if arguments == ["lint"]:
         return lint()
+    if arguments == ["vsix"]:
+        return vsix()
     if arguments[0] == "test":
         set_up("test")
         return subprocess.call([PYTHON, "-m", "pytest", "-n", "auto", *arguments[1:]], cwd=ROOT)

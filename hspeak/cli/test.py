@@ -18,7 +18,16 @@ from hspeak.reports.console import FAILED, SUCCEEDED, show, tell
 from hspeak.tools.overwriting import make_way
 from hspeak.tools.suites.cases import MODES, SuiteOptions
 from hspeak.tools.suites.coverage import Coverage
-from hspeak.tools.suites.running import JUNIT_MARK, WHAT_A_TEST_IS, junit_xml, run_tests
+from hspeak.tools.suites.running import (
+    JUNIT_MARK,
+    WHAT_A_TEST_IS,
+    as_json,
+    as_lines,
+    find_tests,
+    junit_xml,
+    listed,
+    run_test,
+)
 
 USUAL_TICKS = 10_000
 
@@ -30,6 +39,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--only", default="", metavar="TEXT", help="run the tests with this in their names")
     add("--coverage", action="store_true", help="report the lines that never ran")
     add("--junit", type=Path, metavar="FILE", help="write the results as JUnit XML")
+    add("--list", action="store_true", help="name the tests, and run none")
+    add("--json", action="store_true", help="print a line of JSON for each test, for editors")
 
 
 def _add_options(parser: ArgumentParser) -> None:
@@ -67,7 +78,14 @@ def main(given: Namespace) -> int:
     if given.junit and given.junit.suffix.lower() != ".xml":
         raise OptionError("--junit: the file's name must end in .xml")
     options = _options(given, Path(), Coverage() if given.coverage else None)
-    tests = run_tests(given.paths or [Path()], given.only, options)
+    if given.json and given.coverage:
+        raise OptionError("--json cannot be used with --coverage")
+    if given.list and (given.junit or given.coverage or given.update):
+        raise OptionError("--list runs nothing: leave out --junit, --coverage and --update")
+    tests = []
+    for case in find_tests(given.paths or [Path()], given.only, options):
+        tests.append(test := listed(case) if given.list else run_test(case))
+        show(*[as_json(test)] if given.json else as_lines(test, given.quiet))
     if given.junit:
         make_way(given.junit, JUNIT_MARK, options.shared, (str(test.path) for test in tests))
         write_atomically(given.junit, junit_xml(tests))
@@ -77,5 +95,6 @@ def main(given: Namespace) -> int:
     if options.coverage:
         show("", *options.coverage.report())
     failures = sum(bool(test.result.failure) for test in tests)
-    show("", f"{len(tests) - failures} passed, {failures} failed")
+    if not (given.json or given.list):
+        show("", f"{len(tests) - failures} passed, {failures} failed")
     return FAILED if failures else SUCCEEDED

@@ -1,5 +1,6 @@
 """`hspeak test`."""
 
+import json
 from pathlib import Path
 from textwrap import indent
 from xml.etree import ElementTree
@@ -358,3 +359,22 @@ def test_junit_xml_holds_what_scripts_say_as_text(hspeak):
 def test_a_wrong_call_is_explained(hspeak, arguments, status, message):
     outcome = hspeak("test", *arguments.split(), test_a_hss=one_test("noop"), notes_txt="hello")
     assert (outcome.status, message in outcome.out + outcome.err) == (status, True)
+
+
+def test_an_editor_can_list_tests_and_read_their_results(hspeak):
+    files = {"test_a_hss": "include, b.hss\n" + one_test("trace value(7)\nassert(false)")}
+    files["b_hss"] = "\nscript, test other ()"
+    assert hspeak("test", "--list", **files).out.splitlines() == [
+        "test_a.hss: test other",
+        "test_a.hss: test it",
+    ]
+    listing = hspeak("test", "--list", "--json")
+    places = [(it["file"], it["line"]) for it in map(json.loads, listing.out.splitlines())]
+    assert (listing.status, places) == (
+        0,
+        [(str(Path.cwd() / "b.hss"), 2), (str(Path.cwd() / "test_a.hss"), 2)],
+    )
+    outcome = hspeak("test", "--json")
+    passed, failed = map(json.loads, outcome.out.splitlines())
+    assert (outcome.status, passed["failure"], failed["output"]) == (1, [], ["7 = 7"])
+    assert failed["failure"][0].startswith("test_a.hss:4:1: error")

@@ -1,5 +1,6 @@
 """Finds the files that hold tests, runs the tests in each, and reports on them."""
 
+import json
 import os
 import re
 import time
@@ -10,7 +11,6 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from compat.base.text import FileError, fold, printable
 from hspeak.play.project import GAME_FILE, TEST_PREFIX
-from hspeak.reports.console import show
 from hspeak.tools.suites.accounts import account_cases, is_account, missing_accounts
 from hspeak.tools.suites.cases import AuthorsTest, SuiteOptions, Verdict
 from hspeak.tools.suites.scripts import FILE_FAILURES, script_cases
@@ -27,9 +27,12 @@ class Finished(NamedTuple):
     """It does not keep its `AuthorsTest`, which holds a whole game."""
 
     path: Path
+    home: Path
+    line: int
     name: str
     result: Verdict
-    seconds: float
+    #: None if it was only listed.
+    seconds: float | None
 
 
 def holds_tests(path: Path) -> bool:
@@ -75,29 +78,44 @@ def _raise(error: OSError) -> NoReturn:
     raise error
 
 
-def run_tests(paths: Sequence[Path], only: str, options: SuiteOptions) -> list[Finished]:
-    """Run those with `only` in their names, and show how each goes."""
+def find_tests(paths: Sequence[Path], only: str, options: SuiteOptions) -> Iterator[AuthorsTest]:
+    """Those with `only` in their names."""
     files = find_files(paths, options)
-    return [
-        _run(case, options.shared.quiet)
+    return (
+        case
         for file in files.values()
         for case in cases_in(file, options)
         if fold(only) in fold(case.name) or case.name in FILE_FAILURES
         if not case.is_run_elsewhere(files)
-    ]
+    )
 
 
-def _run(case: AuthorsTest, quiet: bool) -> Finished:
+def listed(case: AuthorsTest) -> Finished:
+    return Finished(case.path, case.home, case.line, case.name, Verdict(), None)
+
+
+def run_test(case: AuthorsTest) -> Finished:
     began = time.perf_counter()
-    result = case.run()
+    return listed(case)._replace(result=case.run(), seconds=time.perf_counter() - began)
+
+
+def as_lines(test: Finished, quiet: bool) -> Iterator[str]:
+    result, heading = test.result, f"{test.path}: {test.name}"
     verdict = "FAILED" if result.failure else "updated" if result.updated else "ok"
-    if verdict != "ok" or not quiet:
-        show(f"{verdict:<8}{case.path}: {case.name}")
-    if result.failure:
-        show(*_indented(result.failure[:_LINES_SHOWN], len(result.failure)))
-        if result.output:
-            show("  Its output:", *_indented(result.output[-_LINES_SHOWN:], len(result.output)))
-    return Finished(case.path, case.name, result, time.perf_counter() - began)
+    if test.seconds is None:
+        yield heading
+    elif verdict != "ok" or not quiet:
+        yield f"{verdict:<8}{heading}"
+    yield from _indented(result.failure[:_LINES_SHOWN], len(result.failure))
+    if result.failure and result.output:
+        yield "  Its output:"
+        yield from _indented(result.output[-_LINES_SHOWN:], len(result.output))
+
+
+def as_json(test: Finished) -> str:
+    found = {"name": test.name, "file": str(test.home.absolute()), "line": test.line}
+    outcome = {**test.result._asdict(), "seconds": test.seconds}
+    return json.dumps(found if test.seconds is None else found | outcome)
 
 
 def _indented(lines: Sequence[str], total: int) -> list[str]:
@@ -110,14 +128,14 @@ def junit_xml(tests: Sequence[Finished]) -> bytes:
         "tests": str(len(tests)),
         "failures": str(sum(bool(test.result.failure) for test in tests)),
         "errors": "0",
-        "time": f"{sum(test.seconds for test in tests):.3f}",
+        "time": f"{sum(test.seconds or 0 for test in tests):.3f}",
     }
     root = Element("testsuites", totals)
     suite = SubElement(root, "testsuite", totals, name="hspeak", skipped="0")
-    for path, name, result, seconds in tests:
+    for path, _, _, name, result, seconds in tests:
         # The schema of Jenkins' xUnit plugin allows no `file` or `line`.
         names = {"name": _text(name), "classname": _text(path.as_posix())}
-        element = SubElement(suite, "testcase", names, time=f"{seconds:.3f}")
+        element = SubElement(suite, "testcase", names, time=f"{seconds or 0:.3f}")
         if result.failure:
             failure = SubElement(element, "failure", message=_text(result.failure[0]))
             failure.text = _text(*result.failure)
