@@ -53,7 +53,7 @@ def _value(core: Core, world: World, keys: Keys, key: int, player: int) -> int:
         core.warn(f"there is no key {key}")
         return 0
     # Player 0 is anybody, and the keyboard and the one gamepad are player 1's.
-    return keys.script_value(world.general, key) if player in (0, 1) else 0
+    return keys.script_value(world.general, world.data.clicks, key) if player in (0, 1) else 0
 
 
 @command(30)

@@ -79,6 +79,8 @@ def write_gmap(world: World, word: int, value: int) -> None:
         layers.arrange_walkers(world)
     elif word == MapSetting.SHOWN_LAYERS:
         layers.arrange_map(world)
+    elif word in (MapSetting.ALLOWS_MINIMAP, MapSetting.ALLOWS_SAVING):
+        world.menus.review(world)
 
 
 @command(97, inline=Inline("u.layers[{2:index}][{1} * u.width + {0}]", when=_IS_ON_MAP))

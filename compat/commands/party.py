@@ -54,7 +54,7 @@ def add_hero(world: World, triggers: Triggers, id: int) -> int:
 
 @command(67, stops=True)
 def delete_hero(core: Core, world: World, triggers: Triggers, id: int) -> None:
-    if world.party.can_spare_one and (found := _slots_of(core, world, id)):
+    if id >= 0 and world.party.can_spare_one and (found := _slots_of(core, world, id)):
         heroes.remove_hero(world, triggers, found[0])
 
 
@@ -177,12 +177,14 @@ def rename_hero_by_slot(world: World, slot: int) -> None:
 
 @command(204)
 def get_hero_name(core: Core, world: World, string: int, slot: int) -> bool:
+    peek_string(core, string)
     set_string(core, string, in_slot(world, slot).name)
     return True
 
 
 @command(205)
 def set_hero_name(core: Core, world: World, string: int, slot: int) -> bool:
+    peek_string(core, string)
     member = in_slot(world, slot)
     member.name = string_to_keep(core, string, member.name)
     return True

@@ -107,6 +107,15 @@ class ScriptName(NamedTuple):
     required_by: str | None = None
 
 
+class MouseOptions(NamedTuple):
+    """What clicks do by themselves."""
+
+    work_controls: bool = False
+    advance_boxes: bool = False
+    open_menu: bool = False
+    walk: bool = False
+
+
 class FormationSet(NamedTuple):
     frequency: int
     formations: tuple[int, ...]
@@ -147,6 +156,7 @@ class GameData:
     palette: Callable[[int], Palette] = lambda number: plain_palette()
     song_names: Sequence[str] = ()
     global_text: Callable[[int], str] = lambda index: ""
+    clicks: MouseOptions = field(default_factory=MouseOptions)
     saves_keep_strings: bool = True
     saves_keep_slices: bool = False
     #: Whether it is no mistake for the new-game script not to exist.

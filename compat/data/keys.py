@@ -6,6 +6,7 @@ ANY, UP, DOWN, LEFT, RIGHT, USE, MENU, RUN, CANCEL = range(-1, -10, -1)
 LAST_KEY: Final = 163
 #: The first of the mouse's buttons: left, right, middle and two more.
 MOUSE_LEFT: Final = 180
+MOUSE_RIGHT: Final = 181
 ENTER, ALT = 28, 56
 FILTERED_ALT, CTRL = 119, 29
 HOME, PAGE_UP, END, PAGE_DOWN = 71, 73, 79, 81

@@ -25,15 +25,17 @@ from compat.data.keys import (
 )
 from compat.data.menus import BITS, ITEM_BITS, SUBTYPE, TYPE
 from compat.data.player import Player
+from compat.data.slices import Lookup
 from compat.data.words import Bit, General, MapSetting, Suspend
 from compat.rules import boxes, heroes, map_changes, walking
 from compat.rules.battles import Battles
 from compat.rules.boxes import values_of
 from compat.rules.saves import SaveSlots
 from compat.rules.triggers import Raised, Trigger, Triggers
-from compat.world import camera, npcs, party
+from compat.world import camera, layers, npcs, party
 from compat.world.keys import NEW, TYPED, Keys
 from compat.world.menus import Item, Menu
+from compat.world.slices import geometry
 from compat.world.state import MOST_MONEY, Ride, World
 from scheduler.branches import callers
 from scheduler.core import Scheduler
@@ -52,9 +54,12 @@ _INERT_ITEMS = {
 
 def _typed(core: Core, world: World, keys: Keys, player: Player, key: int) -> bool | int:
     automatic = player.automatic and not _has_a_rival(core.scheduler)
+    clicks = world.data.clicks
+    if world.box and clicks.advance_boxes and MOUSE_LEFT in keys.released:
+        return True
     if key == ANY:
-        return keys.first_typed() or (automatic and ENTER)
-    value = keys.script_value(world.general, key)
+        return keys.first_typed(clicks) or (automatic and ENTER)
+    value = keys.script_value(world.general, clicks, key)
     if key in (MENU, CANCEL):
         value |= keys.value(ALT)
     return bool(value & TYPED) or automatic
@@ -119,7 +124,8 @@ class PlayerControls:
     def raise_keypress(self) -> None:
         """Step 4 of the tick."""
         world, keys = self._world, self._keys
-        clicked = world.mouse_enabled and any(
+        clicks = world.data.clicks
+        clicked = (world.mouse_enabled or clicks.work_controls or clicks.walk) and any(
             key >= MOUSE_LEFT for key in keys.values.keys() | keys.released
         )
         top = self._core.scheduler.blocking.top
@@ -141,7 +147,7 @@ class PlayerControls:
             return
         if (
             not world.ride
-            and self._pressed(MENU)
+            and keys.asks_for_menu(world.general, world.data.clicks)
             and world.map.settings[MapSetting.NO_MENU] <= 0
             and not triggers.fire(Trigger.MENU_KEY, world.general[General.MENU_KEY_SCRIPT])
         ):
@@ -163,13 +169,24 @@ class PlayerControls:
         world, box = self._world, self._world.box
         if box is None or not box.revealed:
             return
-        if not world.suspended(Suspend.BOX_ADVANCE) and (automatic or self._pressed(USE)):
+        if not world.suspended(Suspend.BOX_ADVANCE) and (
+            automatic or self._pressed(USE) or self._box_is_clicked()
+        ):
             self.advance_box()
         box, can_choose = world.box, not world.suspended(Suspend.BOX_CONTROLS)
         if box and can_choose and self._keys.values and boxes.last_loaded(world).choices:
             box.choice = (box.choice + self._typed(UP) + self._typed(DOWN)) % 2
             for key, choice in ((PAGE_UP, 0), (PAGE_DOWN, 1), (HOME, 0), (END, 1)):
                 box.choice = choice if self._typed(key) else box.choice
+
+    def _box_is_clicked(self) -> bool:
+        """If there are choices, the click must be on them."""
+        world, keys = self._world, self._keys
+        if not (world.data.clicks.advance_boxes and MOUSE_LEFT in keys.released):
+            return False
+        layers.root(world)
+        choices = world.slices.special.get(Lookup.CHOICE_BOX)
+        return not choices or geometry.area_of(choices).holds(keys.mouse_x, keys.mouse_y)
 
     def advance_box(self) -> None:
         core, world, box = self._core, self._world, self._world.box

@@ -2,9 +2,9 @@
 
 from compat.base.arithmetic import clamp, sign
 from compat.core.state import Core
-from compat.data.keys import MENU, USE
+from compat.data.keys import USE
 from compat.data.maps import DISMOUNTS, OPENS_MENU, VehicleData, tile_fits
-from compat.data.words import Suspend
+from compat.data.words import MapSetting, Suspend
 from compat.rules import boxes
 from compat.rules.triggers import Trigger, Triggers
 from compat.world import walkabouts
@@ -64,6 +64,14 @@ def dismount(core: Core, world: World, triggers: Triggers) -> None:
 
 def step(core: Core, world: World, keys: Keys, triggers: Triggers, ride: Ride) -> None:
     """Part of step 9 of the tick."""
+    if not world.suspended(Suspend.WALKABOUTS):
+        _get_on_or_off(core, world, triggers, ride)
+    is_busy = world.box or world.fade_delay is not None or world.heroes.leader.moving
+    if ride.stage == Ride.RIDING and not (is_busy or world.suspended(Suspend.PLAYER)):
+        _take_input(core, world, keys, triggers, ride.vehicle)
+
+
+def _get_on_or_off(core: Core, world: World, triggers: Triggers, ride: Ride) -> None:
     vehicle, npc = ride.vehicle, world.map.npcs.get(ride.slot)
     if ride.stage == Ride.MOUNTING and not (npc and npc.moving):
         target = npc or world.heroes.leader
@@ -80,8 +88,6 @@ def step(core: Core, world: World, keys: Keys, triggers: Triggers, ride: Ride) -
         dismount(core, world, triggers)
     elif ride.stage == Ride.STEPPING_OFF and _scramble(core, world, triggers, ride, *ride.shore):
         ride.stage = Ride.LEAVING
-    elif ride.stage == Ride.RIDING and not (world.box or world.suspended(Suspend.PLAYER)):
-        _take_input(core, world, keys, triggers, vehicle)
     if npc and world.ride:
         npc.z = world.heroes.leader.z
 
@@ -97,14 +103,16 @@ def carry(world: World, ride: Ride, npc: Npc) -> None:
 def _take_input(
     core: Core, world: World, keys: Keys, triggers: Triggers, vehicle: VehicleData
 ) -> None:
-    for control, action in ((USE, vehicle.use_button), (MENU, vehicle.menu_button)):
-        if keys.pressed(world.general, control) and not world.heroes.leader.moving:
-            if action == DISMOUNTS:
-                start_to_dismount(world)
-            elif action == OPENS_MENU:
-                boxes.open_main_menu(core, world)
-            else:
-                triggers.fire(Trigger.VEHICLE, action)
+    is_used = keys.pressed(world.general, USE) and not world.suspended(Suspend.WALKABOUTS)
+    actions = [vehicle.use_button] * is_used
+    actions += [vehicle.menu_button] * keys.asks_for_menu(world.general, world.data.clicks)
+    for action in actions:
+        if action == DISMOUNTS:
+            start_to_dismount(world)
+        elif action != OPENS_MENU:
+            triggers.fire(Trigger.VEHICLE, action)
+        elif world.map.settings[MapSetting.NO_MENU] <= 0:
+            boxes.open_menu(core, world, 0)
 
 
 def _announce(core: Core, world: World, triggers: Triggers, box_or_script: int) -> None:

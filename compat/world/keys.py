@@ -6,9 +6,11 @@ from functools import reduce
 from operator import or_
 
 from compat.base.arithmetic import clamp
+from compat.data.game import MouseOptions
 from compat.data.keys import (
     ALT,
     ANY,
+    CANCEL,
     CONTROLS,
     CTRL,
     DOWN,
@@ -18,6 +20,8 @@ from compat.data.keys import (
     LAST_KEY,
     LEFT,
     MENU,
+    MOUSE_LEFT,
+    MOUSE_RIGHT,
     RIGHT,
     UP,
     USE,
@@ -44,6 +48,13 @@ _TWINS |= {other: key for key, other in _TWINS.items()}
 _PAD_KEYS = {
     CONTROLS[control][0]: [key for key in CONTROLS[control] if key >= FIRST_BUTTON]
     for control in (UP, DOWN, LEFT, RIGHT, USE, MENU)
+}
+#: The mouse's buttons that scripts see as each control, in a game that asks for that.
+_CLICKS = {
+    ANY: range(MOUSE_LEFT, MOUSE_LEFT + 5),
+    USE: (MOUSE_LEFT,),
+    MENU: (MOUSE_RIGHT,),
+    CANCEL: (MOUSE_RIGHT,),
 }
 #: The keys of each of these groups repeat in step.
 _ARROWS = frozenset({72, 75, 77, 80}), frozenset(range(144, 152))
@@ -131,8 +142,15 @@ class Keys:
             return self.values.get(key, 0)
         return reduce(or_, (self.values.get(each, 0) for each in self._behind(key)), 0)
 
-    def script_value(self, general: list[int], key: int) -> int:
-        return reduce(or_, map(self.value, seen_by_scripts(general, key))) if self.values else 0
+    def script_value(self, general: list[int], clicks: MouseOptions, key: int) -> int:
+        value = reduce(or_, map(self.value, seen_by_scripts(general, key))) if self.values else 0
+        # A click counts when it ends.
+        for button in _CLICKS.get(key, ()) if clicks.work_controls else ():
+            value |= HELD * (button in self.values) | (TYPED | NEW) * (button in self.released)
+        return value
+
+    def asks_for_menu(self, general: list[int], clicks: MouseOptions) -> bool:
+        return self.pressed(general, MENU) or (clicks.open_menu and MOUSE_RIGHT in self.released)
 
     def pressed(self, general: list[int], control: int) -> bool:
         """For the use, menu and cancel controls, which may ignore key repeat."""
@@ -142,9 +160,10 @@ class Keys:
     def time_held(self, key: int) -> int:
         return max((self.held_for.get(each, 0) for each in self._behind(key)), default=0)
 
-    def first_typed(self) -> int:
+    def first_typed(self, clicks: MouseOptions) -> int:
         """What `wait for key(any key)` gives; 0 for none."""
         typed = [key for key in self.noticed() if self.values[key] & TYPED]
+        typed += self.released.intersection(_CLICKS[ANY]) if clicks.work_controls else ()
         return ALT if ALT in typed else min(typed, default=0)
 
     def typed_text(self) -> str:

@@ -2,6 +2,8 @@
 
 import pytest
 
+from compat.data.game import MouseOptions
+from tests.rpg.games import read, reload
 from tests.support import run_body
 from tests.world.support import check, complaints
 
@@ -96,3 +98,36 @@ def test_a_gamepad_button_goes_by_its_number_or_its_constant():
     down = "joystick button(3) + joystick button(joy:x, 1)"
     up = "joystick button(1) + joystick button(3, 2)"
     check(f"wait, assert({down} == 2), assert({up} == 0)", keys="1 press joy:x")
+
+
+def clicking(**options):
+    return lambda data: setattr(data, "clicks", MouseOptions(**options))
+
+
+def test_a_game_says_what_clicks_do():
+    settings = reload(("", None, ("mouse", None, ("click_keys", 1), ("menu_right_click", 0))))
+    assert read({"general.reld": settings}).clicks == MouseOptions(work_controls=True)
+
+
+@pytest.mark.parametrize("on", [True, False])
+def test_clicks_can_work_the_controls_that_scripts_see(on):
+    body = f"""wait, assert(keyval(use key) == {+on}), assert(not(keyval(cancel key)))
+        wait, assert(keyval(use key) == {2 * on})
+        assert(wait for key == {181 if on else 44})"""
+    check(body, keys="1 click\n4 click right\n9 press z", data=clicking(work_controls=on))
+
+
+@pytest.mark.parametrize("on", [True, False])
+def test_a_right_click_can_open_the_menu(on):
+    body = f"wait(4), assert((top menu <> 0) == {+on})"
+    toml = "menus.0.allow-gameplay = true"
+    check(body, toml, keys="1 click right", data=clicking(open_menu=on))
+
+
+@pytest.mark.parametrize(
+    ("box", "on", "y", "left"), [(1, 1, 0, -1), (1, 0, 0, 1), (2, 1, 0, 2), (2, 1, 110, -1)]
+)
+def test_a_click_can_advance_a_box_but_must_be_on_its_choices(box, on, y, left):
+    toml = 'boxes.1.text = "Hi"\nboxes.2.choices = ["Yes", "No"]'
+    body = f"show text box({box}), wait(15), assert(current text box == {left})"
+    check(body, toml, keys=f"9 mouse 160 {y}\n10 click", data=clicking(advance_boxes=on))

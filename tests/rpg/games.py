@@ -1,9 +1,14 @@
 """Builds a small game byte by byte, as the editor lays it out."""
 
 import struct
+from functools import cache
 
+from compat.data.words import General
+from compat.files.lumps import pack_lumps, parse_lumps
+from compat.files.rpg.file import Fix, RpgFile
+from compat.files.rpg.game import read_game
 from hspeak.targets.hs.writer import for_engine, write_program
-from tests.support import project_of
+from tests.support import project_of, run_compiled
 
 HEADER = b"\xfd" + bytes(6)
 WIDTH, HEIGHT = 16, 10
@@ -93,3 +98,23 @@ def lumps():
         "slicetree_0_0.reld": reload(collection),
         "walkabouts.rgfx": reload(("rgfx", None, ("spritesets", None, ("spriteset", 0, frames)))),
     }
+
+
+_usual_lumps = cache(lumps)
+
+
+def read(changes=(), *, format=22, general=(), lacks=(), unfixed=()):
+    fixes = (1 << 32) - 1 - sum(1 << bit for bit in {Fix.ABANDONED, *unfixed})
+    found = _usual_lumps() | {
+        "game.gen": HEADER + words(500, {0: 1, 95: format, 198: 55} | dict(general)),
+        "fixbits.bin": fixes.to_bytes(4, "little"),
+        **dict(changes),
+    }
+    kept = [(name, data) for name, data in found.items() if name not in lacks]
+    return read_game(RpgFile(parse_lumps(pack_lumps(kept), "game.rpg")))
+
+
+def traced(data, body):
+    program = project_of(f"plotscript, main, begin\n{body}\ngame over\nend").compile()
+    data.general[General.NEW_GAME_SCRIPT] = data.trigger_for("main")
+    return run_compiled(data, program).traces

@@ -4,31 +4,9 @@ import pytest
 
 from compat.data.maps import DOWN, DoorLink
 from compat.data.words import Bit, General, MapSetting, read_bit
-from compat.files.lumps import pack_lumps, parse_lumps
-from compat.files.rpg.file import Fix, RpgFile
-from compat.files.rpg.game import read_game
-from tests.rpg.games import HEADER, lumps, reload, tiles, wide, words
+from compat.files.rpg.file import Fix
+from tests.rpg.games import HEADER, read, reload, tiles, traced, wide, words
 from tests.support import project_of, run_compiled
-
-LUMPS = lumps()
-
-
-def read(changes=(), *, format=22, general=(), lacks=(), unfixed=()):
-    fixes = (1 << 32) - 1 - sum(1 << bit for bit in {Fix.ABANDONED, *unfixed})
-    found = LUMPS | {
-        "game.gen": HEADER + words(500, {0: 1, 95: format, 198: 55} | dict(general)),
-        "fixbits.bin": fixes.to_bytes(4, "little"),
-        **dict(changes),
-    }
-    kept = [(name, data) for name, data in found.items() if name not in lacks]
-    return read_game(RpgFile(parse_lumps(pack_lumps(kept), "game.rpg")))
-
-
-def traced(data, body):
-    program = project_of(f"plotscript, main, begin\n{body}\ngame over\nend").compile()
-    data.general[General.NEW_GAME_SCRIPT] = data.trigger_for("main")
-    return run_compiled(data, program).traces
-
 
 MAIN_MENU = """variable(item), main menu
     item := menu item by true slot(top menu, menu item count(top menu) -- 2)

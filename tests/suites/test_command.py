@@ -316,6 +316,29 @@ def test_an_account_has_a_version_and_suits_every_system(hspeak):
     assert status(f"# hspeak account, version 3\n{text}") == 1
 
 
+OLD_ACCOUNT = """\
+tick 0                         the party is on map 0, at 0,0
+          main #1              starts, as the new-game script
+tick 1    main #1              traces: get formation background(0) = 0
+          main #1              ends
+Stopped after 2 ticks in legacy mode: nothing is left that could run a script.
+These commands are not modelled, so each call did nothing and gave 0: \
+get formation background (1), ps5 start story (1)
+Exit status 0
+"""
+
+
+def test_an_old_account_passes_unless_a_command_that_is_now_modelled_changes_a_result(hspeak):
+    (stored := Path("play.legacy.expected")).write_text(OLD_ACCOUNT)
+    source = "plotscript, main (wait, ps5 start story, trace value(get formation background(0)))"
+    assert hspeak("test", "--legacy", game_toml="", main_hss=source).status == 0
+    stored.write_text(OLD_ACCOUNT.replace("= 0", "= 5"))
+    assert hspeak("test", "--legacy").status == 1
+    hspeak("test", "--legacy", "--update")
+    assert "ps5 start story" in stored.read_text()
+    assert hspeak("test", "--legacy").status == 0
+
+
 def test_coverage_adds_up_over_tests_and_accounts(hspeak):
     source = "include, main.hss\n" + one_test("greet")
 

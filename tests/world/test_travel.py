@@ -1,6 +1,7 @@
 import pytest
 
 from compat.data.maps import VehicleData
+from compat.data.words import MapSetting
 from tests.world.support import check
 
 WORLD = """
@@ -40,6 +41,11 @@ CASES = {
         write zone(3, 0, 3), alter npc(0, 15, 3), walk npc(0, down), wait for npc(0)
         walk npc(0, down), wait for npc(0), assert(npc y(0) == 3)
         assert(zone at spot(0, 3) == 3)""",
+    "mounting waits while walkabouts are suspended": """
+        use npc(1), suspend walkabouts, wait(9), assert(hero pixel x < 20)
+        resume walkabouts, wait(4), assert(hero pixel x == 20)
+        gracefully dismount vehicle, suspend walkabouts, wait(9), assert(current vehicle id == 0)
+        resume walkabouts, wait(2), assert(current vehicle id == -1)""",
     "a vehicle carries the party over walls": """
         use npc(1), wait(4), assert(current vehicle id == 0), assert(check tag(2))
         walk hero(0, down, 3), wait for hero, assert(npc y(1) == 3), assert(get hero speed == 10)
@@ -79,3 +85,12 @@ def furnish(game):
 @pytest.mark.parametrize("body", CASES.values(), ids=CASES)
 def test_travel(body):
     check(body, WORLD, data=furnish)
+
+
+@pytest.mark.parametrize("forbidden", [0, 1])
+def test_a_map_with_no_menu_has_none_in_a_vehicle(forbidden):
+    def forbid(data):
+        data.maps[0].settings[MapSetting.NO_MENU] = forbidden
+
+    body = f"use npc(1), wait(12), assert((top menu == 0) == {forbidden})"
+    check(body, WORLD + "[menus.0]\nallow-gameplay = true", keys="9 press menu", data=forbid)

@@ -1,6 +1,6 @@
 """The game-wide words and bits, and the names of tags and of the scripts that it refers to."""
 
-from compat.data.game import GameData, ScriptName
+from compat.data.game import GameData, MouseOptions, ScriptName
 from compat.data.words import General
 from compat.files.rpg.file import RpgFile, Size
 from compat.files.rpg.upgrade import upgraded_words
@@ -11,7 +11,10 @@ def read_general(file: RpgFile, data: GameData) -> None:
     data.script_names = _script_names(file)
     tags = enumerate((each.wide_text(0, 20).strip() for each in file.records(".tmn", 42)[2:]), 2)
     data.tag_names = {tag: name for tag, name in tags if name}
-    saved = file.document("general.reld")["saved_games"]
+    settings = file.document("general.reld")
+    options = "click_keys", "click_textboxes", "menu_right_click", "move_hero"
+    data.clicks = MouseOptions(*(settings["mouse"][each].flag() for each in options))
+    saved = settings["saved_games"]
     data.saves_keep_strings, data.saves_keep_slices = "strings" in saved, "sprite_layer" in saved
     if ".til" in file:
         data.last_tileset = data.general[General.LAST_TILESET]

@@ -44,6 +44,11 @@ _OF_KIND = {
     kinds.LINE: _names("col:foreground"),
     kinds.GRID: _names("cols:columns rows:rows show:shows_grid"),
     kinds.PANEL: _names("vertical:vertical primary:primary pixels:pixels padding:gap"),
+    kinds.LAYOUT: _names("""
+        dir0:row_direction dir1:next_row_direction padding0:gap padding1:row_gap
+        skip_hidden:skips_hidden justified:justified last_row_justified:justifies_last_row
+        min_breadth:least_breadth cell_align:cell_align row_align:row_align
+    """),
     kinds.SELECT: _names("index:index"),
     kinds.SCROLL: _names("style:bar_style check_depth:check_depth"),
 }

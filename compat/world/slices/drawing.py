@@ -5,7 +5,7 @@ from itertools import count
 from operator import attrgetter
 from typing import NamedTuple
 
-from compat.data.slices import GRID, PANEL, SELECT, SPRITE, TEXT, Lookup, SliceData
+from compat.data.slices import GRID, LAYOUT, PANEL, SELECT, SPRITE, TEXT, Lookup, SliceData
 from compat.world.slices import contents, geometry
 from compat.world.slices.geometry import Area
 from compat.world.slices.slice import Slice
@@ -87,6 +87,8 @@ class _Drawing:
         if slice["autosort"] and not _is_sorted(slice):
             sort(slice, slice["autosort"])
             tree.disturbed |= slice.kind in geometry.BY_INDEX
+        if slice.kind == LAYOUT:
+            geometry.lay_out(slice)
         if slice.kind in geometry.BY_INDEX:
             placed = [child for child in slice.children() if not child["template"]]
             self._indexes.update(zip(placed, count()))

@@ -1,10 +1,12 @@
 """Where slices are on the screen, and how big their parents make them."""
 
 from collections.abc import Callable, Iterator
+from math import floor
 from typing import Final, NamedTuple
 
 from compat.base.arithmetic import divide
 from compat.core.meter import Meter
+from compat.data.maps import DOWN, LEFT, RIGHT, UP
 from compat.data.slices import GRID, LAYOUT, PANEL, SELECT, SPECIAL
 from compat.world.slices.slice import Slice
 
@@ -17,6 +19,8 @@ BY_INDEX: Final = frozenset({GRID, PANEL, SELECT})
 _PLACING_COST: Final = 50
 _ALIGN: Final = ("align_x", "align_y")
 _ANCHOR: Final = ("anchor_x", "anchor_y")
+#: Where a layout has put its child, from the corner inside its padding.
+_CELL: Final = ("cell_x", "cell_y")
 _CLAMP: Final = ("clamp_x", "clamp_y")
 _PADDING: Final = (("padding_left", "padding_right"), ("padding_top", "padding_bottom"))
 
@@ -40,8 +44,12 @@ def edge(size: int, which: int) -> int:
     return divide(size, 2) if which == MIDDLE else size if which == END else 0
 
 
+def _size(slice: Slice, axis: int) -> int:
+    return slice.height if axis else slice.width
+
+
 def anchor(slice: Slice, axis: int) -> int:
-    return edge(slice.height if axis else slice.width, slice[_ANCHOR[axis]])
+    return edge(_size(slice, axis), slice[_ANCHOR[axis]])
 
 
 def fills(slice: Slice, axis: int) -> bool:
@@ -53,6 +61,8 @@ def area_of(slice: Slice) -> Area:
     root, *rest = *reversed(list(slice.ancestors())), slice
     area = screen = Area(root.x, root.y, root.width, root.height)
     for parent, each in zip((root, *rest), rest, strict=False):
+        if parent.kind == LAYOUT:
+            lay_out(parent)
         area = place(each, area, screen, index_of(each) if parent.kind in BY_INDEX else 0)
     return area
 
@@ -66,8 +76,13 @@ def cost_of_placing(slice: Slice) -> int:
     cost, above = _PLACING_COST, slice.parent
     while above:
         cost += _PLACING_COST + (above.count if above.kind in BY_INDEX else 0)
+        cost += _cost_of_laying_out(above)
         above = above.parent
     return cost
+
+
+def _cost_of_laying_out(slice: Slice) -> int:
+    return 2 * _PLACING_COST * slice.count if slice.kind == LAYOUT else 0
 
 
 def search(
@@ -81,6 +96,9 @@ def search(
     """The slices under `root` whose areas are hit, in the order in which they are drawn."""
 
     def placed_in(parent: Slice) -> Iterator[tuple[int, Slice]]:
+        if parent.kind == LAYOUT:
+            meter.pay(_cost_of_laying_out(parent))
+            lay_out(parent)
         children = meter.each(parent.children(), _PLACING_COST)
         return enumerate(child for child in children if not child["template"])
 
@@ -120,6 +138,9 @@ def place(slice: Slice, parent_area: Area, screen: Area, index: int) -> Area:
         # The engine places only two. Any more stay where they were last, which is not kept here.
         return Area(0, 0, slice.width, slice.height)
     room = support(parent, parent_area, slice, index)
+    if parent.kind == LAYOUT:
+        x, y = (room[axis] + slice[_CELL[axis]] for axis in (0, 1))
+        return Area(x + slice.x, y + slice.y, slice.width, slice.height)
     if not slice.traits:
         return Area(room.x + slice.x, room.y + slice.y, slice.width, slice.height)
     bounds = screen if slice["clamps_to_screen"] else room
@@ -166,6 +187,50 @@ def _panel_side(panel: Slice, area: Area, index: int) -> Area:
     return Area(*numbers)
 
 
+def lay_out(layout: Slice) -> None:
+    """Give each child a cell, in rows like words on a page. Call this before placing any."""
+    way, next_way, gap = layout["row_direction"], layout["next_row_direction"], layout["gap"]
+    along, across = (0, 1) if way in (LEFT, RIGHT) else (1, 0)
+    # If the two directions are not at right angles, the next row is above or to the right.
+    rows_go_back = next_way != DOWN if across else next_way == LEFT
+    room = inside_padding(layout, Area(0, 0, layout.width, layout.height))[2:]
+    rows, done, spacing = list(_rows(layout, along, room)), 0, 0.0
+    for row in rows:
+        spare = room[along] - sum(_size(child, along) + gap for child in row) + gap
+        shift, stretch, length = edge(spare, layout["row_align"]), 0.0, room[along] - spare
+        if layout["justified"] and len(row) > 1:
+            widest = spare / (len(row) - 1)
+            is_short = row is rows[-1] and not layout["justifies_last_row"]
+            stretch = spacing = min(widest, spacing) if is_short else widest
+            shift, length = 0, room[along]
+        breadth = max(layout["least_breadth"], *(_size(child, across) for child in row))
+        side, offset = room[across] - done - breadth if rows_go_back else done, 0
+        for index, child in enumerate(row):
+            start, size = offset + floor(index * stretch), _size(child, along)
+            child[_CELL[along]] = shift + (length - start - size if way in (UP, LEFT) else start)
+            child[_CELL[across]] = side + edge(breadth - _size(child, across), layout["cell_align"])
+            offset += size + gap
+        done += breadth + layout["row_gap"]
+
+
+def _rows(layout: Slice, along: int, room: tuple[int, ...]) -> Iterator[list[Slice]]:
+    """Each has at least one child, whether or not that fits."""
+    row, used = list[Slice](), 0
+    for child in layout.children():
+        if child["template"] or (layout["skips_hidden"] and not child.visible):
+            continue
+        if child.visible:
+            child.width = room[0] if fills(child, 0) else child.width
+            child.height = room[1] if fills(child, 1) else child.height
+        if row and used + _size(child, along) > room[along]:
+            yield row
+            row, used = [], 0
+        row.append(child)
+        used += _size(child, along) + layout["gap"]
+    if row:
+        yield row
+
+
 def cover_children(parent: Slice) -> None:
     if parent.kind in (PANEL, GRID, LAYOUT):
         return
@@ -180,5 +245,5 @@ def cover_children(parent: Slice) -> None:
 
 def _extent(child: Slice, axis: int) -> int:
     start = (child.y if axis else child.x) - anchor(child, axis)
-    end = start + (child.height if axis else child.width)
+    end = start + _size(child, axis)
     return {START: end, END: -start}.get(child[_ALIGN[axis]], 2 * max(-start, end))

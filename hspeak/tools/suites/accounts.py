@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Collection
 from contextlib import chdir, suppress
 from dataclasses import replace
 from difflib import unified_diff
@@ -11,6 +12,7 @@ from pathlib import Path
 
 from compat.base.text import FileError, printable, read_text
 from compat.core.faults import Fault
+from compat.core.state import Event
 from compat.files.atomic import write_atomically
 from hspeak.api.game import Game
 from hspeak.language.syntax.source import Source
@@ -34,6 +36,8 @@ _SUFFIXES = tuple(f".{mode}.expected" for mode in MODES)
 _USUAL_NAME = "play"
 _VERSION = 2
 _VERSION_LINE = re.compile(r"# hspeak account, version ([0-9]{1,9})[ \t]*\n")
+#: What version 1 said of the commands that it passed over, many of which are now modelled.
+_PASSED_OVER = re.compile(r"(?m)^These commands are not modelled, .*? gave 0: (.*)\n")
 #: The last line of an account of any version.
 _MARK = rb"(?m)^Exit status [01]\s*$"
 #: Other errors can be the very thing that an account is kept to show.
@@ -61,8 +65,10 @@ def missing_accounts(folder: Path, options: SuiteOptions) -> list[Path]:
 class _Transcript(Account):
     """What `hspeak run` shows on a terminal."""
 
-    def __init__(self) -> None:
+    def __init__(self, untold: Collection[str] = ()) -> None:
+        """Calls to the `untold` commands are left out."""
         self.text = StringIO()
+        self._untold = untold
         super().__init__(self.add, self._begin_line)
 
     def add(self, *lines: str) -> None:
@@ -74,6 +80,10 @@ class _Transcript(Account):
     def traced(self, text: str) -> None:
         super().traced(text)
         self.add(*text.split("\n"))
+
+    def happened(self, event: Event) -> None:
+        if event.kind != "recorded" or event.details["name"] not in self._untold:
+            super().happened(event)
 
     def faulted(self, fault: Fault) -> None:
         self.add(*fault_lines(fault))
@@ -100,26 +110,30 @@ def _compare(path: Path, options: SuiteOptions) -> Verdict:
         image = image_for(program, options.coverage)
         portable = renaming_files({each.name: _portable_name(each) for each in program.sources})
     setup = replace(shared.set_up(project.data, program), multitasking=MODES[mode], image=image)
-    transcript = _Transcript()
+    stored, passed_over = _stored(path)
+    # One to store, and one to compare if the account was stored when fewer commands were modelled.
+    transcripts = [_Transcript(), *[_Transcript(passed_over)] * bool(passed_over)]
     keys = path.with_name(f"{name}.input")
-    played = Game.from_setup(setup, options.player_for(keys), transcript)
+    played = Game.from_setup(setup, options.player_for(keys), *transcripts)
     ending = played.play(shared.ticks)
     core = played.run.core
-    transcript.flush()
+    for transcript in transcripts:
+        transcript.flush()
     EndlessWaits(program).report(core)
     never_right = _NEVER_RIGHT + ("unmodelled",) * shared.strict
     if broken := [each for each in core.faults.all if each.code in never_right]:
         lines = [line for each in broken for line in fault_lines(each)]
         return Verdict([*lines, "No account can hold that as the right answer."])
-    transcript.add(stopped_line(core, ending), *unfinished_lines(core), *tally_lines(core))
-    transcript.add(f"Exit status {FAILED if core.faults.has_errors else SUCCEEDED}")
-    account, stored = portable(transcript.text.getvalue()), portable(_stored(path))
+    for transcript in transcripts:
+        transcript.add(stopped_line(core, ending), *unfinished_lines(core), *tally_lines(core))
+        transcript.add(f"Exit status {FAILED if core.faults.has_errors else SUCCEEDED}")
+    account, stored = portable(transcripts[-1].text.getvalue()), portable(stored)
     if account == stored:
         return Verdict()
     if options.update:
         sources = (str(game.parent / each.name) for each in program.sources)
         make_way(path, _MARK, shared, (str(game), str(keys), *sources))
-        text = f"# hspeak account, version {_VERSION}\n{account}"
+        text = f"# hspeak account, version {_VERSION}\n{portable(transcripts[0].text.getvalue())}"
         write_atomically(path, text.encode(errors="backslashreplace"))
         return Verdict(updated=True)
     changes = unified_diff(stored.splitlines(), account.splitlines(), "stored", "now", lineterm="")
@@ -136,11 +150,12 @@ def _portable_name(source: Source) -> str:
     return path.name
 
 
-def _stored(path: Path) -> str:
-    """Without its version line, which the first version did not have."""
+def _stored(path: Path) -> tuple[str, list[str]]:
+    """Its text, and the commands that it passed over. The first version had no version line."""
     text = read_text(path) if path.exists() else ""
     if not (line := _VERSION_LINE.match(text)):
-        return text
+        listed = ", ".join(_PASSED_OVER.findall(text))
+        return _PASSED_OVER.sub("", text), re.findall(r"\b([^,(]+) \([0-9,]+\)", listed)
     if int(line[1]) > _VERSION:
         raise FileError(f"{path} is an account of version {line[1]}: it needs a newer hspeak")
-    return text[line.end() :]
+    return text[line.end() :], []
