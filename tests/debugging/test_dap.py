@@ -56,6 +56,7 @@ class Editor:
         pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
         self.adapter = subprocess.Popen(ADAPTER, cwd=ROOT, **pipes)
         self.events, self.sent, self.received, self.output = [], 0, 0, ""
+        self.threads = set()
 
     def _read(self):
         length = int(self.adapter.stdout.readline().removeprefix(b"Content-Length: "))
@@ -67,6 +68,10 @@ class Editor:
             check_against_schema(message)
         if message.get("event") == "output":
             self.output += message["body"]["output"]
+        elif message.get("event") == "thread":
+            id, has_started = message["body"]["threadId"], message["body"]["reason"] == "started"
+            assert (id not in self.threads) == has_started
+            self.threads ^= {id}
         elif message["type"] == "event":
             self.events.append(message)
         return message
@@ -116,6 +121,7 @@ class Editor:
 
     def stop(self):
         self.stopped = self.event("stopped")
+        assert self.threads == {each["id"] for each in self.ask("threads")["threads"]}
         self.frames = self.ask("stackTrace", threadId=self.stopped["threadId"])["stackFrames"]
         return self.stopped["reason"], self.frames[0]["line"]
 
@@ -183,12 +189,22 @@ def test_stepping_forwards_and_back(editor):
     assert editor.go("configurationDone") == ("entry", 4)
     steps = ["next", "next", "stepIn", "stepOut", "next"]
     assert [editor.go(each, threadId=1)[1] for each in steps] == [5, 6, 12, 7, 5]
-    editor.go("stepBack", threadId=1)
-    assert (editor.stopped["threadId"], editor.frames[0]["name"]) == (THE_GAME, "before tick 2")
-    editor.go("reverseContinue", threadId=THE_GAME)
+    assert [editor.go("stepBack", threadId=1)[1] for _ in range(3)] == [7, 12, 6]
     assert editor.variables("Globals") == {"Party Gold": "0"}
+    assert editor.go("reverseContinue", threadId=1) == ("step", 4)
+    assert "no line has run" in editor.refusal("stepBack", threadId=1)
     editor.ask("setFunctionBreakpoints", breakpoints=[{"name": "patrol"}])
     assert editor.go("continue", threadId=THE_GAME) == ("breakpoint", 15)
+
+
+def test_stepping_back_undoes_only_the_changes_that_came_later(editor):
+    editor.launch(stopOnEntry=True)
+    editor.go("configurationDone")
+    for gold in (100, 200):
+        editor.evaluate(f"Party Gold := {gold}")
+        editor.go("next", threadId=1)
+    assert editor.go("stepBack", threadId=1) == ("step", 5)
+    assert editor.evaluate("Party Gold") == "100"
 
 
 def test_a_running_game_takes_breakpoints_and_can_be_paused(editor):
@@ -214,7 +230,8 @@ def test_an_error_stops_and_a_stuck_game_takes_commands(editor):
     assert editor.stop() == ("pause", 4)
     assert "wait for key = 30" in editor.output
     editor.ask("terminateThreads", threadIds=[1])
-    editor.event("thread")
+    editor.ask("threads")
+    assert editor.threads == {THE_GAME}
     editor.ask("continue", threadId=1)
     assert editor.finish() == 1
 
@@ -280,5 +297,5 @@ def test_each_branch_is_a_thread_under_its_script(editor):
     assert editor.go("next", threadId=branch) == ("step", 4)
     assert editor.variables("Variables") == editor.variables("Variables", depth=1) == {"x": "4"}
     editor.ask("terminateThreads", threadIds=[branch, 1])
-    exited = {editor.event("thread")["threadId"] for _ in range(3)}
-    assert exited == {each["id"] for each in threads[:3]}
+    editor.ask("threads")
+    assert editor.threads == {THE_GAME}

@@ -26,13 +26,24 @@ def step_over(debugger: Debugger, thread: Thread | None, depth: int) -> Motion:
 def go_back(debugger: Debugger, tick: int | None = None) -> Back:
     """To the start of `tick`, or of the latest tick that has begun."""
     latest = debugger.engine.ticks - debugger.between_ticks
-    if debugger.setup.real_clock:
-        raise Refusal("with --real-clock a run cannot be repeated, so there is no going back")
+    _check_repeatable(debugger)
     if latest < 0:
         raise Refusal("the game has not begun")
     if tick is not None and not 0 <= tick <= latest:
         raise Refusal(f"the ticks so far go from 0 to {latest}")
     return Back(latest if tick is None else tick)
+
+
+def step_back(debugger: Debugger, line: Back | None) -> Back:
+    _check_repeatable(debugger)
+    if line is None:
+        raise Refusal("no line has run before this one")
+    return line
+
+
+def _check_repeatable(debugger: Debugger) -> None:
+    if debugger.setup.real_clock:
+        raise Refusal("with --real-clock a run cannot be repeated, so there is no going back")
 
 
 def authors_depth(debugger: Debugger, thread: Thread | None) -> int:

@@ -75,6 +75,10 @@ class _Change(NamedTuple):
     make: Callable[[], object]
 
 
+#: The start of a line in one run: a tick, and a moment in it.
+_LineStart = tuple[int, int]
+
+
 class Leaving(BaseException):
     """Abandons the game. It is no `Exception`, or the scheduler would blame a script for it."""
 
@@ -108,6 +112,8 @@ class Debugger(Listener):
         self._to_replay: dict[int, list[_Change]] | None = None
         #: Counts the points at which a stop is possible, which are the same in every replay.
         self._moment = 0
+        #: The moment at which the replay is over.
+        self._replays_until = 0
         self._busy = False
         self._failure: Exception | None = None
         self._last_line: tuple[Thread, int] | None = None
@@ -118,15 +124,15 @@ class Debugger(Listener):
     def run(self, front_end: FrontEnd) -> None:
         """Stop before the first tick, and return when the front end quits."""
         self._front_end = front_end
-        stop = StopReport(Reason.START)
+        stop: StopReport | None = StopReport(Reason.START)
         while True:
             try:
                 self._play(stop)
             except Leaving as leaving:
                 if not isinstance(leaving.motion, Back):
                     return
-                tick = leaving.motion.tick
-            stop = self._go_back(tick)
+                back, stop = leaving.motion, None
+            self._go_back(back)
             # The old game has lasted long enough for the collector to have stopped looking at it.
             gc.collect()
 
@@ -157,6 +163,11 @@ class Debugger(Listener):
         self._changes.append(_Change(self.engine.ticks, self._moment, make))
         return make()
 
+    def line_before(self, thread: Thread | None) -> Back | None:
+        """The last that it began before now. Before its first comes whatever ran then."""
+        starts = self._line_starts.get(thread, self._line_starts[None])
+        return next((Back(*it) for it in reversed(starts) if it and it[1] < self._moment), None)
+
     def _link(self, text: str, within: ScriptSymbol | None) -> Evaluator:
         return Evaluator(self.vocabulary.compile(text, within), self.setup.program, self.engine)
 
@@ -164,13 +175,15 @@ class Debugger(Listener):
 
     def _begin(self) -> None:
         self._moment, self._failure, self._last_line = 0, None, None
+        #: The last two of each thread, and under None of any.
+        self._line_starts: dict[Thread | None, Sequence[_LineStart | None]] = {None: [None]}
+        self.first_line: Back | None = None
         self._game = Game.from_setup(self.setup, self._player(), self)
         self.engine = self._game.engine
 
-    def _play(self, first: StopReport) -> None:
+    def _play(self, stop: StopReport | None) -> None:
         game = self._game
         game.observe(*self._front_end.listeners())
-        stop: StopReport | None = first
         while True:
             self.between_ticks = True
             self._pass(stop)
@@ -198,28 +211,34 @@ class Debugger(Listener):
     def _ended(self, ending: str) -> str:
         return f"Stopped after {counted(self.engine.ticks, 'tick')}: {ending}"
 
-    def _go_back(self, tick: int) -> StopReport:
-        self._changes = [each for each in self._changes if each.tick < tick]
+    def _go_back(self, back: Back) -> None:
+        """Replay up to its tick. What comes next replays the rest of the way."""
+        tick, moment = back.tick, back.moment
+        self._changes = [
+            it for it in self._changes if it.tick < tick or (moment and it.moment < moment)
+        ]
         self._to_replay = {}
         for change in self._changes:
             self._to_replay.setdefault(change.moment, []).append(change)
-        self._motion = Motion()
+        self._motion, self._replays_until = Motion(), 0
         self._begin()
         while self.engine.ticks < tick:
             self.between_ticks = True
             self._pass(None)
             self.between_ticks = False
             self._game.advance()
-        self._to_replay = None
-        with self._at_work():
-            lost = self.traps.move_to_new_game()
-        notes = [f"Watch {each.number} is deleted: it read one call's variables" for each in lost]
-        return StopReport(Reason.STEP, notes)
+        self._replays_until = moment or self._moment + 1
 
     def _pass(self, stop: StopReport | None) -> None:
         """Pass a point at which a stop is possible."""
         self._moment += 1
-        if self._to_replay is not None:
+        if self._moment == self._replays_until:
+            self._to_replay = None
+            with self._at_work():
+                lost = self.traps.move_to_new_game()
+            notes = [f"Watch {it.number} is deleted: it read one call's variables" for it in lost]
+            self._stop(StopReport(Reason.STEP, notes))
+        elif self._to_replay is not None:
             for change in self._to_replay.get(self._moment, ()):
                 with self._at_work(), suppress(Refusal):
                     change.make()
@@ -262,6 +281,10 @@ class Debugger(Listener):
                         notes = [*(stop.notes if stop else ()), hit[1]]
                         stop = StopReport(Reason.BREAKPOINT, notes, hit[0].number)
             self._last_line = thread, event
+        starts, now = self._line_starts, (self.engine.ticks, self._moment + 1)
+        self.first_line = self.first_line or Back(*now)
+        starts[thread] = starts.get(thread, starts[None])[-1], now
+        starts[None] = starts[None][-1], now
         self._pass(stop)
 
     def _any_stop(self, arrived: bool) -> StopReport | None:
@@ -324,4 +347,5 @@ class Debugger(Listener):
 
     def ended(self, thread: Thread, how: Ending) -> None:
         self._turn_is_over(thread)
+        self._line_starts.pop(thread, None)
         self._followed_has_ended |= thread is self._motion.follows

@@ -121,7 +121,11 @@ class ToTick(Motion):
 
 
 class Back(ToTick):
-    """To a tick that has begun already."""
+    """To the start of a tick that has begun already, or to a moment in it."""
+
+    def __init__(self, tick: int, moment: int | None = None) -> None:
+        super().__init__(tick)
+        self.moment = moment
 
 
 class Quit(Motion):

@@ -1,6 +1,6 @@
 """One conversation with an editor, and the front end by which it drives a launched game."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Sequence, Set
 
 from compat.base.text import printable
 from compat.core.state import Listener
@@ -47,6 +47,7 @@ class Session:
         self._is_entering = False
         self._motion: Motion | None = None
         self._pausing = False
+        self._threads_told = set[int]()
 
     def run(self) -> None:
         self._connection.on_arrival = self._ask_for_attention
@@ -87,6 +88,8 @@ class Session:
 
     def _announce(self, stop: StopReport) -> None:
         self._inspection = Inspection(self._debugger, self._commands, self._sources, self._ids)
+        # Neovim reads the names, which say what each is doing, only when it hears of a new thread.
+        self._tell_of_threads(anew={THE_GAME})
         running = self._debugger.engine.scheduler.current
         thread = running or (self._commands.focus.thread if stop.reason is Reason.ENDING else None)
         is_entry, self._is_entering = self._is_entering and stop.reason is Reason.STEP, False
@@ -98,6 +101,17 @@ class Session:
             text="\n".join(stop.notes),
             hitBreakpointIds=[stop.breakpoint] if stop.breakpoint else [],
         )
+
+    def _tell_of_threads(self, anew: Set[int] = frozenset()) -> None:
+        """Only at a stop, since thousands may come and go between two."""
+        told, alive = (
+            self._threads_told,
+            {THE_GAME, *map(self._ids.of, self._debugger.engine.scheduler)},
+        )
+        for reason, ids in ("exited", told - (alive - anew)), ("started", alive - (told - anew)):
+            for id in sorted(ids):
+                self._connection.send.event("thread", reason=reason, threadId=id)
+        self._threads_told = alive
 
     def _wait_for_motion(self, handlers: dict[str, Handler]) -> Motion:
         self._motion = None
@@ -147,8 +161,12 @@ class Session:
             "stepIn": self._going(controls.step_into),
             "next": self._going(over(0)),
             "stepOut": self._going(over(1)),
-            "stepBack": self._going(lambda _: controls.go_back(debugger)),
-            "reverseContinue": self._going(lambda _: controls.go_back(debugger, 0)),
+            "stepBack": self._going(
+                lambda it: controls.step_back(debugger, debugger.line_before(it))
+            ),
+            "reverseContinue": self._going(
+                lambda _: controls.step_back(debugger, debugger.first_line)
+            ),
         }
 
     def _going(self, motion_for: Callable[[Thread | None], Motion]) -> Handler:
@@ -176,15 +194,14 @@ class Session:
         return {"content": self._sources.numbered(arguments.required("sourceReference", int)).text}
 
     def _kill(self, arguments: Arguments) -> Json:
-        scripts = {}
+        handles = set()
         for id in arguments.required("threadIds", list):
             if not isinstance(id, int) or not (thread := self._inspection.thread_numbered(id)):
                 raise Refusal("only a script can be ended like that")
-            scripts[thread.handle] = [*map(self._ids.of, thread.script.threads)]
-        for handle, ids in scripts.items():
+            handles.add(thread.handle)
+        for handle in sorted(handles):
             controls.act_on(self._debugger, handle, controls.kill)
-            for id in ids:
-                self._connection.send.event("thread", reason="exited", threadId=id)
+        self._tell_of_threads()
         return {}
 
     def _evaluate(self, arguments: Arguments) -> Json:
