@@ -140,9 +140,10 @@ class NamedVariables(Feature):
         self.unmatched = []
         for kind, numbering in self._kinds.items():
             values, names = saved[kind], saved["names"][kind]
-            numbering.values[:] = [
-                values.get(id, numbering.blank) for id in range(len(numbering.values))
-            ]
+            ids = range(len(numbering.values))
+            numbering.values[:] = [numbering.blank] * len(ids)
+            for id in filter(ids.__contains__, values):
+                numbering.values[id] = values[id]
             # That is all the name that a compiled game has for most of its globals.
             numbering.declared = {key: id for key, id in names.items() if key != f"global{id}"}
             numbering.former = dict(saved["former names"].get(kind, {}))
