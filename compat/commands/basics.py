@@ -36,6 +36,11 @@ def read_global(core: Core, id: int) -> int:
 
 @command(115, inline=Inline(does="G[{0:index}] = {1}"))
 def write_global(core: Core, id: int, value: int) -> None:
+    if id in core.values.reserved:
+        raise ScriptError(
+            f"global {id} is among those where text, lists and records are kept: move them with "
+            "the constants `first value global` and `last value global`"
+        )
     core.globals[in_range(id, 0, GLOBALS - 1, "global")] = value
 
 

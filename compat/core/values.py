@@ -136,6 +136,8 @@ class HeldValues:
         #: claimed before it does so again.
         self.reviewer: Callable[..., int] = lambda *newest: sys.maxsize
         self._unreviewed = 0
+        #: The globals that they would take in the real engine.
+        self.reserved = range(0)
 
     def declare(self, kinds: Mapping[str, ValueKind]) -> None:
         """Globals keep what they hold, unless it is of another kind."""

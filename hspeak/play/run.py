@@ -14,9 +14,9 @@ from scheduler.snapshot import put_back, take
 from scheduler.thread import Thread
 
 if TYPE_CHECKING:
+    from hspeak.play.room import RoomWatcher
     from hspeak.targets.lowering.heap import Heap
     from hspeak.targets.lowering.watcher import Watcher
-    from hspeak.targets.values.room import RoomWatcher
 
 OUT_OF_TICKS = "the tick limit was reached"
 
@@ -72,10 +72,10 @@ class Run:
         if self.program.uses_values and self._values_in_threads not in self.core.values.roots:
             self.core.values.roots.append(self._values_in_threads)
         if self._room:
-            self._room.program = self.program
+            self._room.watch(self.program)
         elif self.engine and self.program.uses_values:
             # Only a game that has values pays for this import.
-            from hspeak.targets.values import room
+            from hspeak.play import room
 
             self._room = room.RoomWatcher(self.core, self.program)
         self._is_lowered = linker.image.is_lowered and self.engine is not None

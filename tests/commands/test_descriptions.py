@@ -5,7 +5,8 @@ from pathlib import Path
 
 from compat.base.text import fold
 from compat.data.things import KINDS
-from hspeak.language.compiler.symbols import Callee, Constant, ValueFunction
+from hspeak.language.compiler import strings
+from hspeak.language.compiler.symbols import Callee, Command, Constant, ValueFunction
 from hspeak.language.descriptions.kinds import CONSTANTS, Kind, kind_of_constant
 from hspeak.language.descriptions.lookup import (
     description_named,
@@ -43,6 +44,17 @@ def test_each_has_the_parameters_of_its_declaration():
         return callee.defaults is not None and len(callee.defaults) == len(parameters)
 
     assert [it.spelling for it in OFFERED if isinstance(it, Callee) and not agrees(it)] == []
+
+
+def test_text_is_taken_just_where_a_string_is_described():
+    for callee in (it for it in OFFERED if isinstance(it, Callee) and it.spelling[0] != "_"):
+        key = callee.id if isinstance(callee, Command) else fold(callee.spelling)
+        tables = strings.READS, strings.WRITES, strings.KEEPS
+        for at, parameter in enumerate(entry_of(callee).parameters):
+            is_listed = any(at in each.get(key, ()) for each in tables)
+            assert is_listed == (parameter.kind is Kind.STRING) or parameter.repeats, (
+                callee.spelling
+            )
 
 
 def test_help_is_one_sentence_and_names_only_what_exists():

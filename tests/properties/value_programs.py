@@ -62,8 +62,8 @@ class Place(NamedTuple):
 
 
 class Writer:
-    def __init__(self, random, threads, scopes):
-        self.random, self.threads, self.scopes = random, threads, scopes
+    def __init__(self, random, threads):
+        self.random, self.threads = random, threads
         self.headings = [self.heading(number) for number in range(3)]
         self.named = {}
 
@@ -122,9 +122,7 @@ class Writer:
         ways += [self.leaving] * self.chance(30) + [self.saving] * (depth > 1)
         ways += [lambda *_: [_WAIT]] * place.waits
         if depth:
-            ways += (
-                [self.flow] * 3 + [self.starting] * 3 * self.threads + [self.scope] * self.scopes
-            )
+            ways += [self.flow] * 3 + [self.starting] * 3 * self.threads + [self.scope]
         return self.pick(*ways)(place, depth)
 
     def showing(self, place, _depth):
@@ -296,7 +294,7 @@ class Writer:
         return self.pick(*ways)()
 
 
-def value_programs(threads=True, scopes=True):
-    """Without `threads` it is in legacy mode. `scopes` are branches and `finally`."""
+def value_programs(threads=True):
+    """Without `threads` it is in legacy mode."""
     randoms = st.randoms(use_true_random=False)
-    return randoms.map(lambda random: Writer(random, threads, scopes).program())
+    return randoms.map(lambda random: Writer(random, threads).program())

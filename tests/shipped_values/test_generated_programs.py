@@ -63,12 +63,12 @@ def share(percent):
 
 
 @share(6)
-@given(value_programs(scopes=False))
+@given(value_programs())
 def test_lowered_it_equals_the_model_and_leaves_nothing(program):
     check_lowered(program)
 
 
 @share(3)
-@given(value_programs(threads=False, scopes=False))
+@given(value_programs(threads=False))
 def test_so_it_does_in_legacy_mode(program):
     check_lowered(program)

@@ -101,6 +101,18 @@ def test_computed_ids_do_not_reach_the_globals_that_hold_values():
     assert agreed(body, "global variable(1, name)") == ["Ann"]
 
 
+def test_nor_can_they_spoil_the_heap():
+    body = """
+    variable(i)
+    names := ["Ann"]
+    for (i, 16382, 16450) do (write global(i, 7))
+    for (i, 49990, 50000) do (write global(i, 8))
+    trace value(names, read global(16383), read global(50000))
+    """
+    traces = agreed(body, "global variable(1, names)", errors=67 + 10)
+    assert traces == ['names = ["Ann"], read global(16383) = 7, read global(50000) = 8']
+
+
 def test_the_commonest_things_are_cheap():
     """A literal may cost ten nodes more than with `$1="Hello"`, where these two take 4 and 6."""
     assert nodes_with_values("n := items[i]", passes=1) <= 25

@@ -11,8 +11,8 @@ TO_GLOBALS = "stringtoglobals"
 
 #: These only read a string, so they take text in place of its number.
 READS: dict[int | str, Container[int]] = {
-    **dict.fromkeys([210, 216, 219, 232, 358, 566, 620, 627, TO_GLOBALS], (0,)),
-    **dict.fromkeys([205, 214, 215, 286, 300, 422, 713, 764], (1,)),
+    **dict.fromkeys([145, 205, 210, 216, 219, 232, 358, 566, 620, 627, TO_GLOBALS], (0,)),
+    **dict.fromkeys([214, 215, 286, 300, 422, 713, 764], (1,)),
     **dict.fromkeys([229, 238, 768, 790], (0, 1)),
     **dict.fromkeys([604, 690], (1, 2)),
     SPRINTF: range(1, 32),

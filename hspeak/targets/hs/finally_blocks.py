@@ -23,11 +23,11 @@ def without_finally(
         if script.parent in copies or script in with_blocks:
             parent = copies.get(script.parent, script.parent)
             copies[script] = replace(script, parent=parent, locals=[*script.locals])
-            _write_out(copies[script])
+            write_out(copies[script])
     return [copies.get(script, script) for script in scripts]
 
 
-def _write_out(script: ScriptSymbol) -> None:
+def write_out(script: ScriptSymbol) -> None:
     """Changes its body and adds to its variables, if it has any block."""
     if blocks := [node for node in tree.walk(script.body) if isinstance(node, tree.Finally)]:
         with recursion.unlimited():
@@ -51,7 +51,8 @@ class _Rewriter:
         return body
 
     def _variable(self, name: str) -> Local:
-        self._script.locals.append(variable := Local(f"mt:{name}", self._script))
+        depth = "'" * (len(self._script.lineage) - 1)
+        self._script.locals.append(variable := Local(f"mt:{name}{depth}", self._script))
         return variable
 
     def _block(self, block: tree.Block, depth: int) -> tree.Block:

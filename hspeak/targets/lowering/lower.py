@@ -89,7 +89,9 @@ def _with_only_numbers(survey: Survey, report: Report, settings: dict[str, int])
         return survey
     run_time_part().add(RUN_TIME_FOLDER)
     names = run_time_part().program.scope
-    program, more = without_values(original, names, survey.triggerable, survey.killable)
+    program, more = without_values(
+        original, names, survey.triggerable, survey.killable, survey.is_legacy
+    )
     settings |= more
     return Survey(program, survey.data, survey.is_legacy)
 

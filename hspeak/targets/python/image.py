@@ -20,6 +20,7 @@ from hspeak.targets.python.emit import PythonText, emit, emit_lap
 from hspeak.targets.resumable.form import Routine, Unit
 from hspeak.targets.resumable.lines import LINE_EVENT, Lines
 from hspeak.targets.resumable.units import Units
+from hspeak.targets.values.layout import WRITE_GLOBAL, HeapRange
 from scheduler.waits import Proceed
 
 
@@ -92,7 +93,7 @@ class Image:
         self, program: Program, commands: Mapping[int, Declaration], lines: Lines | None = None
     ) -> None:
         units = Units(program, lines)
-        self.commands = commands
+        self.commands = commands = _minding_values(commands, program)
         self.routines = [RoutineImage(unit, units, commands) for unit in units.all]
         scripts = [unit for unit in units.all if not unit.block]
         startable = [unit for unit in scripts if not unit.script.parent]
@@ -132,6 +133,18 @@ class Image:
         symbols = (symbol for _, symbol in self.program.scope.items())
         names = (each.spelling for each in symbols if isinstance(each, Command) and each.id == id)
         return next(names, f"command {id}")
+
+
+def _minding_values(
+    commands: Mapping[int, Declaration], program: Program
+) -> Mapping[int, Declaration]:
+    """`write global` has no fast path to the globals that values would take in the engine."""
+    write = commands.get(WRITE_GLOBAL)
+    if not (program.uses_values and write and write.inline):
+        return commands
+    heap = HeapRange.of(program)
+    inline = write.inline._replace(when=f"not {heap.first} <= {{0}} <= {heap.last}")
+    return {**commands, WRITE_GLOBAL: write._replace(inline=inline)}
 
 
 def announcing_image(program: Program, lines: Lines, reach: Callable[[int], object]) -> Image:

@@ -15,6 +15,7 @@ from hspeak.language.compiler import effects, recursion, tree
 from hspeak.language.compiler.program import Program
 from hspeak.language.compiler.symbols import Scope, ScriptSymbol
 from hspeak.language.scripts import is_authors, is_blocking, nodes_of
+from hspeak.targets.hs import finally_blocks
 from hspeak.targets.values.bodies import Body
 from hspeak.targets.values.collecting import Collecting
 from hspeak.targets.values.context import Context
@@ -27,7 +28,7 @@ from hspeak.targets.values.roots import Roots
 #: A game that only gives commands text which it has just put together needs no heap.
 _WITHOUT_HEAP = {
     *("borrow string", "give string back", "return string"),
-    *("set string aside", "put string back", "one then"),
+    *("set string aside", "put string back", "one then", "write own global"),
 }
 
 
@@ -43,6 +44,7 @@ def without_values(
     run_time: Scope,
     triggerable: Collection[ScriptSymbol],
     killable: Collection[ScriptSymbol],
+    legacy: bool,
 ) -> Converted:
     """`program` is left as it is. It must have passed `check_values`."""
     with recursion.unlimited():
@@ -63,6 +65,8 @@ def without_values(
             convert_pending()
             for script in first:
                 script.body.insert(is_blocking(script), opening(context, taking_over, script))
+    for script in context.scripts.values() if legacy else ():
+        finally_blocks.write_out(script)
     settings = {
         FIRST_CONSTANT: context.range.first,
         LAST_CONSTANT: context.range.last,

@@ -10,6 +10,7 @@ from hspeak.language.compiler.symbols import Command, Local, Op, ScriptSymbol
 from hspeak.language.compiler.tree import Node, kind_of
 from hspeak.targets.values import strings
 from hspeak.targets.values.context import Context, add_variable
+from hspeak.targets.values.layout import WRITE_GLOBAL
 from hspeak.targets.values.nodes import Nodes, Operand
 
 _IMPORT_GLOBALS, _EXPORT_GLOBALS, _ASSERT_EQUAL = 172, 173, 659
@@ -32,6 +33,8 @@ class Helpers:
             return self._assert_equal(call) if id == _ASSERT_EQUAL else self._assertion(call)
         if id in (_IMPORT_GLOBALS, _EXPORT_GLOBALS) and self._may_reach_heap(call):
             return self._around_heap(call)
+        if id == WRITE_GLOBAL and not isinstance(call.arguments[0], tree.Number):
+            return self._context.at(call.span).call("write own global", *call.arguments)
         return call
 
     def _lending(self, call: tree.Call) -> tree.Call:

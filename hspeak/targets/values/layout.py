@@ -13,6 +13,7 @@ RUN_TIME_FOLDER = Path(__file__).with_name("runtime")
 FIRST_CONSTANT, LAST_CONSTANT = "first value global", "last value global"
 #: If a script's first shared variable is called this, its roots go when those variables do.
 OWNED_ROOTS = "mt:owned roots"
+READ_GLOBAL, WRITE_GLOBAL = 114, 115
 
 
 class HeapRange(NamedTuple):

@@ -11,9 +11,14 @@ from hspeak.language.compiler.symbols import Command, Global, Op, RecordSymbol
 from hspeak.language.scripts import is_authors, nodes_of
 from hspeak.language.syntax.diagnostics import Report
 from hspeak.language.syntax.source import Span
-from hspeak.targets.values.layout import HeapRange, chosen_ends, value_globals
+from hspeak.targets.values.layout import (
+    READ_GLOBAL,
+    WRITE_GLOBAL,
+    HeapRange,
+    chosen_ends,
+    value_globals,
+)
 
-_READ_GLOBAL, _WRITE_GLOBAL = 114, 115
 #: Besides two for each global that holds a value, and for each kind of record.
 _FEWEST_GLOBALS = 200
 
@@ -75,6 +80,6 @@ def _globals_in_use(program: Program) -> Iterator[tuple[int, Span]]:
     for node in _own_nodes(program):
         match node:
             case tree.Call(target=Command(id=command), arguments=[tree.Number(value=id), *_]) if (
-                command in (_READ_GLOBAL, _WRITE_GLOBAL)
+                command in (READ_GLOBAL, WRITE_GLOBAL)
             ):
                 yield id, node.span

@@ -1,6 +1,6 @@
 """Reports when a run's text, lists and records would not fit in the real engine.
 
-The figures mirror runtime/memory.hss.
+The figures mirror targets/values/runtime/memory.hss.
 """
 
 from collections.abc import Iterator
@@ -21,16 +21,20 @@ _BYTES_IN_A_WORD = 4
 class RoomWatcher:
     def __init__(self, core: Core, program: Program) -> None:
         self._core = core
-        self.program = program
+        self.watch(program)
         self._most_values = self._peak = 0
         #: Where they first grew too big, until that has been reported.
         self._calls: list[Place] | None = None
         core.values.reviewer = self._review
 
+    def watch(self, program: Program) -> None:
+        self._program, heap = program, HeapRange.of(program)
+        self._core.values.reserved = range(heap.first, heap.last + 1)
+
     def _review(self, *newest: object) -> int:
         """Gives how many bytes can be claimed before it is worth looking again."""
         needed = self._words_needed(newest)
-        if (left := HeapRange.of(self.program).size - needed) >= 0:
+        if (left := len(self._core.values.reserved) - needed) >= 0:
             return _BYTES_IN_A_WORD * max(left, 2 * _SPARE)
         if self._calls is None and needed > self._peak:
             self._calls = calls_of(self._core.scheduler.current)
@@ -44,13 +48,13 @@ class RoomWatcher:
         calls, self._calls = self._calls, None
         message = (
             f"in the OHRRPGCE, text, lists and records would run out of room: they reach "
-            f"{self._peak:,} globals here, and have {HeapRange.of(self.program).size:,}"
+            f"{self._peak:,} globals here, and have {len(self._core.values.reserved):,}"
         )
         self._core.faults.report("too-big-for-engine", message, calls, is_error=False)
 
     def _words_needed(self, newest: tuple[object, ...]) -> int:
-        records = self.program.records
-        words = _HEADER + _SPARE + 2 * (len(value_globals(self.program)) + len(records))
+        records = self._program.records
+        words = _HEADER + _SPARE + 2 * (len(value_globals(self._program)) + len(records))
         words += sum(1 + len(each.fields) for each in records)
         pending, seen = (
             [*newest, *self._core.values.globals.values(), *self._in_calls()],
