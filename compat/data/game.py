@@ -168,6 +168,8 @@ class GameData:
     runs_own_scripts: bool = False
     #: The game's own names for things, such as `tag:met the king`.
     constants: dict[str, int] = field(default_factory=dict)
+    #: Those are folded. These are the same names as an author would write them.
+    spellings: dict[str, str] = field(default_factory=dict)
     tag_names: dict[int, str] = field(default_factory=dict)
     #: What each built-in menu item is called.
     special_captions: Sequence[str] = SPECIAL_CAPTIONS

@@ -51,7 +51,8 @@ class Project:
     def library(self) -> Library:
         """The standard library, and the game's own constants."""
         library = standard_library(self.plotscr)
-        own = [Constant(name, value, soft=True) for name, value in self.data.constants.items()]
+        spelt, constants = self.data.spellings, self.data.constants.items()
+        own = [Constant(spelt.get(name, name), value, soft=True) for name, value in constants]
         return replace(library, symbols=[*library.symbols, *own])
 
     def compile(self) -> Program:

@@ -92,6 +92,12 @@ class Editor:
         name = re.sub("/|(?=[A-Z])", "_", method).lower()
         return self.wait_for(getattr(self.client, name + "_async")(params))
 
+    def request_of_ours(self, method, params):
+        async def send():
+            return await self.client.protocol.send_request_async(method, params)
+
+        return self.wait_for(send())._asdict()
+
     def save(self, name, content):
         """As another program would."""
         path = self.folder / name

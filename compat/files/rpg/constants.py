@@ -43,13 +43,14 @@ def _unique(names: Iterable[tuple[int, str]]) -> Iterator[tuple[int, str]]:
     taken: set[str] = set()
     next_number: dict[str, int] = {}
     for id, written in names:
-        name = stem = fold(_LEFT_OUT.sub("", written))
+        spelling = " ".join(_LEFT_OUT.sub("", written).split())
+        name = stem = fold(spelling)
         while name in taken:
             next_number[stem] = next_number.get(stem, 1) + 1
             name = f"{stem}{next_number[stem]}"
         if name:
             taken.add(name)
-            yield id, name
+            yield id, spelling if name == stem else f"{spelling} {next_number[stem]}"
 
 
 def _element(file: RpgFile, index: int) -> str:

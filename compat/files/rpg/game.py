@@ -1,5 +1,6 @@
 """A game as a whole, and its text boxes and vehicles."""
 
+from compat.base.text import fold
 from compat.data.game import LINE_LENGTH, LINES, BoxConditional, BoxData, BoxLook, GameData
 from compat.data.maps import NO_BATTLES, VehicleData
 from compat.data.words import General
@@ -24,7 +25,8 @@ def read_game(file: RpgFile) -> GameData:
     areas = read_general, read_palettes, read_maps, _read_boxes, read_party, read_menus
     for read in (*areas, read_slices, _read_vehicles, read_sounds):
         read(file, data)
-    data.constants = read_constants(file, data)
+    for spelling, value in read_constants(file, data).items():
+        data.constants[fold(spelling)], data.spellings[fold(spelling)] = value, spelling
     data.global_text = lambda index: file.global_text(index, "", longest=255)
     return data
 

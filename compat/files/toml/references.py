@@ -35,9 +35,9 @@ class References:
     def name(self, kind: str, number: int, table: Table, key: str = "name") -> str:
         """Read something's name, which gives scripts a constant such as `map:town`."""
         name = table.text(key)
-        constant = fold(
-            kind + ":" + "".join(each for each in name if each.isalnum() or each in "_'?")
-        )
+        kept = "".join(each for each in name if each.isalnum() or each in "_'? ")
+        constant = fold(spelling := f"{kind}:{' '.join(kept.split())}")
+        self.data.spellings.setdefault(constant, spelling)
         if name and self.data.constants.setdefault(constant, number) != number:
             other = f"{kind} {self.data.constants[constant]}" + " on some map" * (kind == "npc")
             raise table.error(key, f"is also the name of {other}")

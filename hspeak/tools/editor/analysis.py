@@ -14,12 +14,13 @@ from typing import NamedTuple
 from compat.base.text import fold
 from hspeak.language.compiler.outlines import Outline
 from hspeak.language.compiler.program import Compiler, Program
-from hspeak.language.compiler.symbols import RecordSymbol, Scope, Symbol
+from hspeak.language.compiler.symbols import RecordSymbol, Scope, ScriptSymbol, Symbol
 from hspeak.language.syntax.blocks import TopBlock
 from hspeak.language.syntax.source import Section, Source
 from hspeak.language.syntax.tokens import NAME, Token, closer_of, is_decimal
 from hspeak.play.project import Project
 from hspeak.tools.editor.documents import Documents, identity
+from hspeak.tools.editor.game import OpenGame
 
 
 @dataclass(slots=True, eq=False, repr=False)
@@ -46,17 +47,19 @@ class _Extent(NamedTuple):
 
 
 class Analysis:
-    """Only `source_of` and `scope_at` may be used while the next compile is going on."""
+    """The next compile moves every span. While it goes on, only `scope_at` can place things."""
 
     def __init__(
         self,
         project: Project,
+        game: OpenGame,
         compiler: Compiler,
         program: Program,
         documents: Documents,
         give_way: Callable[[], None],
     ) -> None:
         self.project = project
+        self.game = game
         self.program = program
         self.documents = documents
         #: A long job calls this often. It raises if an edit has made the job pointless.
@@ -65,6 +68,7 @@ class Analysis:
         self.surface = compiler.surface
         self.outlines = compiler.outlines
         self._outermost = {each.block: each for each in self.outlines if not each.script.parent}
+        self._by_script: dict[Symbol, Outline] = {each.script: each for each in self.outlines}
         self._sources = {identity(each.name): each for each in program.sources}
         self._extents = defaultdict[Source, list[_Extent]](list)
         for block in self.blocks:
@@ -81,15 +85,24 @@ class Analysis:
         extents = self._extents.get(source, ())
         return list({it.block: None for it in extents if it.start <= end and start <= it.end})
 
-    def outline_of(self, block: TopBlock) -> Outline | None:
-        return self._outermost.get(block)
+    def outline_of(self, script: Symbol) -> Outline | None:
+        return self._by_script.get(script)
+
+    def script_at(self, source: Source, offset: int) -> ScriptSymbol | None:
+        """The top-level one whose lines include that place."""
+        line = source.line_at(offset)
+        for block in self.blocks_in(source, offset, offset):
+            own = [each for each in block.tokens if each.source is source]
+            if own and own[0].line <= line <= own[-1].line and block in self._outermost:
+                return self._outermost[block].script
+        return None
 
     def scope_at(self, source: Source, offset: int) -> tuple[TopBlock | None, Scope]:
         """The block that a place is inside, and the names that can be used there."""
         found: tuple[TopBlock | None, Scope] = None, self.program.scope
         for start, end, section, block in self._extents.get(source, ()):
             before = None
-            for token, scope in self._scoped(block) if start <= offset <= end else ():
+            for token, scope in self.scoped(block) if start <= offset <= end else ():
                 if token.within is section and start + token.offset < offset:
                     is_last = token is block.tokens[-1]
                     has_ended = is_last and not (before and is_supplied(token, before))
@@ -114,9 +127,25 @@ class Analysis:
                 yield from (it.name for it in self.mentions_in(block, name) if it.symbol is symbol)
 
     def mentions_in(self, block: TopBlock, containing: str = "") -> Iterator[Mention]:
-        for token, scope in self._scoped(block):
+        for token, scope in self.scoped(block):
             if token.kind is NAME and containing in token.text:
                 yield from self._mentions(token, scope, block)
+
+    def scoped(self, block: TopBlock) -> Iterator[tuple[Token, Scope]]:
+        """Each of its tokens, with the names of the script or subscript that it is in."""
+        outline, tokens = self._outermost.get(block), block.tokens
+        if not (outline and outline.subscripts):
+            scope = outline.scope if outline else self.program.scope
+            yield from ((token, scope) for token in tokens)
+            return
+        inside = [(outline, len(tokens))]
+        for at, token in enumerate(tokens):
+            if at == inside[-1][1]:
+                inside.pop()
+            outline = inside[-1][0]
+            if token.kind is NAME and (inner := outline.subscripts.get(token.place)):
+                inside.append((inner, closer_of(tokens, at)))
+            yield token, outline.scope
 
     @cached_property
     def fields(self) -> dict[str, FieldSymbol]:
@@ -141,22 +170,6 @@ class Analysis:
                 symbol = self.fields.get(name.text) if part[1] == "." else scope.find(name.text)
                 if symbol:
                     yield Mention(name, symbol)
-
-    def _scoped(self, block: TopBlock) -> Iterator[tuple[Token, Scope]]:
-        """Each of its tokens, with the names of the script or subscript that it is in."""
-        outline, tokens = self._outermost.get(block), block.tokens
-        if not (outline and outline.subscripts):
-            scope = outline.scope if outline else self.program.scope
-            yield from ((token, scope) for token in tokens)
-            return
-        inside = [(outline, len(tokens))]
-        for at, token in enumerate(tokens):
-            if at == inside[-1][1]:
-                inside.pop()
-            outline = inside[-1][0]
-            if token.kind is NAME and (inner := outline.subscripts.get(token.place)):
-                inside.append((inner, closer_of(tokens, at)))
-            yield token, outline.scope
 
 
 def is_supplied(bracket: Token, before: Token) -> bool:

@@ -7,6 +7,7 @@ each answer replaces the whole name so far, and is marked as one to ask for agai
 import heapq
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from operator import itemgetter
 from pathlib import Path
 from typing import NamedTuple
 
@@ -26,14 +27,20 @@ from hspeak.language.compiler.symbols import (
     Symbol,
     Word,
 )
-from hspeak.language.syntax.tokens import NUMBER, OPEN, Kind
+from hspeak.language.descriptions.kinds import Kind
+from hspeak.language.descriptions.lookup import entry_of
+from hspeak.language.syntax.tokens import NUMBER, OPEN
+from hspeak.language.syntax.tokens import Kind as TokenKind
 from hspeak.tools.editor.analysis import Analysis, FieldSymbol
 from hspeak.tools.editor.cursor import Cursor
-from hspeak.tools.editor.descriptions import heading, paragraphs
+from hspeak.tools.editor.descriptions import heading, summary
 from hspeak.tools.editor.documents import identity
+from hspeak.tools.editor.game import Choice
 from hspeak.tools.editor.hover import markdown
+from hspeak.tools.editor.meanings import Meanings
 
-_MOST = 60
+_MOST = 100
+_LONGEST = 50
 _ICONS: dict[type, types.CompletionItemKind] = {
     **dict.fromkeys([Keyword, Role, Operator], types.CompletionItemKind.Keyword),
     **dict.fromkeys([Global, Local], types.CompletionItemKind.Variable),
@@ -50,34 +57,57 @@ class _Offer(NamedTuple):
     text: str
     symbol: Symbol | None = None
     icon: types.CompletionItemKind = types.CompletionItemKind.Keyword
+    #: What it stands for in the game.
+    choice: Choice | None = None
 
 
-def completions(analysis: Analysis, cursor: Cursor, is_asked: bool) -> types.CompletionList:
+def completions(meanings: Meanings, cursor: Cursor, is_asked: bool) -> types.CompletionList:
     """Unless it `is_asked`, a blank or a sign has been typed, and often nothing should pop up."""
-    typed, offers = _offers(analysis, cursor)
-    if cursor.is_in_text or not (is_asked or cursor.typed):
+    if cursor.is_in_text:
         return types.CompletionList(True, [])
+    typed, offers = _offers(meanings.analysis, cursor)
+    slot = cursor.calls()[1] if typed == cursor.typed else None
+    kind = meanings.kind_in(slot) if slot else None
+    fitting = list(_of_kind(meanings, kind, typed)) if kind else []
     name, words = fold(typed), [fold(each) for each in typed.split()]
-    ranked = (
-        (match, _distance(each.symbol), len(each.key), each.key, each)
-        for each in offers
+    taken = {each.symbol for each in fitting} - {None}
+    others = (it for it in offers if it.symbol not in taken) if is_asked or cursor.typed else ()
+    ranked = [
+        (match, 0, at, "", each)
+        for at, each in enumerate(fitting)
+        if (match := _fit(each, name, words)) is not None
+    ]
+    ranked += (
+        (match, _distance(each.symbol, kind), len(each.key), each.key, each)
+        for each in others
         if (match := _match(each.key, name, words)) is not None
     )
-    best = [each[-1] for each in heapq.nsmallest(_MOST, ranked, key=lambda each: each[:-1])]
-    if not is_asked and best and best[0].key == name:
+    best = heapq.nsmallest(_MOST, ranked, key=itemgetter(0, 1, 2, 3))
+    if not is_asked and typed[-1:].isspace() and best and best[0][0] == 0:
         # A blank after a whole name is far more often the end of it.
         best = []
-    width, line = analysis.documents.width, cursor.line
+    width, line = meanings.analysis.documents.width, cursor.line
     end = width(cursor.before)
     place = types.Range(types.Position(line, end - width(typed)), types.Position(line, end))
-    return types.CompletionList(True, [_item(it, at, typed, place) for at, it in enumerate(best)])
+    items = [_item(each[-1], rank, typed, place) for rank, each in enumerate(best)]
+    return types.CompletionList(True, items)
+
+
+def _of_kind(meanings: Meanings, kind: Kind, typed: str) -> Iterator[_Offer]:
+    """The game's things and the constants of that kind, by number if a number is being typed."""
+    choices = {each.number: each for each in meanings.analysis.game.choices(kind)}
+    is_number, value = typed[:1].isdigit(), types.CompletionItemKind.Value
+    for each in () if is_number else meanings.constants_by_kind.get(kind, ()):
+        choice = choices.pop(each.value, None)
+        yield _Offer(fold(each.spelling), each.spelling, each, value, choice)
+    yield from (_Offer(str(id), str(id), None, value, each) for id, each in choices.items())
 
 
 def _offers(analysis: Analysis, cursor: Cursor) -> tuple[str, Iterator[_Offer]]:
     """The text that they would replace, and everything that could stand there."""
     typed, word = cursor.typed, cursor.word
     symbols = dict(cursor.scope.items())
-    if word and word.kind is Kind.INCLUDE:
+    if word and word.kind is TokenKind.INCLUDE:
         return typed, _files(analysis)
     if fold(cursor.before) in ("include,", 'include,"'):
         return "", _files(analysis)
@@ -99,8 +129,7 @@ def _offers(analysis: Analysis, cursor: Cursor) -> tuple[str, Iterator[_Offer]]:
 
 def _is_naming(cursor: Cursor) -> bool:
     """Whether what is typed here is a new name, or at least in a heading or a declaration."""
-    calls = cursor.calls()
-    word = calls[-1].symbol if calls else None
+    word = cursor.calls()[0][-1].symbol
     if isinstance(word, Keyword) and (word.word is Word.VARIABLE or word.word in DEFINITIONS):
         return True
     for token in reversed(cursor.tokens[: -1 if cursor.word else None]):
@@ -150,13 +179,25 @@ def _match(key: str, name: str, words: list[str]) -> int | None:
     return 3 if len(words) > 1 and all(each in key for each in words) else None
 
 
-def _distance(symbol: Symbol | None) -> int:
-    """The script's own names come first, then the author's, and the game's constants last."""
+def _fit(offer: _Offer, name: str, words: list[str]) -> int | None:
+    """Like `_match`, for one of the right kind. Its prefix can be left out, or its text typed."""
+    if offer.key.partition(":")[2].startswith(name) and offer.key != name:
+        return 1
+    match = _match(offer.key, name, words)
+    if match is None and offer.choice and not name.isdigit():
+        return None if _match(offer.choice.key, name, words) is None else 2
+    return match
+
+
+def _distance(symbol: Symbol | None, wanted: Kind | None) -> int:
+    """The script's own names come first, and the game's constants of other kinds last."""
     if isinstance(symbol, Local):
-        return 0
+        return 1
     if isinstance(symbol, Constant) and ":" in symbol.spelling:
-        return 3
-    return 1 if symbol and symbol.span and not symbol.span.source.library else 2
+        return 5
+    if wanted and symbol and (entry := entry_of(symbol)) and entry.result is wanted:
+        return 2
+    return 3 if symbol and symbol.span and not symbol.span.source.library else 4
 
 
 def _item(offer: _Offer, rank: int, typed: str, place: types.Range) -> types.CompletionItem:
@@ -169,5 +210,9 @@ def _item(offer: _Offer, rank: int, typed: str, place: types.Range) -> types.Com
     )
     if symbol := offer.symbol:
         item.kind = _ICONS.get(type(symbol), types.CompletionItemKind.Function)
-        item.detail, item.documentation = heading(symbol), markdown([*paragraphs(symbol, False)])
+        item.detail, about = heading(symbol), summary(symbol)
+        item.documentation = markdown([about]) if about else None
+    if (choice := offer.choice) and choice.key not in offer.key:
+        # Few editors show an item's detail until it is the chosen one.
+        item.label, item.documentation = f"{offer.text}  {choice.name[:_LONGEST]}", choice.name
     return item

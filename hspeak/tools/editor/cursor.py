@@ -4,30 +4,20 @@ It is read from the editor's own lines, so an answer need not wait for the next 
 """
 
 import os
-from dataclasses import dataclass
 from typing import NamedTuple
 
-from hspeak.language.compiler.symbols import Operator, Scope, Symbol, takes_bracket
+from hspeak.language.compiler.symbols import Scope
 from hspeak.language.syntax.blocks import TopBlock
 from hspeak.language.syntax.diagnostics import Report, TooManyErrors
 from hspeak.language.syntax.lexer import Lexer
 from hspeak.language.syntax.source import Section, Source
-from hspeak.language.syntax.tokens import DEPTHS, NAME, OPEN, SYMBOL, Gap, Kind, Token
+from hspeak.language.syntax.tokens import NAME, OPEN, Kind, Token
 from hspeak.tools.editor.analysis import Analysis
+from hspeak.tools.editor.arguments import OpenCall, OpenCalls, Slot
 from hspeak.tools.editor.documents import Document
 
 #: How far back a call's bracket is looked for.
 _LINES = 40
-
-
-@dataclass(slots=True)
-class OpenCall:
-    """A bracket that has not been closed by the cursor."""
-
-    #: What takes the bracket, if anything does.
-    symbol: Symbol | None
-    #: How many arguments have been begun.
-    count: int = 0
 
 
 class Cursor(NamedTuple):
@@ -54,36 +44,17 @@ class Cursor(NamedTuple):
     def typed(self) -> str:
         return word.within.text[word.offset :] if (word := self.word) else ""
 
-    def calls(self) -> list[OpenCall]:
-        """From the outermost. The last argument of each is the one that the cursor is in."""
-        calls: list[OpenCall] = []
-        previous: Token | None = None
+    def calls(self) -> tuple[list[OpenCall], Slot | None]:
+        """Those that it is in, from the outermost, and where a value typed here would stand."""
+        walk, slot = OpenCalls(), None
         for token in self.tokens:
-            symbol = self.scope.find(previous.text) if previous and previous.kind is NAME else None
-            is_taken = token.kind is OPEN and symbol is not None and takes_bracket(symbol)
-            depth = DEPTHS.get(token.kind, 0)
-            if calls and depth >= 0 and not is_taken and self._starts_value(previous, token):
-                calls[-1].count += 1
-            if depth > 0:
-                calls.append(OpenCall(symbol if is_taken else None))
-            elif depth < 0 and calls:
-                calls.pop()
-            previous = token
-        if calls and previous and not self.word and not self._wants_operand(previous):
-            rest = previous.within.text[previous.end_offset :]
-            calls[-1].count += not calls[-1].count or "," in rest or "\n" in rest
-        return calls
-
-    def _starts_value(self, previous: Token | None, token: Token) -> bool:
-        is_attached = token.gap is Gap.NONE and token.text[:1] in (".", "[")
-        if previous and DEPTHS.get(previous.kind, 0) > 0:
-            return True
-        is_operator = self._wants_operand(token) and not token.is_symbol("$")
-        return not (is_attached or is_operator or (previous and self._wants_operand(previous)))
-
-    def _wants_operand(self, token: Token) -> bool:
-        is_named = token.kind is NAME and isinstance(self.scope.find(token.text), Operator)
-        return is_named or token.kind is SYMBOL
+            slot = walk.take(token, self.scope)
+        if self.tokens and not self.word:
+            last = self.tokens[-1]
+            rest = last.within.text[last.end_offset :]
+            is_next = walk.is_after_operator or last.kind is OPEN or "," in rest or "\n" in rest
+            slot = walk.take(last.recast(Kind.NUMBER), self.scope) if is_next else None
+        return walk.calls, slot
 
 
 def cursor_at(analysis: Analysis, document: Document, line: int, column: int) -> Cursor | None:

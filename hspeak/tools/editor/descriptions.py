@@ -1,10 +1,13 @@
-"""Says what a name is, and how it is called."""
+"""Says what a name is and how it is called, and what a number stands for."""
 
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from compat.base.kinds import NUMBER, in_words
+from compat.base.text import printable
+from compat.data.things import PER_MAP
+from compat.data.uses import Use
 from hspeak.language.compiler.symbols import (
     Callee,
     Constant,
@@ -16,10 +19,14 @@ from hspeak.language.compiler.symbols import (
     Symbol,
     describe,
 )
+from hspeak.language.descriptions.lookup import description_of, entry_of
 from hspeak.language.syntax.source import Span
 from hspeak.tools.editor.analysis import FieldSymbol
+from hspeak.tools.editor.game import OpenGame
+from hspeak.tools.editor.meanings import Meaning, Meanings
 
 _HEADING = re.compile(r"[^,#]*script\s*,", re.IGNORECASE)
+_MOST_USES = 8
 
 
 class ShownParameter(NamedTuple):
@@ -29,18 +36,25 @@ class ShownParameter(NamedTuple):
     takes: str = ""
 
 
-def parameters_of(symbol: Symbol) -> list[ShownParameter]:
+def parameters_of(symbol: Symbol, meanings: Meanings | None = None) -> list[ShownParameter]:
+    """With `meanings`, it also looks at what a script of the author's does with each."""
+    if described := description_of(symbol):
+        return [ShownParameter(str(each)) for each in described.parameters]
     if isinstance(symbol, RecordSymbol):
         fields = symbol.kind.fields.values()
         return [ShownParameter(each.spelling, in_words(each.kind)) for each in fields]
-    if isinstance(symbol, ScriptSymbol):
-        return [
-            ShownParameter(
-                _with_default(each, default), "" if each.kind is NUMBER else in_words(each.kind)
-            )
-            for each, default in zip(symbol.parameters, symbol.defaults or (), strict=False)
-        ]
-    return []
+    if not isinstance(symbol, ScriptSymbol):
+        return []
+    kinds = dict(enumerate(meanings.kinds_of(symbol) if meanings else ()))
+    return [
+        ShownParameter(
+            _with_default(each, default),
+            (kinds.get(at) or "") if each.kind is NUMBER else in_words(each.kind),
+        )
+        for at, (each, default) in enumerate(
+            zip(symbol.parameters, symbol.defaults or (), strict=False)
+        )
+    ]
 
 
 def heading(symbol: Symbol) -> str:
@@ -51,13 +65,46 @@ def heading(symbol: Symbol) -> str:
     return f"{symbol.spelling}({labels})" if labels else symbol.spelling
 
 
-def paragraphs(symbol: Symbol, knows_kinds: bool) -> Iterator[str]:
-    """In Markdown. Kinds are worked out only while the scripts have no errors."""
-    if symbol.span and not symbol.span.source.library and (note := comment_on(symbol)):
-        yield quoted(note)
-    yield " ".join(_facts(symbol, knows_kinds))
-    if takes := [each for each in parameters_of(symbol) if each.takes]:
+def summary(symbol: Symbol) -> str:
+    """In Markdown: a command's help, or the author's comment. It can be empty."""
+    if entry := entry_of(symbol):
+        return entry.help
+    note = comment_on(symbol) if symbol.span and not symbol.span.source.library else ""
+    return note and quoted(note)
+
+
+def paragraphs(meanings: Meanings, symbol: Symbol) -> Iterator[str]:
+    """In Markdown. The kinds of values are worked out only while the scripts have no errors."""
+    yield from filter(None, [summary(symbol)])
+    yield " ".join(_facts(symbol, meanings.analysis.program.ok))
+    if takes := [each for each in parameters_of(symbol, meanings) if each.takes]:
         yield "\n".join(f"- {code(each.label)}: {each.takes}" for each in takes)
+
+
+def about_number(meanings: Meanings, meaning: Meaning, is_bare: bool) -> Iterator[str]:
+    """In Markdown."""
+    game, (kind, number) = meanings.analysis.game, meaning
+    title = f"{kind[0].upper()}{kind[1:]} {number}"
+    if is_bare and (constant := meanings.constants.get(meaning)):
+        title += f", or {code(constant.spelling)}"
+    if not (thing := game.thing(kind, number)):
+        yield from [title] if is_bare else ()
+        return
+    yield title
+    if kind == "box" and game.things.has(thing):
+        box = game.data.box(number)
+        lines = [*box.lines, *(f"> {text}" for text, _ in box.choices)]
+        yield quoted("\n".join(map(printable, lines)).strip("\n"))
+    elif name := game.things.name(thing):
+        yield quoted(printable(name))
+    if kind not in PER_MAP or thing.map is not None:
+        yield from listed_uses(game, game.uses.get(thing, []))
+
+
+def listed_uses(game: OpenGame, uses: list[Use]) -> Iterator[str]:
+    if lines := list(dict.fromkeys(map(game.sentence, uses[:_MOST_USES]))):
+        more = [f"and {len(uses) - _MOST_USES} more"] * (len(uses) > _MOST_USES)
+        yield quoted("\n".join(lines + more))
 
 
 def comment_on(symbol: Symbol) -> str:
@@ -97,7 +144,9 @@ def _facts(symbol: Symbol, knows_kinds: bool) -> Iterator[str]:
     if isinstance(symbol, (Global, Local)) and knows_kinds:
         yield f"It holds {in_words(symbol.kind)}."
     if isinstance(symbol, Callee):
-        if symbol.result is not NUMBER:
+        if (entry := entry_of(symbol)) and entry.result:
+            yield f"The kind of its result is {entry.result}."
+        elif symbol.result is not NUMBER:
             yield f"It gives {in_words(symbol.result)}."
         if symbol.effect is Effect.WAITS:
             yield "It can wait."

@@ -6,6 +6,7 @@ pygls has documents too, but it also ends a line at a form feed or U+0085, as no
 import os
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -14,6 +15,7 @@ from lsprotocol import types
 from pygls.uris import to_fs_path
 from pygls.workspace import PositionCodec
 
+from compat.base.text import FileError, read_text
 from hspeak.language.syntax.source import Source, Span
 
 _LINE_END = re.compile(r"\r\n?|\n")
@@ -76,6 +78,15 @@ class Documents:
 
     def closed(self, uri: str) -> "Documents":
         return replace(self, by_uri={key: it for key, it in self.by_uri.items() if key != uri})
+
+    def open_or_saved(self, uri: str) -> Document | None:
+        if document := self.by_uri.get(uri):
+            return document
+        if not (name := to_fs_path(uri)):
+            return None
+        with suppress(FileError):
+            return self.find(name) or Document(uri, 0, read_text(Path(name)).split("\n"))
+        return None
 
     def find(self, name: str | Path) -> Document | None:
         wanted = identity(name)

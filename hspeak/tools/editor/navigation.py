@@ -1,15 +1,16 @@
 """Where a name is declared, and where it is used."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from lsprotocol import types
 
 from compat.base.text import FileError, fold
-from hspeak.language.compiler.symbols import Local, ScriptSymbol, Symbol
+from hspeak.language.compiler.symbols import Constant, Local, ScriptSymbol, Symbol
 from hspeak.language.syntax.source import Source, Span
 from hspeak.tools.editor.analysis import Analysis, FieldSymbol
 from hspeak.tools.editor.documents import identity
 from hspeak.tools.editor.layout import includes_in
+from hspeak.tools.editor.meanings import Meaning, Meanings
 
 #: A symbol, and the compile that it is from.
 Sighting = tuple[Analysis, Symbol]
@@ -40,6 +41,20 @@ def references(sightings: Iterable[Sighting], with_declaration: bool) -> list[ty
                 uri = uris[name.source]
                 found[uri, name.start] = types.Location(uri, analysis.documents.range(name))
     return list(found.values())
+
+
+def uses_of_number(meanings: Meanings, meaning: Meaning) -> Iterator[types.Location]:
+    """Wherever a script gives that thing, as a number or by any constant."""
+    analysis = meanings.analysis
+    uris = {each: analysis.documents.uri_of(each) for each in analysis.program.sources}
+    names = analysis.program.scope.items()
+    words = {name for name, it in names if isinstance(it, Constant) and it.value == meaning.number}
+    words.add(str(meaning.number))
+    for block in (it for it in analysis.blocks if not words.isdisjoint(it.words)):
+        analysis.give_way()
+        for token, meant in meanings.within(block):
+            if meant == meaning and not token.source.library:
+                yield types.Location(uris[token.source], analysis.documents.range(token))
 
 
 def highlights(analysis: Analysis, source: Source, offset: int) -> list[types.DocumentHighlight]:

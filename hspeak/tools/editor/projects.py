@@ -17,7 +17,9 @@ from hspeak.play.project import is_rpg, open_game, stand_in_game, without_script
 from hspeak.play.setup import Options
 from hspeak.tools.editor.analysis import Analysis
 from hspeak.tools.editor.disk import Disk, EditedFiles
+from hspeak.tools.editor.game import OpenGame
 from hspeak.tools.editor.layout import Layout
+from hspeak.tools.editor.meanings import Meanings
 from hspeak.tools.shipping.outputs import check_for_engine
 
 #: A review that takes longer would hold up the next edit, so it waits until a file is saved.
@@ -27,15 +29,21 @@ _QUICK_SECONDS = 0.25
 class OpenProject:
     def __init__(self, layout: Layout, disk: Disk, notices: list[str]) -> None:
         self.layout = layout
-        self.analysis: Analysis | None = None
+        #: Those of the latest compile.
+        self.meanings: Meanings | None = None
         self.is_quick_to_review = True
         self._disk = disk
         self._notices = notices
         self._project = without_scripts(stand_in_game())
+        self._game = OpenGame(self._project.data)
         self._compiler: Compiler | None = None
         self._reviewed: Analysis | None = None
         self._from_review: list[Diagnostic] = []
         self.load_game()
+
+    @property
+    def analysis(self) -> Analysis | None:
+        return self.meanings.analysis if self.meanings else None
 
     def load_game(self) -> None:
         """A game that cannot be read is probably half saved, so the last one is kept."""
@@ -44,6 +52,7 @@ class OpenProject:
             self._disk.watch(path)
         try:
             self._project.data = self._read_game()
+            self._game = OpenGame(self._project.data)
         except FileError as error:
             self._notices.append(f"The game cannot be read: {error}.")
         try:
@@ -58,13 +67,15 @@ class OpenProject:
         assert self._compiler
         project, is_first = replace(self._project, scripts=self._sources()), not self.analysis
         program = self._compiler.compile(project.sources)
-        self.analysis = Analysis(project, self._compiler, program, self._disk.documents, give_way)
+        documents = self._disk.documents
+        analysis = Analysis(project, self._game, self._compiler, program, documents, give_way)
+        self.meanings = Meanings(analysis)
         # A section that has been edited is left behind with the source that it was in.
         self._from_review = [it for it in self._from_review if it.span.source in program.sources]
         if is_first:
             # Most tokens and trees last for good, and a search through them all is a long pause.
             gc.freeze()
-        return self.analysis
+        return analysis
 
     def review(self) -> None:
         """Add what `hspeak check` would, which needs every script's typed tree."""

@@ -6,15 +6,17 @@ from contextlib import suppress
 
 from lsprotocol import types
 
-from compat.base.text import fold
+from compat.base.text import fold, printable
+from compat.data.game import trigger_key
 from hspeak.language.compiler.naming import is_bad_name
 from hspeak.language.compiler.program import MODE_CONSTANT
 from hspeak.language.compiler.symbols import Constant, Scope, Symbol, describe
-from hspeak.language.syntax.diagnostics import Report, TooManyErrors
+from hspeak.language.syntax.diagnostics import Report, TooManyErrors, counted
 from hspeak.language.syntax.lexer import Lexer
 from hspeak.language.syntax.source import Section, Source
 from hspeak.language.syntax.tokens import NAME
 from hspeak.tools.editor.analysis import Analysis, FieldSymbol
+from hspeak.tools.editor.meanings import Meanings
 from hspeak.tools.editor.navigation import Sighting, references
 
 #: After one of these, some of the text has not been read.
@@ -53,6 +55,19 @@ def renamed(sightings: Sequence[Sighting], name: str) -> types.WorkspaceEdit:
     for each in references(sightings, with_declaration=True):
         changes[each.uri].append(types.TextEdit(each.range, name))
     return types.WorkspaceEdit(changes=dict(changes))
+
+
+def warning_for(meanings: Meanings, symbol: Symbol, name: str) -> str | None:
+    """The game knows a plotscript by its name, and so would lose it."""
+    uses = meanings.starters(symbol, by_name=True)
+    if not uses or trigger_key(name) == trigger_key(symbol.spelling):
+        return None
+    first = meanings.analysis.game.things.describe(uses[0].user)
+    places = f"{counted(len(uses), 'place')}, such as {first}" if len(uses) > 1 else first
+    return printable(
+        f"The game starts `{symbol.spelling}` by that name, from {places}. "
+        "If you rename it, you will have to choose it there again."
+    )
 
 
 def _is_name(text: str) -> bool:

@@ -6,8 +6,9 @@ from typing import Any, NamedTuple, TypeVar
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
+from hspeak.language.descriptions.kinds import Kind
 from hspeak.language.syntax.source import Source
-from hspeak.tools.editor import navigation, renaming, structure
+from hspeak.tools.editor import annotations, navigation, renaming, structure
 from hspeak.tools.editor.analysis import Analysis
 from hspeak.tools.editor.colours import LEGEND, colours
 from hspeak.tools.editor.completion import completions
@@ -15,6 +16,7 @@ from hspeak.tools.editor.cursor import Cursor, cursor_at, cursor_in
 from hspeak.tools.editor.documents import Document, Documents
 from hspeak.tools.editor.hover import hover, signature
 from hspeak.tools.editor.indenting import indented
+from hspeak.tools.editor.meanings import Meanings
 from hspeak.tools.editor.problems import quick_fixes
 from hspeak.tools.editor.projects import OpenProject
 from hspeak.tools.editor.server import EditorServer
@@ -27,9 +29,13 @@ class Asked(NamedTuple):
 
     server: EditorServer
     project: OpenProject
-    analysis: Analysis
+    meanings: Meanings
     source: Source
     document: Document
+
+    @property
+    def analysis(self) -> Analysis:
+        return self.meanings.analysis
 
     def offset(self, position: types.Position) -> int:
         line, column = self.analysis.documents.place(self.document, position)
@@ -53,6 +59,16 @@ class Asked(NamedTuple):
 _Answer = Callable[[Asked, Any], object]
 #: Those that need only the file, with their options.
 _ABOUT_A_FILE: dict[str, tuple[_Answer, object]] = {}
+#: An editor asks for these after every edit, with nobody waiting, so diagnostics go first.
+_UNHURRIED = {
+    types.TEXT_DOCUMENT_CODE_LENS,
+    types.TEXT_DOCUMENT_DOCUMENT_SYMBOL,
+    types.TEXT_DOCUMENT_FOLDING_RANGE,
+    types.TEXT_DOCUMENT_INLAY_HINT,
+    types.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL,
+    types.TEXT_DOCUMENT_SEMANTIC_TOKENS_RANGE,
+}
+_RENAME_ANYWAY = types.MessageActionItem("Rename it anyway")
 
 
 def _answers(method: str, options: object = None) -> Callable[[_Answer], _Answer]:
@@ -62,13 +78,14 @@ def _answers(method: str, options: object = None) -> Callable[[_Answer], _Answer
 def new_server() -> EditorServer:
     server = EditorServer()
     for method, (answer, options) in _ABOUT_A_FILE.items():
-        server.feature(method, options)(_handler(answer))
-    on_typing = types.CompletionOptions(trigger_characters=[*" (,:@."])
+        _offer(server, method, answer, options)
+    on_typing = types.CompletionOptions(trigger_characters=[*" (:@."])
     in_calls = types.SignatureHelpOptions(trigger_characters=[*"(,"], retrigger_characters=[")"])
     server.feature(types.TEXT_DOCUMENT_COMPLETION, on_typing)(_complete)
     server.feature(types.TEXT_DOCUMENT_SIGNATURE_HELP, in_calls)(_help_with_call)
     server.feature(types.TEXT_DOCUMENT_RENAME)(_rename)
     server.feature(types.WORKSPACE_SYMBOL)(_search)
+    server.feature("hspeak/target")(_target)
     server.feature(types.INITIALIZE)(_initialize)
     server.feature(types.INITIALIZED)(_initialized)
     server.feature(types.SHUTDOWN)(_shut_down)
@@ -80,29 +97,36 @@ def new_server() -> EditorServer:
     return server
 
 
-def _handler(answer: _Answer) -> Callable[..., object]:
+def _offer(server: EditorServer, method: str, answer: _Answer, options: object) -> None:
     async def handle(ls: EditorServer, params: Any) -> object:
+        if method in _UNHURRIED:
+            await ls.until_diagnosed()
         return await _ask(ls, params.text_document.uri, lambda asked: answer(asked, params))
 
-    return handle
+    server.feature(method, options)(handle)
 
 
 async def _ask(
     server: EditorServer, uri: str, answer: Callable[[Asked], _Result]
 ) -> _Result | None:
-    if not (document := server.documents.by_uri.get(uri)):
+    if not (document := server.documents.open_or_saved(uri)):
         return None
 
     def job() -> _Result | None:
         project = server.projects.project_of(document)
-        if (analysis := project.analysis) and (source := analysis.source_of(document.identity)):
-            return answer(Asked(server, project, analysis, source, document))
+        meanings = project.meanings
+        if meanings and (source := meanings.analysis.source_of(document.identity)):
+            return answer(Asked(server, project, meanings, source, document))
         return None
 
     try:
         return await server.work(job)
     except renaming.CannotRename as reason:
-        raise JsonRpcException(str(reason), types.LSPErrorCodes.RequestFailed.value) from None
+        raise _failure(str(reason)) from None
+
+
+def _failure(reason: str) -> JsonRpcException:
+    return JsonRpcException(reason, types.LSPErrorCodes.RequestFailed.value)
 
 
 # The session, and the text.
@@ -114,9 +138,9 @@ def _initialize(ls: EditorServer, params: types.InitializeParams) -> None:
     can = params.capabilities.text_document
     # An editor that can ask for just what is in sight should, since it asks after every edit.
     if can and can.semantic_tokens and can.semantic_tokens.requests.range:
-        ls.feature(types.TEXT_DOCUMENT_SEMANTIC_TOKENS_RANGE, LEGEND)(_handler(_colours))
+        _offer(ls, types.TEXT_DOCUMENT_SEMANTIC_TOKENS_RANGE, _colours, LEGEND)
     else:
-        ls.feature(types.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL, LEGEND)(_handler(_colours))
+        _offer(ls, types.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL, _colours, LEGEND)
 
 
 def _initialized(ls: EditorServer, _: types.InitializedParams) -> None:
@@ -159,17 +183,18 @@ def _closed(ls: EditorServer, params: types.DidCloseTextDocumentParams) -> None:
 async def _at_cursor(
     server: EditorServer,
     params: types.CompletionParams | types.SignatureHelpParams,
-    answer: Callable[[Analysis, Cursor], _Result],
+    answer: Callable[[Meanings, Cursor], _Result],
 ) -> _Result | None:
     if not (document := server.documents.by_uri.get(params.text_document.uri)):
         return None
     place = server.documents.place(document, params.position)
-    if (latest := server.projects.latest(document)) and (at := cursor_at(latest, document, *place)):
+    latest = server.projects.latest(document)
+    if latest and (at := cursor_at(latest.analysis, document, *place)):
         return answer(latest, at)
 
     def once_compiled(asked: Asked) -> _Result:
         found = asked.analysis.scope_at(asked.source, asked.offset(params.position))
-        return answer(asked.analysis, cursor_in(document, *place, *found))
+        return answer(asked.meanings, cursor_in(document, *place, *found))
 
     return await _ask(server, document.uri, once_compiled)
 
@@ -188,7 +213,7 @@ async def _help_with_call(ls: EditorServer, params: types.SignatureHelpParams) -
 
 @_answers(types.TEXT_DOCUMENT_HOVER)
 def _hover(asked: Asked, params: types.HoverParams) -> object:
-    return hover(asked.analysis, asked.source, asked.offset(params.position))
+    return hover(asked.meanings, asked.source, asked.offset(params.position))
 
 
 @_answers(types.TEXT_DOCUMENT_DEFINITION)
@@ -199,7 +224,11 @@ def _definition(asked: Asked, params: types.DefinitionParams) -> object:
 @_answers(types.TEXT_DOCUMENT_REFERENCES)
 def _references(asked: Asked, params: types.ReferenceParams) -> object:
     sightings = asked.sightings(params.position)
-    return navigation.references(sightings, params.context.include_declaration)
+    found = navigation.references(sightings, params.context.include_declaration)
+    number = asked.meanings.at(asked.source, asked.offset(params.position))
+    if number and number[1].kind is not Kind.FLAG:
+        found += navigation.uses_of_number(asked.meanings, number[1])
+    return list({(it.uri, str(it.range)): it for it in found}.values())
 
 
 @_answers(types.TEXT_DOCUMENT_DOCUMENT_HIGHLIGHT)
@@ -216,11 +245,42 @@ def _prepare_rename(asked: Asked, params: types.PrepareRenameParams) -> object:
 
 
 async def _rename(ls: EditorServer, params: types.RenameParams) -> object:
-    def plan(asked: Asked) -> types.WorkspaceEdit | None:
-        sightings = asked.sightings(params.position)
-        return renaming.renamed(sightings, params.new_name) if sightings else None
+    def plan(asked: Asked) -> tuple[types.WorkspaceEdit, str | None] | None:
+        if not (sightings := asked.sightings(params.position)):
+            return None
+        edit = renaming.renamed(sightings, params.new_name)
+        return edit, renaming.warning_for(asked.meanings, sightings[0][1], params.new_name)
 
-    return await _ask(ls, params.text_document.uri, plan)
+    documents = ls.documents
+    edit, warning = await _ask(ls, params.text_document.uri, plan) or (None, None)
+    if warning:
+        buttons = [_RENAME_ANYWAY, types.MessageActionItem("Keep its name")]
+        question = types.ShowMessageRequestParams(types.MessageType.Warning, warning, buttons)
+        if await ls.window_show_message_request_async(question) != _RENAME_ANYWAY:
+            return None
+    if ls.documents is not documents:
+        raise _failure("The text has changed meanwhile, so nothing is renamed. Try again.")
+    return edit
+
+
+async def _target(ls: EditorServer, params: Any) -> object:
+    """What `hspeak run` must be given, to play the script at a place."""
+
+    def find(asked: Asked) -> object:
+        main, game, plotscr, *_ = asked.project.layout
+        if not (main and asked.document.path):
+            return None
+        offset = asked.offset(types.Position(params.position.line, params.position.character))
+        script = asked.analysis.script_at(asked.source, offset)
+        return {
+            "program": str(main),
+            "game": game and str(game),
+            "plotscr": plotscr and str(plotscr),
+            "script": script and script.spelling,
+            "parameters": [each.spelling for each in script.parameters] if script else [],
+        }
+
+    return await _ask(ls, params.textDocument.uri, find)
 
 
 async def _search(ls: EditorServer, params: types.WorkspaceSymbolParams) -> object:
@@ -241,6 +301,16 @@ async def _search(ls: EditorServer, params: types.WorkspaceSymbolParams) -> obje
 def _quick_fixes(asked: Asked, params: types.CodeActionParams) -> object:
     found = asked.project.diagnostics()
     return list(quick_fixes(asked.analysis, found, asked.source, _lines(params.range)))
+
+
+@_answers(types.TEXT_DOCUMENT_INLAY_HINT)
+def _hints(asked: Asked, params: types.InlayHintParams) -> object:
+    return list(annotations.hints(asked.meanings, asked.source, *asked.offsets(params.range)))
+
+
+@_answers(types.TEXT_DOCUMENT_CODE_LENS)
+def _lenses(asked: Asked, _: types.CodeLensParams) -> object:
+    return list(annotations.lenses(asked.meanings, asked.source))
 
 
 @_answers(types.TEXT_DOCUMENT_DOCUMENT_SYMBOL)

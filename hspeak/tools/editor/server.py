@@ -54,6 +54,7 @@ class EditorServer(LanguageServer):
         self._told: set[str] = set()
         self._tasks: set[asyncio.Task[None]] = set()
         self._refreshing: asyncio.Task[None] | None = None
+        self._diagnosing: asyncio.Task[None] | None = None
         self._is_saved = False
 
     def serve(self) -> None:
@@ -101,7 +102,15 @@ class EditorServer(LanguageServer):
         self._is_saved |= is_saved
         if self._refreshing:
             self._refreshing.cancel()
-        self._refreshing = self.begin(self._refresh())
+        self._diagnosing = self.begin(self._diagnose())
+        self._refreshing = self.begin(self._review(self._diagnosing))
+
+    async def until_diagnosed(self) -> None:
+        documents = self.documents
+        if self._diagnosing:
+            await asyncio.wait([self._diagnosing])
+        if self.documents is not documents:
+            raise JsonRpcContentModified
 
     def begin(self, job: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
         self._tasks.add(task := asyncio.create_task(job))
@@ -115,11 +124,15 @@ class EditorServer(LanguageServer):
                 self.edited(self.documents, is_saved=True)
                 self._ask_again()
 
-    async def _refresh(self) -> None:
+    async def _diagnose(self) -> None:
         await asyncio.sleep(_COMPILE_DELAY)
         if self._is_saved:
             await self.work(self.projects.look_at_disk)
         await self._publish()
+
+    async def _review(self, diagnosing: asyncio.Task[None]) -> None:
+        """To cancel this is to cancel that too."""
+        await diagnosing
         await asyncio.sleep(0 if self._is_saved else _REVIEW_DELAY)
         await self.work(lambda: self.projects.review(even_if_slow=self._is_saved))
         self._is_saved = False

@@ -14,6 +14,7 @@ from hspeak.tools.editor.analysis import Analysis
 from hspeak.tools.editor.disk import Disk
 from hspeak.tools.editor.documents import Document, Documents, identity
 from hspeak.tools.editor.layout import Layout, LayoutFinder, Preferences
+from hspeak.tools.editor.meanings import Meanings
 from hspeak.tools.editor.projects import OpenProject
 
 
@@ -54,11 +55,11 @@ class Workspace:
                     project.load_game()
         return bool(changed)
 
-    def latest(self, document: Document) -> Analysis | None:
-        """The last compile, however old."""
+    def latest(self, document: Document) -> Meanings | None:
+        """Those of the last compile, however old."""
         layout = self._layouts.get(document.uri)
         project = self._projects.get(layout) if layout else None
-        return project.analysis if project else None
+        return project.meanings if project else None
 
     def project_of(self, document: Document) -> OpenProject:
         """It has been compiled as things now stand."""
