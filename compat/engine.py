@@ -50,9 +50,13 @@ class Scene:
     at: tuple[int, int] | None = None
     tags: dict[int, bool] = field(default_factory=dict)
     globals: dict[int, int] = field(default_factory=dict)
+    #: Globals that hold text or a fraction, by name.
+    values: dict[str, str | float] = field(default_factory=dict)
 
 
 class Engine(Core):
+    last_character = 255
+
     def __init__(
         self,
         data: GameData,
@@ -265,6 +269,7 @@ class Engine(Core):
         world.money = general[General.START_MONEY]
         for id, value in scene.globals.items():
             self.globals[id] = value
+        self.values.globals.update(scene.values)
         for tag, on in scene.tags.items():
             world.set_tag(tag, on)
         at = scene.at or (general[General.START_X], general[General.START_Y])

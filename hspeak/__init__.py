@@ -15,8 +15,10 @@ if TYPE_CHECKING:
     from hspeak.api.handles import Instance, Script
     from hspeak.api.machine import Machine
     from hspeak.api.placing import Setting
+    from hspeak.api.signatures import Done
+    from hspeak.api.values import Record
     from hspeak.api.variables import Globals, Strings
-    from hspeak.api.waiting import Done, WaitCommand
+    from hspeak.api.waiting import WaitCommand
     from scheduler.limits import Limits
 
 __all__ = [
@@ -30,6 +32,7 @@ __all__ = [
     "LoadError",
     "Machine",
     "Problem",
+    "Record",
     "SaveError",
     "Script",
     "ScriptError",
@@ -54,8 +57,10 @@ _HOMES = {
     "hspeak.api.handles": ["Instance", "Script"],
     "hspeak.api.machine": ["Machine"],
     "hspeak.api.placing": ["Setting"],
+    "hspeak.api.signatures": ["Done"],
+    "hspeak.api.values": ["Record"],
     "hspeak.api.variables": ["Globals", "Strings"],
-    "hspeak.api.waiting": ["Done", "WaitCommand"],
+    "hspeak.api.waiting": ["WaitCommand"],
     "scheduler.limits": ["Limits"],
 }
 

@@ -12,7 +12,7 @@ def test_the_purse_is_never_overdrawn(playthrough):
 
 from os import PathLike, fspath
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from hypothesis.strategies import SearchStrategy
 
@@ -37,7 +37,7 @@ class Outcome(NamedTuple):
     failures: list[Failure]
     traces: list[str]
     #: Each named global's last value, by its name as it is declared.
-    globals: dict[str, int]
+    globals: dict[str, Any]
     ticks: int
 
 
@@ -63,7 +63,8 @@ class GameUnderTest:
 
     def play(self, playthrough: Playthrough) -> Outcome:
         failures = self._finder.play(playthrough.player(), notes := _Notes())
-        values = {name: notes.core.globals[id] for id, name in self._finder.global_names.items()}
+        game = self._finder.latest_game
+        values = {name: game.globals[name] for name in self._finder.global_names.values()}
         return Outcome([*failures.values()], notes.traces, values, notes.core.ticks)
 
 

@@ -36,7 +36,7 @@ class Limits(NamedTuple):
     start_cost: int = 50
     #: Work in one tick, besides 100 for each live thread. None is a tenth more than `work`.
     tick_budget: int | None = None
-    #: Bytes of text, arrays and extra data.
+    #: Bytes of text, lists and extra data.
     memory: int = 512 << 20
 
     @property

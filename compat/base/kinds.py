@@ -5,6 +5,9 @@ from __future__ import annotations
 from enum import Enum
 from typing import NamedTuple, TypeAlias
 
+#: How deeply lists and records can lie inside one another.
+MAX_DEPTH = 32
+
 #: A default as its author wrote it. None stands for the blank of whatever kind is wanted.
 Default: TypeAlias = "int | float | str | list[Default] | None"
 
@@ -78,3 +81,11 @@ def innermost(kind: ValueKind) -> Simple | RecordKind:
 def has_fraction(kind: ValueKind) -> bool:
     """A record's fields do not count."""
     return innermost(kind) is FRACTION
+
+
+def kind_called(name: str) -> ValueKind:
+    """The reverse of `str`, but that a record has no fields."""
+    if name.startswith("["):
+        return ListKind(kind_called(name[1:-1]))
+    simple, record = {str(each): each for each in Simple}, name.removesuffix("()")
+    return simple.get(name) or RecordKind(record, record)

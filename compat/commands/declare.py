@@ -20,6 +20,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from compat.base.errors import ScriptError
 from compat.core.state import Core, parts_of
+from compat.core.values import shown
 from scheduler.thread import AlreadyEnded
 from scheduler.waits import Proceed, Wait
 
@@ -156,7 +157,7 @@ def _yielding(function: Callable[..., int | Wait | None], core: Core) -> Callabl
             core.complain(str(error))
             result = error.result
         if scheduler.interrupted and not isinstance(result, Wait):
-            return Proceed(int(result or 0))
+            return Proceed(result or 0)
         return result
 
     return call
@@ -164,7 +165,7 @@ def _yielding(function: Callable[..., int | Wait | None], core: Core) -> Callabl
 
 def _noting(function: Callable[..., T], name: str, core: Core) -> Callable[..., T]:
     def call(*arguments: int) -> T:
-        listed = f"({', '.join(map(str, arguments))})" if arguments else ""
+        listed = f"({', '.join(map(shown, arguments))})" if arguments else ""
         core.note("recorded", "{name}{arguments}", name=name, arguments=listed)
         return function(*arguments)
 

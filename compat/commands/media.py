@@ -232,9 +232,10 @@ _controller(775, "nintendo")
 
 
 @checked(768)
-def set_rich_presence(core: Core, string: int, detail_string: int = -1) -> None:
+def set_rich_presence(core: Core, string: int, detail_string: int | str = -1) -> None:
     peek_string(core, string)
-    peek_string(core, max(detail_string, 0))
+    if isinstance(detail_string, int):
+        peek_string(core, max(detail_string, 0))
 
 
 @command(764)

@@ -97,7 +97,7 @@ def clear_string(core: Core, id: int) -> None:
 @command(212, cost=6)
 def append_ascii(core: Core, id: int, code: int) -> int:
     peek_string(core, id)
-    return append_text(core, id, chr(code)) if 0 <= code <= 255 else 0
+    return append_text(core, id, chr(code)) if 0 <= code <= core.last_character else 0
 
 
 @command(
@@ -134,7 +134,7 @@ def delete_char(core: Core, id: int, position: int = 1) -> None:
 @command(218)
 def replace_char(core: Core, id: int, position: int = 1, code: int = 0) -> None:
     peek_string(core, id)
-    if 0 <= code <= 255:
+    if 0 <= code <= core.last_character:
         _splice(core, id, position, chr(code))
 
 
@@ -254,7 +254,7 @@ def _formatted(core: Core, code: str, value: int | str) -> str:
         if code == "s":
             return get_string(core, value)
         if code == "c":
-            return chr(in_range(value, 0, 255, "character code"))
+            return chr(in_range(value, 0, core.last_character, "character code"))
     except ScriptError as error:
         core.complain(str(error))
     if code == "b":

@@ -44,8 +44,8 @@ class Meter:
     def each(self, items: Iterable[T], work: int = 1) -> Iterator[T]:
         return compress(items, self.steps(work))
 
-    def claim(self, size: int) -> None:
-        """Make room for so many more bytes, and pay for filling them."""
+    def claim(self, size: int, work: int | None = None) -> None:
+        """Make room for so many more bytes, and pay for filling them, by default as a copy."""
         if size <= 0:
             return
         if self._held + size > self._limit:
@@ -53,9 +53,13 @@ class Meter:
             if self._held + size > self._limit:
                 mebibytes, odd = divmod(self._limit, 1 << 20)
                 most = f"{self._limit:,} bytes" if odd else f"{mebibytes:,} MiB"
-                raise ScriptError(f"text, arrays and extra data cannot take over {most} in all")
+                raise ScriptError(f"text, lists and extra data cannot take over {most} in all")
         if size > _LITTLE * BYTES_IN_A_PASS:
-            self._scheduler.budget.pay(size // BYTES_IN_A_PASS)
+            self._scheduler.budget.pay(size // BYTES_IN_A_PASS if work is None else work)
+        self._held += size
+
+    def count(self, size: int) -> None:
+        """So many more bytes are held, which could not be refused."""
         self._held += size
 
     def lose_count(self) -> None:

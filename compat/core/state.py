@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache, partial
@@ -93,6 +94,8 @@ class Polls(Observer):
 class Core:
     #: Set by whoever links a program to it.
     scripts: Scripts
+    #: The highest code that a script can put in a string.
+    last_character = sys.maxunicode
 
     def __init__(self, *, seed: int = 1, limits: Limits | None = None) -> None:
         self.scheduler = Scheduler(limits)

@@ -1,7 +1,7 @@
 """Text, lists, records and fractions as a run holds them: as Python's own, but for records."""
 
 import sys
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, TypeVar
 
 from compat.base.errors import ScriptError
@@ -16,10 +16,12 @@ T = TypeVar("T")
 HEADER, RECORD_HEADER, ITEM = 64, 200, 40
 #: The work of looking at an item in Python, and of copying one, in passes of a loop.
 VISIT, _COPY = 2, 6
+#: Most of what is claimed for a list is not copied, and text is copied quickly.
+_CLAIMED_IN_A_PASS = 2 * BYTES_IN_A_PASS
 
 _ESCAPES = str.maketrans({'"': '\\"', "\\": "\\\\", "\n": "\\n", "\t": "\\t"})
 _BLANKS = {NUMBER: 0, FRACTION: 0.0, TEXT: ""}
-_TYPES = {NUMBER: int, FRACTION: float, TEXT: str}
+_TYPES: dict[ValueKind, type] = {NUMBER: int, FRACTION: float, TEXT: str}
 
 
 class HeldRecord:
@@ -45,28 +47,18 @@ def blank(kind: ValueKind) -> Any:
 
 
 def from_default(default: Default, kind: ValueKind) -> Any:
-    if isinstance(default, list):
-        assert isinstance(kind, ListKind)
+    """One that was written for another kind gives the blank."""
+    if isinstance(default, list) and isinstance(kind, ListKind):
         return [from_default(each, kind.item) for each in default]
-    if default is None:
-        return blank(kind)
-    return float(default) if kind is FRACTION else default
-
-
-def fits(value: object, kind: ValueKind) -> bool:
-    """Whether a variable of that kind could hold it. A record's fields are taken on trust."""
-    if isinstance(kind, ListKind):
-        if type(value) is not list:
-            return False
-        distinct = {id(each): each for each in value}.values()
-        return all(fits(each, kind.item) for each in distinct)
-    if isinstance(kind, RecordKind):
-        return value is None or (isinstance(value, HeldRecord) and value.kind == kind)
-    return type(value) is _TYPES[kind]
+    if isinstance(default, int | float) and kind is FRACTION:
+        return float(default)
+    return default if type(default) is _TYPES.get(kind) else blank(kind)
 
 
 def shown(value: object, longest: int = 1 << 20) -> str:
     """As `trace value` prints it, cut short if it is longer than that."""
+    if isinstance(value, int):
+        return str(int(value))
     text, length = [], 0
     for piece in _pieces(value, longest):
         text.append(piece)
@@ -91,33 +83,41 @@ def _pieces(value: object, longest: int) -> Iterator[str]:
             yield from _pieces(value.fields[name], longest)
         yield ")"
     else:
-        yield "none" if value is None else str(value)
+        yield "none" if value is None else str(+value if type(value) is bool else value)
 
 
-def size_of_value(value: object) -> int:
-    """Its bytes, with all that it holds. What it holds twice is counted once."""
-    return _measure([value])[0]
+def held_in(roots: Iterable[object]) -> Iterator[object]:
+    """Each text, list and record that they hold, once; and None for anything else that is seen."""
+    pending, seen = list(roots), set[int]()
+    while pending:
+        value = pending.pop()
+        if not isinstance(value, str | list | tuple | HeldRecord) or id(value) in seen:
+            yield None
+            continue
+        seen.add(id(value))
+        yield value
+        if isinstance(value, HeldRecord):
+            pending += value.fields.values()
+        # A long list is of one kind, though a short one may be a script's shared variables.
+        elif not isinstance(value, str) and (len(value) < 1000 or not _are_numeric(value)):
+            pending += value
+
+
+def _are_numeric(items: Sequence[object]) -> bool:
+    return type(items) is list and isinstance(items[-1], int | float)
 
 
 def _measure(roots: Iterable[object]) -> tuple[int, int]:
     """The bytes in all that they hold, and how many things had to be looked at."""
-    pending, seen, size, visits = list(roots), set[int](), 0, 0
-    while pending:
-        value = pending.pop()
+    size = visits = 0
+    for value in held_in(roots):
         visits += 1
-        if not isinstance(value, str | list | tuple | HeldRecord) or id(value) in seen:
-            continue
-        seen.add(id(value))
         if isinstance(value, str):
             size += HEADER + size_of(value)
         elif isinstance(value, HeldRecord):
             size += RECORD_HEADER + ITEM * len(value.fields)
-            pending += value.fields.values()
-        else:
-            size += HEADER + ITEM * len(value) if isinstance(value, list) else 0
-            # A long list is of one kind, though a short one may be a script's shared variables.
-            if len(value) < 1000 or not isinstance(value[-1], int | float):
-                pending += value
+        elif isinstance(value, list):
+            size += HEADER + ITEM * len(value)
     return size, visits
 
 
@@ -129,6 +129,8 @@ class HeldValues:
         #: By folded name. Generated code holds on to this, so it is only ever changed in place.
         self.globals: dict[str, Any] = {}
         self.kinds: dict[str, ValueKind] = {}
+        #: The latest definition of each.
+        self.records: dict[str, RecordKind] = {}
         #: Each gives values that are in use, or tuples and lists of them.
         self.roots: list[Callable[[], Iterable[object]]] = [self.globals.values]
         meter.holders.append(self._bytes_held)
@@ -139,25 +141,27 @@ class HeldValues:
         #: The globals that they would take in the real engine.
         self.reserved = range(0)
 
-    def declare(self, kinds: Mapping[str, ValueKind]) -> None:
+    def declare(self, kinds: Mapping[str, ValueKind], records: Iterable[RecordKind] = ()) -> None:
         """Globals keep what they hold, unless it is of another kind."""
         for name, kind in kinds.items():
-            if name not in self.globals or self.kinds.get(name, kind) != kind:
-                self.globals[name] = blank(kind)
-        self.kinds |= kinds
+            if self.kinds.get(name) != kind:
+                self.globals[name], self.kinds[name] = blank(kind), kind
+        earlier = dict(self.records)
+        self.records |= {each.name: each for each in records}
+        if any(it.fields != self.records[name].fields for name, it in earlier.items()):
+            for record in [it for it in held_in(self._in_use()) if isinstance(it, HeldRecord)]:
+                record.complete(self.records.get(record.kind.name, record.kind))
 
     def reset(self) -> None:
-        self.globals.clear()
-        self.declare(self.kinds)
+        self.globals.update({name: blank(kind) for name, kind in self.kinds.items()})
 
-    def claim(self, size: int, is_part: bool = False) -> None:
+    def claim(self, size: int) -> None:
         """Make room for a new value. A script that carried on without it could only go wrong."""
         try:
-            self._meter.claim(size)
+            self._meter.claim(size, work=size // _CLAIMED_IN_A_PASS)
         except ScriptError as error:
             raise OverrunError(f"ran out of room: {error}") from None
-        # A part of a value that is still being made cannot be seen.
-        if self._unreviewed < 0 and not is_part:
+        if self._unreviewed < 0:
             self._unreviewed = self.reviewer()
         self._unreviewed -= size
 
@@ -167,20 +171,36 @@ class HeldValues:
             self._unreviewed = self.reviewer(value)
         return value
 
-    def copied(self, value: Any) -> Any:
-        """A copy that shares no list or record with it."""
-        if isinstance(value, HeldRecord):
-            self.claim(RECORD_HEADER + ITEM * len(value.fields), is_part=True)
-            self._meter.pay(_COPY * (2 + len(value.fields)))
-            return HeldRecord(
-                value.kind, {name: self.copied(it) for name, it in value.fields.items()}
-            )
-        if not isinstance(value, list):
-            return value
-        self.claim(HEADER + ITEM * len(value), is_part=True)
-        is_flat = not value or isinstance(value[0], int | float | str)
-        self._meter.pay(_COPY * (2 if is_flat else 2 + len(value)))
-        return value[:] if is_flat else [*map(self.copied, value)]
+    def make_room(self, size: int) -> None:
+        """For a value that will be counted as it is made."""
+        self.claim(size)
+        self._meter.count(-size)
+
+    def copied_together(
+        self, values: Mapping[str, Any], can_refuse: bool = False
+    ) -> dict[str, Any]:
+        """Copies that share with one another what the originals do, and nothing with those."""
+        size, visits = _measure(values.values())
+        (self._meter.claim if can_refuse else self._meter.count)(size)
+        self._meter.charge(_COPY * visits)
+        copies: dict[int, Any] = {}
+
+        def copy(value: Any) -> Any:
+            if isinstance(value, HeldRecord) and id(value) not in copies:
+                fields = {name: copy(each) for name, each in value.fields.items()}
+                copies[id(value)] = HeldRecord(value.kind, fields)
+            elif isinstance(value, list) and id(value) not in copies:
+                copies[id(value)] = value[:] if _is_flat(value) else [*map(copy, value)]
+            return copies.get(id(value), value)
+
+        return {name: copy(value) for name, value in values.items()}
+
+    def repeated(self, value: Any, count: int) -> list[Any]:
+        """So many copies, which share no list or record with it or with one another."""
+        size, work = _cost_of_copy(value, {}) if count else (0, 0)
+        self.claim(HEADER + count * (ITEM + size))
+        self._meter.pay(count * work)
+        return self.made([_copy(value) for _ in range(count)] if size else [value] * count)
 
     def equal(self, left: Any, right: Any) -> bool:
         """`==`, paid for."""
@@ -192,7 +212,36 @@ class HeldValues:
             self._meter.pay(len(left) // BYTES_IN_A_PASS)
         return bool(left == right)
 
+    def _in_use(self) -> Iterator[object]:
+        return (each for root in self.roots for each in root())
+
     def _bytes_held(self) -> int:
-        size, visits = _measure(each for root in self.roots for each in root())
+        size, visits = _measure(self._in_use())
         self._meter.charge(visits // 4)
         return size
+
+
+def _copy(value: Any) -> Any:
+    if isinstance(value, HeldRecord):
+        return HeldRecord(value.kind, {name: _copy(it) for name, it in value.fields.items()})
+    if isinstance(value, list):
+        return value[:] if _is_flat(value) else [*map(_copy, value)]
+    return value
+
+
+def _cost_of_copy(value: Any, known: dict[int, tuple[int, int]]) -> tuple[int, int]:
+    """Its bytes and its work. What is shared is copied each time, but is measured only once."""
+    if not isinstance(value, list | HeldRecord):
+        return 0, 0
+    if id(value) not in known:
+        is_list = isinstance(value, list)
+        inside = value if isinstance(value, list) else [*value.fields.values()]
+        costs = [] if is_list and _is_flat(inside) else [_cost_of_copy(it, known) for it in inside]
+        size = (HEADER if is_list else RECORD_HEADER) + ITEM * len(inside)
+        work = _COPY * (2 + len(costs))
+        known[id(value)] = size + sum(it for it, _ in costs), work + sum(it for _, it in costs)
+    return known[id(value)]
+
+
+def _is_flat(items: list[Any]) -> bool:
+    return not items or isinstance(items[0], int | float | str)

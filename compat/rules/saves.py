@@ -1,5 +1,6 @@
 """The game's own save slots. They last as long as the run, and hold no scripts or timers."""
 
+from contextlib import suppress
 from copy import deepcopy
 from itertools import compress, count
 from typing import Final
@@ -44,6 +45,7 @@ class SaveSlots:
         self._core, self._world, self._triggers, self._wants = core, world, triggers, wants
         self.by_slot: dict[int, SavedGame] = {}
         core.meter.holders.append(lambda: sum(map(self._bytes_in, self.by_slot.values())))
+        core.values.roots.append(lambda: [(*it.values.values(),) for it in self.by_slot.values()])
 
     def _bytes_in(self, saved: SavedGame) -> int:
         plans = [plan for plans in saved.slices for plan in plans]
@@ -90,6 +92,8 @@ class SaveSlots:
         kept.heroes, kept.party = deepcopy(world.heroes), deepcopy(world.party)
         strings = list(core.strings) if world.data.saves_keep_strings else []
         saved = SavedGame(kept, self.globals_in_use(), strings)
+        if core.values.globals:
+            saved.values = core.values.copied_together(core.values.globals, can_refuse=True)
         kept.media.strings = deepcopy(world.media.strings) if strings else {}
         if keeps_slices:
             saved.slices = list(map(contents.describe, layers.script_layer(world).children()))
@@ -112,12 +116,24 @@ class SaveSlots:
         core.globals[:] = [0] * GLOBALS
         for id, value in saved.globals.items():
             core.globals[id] = value
+        if saved.values:
+            self._restore_values(saved)
         core.strings[: len(saved.strings)] = saved.strings
         world.media.strings = deepcopy(kept.media.strings)
         for plans in saved.slices:
             layer = layers.script_layer(world)
             contents.build(world.data.slices, world.box_styles, world.slices, plans, layer)
         heroes.restore(world, self._triggers, deepcopy(kept.party))
+
+    def _restore_values(self, saved: SavedGame) -> None:
+        """The scripts may have been edited since."""
+        from compat.core.fitting import Fitter, Misfit
+
+        values = self._core.values
+        copies, fitter = values.copied_together(saved.values), Fitter(values.records)
+        for name in (name for name in values.kinds if name in copies):
+            with suppress(Misfit):
+                values.globals[name] = fitter.fitted(copies[name], values.kinds[name])
 
     def act_for_box(self, delete: int, save_in: int, load: int) -> None:
         if self.is_used(slot := self._chosen(delete)):

@@ -297,6 +297,8 @@ class SavedGame:
     strings: list[str] = field(default_factory=list)
     #: Each child of the script layer, if the game saves those.
     slices: list[list[SlicePlan]] = field(default_factory=list)
+    #: The globals that are not numbers, by name.
+    values: dict[str, Any] = field(default_factory=dict)
 
 
 class World(WorldState):

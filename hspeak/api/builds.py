@@ -21,7 +21,7 @@ from hspeak.language.scripts import settled_kinds
 from hspeak.language.syntax.files import LocalFiles
 from hspeak.language.syntax.source import Source
 from hspeak.targets.python.image import Image
-from hspeak.targets.python.linker import Linker
+from hspeak.targets.python.linker import Linker, first_value
 from hspeak.targets.python.thread import CompiledThread
 
 _BARE_MODULES = tuple(f"compat.commands.{name}" for name in ("basics", "threads", "strings"))
@@ -59,17 +59,19 @@ def bare_library() -> Library:
     return Library(Sources([source], LocalFiles(path)), symbols)
 
 
-def compile_loaded(
-    loaded: Sequence[Loaded], library: Library, pins: Pins, wide_text: bool
-) -> Program:
+def sources_of(loaded: Sequence[Loaded]) -> Sources:
     try:
         texts = [each.source() for each in loaded]
     except FileError as error:
         raise LoadError("unreadable", str(error)) from None
-    sources = Sources(texts, LocalFiles(Path()), {each.name: each for each in loaded})
-    program = compile_program(
-        sources, library, Settings(wide_text=wide_text, earlier_ids=pins.ids, settled=pins.kinds)
-    )
+    return Sources(texts, LocalFiles(Path()), {each.name: each for each in loaded})
+
+
+def compile_loaded(
+    loaded: Sequence[Loaded], library: Library, pins: Pins, wide_text: bool
+) -> Program:
+    settings = Settings(wide_text=wide_text, earlier_ids=pins.ids, settled=pins.kinds)
+    program = compile_program(sources_of(loaded), library, settings)
     if not program.ok:
         raise CompileError([from_diagnostic(each) for each in program.diagnostics])
     return program
@@ -140,7 +142,7 @@ class Build:
         assert handler.parent is not None
         routine = self.linker.routine(self._numbers[handler])
         given = len(arguments) - bool(handler.parent.layout)
-        arguments = [*arguments, *(each or 0 for each in (handler.defaults or [])[given:])]
+        arguments = [*arguments, *map(first_value, handler.parameters[given:])]
         origin = routine.image.origin._replace(
             name=f"{handler.parent.spelling}: {handler.spelling}"
         )

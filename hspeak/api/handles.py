@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
+from functools import partial
 from typing import Any
 from weakref import WeakValueDictionary
 
@@ -31,8 +32,7 @@ class Script(Task, Uncopyable):
 
     @property
     def result(self) -> Any:
-        result = super().result
-        return self._handles.instances.objects.lend(result) if type(result) is int else result
+        return self._handles.instances.boundary.to_host(super().result)
 
     @property
     def instance(self) -> Instance | None:
@@ -41,7 +41,7 @@ class Script(Task, Uncopyable):
         return self._handles.instance(role.placed) if role else None
 
 
-class Instance(Mapping[str, int], Numbered, Uncopyable):
+class Instance(Mapping[str, Any], Numbered, Uncopyable):
     """One placing of a script. Index it by name to read or write its variables."""
 
     def __init__(self, handles: Handles, placed: Placed) -> None:
@@ -66,26 +66,26 @@ class Instance(Mapping[str, int], Numbered, Uncopyable):
         """Start its `on <message>` subscript, if it has one and has not been removed."""
         instances = self._instances
         with starting_scripts(instances.run):
-            numbers = [instances.objects.number_for(each) for each in arguments]
-            thread = instances.send(self._placed, message, numbers) if self.alive else None
-        return self._handles.script(thread) if thread else None
+            give = partial(instances.boundary.arguments, given=arguments)
+            threads = instances.send([self._placed] * self.alive, message, give)
+        return self._handles.script(threads[0]) if threads else None
 
     def remove(self) -> None:
         """End its scripts and timers."""
         check_not_saving(self._instances.run)
         self._instances.remove(self._placed)
 
-    def __getitem__(self, name: str) -> int:
+    def __getitem__(self, name: str) -> Any:
         if (cell := self._cell(name)) is None:
             raise KeyError(name)
-        value: int = self._instances.objects.lend(self._placed.variables[cell])
-        return value
+        return self._instances.boundary.to_host(self._placed.variables[cell])
 
     def __setitem__(self, name: str, value: object) -> None:
         check_not_saving(self._instances.run)
-        if (cell := self._cell(name)) is None:
+        if (cell := self._cell(name)) is None or (plan := self._plan()) is None:
             raise unknown(f"variable in `{self.name}`", name, self)
-        self._placed.variables[cell] = self._instances.objects.number_for(value)
+        boundary = self._instances.boundary
+        self._placed.variables[cell] = boundary.to_variable(plan.variable(cell), value)
 
     def __iter__(self) -> Iterator[str]:
         plan = self._plan()

@@ -1,25 +1,34 @@
 """Placed scripts, their messages and their timers, and the commands that work with those."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from heapq import heapify, heappop, heappush
-from typing import Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from compat.base.errors import ScriptError
+from compat.base.kinds import FRACTION, NUMBER, RecordKind, ValueKind, in_words, kind_called
 from compat.base.text import fold
 from compat.core.state import Event, Listener
-from hspeak.api.builds import spaced
+from compat.core.values import blank, from_default
+from hspeak.api.builds import Build, spaced
 from hspeak.api.clock import SLACK, Clock, in_units
-from hspeak.api.errors import Problem
+from hspeak.api.errors import CompileError, Problem, from_diagnostic
 from hspeak.api.loading import Loader
 from hspeak.api.objects import Objects, OwnObject
 from hspeak.api.placing import BODY
+from hspeak.api.values import Boundary
+from hspeak.language.compiler.symbols import Local, ScriptSymbol
+from hspeak.language.syntax.diagnostics import Report
 from hspeak.play.run import Feature, Run
+from hspeak.targets.python.linker import first_value
 from hspeak.targets.python.thread import CompiledThread
 from scheduler.limits import LimitError
 from scheduler.observer import Ending
 from scheduler.thread import Thread
+
+if TYPE_CHECKING:
+    from compat.core.fitting import Fitter
 
 T = TypeVar("T")
 
@@ -28,6 +37,12 @@ PULSE = 1 << 32
 _ON_PLACING = (BODY, "onstartup")
 _NO_SCRIPT = "there is no script called `{}`: its instances are kept, but handle nothing"
 _NO_VARIABLE = "`{}` has no variable `{}`: its instances' values are kept for the next save"
+_OTHER_KIND = (
+    "`{}` holds another kind in `{}` now: its instances' values are kept for the next save"
+)
+
+#: Given a handler, it gives the variant of it that takes a message's arguments, and those.
+Giving = Callable[[ScriptSymbol], tuple[ScriptSymbol, Sequence[Any]]]
 
 
 class Alarm(NamedTuple):
@@ -45,12 +60,13 @@ class Placed(OwnObject):
     """One instance of a script."""
 
     script: str
-    variables: list[int]
+    variables: list[Any]
     handle: int = 0
     alarms: dict[int, Alarm] = field(default_factory=dict)
     threads: dict[Thread, None] = field(default_factory=dict)
     #: By name, if its script had no handlers and so no variables. An edit may give it some.
-    settings: dict[str, int] = field(default_factory=dict)
+    #: What a restore found to be of another kind than its variable is kept here too.
+    settings: dict[str, Any] = field(default_factory=dict)
 
 
 class InstanceRole(NamedTuple):
@@ -65,7 +81,10 @@ class InstanceRole(NamedTuple):
 class Instances(Listener, Feature):
     def __init__(self, run: Run, loader: Loader, objects: Objects, clock: Clock) -> None:
         self.run, self.loader, self.objects, self.clock = run, loader, objects, clock
+        self.boundary = Boundary(run, objects)
         run.core.listen(self)
+        run.core.values.roots.append(self._values_held)
+        loader.checks.append(self._check_kinds)
         loader.after_switch.append(self._add_new_variables)
         self.placed: dict[int, Placed] = {}
         self.roles: dict[Thread, InstanceRole] = {}
@@ -94,11 +113,14 @@ class Instances(Listener, Feature):
         owner = self.run.scheduler.tidying.acting_for(thread)
         return self.roles.get(owner) or self._former_roles.get(owner)
 
-    def place(self, name: str, settings: list[int]) -> Placed:
-        build = self.loader.build
-        script = build.script(name)
-        plan = build.plans.get(fold(script.spelling))
-        placed = Placed(script.spelling, [0] * (plan.size if plan else 0))
+    def _values_held(self) -> Iterator[object]:
+        if self.placed and self.run.program.uses_values:
+            yield from ((it.variables, *it.settings.values()) for it in self.placed.values())
+
+    def place(self, script: ScriptSymbol, settings: list[Any]) -> Placed:
+        plan = self.loader.build.plans.get(fold(script.spelling))
+        variables = [blank(each.kind) for each in script.layout or ()]
+        placed = Placed(script.spelling, variables)
         placed.handle = self.objects.handle_of(placed)
         self.placed[placed.handle] = placed
         named = dict(zip((fold(it.spelling) for it in script.parameters), settings, strict=True))
@@ -110,7 +132,7 @@ class Instances(Listener, Feature):
             for key, value in named.items():
                 placed.variables[plan.cells[key]] = value
             for handler in self._in_starting_order(_ON_PLACING):
-                self._run(placed, handler, ())
+                self._run(placed, self._handler(placed, handler), ())
         except LimitError:
             self.remove(placed)
             raise
@@ -123,21 +145,29 @@ class Instances(Listener, Feature):
             placed.alarms.clear()
             self.run.scheduler.kill(*(thread.handle for thread in placed.threads))
 
-    def send(self, placed: Placed, message: str, arguments: Sequence[int]) -> Thread | None:
-        exact = self._run(placed, f"on{fold(message)}", arguments)
-        return exact or self._run(placed, f"on{spaced(message)}", arguments)
+    def send(self, recipients: Iterable[Placed], message: str, give: Giving) -> list[Thread]:
+        """If any handler cannot take the arguments, none is started."""
+        names = f"on{fold(message)}", f"on{spaced(message)}"
+        found = (
+            (it, self._handler(it, names[0]) or self._handler(it, names[1])) for it in recipients
+        )
+        calls = [(placed, *give(handler)) for placed, handler in found if handler]
+        return [thread for call in calls if (thread := self._run(*call))]
 
-    def broadcast(self, message: str, arguments: Sequence[int]) -> list[Thread]:
-        started = (self.send(each, message, arguments) for each in list(self.placed.values()))
-        return [thread for thread in started if thread]
+    def _handler(self, placed: Placed, name: str) -> ScriptSymbol | None:
+        plan = self.loader.build.plans.get(fold(placed.script))
+        return plan.handlers.get(name) if plan else None
 
     def _run(
-        self, placed: Placed, name: str, arguments: Sequence[int], alarm: int | None = None
+        self,
+        placed: Placed,
+        handler: ScriptSymbol | None,
+        arguments: Sequence[Any],
+        alarm: int | None = None,
     ) -> Thread | None:
-        plan = self.loader.build.plans.get(fold(placed.script))
-        if plan is None or name not in plan.handlers:
+        if handler is None or handler.parent is None:
             return None
-        handler, lists = plan.handlers[name], [placed.variables] * bool(plan.size)
+        lists = [placed.variables] * bool(handler.parent.layout)
         thread = self.loader.build.handler_thread(handler, [*lists, *arguments])
         return self._start(placed, thread, alarm)
 
@@ -202,8 +232,9 @@ class Instances(Listener, Feature):
         for thread, role in saved["errands"].items():
             self._assign(thread, role)
         self._gather_alarms()
-        self._add_new_variables()
-        self.unmatched = [
+        changed = self._add_new_variables(saved["fitter"])
+        self.unmatched = [Problem("no-home", _OTHER_KIND.format(*it), False) for it in changed]
+        self.unmatched += [
             Problem(
                 "no-home",
                 _NO_VARIABLE.format(*each) if each[1] else _NO_SCRIPT.format(*each),
@@ -234,17 +265,50 @@ class Instances(Listener, Feature):
                     found[placed.script, name] = None
         return tuple(found)
 
-    def _add_new_variables(self) -> None:
-        """Give them any variables that their scripts have gained. A new setting has its default."""
+    def _check_kinds(self, build: Build) -> None:
+        """An instance shares its variables with scripts that are running the code before."""
+        report = Report()
+        for name in {fold(each.script) for each in self.placed.values()} & build.plans.keys():
+            old, new = self.loader.build.plans.get(name), build.plans[name]
+            for key in old.cells.keys() & new.cells.keys() if old else ():
+                assert old is not None
+                had, has = old.variable(old.cells[key]), new.variable(new.cells[key])
+                if had.kind != has.kind and has.span:
+                    was, now = in_words(had.kind), in_words(has.kind)
+                    report.opened(has.span.source)
+                    report.tell("kind-changed", has.span, name=has.spelling, has=was, gets=now)
+        if report.error_count:
+            raise CompileError([*map(from_diagnostic, report.diagnostics())])
+
+    def _add_new_variables(self, fitter: "Fitter | None" = None) -> dict[tuple[str, str], None]:
+        """Give them any variables that their scripts have gained. A new setting has its default.
+
+        Return each script and variable whose value was of another kind.
+        """
+        build, changed = self.loader.build, dict[tuple[str, str], None]()
+        if not self.placed:
+            return changed
+        from compat.core.fitting import NUMBERS, Fitter, Misfit
+
+        fitter = fitter or Fitter(self.run.core.values.records)
         for placed in self.placed.values():
-            if plan := self.loader.build.plans.get(fold(placed.script)):
-                script = plan.script
-                defaults = dict(zip(script.parameters, script.defaults or (), strict=True))
-                gained = (script.layout or [])[len(placed.variables) :]
-                placed.variables += [
-                    placed.settings.get(fold(each.spelling), defaults.get(each) or 0)
-                    for each in gained
-                ]
+            if not (plan := build.plans.get(fold(placed.script))):
+                continue
+            variables, settings = placed.variables, placed.settings
+            gained = (plan.script.layout or [])[len(variables) :]
+            variables += [settings.get(fold(it.spelling), first_value(it)) for it in gained]
+            if not build.program.uses_values and NUMBERS.issuperset(map(type, variables)):
+                continue
+            for name, cell in plan.cells.items():
+                try:
+                    variables[cell] = fitter.fitted(variables[cell], plan.variable(cell).kind)
+                except Misfit:
+                    settings[name], variables[cell] = (
+                        variables[cell],
+                        first_value(plan.variable(cell)),
+                    )
+                    changed[placed.script, name] = None
+        return changed
 
     # Timers
 
@@ -289,8 +353,9 @@ class Instances(Listener, Feature):
             name, arguments = ("onpulse", []) if alarm.period else ("ontimer", [alarm.id])
             self._ringing = alarm, self.run.scheduler.last_handle + 1
             try:
-                self._run(placed, name, arguments, alarm.id)
-            except LimitError as error:
+                if handler := self._handler(placed, name):
+                    self._run(placed, *_delivered(arguments, [NUMBER], handler), alarm.id)
+            except (LimitError, ScriptError) as error:
                 self.run.core.complain(f"a timer's script was not started: {error}")
             self._finish_ringing(alarm)
             self._ringing = None
@@ -337,14 +402,12 @@ class Messages:
     def remove_instance(self, instance: int) -> None:
         self._instances.remove(self._instances.find(instance))
 
-    def send_message(self, instance: int, message: str, *arguments: int) -> int:
-        with self._sending(1):
-            thread = self._instances.send(self._instances.find(instance), message, arguments)
-        return thread.handle if thread else 0
+    def send_message(self, instance: int, message: str, *arguments: Any) -> int:
+        threads = self._send([self._instances.find(instance)], message, arguments)
+        return threads[0].handle if threads else 0
 
-    def broadcast_message(self, message: str, *arguments: int) -> int:
-        with self._sending(len(self._instances.placed)):
-            return len(self._instances.broadcast(message, arguments))
+    def broadcast_message(self, message: str, *arguments: Any) -> int:
+        return len(self._send(list(self._instances.placed.values()), message, arguments))
 
     def set_pulse(self, seconds: float = 0) -> None:
         placed, period = self._own(), in_units(seconds)
@@ -367,10 +430,44 @@ class Messages:
             return role.placed
         raise ScriptError("only a placed script has timers and a pulse")
 
-    @contextmanager
-    def _sending(self, recipients: int) -> Iterator[None]:
-        self._instances.run.scheduler.budget.charge(_OFFER_COST * recipients)
+    def _send(
+        self, recipients: list[Placed], message: str, arguments: Sequence[Any]
+    ) -> list[Thread]:
+        """An empty list does not show its kind, so any values are followed by their kinds."""
+        self._instances.run.scheduler.budget.charge(_OFFER_COST * len(recipients))
+        kinds: list[ValueKind] = [NUMBER] * len(arguments)
+        if arguments and isinstance(arguments[-1], str):
+            arguments, kinds = arguments[:-1], [*map(kind_called, arguments[-1].split(" "))]
         try:
-            yield
+            return self._instances.send(recipients, message, partial(_delivered, arguments, kinds))
         except LimitError as error:
             raise ScriptError(f"a handler was not started: {error}") from None
+
+
+def _delivered(
+    arguments: Sequence[Any], kinds: Sequence[ValueKind], handler: ScriptSymbol
+) -> tuple[ScriptSymbol, Sequence[Any]]:
+    """The variant of a handler that takes a script's arguments, and what it is given."""
+    wrong = []
+    for each in (handler, *handler.variants):
+        given = list(zip(each.parameters, arguments, kinds, strict=False))
+        wrong.append([it for it in given if not _takes(*it)])
+        if not wrong[-1]:
+            return each, [
+                value if it.kind == kind else from_default(value, it.kind)
+                for it, value, kind in given
+            ]
+    parameter, _, given_kind = wrong[0][0]
+    name, kind = parameter.spelling, in_words(parameter.kind)
+    problem = (
+        f"`{name}` of `{handler.spelling}` is {kind}, so it cannot hold {in_words(given_kind)}"
+    )
+    cure = f': give it a default, such as `{name} = ""` or `{name} = []`'
+    raise ScriptError(f"the message was not sent: {problem}{cure * (parameter.kind is NUMBER)}")
+
+
+def _takes(parameter: Local, value: Any, kind: ValueKind) -> bool:
+    """A number will do for a fraction, and 0 for `none`."""
+    wanted = parameter.kind
+    is_none = isinstance(wanted, RecordKind) and not value
+    return wanted == kind or (kind is NUMBER and (wanted is FRACTION or is_none))

@@ -24,13 +24,15 @@ class Loader:
         include_folder: Path | None,
     ) -> None:
         self.run, self._reporter = run, reporter
-        self._library, self._commands = library, commands
+        self.library, self._commands = library, commands
         self.include_folders = [include_folder] if include_folder else []
         self.loaded: dict[str, Loaded] = {}
         #: The scripts that a game came with, compiled. They stand in while nothing is loaded.
         self.compiled: Callable[[], Program] | None = None
+        #: Each can refuse a change of sources, given the new build.
+        self.checks: list[Callable[[Build], None]] = []
         #: Called whenever there is a new build.
-        self.after_switch: list[Callable[[], None]] = []
+        self.after_switch: list[Callable[[], object]] = []
         #: Code that had been replaced when it was saved, by its outline.
         self.outdated: dict[tuple[object, ...], LinkedRoutine] = {}
         self._build: Build | None = None
@@ -73,7 +75,10 @@ class Loader:
 
     def _change(self, loaded: dict[str, Loaded], is_edit: bool = False) -> None:
         check_usable(self.run, between_ticks=True)
-        self.switch_to(self.compile(loaded), loaded, is_edit)
+        build = self.compile(loaded)
+        for check in self.checks:
+            check(build)
+        self.switch_to(build, loaded, is_edit)
 
     @property
     def build(self) -> Build:
@@ -88,14 +93,12 @@ class Loader:
             program = self.compiled()
         else:
             sources = list(loaded.values())
-            program = compile_loaded(sources, self._library(), pins, self.run.engine is None)
+            program = compile_loaded(sources, self.library(), pins, self.run.engine is None)
         return Build.reloadable(program, pins, self._commands, self.run.core)
 
     @cached_property
     def library_names(self) -> set[str]:
-        return {
-            name for name, _ in compile_loaded([], self._library(), NO_PINS, True).scope.items()
-        }
+        return {name for name, _ in compile_loaded([], self.library(), NO_PINS, True).scope.items()}
 
     def switch_to(self, build: Build, loaded: dict[str, Loaded], is_edit: bool = False) -> None:
         """Let new calls use `build`. If the game cannot, nothing changes."""

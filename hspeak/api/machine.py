@@ -25,15 +25,18 @@ from hspeak.api.errors import (
 from hspeak.api.handles import Handles, Instance, Script
 from hspeak.api.instances import Instances, Messages, Placed
 from hspeak.api.loading import Loader
-from hspeak.api.objects import Arrays, Objects
+from hspeak.api.objects import Objects
 from hspeak.api.placing import Setting, settings_of
 from hspeak.api.registry import Registry
 from hspeak.api.tracing import Tracer
+from hspeak.api.values import is_fraction, kind_given
 from hspeak.api.variables import Globals, NamedVariables, Strings
 from hspeak.api.waiting import WaitCommand
 from hspeak.language.compiler.program import Library
+from hspeak.language.compiler.symbols import ScriptSymbol
 from hspeak.language.syntax.diagnostics import counted
 from hspeak.play.run import OUT_OF_TICKS, Run
+from hspeak.targets.python.linker import first_value
 from scheduler.limits import Limits
 from scheduler.tasks import Routine, Task, start_coroutine
 
@@ -70,7 +73,7 @@ class Machine(Uncopyable):
         self._objects, self._clock = Objects(run.core, self._sweep), Clock(run.scheduler)
         self._instances = Instances(run, loader, self._objects, self._clock)
         self._handles = Handles(self._instances)
-        self._variables = NamedVariables(loader, self._objects)
+        self._variables = NamedVariables(loader, self._instances.boundary)
         self._tracer = Tracer(self._instances, reporter)
         # Each comes after those that it uses.
         run.features = {
@@ -91,12 +94,11 @@ class Machine(Uncopyable):
     def _registry(self) -> Registry:
         """Made when it is first needed, which it never is if a tool has compiled the scripts."""
         registry, core = Registry(self._handles, self._declarations), self._run.core
-        for library in (Arrays(self._objects, core), Messages(self._instances)):
-            registry.add_library(library, ours=True)
+        registry.add_library(Messages(self._instances), ours=True)
         for command in (self._clock.wait_seconds, self._clock.wait_milliseconds):
             registry.add_command(command, ours=True)
         if not self._run.engine:
-            # Unlike the engine's `trace`, this one takes a literal too.
+            # A literal goes straight to this one, so it gives a program no kinds to work out.
             registry.add_command(core.trace, ours=True)
         return registry
 
@@ -132,10 +134,17 @@ class Machine(Uncopyable):
 
     def declare_constant(self, name: str, value: object) -> None:
         check_usable(self._run)
-        self._registry.add_constant(name, self._objects.number_for(value, name))
+        if isinstance(value, list):
+            # A list can be changed, so only a variable can hold one.
+            self._variables.declare(name, value, self._registry)
+        elif isinstance(value, str) or is_fraction(value):
+            held = self._instances.boundary.to_script(value, kind_given(value), f"`{name}`")
+            self._registry.add_constant(name, held)
+        else:
+            self._registry.add_constant(name, self._objects.number_for(value, name))
 
     def declare_global(self, name: str, value: object = 0) -> None:
-        """If `value` is text, the name stands for a numbered string."""
+        """It has the kind of `value`. With `[]`, the scripts settle what the list holds."""
         check_usable(self._run)
         self._variables.declare(name, value, self._registry)
 
@@ -148,8 +157,8 @@ class Machine(Uncopyable):
         return Strings(self._loader)
 
     def lookup(self, handle: int) -> Any:
-        """The object, `Instance` or array that a variable holds; None if there is no such thing."""
-        thing = self._objects.lend_thing(self._objects.get(handle))
+        """The object or `Instance` that a variable holds; None if there is no such thing."""
+        thing = self._objects.get(handle)
         return self._handles.instance(thing) if isinstance(thing, Placed) else thing
 
     def release(self, thing: object) -> None:
@@ -203,8 +212,9 @@ class Machine(Uncopyable):
                 message = f"`{found.spelling}` takes {counted(len(found.parameters), 'argument')}"
                 raise UsageError("too-many-arguments", f"{message}, not {len(arguments)}")
             names = (each.spelling for each in found.parameters)
-            numbers = self._settle(script, dict(zip(names, arguments, strict=False)))
-            self._run.start(thread := self._run.core.scripts.thread(found.id, numbers))
+            given = self._settle(found, dict(zip(names, arguments, strict=False)))
+            found, values = self._instances.boundary.arguments(found, given)
+            self._run.start(thread := self._run.core.scripts.thread(found.id, values))
         return self._handles.script(thread)
 
     def start_coroutine(self, routine: Routine) -> Task:
@@ -286,34 +296,37 @@ class Machine(Uncopyable):
         """Make an instance with variables of its own, and send it `startup`."""
         with starting_scripts(self._run):
             self._prepare()
-            given = self._settle(script, {**(settings or {}), **more})
-            placed = self._instances.place(script, given)
+            found, boundary = self._loader.build.script(script), self._instances.boundary
+            given = self._settle(found, {**(settings or {}), **more})
+            values = list(map(boundary.to_variable, found.parameters, given))
+            placed = self._instances.place(found, values)
         return self._handles.instance(placed)
 
     def broadcast(self, message: str, *arguments: object) -> list[Script]:
         """Send a message to every instance, in the order of their placing."""
         with starting_scripts(self._run):
-            threads = self._instances.broadcast(
-                message, list(map(self._objects.number_for, arguments))
-            )
+            instances = self._instances
+            give = partial(instances.boundary.arguments, given=arguments)
+            threads = instances.send(instances.placed.values(), message, give)
         return list(map(self._handles.script, threads))
 
     @property
     def instances(self) -> list[Instance]:
         return list(map(self._handles.instance, self._instances.placed.values()))
 
-    def _settle(self, name: str, given: Mapping[str, object]) -> list[int]:
+    def _settle(self, script: ScriptSymbol, given: Mapping[str, object]) -> list[object]:
         """A value for each of a script's parameters."""
-        script = self._loader.build.script(name)
-        spellings = {spaced(each.spelling): each.spelling for each in script.parameters}
-        values: dict[str, object] = dict(zip(spellings, script.defaults or (), strict=True))
+        parameters = {spaced(each.spelling): each for each in script.parameters}
+        defaults = zip(parameters.items(), script.defaults or (), strict=True)
+        values = {key: first_value(each) for (key, each), it in defaults if it is not None}
         for key, value in given.items():
-            if (folded := spaced(key)) not in values:
-                raise unknown(f"setting of `{script.spelling}`", key, spellings.values())
-            values[folded] = 0 if value is None else value
-        if missing := [spellings[key] for key, value in values.items() if value is None]:
+            if (folded := spaced(key)) not in parameters:
+                spellings = (each.spelling for each in script.parameters)
+                raise unknown(f"setting of `{script.spelling}`", key, spellings)
+            values[folded] = value
+        if missing := [each.spelling for key, each in parameters.items() if key not in values]:
             raise UsageError("too-few-arguments", f"`{script.spelling}` needs `{missing[0]}`")
-        return [self._objects.number_for(value) for value in values.values()]
+        return [values[key] for key in parameters]
 
     # Saving
 

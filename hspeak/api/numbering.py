@@ -1,4 +1,4 @@
-"""Keeps each named global or string with its name, as sources and saves come and go."""
+"""Keeps each named global with its name, as sources and saves come and go."""
 
 from collections.abc import Container, Mapping
 from typing import Any
@@ -20,8 +20,8 @@ class Numbering:
     then set aside, for code that still uses it and for the day that it is declared again.
     """
 
-    def __init__(self, values: list[Any], blank: object) -> None:
-        self.values, self.blank = values, blank
+    def __init__(self, values: list[Any]) -> None:
+        self.values = values
         self.declared: dict[str, int] = {}
         self.former: dict[str, int] = {}
         self.set_aside: dict[str, Any] = {}
@@ -31,7 +31,7 @@ class Numbering:
 
     def read(self, name: str) -> Any:
         id = self.number_of(name)
-        return self.set_aside.get(name, self.blank) if id is None else self.values[id]
+        return self.set_aside.get(name, 0) if id is None else self.values[id]
 
     def write(self, name: str, value: object) -> None:
         if (id := self.number_of(name)) is None:
@@ -43,8 +43,8 @@ class Numbering:
         return name in self.set_aside or self.number_of(name) is not None
 
     def in_use(self) -> dict[int, Any]:
-        """The values that are not blank, by number."""
-        found, unused = {}, [self.blank] * _STRETCH
+        """The values that are not 0, by number."""
+        found, unused = {}, [0] * _STRETCH
         for start in range(0, len(self.values), _STRETCH):
             if (stretch := self.values[start : start + _STRETCH]) != unused:
                 found.update({id: value for id, value in enumerate(stretch, start) if value})
@@ -67,7 +67,7 @@ class Numbering:
         self.former = {it: id for it, id in before.items() if it not in now and id not in wanted}
         moved = {name: id for name, id in before.items() if self.number_of(name) != id}
         for name, id in moved.items():
-            self.set_aside[name], self.values[id] = self.values[id], self.blank
+            self.set_aside[name], self.values[id] = self.values[id], 0
         for name in now.keys() & self.set_aside.keys():
             self.values[now[name]] = self.set_aside.pop(name)
         return {id: now.get(name) for name, id in moved.items()}

@@ -1,19 +1,17 @@
-"""The things that scripts know by handle: arrays, instances and the host's own objects."""
+"""The things that scripts know by handle: instances, and the host's own objects."""
 
 import operator
 import zlib
 from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from functools import lru_cache
-from itertools import repeat
 from numbers import Number
 from typing import Any, Self, TypeVar
 from weakref import WeakValueDictionary, ref
 
 from compat.base.arithmetic import HIGHEST, LOWEST
-from compat.base.errors import ScriptError, in_range
+from compat.base.errors import ScriptError
 from compat.base.text import fold
-from compat.core.meter import WORD
 from compat.core.state import Core
 from hspeak.api.errors import UsageError
 from hspeak.play.run import Feature
@@ -31,8 +29,6 @@ _NAMED_HANDLES = 1 << 26
 _STEPS_FOR_AN_OBJECT, _STEPS_FOR_A_TICK = 16, 32
 # What a sweep takes besides its search: in all, and for each object that it leaves.
 _STEPS_IN_ANY_SWEEP, _STEPS_TO_STAY = 4096, 4
-# What an array costs besides its items, so that empty ones cannot pile up without limit.
-_OVERHEAD = 32
 
 
 class OwnObject:
@@ -51,8 +47,8 @@ class Numbered:
         raise NotImplementedError
 
 
-class Array(list[int], OwnObject):
-    """Not a plain list, which might be one of the host's objects."""
+class OldArray(list[int], OwnObject):
+    """An array of a version 1 save that is in no variable. The host may have kept its handle."""
 
 
 class _Claim:
@@ -76,7 +72,7 @@ class LentHandle(int):
 class Objects(Feature):
     def __init__(self, core: Core, sweep: Callable[[], None]) -> None:
         """`sweep` calls `let_go` with what nothing can reach."""
-        self._scheduler, self._meter, self._sweep = core.scheduler, core.meter, sweep
+        self._scheduler, self._sweep = core.scheduler, sweep
         self.by_handle: dict[int, Any] = {}
         self.next_handle = FIRST_HANDLE
         self._by_identity: dict[int, int] = {}
@@ -86,13 +82,10 @@ class Objects(Feature):
         self._claims: WeakValueDictionary[int, _Claim] = WeakValueDictionary()
         #: The handles that the host had as numbers in a save. It may have saved them for itself.
         self._kept: set[int] = set()
-        self._lent_arrays: set[int] = set()
         self._steps_to_sweep = _STEPS_IN_ANY_SWEEP
-        #: How many words arrays have gained since the last sweep, and how many they may.
-        self._growth, self._most_growth = 0, self._scheduler.limits.memory // WORD // 2
 
     def number_for(self, value: Any, constant: str | None = None) -> int:
-        """What a script sees of a Python value."""
+        """What a script sees of a number, or of one of the host's objects."""
         if value is None or (isinstance(value, int) and LOWEST <= value <= HIGHEST):
             return int(value or 0)
         kind: type = type(value)
@@ -104,8 +97,6 @@ class Objects(Feature):
             return value.id
         if isinstance(value := unboxed(value), str | Number):
             return _whole(value)
-        if kind is list:
-            value = Array(map(self.number_for, value))
         if constant:
             return self.handle_by_name(fold(constant), value)
         return self.handle_of(value)
@@ -120,13 +111,7 @@ class Objects(Feature):
                 break
         self.put(handle, thing)
         self._steps_to_sweep -= _STEPS_FOR_AN_OBJECT
-        if type(thing) is Array:
-            self.note_growth(_OVERHEAD + len(thing))
         return handle
-
-    def note_growth(self, words: int) -> None:
-        self._steps_to_sweep -= words
-        self._growth += words
 
     def _known_handle(self, thing: object) -> int:
         """0 if it has none."""
@@ -178,23 +163,6 @@ class Objects(Feature):
             value.claim = self._claims.setdefault(int(value), _Claim())
         return value
 
-    def lend_thing(self, thing: T) -> T:
-        if type(thing) is Array:
-            self._lent_arrays.add(self._by_identity[id(thing)])
-        return thing
-
-    def arrays_with_host(self) -> list[int]:
-        """The handles of those that it has kept. Only they outlive being replaced by a copy."""
-        kept = []
-        for handle in self._lent_arrays & self.by_handle.keys():
-            original = ref(self.by_handle[handle])
-            self.put(handle, Array(self.by_handle[handle]))
-            if (array := original()) is not None:
-                self.put(handle, array)
-                kept.append(handle)
-        self._lent_arrays = set(kept)
-        return kept
-
     def collectable(self) -> set[int]:
         """Constants and instances stay, whatever refers to them."""
         things = self.by_handle.items()
@@ -216,16 +184,11 @@ class Objects(Feature):
         self._kept &= self.by_handle.keys()
         staying = len(self.by_handle) + len(self._dormant)
         self._steps_to_sweep = _STEPS_IN_ANY_SWEEP + steps + _STEPS_TO_STAY * staying
-        if self._growth:
-            # Garbage may take half of the memory that is left. The rest is for the next tick.
-            left = self._scheduler.limits.memory - sum(count() for count in self._meter.holders)
-            self._growth, self._most_growth = 0, max(left, 0) // WORD // 2
 
     def begin_tick(self, seconds: float) -> None:
         if self.by_handle:
             self._steps_to_sweep -= _STEPS_FOR_A_TICK
-        is_due = self._steps_to_sweep < 0 or self._growth > self._most_growth
-        if is_due or self._scheduler.family.has_grown:
+        if self._steps_to_sweep < 0 or self._scheduler.family.has_grown:
             self._sweep()
 
     # Saving
@@ -244,25 +207,22 @@ class Objects(Feature):
             if handle not in self.by_handle:
                 self.put(handle, thing)
         self._kept = set(saved["kept"])
-        # How much memory is left is not known until the next sweep.
-        self._growth = self._most_growth = 0
         self.next_handle = max(self.next_handle, saved["next handle"])
 
     def clear(self) -> None:
         for table in (self.by_handle, self._by_identity, self._dormant, self._dormant_by_identity):
             table.clear()
-        self._lent_arrays.clear()
 
 
 def _is_collectable(thing: object) -> bool:
-    return type(thing) is Array or not isinstance(thing, OwnObject)
+    return not isinstance(thing, OwnObject)
 
 
 @lru_cache
 def _is_always_an_object(kind: type) -> bool:
     """A short cut, since testing each value for being a number is slow."""
     may_be_boxed = hasattr(kind, "item") or hasattr(kind, "__index__")
-    return not (may_be_boxed or issubclass(kind, Task | Numbered | str | Number | list))
+    return not (may_be_boxed or issubclass(kind, Task | Numbered | str | Number))
 
 
 def unboxed(value: Any) -> Any:
@@ -276,9 +236,7 @@ def unboxed(value: Any) -> Any:
 
 
 def _whole(value: Any) -> int:
-    if isinstance(value, str):
-        raise UsageError("bad-value", f"a script's variable cannot hold the text {value!r:.60}")
-    with suppress(ArithmeticError):
+    with suppress(ArithmeticError, TypeError):
         # The range comes first, since `int` of a vast `Decimal` takes minutes.
         real = value.real if isinstance(value, complex) else value
         if LOWEST <= real <= HIGHEST and int(real) == value:
@@ -288,59 +246,4 @@ def _whole(value: Any) -> int:
     except ValueError:
         shown = "a number with thousands of digits"
     rule = f"only whole numbers from {LOWEST:,} to {HIGHEST:,}"
-    raise UsageError("bad-value", f"a script's variable cannot hold {shown}, {rule}")
-
-
-_APPENDING_COST = 10
-
-
-class Arrays:
-    def __init__(self, objects: Objects, core: Core) -> None:
-        self._core = core
-        self._objects = objects
-        core.meter.holders.append(self._bytes_held)
-
-    def create_array(self, length: int = 0) -> Array:
-        self._core.meter.claim(WORD * (_OVERHEAD + _length(length)))
-        self._core.meter.pay(_OVERHEAD)
-        array = Array([0])
-        array *= length
-        return array
-
-    def free_array(self, array: Array) -> None:
-        self._objects.release(array)
-
-    def array_length(self, array: Array) -> int:
-        return len(array)
-
-    def read_array(self, array: Array, index: int) -> int:
-        return array[in_range(index, 0, len(array) - 1, "item")]
-
-    def write_array(self, array: Array, index: int, value: int) -> None:
-        array[in_range(index, 0, len(array) - 1, "item")] = value
-
-    def resize_array(self, array: Array, length: int) -> None:
-        self._make_room(_length(length) - len(array))
-        del array[length:]
-        array += repeat(0, length - len(array))
-
-    def append_to_array(self, array: Array, value: int) -> int:
-        self._core.meter.pay(_APPENDING_COST)
-        self._make_room(1)
-        array.append(value)
-        return len(array)
-
-    def _make_room(self, more: int) -> None:
-        self._core.meter.claim(WORD * more)
-        self._objects.note_growth(max(more, 0))
-
-    def _bytes_held(self) -> int:
-        things = self._objects.by_handle.values()
-        self._core.meter.charge(len(things))
-        return WORD * sum(_OVERHEAD + len(each) for each in things if isinstance(each, Array))
-
-
-def _length(length: int) -> int:
-    if length < 0:
-        raise ScriptError(f"an array cannot have a length of {length}")
-    return length
+    raise UsageError("bad-value", f"a number cannot hold {shown}, {rule}")

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from compat.base.text import fold
 from hspeak.language.compiler.program import Program
 from hspeak.language.compiler.symbols import Effect, Local, ScriptSymbol
+from hspeak.targets.python.linker import first_value
 
 _SUBSCRIPT = -1
 #: The name of the subscript that stands for a placed script's own statements.
@@ -20,7 +21,7 @@ class Setting:
 
     name: str
     #: None if it has to be given.
-    default: int | None
+    default: Any
     description: str
 
 
@@ -32,6 +33,10 @@ class Plan(NamedTuple):
     #: Its subscripts whose names start with `on`, and `BODY`.
     handlers: dict[str, ScriptSymbol]
 
+    def variable(self, cell: int) -> Local:
+        assert self.script.layout is not None
+        return self.script.layout[cell]
+
 
 def prepare(program: Program, layouts: Mapping[str, Sequence[str]]) -> dict[str, Plan]:
     """Share all the variables of each script that has handlers.
@@ -41,8 +46,13 @@ def prepare(program: Program, layouts: Mapping[str, Sequence[str]]) -> dict[str,
     """
     handlers: dict[ScriptSymbol, dict[str, ScriptSymbol]] = {}
     for each in program.scripts:
-        if each.parent and not each.parent.parent and fold(each.spelling).startswith("on"):
-            handlers.setdefault(each.parent, {})[fold(each.spelling)] = each
+        parent, name = each.parent, fold(each.spelling)
+        if (
+            parent
+            and name.startswith("on")
+            and not (parent.parent or parent.original or each.original)
+        ):
+            handlers.setdefault(parent, {})[name] = each
     plans = {}
     for script, found in handlers.items():
         variables = {fold(variable.spelling): variable for variable in script.locals}
@@ -54,7 +64,7 @@ def prepare(program: Program, layouts: Mapping[str, Sequence[str]]) -> dict[str,
             body = ScriptSymbol(
                 BODY, 0, [], _SUBSCRIPT, script, span=script.span, effect=Effect.WAITS
             )
-            body.body, found[BODY] = script.body, body
+            body.body, body.result, found[BODY] = script.body, script.result, body
             program.scripts.append(body)
         cells = {name: at for at, name in enumerate(names) if name in variables}
         plans[fold(script.spelling)] = Plan(script, cells, len(names), found)
@@ -63,7 +73,12 @@ def prepare(program: Program, layouts: Mapping[str, Sequence[str]]) -> dict[str,
 
 def settings_of(script: ScriptSymbol) -> list[Setting]:
     pairs = zip(script.parameters, script.defaults or (), strict=True)
-    return [Setting(each.spelling, default, _description(script, each)) for each, default in pairs]
+    return [
+        Setting(
+            each.spelling, None if given is None else first_value(each), _description(script, each)
+        )
+        for each, given in pairs
+    ]
 
 
 def _description(script: ScriptSymbol, parameter: Local) -> str:

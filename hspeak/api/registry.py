@@ -4,31 +4,35 @@ import inspect
 import re
 from collections.abc import Callable
 from dataclasses import replace
-from math import isfinite
+from functools import partial
 from typing import Any
 from unicodedata import normalize
 
+from compat.base.kinds import NUMBER, ListKind, ValueKind
 from compat.base.text import fold
 from compat.commands.declare import Declaration, Support
-from compat.core.meter import WORD
 from hspeak.api.errors import UsageError
 from hspeak.api.handles import Handles
 from hspeak.api.signatures import Raw, Signature
 from hspeak.api.waiting import WaitCommand, Waiter
+from hspeak.language.compiler.primitives import ARRAY_FUNCTIONS
 from hspeak.language.compiler.program import Library
 from hspeak.language.compiler.symbols import (
+    ANY_KIND,
     Constant,
     Effect,
     Global,
     HostCommand,
     Symbol,
+    ValueConstant,
+    ValueFunction,
     language_scope,
 )
 from scheduler.waits import Wait
 
 _FIRST_ID = 20_000
 #: Work. Without it, a loop that lacks a `wait` would freeze the game for many seconds.
-_CALL_COST, _ITEM_COST = 25, 2
+_CALL_COST = 25
 _NAME = re.compile(r"[^\W\d][\w :'?]*")
 
 
@@ -41,6 +45,8 @@ class Registry:
         #: A compile can change its symbols, so each gets new ones.
         self._makers: dict[str, Callable[[], Symbol]] = {}
         self._hosts: set[str] = set()
+        for name, primitive in ARRAY_FUNCTIONS.items():
+            self._claim(name, partial(ValueFunction, name, primitive, soft=True), ours=True)
 
     def added_to(self, library: Library) -> Library:
         symbols = [make() for make in self._makers.values()]
@@ -81,23 +87,20 @@ class Registry:
             raise UsageError("bad-signature", f"`{spelling}` {problem}")
         id = _FIRST_ID + len(self._declarations)
         fixed = spelling, id, None, signature.required, signature.takes, signature.function
-        self._claim(spelling, lambda: HostCommand(*fixed, effect=Effect.WAITS, soft=ours), ours)
+        gives, asks_kinds = signature.gives, ours and ANY_KIND in signature.takes
+        make = partial(
+            HostCommand, *fixed, asks_kinds, effect=Effect.WAITS, result=gives, soft=ours
+        )
+        self._claim(spelling, make, ours)
 
-        def call(_core: object, *arguments: Raw) -> int | Wait:
+        def call(_core: object, *arguments: Raw) -> Any:
             instances.run.scheduler.budget.charge(_CALL_COST)
             if waiter:
                 return waiter.begin(*arguments)
             result = function(*signature.convert(arguments))
-            if signature.rounds and isinstance(result, float) and isfinite(result):
-                result = round(result)
-            elif type(result) is list:
-                instances.run.core.meter.pay(_ITEM_COST * len(result))
-                instances.run.core.meter.claim(WORD * len(result))
-            return (
-                result
-                if ours and isinstance(result, Wait)
-                else instances.objects.number_for(result)
-            )
+            if ours and isinstance(result, Wait):
+                return result
+            return instances.boundary.result(result, gives, spelling)
 
         self._declarations[id] = Declaration(
             id, (spelling,), None, Support.MODELLED, call, True, True
@@ -105,11 +108,17 @@ class Registry:
         if waiter:
             self.waiters[fold(spelling)] = waiter
 
-    def add_constant(self, name: str, value: int) -> None:
-        self._claim(name, lambda: Constant(name, value))
+    def add_constant(self, name: str, value: int | float | str) -> None:
+        make = partial(Constant, name, value) if isinstance(value, int) else None
+        self._claim(name, make or partial(ValueConstant, name, value))
 
-    def add_global(self, name: str, id: int) -> None:
-        self._claim(name, lambda: Global(name, id))
+    def add_global(self, name: str, id: int, kind: ValueKind | None) -> None:
+        """With no kind it is a list, and the scripts settle what of."""
+        is_open = kind is None
+        given = kind or ListKind(NUMBER)
+        self._claim(
+            name, partial(Global, name, id, kind=given, settled=not is_open, is_list=is_open)
+        )
 
     def _claim(self, name: str, make: Callable[[], Symbol], ours: bool = False) -> None:
         key, composed = fold(name), normalize("NFC", name)

@@ -12,25 +12,19 @@ from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
 
 from compat.base.errors import ScriptError
+from compat.base.kinds import NUMBER
 from hspeak.api.handles import Handles
 from hspeak.api.objects import unboxed
-from hspeak.api.signatures import Raw, Signature
+from hspeak.api.signatures import Done, Raw, Signature
 from scheduler.waits import Condition
 
 Step = TypeVar("Step", bound=Callable[..., Any])
 
 
-@dataclass(frozen=True)
-class Done:
-    """Ends a wait, and gives the script a result."""
-
-    result: object = 0
-
-
 class WaitCommand:
     """A function that is called in each later tick, until it returns something true.
 
-    That is the script's result, except that `True`, text and a fraction give 0. It and its other
+    That is the script's result, of the kind that it is annotated with. It and its other
     steps take the script's arguments, and can take a keyword-only `state`: a dict that lasts for
     one wait, and is saved with it.
     """
@@ -66,21 +60,25 @@ class Waiter:
     def __init__(self, name: str, command: WaitCommand, handles: Handles) -> None:
         self.name = name
         self._handles = handles
-        self.objects, self.run = handles.instances.objects, handles.instances.run
+        self.run = handles.instances.run
         self.test = command._steps["test"]
         self.signature = Signature(self.test, handles)
         self._steps = command._steps
         self._takes_state: dict[str, bool] = {}
         self._given: WeakKeyDictionary[HostWait, list[Any]] = WeakKeyDictionary()
 
-    def begin(self, *arguments: Raw) -> int | HostWait:
+    def begin(self, *arguments: Raw) -> Any:
         wait = HostWait(self, self.signature.settle(arguments), {})
         outcome = self.take_step("start", wait)
         if isinstance(outcome, Done):
-            return self.objects.number_for(outcome.result)
+            return self.result(outcome.result)
         if not self.run.core.thread.alive:
             wait.abandon()
         return wait
+
+    def result(self, value: object) -> Any:
+        """Never None, which would mean that the wait goes on."""
+        return self._handles.instances.boundary.result(value, self.signature.gives, self.name)
 
     def take_step(self, name: str, wait: HostWait) -> object:
         # The host may release an object and then kill the script that was waiting on it.
@@ -106,17 +104,19 @@ class HostWait(_Referable):
     arguments: tuple[Raw, ...]
     data: dict[str, Any]
 
-    def poll(self) -> int | None:
+    def poll(self) -> Any:
         try:
             outcome = self.waiter.take_step("test", self)
         except ScriptError as error:
             self.waiter.run.core.complain(str(error))
             return error.result
         if isinstance(outcome, Done):
-            return self.waiter.objects.number_for(outcome.result)
+            return self.waiter.result(outcome.result)
         if not outcome:
             return None
-        return 0 if _is_only_true(outcome) else self.waiter.objects.number_for(outcome)
+        is_number = self.waiter.signature.gives is NUMBER
+        is_only_true = outcome is True or (is_number and _is_only_true(outcome))
+        return self.waiter.result(None if is_only_true else outcome)
 
     def abandon(self) -> None:
         try:
@@ -138,4 +138,4 @@ def _is_only_true(outcome: Any) -> bool:
     if issubclass(type(value), Number) and value is not True:
         with suppress(ArithmeticError, TypeError):
             return bool(abs(value % 1) > 0)
-    return isinstance(value, bool | str)
+    return isinstance(value, bool | str | list)

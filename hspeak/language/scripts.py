@@ -11,7 +11,14 @@ from compat.data.game import FIRST_NAMED_TRIGGER, GameData, trigger_key
 from hspeak.language.compiler import tree
 from hspeak.language.compiler.program import Program
 from hspeak.language.compiler.scenes import ways_out
-from hspeak.language.compiler.symbols import Callee, Command, Global, ScriptSymbol, kinds_in
+from hspeak.language.compiler.symbols import (
+    Callee,
+    Command,
+    Global,
+    RecordSymbol,
+    ScriptSymbol,
+    kinds_in,
+)
 from hspeak.language.syntax.source import Span
 
 
@@ -25,8 +32,8 @@ def is_authors(script: ScriptSymbol) -> bool:
 
 
 def own_scripts(program: Program) -> list[ScriptSymbol]:
-    """The author's, without subscripts."""
-    return [script for script in program.scripts if is_authors(script) and not script.parent]
+    """The author's, without subscripts or variants."""
+    return [it for it in program.scripts if is_authors(it) and not (it.parent or it.original)]
 
 
 def global_spellings(program: Program) -> dict[int, str]:
@@ -36,14 +43,15 @@ def global_spellings(program: Program) -> dict[int, str]:
 
 def settled_kinds(program: Program) -> dict[str, ValueKind]:
     """What a later load must not change. A global that nothing sets is a number only by default."""
-    scripts = filter(is_authors, program.scripts)
-    stores = (it for each in scripts for it in nodes_of(each.body) if type(it) is not tree.Read)
-    given = {tree.variable_of(node) for node in stores}
-    return kinds_in(
-        symbol
-        for _, symbol in program.scope.items()
-        if not isinstance(symbol, Global) or symbol.kind is not NUMBER or symbol in given
-    )
+    symbols = [each for _, each in program.scope.items() if type(each) in (Global, RecordSymbol)]
+    unsettled = {it for it in symbols if isinstance(it, Global) and it.is_list}
+    if unsettled:
+        nodes = (it for each in filter(is_authors, program.scripts) for it in nodes_of(each.body))
+        unsettled -= {*map(tree.variable_of, nodes)}
+    unsettled |= {
+        it for it in symbols if isinstance(it, Global) and it.kind is NUMBER and not it.is_set
+    }
+    return kinds_in(each for each in symbols if each not in unsettled)
 
 
 def nodes_of(block: Sequence[tree.Node]) -> Iterator[tree.Node]:

@@ -68,7 +68,7 @@ class Run:
         if self.engine:
             self.engine.link(linker)
         self.core.scripts = self._linker = linker
-        self.core.values.declare(linker.image.value_globals)
+        self.core.values.declare(linker.image.value_globals, self.program.records)
         if self.program.uses_values and self._values_in_threads not in self.core.values.roots:
             self.core.values.roots.append(self._values_in_threads)
         if self._room:

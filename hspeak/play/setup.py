@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from compat.base.arithmetic import HIGHEST, LOWEST
-from compat.base.text import fold, nearest
+from compat.base.kinds import FRACTION, NUMBER, TEXT, in_words
+from compat.base.text import engine_text, fold, nearest
 from compat.commands.releases import Release
 from compat.commands.table import commands
 from compat.data.game import GameData
@@ -17,6 +18,7 @@ from hspeak.language.compiler.program import Program
 from hspeak.language.compiler.symbols import Constant, Global, ScriptSymbol
 from hspeak.play.project import Project, is_game, open_project
 from hspeak.targets.python.image import Image
+from hspeak.targets.python.linker import first_value
 from scheduler.limits import Limits
 
 #: A game that has the process to itself can spend longer on one turn than one in a host's frame.
@@ -109,7 +111,13 @@ class Options:
                 raise OptionError(
                     f"--start: `{found.spelling}` takes only {len(found.parameters)} arguments"
                 )
-            arguments += [default or 0 for default in (found.defaults or [])[len(arguments) :]]
+            for each in found.parameters[: len(arguments)]:
+                if each.kind not in (NUMBER, FRACTION):
+                    problem = f"`{each.spelling}` holds {in_words(each.kind)}"
+                    raise OptionError(f"--start can give only numbers, but {problem}")
+            # A list is made anew for each run, so it is left to be filled in then.
+            rest = found.parameters[len(arguments) :]
+            arguments += [first_value(it) if it.kind in (NUMBER, FRACTION) else 0 for it in rest]
             scene.script, scene.arguments = found.id, arguments
         if self.map is not None:
             scene.map, last = names.value("--map", self.map, "map:"), len(data.maps) - 1
@@ -132,13 +140,24 @@ def _tile(text: str, data: GameData, map_id: int | None) -> tuple[int, int]:
     return int(match[1]), int(match[2])
 
 
+def _text_or_fraction(variable: Global, text: str) -> str | float:
+    if variable.kind is TEXT:
+        return engine_text(text)
+    if variable.kind is FRACTION and re.fullmatch(r"-?[0-9]*\.?[0-9]+", text.strip()):
+        return float(text)
+    problem = f"`{variable.spelling}` holds {in_words(variable.kind)}"
+    raise OptionError(f"--set: {problem}, so it cannot be set to {text}")
+
+
 class NameFinder:
     def __init__(self, program: Program, data: GameData) -> None:
-        self._scripts = {fold(each.spelling): each for each in program.scripts if not each.parent}
-        symbols = dict(program.scope.items())
-        self._globals = {
-            name: each.id for name, each in symbols.items() if isinstance(each, Global)
+        self._scripts = {
+            fold(each.spelling): each
+            for each in program.scripts
+            if not (each.parent or each.original)
         }
+        symbols = dict(program.scope.items())
+        self._globals = {name: each for name, each in symbols.items() if isinstance(each, Global)}
         self._constants = _TRUTHS | {fold(name): value for name, value in data.constants.items()}
         self._constants |= {
             name: each.value for name, each in symbols.items() if isinstance(each, Constant)
@@ -161,13 +180,16 @@ class NameFinder:
         raise OptionError(f"{option}: `{text}` is not a 32-bit number or a constant")
 
     def assign(self, setting: str, scene: Scene) -> None:
-        written, equals, text = setting.rpartition("=")
+        written, equals, text = setting.partition("=")
+        if equals and (found := self._globals.get(fold(written))) and found.kind is not NUMBER:
+            scene.values[fold(written)] = _text_or_fraction(found, text)
+            return
         if not equals:
             raise OptionError(f"--set: expected NAME=VALUE, not {setting}")
         name, value = fold(written), self.value("--set", text)
         numbered = _NUMBERED.fullmatch(name)
         if name in self._globals:
-            scene.globals[self._globals[name]] = value
+            scene.globals[self._globals[name].id] = value
         elif name.startswith("tag:") and name in self._constants:
             scene.tags[self._constants[name]] = bool(value)
         elif not numbered or int(numbered[2]) > _LAST[numbered[1]]:

@@ -9,7 +9,7 @@ from hspeak.language.compiler import tree
 from hspeak.language.compiler.program import Program
 from scheduler.thread import Thread
 
-Loop = tree.While | tree.For | tree.Do
+Loop = tree.While | tree.For | tree.ForEach | tree.Do
 
 
 class Work(NamedTuple):
@@ -50,7 +50,7 @@ class WorkLeft:
 def _work_in(parent: tree.Node, child: tree.Node) -> list[Work]:
     """What is left of `parent` once `child` is done."""
     match parent:
-        case tree.While() | tree.For():
+        case tree.While() | tree.For() | tree.ForEach():
             return [*_after(child, tree.children(parent)), Work(parent, True)]
         case tree.Do():
             return _after(child, parent.body) + [Work(parent, True)] * bool(continues(parent))

@@ -132,6 +132,56 @@ class Reloaded(Hosted):
         self.play(1)
 
 
+class Arrays(Sample):
+    """In version 1 its lists are arrays, its text is a numbered string and `ratio` is rounded."""
+
+    def make(self, **options):
+        game = hspeak.Game(multitasking=True, **options)
+        game.declare_global("title", "Hi")
+
+        @game.command
+        def primes() -> list[int]:
+            return [2, 3, 5]
+
+        @game.command
+        def ratio() -> float:
+            return 2.0
+
+        @game.wait_command
+        def pick(among: list[int], *, state):
+            self.lines.append(f"among {list(among)}")
+            return len(state.setdefault("looks", [])) > 1 or state["looks"].append(0)
+
+        game.load_string((SAVES / "arrays.hss").read_text(), "arrays.hss")
+        return game
+
+    def begin(self):
+        self.machine.place("shelf")
+        self.machine.globals["title"] = "Changed"
+        self.play(2)
+
+
+class ArraysInWaits(Arrays):
+    def begin(self):
+        self.play(4)
+        self.machine.start("keep")
+        self.play(1)
+
+
+class Values(Sample):
+    since = 2
+
+    def make(self, **options):
+        machine = hspeak.Machine(**options)
+        machine.load_string((SAVES / "values.hss").read_text(), "values.hss")
+        return machine
+
+    def begin(self):
+        for _ in range(12):
+            self.machine.start("main")
+            self.play(1)
+
+
 class Village(Sample):
     def make(self, **options):
         return hspeak.Game(relpath(SAVES / "village"), input=SAVES / "village" / "keys", **options)
@@ -230,6 +280,9 @@ SAMPLES = {
     "hosted": Hosted,
     "reloaded": Reloaded,
     "edited": Edited,
+    "arrays": Arrays,
+    "arrays-in-waits": ArraysInWaits,
+    "values": Values,
     "village": Village,
     "legacy-village": LegacyVillage,
     "leaving": Leaving,

@@ -40,7 +40,7 @@ def test_arguments_follow_the_signature(make):
         (2, "\u2603", 3.0, False, ()),
         (3, "'\"\u00e9", -2.6, True, (8, 9)),
     ]
-    assert script.result == -3
+    assert script.result == -2.6
 
 
 @pytest.mark.parametrize(
@@ -78,7 +78,7 @@ def test_objects_cross_as_handles_until_released(make):
 
     run(
         machine,
-        "variable(d), d := front door, knock(d), knock(0), knock(create array)\nwait, knock(d)",
+        "variable(d), d := front door, knock(d), knock(0), knock(5)\nwait, knock(d)",
     )
     machine.release(door)
     machine.tick()
@@ -214,23 +214,6 @@ def test_a_timed_wait_stands_still_while_paused(make):
     assert not script.alive
 
 
-def test_arrays(make):
-    machine = make(limits=hspeak.Limits(memory=8000))
-
-    @machine.command
-    def doubled(numbers: list[int]) -> list[int]:
-        return [2 * each for each in numbers]
-
-    body = """variable(a)
-        a := create array(1), append to array(a, 4), write array(a, 0, 3), a := doubled(a)
-        read array(a, 2)
-        create array(1000)
-        return(read array(a, 0) * read array(a, 1)), free array(a)
-        array length(a)"""
-    assert run(machine, body).result == 48
-    assert [each.line for each in machine.problems] == [4, 5, 7]
-
-
 def test_globals_by_name_and_machines_share_nothing(make, lines):
     machine, other = make(), make("global variable(1, gold)")
     machine.declare_constant("top speed", 4)
@@ -238,9 +221,9 @@ def test_globals_by_name_and_machines_share_nothing(make, lines):
     machine.declare_global("title", "Hi")
     machine.load_string("global variable(1, Gold)")
     machine.globals["gold"] = 10
-    run(machine, 'gold += lives * top speed, $title + "!"')
+    run(machine, 'gold += lives * top speed, title += "!"')
     assert dict(machine.globals) == {"lives": 3, "Gold": 22, "title": "Hi!"}
-    assert (other.globals["gold"], machine.strings["title"]) == (0, "Hi!")
+    assert other.globals["gold"] == 0
 
 
 @pytest.mark.parametrize(

@@ -63,11 +63,10 @@ def run(game, script):
 
 
 def test_a_reset_gives_the_host_s_globals_their_declared_values(make):
-    spoil = 'lives := 1, g := 1, $title = "x", write array(bag, 0, 0), reset game'
+    spoil = 'lives := 1, g := 1, title := "x", write array(bag, 0, 0), reset game'
     game = declared_game(make, f"global variable(1, g)\nscript, spoil ({spoil})")
     run(game, "spoil")
-    now = values(game)
-    assert (game.lookup(now.pop("bag")), now) == ([4], {"lives": 3, "g": 0, "title": "Hi"})
+    assert values(game) == {"lives": 3, "g": 0, "title": "Hi", "bag": [4]}
 
 
 def test_a_save_slot_keeps_the_host_s_globals_and_follows_renumbering(make):

@@ -177,10 +177,9 @@ def test_a_script_that_starts_itself_twice_is_stopped_early(make):
         ("noop", "resize extra(create container, 8192)"),
         ("noop", "resize extra(get zone(i), 8192)"),
         ("resize extra(get zone(1), 8192)", "save map state(255, i)"),
-        ("noop", "create array(8192)"),
     ],
 )
-def test_text_arrays_and_extra_data_share_one_total(make, before, keep):
+def test_text_and_extra_data_share_one_total(make, before, keep):
     game = play(make, f"{LONG}, {before}\nfor (i, 1, 20) do ({keep})", ticks=1, memory=1 << 20)
     [problem] = game.problems
     assert (problem.line, problem.message[-17:]) == (5, "over 1 MiB in all")

@@ -171,7 +171,7 @@ def test_relative_paths_outlast_a_change_of_directory(make, tmp_path, monkeypatc
     machine.load("main.hss")
     monkeypatch.chdir(tmp_path.parent)
     assert not machine.reload()
-    (tmp_path / "part.hss").write_text("script, newer (read array(0, 0))")
+    (tmp_path / "part.hss").write_text("script, newer (read array([], 0))")
     assert machine.reload()
     machine.start("newer")
     machine.tick()

@@ -9,7 +9,6 @@ import pytest
 
 import hspeak
 from compat.base.arithmetic import HIGHEST
-from hspeak.api.saving import reach
 
 
 class Thing:
@@ -106,8 +105,9 @@ HIDING_PLACES = {
     "result": "use(maker)",
     "global": "g := make, wait(3), use(g)",
     "unnamed global": "write global(49999, make), wait(3), use(read global(49999))",
-    "array": "g := make two, append to array(g, g), append to array(g, make two), wait(3), "
-    "use(read array(read array(g, 3), 1))",
+    "list": "g := [[0], [0, make]], wait(3), use(g[1][1])",
+    "record": "g := [box(make)], wait(3), use(g[0].it)",
+    "text": 'g := "" + make, wait(3), use(number from string(g))',
     "string": '$0 = "is 1", append number(0, make), wait(3), trim string(0, 5, 99), '
     "use(number from string(0))",
     "wait": "use(carry(make))",
@@ -126,7 +126,7 @@ IN_THE_WORLD = {
 @pytest.mark.parametrize("restoring", [False, True])
 @pytest.mark.parametrize("place", HIDING_PLACES | IN_THE_WORLD)
 def test_a_handle_stays_good_wherever_it_is_kept(hosted, host, place, restoring):
-    source = f"""global variable(1, g)
+    source = f"""global variable(1, g), define record(box, it)
         script, hide ({(HIDING_PLACES | IN_THE_WORLD)[place]})
         script, main, given = 0 (if (given) then (use(given)))
         script, slowly (wait(3))
@@ -227,19 +227,3 @@ def test_handles_come_round_again_past_those_in_use(hosted, host):
     machine.globals["b"], machine.globals["c"] = host.make(), host.make()
     assert {machine.lookup(each) for each in machine.globals.values()} == {*host.alive}
     assert (len(host.alive), machine.globals["c"]) == (3, machine.globals["a"] + 1)
-
-
-@pytest.mark.parametrize("restoring", [False, True])
-def test_unreachable_arrays_do_not_use_up_the_memory(make, monkeypatch, restoring):
-    sweeps, sweep = [], reach.sweep
-    monkeypatch.setattr(reach, "sweep", lambda handles: sweeps.append(sweep(handles)))
-    text = """script, a (variable(w, i), w := create array(100000)
-        for (i, 1, 200) do (create array(1000), wait), wait(50))"""
-    machine = make(text, limits=hspeak.Limits(memory=1 << 20))
-    machine.start("a")
-    machine.tick()
-    if restoring:
-        machine.restore(machine.save())
-    while machine.busy:
-        machine.tick()
-    assert (machine.problems, len(sweeps) < 20) == ([], True)

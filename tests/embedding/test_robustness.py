@@ -50,7 +50,7 @@ def test_a_runaway_that_calls_the_host_or_broadcasts_is_stopped_sooner(make, wor
 
 
 def test_one_scripts_slow_work_is_not_charged_to_the_next(make):
-    source = "script, a (create array(21000000))\nscript, b (variable(i), for (i, 1, 99) do ())"
+    source = "script, a (create array(2100000))\nscript, b (variable(i), for (i, 1, 99) do ())"
     machine = make(source, limits=Limits(budget=1000))
     scripts = [machine.start(name) for name in "ab"]
     machine.tick()

@@ -7,6 +7,7 @@ import json
 import re
 from dataclasses import fields, is_dataclass, replace
 from enum import Enum
+from typing import Any
 
 import pytest
 
@@ -42,10 +43,14 @@ def test_a_stored_save_carries_on_as_it_did(name, version):
     assert restored(name, stored(name, version)).carry_on() == stored_trace(name)
 
 
+def stash(_: Any):
+    pass
+
+
 def stashing(make, name="gold"):
     """As the machine that wrote `stashed.json`, whose host kept the handles that it was given."""
     machine = make()
-    machine.command(lambda _: None, "stash"), machine.command(lambda: 0, "forge")
+    machine.command(stash), machine.command(lambda: 0, "forge")
     steps = f"{name} := 5, stash(forge), stash(create array(2)), wait(9)"
     machine.load_string(f"global variable(1, {name})\nscript, main ({steps})")
     return machine, machine.restore((SAVES / "1" / "stashed.json").read_text(), frozenset)

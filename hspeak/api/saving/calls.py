@@ -7,13 +7,17 @@ can be worked out from the place is worked out once, since many calls wait at fe
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from operator import itemgetter
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
+from compat.base.kinds import NUMBER, ValueKind
+from compat.core.fitting import NUMBERS, Fitter, Misfit
 from hspeak.language.compiler.symbols import Local, ScriptSymbol
+from hspeak.language.compiler.tree import kind_of
 from hspeak.targets.python.image import Image, RoutineImage
-from hspeak.targets.python.linker import LinkedRoutine, Linker
+from hspeak.targets.python.linker import LinkedRoutine, Linker, first_value
 from hspeak.targets.python.thread import Frame
 from hspeak.targets.resumable.form import Unit
 from hspeak.targets.resumable.places import (
@@ -23,6 +27,7 @@ from hspeak.targets.resumable.places import (
     ScriptOutline,
     WaitingPlace,
     is_in_library,
+    kinds_of,
     script_name,
 )
 
@@ -32,7 +37,6 @@ Row = list[Any]
 
 # A frame begins with its routine and its block.
 _FIRST_SLOT = 2
-_NUMBERS = frozenset({int, bool})
 _PLACES: WeakKeyDictionary[RoutineImage, Places] = WeakKeyDictionary()
 
 
@@ -49,7 +53,10 @@ class CallTables:
         self.scripts: list[dict[str, Any]] = []
         self.places: list[dict[str, Any]] = []
 
-    def add_script(self, outline: ScriptOutline, block: int | None) -> int:
+    def add_script(
+        self, outline: ScriptOutline, block: int | None, unit: Unit | None = None
+    ) -> int:
+        """Give its `unit` if the program has values."""
         self.scripts.append(
             {
                 "name": outline.script,
@@ -59,6 +66,7 @@ class CallTables:
                 "variables": outline.variables,
                 "shared": outline.shared,
             }
+            | ({"kinds": kinds_of(unit.script)} if unit else {})
         )
         return len(self.scripts) - 1
 
@@ -70,7 +78,7 @@ class CallTables:
 
 class CallWriter(CallTables):
     def __init__(self, refer: Callable[[Any], Any]) -> None:
-        """`refer` writes a list of shared variables."""
+        """`refer` writes a value, or a list of shared variables."""
         super().__init__()
         self._refer = refer
         self.routines: dict[LinkedRoutine, int] = {}
@@ -87,13 +95,15 @@ class CallWriter(CallTables):
 
     def _plan(self, routine: LinkedRoutine, block: int) -> tuple[int, list[int], list[int]]:
         places = places_in(routine.image)
+        unit = routine.image.unit if routine.linker.image.program.uses_values else None
         if routine not in self.routines:
             number = block_number(routine.image.unit, routine.linker.image)
-            self.routines[routine] = self.add_script(places.outline, number)
+            self.routines[routine] = self.add_script(places.outline, number, unit)
         place, seen = places.at_block(block), routine.image.place_at_block(block)
         source = None if seen.in_library else (seen.file, seen.line, seen.column)
         indexes = [_FIRST_SLOT + slot for slot in place.slots] if place else []
         numbers = len(indexes) - (len(places.outline.held_at(place.at)[1]) if place else 0)
+        numbers = 0 if unit else numbers
         added = self.add_place(self.routines[routine], place, source)
         plan = self._plans[routine, block] = added, indexes[:numbers], indexes[numbers:]
         return plan
@@ -112,9 +122,11 @@ class _SharedList(NamedTuple):
     #: Where a row has it, and the names that it was saved with. None if only a debugger needs it.
     column: int | None
     was: Names
-    #: The names that the code has in it now, and the value that each starts with if it is new.
+    #: The names that the code has in it now, and their variables.
     now: Names
-    blanks: tuple[int, ...]
+    variables: Sequence[Local]
+    #: None for one that a placed script no longer has.
+    kinds: tuple[ValueKind | None, ...]
     #: The call's own variables that now belong in it: the place of each in it, and in a row.
     moved_in: list[tuple[int, int]]
 
@@ -124,7 +136,7 @@ class _Fit:
     """How to make a frame from each row of one place."""
 
     script: str
-    #: How many numbers a row starts with, and its whole length.
+    #: How much of a row comes before its lists, and its whole length.
     numbers: int
     length: int
     #: The variables that are no longer shared: the column of each one's list, and its place there.
@@ -134,6 +146,11 @@ class _Fit:
     constants: tuple[LinkedRoutine, int, int]
     #: Picks the frame out of a row that is followed by the three above.
     pick: Callable[[Sequence[Any]], Frame]
+    #: The kind of each of the frame's entries that is in use, unless there can be only numbers.
+    kinds: list[tuple[int, ValueKind]] | None
+    #: The kind that it gives, unless it is a block, and the kind that it is waiting to be given.
+    gives: ValueKind | None
+    awaits: ValueKind
 
 
 class CallReader:
@@ -143,19 +160,33 @@ class CallReader:
         linker: Linker,
         former: Callable[[ScriptOutline], LinkedRoutine | None],
         follow: Callable[[Any], Any],
+        fitter: Fitter,
     ) -> None:
-        """`former` finds code that `linker` no longer has. `follow` reads a shared list."""
+        """`former` finds code that `linker` no longer has. `follow` reads a list or a value."""
+        self._fitter = fitter
         self._linker, self._former, self._follow = linker, former, follow
         self._units: dict[tuple[str, bool], list[Unit]] = {}
         for each in linker.image.routines:
             key = script_name(each.unit.script), each.unit.block is not None
             self._units.setdefault(key, []).append(each.unit)
-        places, scripts = body["places"], [(_outline(it), it["block"]) for it in body["scripts"]]
-        self._outlines = [outline for outline, _ in scripts]
+        places, scripts = (
+            body["places"],
+            [(_outline(it), it["block"], it.get("kinds")) for it in body["scripts"]],
+        )
+        self._outlines = [outline for outline, _, _ in scripts]
         self._fits = [self._find(place, *scripts[place["script"]]) for place in places]
         self.sources = [place["source"] and (*place["source"],) for place in places]
-        #: What has become of each shared list, by its identity, and the names that are in that.
-        self._lists: dict[int, tuple[list[int], Names]] = {}
+        #: What has become of each shared list, by its identity, and what it was taken for.
+        self._lists: dict[int, tuple[list[Any], _SharedList]] = {}
+
+    def frames(self, rows: Sequence[Row]) -> list[Frame]:
+        """For the calls of one thread, outermost first."""
+        frames = list(map(self.frame, rows))
+        for caller, callee in pairwise(self._fits[row[0]] for row in rows) if rows[1:] else ():
+            assert isinstance(caller, _Fit) and isinstance(callee, _Fit)
+            if callee.gives not in (None, caller.awaits):
+                raise CodeChanged(caller.script)
+        return frames
 
     def frame(self, row: Row) -> Frame:
         fit = self._fits[row[0]]
@@ -163,12 +194,28 @@ class CallReader:
             raise CodeChanged(fit)
         if len(row) != fit.length:
             raise ValueError(f"`{fit.script}` has the wrong number of variables")
-        _expect_numbers(row[: fit.numbers])
-        if not (fit.lists or fit.moved_out):
-            return fit.pick((*row, *fit.constants))
+        if fit.kinds is None:
+            _expect_numbers(row[: fit.numbers])
+            if not (fit.lists or fit.moved_out):
+                return fit.pick((*row, *fit.constants))
+        else:
+            row = [*map(self._follow, row[: fit.numbers]), *row[fit.numbers :]]
+        try:
+            return self._whole_frame(row, fit)
+        except Misfit:
+            if fit.kinds is None:
+                raise TypeError(f"the variables of `{fit.script}` are not all numbers") from None
+            raise CodeChanged(fit.script) from None
+
+    def _whole_frame(self, row: Row, fit: _Fit) -> Frame:
         lists = [self._shared(row, each, fit.script) for each in fit.lists]
         moved_out = [self._follow(row[column])[index] for column, index in fit.moved_out]
-        return fit.pick((*row, *_expect_numbers(moved_out), *lists, *fit.constants))
+        frame = list(fit.pick((*row, *moved_out, *lists, *fit.constants)))
+        if fit.kinds is None:
+            _expect_numbers(moved_out)
+        for index, kind in fit.kinds or ():
+            frame[index] = self._fitter.fitted(frame[index], kind)
+        return tuple(frame)
 
     def source(self, rows: Sequence[Row]) -> Source:
         """Where the innermost of the author's own calls was."""
@@ -185,40 +232,54 @@ class CallReader:
                 if not is_in_library(unit.script) and any(_readings(saved, now, False)):
                     yield unit.script, {it[1:] for it in now.words.split(" ") if it[0] == "%"}
 
-    def _shared(self, row: Row, wanted: _SharedList, script: str) -> list[int] | int:
-        column, _, now, blanks, moved_in = wanted
-        if column is None:
-            values = list(blanks)
-        elif (saved := self._follow(row[column])) == 0:
-            # A block that is only a call lets go of its starter's variables.
-            return 0
-        else:
-            if id(saved) not in self._lists:
-                self._lists[id(saved)] = _arranged(saved, wanted), now
-            values, names = self._lists[id(saved)]
-            if names is not now and not _agree(names, now):
-                raise CodeChanged(script)
-            values += blanks[len(values) :]
-        for index, column in moved_in:
-            values[index] = row[column]
+    def _shared(self, row: Row, wanted: _SharedList, script: str) -> list[Any] | int:
+        column, _, now, variables, kinds, moved_in = wanted
+        values, fitted = list[Any](), 0
+        if column is not None:
+            if (saved := self._follow(row[column])) == 0:
+                # A block that is only a call lets go of its starter's variables.
+                return 0
+            if id(saved) in self._lists:
+                values, first = self._lists[id(saved)]
+                if first is not wanted and not (
+                    _agree(first.now, now) and _agree_on_kinds(first, wanted)
+                ):
+                    raise CodeChanged(script)
+                fitted = 0 if moved_in else len(first.now)
+            else:
+                values = _arranged(saved, wanted)
+        values += map(first_value, variables[len(values) :])
+        for index, source in moved_in:
+            values[index] = row[source]
+        for index, kind in enumerate(kinds[fitted:], fitted):
+            values[index] = self._fitter.fitted(values[index], kind) if kind else values[index]
+        if column is not None:
+            self._lists.setdefault(id(saved), (values, wanted))
         return values
 
-    def _find(self, place: Mapping[str, Any], saved: ScriptOutline, block: Any) -> _Fit | str:
+    def _find(
+        self, place: Mapping[str, Any], saved: ScriptOutline, block: Any, kinds: Any
+    ) -> _Fit | str:
         """If the place is not in any code, the name of its script."""
         if (at := place["at"]) is not None:
             _expect_numbers([at, *place["values"]])
-            for routine, outline in self._candidates(saved, block, at):
-                if fit := _fit(outline, at, place["values"], routine):
+            for routine, outline in self._candidates(saved, block, kinds, at):
+                if fit := _fit(outline, at, place["values"], routine, kinds is not None):
                     return fit
         return saved.script
 
     def _candidates(
-        self, saved: ScriptOutline, block: Any, at: int
+        self, saved: ScriptOutline, block: Any, kinds: Any, at: int
     ) -> Iterator[tuple[LinkedRoutine, ScriptOutline]]:
         """The routines that do what `saved` did, best first, each with `saved` in its names."""
         units = self._units.get((saved.script, saved.is_block), [])
         rearranged = []
-        for unit in sorted(units, key=lambda it: block_number(it, self._linker.image) != block):
+
+        def distance(unit: Unit) -> tuple[bool, bool, bool]:
+            is_other_block = block_number(unit, self._linker.image) != block
+            return kinds_of(unit.script) != kinds, bool(unit.script.original), is_other_block
+
+        for unit in sorted(units, key=distance) if units[1:] else units:
             routine = self._linker.routine(unit.number)
             now = places_in(routine.image).outline
             for outline in _readings(saved, now, at == START and is_in_library(unit.script)):
@@ -256,7 +317,9 @@ def _readings(saved: ScriptOutline, now: ScriptOutline, any_text: bool) -> Itera
         yield from [now] * (len(saved.parameters) == len(now.parameters))
 
 
-def _fit(saved: ScriptOutline, at: int, values: list[int], routine: LinkedRoutine) -> _Fit | None:
+def _fit(
+    saved: ScriptOutline, at: int, values: list[int], routine: LinkedRoutine, had_values: bool
+) -> _Fit | None:
     """None if the routine needs something at that place which was not saved."""
     places = places_in(routine.image)
     if at not in places.blocks:
@@ -285,7 +348,14 @@ def _fit(saved: ScriptOutline, at: int, values: list[int], routine: LinkedRoutin
     )
     slots = [by_slot.get(slot, blank) for slot in range(routine.image.form.saved)]
     pick, numbers = itemgetter(constants, constants + 1, *slots), len(row) - len(had_lists)
-    return _Fit(saved.script, numbers, len(row), moved_out, lists, (routine, block, 0), pick)
+    unit, node = routine.image.unit, places.node_at(at)
+    kinds = None
+    if had_values or routine.linker.image.program.uses_values:
+        indexes = (_FIRST_SLOT + slot for slot in place.slots)
+        kinds = list(zip(indexes, places.kinds_at(place), strict=False))
+    gives, awaits = None if unit.block else unit.script.result, kind_of(node) if node else NUMBER
+    made = moved_out, lists, (routine, block, 0), pick
+    return _Fit(saved.script, numbers, len(row), *made, kinds, gives, awaits)
 
 
 def _lists_for(
@@ -302,29 +372,30 @@ def _lists_for(
             return None
         own = enumerate(now if owner == outline.script else ())
         moved_in = [(index, columns[name]) for index, name in own if name in columns]
-        blanks = tuple(map(_blank, variables))
-        lists.append(_SharedList(columns.get((owner, was)), was, now, blanks, moved_in))
+        kinds = tuple(each.kind if each in script.locals else None for each in variables)
+        lists.append(_SharedList(columns.get((owner, was)), was, now, variables, kinds, moved_in))
     return lists
 
 
-def _blank(variable: Local) -> int:
+def _arranged(saved: Any, wanted: _SharedList) -> list[Any]:
     """A placed script's new setting has its default."""
-    script = variable.script
-    return dict(zip(script.parameters, script.defaults or (), strict=True)).get(variable) or 0
-
-
-def _arranged(saved: Any, wanted: _SharedList) -> list[int]:
-    if type(saved) is not list or len(_expect_numbers(saved)) < len(wanted.was):
+    if type(saved) is not list or len(saved) < len(wanted.was):
         raise TypeError(f"shared variables cannot be {saved!r:.60}")
     if _agree(wanted.was, wanted.now):
         return saved
     values = dict(zip(wanted.was, saved, strict=False))
-    return [values.get(name, blank) for name, blank in zip(wanted.now, wanted.blanks, strict=True)]
+    pairs = zip(wanted.now, wanted.variables, strict=True)
+    return [values[name] if name in values else first_value(each) for name, each in pairs]
 
 
 def _agree(one: Names, other: Names) -> bool:
     """Whether one list can serve for both."""
     return one[: len(other)] == other[: len(one)]
+
+
+def _agree_on_kinds(one: _SharedList, other: _SharedList) -> bool:
+    pairs = zip(one.kinds, other.kinds, strict=False)
+    return all(None in pair or pair[0] == pair[1] for pair in pairs)
 
 
 def _agree_on_sharing(one: ScriptOutline, other: ScriptOutline) -> bool:
@@ -333,6 +404,6 @@ def _agree_on_sharing(one: ScriptOutline, other: ScriptOutline) -> bool:
 
 
 def _expect_numbers(values: list[Any]) -> list[int]:
-    if not _NUMBERS.issuperset(map(type, values)):
+    if not NUMBERS.issuperset(map(type, values)):
         raise TypeError(f"a variable cannot be one of {values!r:.60}")
     return values

@@ -8,13 +8,13 @@ from types import UnionType
 from typing import Any, Union, get_args, get_origin, get_type_hints
 
 from compat.core.scripts import Origin
-from compat.core.state import GLOBALS, STRINGS
+from compat.core.state import GLOBALS
 from hspeak.api.instances import InstanceRole, Placed
-from hspeak.api.objects import Array
+from hspeak.api.objects import OldArray
 from hspeak.api.saving.contents import CLASSES
 from hspeak.api.waiting import HostWait, Waiter
 from scheduler.branches import Branching
-from scheduler.snapshot import Snapshot
+from scheduler.snapshot import Snapshot, Standing
 from scheduler.thread import Thread
 
 _STATE = {
@@ -23,7 +23,8 @@ _STATE = {
     "pausers": dict[Thread, Thread | None],
     "globals": dict[int, int],
     "strings": dict[int, str],
-    "own": dict[int, Array | Placed],
+    **dict.fromkeys(("values", "values set aside"), dict[str, Any]),
+    "own": dict[int, OldArray | Placed],
     "without homes": tuple[tuple[str, str], ...],
     "kept": tuple[int, ...],
     "former names": dict[str, dict[str, int]],
@@ -37,16 +38,12 @@ def check_state(saved: Any, made: Mapping[type, list[Any]]) -> None:
     """`made` has every object that was read, by class."""
     for name, hint in _STATE.items():
         _expect([saved[name]], hint, name)
-    for name, count, hint in (
-        ("globals", GLOBALS, dict[str, int]),
-        ("strings", STRINGS, dict[str, str]),
-    ):
-        _expect([saved["names"][name]], dict[str, int], name)
-        _expect([saved["set aside"].get(name, {})], hint, name)
-        numbers = saved["names"][name] | saved["former names"].get(name, {})
-        if not all(0 <= id < count for id in numbers.values()):
-            raise ValueError(f"one of its {name} has no such number")
-    _expect(made.get(Array, ()), list[int], "an array")
+    names = saved["names"]["globals"]
+    _expect([names, saved["set aside"].get("globals", {})], dict[str, int], "globals")
+    numbers = names | saved["former names"].get("globals", {})
+    if not all(0 <= id < GLOBALS for id in numbers.values()):
+        raise ValueError("one of its globals has no such number")
+    _expect(made.get(OldArray, ()), list[int], "an array")
     for kind, things in made.items():
         for name, hint in _fields(kind).items():
             _expect(list(map(attrgetter(name), things)), hint, name)
@@ -125,4 +122,5 @@ def _fields(kind: type) -> dict[str, Any]:
     hints = get_type_hints(kind, localns=known)
     # A wait whose command the host no longer has is left with only that command's name.
     hints |= {"waiter": Waiter | str} if kind is HostWait else {}
+    hints |= {"result": Any} if kind is Standing else {}
     return {name: hints[name] for name in saved.fields.values() if name in hints}

@@ -75,7 +75,7 @@ _FIELDS = {
     "References": "latest by_script may_be_stale",
     "Ride": "id vehicle slot speed_on_foot stage shore still_for",
     "Route": "tile quarry stops_on_reaching patience still_for",
-    "SavedGame": "world globals strings slices",
+    "SavedGame": "world globals strings slices values",
     "Served": "want",
     "Scenes": "live last moves",
     "ShownString": "x y bits",

@@ -9,6 +9,8 @@ long chain needs no recursion:
     {"#": 3}                             entry 3 of the table, which is [kind, contents]
     {"kind": contents}                   any other value that cannot change
 
+A script's record is an entry whose contents are its kind's name, and each field's name and value.
+
 The contents of a listed class are its fields' values. Their names are given once for each kind.
 """
 
@@ -20,15 +22,21 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import MISSING, fields, is_dataclass
 from enum import Enum
 from itertools import chain
+from math import isfinite
 from typing import Any, NamedTuple
 
 from compat.base.extra import extra_data
-from hspeak.api.objects import Array
+from compat.base.kinds import NUMBER, RecordField, RecordKind
+from compat.core.values import HeldRecord
+from hspeak.api.objects import OldArray
 
-_PLAIN = frozenset({int, str, bool, float, type(None)})
+_WRITTEN_AS_IT_IS = frozenset({int, bool, type(None)})
+_PLAIN = _WRITTEN_AS_IT_IS | {str, float}
+#: Text that is longer goes in the table, since a list can hold it a million times.
+_LONGEST_TEXT = 100
 _CONTAINERS: dict[str, type] = {
     "list": list,
-    "Array": Array,
+    "Array": OldArray,
     "extra": array,
     "deque": deque,
     "set": set,
@@ -63,12 +71,17 @@ class GraphWriter:
         self._special = special
         self._numbers: dict[int, int] = {}
         self._objects: list[Any] = []
+        self._texts: dict[str, str] = {}
 
     def write(self, value: Any) -> Any:
         kind = type(value)
-        if kind in _PLAIN:
+        if kind is float and not isfinite(value):
+            return {"fraction": str(value)}
+        if kind is str and len(value) > _LONGEST_TEXT:
+            value = self._texts.setdefault(value, value)
+        elif kind in _PLAIN:
             return value
-        if kind in self._classes:
+        elif kind in self._classes:
             name, members = self._classes[kind]
             if isinstance(value, tuple):
                 return {name: self._fields(value)}
@@ -80,7 +93,7 @@ class GraphWriter:
             return {"frozenset": self._write_all(sorted(value))}
         elif kind is bytes:
             return {"bytes": value.decode("latin-1")}
-        elif kind not in _CONTAINER_NAMES or (
+        elif (kind not in _CONTAINER_NAMES and kind is not HeldRecord) or (
             kind is defaultdict and value.default_factory is not int
         ):
             return self._special(value)
@@ -95,11 +108,15 @@ class GraphWriter:
             thing = self._objects[len(self.table)]
             if name := _CONTAINER_NAMES.get(type(thing)):
                 self.table.append([name, self._items(thing)])
+            elif isinstance(thing, HeldRecord):
+                self.table.append(["record", [thing.kind.name, *self._items(thing.fields)]])
+            elif isinstance(thing, str):
+                self.table.append(["text", thing])
             else:
                 self.table.append([self._classes[type(thing)][0], self._fields(thing)])
 
     def _write_all(self, values: Iterable[Any]) -> list[Any]:
-        return [each if type(each) in _PLAIN else self.write(each) for each in values]
+        return [each if type(each) in _WRITTEN_AS_IT_IS else self.write(each) for each in values]
 
     def _items(self, container: Any) -> Any:
         if isinstance(container, bytearray):
@@ -131,11 +148,12 @@ class GraphReader:
         }
         #: All that has been made, by class.
         self.made: defaultdict[type, list[Any]] = defaultdict(list)
-        self._objects = [self._empty(name) for name, _ in table]
-        self._unfilled = dict(enumerate(table))
+        self._objects = [self._empty(*entry) for entry in table]
+        self._unfilled = {at: entry for at, entry in enumerate(table) if entry[0] != "text"}
         self._readers: dict[str, Callable[[Any], Any]] = {
             "#": self._objects.__getitem__,
             "frozenset": lambda items: frozenset(self._read_all(items)),
+            "fraction": float,
             "bytes": lambda text: text.encode("latin-1"),
             **special,
         }
@@ -152,8 +170,12 @@ class GraphReader:
         return self._readers[name](contents)
 
     def read_filled(self, value: Any) -> Any:
-        if type(value) is dict and value["#"] in self._unfilled:
+        """For a script's value, or a list of those: it is filled now, with all that it holds."""
+        if type(value) is dict and (entry := self._unfilled.get(value.get("#", -1))):
             self._fill(value["#"])
+            for each in entry[1]:
+                if type(each) is dict:
+                    self.read_filled(each)
         return self.read(value)
 
     def fill(self) -> None:
@@ -163,9 +185,15 @@ class GraphReader:
     def _read_all(self, values: list[Any]) -> list[Any]:
         return [each if type(each) in _PLAIN else self.read(each) for each in values]
 
-    def _empty(self, name: str) -> Any:
+    def _empty(self, name: str, contents: Any) -> Any:
         thing: Any
-        if name == "extra":
+        if name == "text":
+            return "".join([contents])
+        if name == "record":
+            # It is given its real kind once the scripts have been compiled.
+            thing = HeldRecord(kind_of_record := RecordKind(contents[0], contents[0]), {})
+            kind_of_record.fields = {it: RecordField(it, NUMBER, 0) for it in contents[1::2]}
+        elif name == "extra":
             thing = extra_data(())
         elif kind := _CONTAINERS.get(name):
             thing = defaultdict(int) if kind is defaultdict else kind()
@@ -180,6 +208,8 @@ class GraphReader:
             thing += zlib.decompress(base64.b64decode(contents))
             return
         values = self._read_all(contents)
+        if isinstance(thing, HeldRecord):
+            thing, values = thing.fields, values[1:]
         if isinstance(thing, dict):
             for key, value in zip(values[::2], values[1::2], strict=True):
                 thing[key] = value

@@ -1,4 +1,4 @@
-"""Finds the objects, arrays and ended scripts that nothing can name any more, and lets go of them.
+"""Finds the objects and ended scripts that nothing can name any more, and lets go of them.
 
 A handle is only a number, so any number that equals one counts as it. The search covers all that a
 save holds, so a feature that saves its state needs to do nothing more to keep its handles good.
@@ -14,9 +14,9 @@ from itertools import chain
 from operator import attrgetter
 from typing import Any
 
+from compat.core.values import HeldRecord
 from compat.saved import take
 from hspeak.api.handles import Handles
-from hspeak.api.objects import Array, Objects
 from hspeak.api.saving.contents import CLASSES
 from hspeak.language.compiler.garbage import collection_paused
 from hspeak.targets.python.thread import CompiledFinally, CompiledThread
@@ -35,19 +35,18 @@ def sweep(handles: Handles) -> None:
     unreached, steps = objects.collectable() | ancestors, 0
     if unreached:
         state = {key: it for each in run.features.values() for key, it in each.saved().items()}
-        state["own"] = {at: it for at, it in state["own"].items() if at not in unreached}
         world = take(run.engine) if run.engine else None
-        roots = [world, state, handles.readable(), objects.arrays_with_host()]
+        roots = [world, state, handles.readable()]
         scripts = (each for each in run.scheduler if isinstance(each, CompiledThread))
         held = chain.from_iterable(map(attrgetter("result", "wait", "frame", "callers"), scripts))
         blocks = (it.call for stack in run.scheduler.tidying.armed.values() for it in stack)
         armed = (it.frame for it in blocks if isinstance(it, CompiledFinally))
-        steps = _strike_off(unreached, [roots, held, armed], objects)
+        steps = _strike_off(unreached, [roots, held, armed])
     run.scheduler.family.forget(unreached & ancestors, steps // _STEPS_FOR_AN_ANCESTOR)
     objects.let_go(unreached - ancestors, steps)
 
 
-def _strike_off(unreached: set[int], pending: list[Iterable[Any]], objects: Objects) -> int:
+def _strike_off(unreached: set[int], pending: list[Iterable[Any]]) -> int:
     """Remove each handle that can be reached. Return how much work that was."""
     seen: set[int] = set()
     steps = 0
@@ -56,11 +55,7 @@ def _strike_off(unreached: set[int], pending: list[Iterable[Any]], objects: Obje
             steps += 1
             kind: type = type(value)
             if kind is int:
-                if value in unreached:
-                    unreached.remove(value)
-                    if type(items := objects.by_handle.get(value)) is Array:
-                        steps += len(items)
-                        pending.append(_among(unreached, items))
+                unreached.discard(value)
             elif kind is tuple:
                 if value:
                     pending.append(value)
@@ -68,20 +63,14 @@ def _strike_off(unreached: set[int], pending: list[Iterable[Any]], objects: Obje
                 steps += len(value)
                 pending.append(unreached.intersection(value))
             elif kind is str:
-                steps += min(len(value), _TEXT_SEARCHED) // _CHARACTERS_IN_A_STEP
-                pending.append(map(int, _IN_TEXT.findall(value, 0, _TEXT_SEARCHED)))
+                if len(value) > 8 and id(value) not in seen:
+                    seen.add(id(value))
+                    steps += min(len(value), _TEXT_SEARCHED) // _CHARACTERS_IN_A_STEP
+                    pending.append(map(int, _IN_TEXT.findall(value, 0, _TEXT_SEARCHED)))
             elif (contents := _contents_of(kind)) and id(value) not in seen:
                 seen.add(id(value))
                 pending.append(contents(value))
     return steps
-
-
-def _among(handles: set[int], items: Array) -> Iterable[Any]:
-    try:
-        return handles.intersection(items)
-    except TypeError:
-        # A command can put anything into an array that it is given.
-        return items
 
 
 @lru_cache
@@ -89,6 +78,8 @@ def _contents_of(kind: type) -> Callable[[Any], Iterable[Any]] | None:
     """None for whatever cannot hold a script's number."""
     if issubclass(kind, list | tuple | set | frozenset | deque):
         return iter
+    if kind is HeldRecord:
+        return lambda record: record.fields.values()
     if issubclass(kind, dict):
         return lambda table: chain(table, table.values())
     for saved in CLASSES.values():

@@ -5,9 +5,11 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from compat.commands.table import commands
+from compat.core.fitting import Fitter
 from compat.core.scripts import Origin
 from compat.core.state import GLOBALS
 from compat.core.twister import Twister
+from compat.core.values import HeldRecord
 from compat.core.waits import TESTS
 from compat.saved import put_back, take
 from hspeak.api.builds import Pins
@@ -51,6 +53,8 @@ _NEWER_STATE: dict[str, Any] = {
     "former names": {},
     "set aside": {},
     "former errands": {},
+    "values": {},
+    "values set aside": {},
 }
 
 
@@ -98,7 +102,7 @@ class _Restoration:
     ) -> None:
         self._run, self._loader, self._build = run, loader, loader.build
         self._pins = self._build.pins
-        body = brought_up_to_date(body, version, self._compile)
+        body = brought_up_to_date(body, version, self._compile, loader)
         self._compile(body["pins"])
         self._threads = _Threads()
         self._lost: dict[Thread, Problem] = {}
@@ -114,7 +118,10 @@ class _Restoration:
         len(commands())
         parts = {"core": run.core, **run.features}
         reader = GraphReader(body["objects"], body["fields"], CLASSES, special, parts)
-        self._calls = CallReader(body, self._build.linker, self._former, reader.read_filled)
+        arrays = {handle: reader.read_filled(it) for handle, it in body.get("arrays", ())}
+        records = {each.name: each for each in self._build.program.records}
+        self._fitter = fitter = Fitter(run.core.values.records | records, arrays)
+        self._calls = CallReader(body, self._build.linker, self._former, reader.read_filled, fitter)
         origins = reader.read(body["origins"])
         check_threads([each[0] for each in body["threads"]], origins, self._calls.sources)
         calls = {
@@ -126,6 +133,14 @@ class _Restoration:
         reader.fill()
         self.saved = saved = _NEWER_STATE | reader.read(body["state"])
         check_state(saved, reader.made)
+        saved["fitter"] = fitter
+        for record in reader.made[HeldRecord]:
+            fitter.record(record)
+        for host_wait in reader.made[HostWait] if arrays else ():
+            if isinstance(host_wait.waiter, Waiter):
+                host_wait.arguments = host_wait.waiter.signature.with_lists(
+                    host_wait.arguments, fitter
+                )
         unchanged, saved["may be renamed"] = self._evidence(saved["names"]["globals"])
         knows_a_script = unchanged or len(self._lost) < len(calls)
         self._check_it_is_this_game(knows_a_script, self._saved_scripts(body.get("loaded")))
@@ -210,7 +225,7 @@ class _Restoration:
     def _make_thread(self, handle: int, origin: Origin, rows: list[Row]) -> Thread:
         thread: Thread
         try:
-            frame, *callers = map(self._calls.frame, reversed(rows))
+            *callers, frame = self._calls.frames(rows)
         except CodeChanged as script:
             thread = self._threads[handle] = _Lost(origin.name)
             thread.script.handle = handle
@@ -219,7 +234,7 @@ class _Restoration:
         thread = self._threads[handle] = CompiledThread(frame, origin)
         thread.script.handle = handle
         if callers:
-            thread.callers, thread.room = tuple(reversed(callers)), thread.room - len(callers)
+            thread.callers, thread.room = tuple(callers), thread.room - len(callers)
         return thread
 
     def _join_branches(self, callers: list[int]) -> None:
@@ -260,6 +275,9 @@ class _Restoration:
         for handle, thing in (constants | host_objects).items():
             objects.put(handle, thing)
         run.restore(saved | {"scheduler": saved["scheduler"]._replace(live=standings)})
+        for handle in self._fitter.arrays_taken:
+            objects.release(objects.get(handle))
+        run.core.meter.lose_count()
         scheduler = run.scheduler
         # A tidying script cannot go on to a block that is gone, so it hands the rest on.
         tidying = scheduler.tidying
@@ -267,7 +285,9 @@ class _Restoration:
             it for it in tidying.scripts if not all(call for call, _ in tidying.armed.get(it, ()))
         ]
         scheduler.kill(*(thread.handle for thread in (*self._lost, *halted)))
-        return [*self._lost.values(), *self._lost_blocks]
+        message = "`{}` holds another kind now, so it has its default again"
+        fields = [Problem("no-home", message.format(it), False) for it in self._fitter.fields_reset]
+        return [*self._lost.values(), *self._lost_blocks, *fields]
 
 
 class _Lost(Thread):

@@ -119,7 +119,7 @@ class Bodies:
         self._doubts: object = None
 
     def compile(
-        self, library: Layer, game: Layer, settled: Mapping[str, ValueKind], report: Report
+        self, library: Layer, game: Layer, settled: Mapping[str, ValueKind] | None, report: Report
     ) -> Compiled:
         earlier, self._checked = self._still_right(library, game, report), {}
         callees: dict[ScriptSymbol, set[Callee]] = {}

@@ -12,6 +12,7 @@ from hspeak.language.compiler.pitfalls import Pitfalls
 from hspeak.language.compiler.primitives import CREATE_ARRAY, SIGNATURES, Primitive
 from hspeak.language.compiler.scenes import SceneBuilder
 from hspeak.language.compiler.symbols import (
+    ANY_KIND,
     ASSIGNMENTS,
     BRANCHING,
     COMPARISONS,
@@ -28,6 +29,7 @@ from hspeak.language.compiler.symbols import (
     RecordSymbol,
     Scope,
     ScriptSymbol,
+    ValueConstant,
     ValueFunction,
     Variable,
     Word,
@@ -112,6 +114,10 @@ class ExpressionBuilder:
         if word.kind in _LITERALS:
             self._usage.has_values |= word not in self._for_host
             return self._text(word)
+        if isinstance(meaning, ValueConstant):
+            self._usage.has_values = True
+            literal = tree.Text if isinstance(meaning.value, str) else tree.Decimal
+            return literal(word, str(meaning.value), wide=True)
         if isinstance(item, ValueExpression):
             return self._value(item)
         if isinstance(meaning, (ValueFunction, RecordSymbol)):
@@ -164,6 +170,8 @@ class ExpressionBuilder:
 
     def variable(self, item: Item, user: Span) -> Variable | None:
         word, meaning = word_of(item), self._names.meaning(item)
+        if isinstance(meaning, Global):
+            meaning.is_set = True
         if isinstance(meaning, (Local, Global)):
             return meaning
         if word.kind is not Kind.INVALID:
@@ -251,6 +259,7 @@ class ExpressionBuilder:
             argument
             for argument, accepted in given
             if isinstance(argument, Token) and _LITERALS.get(argument.kind) in accepted
+            if not (target.asks_kinds and accepted == ANY_KIND)
         }
         takes_values = any(
             kinds.NUMBER not in it

@@ -18,10 +18,6 @@ from hspeak.language.syntax.surface import (
 from hspeak.language.syntax.tokens import DEPTHS, NUMBER, OPEN, SYMBOL, Gap
 
 _ORDERINGS = COMPARISONS - {Op.EQUAL, Op.NOT_EQUAL}
-_ONLY_GIVE = {
-    *(Primitive.LIST, Primitive.LIST_OF, Primitive.LENGTH, Primitive.ITEM, Primitive.FIND),
-    *(Primitive.COPY, Primitive.FIELD, Primitive.PART_OF, Primitive.ROUND, Primitive.FLOOR),
-}
 
 
 class Pitfalls:
@@ -104,5 +100,5 @@ def _does_nothing(node: tree.Node) -> bool:
     if isinstance(node, tree.Math):
         return node.op not in (Op.LOG_AND, Op.LOG_OR)
     if isinstance(node, tree.Apply):
-        return node.primitive in _ONLY_GIVE and not node.span.spelling.lower().endswith("array")
+        return not (tree.changes_a_value(node) or node.span.spelling.lower().endswith("array"))
     return isinstance(node, (tree.Number, tree.Id, tree.Read, tree.Text))

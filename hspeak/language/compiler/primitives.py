@@ -81,6 +81,15 @@ ON_TEXT: dict[Primitive, tuple[Primitive, tuple[Pattern, ...]]] = {
     Primitive.FIND: (Primitive.FIND, (TEXT, TEXT, NUMBER)),
 }
 
+#: Those that change their first operand.
+CHANGING = frozenset(
+    {
+        *(Primitive.SET_ITEM, Primitive.ADD_TO_ITEM, Primitive.SET_FIELD, Primitive.ADD_TO_FIELD),
+        *(Primitive.APPEND, Primitive.INSERT, Primitive.REMOVE_AT, Primitive.RESIZE),
+        *(Primitive.SORT, Primitive.SHUFFLE),
+    }
+)
+
 #: By the names that scripts call them.
 FUNCTIONS = {
     "list of": Primitive.LIST_OF,

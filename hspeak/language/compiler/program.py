@@ -107,7 +107,8 @@ class Settings:
     wide_text: bool = False
     earlier_ids: EarlierIds = field(default_factory=dict)
     #: The kinds that an earlier load has fixed, by folded names such as `gold` and `enemy.hp`.
-    settled: Mapping[str, ValueKind] = field(default_factory=dict)
+    #: With None, no kinds are worked out, and only scripts that have just numbers are of any use.
+    settled: Mapping[str, ValueKind] | None = field(default_factory=dict)
 
 
 def compile_program(game: Sources, library: Library, settings: Settings | None = None) -> Program:

@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, IntEnum
 
-from compat.base.kinds import FRACTION, NUMBER, Default, ListKind, RecordKind, ValueKind
+from compat.base.kinds import FRACTION, NUMBER, TEXT, Default, ListKind, RecordKind, ValueKind
 from compat.base.text import fold
-from hspeak.language.compiler.primitives import ARRAY_FUNCTIONS, FUNCTIONS, Primitive
+from hspeak.language.compiler.primitives import FUNCTIONS, Primitive
 from hspeak.language.syntax.source import Span
 
 
@@ -209,6 +209,13 @@ class Constant(Symbol):
 
 
 @dataclass(slots=True, eq=False, repr=False)
+class ValueConstant(Symbol):
+    """Text or a fraction that a host has named."""
+
+    value: str | float
+
+
+@dataclass(slots=True, eq=False, repr=False)
 class Global(Symbol):
     """From `global variable`."""
 
@@ -216,6 +223,9 @@ class Global(Symbol):
     kind: ValueKind = field(default=NUMBER, kw_only=True)
     #: Whether a host has given its kind, which is otherwise worked out.
     settled: bool = field(default=False, kw_only=True)
+    is_set: bool = field(default=False, kw_only=True)
+    #: Whether a host has given it an empty list, which leaves the kind of its items open.
+    is_list: bool = field(default=False, kw_only=True)
 
 
 @dataclass(slots=True, eq=False, repr=False)
@@ -247,6 +257,7 @@ class Command(Callee):
 
 #: What a parameter takes: some kinds, or any list, or any record. The first is what it prefers.
 Accepted = tuple[ValueKind | type[ListKind] | type[RecordKind], ...]
+ANY_KIND: Accepted = (NUMBER, FRACTION, TEXT, ListKind, RecordKind)
 
 
 @dataclass(slots=True, eq=False, repr=False)
@@ -257,6 +268,9 @@ class HostCommand(Command):
     takes: list[Accepted]
     #: Its signature and docstring describe the command.
     function: Callable[..., object]
+    #: Whether it is told, in one more argument, the kinds of those that can be of any kind. That
+    #: is text with a space between them, and is left out if all are numbers.
+    asks_kinds: bool = False
 
 
 @dataclass(slots=True, eq=False, repr=False)
@@ -310,6 +324,11 @@ class ScriptSymbol(Callee):
         return [*self.parent.lineage, self] if self.parent else [self]
 
     @property
+    def is_variant(self) -> bool:
+        """Whether it, or a script that it is inside, has been compiled again for other kinds."""
+        return any(each.original for each in self.lineage)
+
+    @property
     def takes_values(self) -> bool:
         return any(each.kind is not NUMBER for each in self.parameters)
 
@@ -337,6 +356,7 @@ _KINDS: dict[type, str] = {
     RecordSymbol: "a record",
     Operator: "an operator",
     Constant: "a constant",
+    ValueConstant: "a constant",
     Global: "a global variable",
     Local: "a variable",
     Command: "a command",
@@ -400,7 +420,3 @@ def language_scope() -> Scope:
     for name, primitive in FUNCTIONS.items():
         scope.names[fold(name)] = ValueFunction(name, primitive, soft=True)
     return scope
-
-
-def array_functions() -> list[ValueFunction]:
-    return [ValueFunction(*each, soft=True) for each in ARRAY_FUNCTIONS.items()]

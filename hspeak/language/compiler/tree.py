@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from compat.base.kinds import FRACTION, NUMBER, TEXT, ValueKind
-from hspeak.language.compiler.primitives import Primitive
+from hspeak.language.compiler.primitives import CHANGING, Primitive
 from hspeak.language.compiler.symbols import Block as Block
 from hspeak.language.compiler.symbols import Callee, Op, Variable, Word
 from hspeak.language.compiler.symbols import Node as Node
@@ -244,6 +244,11 @@ class Exit(Node):
 
 def is_pure(node: Node) -> bool:
     return node.pure if isinstance(node, Math) else isinstance(node, (Number, Read, Id, Text))
+
+
+def changes_a_value(node: Node) -> bool:
+    """Whether `node` itself changes a list or a record."""
+    return isinstance(node, Apply) and node.primitive in CHANGING
 
 
 def kind_of(node: Node) -> ValueKind:

@@ -10,7 +10,7 @@ from hspeak.language.catalogue import hint_for
 from hspeak.language.compiler.hints import Hints
 from hspeak.language.compiler.naming import is_bad_name
 from hspeak.language.compiler.outlines import Outline
-from hspeak.language.compiler.symbols import Constant, Keyword, Symbol, Variable, Word
+from hspeak.language.compiler.symbols import Constant, Keyword, RecordSymbol, Symbol, Variable, Word
 from hspeak.language.syntax.diagnostics import Report
 from hspeak.language.syntax.tokens import Gap, Kind, Token, closer_of, end_of_line, opens_at
 
@@ -111,11 +111,21 @@ class UnknownNames:
         before, after = self._tokens[index - 1], self._tokens[index : index + 2][-1]
         if before.spelling.endswith('"') and after.kind is Kind.STRING:
             return hint_for("unknown-name.inner-quote")
+        if after.is_symbol("=") and self._is_a_field(self._tokens[index].text):
+            return hint_for("unknown-name.named-field")
+        is_item = index > 1 and self._tokens[index - 2].is_name("foreach")
+        if is_item and re.search(r"\s(?:in|of)\b", self._tokens[index].spelling, re.IGNORECASE):
+            return hint_for("shared.for-each")
         if before.is_symbol("=") and before.line_text.lstrip().startswith("$"):
             return hint_for("unknown-name.quotes")
         if before.is_symbol("--") and before.gap is Gap.NEW_LINE:
             return hint_for("shared.comment")
         return None
+
+    def _is_a_field(self, name: str) -> bool:
+        return any(
+            isinstance(it, RecordSymbol) and name in it.places for _, it in self._scope.items()
+        )
 
     def _excuse_bracket(self, opener: int) -> None:
         if opens_at(self._tokens, opener):
@@ -136,7 +146,9 @@ class UnknownNames:
     def _assigned(self) -> set[str]:
         tokens = self._tokens
         set_directly = {a.text for a, b in pairwise(tokens) if b.text in _ASSIGNING}
-        counters = {b.text for a, b in zip(tokens, tokens[2:], strict=False) if a.is_name("for")}
+        counters = {
+            b.text for a, b in zip(tokens, tokens[2:], strict=False) if a.text in ("for", "foreach")
+        }
         return set_directly | counters
 
     @cached_property

@@ -7,7 +7,7 @@ from compat.commands.declare import Declaration, Inline
 from hspeak.language.compiler.primitives import Primitive
 from hspeak.language.compiler.symbols import Command, Op
 from hspeak.language.syntax.source import Span
-from hspeak.targets.python.performing import performing
+from hspeak.targets.python.performing import extending, performing
 from hspeak.targets.python.values import (
     Bounded,
     Known,
@@ -96,6 +96,8 @@ class BodyWriter:
                     self._line(span, line)
                 is_length = instruction.primitive is Primitive.LENGTH
                 self._learn(instruction.target, (0, HIGHEST) if is_length else None)
+            case form.Extend():
+                self._line(span, extending(instruction.target, self._number(instruction.more)))
             case form.Share():
                 self._line(
                     span, f"{self._number(instruction.target)} = [{self._list(instruction.values)}]"

@@ -62,6 +62,7 @@ class RoutineImage:
     @cached_property
     def origin(self) -> Origin:
         script, block = self.unit.script, self.unit.block
+        script = script.original or script
         if block:
             return Origin(f"{script.spelling}:{block.span.line}", script.id, blocking=False)
         return Origin(script.spelling, script.id, is_blocking(script))
@@ -80,7 +81,7 @@ class RoutineImage:
     def _place(self, span: Span) -> Place:
         script, source = self.unit.script, span.source
         where = source.name, span.line, span.column, span.end - span.start, span.line_text
-        return Place(script.spelling, script.id, *where, source.library)
+        return Place(script.spelling, (script.original or script).id, *where, source.library)
 
     def _function(self, listing: PythonText) -> Function:
         module = compile(listing.text, f"<script {self.unit.number}>", "exec", dont_inherit=True)
@@ -90,9 +91,14 @@ class RoutineImage:
 
 class Image:
     def __init__(
-        self, program: Program, commands: Mapping[int, Declaration], lines: Lines | None = None
+        self,
+        program: Program,
+        commands: Mapping[int, Declaration],
+        lines: Lines | None = None,
+        shows_values: bool = False,
     ) -> None:
-        units = Units(program, lines)
+        """With `shows_values`, each use of an item or a field is a call that a tool can watch."""
+        units = Units(program, lines, shows_values)
         self.commands = commands = _minding_values(commands, program)
         self.routines = [RoutineImage(unit, units, commands) for unit in units.all]
         scripts = [unit for unit in units.all if not unit.block]
@@ -108,7 +114,8 @@ class Image:
 
     def scripts_run(self) -> set[int]:
         """The ids of the scripts that any game has begun: code is made only when it is needed."""
-        return {id for id, number in self.by_id.items() if self.routines[number].has_code}
+        routines = (self.routines[number] for number in self.by_id.values())
+        return {each.origin.id for each in routines if each.has_code}
 
     @cached_property
     def command_ids(self) -> set[int]:

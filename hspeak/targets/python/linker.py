@@ -11,12 +11,14 @@ from typing import Any
 
 from compat.base import arithmetic
 from compat.base.errors import ScriptError
+from compat.base.kinds import FRACTION, NUMBER
 from compat.base.text import fold
 from compat.commands.declare import Declaration, Support, bind
 from compat.core.scripts import Origin
 from compat.core.state import Core
-from compat.core.values import HeldRecord, from_default
+from compat.core.values import HeldRecord, blank, from_default
 from compat.data.game import trigger_key
+from hspeak.language.compiler.symbols import Local, ScriptSymbol
 from hspeak.targets.python.image import Function, Image, RoutineImage
 from hspeak.targets.python.thread import LINKER, CompiledFinally, CompiledThread, Frame
 from hspeak.targets.python.work import WRAPPING
@@ -64,25 +66,42 @@ class LinkedRoutine:
         fitted = [*arguments[:count], *[0] * (count - len(arguments))]
         if (script := self.image.unit.script).takes_values:
             first = count - len(script.parameters)
-            for at in range(max(len(arguments) - first, 0), len(script.parameters)):
-                fitted[first + at] = from_default(
-                    script.value_defaults.get(at), script.locals[at].kind
-                )
+            for at, each in enumerate(script.parameters, first):
+                # A trigger gives numbers, whatever it starts.
+                if type(fitted[at]) is int and each.kind is not NUMBER:
+                    is_given = at < len(arguments) and each.kind is FRACTION
+                    fitted[at] = float(fitted[at]) if is_given else first_value(each)
         return fitted
 
     def carried_over(self, old: LinkedRoutine, arguments: Sequence[Any]) -> Sequence[Any]:
-        """Arguments meant for its older self: matched by name, or else by place, or defaults."""
+        """Arguments meant for its older self."""
         if old is self:
             return arguments
         script = self.image.unit.script
-        was, now = (
-            [fold(each.spelling) for each in routine.image.unit.script.parameters]
-            for routine in (old, self)
-        )
-        given = dict(zip(was, arguments, strict=False))
-        renamed = {to: given.get(of) for of, to in zip(was, now, strict=False) if of not in now}
-        values = dict(zip(now, script.defaults or (), strict=False)) | renamed | given
-        return [values.get(name) or 0 for name in now]
+        pairs = zip(script.parameters, _counterparts(old.image.unit.script, script), strict=True)
+        return [first_value(each) if at is None else arguments[at] for each, at in pairs]
+
+
+def first_value(variable: Local) -> Any:
+    """Its default if it has one, and otherwise its blank."""
+    script = variable.script
+    if variable not in script.parameters:
+        return blank(variable.kind)
+    at = script.parameters.index(variable)
+    return from_default(script.value_defaults.get(at, (script.defaults or [])[at]), variable.kind)
+
+
+def _counterparts(old: ScriptSymbol, new: ScriptSymbol) -> list[int | None]:
+    """Where `old` had each of the parameters of `new`: by name, or else by place."""
+    was, now = ([fold(each.spelling) for each in it.parameters] for it in (old, new))
+    renamed = {at: at for at, name in enumerate(was) if name not in now}
+    return [was.index(name) if name in was else renamed.get(at) for at, name in enumerate(now)]
+
+
+def _can_replace(new: ScriptSymbol, old: ScriptSymbol) -> bool:
+    pairs = zip(new.parameters, _counterparts(old, new), strict=True)
+    takes_the_same = all(at is None or each.kind == old.parameters[at].kind for each, at in pairs)
+    return takes_the_same and new.result == old.result
 
 
 class Linker:
@@ -179,17 +198,28 @@ class Linker:
     def use_globals(self, values: object) -> None:
         self._names["G"] = values
 
+    def use_values(self, globals: object, primitives: object) -> None:
+        self._names |= {"V": globals, "p": primitives}
+
     def unlink(self) -> None:
         """Nothing of it will run again."""
         self._names.clear()
 
     def _successor(self, routine: LinkedRoutine) -> LinkedRoutine:
-        """A subscript or a block has none, since it shares the variables of the old code."""
+        """A subscript or a block has none, since it shares the variables of the old code.
+
+        Nor has a script that now takes or gives other kinds.
+        """
         current, unit = self.core.scripts, routine.image.unit
         if not isinstance(current, Linker) or unit.block or unit.script.parent:
             return routine
-        number = current.image.by_name.get(fold(unit.script.spelling))
-        return routine if number is None else current.routine(number)
+        if (number := current.image.by_name.get(fold(unit.script.spelling))) is None:
+            return routine
+        if not (self.image.program.uses_values or current.image.program.uses_values):
+            return current.routine(number)
+        script = current.image.routines[number].unit.script
+        fellows = (each for each in (script, *script.variants) if _can_replace(each, unit.script))
+        return next((current.routine(current.image.by_id[it.id]) for it in fellows), routine)
 
     def _resolve(self, name: str) -> object:
         kind, number = name[0], int(name[1:])
@@ -228,10 +258,10 @@ class Linker:
         except ScriptError:
             return self._fail()
 
-    def _too_deep(self, blank: object) -> object:
+    def _too_deep(self, result: object) -> object:
         """Called by the script that has no room, which therefore does not count as running."""
         self.core.faults.too_deep(self.core.calls()[1:])
-        return blank
+        return result
 
     def _start(
         self, routine: LinkedRoutine, arguments: Sequence[object], paused: bool, identity: int

@@ -5,7 +5,7 @@ from compat.core.values import HEADER, ITEM, RECORD_HEADER
 from hspeak.language.compiler.primitives import Primitive
 from hspeak.language.compiler.symbols import Op
 from hspeak.targets.python.values import SMALL, blank_of
-from hspeak.targets.resumable.form import Perform, TextConstant
+from hspeak.targets.resumable.form import Cell, Perform, Slot, TextConstant, ValueCell, Variable
 
 #: These cannot fail.
 _EXPRESSIONS: dict[Primitive, str] = {
@@ -54,11 +54,30 @@ def performing(step: Perform, assign: str, operands: list[str]) -> list[str]:
     name = (primitive if step.op is None else step.op).name.lower()
     call = f"{'+' * (primitive is Primitive.EQUAL)}p.{name}({', '.join(given)})"
     lines = [f"try: {assign}{call}", f"except ScriptError: fail(); {assign}{blank_of(step.kind)}"]
-    if primitive not in _USUAL or (primitive in _SUMS and step.kind is not NUMBER):
+    if not is_written_out(step):
         return lines
     place = f"{operands[0]}.fields[{given[-1]}]" if step.field else f"{operands[0]}[{operands[1]}]"
     usual = _USUAL[primitive].format(assign=assign, place=place, value=operands[-1])
     return [f"try: {usual}", "except (LookupError, AttributeError):", *(f" {it}" for it in lines)]
+
+
+def is_written_out(step: Perform) -> bool:
+    """Whether its usual case takes no call."""
+    if step.primitive in _USUAL:
+        return step.in_line and (step.primitive not in _SUMS or step.kind is NUMBER)
+    is_short = step.primitive is Primitive.EQUAL and not _may_be_long(step)
+    return is_short or step.primitive in _EXPRESSIONS or step.op in _CALCULATIONS
+
+
+def extending(variable: Variable, more: str) -> str:
+    """Whatever holds the text is handed over, so that nothing else need refer to it."""
+    if isinstance(variable, Slot):
+        name = f"v{variable.index}"
+        return f"u = {more}; w = [{name}]; {name} = 0; {name} = p.extend(w, 0, u); w = 0"
+    if isinstance(variable, Cell):
+        return f"p.extend(v{variable.slot.index}, {variable.index}, {more})"
+    assert isinstance(variable, ValueCell)
+    return f"p.extend(V, {variable.name!a}, {more})"
 
 
 def _may_be_long(step: Perform) -> bool:

@@ -2,6 +2,7 @@
 
 import math
 import operator
+import sys
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -15,23 +16,21 @@ from compat.core.values import HEADER, ITEM, RECORD_HEADER, VISIT, HeldRecord
 
 #: How many items can be moved or compared in one pass of a loop, and the work of drawing at random.
 _MOVED, _COMPARED, _DRAW = 64, 4, 8
+_HOLDER_AND_ARGUMENT = 2
 
 
 class Primitives:
-    """Each public method is the `Primitive` of that name, and can raise `ScriptError`."""
+    """Each public method but `extend` is the `Primitive` of that name. Any can fail."""
 
     def __init__(self, core: Core, records: Mapping[str, RecordKind]) -> None:
         self._core, self._records = core, records
-        self._pay, self._claim, self._copied = core.meter.pay, core.values.claim, core.values.copied
+        self._pay, self._claim = core.meter.pay, core.values.claim
         self.equal, self._made = core.values.equal, core.values.made
 
     # Lists
 
     def list_of(self, count: int, value: object) -> list[Any]:
-        self._claim(HEADER + ITEM * _length(count))
-        if isinstance(value, list | HeldRecord):
-            return self._made([self._copied(value) for _ in range(count)])
-        return self._made([value] * count)
+        return self._core.values.repeated(value, _length(count))
 
     def item(self, items: list[Any], index: int) -> Any:
         return items[_place(items, index)]
@@ -41,7 +40,7 @@ class Primitives:
         return value
 
     def add_to_item(self, items: list[Any], index: int, value: object) -> object:
-        return self.set_item(items, index, self._sum(self.item(items, index), value))
+        return self._add(items, _place(items, index), value)
 
     def insert(self, items: list[Any], index: int, value: object) -> int:
         index = index if index == len(items) else _place(items, index)
@@ -111,9 +110,7 @@ class Primitives:
     def add_to_field(
         self, record: HeldRecord | None, value: object, kind: str, name: str
     ) -> object:
-        fields = self._fields(record, kind, name)
-        fields[name] = self._sum(fields[name], value)
-        return fields[name]
+        return self._add(self._fields(record, kind, name), name, value)
 
     def _fields(self, record: HeldRecord | None, kind: str, name: str) -> dict[str, Any]:
         if record is None:
@@ -122,10 +119,13 @@ class Primitives:
             record.complete(self._records[kind])
         return record.fields
 
-    def _sum(self, old: Any, more: Any) -> object:
-        if isinstance(old, str):
-            return self.join(old, more)
-        return wrap(old + more) if isinstance(old, int) else old + more
+    def _add(self, holder: Any, key: int | str, more: Any) -> object:
+        if isinstance(more, str):
+            return self.extend(holder, key, more)
+        holder[key] = total = (
+            wrap(holder[key] + more) if isinstance(more, int) else holder[key] + more
+        )
+        return total
 
     # Text
 
@@ -133,6 +133,18 @@ class Primitives:
         length = sum(map(len, texts))
         self._claim(HEADER + (length if all(map(str.isascii, texts)) else 4 * length))
         return self._made("".join(texts))
+
+    def extend(self, holder: Any, key: int | str, more: str) -> str:
+        """With no other reference to it, CPython grows a string in place instead of copying it."""
+        is_alone = sys.getrefcount(holder[key]) <= _HOLDER_AND_ARGUMENT
+        if not (is_alone and more.isascii() >= holder[key].isascii()):
+            text = self.join(holder[key], more)
+        else:
+            self._claim(len(more) * (1 if holder[key].isascii() else 4))
+            text, holder[key] = holder[key], ""
+            text += more
+        holder[key] = text
+        return text
 
     def character(self, text: str, index: int) -> str:
         if not -len(text) <= index < len(text):

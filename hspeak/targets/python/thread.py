@@ -9,6 +9,7 @@ from typing import Any
 
 from compat.core.scripts import Origin, Place, ScriptThread, authors_place
 from hspeak.targets.resumable.form import Routine
+from scheduler.core import Scheduler
 from scheduler.thread import Thread
 from scheduler.tidying import FinallyCall
 from scheduler.waits import FINISHED, Wait
@@ -128,12 +129,15 @@ class CompiledFinally(FinallyCall):
         thread.frame, thread.step = self.frame, self.frame[0].resume
 
 
-def values_in(threads: Iterable[Thread]) -> Iterator[object]:
-    """Whatever their variables hold, among other things."""
-    for thread in threads:
+def values_in(scheduler: Scheduler) -> Iterator[object]:
+    """Whatever its scripts' variables hold, among other things."""
+    for thread in scheduler:
         if isinstance(thread, CompiledThread):
-            yield thread.frame, thread.callers
-            yield from (tuple(it.f_locals.values()) for it, _ in thread.python_frames(None))
+            yield thread.frame, thread.callers, getattr(thread.wait, "arguments", ())
+    if isinstance(running := scheduler.current, CompiledThread):
+        yield from (tuple(it.f_locals.values()) for it, _ in running.python_frames(None))
+    blocks = (each.call for stack in scheduler.tidying.armed.values() for each in stack)
+    yield from (each.frame for each in blocks if isinstance(each, CompiledFinally))
 
 
 def _slots(frame: FrameType) -> tuple[Routine, Sequence[object]]:

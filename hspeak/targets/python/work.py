@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from compat.commands.costs import cost_of
 from compat.commands.declare import Declaration
 from hspeak.language.compiler.symbols import Command, Op
+from hspeak.targets.python.performing import is_written_out
 from hspeak.targets.resumable import form
 from hspeak.targets.resumable.expressions import RUN_SCRIPT_BY_ID
 from hspeak.targets.resumable.form import Block, Instruction, Value
@@ -17,7 +18,7 @@ from hspeak.targets.resumable.lines import LINE_EVENT
 _LEAST = 3
 _STATEMENT, _OPERATION, _IN_LINE, _CALL, _COUNTING, _CALL_BY_ID = 0.3, 0.2, 0.5, 1, 2.5, 30
 _COMPUTING = {Op.RANDOM: 6, Op.EXPONENT: 8, Op.SQRT: 4}
-_DIVIDING = 3
+_DIVIDING, _PERFORMING = 3, 4
 #: Only a result that overflows is wrapped, so that is paid for when it happens.
 WRAPPING = 3
 _SLOW = 10
@@ -57,6 +58,14 @@ class Work:
                 return _CALL + _of_values(instruction.operands)
             case form.PlainCall() | form.StoppingCall():
                 return self._of_call(instruction.callee) + _of_values(instruction.arguments)
+            case form.Perform() if is_written_out(instruction):
+                return _IN_LINE + _of_values(instruction.operands)
+            case form.Perform():
+                return (
+                    _PERFORMING + len(instruction.operands) / 2 + _of_values(instruction.operands)
+                )
+            case form.Extend():
+                return _PERFORMING
             case form.Conditional():
                 unpaid = self._reckon(instruction.then) + self._reckon(instruction.otherwise)
                 if not self._exits.isdisjoint(instruction.then + instruction.otherwise):

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 
 from compat.base.kinds import NUMBER, TEXT, ValueKind
 from hspeak.language.compiler import tree
@@ -202,13 +203,15 @@ class ExpressionLowering:
         return result
 
     def _assign(self, node: tree.Assign) -> Value:
-        top = self.slots.top
-        target, value = self.slots.place(node.variable), self.value(node.value)
+        top, target = self.slots.top, self.slots.place(node.variable)
+        if node.variable.kind is TEXT and (more := _added_text(node)):
+            self.emit(form.Extend(node.span, target, self.value(more)))
+            self.slots.top = top
+            return target
+        value = self.value(node.value)
         kind, change = node.variable.kind, _CHANGES.get(node.op)
         if change and kind is NUMBER:
             value = Operation(change, [target, value])
-        elif change and kind is TEXT:
-            value = self.perform(node.span, Primitive.JOIN, [target, value], kind)
         elif change:
             value = self.perform(node.span, Primitive.CALCULATE, [target, value], kind, change)
         self.emit(form.Store(node.span, target, value))
@@ -257,6 +260,18 @@ class ExpressionLowering:
             self.emit(branch)
             arguments.append(self.slots.keep(slot, node))
         return arguments
+
+
+def _added_text(node: tree.Assign) -> tree.Node | None:
+    """The `more` of `t += more`, or of a `t := t + more` that does just the same."""
+    if node.op is Op.INCREMENT:
+        return node.value
+    match node.value:
+        case tree.Apply(primitive=Primitive.JOIN, operands=[tree.Read() as first, *rest]):
+            is_quiet = all(tree.is_pure(it) or type(it) is tree.Apply for it in tree.walk(rest))
+            if first.variable is node.variable and is_quiet:
+                return replace(node.value, operands=rest)
+    return None
 
 
 def _runs_by_id(call: tree.Call) -> bool:

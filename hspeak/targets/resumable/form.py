@@ -167,6 +167,16 @@ class Perform(Instruction):
     subject: ValueKind
     field: str = ""
     op: Op | None = None
+    #: Whether it may be done without a call, which a tool could not see.
+    in_line: bool = True
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Extend(Instruction):
+    """Adds to the end of a variable's text."""
+
+    target: Variable
+    more: Value
 
 
 @dataclass(slots=True, eq=False, repr=False)

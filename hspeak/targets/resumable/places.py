@@ -5,9 +5,11 @@ may stop, or on the names of classes. docs/saving.md describes them.
 """
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from hashlib import sha256
 from typing import NamedTuple
 
+from compat.base.kinds import NUMBER, ValueKind
 from compat.base.text import fold
 from hspeak.language.compiler import tree
 from hspeak.language.compiler.symbols import Callee, Global, Local, ScriptSymbol, Variable
@@ -120,6 +122,22 @@ class Places:
             slots += [slot] if block or unit.block or owner is not unit.script else []
         return WaitingPlace(self._numbers[node] if node else START, (*numbers,), (*slots,))
 
+    def node_at(self, number: int) -> tree.Node | None:
+        """What a word stands for. There is no node for `START`."""
+        return self._nodes.get(number)
+
+    @cached_property
+    def _nodes(self) -> dict[int, tree.Node]:
+        return {number: node for node, number in self._numbers.items()}
+
+    def kinds_at(self, place: WaitingPlace) -> list[ValueKind]:
+        """Those of its variables, and then of its values."""
+        unit = self._routine.unit
+        result = NUMBER if unit.block else unit.script.result
+        variables = self._parameters if place.at == START else self._own
+        nodes = map(self.node_at, place.values)
+        return [it.kind for it in variables] + [tree.kind_of(it) if it else result for it in nodes]
+
     def _named(self, variables: Sequence[Local]) -> Names:
         return tuple(self._names[each] for each in variables)
 
@@ -204,6 +222,14 @@ class Places:
 
 def script_name(script: ScriptSymbol) -> str:
     return "/".join(fold(each.spelling) for each in script.lineage)
+
+
+def kinds_of(script: ScriptSymbol) -> str:
+    """What tells it from its other variants, such as `text,[number]>number`."""
+    return "/".join(
+        f"{','.join(str(it.kind) for it in each.parameters)}>{each.result}"
+        for each in script.lineage
+    )
 
 
 def is_in_library(callee: Callee) -> bool:

@@ -5,7 +5,7 @@ from hspeak.language.compiler.program import Program
 from hspeak.language.compiler.symbols import ScriptSymbol
 from hspeak.language.compiler.tree import NewScript
 from hspeak.targets.resumable.expressions import MayStop, has_effect
-from hspeak.targets.resumable.form import Routine, Unit
+from hspeak.targets.resumable.form import Perform, Routine, Unit, walk
 from hspeak.targets.resumable.lines import Lines
 from hspeak.targets.resumable.slots import Slots
 from hspeak.targets.resumable.split import split
@@ -13,9 +13,11 @@ from hspeak.targets.resumable.statements import Lowering
 
 
 class Units:
-    def __init__(self, program: Program, lines: Lines | None = None) -> None:
+    def __init__(
+        self, program: Program, lines: Lines | None = None, shows_values: bool = False
+    ) -> None:
         """With `lines`, the routines announce each line before they run it."""
-        self._lines = lines
+        self._lines, self._shows_values = lines, shows_values
         self.all: list[Unit] = []
         self._by_source: dict[ScriptSymbol | NewScript, Unit] = {}
         for script in program.scripts:
@@ -27,4 +29,7 @@ class Units:
         slots = Slots(unit, share_all=self._lines is not None)
         with recursion.unlimited():
             blocks = split(Lowering(unit, slots, self._by_source, self._lines, may_stop).body())
+        for each in walk([it for block in blocks for it in block]) if self._shows_values else ():
+            if isinstance(each, Perform):
+                each.in_line = False
         return Routine(unit, slots.parameters, slots.saved, blocks, slots.meanings)

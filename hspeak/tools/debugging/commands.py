@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from compat.base.text import fold, nearest
 from compat.core.state import STRINGS
+from compat.core.values import shown
 from hspeak.tools.debugging import controls
 from hspeak.tools.debugging.controls import Focus
 from hspeak.tools.debugging.debugger import Debugger
@@ -40,7 +41,7 @@ HELP = {
         ("up", "Look at the script that called this one."),
         ("down", "Come back from `up`."),
         ("print EXPRESSION", "Work out any HamsterSpeak expression. $3 shows string 3."),
-        ("variables", "Show this script's variables, and the globals that are not 0."),
+        ("variables", "Show this script's variables, and the globals that are not blank."),
         ("set NAME = VALUE", "Change a variable, a tag such as tag:7, or a string such as $3."),
         ("scripts", "List every script and branch, with its line and what it waits for."),
         ("switch SCRIPT", "Look at a script by its handle or name, or a branch such as 1.2."),
@@ -92,11 +93,14 @@ class Commands:
         return handler(rest)
 
     def value_of(self, text: str) -> str:
+        return shown(self.evaluate(text))
+
+    def evaluate(self, text: str) -> object:
         if string := _STRING.fullmatch(text.strip()):
             if int(string[1]) >= STRINGS:
                 raise Refusal(f"strings go from 0 to {STRINGS - 1}")
-            return f'"{self._debugger.engine.strings[int(string[1])]}"'
-        return str(self._debugger.evaluate(text, self.focus.thread, self.focus.depth))
+            return self._debugger.engine.strings[int(string[1])]
+        return self._debugger.evaluate(text, self.focus.thread, self.focus.depth)
 
     # Going on
 

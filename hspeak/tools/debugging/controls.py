@@ -65,9 +65,11 @@ def state_of(debugger: Debugger, thread: Thread) -> str:
     return explain(debugger.engine, thread)
 
 
-def named_globals(debugger: Debugger) -> list[Global]:
-    symbols = debugger.setup.program.scope.names.values()
-    return sorted((each for each in symbols if isinstance(each, Global)), key=lambda each: each.id)
+def named_globals(debugger: Debugger) -> dict[str, object]:
+    """What each holds, by its spelling."""
+    game, names = debugger.engine, debugger.setup.program.scope.names
+    found = sorted((it.id, name) for name, it in names.items() if isinstance(it, Global))
+    return {names[it].spelling: game.values.globals.get(it, game.globals[id]) for id, it in found}
 
 
 def act_on(

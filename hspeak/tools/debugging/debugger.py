@@ -147,11 +147,11 @@ class Debugger(Listener):
         threads = script.threads if script else ()
         return next((each for each in threads if each.address == address), None)
 
-    def evaluate(self, text: str, thread: Thread | None, depth: int = 0) -> int:
+    def evaluate(self, text: str, thread: Thread | None, depth: int = 0) -> object:
         """Work out `text` as if it stood in the call that is `depth` from the innermost."""
         address = thread.address if thread and thread.alive else "0"
 
-        def work_out() -> int:
+        def work_out() -> object:
             thread = self.thread_at(address)
             call = next(iter(self.calls(thread)[depth:]), None)
             return self._link(text, call and call.script).evaluate(thread, call)

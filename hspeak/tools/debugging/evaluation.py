@@ -58,11 +58,13 @@ class Evaluator:
         self._can_stop = expression.can_stop
         scripts = [expression.script, *program.scripts]
         no_lines = Lines(Program())
-        image = announcing_image(replace(program, scripts=scripts), no_lines, lambda _: None)
+        image = announcing_image(
+            replace(program, scripts=scripts, uses_values=True), no_lines, lambda _: None
+        )
         with self._apart(None):
             self._routine = Linker(image, game).routine(0)
 
-    def evaluate(self, thread: Thread | None, call: StackEntry | None) -> int:
+    def evaluate(self, thread: Thread | None, call: StackEntry | None) -> object:
         """`call` must be in the script that the expression was compiled for, if there was one."""
         lists = list(call.values.values()) if call and self.expression.script.parent else []
         runner = CompiledThread(self._routine.first_frame(lists), self._routine.image.origin)

@@ -23,11 +23,14 @@ class Expression(NamedTuple):
     @property
     def only_reads(self) -> bool:
         """Whether it is sure to change nothing. Most commands that only read cannot be told."""
-        return all(isinstance(node, tree.Return) or tree.is_pure(node) for node in self._nodes())
+        nodes = (node for node in self._nodes() if not isinstance(node, tree.Return | tree.Apply))
+        return all(map(_only_reads, nodes)) and not self.assigns
 
     @property
     def assigns(self) -> bool:
-        return any(isinstance(node, tree.Assign) for node in self._nodes())
+        return any(
+            isinstance(node, tree.Assign) or tree.changes_a_value(node) for node in self._nodes()
+        )
 
     @property
     def starts_scripts(self) -> bool:
@@ -81,7 +84,14 @@ class Vocabulary:
     def _names_in(self, script: ScriptSymbol | None) -> Iterator[Symbol]:
         for owner in script.lineage if script else ():
             yield from owner.locals
-            yield from (each for each in self._program.scripts if each.parent is owner)
+            yield from (
+                it for it in self._program.scripts if it.parent is owner and not it.original
+            )
+
+
+def _only_reads(node: tree.Node) -> bool:
+    """Whatever is inside it is asked separately."""
+    return not node.acts if isinstance(node, tree.Math) else tree.is_pure(node)
 
 
 def _explain(code: str, message: str, hint: str | None) -> str:

@@ -57,7 +57,8 @@ class Locations:
 
     def at_script(self, name: str) -> list[int]:
         if scripts := self._scripts_called(name):
-            return [self._beginnings[min(scripts, key=lambda each: len(each.lineage))]]
+            outermost = min(scripts, key=lambda each: len(each.lineage))
+            return [self._beginnings[each] for each in scripts if each.span is outermost.span]
         names = {fold(each.spelling): each.spelling for each in self._beginnings}
         meant = nearest(fold(name), names)
         hint = f": did you mean `{names[meant]}`?" if meant else ""
@@ -76,7 +77,11 @@ class Locations:
         found = [each for each in own if _real(each.name) == path]
         parts = _parts(name)
         found = found or [each for each in own if _parts(each.name)[-len(parts) :] == parts]
-        found = found or [each.span.source for each in self._scripts_called(name) if each.span]
+        found = found or [
+            each.span.source
+            for each in self._scripts_called(name)
+            if each.span and not each.is_variant
+        ]
         if len(found) > 1:
             raise Refusal(f"`{name}` could be {' or '.join(each.name for each in found)}")
         if not found:

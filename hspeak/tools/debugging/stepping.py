@@ -19,11 +19,11 @@ class StackEntry(NamedTuple):
     #: `new script` block holds, since such a block lets go of them.
     script: ScriptSymbol | None
     #: The values of each script in its lineage that has variables. Scripts see changes to these.
-    values: dict[ScriptSymbol, list[int]]
+    values: dict[ScriptSymbol, list[object]]
     thread: Thread
     is_finally: bool
 
-    def variables(self) -> dict[str, int]:
+    def variables(self) -> dict[str, object]:
         return {
             variable.spelling: value
             for script, values in self.values.items()

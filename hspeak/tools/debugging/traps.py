@@ -4,6 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import count
 
+from compat.base.kinds import NUMBER, RecordKind, in_words
+from compat.core.values import shown
 from hspeak.language.compiler.symbols import ScriptSymbol
 from hspeak.targets.resumable.lines import Lines
 from hspeak.tools.debugging.evaluation import Evaluator
@@ -25,8 +27,8 @@ class Watch:
     text: str
     #: The call whose variables it reads, if it reads any.
     call: StackEntry | None
-    #: A number, or why there is none.
-    value: int | str
+    #: As it is shown, or why there is none.
+    value: str
 
 
 class Traps:
@@ -43,7 +45,11 @@ class Traps:
 
     def add_breakpoint(self, location: list[int], condition: str | None = None) -> Breakpoint:
         if condition is not None:
-            self._evaluator(condition, self._lines.all[location[0]].script)
+            script = self._evaluator(
+                condition, self._lines.all[location[0]].script
+            ).expression.script
+            if not (script.result is NUMBER or isinstance(script.result, RecordKind)):
+                raise Refusal(f"that is {in_words(script.result)}: compare it, with `==` or `<>`")
         self.breakpoints.append(added := Breakpoint(next(self._numbers), location, condition))
         self.armed.update(location)
         return added
@@ -51,7 +57,7 @@ class Traps:
     def add_watch(self, text: str, call: StackEntry | None) -> Watch:
         if not self._evaluator(text, call and call.script).expression.needs_its_call:
             call = None
-        value = self._value(text, call)
+        value = self._shown(text, call)
         self.watches.append(added := Watch(next(self._numbers), text, call, value))
         return added
 
@@ -70,8 +76,11 @@ class Traps:
             if event in each.location:
                 condition = each.condition
                 value = self._value(condition, inspect(thread)[0], thread) if condition else 1
-                if isinstance(value, str):
-                    return each, f"The condition of breakpoint {each.number} gave {value}"
+                if isinstance(value, Refusal):
+                    return (
+                        each,
+                        f"The condition of breakpoint {each.number} gave an error ({value})",
+                    )
                 if value:
                     return each, f"Breakpoint {each.number}"
         return None
@@ -80,7 +89,7 @@ class Traps:
         """Say which watches have changed since this was last asked."""
         found = []
         for each in self.watches:
-            before, each.value = each.value, self._value(each.text, each.call)
+            before, each.value = each.value, self._shown(each.text, each.call)
             if each.value != before:
                 found.append(f"Watch {each.number}: {each.text} went from {before} to {each.value}")
         return found
@@ -93,11 +102,15 @@ class Traps:
         self.changes()
         return lost
 
-    def _value(self, text: str, call: StackEntry | None, thread: Thread | None = None) -> int | str:
+    def _shown(self, text: str, call: StackEntry | None) -> str:
+        value = self._value(text, call)
+        return f"an error ({value})" if isinstance(value, Refusal) else shown(value)
+
+    def _value(self, text: str, call: StackEntry | None, thread: Thread | None = None) -> object:
         try:
             return self._evaluator(text, call and call.script).evaluate(thread, call)
         except Refusal as refusal:
-            return f"an error ({refusal})"
+            return refusal
 
     def _evaluator(self, text: str, script: ScriptSymbol | None) -> Evaluator:
         if (text, script) not in self._evaluators:

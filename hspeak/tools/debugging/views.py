@@ -5,6 +5,7 @@ from itertools import islice
 
 from compat.core.faults import Fault
 from compat.core.state import Listener
+from compat.core.values import shown
 from hspeak.reports.account import Account, fault_lines, tally_lines
 from hspeak.tools.debugging.controls import (
     Focus,
@@ -18,6 +19,8 @@ from hspeak.tools.debugging.locations import NO_SOURCE
 from hspeak.tools.debugging.refusal import Refusal
 from hspeak.tools.debugging.stepping import StackEntry
 
+#: How much of a value is shown among others. `print` shows it all.
+LISTED, _LONGEST_ARGUMENT = 200, 40
 _LINES_LISTED = 11
 _SCRIPTS_AT_AN_ENDING = 20
 
@@ -60,7 +63,9 @@ class Views:
         for depth, call in enumerate(self._debugger.calls(self._focus.chosen())):
             values = call.variables()
             names = [each.spelling for each in call.script.parameters] if call.script else []
-            given = ", ".join(f"{name} = {values[name]}" for name in names)
+            given = ", ".join(
+                f"{name} = {shown(values[name], _LONGEST_ARGUMENT)}" for name in names
+            )
             mark = ">" if depth == self._focus.depth else " "
             yield f"{mark} {call.place.script}{f'({given})' if given else ''}, {self._at(call)}"
 
@@ -76,10 +81,10 @@ class Views:
 
     def variables(self) -> Iterator[str]:
         if call := self._focus.call:
-            yield from (f"{name} = {value}" for name, value in call.variables().items())
-        for each in named_globals(self._debugger):
-            if value := self._debugger.engine.globals[each.id]:
-                yield f"{each.spelling} = {value} (global)"
+            yield from (f"{name} = {shown(it, LISTED)}" for name, it in call.variables().items())
+        for name, value in named_globals(self._debugger).items():
+            if value:
+                yield f"{name} = {shown(value, LISTED)} (global)"
 
     def traps(self) -> Iterator[str]:
         traps, describe = self._debugger.traps, self._debugger.locations.describe

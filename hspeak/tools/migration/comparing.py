@@ -8,6 +8,7 @@ from pathlib import Path
 from random import Random
 
 from compat.commands.table import commands
+from compat.core.values import shown
 from compat.engine import Scene
 from hspeak.language.compiler.symbols import ScriptSymbol
 from hspeak.language.scripts import is_blocking
@@ -17,7 +18,7 @@ from hspeak.reports.account import fault_lines, unfinished_lines
 from hspeak.reports.console import show
 from hspeak.reports.progress import steps
 from hspeak.targets.python.image import Image
-from hspeak.tools.migration.comparison import Comparer, Parting, Side
+from hspeak.tools.migration.comparison import Comparer, Parting, Side, Value
 from hspeak.tools.playthroughs.collecting import quick_collections
 from hspeak.tools.playthroughs.exploring import explore, openings
 from hspeak.tools.playthroughs.inventing import controls_of
@@ -25,6 +26,7 @@ from hspeak.tools.playthroughs.playthrough import SLACK_TICKS, Playthrough, shri
 from hspeak.tools.playthroughs.replays import NOTHING_RAN, replay_lines, scripts_reached
 
 _HAPPENINGS_SHOWN, _DIFFERENCES_SHOWN = 14, 8
+_LONGEST = 60
 
 
 class Comparing:
@@ -91,7 +93,12 @@ class Comparing:
         Random(options.seed).shuffle(scripts)
         starts = []
         for script in scripts:
-            scene = replace(found[script], tags=setup.scene.tags, globals=setup.scene.globals)
+            scene = replace(
+                found[script],
+                tags=setup.scene.tags,
+                globals=setup.scene.globals,
+                values=setup.scene.values,
+            )
             start = ",".join([script.spelling, *map(str, scene.arguments)])
             map_id = None if scene.map is None else str(scene.map)
             at = scene.at and "{},{}".format(*scene.at)
@@ -148,10 +155,16 @@ def _parting_lines(parting: Parting) -> Iterator[str]:
         yield from (f"  {line}" for line in _side_lines(side, shared))
     yield ""
     for what, in_legacy, in_threads in parting.differences[:_DIFFERENCES_SHOWN]:
-        one, other = ("absent" if it is None else repr(it)[:60] for it in (in_legacy, in_threads))
+        one, other = map(_in_words, (in_legacy, in_threads))
         yield f"Afterwards {what} is {one} in legacy mode, and {other} in multitasking mode."
     if (more := len(parting.differences) - _DIFFERENCES_SHOWN) > 0:
         yield f"There are {counted(more, 'more difference')}."
+
+
+def _in_words(state: object) -> str:
+    if isinstance(state, Value):
+        return shown(state.held, _LONGEST)
+    return "absent" if state is None else repr(state)[:_LONGEST]
 
 
 def _side_lines(side: Side, shared: int | None) -> Iterator[str]:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from compat.core.faults import Fault, calls_of
 from compat.core.scripts import Place, authors_place
 from compat.core.state import Core, Event, Listener
+from compat.core.values import HeldRecord
 from compat.data.player import Player
 from compat.data.words import General
 from compat.engine import Engine, Scene
@@ -63,6 +64,12 @@ class Side(Listener):
         return [each.text for each in self.happenings if each.counts]
 
 
+class Value(NamedTuple):
+    """What a global holds, if that is not a number."""
+
+    held: object
+
+
 class Difference(NamedTuple):
     what: str
     in_legacy: object
@@ -115,6 +122,11 @@ class Comparer:
             for id, pair in enumerate(zip(legacy.globals, threads.globals, strict=True)):
                 if pair[0] != pair[1]:
                     yield Difference(f"global {names.get(id, id)}", *pair)
+        for name, value in legacy.values.globals.items():
+            if not _are_alike(value, other_way := threads.values.globals[name]):
+                variable = self._setup.program.scope.find(name)
+                assert variable is not None
+                yield Difference(f"global `{variable.spelling}`", Value(value), Value(other_way))
         for (what, one), other in zip(
             _state(legacy).items(), _state(threads).values(), strict=True
         ):
@@ -145,3 +157,12 @@ def _state(game: Engine) -> dict[str, Mapping[int, object]]:
             at: (it.x, it.y, it.width, it.height, it.visible, it.text) for at, it in slices.items()
         },
     }
+
+
+def _are_alike(one: object, other: object) -> bool:
+    """As `==`, but that records are compared by their fields."""
+    if isinstance(one, HeldRecord) and isinstance(other, HeldRecord):
+        return _are_alike([*one.fields.values()], [*other.fields.values()])
+    if one != other and isinstance(one, list) and isinstance(other, list):
+        return len(one) == len(other) and all(map(_are_alike, one, other))
+    return one == other or (one != one and other != other)

@@ -42,7 +42,7 @@ def in_games_beside(source: Path) -> Iterator[str]:
 
 
 def in_the_source(program: Program) -> Iterator[str]:
-    for script in filter(is_authors, program.scripts):
+    for script in (each for each in program.scripts if is_authors(each) and not each.is_variant):
         called = set()
         for node in nodes_of(script.body):
             if _is_call_of(node, "run script by id") and isinstance(node, tree.Call):

@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from compat.commands.threads import BLOCKING_SCRIPT
 from hspeak.language.compiler import recursion, tree
 from hspeak.language.compiler.program import Program
-from hspeak.language.compiler.symbols import Command, Effect, Global, Local, ScriptSymbol
+from hspeak.language.compiler.symbols import Command, Effect, Global, Local, ScriptSymbol, Variable
 from hspeak.language.scripts import command_of, is_authors, script_named_by, usual_name
 from hspeak.language.syntax.source import Span
 from hspeak.tools.migration.resources import (
@@ -99,7 +99,7 @@ class HabitFinder:
 
     def _read(self, nodes: Iterable[tree.Node], habits: Habits) -> Habits:
         for node in nodes:
-            if isinstance(node, (tree.While, tree.For)):
+            if isinstance(node, (tree.While, tree.For, tree.ForEach)):
                 self._loop(node, habits)
             elif isinstance(node, tree.Branch):
                 habits.go_on_with(self._whole(node.body))
@@ -113,9 +113,11 @@ class HabitFinder:
                 habits.touch(Resource(GLOBAL, variable.id), node.span, changes)
             elif isinstance(node, tree.Call):
                 self._call(node, habits)
+            elif tree.changes_a_value(node) and isinstance(holder := _holder(node), Global):
+                habits.touch(Resource(GLOBAL, holder.id), node.span, changes=True)
         return habits
 
-    def _loop(self, loop: tree.While | tree.For, habits: Habits) -> None:
+    def _loop(self, loop: tree.While | tree.For | tree.ForEach, habits: Habits) -> None:
         body = self._read(tree.children(loop), Habits())
         if isinstance(loop, tree.While) and body.wait:
             body.loop = loop.span
@@ -180,3 +182,10 @@ class HabitFinder:
             called=callee.called | {script: site},
             timed=callee.timed,
         )
+
+
+def _holder(node: tree.Node) -> Variable | None:
+    """The variable at the start of something like `foes[0].hp`."""
+    while isinstance(node, tree.Apply) and node.operands:
+        node = node.operands[0]
+    return tree.variable_of(node)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from compat.base.kinds import TEXT
 from hspeak.language.compiler import tree
 from hspeak.language.compiler.symbols import Command, Local
 from hspeak.language.scripts import usual_name
@@ -63,10 +64,12 @@ def touched_by(name: str, arguments: list[tree.Node]) -> Iterator[tuple[Resource
     verb, _, flag = name.partition(" ")
     if verb in ("suspend", "resume") and "script" not in flag:
         yield Resource(f"{SUSPEND} {flag}"), True
-    if name in TOUCHES:
+    # Text that is given in place of a string's number is nobody else's.
+    is_text = [tree.kind_of(each) is TEXT for each in arguments]
+    if name in TOUCHES and not any(is_text[:1]):
         kind, writes = TOUCHES[name]
         yield Resource(kind, which(arguments[0]) if arguments and kind != BOX else 0), writes
-    if name in _SECOND_STRINGS and len(arguments) > 1:
+    if name in _SECOND_STRINGS and is_text[1:2] == [False]:
         yield Resource(STRING, which(arguments[1])), False
 
 

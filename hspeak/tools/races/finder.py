@@ -12,10 +12,12 @@ from compat.engine import Engine
 from hspeak.api.game import Game
 from hspeak.language.scripts import global_spellings
 from hspeak.play.setup import Setup
+from hspeak.targets.python.image import Image
 from hspeak.targets.python.linker import Linker
 from hspeak.tools.deadlocks import EndlessWaits
 from hspeak.tools.races.failure import ASSERTION, DEADLOCK, ERROR, SUSPENDED, Failure
-from hspeak.tools.races.lost_updates import WatchedGlobals
+from hspeak.tools.races.lost_updates import LostUpdates, WatchedGlobals
+from hspeak.tools.races.watched_values import WatchedPrimitives, WatchedValueGlobals
 from hspeak.tools.races.ways_out import WaysOut
 from scheduler.thread import Thread
 from scheduler.waits import Wait
@@ -38,7 +40,8 @@ class _Watcher(Listener):
     def attached(self, core: Core) -> None:
         assert isinstance(core, Engine)
         self._game = core
-        core.globals = WatchedGlobals(core, self._global_names, self.add)
+        self.updates = LostUpdates(core, self.add)
+        core.globals = WatchedGlobals(core, self._global_names, self.updates)
 
     def add(self, failure: Failure) -> None:
         self.failures.setdefault(failure.identity, failure)
@@ -76,7 +79,11 @@ class _Watcher(Listener):
 
 
 class FailureFinder:
+    latest_game: Game
+
     def __init__(self, setup: Setup, ticks: int) -> None:
+        if setup.program.uses_values:
+            setup = replace(setup, image=Image(setup.program, setup.image.commands, None, True))
         limits = setup.limits._replace(budget=min(setup.limits.budget, _BUDGET))
         self.setup, self.ticks = replace(setup, limits=limits), ticks
         #: Whether a script has looped without waiting, which makes every run far too slow.
@@ -99,6 +106,10 @@ class FailureFinder:
         linker = game.engine.scripts
         assert isinstance(linker, Linker)
         linker.use_globals(game.engine.globals)
+        if self.setup.program.uses_values:
+            values = WatchedValueGlobals(game.engine, self.global_names, watcher.updates)
+            linker.use_values(values, WatchedPrimitives(game.engine, watcher.updates))
+        self.latest_game = game
         limit = min(ticks or self.ticks, self.ticks)
         while game.ticks < limit and until not in watcher.failures and not game.advance():
             pass

@@ -76,7 +76,7 @@ class Loops:
         return [
             work[:count]
             for count, (node, surrounds) in enumerate(work, 1)
-            if surrounds and not isinstance(node, tree.For)
+            if surrounds and not isinstance(node, tree.For | tree.ForEach)
             if count == len(work) or self._never_ends(node)
         ]
 
@@ -101,7 +101,7 @@ def _acts(loop: tree.Node) -> bool:
     tests = (it.condition for it in tree.walk([loop]) if isinstance(it, tree.While | tree.If))
     asked = set(tree.walk(list(tests)))
     for node in tree.walk([loop]):
-        if isinstance(node, tree.Assign | tree.NewScript):
+        if isinstance(node, tree.Assign | tree.NewScript) or tree.changes_a_value(node):
             return True
         command = command_of(node)
         is_wait = command and usual_name(command) == "wait"

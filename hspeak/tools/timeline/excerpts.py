@@ -33,9 +33,12 @@ def _endings(name: str) -> Iterator[str]:
 def excerpts(program: Program, ids: Collection[int]) -> Iterator[tuple[str, str]]:
     """The name and text of each file, with every line emptied but those of these scripts."""
     shown = {each for script in program.scripts if script.id in ids for each in script.lineage}
+    # A variant has the same text as its original.
+    places = {each.span for each in shown}
+    shown = {each for each in program.scripts if each.span in places}
     by_source = defaultdict[Source, list[ScriptSymbol]](list)
     for script in program.scripts:
-        if script.span:
+        if script.span and not script.is_variant:
             by_source[script.span.source].append(script)
     for source in program.sources:
         if not shown.isdisjoint(by_source[source]):

@@ -1,10 +1,12 @@
 """From version 1, which named fields by their attributes and calls by their resumable form."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from itertools import chain
 from typing import Any
 
+from hspeak.api.loading import Loader
 from hspeak.api.saving.migrations.version_1_calls import Version1Calls
+from hspeak.api.saving.migrations.version_1_values import Counterparts, with_only_numbers
 from hspeak.language.compiler.program import Program
 
 # These were written without their fields' names.
@@ -23,7 +25,7 @@ _TUPLES = {
 _DROPPED = frozenset({"game", "_game", "clock", "_map_changed", "extra_words", "poses"})
 
 
-def migrate(body: Any, program_for: Callable[[Any], Program]) -> Any:
+def migrate(body: Any, program_for: Callable[[Any], Program], loader: Loader) -> Any:
     fields = {name: names.split() for name, names in _TUPLES.items()}
     attributes: dict[str, list[str]] = {}
     objects = []
@@ -42,10 +44,19 @@ def migrate(body: Any, program_for: Callable[[Any], Program]) -> Any:
     # Nothing was let go of until it was released, so the host may have kept any handle.
     state = _entries(objects, body["state"])
     kept = [*_entries(objects, state["keys"]), *_entries(objects, state["own"])]
-    objects.append(["dict", [*chain(*state.items()), "kept", kept]])
+    names = _entries(objects, state["names"])
+    strings = _entries(objects, names["strings"])
+    state |= {"kept": kept, "values": _take_texts(objects, fields, state, strings)}
+    objects.append(["dict", [*chain(*state.items())]])
+    own = _entries(objects, state["own"]).items()
+    arrays = {handle: it for handle, it in own if objects[it["#"]][0] == "Array"}
 
-    globals = _entries(objects, _entries(objects, state["names"])["globals"])
-    calls = Version1Calls(body["routines"], program_for(body["pins"]), globals, "World" in fields)
+    program, counterparts = program_for(body["pins"]), None
+    if program.uses_values:
+        counterparts = Counterparts(program, arrays)
+        program = with_only_numbers(loader, body["pins"], strings)
+    globals, has_world = _entries(objects, names["globals"]), "World" in fields
+    calls = Version1Calls(body["routines"], program, globals, has_world, counterparts)
     origins: dict[tuple[Any, ...], int] = {}
     threads = []
     for handle, origin, frames, source in body["threads"]:
@@ -53,6 +64,7 @@ def migrate(body: Any, program_for: Callable[[Any], Program]) -> Any:
         threads.append([handle, number, *[calls.row(frame, tuple(source)) for frame in frames]])
     return {
         "pins": body["pins"],
+        "arrays": list(arrays.items()),
         "scripts": calls.scripts,
         "places": calls.places,
         "origins": [{"Origin": list(each)} for each in origins],
@@ -61,6 +73,24 @@ def migrate(body: Any, program_for: Callable[[Any], Program]) -> Any:
         "objects": objects,
         "fields": fields,
     }
+
+
+def _take_texts(
+    objects: list[Any], fields: dict[str, list[str]], state: dict[str, Any], names: dict[str, int]
+) -> Any:
+    """The host's globals of text were the numbered strings that had these `names`."""
+
+    def entry(pairs: Iterable[tuple[object, object]]) -> Any:
+        objects.append(["dict", [*chain(*pairs)]])
+        return {"#": len(objects) - 1}
+
+    slots = [contents for name, contents in objects if name == "SavedGame"]
+    for slot in slots:
+        _, kept = objects[slot[fields["SavedGame"].index("strings")]["#"]]
+        slot.append(entry((name, kept[id]) for name, id in names.items() if kept))
+    fields.get("SavedGame", []).append("values")
+    strings = _entries(objects, state["strings"])
+    return entry((name, strings.get(id, "")) for name, id in names.items())
 
 
 def _entries(objects: list[Any], reference: Any) -> dict[Any, Any]:

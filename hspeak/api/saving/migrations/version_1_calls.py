@@ -12,11 +12,14 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from compat.base.kinds import ValueKind
 from compat.base.text import fold, read_text
 from compat.commands.table import commands
 from compat.core.state import Core
 from hspeak.api.numbering import renamings
 from hspeak.api.saving.calls import CallTables, Row, Source, places_in, with_globals
+from hspeak.api.saving.migrations.version_1_values import Counterparts
+from hspeak.language.compiler import tree
 from hspeak.language.compiler.program import Program, Sources, compile_program
 from hspeak.language.compiler.symbols import Callee, Command, Global, HostCommand, ScriptSymbol
 from hspeak.language.library import PRELUDE, standard_library
@@ -25,7 +28,14 @@ from hspeak.language.syntax.source import Source as SourceText
 from hspeak.targets.python.image import Image
 from hspeak.targets.python.linker import LinkedRoutine, Linker
 from hspeak.targets.resumable import form
-from hspeak.targets.resumable.places import START, Places, ScriptOutline, WaitingPlace, script_name
+from hspeak.targets.resumable.places import (
+    START,
+    Places,
+    ScriptOutline,
+    WaitingPlace,
+    is_in_library,
+    script_name,
+)
 from hspeak.targets.resumable.slots import shared_variables
 from hspeak.targets.resumable.units import Units
 
@@ -94,42 +104,63 @@ def former_routine(outline: ScriptOutline, core: Core) -> LinkedRoutine | None:
     return None
 
 
+class _RowPlan(NamedTuple):
+    place: int
+    #: The slots that make up a row, and the kinds that those have now.
+    slots: tuple[int, ...]
+    kinds: list[ValueKind]
+
+
 class Version1Calls(CallTables):
     """Turns version 1's frames into rows, and fills the tables that those need."""
 
     def __init__(
-        self, routines: list[list[str]], program: Program, globals: dict[str, int], has_world: bool
+        self,
+        routines: list[list[str]],
+        program: Program,
+        globals: dict[str, int],
+        has_world: bool,
+        counterparts: Counterparts | None,
     ) -> None:
-        """`globals` are the numbers that the save has for their names."""
+        """`globals` are the numbers that the save has for their names.
+
+        `program` has only numbers. If the scripts have values now, `counterparts` finds them.
+        """
         super().__init__()
+        self._counterparts = counterparts
         self._routines = routines
         self._has_world = has_world
         now = {name: it.id for name, it in program.scope.items() if isinstance(it, Global)}
         self._former_names = {new: old for old, new in renamings(globals, now).items()}
         names = {id: self._former_names.get(name, name) for name, id in now.items()}
         self._fingerprints = _Fingerprints(program, names)
-        self._found: dict[int, tuple[int, form.Routine, Places] | None] = {}
-        self._plans: dict[tuple[int, int, int, Source], tuple[int, tuple[int, ...]]] = {}
+        self._found: dict[int, form.Routine | None] = {}
+        self._scripts: dict[form.Unit, int] = {}
+        self._plans: dict[tuple[int, int, int, Source], list[_RowPlan]] = {}
 
     def row(self, frame: list[Any], source: Source) -> Row:
         routine, block, *slots = frame
         if (key := (routine["routine"], block, len(slots), source)) not in self._plans:
             self._plans[key] = self._plan(*key)
-        place, wanted = self._plans[key]
-        return [place, *[slots[index] for index in wanted]]
+        rows = [([slots[index] for index in it.slots], it) for it in self._plans[key]]
+        if (counterparts := self._counterparts) and rows[1:]:
+            rows.sort(key=lambda each: counterparts.doubts(each[0], each[1].kinds))
+        return [rows[0][1].place, *rows[0][0]]
 
-    def _plan(
-        self, number: int, block: int, size: int, source: Source
-    ) -> tuple[int, tuple[int, ...]]:
-        """The number of the place, and the slots that make up a row."""
+    def _plan(self, number: int, block: int, size: int, source: Source) -> list[_RowPlan]:
+        """One for each variant that the script now has."""
         name, is_block, index = self._routines[number][0].partition("#")
         if number not in self._found:
             self._found[number] = self._find(*self._routines[number])
-        if found := self._found[number]:
-            script, routine, places = found
+        if routine := self._found[number]:
+            places = Places(routine)
             if not (place := places.at_block(block)) or size != routine.saved:
                 raise ValueError(f"`{name}` is at a place that it does not have")
-            return self.add_place(script, place, source), place.slots
+            found = [(routine.unit, places, place)]
+            if self._counterparts and not is_in_library(routine.unit.script):
+                found = self._counterparts.of(routine.unit, places, place)
+            if found:
+                return [self._place(*each, int(index) if index else None, source) for each in found]
         # Of a library script that had not begun, only the arguments matter.
         count = None if block or is_block else _library().scripts.get(name)
         slots = tuple(range(min(count or 0, size)))
@@ -137,17 +168,24 @@ class Version1Calls(CallTables):
         outline = ScriptOutline(name, bool(is_block), "", names, names, ())
         script = self.add_script(outline, int(index) if is_block else None)
         place = None if count is None else WaitingPlace(START, (), slots)
-        return self.add_place(script, place, source), slots
+        return [_RowPlan(self.add_place(script, place, source), slots, [])]
 
-    def _find(self, key: str, fingerprint: str) -> tuple[int, form.Routine, Places] | None:
+    def _place(
+        self, unit: form.Unit, places: Places, place: WaitingPlace, block: int | None, at: Source
+    ) -> _RowPlan:
+        if unit not in self._scripts:
+            outline = with_globals(places.outline, self._former_names)
+            self._scripts[unit] = self.add_script(
+                outline, block, unit if self._counterparts else None
+            )
+        number = self.add_place(self._scripts[unit], place, at)
+        return _RowPlan(number, place.slots, places.kinds_at(place))
+
+    def _find(self, key: str, fingerprint: str) -> form.Routine | None:
         routine = self._fingerprints.find(key, fingerprint)
         if routine is None and self._has_world and key in _FORMER_SCRIPTS:
             routine = _Fingerprints(_former_image().program, {}).find(key, fingerprint)
-        if routine is None:
-            return None
-        places, index = Places(routine), key.partition("#")[2]
-        outline = with_globals(places.outline, self._former_names)
-        return self.add_script(outline, int(index) if index else None), routine, places
+        return routine
 
 
 class _Fingerprints:
@@ -161,7 +199,7 @@ class _Fingerprints:
     def find(self, key: str, fingerprint: str) -> form.Routine | None:
         name, is_block, _ = key.partition("#")
         units = self._by_name.get((name, bool(is_block)), ())
-        routines = (self._units.routine(unit, _could_stop) for unit in units)
+        routines = (self._units.routine(it, _could_stop) for it in units if _could_be_old(it))
         return next((each for each in routines if self._of(each) == fingerprint), None)
 
     def _of(self, routine: form.Routine) -> str:
@@ -196,6 +234,11 @@ class _Fingerprints:
                 name, *fields = _FORM[type(thing)].split()
                 yield name
                 pending += [_field(thing, field) for field in fields]
+
+
+def _could_be_old(unit: form.Unit) -> bool:
+    newer = tree.Apply, tree.ForEach, tree.Branches, tree.Finally, tree.Invalid
+    return not any(isinstance(it, newer) for it in tree.walk((unit.block or unit.script).body))
 
 
 def _callee(called: form.Unit | Command) -> Callee:

@@ -23,17 +23,21 @@ class FoundKinds(NamedTuple):
 def find_kinds(
     written: Sequence[WrittenScript],
     layer: Layer,
-    settled: Mapping[str, ValueKind],
+    settled: Mapping[str, ValueKind] | None,
     report: Report,
     folds: bool,
 ) -> FoundKinds:
     """After any other mistake it does nothing, since most of what it could say would be wrong."""
+    if settled is None or report.error_count:
+        return FoundKinds(False, [], (), [])
     symbols = [it for _, it in layer.scope.items() if type(it) in (Global, RecordSymbol)]
     records = [each for each in symbols if isinstance(each, RecordSymbol)]
     globals = [each for each in symbols if isinstance(each, Global)]
-    sources = {fold(it.spelling) for it in globals if it.settled and it.kind is not NUMBER}
+    sources = {
+        fold(it.spelling) for it in globals if it.is_list or (it.settled and it.kind is not NUMBER)
+    }
     sources |= {name for name, kind in settled.items() if kind is not NUMBER}
-    if report.error_count or not (records or sources or any(it.has_values for it in written)):
+    if not (records or sources or any(it.has_values for it in written)):
         return FoundKinds(False, [], (), [])
     # A program that has only numbers does not pay for this import.
     from hspeak.language.compiler.kinds.variants import KindFinder

@@ -112,9 +112,8 @@ class Inference:
     def of_global(self, variable: Global) -> Term:
         if variable not in self.globals:
             name = fold(variable.spelling)
-            self.globals[variable] = (
-                self.of(variable.kind) if variable.settled else self._holder(name)
-            )
+            term = self.of(variable.kind) if variable.settled else self._holder(name)
+            self.globals[variable] = Term(term) if variable.is_list and not term.known else term
         return self.globals[variable]
 
     def _holder(self, name: str) -> Term:

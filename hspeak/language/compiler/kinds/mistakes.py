@@ -8,7 +8,7 @@ from hspeak.language.catalogue import Key, hint_for
 from hspeak.language.compiler import tree
 from hspeak.language.compiler.kinds.written import is_none
 from hspeak.language.compiler.primitives import CREATE_ARRAY, Primitive
-from hspeak.language.compiler.symbols import Global, Local, ScriptSymbol
+from hspeak.language.compiler.symbols import Global, HostCommand, Local, ScriptSymbol
 from hspeak.language.syntax.diagnostics import Report
 from hspeak.language.syntax.source import Span
 
@@ -54,6 +54,8 @@ class KindMistakes:
         hint = hint_for("kind-clash.one-item", line=_quoted(origin, span))
         if (kind.item, tree.kind_of(given)) == (NUMBER, FRACTION):
             hint = hint_for("kind-clash.fractions")
+        elif "array" in span.spelling.lower():
+            hint = hint_for("kind-clash.array")
         about = self._about(items, span)
         self.refuse("kind-clash.item", span, hint, about=about, gets=_words_for(given))
 
@@ -69,7 +71,9 @@ class KindMistakes:
         if isinstance(given, tree.Invalid):
             return
         if not isinstance(wanted, str):
-            hint, wanted = hint or _fix(wanted, given, None), in_words(wanted)
+            is_whole = (wanted, tree.kind_of(given)) == (NUMBER, FRACTION)
+            hint = hint or _fix(wanted, given, None)
+            wanted = "a whole number" if is_whole else in_words(wanted)
         name = {"[": "[ ]"}.get(user.spelling, user.spelling)
         about = self._about(given, given.span)
         self.refuse("wrong-kind", given.span, hint, name=name, wanted=wanted, about=about)
@@ -164,6 +168,8 @@ def _fix(wanted: ValueKind, given: tree.Node, origin: Span | None) -> str | None
         return hint_for("kind-clash.array")
     if (wanted, kind) == (NUMBER, FRACTION):
         return hint_for("wrong-kind.round")
+    if kind is NUMBER and isinstance(getattr(given, "target", None), HostCommand):
+        return hint_for("wrong-kind.annotate-result")
     if isinstance(given, tree.Apply) and given.primitive in _IN_PLACE and wanted is not NUMBER:
         return hint_for("kind-clash.in-place", name=given.span.spelling)
     if is_none(given):

@@ -9,7 +9,7 @@ from hspeak.language.compiler.folding import fold_math
 from hspeak.language.compiler.kinds.mistakes import Holder, KindMistakes
 from hspeak.language.compiler.kinds.written import is_none, sets_string
 from hspeak.language.compiler.primitives import ON_TEXT, SIGNATURES, Part, Pattern, Primitive
-from hspeak.language.compiler.symbols import COMPARISONS, ON_FRACTIONS, Op
+from hspeak.language.compiler.symbols import COMPARISONS, ON_FRACTIONS, HostCommand, Op
 from hspeak.language.compiler.tree import Apply, Node, kind_of
 from hspeak.language.syntax.diagnostics import Report
 from hspeak.language.syntax.source import Span
@@ -180,9 +180,11 @@ class Operations:
             wanted = "a list of numbers, fractions or texts"
         elif kind is TEXT:
             hint = hint_for("wrong-kind.fixed-text")
+        elif isinstance(getattr(subject, "target", None), HostCommand):
+            hint = hint_for("wrong-kind.annotate-result")
         elif isinstance(subject, tree.Call) and node.span.spelling == "[":
             hint = hint_for("wrong-kind.round-brackets")
-        elif node.span.spelling.lower().endswith("array"):
+        elif "array" in node.span.spelling.lower():
             hint = hint_for("kind-clash.array")
         self._mistakes.wrong_kind(node.span, wanted, subject, hint)
         return False

@@ -3,17 +3,32 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 
-from compat.base.kinds import FRACTION, NUMBER, TEXT, ListKind, RecordKind, ValueKind, in_words
+from compat.base.kinds import (
+    FRACTION,
+    MAX_DEPTH,
+    NUMBER,
+    TEXT,
+    ListKind,
+    RecordKind,
+    ValueKind,
+    in_words,
+)
 from compat.base.text import fold
 from hspeak.language.catalogue import hint_for
 from hspeak.language.compiler import strings, tree
 from hspeak.language.compiler.kinds.inference import MAX_VARIANTS, Variant
 from hspeak.language.compiler.kinds.mistakes import KindMistakes
-from hspeak.language.compiler.kinds.operations import Operations, converted, literal
-from hspeak.language.compiler.kinds.terms import MAX_DEPTH
-from hspeak.language.compiler.kinds.written import asserted_by, is_implied, is_none, sets_string
+from hspeak.language.compiler.kinds.operations import Operations, literal
+from hspeak.language.compiler.kinds.written import (
+    asserted_by,
+    hides_a_function,
+    is_implied,
+    is_none,
+    sets_string,
+)
 from hspeak.language.compiler.primitives import Primitive
 from hspeak.language.compiler.symbols import (
+    ANY_KIND,
     Accepted,
     Callee,
     Command,
@@ -62,6 +77,8 @@ class Settler:
 
     def _node(self, node: Node) -> Node:
         span, operations = node.span, self._operations
+        if type(node) in (tree.Number, tree.Read) and hides_a_function(node):
+            self._mistakes.refuse("hidden-function", span)
         match node:
             case tree.Number() | tree.Text():
                 # Saves tell places apart by their nodes, so no two variants may share one.
@@ -166,8 +183,7 @@ class Settler:
         if any(isinstance(each, tree.Invalid) for each in arguments):
             return tree.Invalid(node.span)
         if isinstance(target, HostCommand):
-            pairs = zip(target.takes, arguments, strict=False)
-            return tree.Call(node.span, target, [self._for_host(node, *each) for each in pairs])
+            return self._host_call(node, target, arguments)
         if node not in self._variant.calls and not getattr(target, "takes_values", False):
             if chosen := self._variant_taking(target, arguments):
                 return self._script_call(node, chosen, arguments)
@@ -205,6 +221,14 @@ class Settler:
                 arguments[at] = self._given(value, None, parameter, value)
         return tree.Call(node.span, script, arguments)
 
+    def _host_call(self, node: tree.Call, target: HostCommand, arguments: list[Node]) -> Node:
+        pairs = list(zip(target.takes, arguments, strict=False))
+        given = [self._for_host(node, *each) for each in pairs]
+        kinds = [kind_of(each) for accepted, each in pairs if accepted == ANY_KIND]
+        if target.asks_kinds and any(each is not NUMBER for each in kinds):
+            given.append(tree.Text(node.span, " ".join(map(str, kinds)), wide=True))
+        return tree.Call(node.span, target, given)
+
     def _for_host(self, call: tree.Call, accepted: Accepted, node: Node) -> Node:
         kind = kind_of(node)
         if kind in accepted or type(kind) in accepted:
@@ -219,8 +243,10 @@ class Settler:
             return node
         if isinstance(first, ListKind) and kind is NUMBER:
             hint = hint_for("kind-clash.array")
-        if first is TEXT and converted(node, NUMBER):
-            hint = hint_for("wrong-kind.as-text")
+        elif first is NUMBER and kind is not FRACTION:
+            hint = hint_for("wrong-kind.annotate")
+        elif first is TEXT:
+            hint = hint_for("wrong-kind.as-text" if kind is FRACTION else "wrong-kind.show")
         return self._operations.need(call.span, node, first, hint)
 
     def _for_library(self, call: tree.Call, arguments: list[Node]) -> list[Node]:
@@ -240,6 +266,8 @@ class Settler:
                 operations.need(span, node, TEXT, hint_for("wrong-kind.as-text"))
             elif kind is NUMBER or (kind is TEXT and is_implied(node, call)):
                 continue
+            elif sets_string(call) and isinstance(node, tree.Read) and kind is TEXT:
+                self._mistakes.refuse("bad-string-form.text", span, name=node.span.spelling)
             elif sets_string(call):
                 self._mistakes.refuse("bad-string-form.joined", span)
             elif at in strings.READS.get(key, ()):

@@ -12,11 +12,8 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from enum import IntEnum
 from itertools import islice
 
-from compat.base.kinds import FRACTION, NUMBER, ListKind, RecordKind, Simple, ValueKind
+from compat.base.kinds import FRACTION, MAX_DEPTH, NUMBER, ListKind, RecordKind, Simple, ValueKind
 from hspeak.language.syntax.source import Span
-
-#: How deeply lists and records can lie inside one another.
-MAX_DEPTH = 32
 
 Step = Callable[[], object]
 

@@ -7,13 +7,20 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import replace
 
-from compat.base.kinds import NUMBER, ListKind, RecordKind, ValueKind, in_words, innermost
+from compat.base.kinds import (
+    MAX_DEPTH,
+    NUMBER,
+    ListKind,
+    RecordKind,
+    ValueKind,
+    in_words,
+    innermost,
+)
 from compat.base.text import fold
 from hspeak.language.compiler.kinds.inference import Inference, Variant
 from hspeak.language.compiler.kinds.mistakes import Holder, KindMistakes
 from hspeak.language.compiler.kinds.operations import Operations, literal
 from hspeak.language.compiler.kinds.settling import Context, Settler, what_it_deals_in
-from hspeak.language.compiler.kinds.terms import MAX_DEPTH
 from hspeak.language.compiler.kinds.written import WrittenScript
 from hspeak.language.compiler.symbols import Global, RecordSymbol, Scope, ScriptSymbol
 from hspeak.language.syntax.diagnostics import Report

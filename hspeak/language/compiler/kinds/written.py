@@ -3,8 +3,12 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from compat.base.text import fold
 from hspeak.language.compiler import tree
+from hspeak.language.compiler.primitives import FUNCTIONS
 from hspeak.language.compiler.symbols import Command, ScriptSymbol
+
+_FUNCTIONS = frozenset(map(fold, FUNCTIONS))
 
 
 class WrittenScript(NamedTuple):
@@ -22,6 +26,15 @@ class WrittenScript(NamedTuple):
 def is_none(node: tree.Node) -> bool:
     is_zero = isinstance(node, tree.Number) and node.value == 0
     return is_zero and getattr(node.span, "text", "") == "none"
+
+
+def hides_a_function(node: tree.Node) -> bool:
+    """Whether a variable or a constant is written as a call of the function that it is named like.
+
+    With only numbers, `length(x)` has always been read as two things.
+    """
+    span = node.span
+    return getattr(span, "text", "") in _FUNCTIONS and span.source.text.startswith("(", span.end)
 
 
 def is_implied(argument: tree.Node, call: tree.Call) -> bool:
