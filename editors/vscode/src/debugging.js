@@ -31,7 +31,9 @@ function registerDebugging(hspeak) {
     // A file of tests has no new-game script to start in.
     const isOfTests = /[\\/]test_[^\\/]*$/i.test(document.fileName);
     const target = await (isOfTests ? hspeak.targetAtCursor() : hspeak.target(document.uri));
-    return target && { ...given, ...launching({ ...target, script: isOfTests ? target.script : null }) };
+    return (
+      target && { ...given, ...launching({ ...target, script: isOfTests ? target.script : null }) }
+    );
   }
 
   function provideEvaluatableExpression(document, position) {
@@ -43,9 +45,12 @@ function registerDebugging(hspeak) {
     vscode.commands.registerCommand("hspeak.debug", debugScript),
     vscode.debug.registerDebugConfigurationProvider("hspeak", { resolveDebugConfiguration }),
     vscode.debug.registerDebugAdapterDescriptorFactory("hspeak", {
-      createDebugAdapterDescriptor: () => new vscode.DebugAdapterExecutable(Hspeak.command(), ["dap"]),
+      createDebugAdapterDescriptor: () =>
+        new vscode.DebugAdapterExecutable(Hspeak.command(), ["dap"]),
     }),
-    vscode.languages.registerEvaluatableExpressionProvider(LANGUAGE, { provideEvaluatableExpression }),
+    vscode.languages.registerEvaluatableExpressionProvider(LANGUAGE, {
+      provideEvaluatableExpression,
+    }),
   ];
 }
 

@@ -23,7 +23,9 @@ class Hspeak {
     const client = await this.client;
     const found = await client?.sendRequest("hspeak/target", { textDocument, position });
     const { program = uri.fsPath, script, parameters = [] } = found ?? {};
-    const options = ["game", "plotscr"].filter((it) => found?.[it]).map((it) => `--${it}=${found[it]}`);
+    const options = ["game", "plotscr"]
+      .filter((it) => found?.[it])
+      .map((it) => `--${it}=${found[it]}`);
     return { program, options, script, parameters, cwd: path.dirname(program) };
   }
 

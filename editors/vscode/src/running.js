@@ -13,7 +13,9 @@ function registerRunning(hspeak) {
     const target = await hspeak.targetAtCursor();
     if (!target) return;
     const { options, program, cwd } = target;
-    const process = new vscode.ProcessExecution(Hspeak.command(), ["run", ...options, program], { cwd });
+    const process = new vscode.ProcessExecution(Hspeak.command(), ["run", ...options, program], {
+      cwd,
+    });
     const scope = vscode.TaskScope.Workspace;
     const task = new vscode.Task({ type: "hspeak" }, scope, nameOf(target), "hspeak", process);
     task.presentationOptions = { clear: true, echo: false };
@@ -28,7 +30,7 @@ function registerRunning(hspeak) {
     const page = await vscode.window.withProgress(progress, (_, cancel) => draw(target, cancel));
     if (!page) return messages.show(true);
     const view = { enableScripts: true, retainContextWhenHidden: true, localResourceRoots: [] };
-    const panel = vscode.window.createWebviewPanel("hspeak", title, vscode.ViewColumn.Beside, view);
+    const panel = vscode.window.createWebviewPanel("hspeak", title, vscode.ViewColumn.Active, view);
     panel.webview.html = page;
   }
 

@@ -21,11 +21,16 @@ function registerTests(hspeak) {
 
   function addFile(uri) {
     const label = vscode.workspace.asRelativePath(uri);
-    const file = controller.items.get(uri.fsPath) ?? controller.createTestItem(uri.fsPath, label, uri);
+    const file =
+      controller.items.get(uri.fsPath) ?? controller.createTestItem(uri.fsPath, label, uri);
     file.canResolveChildren = true;
     file.tags = isAccount(file) ? [] : [OF_A_SCRIPT];
     controller.items.add(file);
     return file;
+  }
+
+  async function findFiles() {
+    return (await vscode.workspace.findFiles(FILES)).map(addFile);
   }
 
   async function list(file) {
@@ -41,7 +46,7 @@ function registerTests(hspeak) {
 
   /** Each file that is asked for, with its tests that are. */
   async function* chosen({ include, exclude = [] }) {
-    for (const item of include ?? [...controller.items].map(([, file]) => file)) {
+    for (const item of include ?? (await findFiles())) {
       if (exclude.includes(item)) continue;
       if (!item.parent) await list(item);
       const tests = item.parent ? [item] : [...item.children].map(([, test]) => test);
@@ -76,23 +81,32 @@ function registerTests(hspeak) {
       if (!test) continue;
       const { options } = await hspeak.target(file.uri);
       const start = [...options, `--start=${test.id}`];
-      return debug({ program: file.uri.fsPath, options: start, cwd: folderOf(file), script: test.id });
+      return debug({
+        program: file.uri.fsPath,
+        options: start,
+        cwd: folderOf(file),
+        script: test.id,
+      });
     }
   }
 
-  controller.resolveHandler = async (file) => {
-    if (file) return list(file);
-    (await vscode.workspace.findFiles(FILES)).forEach(addFile);
-  };
+  controller.resolveHandler = (file) => (file ? list(file) : findFiles());
   controller.createRunProfile("Run", vscode.TestRunProfileKind.Run, runTests, true);
-  controller.createRunProfile("Debug", vscode.TestRunProfileKind.Debug, debugTest, true, OF_A_SCRIPT);
+  controller.createRunProfile(
+    "Debug",
+    vscode.TestRunProfileKind.Debug,
+    debugTest,
+    true,
+    OF_A_SCRIPT,
+  );
   watcher.onDidCreate(addFile);
   watcher.onDidChange((uri) => list(addFile(uri)));
   watcher.onDidDelete((uri) => controller.items.delete(uri.fsPath));
 
   // An open file's tests get their buttons without a visit to the explorer.
   const opened = (document) => {
-    if (vscode.languages.match({ scheme: "file", pattern: FILES }, document)) list(addFile(document.uri));
+    if (vscode.languages.match({ scheme: "file", pattern: FILES }, document))
+      list(addFile(document.uri));
   };
   vscode.workspace.textDocuments.forEach(opened);
   return [controller, watcher, vscode.workspace.onDidOpenTextDocument(opened)];
