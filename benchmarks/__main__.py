@@ -4,10 +4,11 @@ import platform
 from argparse import ArgumentParser
 from pathlib import Path
 
-from benchmarks import editing, scaling, scripts, soak, starting, threads
+from benchmarks import editing, scaling, scripts, soak, starting, threads, values
 
 GROUPS = {
     "scripts": scripts.scripts,
+    "values": values.values,
     "switching": threads.switching,
     "memory": threads.memory,
     "sleepers": threads.sleepers,

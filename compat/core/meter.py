@@ -16,6 +16,7 @@ T = TypeVar("T")
 WORD, BYTES_IN_A_PASS = 8, 128
 #: A step of no more work than this is as good as free.
 _LITTLE = 4
+FEW_BYTES = _LITTLE * BYTES_IN_A_PASS
 
 
 class Meter:
@@ -24,8 +25,8 @@ class Meter:
         self._limit = scheduler.limits.memory
         #: Each counts the bytes in one part of the game.
         self.holders: list[Callable[[], int]] = []
-        #: At least as many as are held. Freeing is not tracked, so at the limit they are counted.
-        self._held = 0
+        #: No more bytes than are left. Freeing is not tracked, so at the limit they are counted.
+        self.room = self._limit
 
     def pay(self, work: int) -> None:
         """Before the work. If the turn cannot afford it, this raises and the script is stopped."""
@@ -48,23 +49,23 @@ class Meter:
         """Make room for so many more bytes, and pay for filling them, by default as a copy."""
         if size <= 0:
             return
-        if self._held + size > self._limit:
-            self._held = sum(count() for count in self.holders)
-            if self._held + size > self._limit:
+        if size > self.room:
+            self.room = self._limit - sum(count() for count in self.holders)
+            if size > self.room:
                 mebibytes, odd = divmod(self._limit, 1 << 20)
                 most = f"{self._limit:,} bytes" if odd else f"{mebibytes:,} MiB"
                 raise ScriptError(f"text, lists and extra data cannot take over {most} in all")
-        if size > _LITTLE * BYTES_IN_A_PASS:
+        if size > FEW_BYTES:
             self._scheduler.budget.pay(size // BYTES_IN_A_PASS if work is None else work)
-        self._held += size
+        self.room -= size
 
     def count(self, size: int) -> None:
         """So many more bytes are held, which could not be refused."""
-        self._held += size
+        self.room -= size
 
     def lose_count(self) -> None:
         """Something that could not be refused, such as a load, has changed what is held."""
-        self._held = self._limit
+        self.room = 0
 
 
 def size_of(text: str) -> int:

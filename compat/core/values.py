@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 from compat.base.errors import ScriptError
 from compat.base.kinds import FRACTION, NUMBER, TEXT, Default, ListKind, RecordKind, ValueKind
-from compat.core.meter import BYTES_IN_A_PASS, Meter, size_of
+from compat.core.meter import BYTES_IN_A_PASS, FEW_BYTES, Meter, size_of
 from scheduler.limits import OverrunError
 
 T = TypeVar("T")
@@ -157,10 +157,14 @@ class HeldValues:
 
     def claim(self, size: int) -> None:
         """Make room for a new value. A script that carried on without it could only go wrong."""
-        try:
-            self._meter.claim(size, work=size // _CLAIMED_IN_A_PASS)
-        except ScriptError as error:
-            raise OverrunError(f"ran out of room: {error}") from None
+        meter = self._meter
+        if size <= FEW_BYTES and size <= meter.room:
+            meter.room -= size
+        else:
+            try:
+                meter.claim(size, work=size // _CLAIMED_IN_A_PASS)
+            except ScriptError as error:
+                raise OverrunError(f"ran out of room: {error}") from None
         if self._unreviewed < 0:
             self._unreviewed = self.reviewer()
         self._unreviewed -= size

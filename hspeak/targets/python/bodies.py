@@ -146,6 +146,12 @@ class BodyWriter:
         self._charged = True
         if loop.counted:
             self._counted_loop(loop, loop.counted, steady)
+        elif (fetch := loop.fetch) and fetch.in_line and fetch.target:
+            # Python's `for` also goes by index, up to the list's length at the time.
+            self._known = dict(steady)
+            items = f"compress({self._number(fetch.operands[0])}, f{self._work.each_pass[loop]})"
+            rest = loop.body[loop.body.index(fetch) + 1 :]
+            self._suite(loop.span, f"for {self._number(fetch.target)} in {items}:", rest)
         else:
             self._known = dict(steady)
             self._suite(loop.span, f"for _ in f{self._work.each_pass[loop]}:", loop.body)

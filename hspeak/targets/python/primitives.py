@@ -130,8 +130,12 @@ class Primitives:
     # Text
 
     def join(self, *texts: str) -> str:
-        length = sum(map(len, texts))
-        self._claim(HEADER + (length if all(map(str.isascii, texts)) else 4 * length))
+        length, width = 0, 1
+        for text in texts:
+            length += len(text)
+            if not text.isascii():
+                width = 4
+        self._claim(HEADER + width * length)
         return self._made("".join(texts))
 
     def extend(self, holder: Any, key: int | str, more: str) -> str:

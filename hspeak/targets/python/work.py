@@ -54,8 +54,6 @@ class Work:
                 return _STATEMENT + _of_values([instruction.value])
             case form.Compute():
                 return _COMPUTING.get(instruction.op, _DIVIDING) + _of_values(instruction.operands)
-            case form.Perform():
-                return _CALL + _of_values(instruction.operands)
             case form.PlainCall() | form.StoppingCall():
                 return self._of_call(instruction.callee) + _of_values(instruction.arguments)
             case form.Perform() if is_written_out(instruction):
@@ -80,11 +78,12 @@ class Work:
 
     def _of_loop(self, loop: form.Loop) -> float:
         """The stretches at its head are paid for with its fuel, which takes no more time."""
-        work = self._reckon(loop.body) + sum(self.before.pop(each, 0) for each in loop.body[:2])
+        body = loop.body[loop.body.index(loop.fetch) + 1 :] if loop.fetch else loop.body
+        work = self._reckon(body) + sum(self.before.pop(each, 0) for each in body[:2])
         # Python's `for` does the testing and the counting.
         work -= _STATEMENT + 2 * _OPERATION if loop.counted else 0
         self.each_pass[loop] = max(1, round(work))
-        return _COUNTING if loop.counted else _STATEMENT
+        return _COUNTING if loop.counted or loop.fetch else _STATEMENT
 
     def _of_call(self, callee: object) -> float:
         if not isinstance(callee, Command):

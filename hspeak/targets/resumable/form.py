@@ -255,8 +255,10 @@ class Loop(Instruction):
     """Repeats until something leaves it."""
 
     body: Block
-    #: A hint that a back end may ignore.
+    #: Hints that a back end may ignore.
     counted: Counted | None = None
+    #: In a `for each`, what reads the item. All that is before it in the body only counts.
+    fetch: Perform | None = None
 
 
 @dataclass(slots=True, eq=False, repr=False)

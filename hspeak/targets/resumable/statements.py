@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import cast
 
 from compat.base.kinds import NUMBER, ListKind
 from hspeak.language.compiler import tree
@@ -251,6 +252,7 @@ class Lowering(ExpressionLowering):
             length = self.perform(span, Primitive.LENGTH, [items], NUMBER)
             self._leave_if(Operation(Op.GREATER_THAN_OR_EQUAL_TO, [index, length]), loop)
             item = self.perform(span, Primitive.ITEM, [items, index], kind.item)
+            loop.fetch = cast(form.Perform, loop.body[-1])
             if node.variable.kind != kind.item:
                 item = self.perform(span, Primitive.TO_FRACTION, [item], node.variable.kind)
             self.emit(form.Store(span, self.slots.place(node.variable), item))
