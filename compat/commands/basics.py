@@ -73,13 +73,17 @@ def trace(core: Core, string: int) -> None:
 
 @command(466)
 def trace_value_internal(core: Core, *names_and_values: str | int) -> None:
-    core.trace(pairs(names_and_values, " = "))
+    core.trace(pairs(core, names_and_values, " = "))
 
 
-def pairs(names_and_values: tuple[str | int, ...], between: str) -> str:
-    names, values = names_and_values[::2], names_and_values[1::2]
-    texts = (each if type(each) is int else shown(each) for each in values)
-    return ", ".join(f"{name}{between}{text}" for name, text in zip(names, texts, strict=False))
+def pairs(core: Core, names_and_values: tuple[str | int, ...], between: str) -> str:
+    written = []
+    for name, value in zip(names_and_values[::2], names_and_values[1::2], strict=False):
+        if type(value) is not int:
+            value = shown(value)
+            core.meter.charge(len(value))
+        written.append(f"{name}{between}{value}")
+    return ", ".join(written)
 
 
 @command(566)

@@ -9,12 +9,14 @@ from compat.commands.table import commands
 from compat.commands.threads import BLOCKING_SCRIPT
 from compat.data.game import FIRST_NAMED_TRIGGER, GameData, trigger_key
 from hspeak.language.compiler import tree
+from hspeak.language.compiler.primitives import ARRAY_FUNCTIONS
 from hspeak.language.compiler.program import Program
 from hspeak.language.compiler.scenes import ways_out
 from hspeak.language.compiler.symbols import (
     Callee,
     Command,
     Global,
+    HostCommand,
     RecordSymbol,
     ScriptSymbol,
     kinds_in,
@@ -52,6 +54,20 @@ def settled_kinds(program: Program) -> dict[str, ValueKind]:
         it for it in symbols if isinstance(it, Global) and it.kind is NUMBER and not it.is_set
     }
     return kinds_in(each for each in symbols if each not in unsettled)
+
+
+def needs_python(program: Program) -> bool:
+    """Whether it has something that only a Python host gives, and so is not for the engine."""
+    if any(isinstance(it, Global) and not it.span for _, it in program.scope.items()):
+        return True
+    arrays = set(map(fold, ARRAY_FUNCTIONS))
+    return any(
+        isinstance(node.target, HostCommand)
+        if isinstance(node, tree.Call)
+        else isinstance(node, tree.Apply) and fold(node.span.spelling) in arrays
+        for script in filter(is_authors, program.scripts)
+        for node in nodes_of(script.body)
+    )
 
 
 def nodes_of(block: Sequence[tree.Node]) -> Iterator[tree.Node]:

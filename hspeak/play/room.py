@@ -3,6 +3,7 @@
 The figures mirror targets/values/runtime/memory.hss.
 """
 
+import sys
 from collections.abc import Iterator
 
 from compat.core.faults import calls_of
@@ -10,6 +11,7 @@ from compat.core.scripts import Place
 from compat.core.state import Core
 from compat.core.values import HeldRecord
 from hspeak.language.compiler.program import Program
+from hspeak.language.scripts import needs_python
 from hspeak.targets.python.thread import CompiledThread
 from hspeak.targets.values.layout import HeapRange, value_globals
 
@@ -29,10 +31,13 @@ class RoomWatcher:
 
     def watch(self, program: Program) -> None:
         self._program, heap = program, HeapRange.of(program)
-        self._core.values.reserved = range(heap.first, heap.last + 1)
+        reserved = range(0) if needs_python(program) else range(heap.first, heap.last + 1)
+        self._core.values.reserved = reserved
 
     def _review(self, *newest: object) -> int:
         """Gives how many bytes can be claimed before it is worth looking again."""
+        if not self._core.values.reserved:
+            return sys.maxsize
         needed = self._words_needed(newest)
         if (left := len(self._core.values.reserved) - needed) >= 0:
             return _BYTES_IN_A_WORD * max(left, 2 * _SPARE)

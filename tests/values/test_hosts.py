@@ -266,3 +266,17 @@ def test_a_script_that_must_change_is_told_how(body, step):
     with pytest.raises(CompileError) as caught:
         host.load_string(in_main(body))
     assert step in str(caught.value)
+
+
+@pytest.mark.parametrize(
+    "value", ["create array(50000)", "many", "list of(50000, 0), wait seconds(1)"]
+)
+def test_a_game_that_needs_python_is_not_held_to_the_engine_s_room(value):
+    def many() -> list[int]:
+        return [0] * 50000
+
+    game = hspeak.Game()
+    game.command(many)
+    game.load_string(f"plotscript, main (variable(a), write global(20000, 1), a := {value})")
+    game.play(3)
+    assert game.problems == []
