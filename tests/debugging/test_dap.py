@@ -207,6 +207,48 @@ def test_stepping_back_undoes_only_the_changes_that_came_later(editor):
     assert editor.evaluate("Party Gold") == "100"
 
 
+def test_a_string_can_be_set_to_what_is_shown_and_a_filter_is_obeyed(editor):
+    editor.launch('plotscript, main, begin\n$1="a \\"b\\" \\\\ #\\n"\n$2="x"\nwait\nend')
+    editor.break_at({"line": 4})
+    editor.go("configurationDone")
+    strings, shown = editor.scope("Strings"), editor.variables("Strings")["$1"]
+    assert editor.ask("setVariable", variablesReference=strings, name="$2", value=shown)
+    assert (editor.evaluate("string equal(1, 2)"), editor.evaluate("string length(2)")) == (
+        "1",
+        "10",
+    )
+    counts = [
+        len(editor.ask("variables", variablesReference=strings, **asked)["variables"])
+        for asked in ({"filter": "indexed"}, {"filter": "named"}, {"start": 1, "count": 5})
+    ]
+    assert counts == [0, 2, 1]
+
+
+def test_the_tags_npcs_party_and_slices_are_shown(editor):
+    world = '[tags]\n2 = "met"\n[maps.0.npcs.1]\nname = "Tom"\nat = [2, 3]\n[items.4]\nname = "Key"'
+    editor.path.with_name("game.toml").write_text(world)
+    body = "set tag(9, on), get item(4, 2), set slice extra(create rect(5, 6), 1, 77)\nwait"
+    editor.launch(f"plotscript, main, begin\n{body}\nend", game="game.toml")
+    editor.break_at({"line": 3})
+    editor.go("configurationDone")
+
+    def unfolded(reference):
+        for row in editor.ask("variables", variablesReference=reference)["variables"]:
+            yield row["value"]
+            yield from unfolded(row["variablesReference"]) if row["variablesReference"] else ()
+
+    assert editor.variables("Tags") == {"2 met": "off", "9": "on"}
+    tags = editor.scope("Tags")
+    assert (
+        editor.ask("setVariable", variablesReference=tags, name="2 met", value="on")["value"]
+        == "on"
+    )
+    assert editor.evaluate("check tag(tag:met)") == "1"
+    assert editor.variables("NPCs") == {"NPC 1 Tom (reference -1)": "at 2,3, facing down"}
+    assert '2 of item 4 "Key"' in unfolded(editor.scope("Party"))
+    assert {"rect at 0,0, 5 by 6", "0, 77, 0"} <= set(unfolded(editor.scope("Slices")))
+
+
 def test_a_running_game_takes_breakpoints_and_can_be_paused(editor):
     editor.launch("plotscript, main, begin\nwhile (true) do, begin\nwait\nend\nend")
     editor.ask("configurationDone")

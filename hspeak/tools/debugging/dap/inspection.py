@@ -1,39 +1,32 @@
 """Answers an editor's questions about a stopped game: threads, stacks, variables and values."""
 
-from collections.abc import Mapping
-from typing import Any, NamedTuple
+import re
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import NamedTuple
 
 from compat.core.state import STRINGS
-from compat.core.values import HeldRecord, shown
+from compat.core.values import HeldRecord
 from hspeak.tools.debugging import controls
 from hspeak.tools.debugging.commands import Commands
 from hspeak.tools.debugging.dap.breakpoints import EditorSources
+from hspeak.tools.debugging.dap.rows import Row, value_row
 from hspeak.tools.debugging.dap.wire import Arguments, Json
+from hspeak.tools.debugging.dap.world import SCOPES
 from hspeak.tools.debugging.debugger import Debugger
 from hspeak.tools.debugging.refusal import Refusal
 from hspeak.tools.debugging.stepping import StackEntry
-from hspeak.tools.debugging.views import LISTED
 from scheduler.thread import Thread
 
 #: An editor must have a thread to stop in, so this one stands for the game between turns.
 THE_GAME = 2**31 - 1
 
-_SCOPES = ("Variables", "Globals", "Strings")
-#: References from here on stand for lists and records.
-_FIRST_UNFOLDED = 1 << 30
+_INDEX = re.compile(r"\[([0-9]{1,9})]")
 
 
 class _Frame(NamedTuple):
     thread: Thread | None
     depth: int
-
-
-class _Unfolded(NamedTuple):
-    """A list or a record, and an expression that reaches it from a frame."""
-
-    value: list[Any] | HeldRecord
-    frame: int | None
-    path: str | None
 
 
 class ThreadIds:
@@ -67,7 +60,8 @@ class Inspection:
         self._commands = commands
         self._sources = sources
         self._frames: list[_Frame] = []
-        self._unfolded: list[_Unfolded] = []
+        #: Each row that can be unfolded, with the frame that its paths start from.
+        self._unfolded: list[tuple[Row, int | None]] = []
 
     def thread_numbered(self, number: int) -> Thread | None:
         thread = self._ids.find(number)
@@ -100,34 +94,45 @@ class Inspection:
         return {"stackFrames": frames[first : first + count], "totalFrames": len(frames)}
 
     def scopes(self, arguments: Arguments) -> Json:
-        self.focus_on(number := arguments.required("frameId", int))
+        self.focus_on(frame := arguments.required("frameId", int))
+        debugger, call = self._debugger, self._commands.focus.call
+        strings = debugger.engine.strings
+        values: dict[str, Callable[[], Mapping[str, object]]] = {
+            "Variables": call.variables if call else dict,
+            "Globals": partial(controls.named_globals, debugger),
+            "Strings": lambda: {f"${id}": strings[id] for id in range(STRINGS) if strings[id]},
+        }
+        rows = [Row(name, "", partial(_variables, find)) for name, find in values.items()]
+        rows += [Row(name, "", partial(it, debugger.engine.world)) for name, it in SCOPES.items()]
+        # A script's own variable may go by a global's name.
+        references = (self._refer(row, frame if row is rows[0] else None) for row in rows)
         return {
             "scopes": [
-                {"name": name, "variablesReference": number * len(_SCOPES) + at, "expensive": False}
-                for at, name in enumerate(_SCOPES)
+                {"name": row.name, "variablesReference": reference, "expensive": False}
+                for row, reference in zip(rows, references, strict=True)
             ]
         }
 
     def variables(self, arguments: Arguments) -> Json:
-        frame, entries = self._entries(arguments)
-        return {
-            "variables": [
-                {"name": name, **self._describe("value", value, frame, path)}
-                | ({"evaluateName": path} if path else {})
-                for name, (value, path) in entries.items()
-            ]
-        }
+        parent, frame = self._referred_to(arguments)
+        wanted, start = arguments.optional("filter", str), arguments.optional("start", int) or 0
+        page = slice(start, start + count if (count := arguments.optional("count", int)) else None)
+        rows = list(parent.inside())[page] if parent.inside and wanted != "indexed" else []
+        if parent.item and wanted != "named":
+            rows += map(parent.item, range(parent.length)[page])
+        return {"variables": [self._variable(row, frame) for row in rows]}
 
     def set_variable(self, arguments: Arguments) -> Json:
-        frame, entries = self._entries(arguments)
+        parent, frame = self._referred_to(arguments)
         name, value = arguments.required("name", str), arguments.required("value", str)
-        if name not in entries:
+        if not (row := _row_called(name, parent)):
             raise Refusal(f"there is no variable called `{name}` here")
-        if (path := entries[name][1]) is None:
+        if not row.setter:
             raise Refusal("that is in no variable, so it cannot be set")
         self._focus_within(frame)
-        self._commands.value_of(f"{path} = {value}" if path[0] == "$" else f"{path} := ({value})")
-        return self._describe("value", self._commands.evaluate(path), frame, path)
+        self._commands.evaluate(row.setter(value))
+        # An empty string, or a tag with no name that is off, is no longer listed.
+        return self._describe("value", _row_called(name, parent) or Row(name, value), frame)
 
     def evaluate(self, arguments: Arguments) -> Json:
         text, call = arguments.required("expression", str), self._commands.focus.call
@@ -139,44 +144,36 @@ class Inspection:
         can_be_set = isinstance(value, list | HeldRecord) and self._only_reads(text, call)
         focus = self._commands.focus
         frame = self._number(focus.thread, focus.depth) if can_be_set else None
-        return self._describe("result", value, frame, f"({text})" if can_be_set else None)
+        return self._describe(
+            "result", value_row("", value, f"({text})" if can_be_set else None), frame
+        )
 
     def _only_reads(self, text: str, call: StackEntry | None) -> bool:
         return self._debugger.vocabulary.compile(text, call and call.script).only_reads
 
-    def _describe(self, key: str, value: object, frame: int | None, path: str | None) -> Json:
-        if not (value and isinstance(value, list | HeldRecord)):
-            return {key: shown(value), "variablesReference": 0}
-        reference = _FIRST_UNFOLDED + len(self._unfolded)
-        self._unfolded.append(_Unfolded(value, frame, path))
-        count = {"indexedVariables": len(value)} if isinstance(value, list) else {}
-        return {key: shown(value, LISTED), "variablesReference": reference, **count}
+    def _variable(self, row: Row, frame: int | None) -> Json:
+        variable = {"name": row.name, **self._describe("value", row, frame)}
+        if not row.setter:
+            variable["presentationHint"] = {"attributes": ["readOnly"]}
+        return variable | ({"evaluateName": row.path} if row.path else {})
 
-    def _entries(
-        self, arguments: Arguments
-    ) -> tuple[int | None, dict[str, tuple[object, str | None]]]:
-        """The frame that they are reached from, and the value and path of each, by name."""
-        reference = arguments.required("variablesReference", int)
-        if reference < _FIRST_UNFOLDED:
-            frame, scope = divmod(reference, len(_SCOPES))
-            self.focus_on(frame)
-            values = self._values(_SCOPES[scope])
-            # A script's own variable may go by a global's name.
-            within = None if _SCOPES[scope] == "Globals" else frame
-            return within, {name: (value, name) for name, value in values.items()}
-        if reference >= _FIRST_UNFOLDED + len(self._unfolded):
+    def _describe(self, key: str, row: Row, frame: int | None) -> Json:
+        reference = self._refer(row, frame) if row.inside or row.item else 0
+        count = {"indexedVariables": row.length} if row.item else {}
+        return {key: row.value, "variablesReference": reference, **count}
+
+    def _refer(self, row: Row, frame: int | None) -> int:
+        self._unfolded.append((row, frame))
+        return len(self._unfolded)
+
+    def _referred_to(self, arguments: Arguments) -> tuple[Row, int | None]:
+        if (
+            not 0
+            < (reference := arguments.required("variablesReference", int))
+            <= len(self._unfolded)
+        ):
             raise Refusal("that value is no longer there")
-        value, within, path = self._unfolded[reference - _FIRST_UNFOLDED]
-        wanted = arguments.optional("filter", str)
-        if isinstance(value, HeldRecord):
-            fields = () if wanted == "indexed" else value.kind.fields.items()
-            return within, {
-                it.spelling: (value.fields[name], path and f"{path}.{it.spelling}")
-                for name, it in fields
-            }
-        indexes = range(0 if wanted == "named" else len(value))[arguments.optional("start", int) :]
-        indexes = indexes[: arguments.optional("count", int) or None]
-        return within, {f"[{at}]": (value[at], path and f"{path}[{at}]") for at in indexes}
+        return self._unfolded[reference - 1]
 
     def _focus_within(self, frame: int | None) -> None:
         if frame is None:
@@ -192,14 +189,6 @@ class Inspection:
             raise Refusal("that call is no longer there")
         self._commands.focus.choose(*self._frames[frame - 1])
 
-    def _values(self, scope: str) -> Mapping[str, object]:
-        game, call = self._debugger.engine, self._commands.focus.call
-        if scope == "Variables":
-            return call.variables() if call else {}
-        if scope == "Globals":
-            return controls.named_globals(self._debugger)
-        return {f"${id}": game.strings[id] for id in range(STRINGS) if game.strings[id]}
-
     def _number(self, thread: Thread | None, depth: int) -> int:
         self._frames.append(_Frame(thread, depth))
         return len(self._frames)
@@ -208,3 +197,13 @@ class Inspection:
     def _when(self) -> str:
         debugger = self._debugger
         return f"{'before' if debugger.between_ticks else 'in'} tick {debugger.engine.ticks}"
+
+
+def _variables(find: Callable[[], Mapping[str, object]]) -> list[Row]:
+    return [value_row(name, value, name) for name, value in find().items()]
+
+
+def _row_called(name: str, parent: Row) -> Row | None:
+    if parent.item and (index := _INDEX.fullmatch(name)) and int(index[1]) < parent.length:
+        return parent.item(int(index[1]))
+    return next((it for it in (parent.inside or list)() if it.name == name), None)
