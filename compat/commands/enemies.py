@@ -11,6 +11,9 @@ from compat.data.words import General
 from compat.world.state import World
 
 _PICTURE, _SIZE = 53, 55
+#: The first word is the length of its name, and this many after it are the characters.
+_NAME_LENGTH = 16
+_NAME_COST = 100
 #: The sprite type of the smallest of the three sizes.
 _SMALL_ENEMY = 1
 
@@ -29,9 +32,25 @@ def read_enemy_data(world: World, id: int, word: int) -> int:
     return world.enemy_words.get(key, world.data.party.enemy(id).words[word])
 
 
+def _word_changed(world: World, id: int, word: int) -> None:
+    if word <= _NAME_LENGTH:
+        world.meter.charge(_NAME_COST)
+        length = clamp(read_enemy_data(world, id, 0), 0, _NAME_LENGTH)
+        codes = (read_enemy_data(world, id, 1 + each) for each in range(length))
+        world.enemy_names[id] = "".join(chr(code) for code in codes if 0 <= code <= 255)
+
+
+def _rename(world: World, id: int, name: str) -> None:
+    world.meter.charge(_NAME_COST)
+    world.enemy_names[id] = name
+    for word, value in enumerate((len(name), *map(ord, name.ljust(_NAME_LENGTH, "\0")))):
+        world.enemy_words[id, word] = value
+
+
 @command(231)
 def write_enemy_data(core: Core, world: World, id: int, word: int, value: int) -> None:
     kept = world.enemy_words[_word(world, id, word)] = clamp(value, -32768, 32767)
+    _word_changed(world, id, word)
     if kept != value:
         core.complain(f"enemy data cannot hold {value}, so it is set to {kept}")
 
@@ -39,6 +58,7 @@ def write_enemy_data(core: Core, world: World, id: int, word: int, value: int) -
 @command(737)
 def reset_enemy_data(world: World, id: int, word: int) -> None:
     world.enemy_words.pop(_word(world, id, word), None)
+    _word_changed(world, id, word)
 
 
 @command(712)
@@ -50,12 +70,12 @@ def get_enemy_name(core: Core, world: World, id: int, string: int) -> None:
 
 @command(713)
 def set_enemy_name(core: Core, world: World, id: int, string: int) -> None:
-    world.enemy_names[check_enemy(world, id)] = peek_string(core, string)[:16]
+    _rename(world, check_enemy(world, id), peek_string(core, string)[:_NAME_LENGTH])
 
 
 @command(738)
 def reset_enemy_name(world: World, id: int) -> None:
-    world.enemy_names.pop(check_enemy(world, id), None)
+    _rename(world, id, world.data.party.enemy(check_enemy(world, id)).name)
 
 
 @command(543)

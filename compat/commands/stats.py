@@ -183,8 +183,10 @@ def _place(list: int, index: int) -> int | None:
 
 
 @command(127)
-def teach_spell(world: World, slot: int, spell: int) -> bool:
-    return stats.teach(world, near_slot(world, slot), spell)
+def teach_spell(world: World, slot: int, spell: int) -> int:
+    # It gives the engine's own true, which is -1. Spell 0 is what every unplanned place takes.
+    member = near_slot(world, slot)
+    return -(stats.teach(world, member, spell) or (spell == 0 and member.id >= 0))
 
 
 @command(132)

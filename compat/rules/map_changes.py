@@ -92,6 +92,8 @@ def _load(world: World, parts: int) -> None:
         recalled = parts & _parts_with(map, lambda rule: rule < _NEVER_RECALL)
         maps.transfer(world.meter, remembered, map, recalled | maps.SETTINGS)
         world.meter.lose_count()
+    leader = world.heroes.leader
+    leader.x, leader.y = map.confine(leader.x, leader.y, TILE)
     tilesets.restart(world)
     world.speaker = None
     if not world.suspended(Suspend.MAP_MUSIC) and map.settings[MapSetting.MUSIC] >= 0:

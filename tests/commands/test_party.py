@@ -130,6 +130,10 @@ test_heroes = table_test(
         "attacks are named from 1": """
             assert(read attack name(1, 2) == 1), assert(string equal(1, $0="Fire"))
             assert(read attack name(1, 0) == 0)  # error""",
+        "an enemy's name is the first of its words": """
+            set enemy name(0, $1="Bat"), assert(read enemy data(0, 0) == 3)
+            write enemy data(0, 1, 67), get enemy name(0, 2), assert(string equal(2, $0="Cat"))
+            reset enemy name(0), assert(read enemy data(0, 1) == 82)""",
         "an enemy is changed and put back": """
             write enemy data(0, 62, 5), write enemy data(0, 63, 6), reset enemy data(0, 62)
             assert(read enemy data(0, 62) == 162), assert(read enemy data(0, 63) == 6)

@@ -16,6 +16,8 @@ choices = ["Yes", "No"]
 """
 
 CASES = {
+    "the root fills the screen, wherever it is put": """
+        s := lookup slice(sl:root), put slice(s, 5, 5), wait, assert(slice screen x(s) == 0)""",
     "a walking hero's slice is a tick behind its script": """
         s := get hero slice(0), wait, walk hero(0, right), wait(2), assert(slice x(s) == 8)
         set hero position(0, 5, 5), assert(slice x(s) == 8)""",

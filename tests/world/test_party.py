@@ -49,7 +49,7 @@ def test_levels_spells_and_equipment():
     body = """
         give experience(0, 30 + 41 + 1), assert(get hero level(0) == 2)
         assert(hero levelled(0) == 2), assert(experience to next level(0) == 53)
-        assert(knows spell(0, 5)), assert(teach spell(0, 6)), assert(not(teach spell(0, 7)))
+        assert(knows spell(0, 5)), assert(teach spell(0, 6) == -1), assert(not(teach spell(0, 7)))
         set hero level(0, 99), assert(get hero stat(0, 0) == 100)
         force equip(0, 1, 1), assert(get hero stat(0, 0, maximum stat) == 104)
         assert(gain hero stat(0, 0, 104) == 208), assert(get hero stat(0, 0) == 200)

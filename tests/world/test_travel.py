@@ -51,6 +51,9 @@ CASES = {
         walk hero(0, down, 3), wait for hero, assert(npc y(1) == 3), assert(get hero speed == 10)
         gracefully dismount vehicle, wait, assert(not(check tag(2)))
         assert(get hero speed == 4)""",
+    "a teleport past the edge of a map brings the whole party to the edge": """
+        suspend walkabouts, teleport to map(0, 95, -3)
+        assert(hero x(0) == 15 && hero y(0) == 0), assert(hero x(1) == 15)""",
     "a teleport ends a ride, even within the map": """
         force mount vehicle(1), wait(9), assert(current vehicle id == 0)
         teleport to map(0, 4, 4), assert(current vehicle id == -1), assert(not(check tag(2)))""",

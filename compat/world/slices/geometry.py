@@ -59,7 +59,8 @@ def fills(slice: Slice, axis: int) -> bool:
 def area_of(slice: Slice) -> Area:
     """This also resizes whichever of it and its ancestors fill their parents."""
     root, *rest = *reversed(list(slice.ancestors())), slice
-    area = screen = Area(root.x, root.y, root.width, root.height)
+    x, y = (0, 0) if root["fills"] else (root.x, root.y)
+    area = screen = Area(x, y, root.width, root.height)
     for parent, each in zip((root, *rest), rest, strict=False):
         if parent.kind == LAYOUT:
             lay_out(parent)
