@@ -67,7 +67,10 @@ def _lines(world: World, box: int) -> list[str]:
 
 def _fetch(core: Core, world: World, string: int, text: str, fill_in: int, strip: int) -> None:
     text = text.strip(" ") if strip else text
-    set_string(core, string, expand(core, world, text) if fill_in else text)
+    # A code for the same string sees the new text.
+    set_string(core, string, text)
+    if fill_in:
+        set_string(core, string, expand(core, world, text))
 
 
 @command(529)

@@ -105,8 +105,11 @@ def _subject(world: World, mode: int, subject: int) -> tuple[float, float] | Non
         return _centre(world, slice) if slice else None
     if mode == HERO:
         rank, active = subject % RANKS, world.party.active
-        key = active[rank].serial if rank < len(active) else 0
-        return _centre_of_walker(world, world.heroes.ranks[rank], key) if key or not rank else None
+        if rank < len(active):
+            return _centre_of_walker(world, world.heroes.ranks[rank], active[rank].serial)
+        # It must look again once a hero has joined.
+        world.last_view = ()
+        return None
     npc = world.map.npcs.get(subject)
     return _centre_of_walker(world, npc, npc.reference) if npc and npc.visible else None
 

@@ -117,3 +117,8 @@ def test_codes_are_filled_in_from_a_slot():
         "${C0},${P0},${P41},${V7},ENTER",
     ]
     assert complaints("expand string(0, 1001)") == ["there is no save slot 1001"]
+
+
+def test_a_box_s_text_is_in_its_string_before_its_codes_are_filled_in():
+    body = '$0="old", textbox text(0, 1), assert(string equal(0, $1="<<${S0}>>"))'
+    check(body, 'boxes.1.text = "<${S0}>"')

@@ -16,6 +16,9 @@ choices = ["Yes", "No"]
 """
 
 CASES = {
+    "the camera stays put while the party is empty": """
+        delete hero by slot(0), set hero position(0, 30, 30), wait, assert(camera pixel x == 0)
+        add hero(0), wait, assert(camera pixel x == 450)""",
     "the root fills the screen, wherever it is put": """
         s := lookup slice(sl:root), put slice(s, 5, 5), wait, assert(slice screen x(s) == 0)""",
     "a walking hero's slice is a tick behind its script": """
