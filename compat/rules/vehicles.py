@@ -152,7 +152,10 @@ def _change_height(world: World, ride: Ride) -> bool:
     going = [hero for hero in world.heroes.ranks if (hero.z < height if rising else hero.z > 0)]
     for hero in going:
         pace = clamp((height - hero.z + 1) // 2, 1, 4)
-        hero.z = hero.z + pace if rising else max(hero.z - pace, 0)
+        hero.z += pace if rising else -pace
+    # A fall can end below the ground, for one tick.
+    for hero in () if rising or going else world.heroes.ranks:
+        hero.z = 0
     return not going
 
 

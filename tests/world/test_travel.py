@@ -54,6 +54,10 @@ CASES = {
     "a teleport past the edge of a map brings the whole party to the edge": """
         suspend walkabouts, teleport to map(0, 95, -3)
         assert(hero x(0) == 15 && hero y(0) == 0), assert(hero x(1) == 15)""",
+    "an airship dips below the ground as it lands": """
+        alter npc(1, 14, 2), force mount vehicle(1), wait(30), gracefully dismount vehicle
+        while (hero z(0) > 0) do (wait)
+        assert(hero z(0) == -2), wait, assert(hero z(0) == 0)""",
     "a teleport ends a ride, even within the map": """
         force mount vehicle(1), wait(9), assert(current vehicle id == 0)
         teleport to map(0, 4, 4), assert(current vehicle id == -1), assert(not(check tag(2)))""",
