@@ -26,7 +26,7 @@ def main() -> None:
     add = parser.add_argument
     add("--only", action="append", choices=[*GROUPS, "none"], help="run only this group")
     add("--game", type=Path, action="append", default=[], help="also play this .rpg or .rpgdir")
-    add("--jade", type=Path, metavar="FILE", help="also compile Sword of Jade's jade.hss")
+    add("--jade", type=Path, metavar="FILE", help="also compile and edit Sword of Jade's jade.hss")
     options = parser.parse_args()
     print(f"Python {platform.python_version()} on {platform.system()} {platform.machine()}\n")
     print("| Work | hspeak | Beside | Ratio or figure | Target |\n|---|---|---|---|---|")
@@ -37,6 +37,7 @@ def main() -> None:
         scripts.real_game(game)
     if options.jade:
         starting.sword_of_jade(options.jade)
+        editing.editing(options.jade)
 
 
 if __name__ == "__main__":

@@ -121,6 +121,13 @@ def nearest(name: str, candidates: Iterable[str], cutoff: float = 0.7) -> str | 
 
     letters = sorted(name)
     alike = [other for other in candidates if abs(len(other) - len(name)) <= 2 + len(name) // 2]
+    # Most share too few letters to reach the cutoff, which difflib is slow to find out.
+    dropping = dict.fromkeys(map(ord, name))
+    alike = [
+        other
+        for other in alike
+        if 2 * (len(other) - len(other.translate(dropping))) + 1 >= cutoff * len(other + name)
+    ]
     # difflib underrates two swapped letters in a short word.
     swapped = (other for other in alike if len(other) == len(name) and sorted(other) == letters)
     return next(swapped, None) or next(iter(get_close_matches(name[:100], alike, 1, cutoff)), None)

@@ -56,6 +56,8 @@ class Editor:
             self.questions.append(params.message)
             return next((it for it in params.actions if it.title == self.button), None)
 
+        for method in types.WINDOW_WORK_DONE_PROGRESS_CREATE, types.PROGRESS:
+            client.feature(method)(lambda params: None)
         for shown in "inlayHint", "codeLens", "semanticTokens":
             client.feature(f"workspace/{shown}/refresh")(lambda params: None)
         return client

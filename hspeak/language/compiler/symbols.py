@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, IntEnum
+from itertools import chain
 
 from compat.base.kinds import FRACTION, NUMBER, TEXT, Default, ListKind, RecordKind, ValueKind
 from compat.base.text import fold
@@ -404,9 +405,7 @@ class Scope:
 
     def items(self) -> Iterator[tuple[str, Symbol]]:
         """Every name, outermost first, so that a dict of them holds what `find` gives."""
-        if self.outer:
-            yield from self.outer.items()
-        yield from self.names.items()
+        return chain(self.outer.items() if self.outer else (), self.names.items())
 
 
 def language_scope() -> Scope:

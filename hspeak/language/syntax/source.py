@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_right
 from functools import cached_property
+from itertools import accumulate
 
 _INDENT = re.compile(r"[ \t\xa0]{0,200}")
 
@@ -24,7 +25,7 @@ class Source:
 
     @cached_property
     def _line_starts(self) -> list[int]:
-        return [0, *(match.end() for match in re.finditer("\n", self.text))]
+        return [0, *accumulate([len(line) + 1 for line in self.text.split("\n")[:-1]])]
 
     def line_at(self, offset: int) -> int:
         return bisect_right(self._line_starts, offset)

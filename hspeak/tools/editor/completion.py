@@ -5,8 +5,10 @@ each answer replaces the whole name so far, and is marked as one to ask for agai
 """
 
 import heapq
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from itertools import chain, islice
 from operator import itemgetter
 from pathlib import Path
 from typing import NamedTuple
@@ -33,7 +35,7 @@ from hspeak.language.syntax.tokens import NUMBER, OPEN
 from hspeak.language.syntax.tokens import Kind as TokenKind
 from hspeak.tools.editor.analysis import Analysis, FieldSymbol
 from hspeak.tools.editor.cursor import Cursor
-from hspeak.tools.editor.descriptions import heading, summary
+from hspeak.tools.editor.descriptions import heading, spelling_of, summary
 from hspeak.tools.editor.documents import identity
 from hspeak.tools.editor.game import Choice
 from hspeak.tools.editor.hover import markdown
@@ -65,23 +67,23 @@ def completions(meanings: Meanings, cursor: Cursor, is_asked: bool) -> types.Com
     """Unless it `is_asked`, a blank or a sign has been typed, and often nothing should pop up."""
     if cursor.is_in_text:
         return types.CompletionList(True, [])
-    typed, offers = _offers(meanings.analysis, cursor)
+    typed, others = _offers(meanings.analysis, cursor)
     slot = cursor.calls()[1] if typed == cursor.typed else None
     kind = meanings.kind_in(slot) if slot else None
-    fitting = list(_of_kind(meanings, kind, typed)) if kind else []
     name, words = fold(typed), [fold(each) for each in typed.split()]
-    taken = {each.symbol for each in fitting} - {None}
-    others = (it for it in offers if it.symbol not in taken) if is_asked or cursor.typed else ()
+    fitting = _of_kind(meanings, kind, typed) if kind else ()
     ranked = [
         (match, 0, at, "", each)
-        for at, each in enumerate(fitting)
+        for at, each in enumerate(fitting if name else islice(fitting, _MOST))
         if (match := _fit(each, name, words)) is not None
     ]
-    ranked += (
-        (match, _distance(each.symbol, kind), len(each.key), each.key, each)
-        for each in others
-        if (match := _match(each.key, name, words)) is not None
-    )
+    if name or (len(ranked) < _MOST and (is_asked or cursor.typed)):
+        taken = {each[-1].key for each in ranked}
+        ranked += (
+            (match, _distance(each.symbol, kind), len(each.key), each.key, each)
+            for each in others
+            if (match := _match(each.key, name, words)) is not None and each.key not in taken
+        )
     best = heapq.nsmallest(_MOST, ranked, key=itemgetter(0, 1, 2, 3))
     if not is_asked and typed[-1:].isspace() and best and best[0][0] == 0:
         # A blank after a whole name is far more often the end of it.
@@ -95,18 +97,27 @@ def completions(meanings: Meanings, cursor: Cursor, is_asked: bool) -> types.Com
 
 def _of_kind(meanings: Meanings, kind: Kind, typed: str) -> Iterator[_Offer]:
     """The game's things and the constants of that kind, by number if a number is being typed."""
-    choices = {each.number: each for each in meanings.analysis.game.choices(kind)}
-    is_number, value = typed[:1].isdigit(), types.CompletionItemKind.Value
+    choices, part = meanings.analysis.game.choices(kind).copy(), _last_word(typed)
+    value = types.CompletionItemKind.Value
+    is_number = part == typed and part.isdigit()
     for each in () if is_number else meanings.constants_by_kind.get(kind, ()):
         choice = choices.pop(each.value, None)
         yield _Offer(fold(each.spelling), each.spelling, each, value, choice)
-    yield from (_Offer(str(id), str(id), None, value, each) for id, each in choices.items())
+    for id, choice in choices.items():
+        if str(id).startswith(part) if is_number else part in choice.key:
+            yield _Offer(str(id), str(id), None, value, choice)
+
+
+def _last_word(typed: str) -> str:
+    """Whatever matches has this in it, which rules most names out quickly."""
+    return fold(re.split(r"[\s.@]", typed.rstrip())[-1])
 
 
 def _offers(analysis: Analysis, cursor: Cursor) -> tuple[str, Iterator[_Offer]]:
     """The text that they would replace, and everything that could stand there."""
     typed, word = cursor.typed, cursor.word
-    symbols = dict(cursor.scope.items())
+    part = _last_word(typed)
+    symbols = {name: it for name, it in cursor.scope.items() if part in name}
     if word and word.kind is TokenKind.INCLUDE:
         return typed, _files(analysis)
     if fold(cursor.before) in ("include,", 'include,"'):
@@ -117,14 +128,14 @@ def _offers(analysis: Analysis, cursor: Cursor) -> tuple[str, Iterator[_Offer]]:
         return typed, _words("begin")
     if cursor.block is None:
         found = (it for it in symbols.items() if _starts_block(it[1]))
-        return typed, iter([*_named(found), *_words("include")])
+        return typed, chain(_named(found), _words("include"))
     if "." in typed:
         return typed.rpartition(".")[2].lstrip(), _named(analysis.fields.items())
     if typed.startswith("@"):
         found = (it for it in symbols.items() if _has_id(it[1]))
         return typed[1:], _named(found)
     found = (it for it in symbols.items() if _is_for_a_body(it[1]))
-    return typed, iter([*_named(found), *_words("begin", "end")])
+    return typed, chain(_named(found), _words("begin", "end"))
 
 
 def _is_naming(cursor: Cursor) -> bool:
@@ -184,7 +195,7 @@ def _fit(offer: _Offer, name: str, words: list[str]) -> int | None:
     if offer.key.partition(":")[2].startswith(name) and offer.key != name:
         return 1
     match = _match(offer.key, name, words)
-    if match is None and offer.choice and not name.isdigit():
+    if match is None and offer.choice:
         return None if _match(offer.choice.key, name, words) is None else 2
     return match
 
@@ -201,12 +212,13 @@ def _distance(symbol: Symbol | None, wanted: Kind | None) -> int:
 
 
 def _item(offer: _Offer, rank: int, typed: str, place: types.Range) -> types.CompletionItem:
+    text = spelling_of(offer.symbol) if offer.symbol else offer.text
     item = types.CompletionItem(
-        offer.text,
+        text,
         kind=offer.icon,
         sort_text=f"{rank:03}",
-        filter_text=typed or offer.text,
-        text_edit=types.TextEdit(place, offer.text),
+        filter_text=typed or text,
+        text_edit=types.TextEdit(place, text),
     )
     if symbol := offer.symbol:
         item.kind = _ICONS.get(type(symbol), types.CompletionItemKind.Function)
@@ -214,5 +226,5 @@ def _item(offer: _Offer, rank: int, typed: str, place: types.Range) -> types.Com
         item.documentation = markdown([about]) if about else None
     if (choice := offer.choice) and choice.key not in offer.key:
         # Few editors show an item's detail until it is the chosen one.
-        item.label, item.documentation = f"{offer.text}  {choice.name[:_LONGEST]}", choice.name
+        item.label, item.documentation = f"{text}  {choice.name[:_LONGEST]}", choice.name
     return item

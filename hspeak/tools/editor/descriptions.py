@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from compat.base.kinds import NUMBER, in_words
-from compat.base.text import printable
+from compat.base.text import fold, printable
 from compat.data.things import PER_MAP
 from compat.data.uses import Use
 from hspeak.language.compiler.symbols import (
@@ -62,7 +62,13 @@ def heading(symbol: Symbol) -> str:
     if isinstance(symbol, Constant):
         return f"{symbol.spelling} = {symbol.value}"
     labels = ", ".join(each.label for each in parameters_of(symbol))
-    return f"{symbol.spelling}({labels})" if labels else symbol.spelling
+    return f"{spelling_of(symbol)}({labels})" if labels else spelling_of(symbol)
+
+
+def spelling_of(symbol: Symbol) -> str:
+    """The engine's own library writes its names without blanks."""
+    entry = entry_of(symbol)
+    return entry.name if entry and fold(entry.name) == fold(symbol.spelling) else symbol.spelling
 
 
 def summary(symbol: Symbol) -> str:

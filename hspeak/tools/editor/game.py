@@ -15,7 +15,6 @@ _PASSIVES = {STARTS: "Started", SETS: "Set", READS: "Read"}
 class Choice(NamedTuple):
     """Something that can be given to a command."""
 
-    number: int
     name: str
     #: That name, folded.
     key: str
@@ -25,7 +24,13 @@ class OpenGame:
     def __init__(self, data: GameData) -> None:
         self.data = data
         self.things = Things(data)
-        self._choices: dict[str, list[Choice]] = {}
+        self._choices: dict[str, dict[int, Choice]] = {}
+
+    def read_all(self) -> None:
+        """So that no answer has to wait for it."""
+        for kind in KINDS:
+            self.choices(kind)
+        _ = self.uses
 
     @cached_property
     def uses(self) -> dict[Thing, list[Use]]:
@@ -40,14 +45,14 @@ class OpenGame:
             return None
         return Thing(kind, number, 0 if kind in PER_MAP and len(self.data.maps) == 1 else None)
 
-    def choices(self, kind: str) -> list[Choice]:
+    def choices(self, kind: str) -> dict[int, Choice]:
         """Those of that kind that have a name, or some text."""
         if kind not in self._choices:
             first = self.thing(kind, 0)
             is_listed = first and (kind not in PER_MAP or first.map is not None)
             things = self.things.all(kind) if is_listed else ()
             named = ((each.number, printable(self.things.name(each))) for each in things)
-            self._choices[kind] = [Choice(id, name, fold(name)) for id, name in named if name]
+            self._choices[kind] = {id: Choice(name, fold(name)) for id, name in named if name}
         return self._choices[kind]
 
     def sentence(self, use: Use) -> str:

@@ -1,6 +1,5 @@
 """A main source and its game, compiled again after each edit."""
 
-import gc
 import time
 from collections.abc import Callable
 from dataclasses import replace
@@ -35,7 +34,7 @@ class OpenProject:
         self._disk = disk
         self._notices = notices
         self._project = without_scripts(stand_in_game())
-        self._game = OpenGame(self._project.data)
+        self.game = OpenGame(self._project.data)
         self._compiler: Compiler | None = None
         self._reviewed: Analysis | None = None
         self._from_review: list[Diagnostic] = []
@@ -52,7 +51,7 @@ class OpenProject:
             self._disk.watch(path)
         try:
             self._project.data = self._read_game()
-            self._game = OpenGame(self._project.data)
+            self.game = OpenGame(self._project.data)
         except FileError as error:
             self._notices.append(f"The game cannot be read: {error}.")
         try:
@@ -65,16 +64,13 @@ class OpenProject:
 
     def compile(self, give_way: Callable[[], None]) -> Analysis:
         assert self._compiler
-        project, is_first = replace(self._project, scripts=self._sources()), not self.analysis
+        project = replace(self._project, scripts=self._sources())
         program = self._compiler.compile(project.sources)
         documents = self._disk.documents
-        analysis = Analysis(project, self._game, self._compiler, program, documents, give_way)
+        analysis = Analysis(project, self.game, self._compiler, program, documents, give_way)
         self.meanings = Meanings(analysis)
         # A section that has been edited is left behind with the source that it was in.
         self._from_review = [it for it in self._from_review if it.span.source in program.sources]
-        if is_first:
-            # Most tokens and trees last for good, and a search through them all is a long pause.
-            gc.freeze()
         return analysis
 
     def review(self) -> None:

@@ -6,6 +6,7 @@ going on.
 """
 
 import asyncio
+import gc
 import sys
 import traceback
 from collections.abc import Callable, Coroutine, Generator, Iterable
@@ -30,6 +31,7 @@ from hspeak.version import __version__
 #: Long enough for the completion that comes with a keystroke to go first.
 _COMPILE_DELAY = 0.02
 _REVIEW_DELAY = 0.3
+_SLOW_SECONDS = 1
 #: Not every editor can watch files, and none watches outside the folder that it has open.
 _POLL_SECONDS = 0.5
 
@@ -60,6 +62,8 @@ class EditorServer(LanguageServer):
     def serve(self) -> None:
         # Each message passes between threads several times, and would wait 5 ms at each.
         sys.setswitchinterval(0.0005)
+        # Garbage is collected in each pause, so as not to hold up an answer.
+        gc.set_threshold(600_000)
         try:
             self.start_io()
         finally:
@@ -104,6 +108,7 @@ class EditorServer(LanguageServer):
             self._refreshing.cancel()
         self._diagnosing = self.begin(self._diagnose())
         self._refreshing = self.begin(self._review(self._diagnosing))
+        self.begin(self._show_progress(self._diagnosing))
 
     async def until_diagnosed(self) -> None:
         documents = self.documents
@@ -137,6 +142,17 @@ class EditorServer(LanguageServer):
         await self.work(lambda: self.projects.review(even_if_slow=self._is_saved))
         self._is_saved = False
         await self._publish()
+        await asyncio.sleep(_REVIEW_DELAY)
+        await self.work(self.projects.collect_garbage)
+
+    async def _show_progress(self, job: asyncio.Task[None]) -> None:
+        await asyncio.wait([job], timeout=_SLOW_SECONDS)
+        can, progress = self.client_capabilities.window, self.work_done_progress
+        if can and can.work_done_progress and not job.done():
+            await progress.create_async(token := job.get_name())
+            progress.begin(token, types.WorkDoneProgressBegin("Reading the scripts"))
+            await asyncio.wait([job])
+            progress.end(token, types.WorkDoneProgressEnd())
 
     async def _publish(self) -> None:
         documents = self.documents

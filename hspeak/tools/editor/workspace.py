@@ -33,6 +33,7 @@ class Workspace:
         self._layouts: dict[str, Layout] = {}
         self._projects: dict[Layout, OpenProject] = {}
         self._current: set[OpenProject] = set()
+        self._has_loaded = False
 
     def configure(self, preferences: Preferences) -> None:
         self._finder = LayoutFinder(self._disk, preferences, self.notices)
@@ -53,6 +54,7 @@ class Workspace:
             for layout, project in self._projects.items():
                 if not changed.isdisjoint([layout.game, layout.plotscr]):
                     project.load_game()
+                    self._has_loaded = True
         return bool(changed)
 
     def latest(self, document: Document) -> Meanings | None:
@@ -81,8 +83,18 @@ class Workspace:
 
     def review(self, even_if_slow: bool) -> None:
         for project in self.in_use():
+            project.game.read_all()
             if even_if_slow or project.is_quick_to_review:
                 project.review()
+
+    def collect_garbage(self) -> None:
+        """Most tokens and trees last for good, and a search through them all is a long pause."""
+        if self._has_loaded:
+            gc.unfreeze()
+        gc.collect()
+        if self._has_loaded:
+            gc.freeze()
+        self._has_loaded = False
 
     def sharing(self, project: OpenProject, file: Source) -> Iterator[Analysis]:
         """The other projects that include one of this one's files: the game, or its tests."""
@@ -123,11 +135,9 @@ class Workspace:
         if layout not in self._projects:
             # One with no open file is kept until now: an editor closes a file to open the next.
             wanted = set(map(self._layout_of, self._disk.documents.by_uri.values()))
-            if not wanted.issuperset(self._projects):
-                self._projects = {it: kept for it, kept in self._projects.items() if it in wanted}
-                self._current.intersection_update(self._projects.values())
-                gc.unfreeze()
-                gc.collect()
+            self._projects = {it: kept for it, kept in self._projects.items() if it in wanted}
+            self._current.intersection_update(self._projects.values())
+            self._has_loaded = True
             self._projects[layout] = OpenProject(layout, self._disk, self.notices)
         return self._projects[layout]
 
