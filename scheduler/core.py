@@ -162,6 +162,8 @@ class Scheduler:
         if group.winner or caller in self.tidying.running:
             return False
         self.budget.spend(self.limits.start_cost)
+        # With its group, a branch is twice the work of a script.
+        self.budget.charge(2 * self.limits.start_cost)
         self._admit(branch, caller.previous, caller.stopped)
         branch.become_branch(caller, state.number)
         groups[caller] = group

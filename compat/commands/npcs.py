@@ -254,7 +254,7 @@ def create_npc(
     return references.give(npc.reference)
 
 
-@command(126, "destroy npc", "delete npc")
+@command(126, "destroy npc", "delete npc", cost=150)
 def destroy_npc(world: World, who: int) -> None:
     if npc := find(world, who):
         del world.map.npcs[npc.slot]

@@ -38,6 +38,8 @@ class Faults(Observer):
     ) -> None:
         self._scheduler, self._now, self._announce = scheduler, now, announce
         self._by_place: dict[object, Fault] = {}
+        #: When the calls in progress were last counted, and which script had most of them.
+        self._pile: tuple[object, tuple[str, int]] = None, ("", 0)
 
     @property
     def all(self) -> list[Fault]:
@@ -72,18 +74,25 @@ class Faults(Observer):
 
     def too_deep(self, calls: Sequence[Place], skipped: str = "this call") -> None:
         """Report the frame limit, naming the script that has piled up."""
-        scheduler = self._scheduler
-        current, limit = scheduler.current, scheduler.limits.calls
+        scheduler, limit = self._scheduler, self._scheduler.limits.calls
+        # Between turns no budget applies, and every timer in the game can come here in one tick.
+        moment = None if scheduler.current else (self._now(), scheduler.blocking.top)
+        if moment is None or moment != self._pile[0]:
+            self._pile = moment, self._commonest_script(calls)
+        name, count = self._pile[1]
+        message = f"{skipped} was skipped: at most {limit} scripts can be in progress at once"
+        message += f", and `{name}` is {count} of them" if count > 1 else ""
+        self.report("too-deep", message, calls)
+
+    def _commonest_script(self, calls: Sequence[Place]) -> tuple[str, int]:
+        current, blocking = self._scheduler.current, self._scheduler.blocking
         # Outermost first, so that a tie goes to the script that was triggered.
         names = Counter(place.script for place in reversed(calls))
-        if current is None or current.script in scheduler.blocking:
-            for thread in (script.main for script in islice(scheduler.blocking, limit)):
-                if thread is not current:
-                    names.update(place.script for place in reversed(calls_of(thread)))
-        message = f"{skipped} was skipped: at most {limit} scripts can be in progress at once"
-        for name, count in names.most_common(1):
-            message += f", and `{name}` is {count} of them" if count > 1 else ""
-        self.report("too-deep", message, calls)
+        if current is None or current.script in blocking:
+            for script in islice(blocking, self._scheduler.limits.calls):
+                if script.main is not current:
+                    names.update(place.script for place in reversed(calls_of(script.main)))
+        return names.most_common(1)[0] if names else ("", 0)
 
     def failed(self, thread: Thread, error: Exception) -> None:
         if isinstance(error, FileError):

@@ -37,7 +37,7 @@ class ModesOfTests:
         self._under_test = [
             script
             for script in own_scripts(program)
-            if trigger_key(script.spelling) in names or not _is_for_tests(script, file)
+            if trigger_key(script.spelling) in names or not is_for_tests(script, file)
         ]
 
     def is_multitasking(self, test: ScriptSymbol, forced: bool | None = None) -> bool:
@@ -53,7 +53,7 @@ class ModesOfTests:
         return _uses_multitasking(self._program, [*scripts, *reached])
 
 
-def _is_for_tests(script: ScriptSymbol, file: Path) -> bool:
+def is_for_tests(script: ScriptSymbol, file: Path) -> bool:
     home = Path(place_of(script).source.name)
     # A file of tests that has another name can be the game's own source too.
     return home.name.lower().startswith(TEST_PREFIX) or (home == file and not script.trigger)

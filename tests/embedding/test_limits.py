@@ -6,6 +6,7 @@ from itertools import count
 
 import pytest
 
+from compat.core import faults
 from hspeak import Game, Limits, Machine
 from scheduler import Runner, spawn
 
@@ -151,6 +152,15 @@ def test_any_number_of_scripts_that_do_little_fit_in_a_tick(make):
     rest = "script, little (variable(i), wait, for (i, 1, 90) do (), n += 1)"
     machine = play(make, body, rest=rest, kind=Machine, tick_budget=10_000)
     assert (machine.problems, machine.globals["n"]) == ([], 2001)
+
+
+def test_a_flood_of_skipped_triggers_is_looked_into_once(make, monkeypatch):
+    looks = []
+    monkeypatch.setattr(faults, "calls_of", lambda thread: looks.append(1) or thread.calls())
+    body = "allocate timers(300), for (i, 0, 299) do (set timer(i, 0, 1, @ring))"
+    game = play(make, body, rest="plotscript, ring (blocking script, wait(9))")
+    assert [each.message.split(", and ")[1] for each in game.problems] == ["`ring` is 128 of them"]
+    assert len(looks) == 128
 
 
 def test_a_script_that_starts_itself_twice_is_stopped_early(make):

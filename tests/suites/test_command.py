@@ -52,6 +52,24 @@ def test_assert_shows_both_sides_of_a_comparison_that_fails(hspeak, operator):
         assert (f"x {operator} 2 (the sides were {x} and 2)" in outcome.out) == fails
 
 
+@pytest.mark.parametrize("mode", ["--legacy", "--threads"])
+@pytest.mark.parametrize(
+    ("count", "handler", "status", "said"),
+    [
+        (2, "assert(false)", 1, "assertion failed"),
+        (0, "wait(3), assert(false)", 1, "assertion failed"),
+        (2, "assert(true)", 0, "1 passed"),
+        (2, "assert(true), set timer(0, 2)", 0, "1 passed"),
+        (99, "assert(true)", 1, "`ring` was still to be triggered"),
+        (2, "game over", 0, "1 passed"),
+    ],
+)
+def test_a_test_waits_for_a_timer_s_assertion(hspeak, mode, count, handler, status, said):
+    source = one_test(f"set timer(0, {count}, 1, @ring)", f"plotscript, ring ({handler})")
+    outcome = hspeak("test", mode, "--ticks", 20, test_a_hss=source)
+    assert (outcome.status, said in outcome.out) == (status, True), outcome.out
+
+
 def test_a_game_s_own_set_up_for_assert_cannot_hide_a_failure(hspeak):
     set_up = "define constant(1, assert expression string)\nscript, assert failure, (noop)"
     outcome = hspeak("test", test_a_hss=one_test("assert(hero x == 3)", set_up))

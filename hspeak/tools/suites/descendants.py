@@ -51,6 +51,11 @@ class Descendants:
             starts = parent.starts | {start}
             self._alive[thread] = _Descendant(thread, start, starts, recurs, starter)
 
+    def adopt(self, thread: ScriptThread) -> None:
+        """Count one that has no parent as the test's child."""
+        start = thread.origin, thread.stopped_at(), False
+        self._alive[thread] = _Descendant(thread, start, frozenset([start]))
+
     def remove(self, thread: Thread, how: Ending) -> None:
         start = self._alive.pop(thread).start
         if how is Ending.FINISHED:

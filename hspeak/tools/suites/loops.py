@@ -23,7 +23,7 @@ class LoopLines(Lines):
         self._every_line = every_line
         for script in filter(is_authors, program.scripts):
             for loop in nodes_of(script.body):
-                if not (isinstance(loop, Loop) and _can_assert(program, [loop])):
+                if not (isinstance(loop, Loop) and can_assert(program, [loop])):
                     continue
                 again = not isinstance(loop, tree.Do)
                 for at in [loop] if again else continues(loop):
@@ -87,10 +87,10 @@ class Loops:
                 untried.append(node)
             elif node in self.come_round:
                 untried.clear()
-        return _can_assert(self._program, untried)
+        return can_assert(self._program, untried)
 
 
-def _can_assert(program: Program, block: Sequence[tree.Node]) -> bool:
+def can_assert(program: Program, block: Sequence[tree.Node]) -> bool:
     commands = [it for it in map(command_of, nodes_of(block)) if it]
     commands += [it for script in scripts_reached(program, block) for it in script.commands]
     return any(usual_name(command) == "_assert" for command in commands)

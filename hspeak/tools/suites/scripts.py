@@ -8,18 +8,19 @@ from compat.base.text import FileError, fold
 from compat.core.faults import calls_of
 from compat.core.scripts import ScriptThread, authors_place
 from compat.core.state import Core, Listener
+from compat.engine import Engine
 from hspeak.api.game import Game
 from hspeak.language.compiler.symbols import ScriptSymbol
 from hspeak.language.scripts import own_scripts, place_of
 from hspeak.language.syntax.diagnostics import counted
-from hspeak.play.mode import ModesOfTests
+from hspeak.play.mode import ModesOfTests, is_for_tests
 from hspeak.reports.account import fault_lines, tally_lines, unfinished_lines
 from hspeak.reports.console import error_lines
 from hspeak.targets.python.image import Image, announcing_image
 from hspeak.tools.assertions import compile_for_checking
 from hspeak.tools.suites.cases import MODES, AuthorsTest, SuiteOptions, Verdict, compile_errors
 from hspeak.tools.suites.descendants import Descendants
-from hspeak.tools.suites.loops import Loops
+from hspeak.tools.suites.loops import Loops, can_assert
 from scheduler.observer import Ending
 from scheduler.thread import Thread
 
@@ -68,6 +69,11 @@ class _File:
             self._modes = ModesOfTests(self.program, project.data, path)
             self._loops = Loops(self.program, every_line=bool(options.coverage))
             self._image = self._announcing_image()
+            self._checks = {
+                it.id: it
+                for it in own_scripts(self.program)
+                if is_for_tests(it, path) and can_assert(self.program, it.body)
+            }
 
     def _announcing_image(self) -> Image:
         coverage, loops = self._options.coverage, self._loops
@@ -90,7 +96,7 @@ class _File:
         setup = replace(setup, scene=scene, multitasking=multitasking, image=self._image)
         files = dict.fromkeys([_home(script), self._path])
         player = options.player_for(*(it for file in files for it in _inputs(file, script)))
-        watcher = _TestObserver(script, self._loops)
+        watcher = _TestObserver(script, self._loops, self._checks)
         game = Game.from_setup(setup, player, watcher)
         core, ending = game.run.core, None
         while not (watcher.is_over or ending or core.faults.has_errors) and game.ticks != limit:
@@ -109,8 +115,10 @@ def _inputs(path: Path, script: ScriptSymbol) -> list[Path]:
 class _TestObserver(Listener):
     descendants: Descendants
 
-    def __init__(self, script: ScriptSymbol, loops: Loops) -> None:
-        self._id, self._loops = script.id, loops
+    def __init__(self, script: ScriptSymbol, loops: Loops, checks: dict[int, ScriptSymbol]) -> None:
+        """`checks` are the test files' scripts that can assert, by id."""
+        self._id, self._loops, self._checks = script.id, loops, checks
+        self._triggered: set[ScriptSymbol] = set()
         self._thread: Thread | None = None
         #: Whether the test's own script has come to its end.
         self.has_returned = False
@@ -120,16 +128,33 @@ class _TestObserver(Listener):
 
     @property
     def is_over(self) -> bool:
-        return bool(self.cause) or (self.has_returned and not self.descendants)
+        is_done = self.has_returned and not self.descendants and not self._checks_to_come()
+        return bool(self.cause) or is_done
+
+    def untried_check(self) -> ScriptSymbol | None:
+        return next((it for it in self._checks_to_come() if it not in self._triggered), None)
+
+    def _checks_to_come(self) -> list[ScriptSymbol]:
+        """Those that a timer is counting down to, or that have just been triggered."""
+        core = self._core
+        due = [it.trigger for it in core.world.timers.by_id.values() if it.speed > 0]
+        due += [it.script for it in core.triggers.queue]
+        return [self._checks[id] for id in map(core.decode_trigger, due) if id in self._checks]
 
     def attached(self, core: Core) -> None:
+        assert isinstance(core, Engine)
         self._core = core
 
     def started(self, thread: Thread) -> None:
         if not isinstance(thread, ScriptThread):
             return
         if self._thread:
-            self.descendants.add(thread, self._core.scheduler.current)
+            check = self._checks.get(thread.origin.id)
+            if check and thread in self._core.triggers.causes:
+                self._triggered.add(check)
+                self.descendants.adopt(thread)
+            else:
+                self.descendants.add(thread, self._core.scheduler.current)
         elif thread.origin.id == self._id:
             self._thread, self.descendants = thread, Descendants(thread, self._loops)
 
@@ -156,9 +181,11 @@ def _failure(game: Core, watcher: _TestObserver, ending: str | None) -> list[str
         return [line for each in game.faults.all if each.is_error for line in fault_lines(each)]
     reason = watcher.cause or ending or "that is the limit, which --ticks can raise"
     if watcher.has_returned and not watcher.cause:
-        if not watcher.descendants:
+        if check := watcher.untried_check():
+            reason += f", and `{check.spelling}` was still to be triggered"
+        elif not watcher.descendants:
             return []
-        if not ending:
+        elif not ending:
             if (late := watcher.descendants.unfinished()) is None:
                 return []
             reason += f", and {late} is no background loop"
