@@ -3,7 +3,7 @@
 The rules on claims, the floor, skipping and maps need several scripts to meet, as in `scenes`.
 """
 
-from itertools import count
+from itertools import count, product
 
 from hypothesis import strategies as st
 
@@ -15,16 +15,7 @@ _WAIT, _READ, _BLOCK = Call("wait", (1,)), Call("wait for text box"), Call("bloc
 _SUSPEND, _RESUME = Call("suspend player"), Call("resume player")
 _SUSPENDED = Call("read general", (tree.WORD_OF_SUSPENSIONS,))
 _WAITS = [(_WAIT,), (Call("wait", (2,)),), (Call("wait", (4,)),)]
-_KILLS = [
-    (
-        Call(
-            "kill script",
-            (handle, all),
-        ),
-    )
-    for handle in ("h0", "h1")
-    for all in (0, 1)
-]
+_KILLS = [(Call("kill script", each),) for each in product(("h0", "h1"), (0, 1))]
 _SHOWS = [(Call("show text box", (box,)),) for box in (1, 2, 3)]
 _TALK = [*_SHOWS, *((*show, _READ) for show in _SHOWS), (_READ,)]
 _WALKS = [(Call("walk npc", (npc, "right", 1)), Call("wait for npc", (npc,))) for npc in (0, 1)]

@@ -86,8 +86,6 @@ class Frame:
         self.result = 0
         self.armed = set()
         self.is_finally = self.blocks = False
-        #: For a branch, the frame in which its `together` stands.
-        self.around = None
 
     def inner(self, body, calls):
         return Frame(self.name, self.script, body, self.variables, calls)
@@ -284,9 +282,7 @@ class Evaluator:
 
     def branch_out(self, node, frame):
         def branch(body, calls):
-            inner = frame.inner(body, calls)
-            inner.around = frame
-            return self.run(inner)
+            return self.run(frame.inner(body, calls))
 
         if not self.host.allows_threads():
             return 0

@@ -115,9 +115,13 @@ class Multitasking(World):
         ]
 
     def is_barred(self, want):
-        owners = [BLOCKERS] if want.owner == BLOCKERS else want.owner.with_callers
-        may_speak = self.side(self.floor) in [None, *map(self.side, owners)]
-        return want.kind in (BOX, USE_NPC) and not may_speak
+        if not self.floor or want.kind not in (BOX, USE_NPC):
+            return False
+        holders, owners = self.sides(self.floor), self.sides(want.owner)
+        return holders[0] not in owners and owners[0] not in holders
+
+    def sides(self, owner):
+        return [BLOCKERS] if owner == BLOCKERS else [*map(self.side, owner.with_callers)]
 
     def side(self, owner):
         return BLOCKERS if owner in self.threads.stack else owner
@@ -147,7 +151,7 @@ class Multitasking(World):
             self.take_floor(want)
 
     def take_floor(self, want):
-        self.floor = BLOCKERS if want.owner == BLOCKERS else want.asker
+        self.floor = want.owner
         self.floor_taken_in = self.tick
 
     def serve_wants(self):
@@ -207,7 +211,7 @@ class Multitasking(World):
         me = self.threads.current
 
         def has_boxes_to_come():
-            own_wants = [want for want in self.wants if want.owner != BLOCKERS]
+            own_wants = [want for want in self.wants if want.owner is want.asker]
             return self.boxes_of(me.with_callers, own_wants + self.queued_boxes)
 
         me.reading = True
@@ -219,10 +223,7 @@ class Multitasking(World):
     # The commands of section 4
 
     def do_blocking_script(self):
-        frame = self.threads.current.calls[-1]
-        while frame.around:
-            frame = frame.around
-        frame.blocks = True
+        self.threads.current.calls[-1].blocks = True
         self.threads.block(self.threads.current.script)
 
     def call_ended(self):

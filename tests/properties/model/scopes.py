@@ -17,7 +17,7 @@ class Scopes(Multitasking):
         #: The same for each tidying script, and the victim for which it is acting.
         self.chores, self.acting_for = {}, {}
         self.on_this_map = set()
-        self.box_asker, self.walkers = None, {}
+        self.scenes, self.box_asker, self.walkers = set(), None, {}
 
     # Branches
 
@@ -28,16 +28,18 @@ class Scopes(Multitasking):
             return 0
 
         def run(number, body, calls):
+            if (word, number) == ("skippable", 1):
+                self.scenes.add(self.threads.current)
             yield from body(calls)
             ended.append(number)
             self.end_branch(branch := self.threads.current)
             if word != "together":
                 losers = set(branches) - {branch}
                 self.kill([each for each in self.threads.order if losers & set(each.line)])
-                self.call_ended()
-                if word == "skippable" and number == 2:
-                    self.skip(branches[0])
-                self.start_tidying()
+            self.call_ended()
+            if word == "skippable" and number == 2:
+                self.skip(branches[0])
+            self.start_tidying()
 
         def is_over():
             return len(ended) == (len(bodies) if word == "together" else 1)
@@ -49,6 +51,8 @@ class Scopes(Multitasking):
                 yield None
         if not is_over():
             yield is_over
+        if word == "skippable" and self.cancel and not any(map(self.is_scene, me.line)):
+            self.use_up_keys()
         return {"together": 0, "first of": ended[0], "skippable": ended[0] - 1}[word]
 
     def end_branch(self, branch):
@@ -57,7 +61,6 @@ class Scopes(Multitasking):
         self.claims.settle(branch, is_dropped=False)
         for want in self.wants + self.queued_boxes:
             want.asker = branch.starter if want.asker is branch else want.asker
-        self.floor = branch.starter if self.floor is branch else self.floor
 
     # Tidying up
 
@@ -65,7 +68,6 @@ class Scopes(Multitasking):
         for victim in victims:
             self.note_if_blocking(victim)
             self.claims.lingering.add(victim)
-            self.floor = victim.starter if self.floor is victim is not victim.script else self.floor
             is_dropped = victim not in by_themselves and victim not in self.threads.stack
             self.untidied += [(victim, is_dropped), *self.chores.pop(victim, [])]
         super().kill(victims, by_themselves)
@@ -142,11 +144,13 @@ class Scopes(Multitasking):
         for npc, walker in self.walkers.items():
             if scene in walker.line:
                 self.walks.pop(npc, None)
-        while self.box and scene in self.box_asker.line:
-            before = self.box
+        seen = {None}
+        while self.box not in seen and scene in self.box_asker.line:
+            seen.add(self.box)
             self.advance_box()
-            if self.box == before:
-                self.close_box()
+
+    def is_scene(self, thread):
+        return thread.alive and thread in self.scenes
 
     def is_box_of(self, scene, want):
         return want.kind == BOX and scene in want.maker.line
