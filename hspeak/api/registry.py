@@ -88,9 +88,9 @@ class Registry:
         id = _FIRST_ID + len(self._declarations)
         fixed = spelling, id, None, signature.required, signature.takes, signature.function
         gives, asks_kinds = signature.gives, ours and ANY_KIND in signature.takes
-        make = partial(
-            HostCommand, *fixed, asks_kinds, effect=Effect.WAITS, result=gives, soft=ours
-        )
+        # Any command can stop its caller, by starting, pausing or killing a script.
+        effect = Effect.WAITS if waiter or signature.waits else Effect.STOPS
+        make = partial(HostCommand, *fixed, asks_kinds, effect=effect, result=gives, soft=ours)
         self._claim(spelling, make, ours)
 
         def call(_core: object, *arguments: Raw) -> Any:
@@ -98,7 +98,7 @@ class Registry:
             if waiter:
                 return waiter.begin(*arguments)
             result = function(*signature.convert(arguments))
-            if ours and isinstance(result, Wait):
+            if signature.waits and isinstance(result, Wait):
                 return result
             return instances.boundary.result(result, gives, spelling)
 

@@ -29,6 +29,7 @@ from hspeak.api.handles import Handles, Instance, Script
 from hspeak.api.values import Record
 from hspeak.language.compiler.naming import MAX_ARGUMENTS
 from hspeak.language.compiler.symbols import ANY_KIND, Accepted
+from scheduler.waits import Wait
 
 if TYPE_CHECKING:
     from compat.core.fitting import Fitter
@@ -149,6 +150,8 @@ class Signature:
             raise UsageError("bad-signature", f"{error}: wrap it in a function") from None
         parameters = signature.parameters.values()
         self.gives = _kind_of_result(self._result_hint(signature.return_annotation))
+        #: Whether it is one of our own commands, and can give a `Wait`.
+        self.waits = ours and Wait in get_args(signature.return_annotation)
         self.keywords = {each.name: each for each in parameters if each.kind is each.KEYWORD_ONLY}
         self._positional = [each for each in parameters if each.kind < each.KEYWORD_ONLY]
         if self._positional and self._positional[-1].kind is _Parameter.VAR_POSITIONAL:
