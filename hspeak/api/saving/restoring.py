@@ -105,7 +105,8 @@ class _Restoration:
         body = brought_up_to_date(body, version, self._compile, loader)
         self._compile(body["pins"])
         self._threads = _Threads()
-        self._lost: dict[Thread, Problem] = {}
+        #: Why each cannot be carried on, and its calls.
+        self._lost: dict[Thread, tuple[str, list[Row]]] = {}
         self._lost_blocks: list[Problem] = []
         special: dict[str, Callable[[Any], Any]] = {
             "thread": self._threads.__getitem__,
@@ -254,9 +255,16 @@ class _Restoration:
             return None
 
     def _lose(self, thread: Thread, reason: str, rows: list[Row]) -> None:
-        message = f"{thread} could not be carried on: {reason}"
-        problem = Problem("not-restored", message, False, *self._calls.source(rows))
-        self._lost.setdefault(thread, problem)
+        self._lost.setdefault(thread, (reason, rows))
+
+    def _losses(self) -> list[Problem]:
+        """One for each script. A branch that is lost takes its script with it."""
+        problems = {}
+        for thread, (reason, rows) in self._lost.items():
+            message = f"{thread.script.main} could not be carried on: {reason}"
+            place = self._calls.source(rows)
+            problems[thread.script] = Problem("not-restored", message, False, *place)
+        return list(problems.values())
 
     def put_back(self, objects: Objects, host_objects: dict[int, object]) -> list[Problem]:
         run, loader, saved = self._run, self._loader, self.saved
@@ -287,7 +295,7 @@ class _Restoration:
         scheduler.kill(*(thread.handle for thread in (*self._lost, *halted)))
         message = "`{}` holds another kind now, so it has its default again"
         fields = [Problem("no-home", message.format(it), False) for it in self._fitter.fields_reset]
-        return [*self._lost.values(), *self._lost_blocks, *fields]
+        return [*self._losses(), *self._lost_blocks, *fields]
 
 
 class _Lost(Thread):
