@@ -1,5 +1,6 @@
 """Multitasking mode with branches, `finally`, claims, skipping and scripts that belong to a map."""
 
+from dataclasses import replace
 from functools import partial
 
 from tests.properties.model.claims import Claims
@@ -129,13 +130,16 @@ class Scopes(Multitasking):
 
     # Skipping
 
+    def new_want(self, kind, subject):
+        return replace(super().new_want(kind, subject), maker=self.claimant)
+
     def take_floor(self, want):
         super().take_floor(want)
         self.box_asker = want.maker
 
     def do_walk_npc(self, npc, direction, tiles):
         super().do_walk_npc(npc, direction, tiles)
-        self.walkers[npc] = self.threads.current
+        self.walkers[npc] = self.claimant
 
     def skip(self, scene):
         self.use_up_keys()
