@@ -77,10 +77,12 @@ class BoxTurns:
     def is_in_use(self) -> bool:
         scheduler, holder = self._core.scheduler, self._sides(self.holder)[0]
         has_another = any(self._slots.get(owner, _BOX) for owner in (holder, self.holder))
+        # A branch that has ended leaves its box to its caller.
+        askers = {it.asker for it in self._slots if it.kind == _BOX and it.owner}
         for user in [holder] if holder else (it.main for it in scheduler.blocking):
             for thread in scheduler.branching.within(user):
                 reading = isinstance(thread.wait, Until) and thread.wait.test is boxes_are_closed
-                goes_on = reading or has_another or self._slots.get(thread, _BOX)
+                goes_on = reading or has_another or thread in askers
                 if goes_on and thread.alive and not thread.paused:
                     return True
         return False

@@ -9,7 +9,7 @@ from hspeak.targets.hs.writer import for_engine, write_program
 from tests.compiler.support import LIBRARY
 from tests.lowering.support import Both
 from tests.rules.support import VILLAGE, by_tick, source_of
-from tests.rules.test_branches import STORIES
+from tests.rules.test_branches import LATE_BOXES, LEFT_BOX, STORIES
 from tests.rules.test_claims import CLAIMS, WATCH
 from tests.rules.test_finally import AUTORUN, KILLS, ROAMER, WALKER
 from tests.rules.test_skipping import TOWN
@@ -38,6 +38,10 @@ def test_branches():
         "say(first of(wait for key, wait(30)))",
     ]
     check([body for body, _ in STORIES] + others, VILLAGE)
+
+
+def test_a_box_that_a_branch_leaves_to_its_caller():
+    check([LEFT_BOX], LATE_BOXES)
 
 
 def test_finally():

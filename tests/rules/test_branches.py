@@ -67,6 +67,18 @@ def test_a_branch_waits_for_its_caller_s_queued_box():
     assert run.timed == [(18, "1")]
 
 
+LATE_BOXES = f"bits.immediate-boxes = false\n{VILLAGE}"
+LEFT_BOX = (
+    "new script(wait(2), use NPC(1)), show text box(1), wait for text box,"
+    " together(show text box(2), wait(3))"
+)
+
+
+def test_a_box_that_a_branch_leaves_to_its_caller_carries_on_the_conversation():
+    run = play(LEFT_BOX, LATE_BOXES)
+    assert [it.details["box"] for it in run.events if it.kind == "box"] == [1, 2, 4]
+
+
 def test_a_loser_s_wants_are_dropped():
     def late(data):
         write_bit(data.general, Bit.IMMEDIATE_BOXES, False)
