@@ -12,7 +12,7 @@ from hspeak.language.scripts import command_of, nodes_of, usual_name
 from hspeak.tools.work import WorkLeft, is_endless
 from scheduler.branches import callers
 from scheduler.family import offspring
-from scheduler.joins import Join, JoinChildren
+from scheduler.joins import BranchGroup, Join, JoinChildren
 from scheduler.thread import Thread
 
 _UNPAUSING = ("resume script", "resume all scripts", "kill script")
@@ -28,6 +28,10 @@ _ENDING = (
 _ENDLESS_CHILD = (
     "{waiter} waits for its child scripts, but {child} ({place}) is a loop that never ends:"
     " wait for just the others with `together(...)`, or kill it first"
+)
+_ENDLESS_BRANCH = (
+    "{waiter} never gets past its `together`, since {child} ({place}) is a loop that never ends:"
+    " to stop that when the rest is over, write `first of(loop, together(...))`"
 )
 
 
@@ -65,17 +69,22 @@ class EndlessWaits:
 
         for thread in _waiting_for_good(core):
             if isinstance(wait := thread.wait, JoinChildren):
-                children = (it.main for it in offspring(thread.script, wait.descendants))
-                if child := next((it for it in children if it.alive and loops_for_ever(it)), None):
-                    place = authors_place(calls_of(child))
-                    yield thread, _ENDLESS_CHILD.format(waiter=thread, child=child, place=place)
+                awaited = [it.main for it in offspring(thread.script, wait.descendants)]
+                message = _ENDLESS_CHILD
+            elif isinstance(wait, BranchGroup) and not wait.races and work_of(thread):
+                awaited, message = list(wait.live), _ENDLESS_BRANCH
+            else:
+                continue
+            if child := next((it for it in awaited if it.alive and loops_for_ever(it)), None):
+                place = authors_place(calls_of(child))
+                yield thread, message.format(waiter=thread, child=child, place=place)
 
 
 def _waiting_for_good(core: Core) -> Iterator[Thread]:
     """Those that wait for other scripts, and that no `first of` could cut short."""
     branching = core.scheduler.branching
     for thread in core.scheduler:
-        if isinstance(thread.wait, Join | JoinChildren):
+        if isinstance(thread.wait, Join | JoinChildren | BranchGroup):
             groups = (branching.group_of(it) for it in callers(thread) if it.branch_of)
             if all(group.needs_each for group in groups):
                 yield thread

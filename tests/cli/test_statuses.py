@@ -15,6 +15,7 @@ QUICKLY = {"races": ["--runs", 3], "compare": [], "run": [], "timeline": []}
         ("wait for script(new script(wait for script(1)))", "one another"),
         ("wait for script(new paused script(noop))", "never resumed"),
         ("new script(while (true) do (wait)), wait for child scripts", "a loop that never ends"),
+        ("together(while (true) do (wait), wait(3)), show text box(0)", "never gets past"),
         ("new paused script(noop), wait for child scripts", "never resumed"),
         ("assert(hero x == 3)", "the sides were"),
     ],
@@ -25,6 +26,20 @@ def test_a_deadlock_or_an_error_is_a_failure(hspeak, command, body, message):
     limit = ["--ticks", 50] * ("while" in body)
     status, out, err = hspeak(command, "main.hss", *QUICKLY[command], *limit, main_hss=source)
     assert (status, (out + err).count(message)) == (1, 1)
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "together(spin, spin)",
+        "first of(do(together(spin, spin), noop), wait(99)), noop",
+        "while (true) do (together(wait(7), wait(9)), noop)",
+    ],
+)
+def test_branches_may_loop_for_ever_if_nothing_is_kept_waiting(hspeak, body):
+    source = f"plotscript, main ({body})\nscript, spin (while (true) do (wait))"
+    status, _, err = hspeak("run", "main.hss", "--ticks", 20, main_hss=source)
+    assert (status, "never ends" in err) == (0, False)
 
 
 def test_a_wait_for_a_script_that_may_yet_be_resumed_is_no_deadlock(hspeak):

@@ -14,6 +14,7 @@ from hspeak.language.compiler.symbols import (
     Op,
     ScriptSymbol,
     Variable,
+    Word,
 )
 from hspeak.language.syntax.diagnostics import Report
 from hspeak.language.syntax.source import Span
@@ -99,6 +100,14 @@ def _wait_reached(call: tree.Call) -> tree.Call | None:
         elif fold(target.spelling) != "runscriptbyid":
             return each
     return None
+
+
+def check_first_of(blocks: list[tree.NewScript], report: Report) -> None:
+    """Warn of a branch that never waits, since the others then have no chance."""
+    for block in blocks:
+        is_rival = isinstance(block, tree.Branch) and block.word is Word.FIRST_OF
+        if is_rival and not any(_waits(block.body)):
+            report.tell("wins-at-once", block.span)
 
 
 def check_late_counters(script: ScriptSymbol, blocks: list[tree.NewScript], report: Report) -> None:

@@ -187,6 +187,7 @@ class Compiler:
     def _check(self, game: Layer, program: Program, report: Report) -> None:
         from hspeak.language.compiler.checks import (
             check_finally_blocks,
+            check_first_of,
             check_handles,
             check_late_counters,
             check_unused,
@@ -195,6 +196,7 @@ class Compiler:
         for script, blocks in program.blocks.items():
             check_late_counters(script, blocks, report)
             check_finally_blocks(blocks, report)
+            check_first_of(blocks, report)
         for outline in game.outlines:
             check_handles(outline, program.blocks.get(outline.script, ()), report)
         if self._settings.warns_of_unused and not report.error_count:
