@@ -1,5 +1,6 @@
 """Builds the typed tree of an expression from its surface tree."""
 
+import re
 from collections.abc import Callable
 
 from compat.base import kinds
@@ -70,6 +71,8 @@ _SHOWING = {
     Word.TRACE_VALUE_OF: "tracevalueinternal",
     Word.SHOW_VALUE_OF: "showvalueofinternal",
 }
+#: Unless they are in threes, as in `1 000`.
+_SEVERAL_NUMBERS = re.compile(r"(?!-?\d{1,3}( \d{3})+$)-?\d+(\s+\d+)+")
 
 
 class ExpressionBuilder:
@@ -295,7 +298,11 @@ class ExpressionBuilder:
     def _value(self, item: ValueExpression) -> tree.Apply:
         self._usage.has_values = True
         if isinstance(item, ListExpression):
-            return tree.Apply(item.word, Primitive.LIST, [*map(self.build, item.items)])
+            items = [*map(self.build, item.items)]
+            for each in items:
+                if type(each) is tree.Number and _SEVERAL_NUMBERS.fullmatch(each.span.spelling):
+                    self._report.tell("spaced-number", each.span, number=each.value)
+            return tree.Apply(item.word, Primitive.LIST, items)
         subject = self.build(item.subject)
         if isinstance(item, FieldExpression):
             return tree.Apply(item.word, Primitive.FIELD, [subject], field=item.word.text)

@@ -32,6 +32,16 @@ _OPERATORS = (
     (r"[\\\u00f7]", " / "),
     (r":", " := "),
 )
+#: What other languages call the functions on lists and text.
+_OTHER_WORDS = {
+    **dict.fromkeys(["len", "size", "sizeof", "count", "lengthof", "strlen"], "length(a)"),
+    **dict.fromkeys(["push", "addto", "appendto"], "append(a, item)"),
+    **dict.fromkeys(["contains", "includes"], "find(a, item) >= 0"),
+    **dict.fromkeys(["substring", "substr", "mid"], "part of(t, first, count)"),
+    **dict.fromkeys(["str", "tostring"], '"" + gold'),
+    "indexof": "find(a, item)",
+    "pop": "remove at(a, -1)",
+}
 _LONGEST_EXPLAINED = 200
 
 
@@ -67,6 +77,8 @@ class Hints:
             return None
         if invisible := [each for each in spelling if category(each) == "Cf"]:
             return hint_for("unknown-name.invisible", number=ord(invisible[0]))
+        if bracketed and name.text in _OTHER_WORDS:
+            return hint_for("unknown-name.other-language", meant=_OTHER_WORDS[name.text])
         bracket = "(...)" if bracketed else ""
         meant = self._with_operator(spelling) or self._with_brackets(spelling, bracket)
         if meant := meant or self._with_commas(spelling.split()):

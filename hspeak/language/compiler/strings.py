@@ -26,6 +26,8 @@ WRITES: dict[int | str, Container[int]] = {
     **dict.fromkeys(["globalstostring", "inputstring"], (0,)),
     **dict.fromkeys([285, 712], (1,)),
 }
+#: Of those, the ones whose result is worth showing: `replace substring` and `read environment`.
+GIVE_A_NUMBER = (690, 764)
 
 #: These act on the string of that number, whatever text it has later.
 KEEPS: dict[int | str, Container[int]] = {

@@ -6,7 +6,7 @@ from compat.base.kinds import FRACTION, NUMBER, TEXT, ListKind, RecordKind, Valu
 from compat.base.text import fold, nearest
 from hspeak.language.catalogue import Key, hint_for
 from hspeak.language.compiler import tree
-from hspeak.language.compiler.kinds.written import is_none
+from hspeak.language.compiler.kinds.written import fills_a_string, is_none
 from hspeak.language.compiler.primitives import CREATE_ARRAY, Primitive
 from hspeak.language.compiler.symbols import Global, HostCommand, Local, ScriptSymbol
 from hspeak.language.syntax.diagnostics import Report
@@ -30,6 +30,9 @@ class KindMistakes:
         """A line gets one, however many variants of it there are."""
         self._report.tell(key, span, hint, **arguments)
         self._report.hush(span)
+
+    def warn(self, key: Key, span: Span) -> None:
+        self._report.tell(key, span)
 
     def clash(
         self, span: Span, holder: Holder, name: str, kind: ValueKind, given: tree.Node
@@ -172,6 +175,8 @@ def _fix(wanted: ValueKind, given: tree.Node, origin: Span | None) -> str | None
         return hint_for("wrong-kind.annotate-result")
     if isinstance(given, tree.Apply) and given.primitive in _IN_PLACE and wanted is not NUMBER:
         return hint_for("kind-clash.in-place", name=given.span.spelling)
+    if wanted is TEXT and fills_a_string(given):
+        return hint_for("misread-result.string")
     if is_none(given):
         return hint_for("kind-clash.none")
     return None

@@ -7,7 +7,7 @@ from hspeak.language.catalogue import hint_for
 from hspeak.language.compiler import tree
 from hspeak.language.compiler.folding import fold_math
 from hspeak.language.compiler.kinds.mistakes import Holder, KindMistakes
-from hspeak.language.compiler.kinds.written import is_none, sets_string
+from hspeak.language.compiler.kinds.written import fills_a_string, is_none, sets_string
 from hspeak.language.compiler.primitives import ON_TEXT, SIGNATURES, Part, Pattern, Primitive
 from hspeak.language.compiler.symbols import COMPARISONS, ON_FRACTIONS, HostCommand, Op
 from hspeak.language.compiler.tree import Apply, Node, kind_of
@@ -64,6 +64,8 @@ class Operations:
             return Apply(node.span, Primitive.EXISTS, [node])
         if kind_of(node) is not NUMBER:
             self._mistakes.bad_condition(node)
+        elif isinstance(node, Apply) and node.primitive is Primitive.FIND:
+            self._mistakes.warn("misread-result.find", node.span)
         return node
 
     def comparable(self, span: Span, op: Op, left: Node, right: Node) -> list[Node]:
@@ -120,6 +122,8 @@ class Operations:
     def _as_text(self, user: Span, node: Node) -> Node:
         if isinstance(node, tree.Number):
             return tree.Text(node.span, str(node.value), self._wide)
+        if fills_a_string(node):
+            self._mistakes.warn("misread-result.string", node.span)
         if kind_of(node) in (NUMBER, FRACTION) and not isinstance(node, tree.Invalid):
             return Apply(node.span, Primitive.TO_TEXT, [node], TEXT)
         is_list = isinstance(kind_of(node), ListKind)

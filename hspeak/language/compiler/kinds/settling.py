@@ -24,6 +24,7 @@ from hspeak.language.compiler.kinds.written import (
     hides_a_function,
     is_implied,
     is_none,
+    library_key,
     sets_string,
 )
 from hspeak.language.compiler.primitives import Primitive
@@ -43,6 +44,7 @@ from hspeak.language.compiler.symbols import (
 from hspeak.language.compiler.tree import Node, kind_of
 
 _SHOWING = (466, 736)
+_SHOW_TEXT_BOX = 11
 #: `read global`, `write global` and `run script by id`.
 _ONLY_NUMBERS = (114, 115, 176)
 
@@ -204,7 +206,7 @@ class Settler:
         kinds = [kind_of(each) for each in arguments]
         if (
             kinds[:1] == [TEXT]
-            and _library_key(target) == strings.TO_GLOBALS
+            and library_key(target) == strings.TO_GLOBALS
             and not target.variants
         ):
             target.variants = (self._borrowing(target),)
@@ -250,7 +252,7 @@ class Settler:
         return self._operations.need(call.span, node, first, hint)
 
     def _for_library(self, call: tree.Call, arguments: list[Node]) -> list[Node]:
-        span, key, operations = call.span, _library_key(call.target), self._operations
+        span, key, operations = call.span, library_key(call.target), self._operations
         if key in _SHOWING:
             return arguments
         match asserted_by(call):
@@ -283,7 +285,8 @@ class Settler:
                     "only-numbers.given", node.span, name=span.spelling, given=given
                 )
             else:
-                operations.need(span, node, NUMBER)
+                is_box = key == _SHOW_TEXT_BOX and kind is TEXT
+                operations.need(span, node, NUMBER, hint_for("wrong-kind.box") if is_box else None)
         return arguments
 
     def _borrowing(self, script: ScriptSymbol) -> ScriptSymbol:
@@ -312,10 +315,3 @@ def what_it_deals_in(script: ScriptSymbol) -> str:
     """Of a script that does not deal only in numbers."""
     taken = [each.kind for each in script.parameters if each.kind is not NUMBER]
     return f"takes {in_words(taken[0])}" if taken else f"gives {in_words(script.result)}"
-
-
-def _library_key(callee: Callee) -> int | str:
-    """What the tables in `strings` know it by."""
-    if isinstance(callee, Command):
-        return callee.id
-    return fold(callee.spelling) if callee.span and callee.span.source.library else ""

@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from compat.base.text import fold
-from hspeak.language.compiler import tree
+from hspeak.language.compiler import strings, tree
 from hspeak.language.compiler.primitives import FUNCTIONS
-from hspeak.language.compiler.symbols import Command, ScriptSymbol
+from hspeak.language.compiler.symbols import Callee, Command, ScriptSymbol
 
 _FUNCTIONS = frozenset(map(fold, FUNCTIONS))
 
@@ -54,3 +54,18 @@ def asserted_by(call: tree.Call) -> list[int]:
     if call.target.spelling == "_assert":
         return [1] if len(call.arguments) == 2 else [1, 2]
     return [0, 1] if call.target.spelling == "_asserteq" else []
+
+
+def library_key(callee: Callee) -> int | str:
+    """What the tables in `strings` know it by."""
+    if isinstance(callee, Command):
+        return callee.id
+    return fold(callee.spelling) if callee.span and callee.span.source.library else ""
+
+
+def fills_a_string(node: tree.Node) -> bool:
+    """Whether it is a call that might be thought to give the text that it puts in a string."""
+    if not isinstance(node, tree.Call) or sets_string(node):
+        return False
+    key = library_key(node.target)
+    return key in strings.WRITES and key not in strings.GIVE_A_NUMBER
