@@ -48,12 +48,18 @@ WORK = {
     "The same, in a game that has `wait for child scripts`": (
         "while (true) do (new script(noop), wait), wait for child scripts"
     ),
+    "A switch, and a `together` with one branch that ends at once": (
+        "while (true) do (together(noop), wait)"
+    ),
+    "A `together` of two branches that each wait": "while (true) do (together(wait, wait))",
+    "A `first of` of two, which stops the loser": "while (true) do (first of(wait, wait(9)))",
 }
 #: What is done over and over, with no wait.
 PASSES = {
     "For scale: a pass of `for (...) do (n += 1)`": "turns += 1",
     "A pass with a call that could wait but does not": "maybe nap(0)",
     "A pass with a call that cannot wait": "maybe count(0)",
+    "A pass with a call that arms a `finally`, and runs it": "tidy",
 }
 #: What is done with text, lists and records. The same is done with or without a dispatcher.
 WITH_VALUES = {
@@ -184,7 +190,9 @@ def nodes_of_game(text: str, first: int, ticks: int, legacy: bool = False) -> in
 
 
 def nodes_per_tick(work: str, scripts: int) -> float:
-    return nodes_of_game(GAME.format(work=work, scripts=scripts), 2, TICKS) / TICKS
+    # A game with a `finally` anywhere does a little more of everything.
+    rest = "script, tidy (finally(noop))" if "tidy" in work else ""
+    return nodes_of_game(GAME.format(work=work, scripts=scripts) + rest, 2, TICKS) / TICKS
 
 
 def nodes_with_values(work: str, passes: int = 2000) -> float:

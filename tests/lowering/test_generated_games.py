@@ -4,9 +4,11 @@ from dataclasses import replace
 from math import inf
 
 from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from tests.lowering.support import MEANT, Both
-from tests.properties.programs import programs, story
+from tests.properties.cutscenes import THEMES, cutscenes
+from tests.properties.programs import SECTIONS, programs, story
 from tests.support import run_compiled
 
 
@@ -81,4 +83,16 @@ def test_with_triggers(program):
 @share(24)
 @given(programs(bits=(10, 33, 34)).map(with_one_role_each))
 def test_with_triggers_and_wants(program):
+    check(program)
+
+
+@share(5)
+@given(programs(bits=(10, 33, 34), sections=tuple(SECTIONS)).map(with_one_role_each))
+def test_with_scenes(program):
+    check(program)
+
+
+@share(8)
+@given(st.sampled_from([*THEMES]).flatmap(cutscenes))
+def test_branches_that_contend_for_one_thing(program):
     check(program)

@@ -44,6 +44,11 @@ def test_a_box_that_a_branch_leaves_to_its_caller():
     check([LEFT_BOX], LATE_BOXES)
 
 
+def test_a_queued_box_stays_behind_that_of_an_npc_which_its_script_uses():
+    talker = "new script(show text box(1), wait for text box)"
+    check([f"{talker}, show text box(2), {use}" for use in ("use NPC(1)", "together(use NPC(1))")], VILLAGE)
+
+
 def test_finally():
     check([body for body, _ in KILLS], rest='script, inner (finally("inner"), wait(9))', ticks=4)
 
