@@ -12,6 +12,7 @@ it runs here. A cost is the difference between two games that differ only in tha
 
 from argparse import ArgumentParser
 from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path
 
 from compat.data.game import GameData
@@ -65,6 +66,8 @@ PASSES = {
 WITH_VALUES = {
     "Reading an item: `n := items[i]`": "n := items[i]",
     "Writing one: `items[i] := n`": "items[i] := n",
+    "Reading the last: `n := items[-1]`": "n := items[-1]",
+    "The same, with -1 in a variable": "n := items[last]",
     "Reading a field: `n := foe.hp`": "n := foe.hp",
     "Writing one: `foe.hp := n`": "foe.hp := n",
     "`for each(n, items) do ()`, over three items": "for each(n, items) do ()",
@@ -80,9 +83,9 @@ WITH_VALUES = {
 VALUES_GAME = """
 define record(enemy, name = "", hp = 10)
 plotscript, main, begin
-  variable(items, foe, line, pass, i, n)
-  items := [1, 2, 3], foe := enemy, line := "Twenty letters here."
-  for (pass, 1, {passes}) do ({work})
+  variable(items, foe, line, pass, i, n, last)
+  items := [1, 2, 3], last := -1, foe := enemy, line := "Twenty letters here.", wait
+  {}
 end
 script, maybe greet, who, n = 0 (if (n) then (who += n))
 """
@@ -161,47 +164,48 @@ class SelfCounting:
         return 1 + sum(map(self.nodes_in, tree.children(node)))
 
 
-def count(options: Options, data: GameData, program: Program, first: int = 0) -> Counter[str]:
-    """The nodes of each script, from tick `first` on. It spoils `program`."""
+def count(options: Options, data: GameData, program: Program) -> list[Counter[str]]:
+    """The nodes of each script, in each tick. It spoils `program`."""
     scripts = [script for script in program.scripts if script.body]
     lowest = BELOW_VALUES if program.scope.find("mt:openvalues") else FIRST_COUNTER
     for counter, script in enumerate(scripts, lowest):
         script.body = SelfCounting(counter).counted_block(script.body[0], script.body)
     game = Game.from_setup(options.set_up(data, program), options.player() or Player())
-    engine, nodes = game.engine, Counter[str]()
+    engine, ticks = game.engine, []
     counters = slice(lowest, lowest + len(scripts))
-    for tick in range(options.ticks or 0):
+    for _ in range(options.ticks or 0):
         game.tick()
+        ticks.append(nodes := Counter[str]())
         for script, counted in zip(scripts, engine.globals[counters], strict=True):
-            if counted and tick >= first:
+            if counted:
                 nodes[script.spelling] += counted
         engine.globals[counters] = [0] * len(scripts)
     assert not engine.faults.has_errors or options.target
-    return nodes
+    return ticks
 
 
-def nodes_of_game(text: str, first: int, ticks: int, legacy: bool = False) -> int:
+def nodes_of_game(text: str, ticks: int, legacy: bool = False) -> list[int]:
     data = GameData()
     data.general[General.NEW_GAME_SCRIPT] = data.trigger_for("main")
     source = Source("game.hss", text)
     original = compile_program(Sources([source], LocalFiles(Path(source.name))), LIBRARY)
     lowered = lower(original, LIBRARY, data, legacy=legacy).program
-    return count(Options(ticks=first + ticks), data, lowered, first).total()
+    return [each.total() for each in count(Options(ticks=ticks), data, lowered)]
 
 
 def nodes_per_tick(work: str, scripts: int) -> float:
     # A game with a `finally` anywhere does a little more of everything.
     rest = "script, tidy (finally(noop))" if "tidy" in work else ""
-    return nodes_of_game(GAME.format(work=work, scripts=scripts) + rest, 2, TICKS) / TICKS
+    game = GAME.format(work=work, scripts=scripts) + rest
+    return sum(nodes_of_game(game, 2 + TICKS)[2:]) / TICKS
 
 
-def nodes_with_values(work: str, passes: int = 2000) -> float:
-    """Those of one pass of the loop, less what it would cost if it did nothing."""
-
-    def nodes(passes: int) -> int:
-        return nodes_of_game(VALUES_GAME.format(work=work, passes=passes), 0, 1, legacy=True)
-
-    return (nodes(2 * passes) - nodes(passes)) / passes - 1
+def nodes_with_values(works: Sequence[str], passes: int = 2000) -> list[float]:
+    """For each, those of one pass of a loop, less what that would cost if it did nothing."""
+    loops = [f"for (pass, 1, {passes}) do ({work}), wait" for work in ("", *works)]
+    game = VALUES_GAME.format("\n".join(loops))
+    _, empty, *ticks = nodes_of_game(game, 1 + len(loops), legacy=True)
+    return [(nodes - empty) / passes for nodes in ticks]
 
 
 def print_costs() -> None:
@@ -215,15 +219,16 @@ def print_costs() -> None:
         print(f"| {name} | {(many - few) / 100:g} |")
     print("\n| With text, lists and records | Nodes |\n|---|---|")
     for name, work in WITH_VALUES.items():
-        print(f"| {name} | {nodes_with_values(work):.0f} |")
+        print(f"| {name} | {nodes_with_values([work])[0]:.0f} |")
 
 
 def print_profile(options: Options, rows: int) -> None:
     project = options.open()
     library, data = project.library(), project.data
     program = lower(compile_program(project.sources, library), library, data).program
-    lowered = count(options, data, program)
-    source = count(options, data, compile_program(project.sources, project.library())).total()
+    lowered = sum(count(options, data, program), Counter[str]())
+    original = compile_program(project.sources, project.library())
+    source = sum(each.total() for each in count(options, data, original))
     total = lowered.total()
     print(f"\n{Path(options.target).name}, {options.ticks:,} ticks: {source:,} nodes in the source")
     print(f"and {total:,} lowered, which is {total / source:.2f} times as many.\n")

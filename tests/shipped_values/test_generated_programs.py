@@ -5,6 +5,7 @@ from hypothesis import Phase, assume, given, settings
 from tests.lowering.support import Both
 from tests.properties.model.evaluator import TooLong
 from tests.properties.model.values import LegacyWithValues, MultitaskingWithValues
+from tests.properties.programs import play
 from tests.properties.value_programs import value_programs
 from tests.properties.value_tree import KINDS, RECORDS
 from tests.shipped_values.support import LoweredGame, collect_at_every_chance
@@ -62,7 +63,14 @@ def share(percent):
     return settings(max_examples=settings().max_examples * percent // 100, phases=[Phase.generate])
 
 
-@share(6)
+@share(20)
+@given(value_programs() | value_programs(threads=False))
+def test_a_run_equals_the_model(program):
+    assume(model := modelled(program))
+    assert_same(play(program), model)
+
+
+@share(4)
 @given(value_programs())
 def test_lowered_it_equals_the_model_and_leaves_nothing(program):
     check_lowered(program)

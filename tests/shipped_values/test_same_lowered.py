@@ -66,6 +66,11 @@ def test_a_game_s_own_assertions_show_both_sides():
     assert told.endswith('[actual values were ["a"] == ["b"]]')
 
 
+def test_a_script_has_one_id_whatever_it_is_given():
+    body = 'trace value(script id(new script(hold("a"))) == script id(new script(hold(1))))'
+    assert agreed(body, "script, hold, it (wait)", legacy=False)[0].endswith("= 1")
+
+
 def test_threads_in_one_block_keep_their_places_in_a_list():
     body = """
     variable(i, word)
@@ -113,12 +118,33 @@ def test_nor_can_they_spoil_the_heap():
     assert traces == ['names = ["Ann"], read global(16383) = 7, read global(50000) = 8']
 
 
+def test_importing_and_exporting_globals_leaves_values_alone():
+    body = """
+    variable(mine, last)
+    name := "Ann", n := 1, write global(50000, 5), save in slot(1)
+    name := "Bob" + 1, mine := [name + 2], n := 2, write global(50000, 6)
+    export globals(1, 2, 20000)
+    n := 3, import globals(1), trace value(name, mine, n, read global(50000), import globals(1, 2))
+    n := 4, import globals(1, 0, last := 30000), trace value(name, n)
+    load from slot(1)
+    """
+    rest = "global variable(1, name, 2, n)\nplotscript, loaded (trace value(name, n))"
+    traces = agreed(body, rest, toml='[triggers]\nnew-game = "main"\nload-game = "loaded"')
+    assert traces[-1] == 'name = "Ann", n = 2'
+
+
 def test_the_commonest_things_are_cheap():
     """A literal may cost ten nodes more than with `$1="Hello"`, where these two take 4 and 6."""
-    assert nodes_with_values("n := items[i]", passes=1) <= 25
-    assert nodes_with_values("items[i] := n", passes=1) <= 25
-    assert nodes_with_values('trace("Hello")', passes=1) <= 4 + 10
-    assert nodes_with_values('n := string length("Hello")', passes=1) <= 6 + 10
+    most = {
+        "n := items[i]": 25,
+        "items[i] := n": 25,
+        "n := items[-1]": 25,
+        "items[-1] := n": 25,
+        'trace("Hello")': 4 + 10,
+        'n := string length("Hello")': 6 + 10,
+    }
+    for (work, limit), nodes in zip(most.items(), nodes_with_values([*most], 1), strict=True):
+        assert 10 < nodes <= limit, work
 
 
 def scripts_written(body):

@@ -127,6 +127,11 @@ class Expressions:
         given: list[Operand] = [*self._operands(node.operands)]
         if isinstance(subject := kind_of(node.operands[0]), RecordKind) and node.field:
             given.insert(1, [*subject.fields].index(node.field))
+        match primitive, given:
+            case Primitive.ITEM, [_, tree.Number(value=index)] if index < 0:
+                return nodes.call("item of end", *given, nodes.type_of(node.kind))
+            case Primitive.SET_ITEM, [_, tree.Number(value=index), _] if index < 0 and not used:
+                return nodes.call("set item of end", *given)
         if primitive in _WITHOUT_RESULT and not used:
             return nodes.call(_WITHOUT_RESULT[primitive], *given)
         if primitive in _TYPED:
