@@ -167,6 +167,7 @@ class Core:
                 listener.happened(event)
 
     def trace(self, text: str) -> None:
+        """Writes a line to the log."""
         self.meter.charge(_TRACE_COST + len(text) // _CHARACTERS_IN_A_PASS)
         for listener in self.listeners:
             listener.traced(text)

@@ -28,6 +28,7 @@ class Clock(Feature):
         self._late: dict[object, int] = {}
 
     def wait_seconds(self, seconds: float = 1) -> Wait | None:
+        """Waits for a number of seconds."""
         if seconds <= 0:
             return None
         length, late = in_units(seconds), self._late.pop(self._scheduler.current, 0)
@@ -35,6 +36,7 @@ class Clock(Feature):
         return Countdown(self, length - late if late < length else length)
 
     def wait_milliseconds(self, milliseconds: float = 1) -> Wait | None:
+        """Waits for a number of thousandths of a second."""
         return self.wait_seconds(milliseconds / 1000)
 
     def begin_tick(self, seconds: float) -> None:

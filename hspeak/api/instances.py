@@ -389,33 +389,41 @@ class Messages:
         self._instances, self._clock = instances, instances.clock
 
     def this_instance(self) -> int:
+        """Gives the handle of the instance that this script belongs to, or 0."""
         role = self._instances.current
         return role.placed.handle if role else 0
 
     def message_sender(self) -> int:
+        """Gives the instance that sent the message being handled, or 0."""
         role = self._instances.current
         return role.sender if role else 0
 
     def instance_exists(self, instance: int) -> bool:
+        """Says whether an instance is still placed."""
         return instance in self._instances.placed
 
     def remove_instance(self, instance: int) -> None:
+        """Takes an instance away, and ends its scripts."""
         self._instances.remove(self._instances.find(instance))
 
     def send_message(self, instance: int, message: str, *arguments: Any) -> int:
+        """Starts an instance's handler for a message, and gives its handle, or 0."""
         threads = self._send([self._instances.find(instance)], message, arguments)
         return threads[0].handle if threads else 0
 
     def broadcast_message(self, message: str, *arguments: Any) -> int:
+        """Sends a message to every instance, and gives how many handle it."""
         return len(self._send(list(self._instances.placed.values()), message, arguments))
 
     def set_pulse(self, seconds: float = 0) -> None:
+        """Sets how often this instance gets a pulse; 0 stops it."""
         placed, period = self._own(), in_units(seconds)
         self._instances.cancel_alarm(placed, PULSE)
         if period > 0:
             self._instances.set_alarm(placed, PULSE, self._clock.now + period, period)
 
     def start_timer(self, seconds: float, id: int = 0) -> None:
+        """Starts one of this instance's timers, or starts it again."""
         placed = self._own()
         if id not in placed.alarms and len(placed.alarms) >= _MOST_TIMERS:
             raise ScriptError(f"an instance cannot have more than {_MOST_TIMERS:,} timers")
@@ -423,6 +431,7 @@ class Messages:
         self._instances.set_alarm(placed, id, self._clock.now + in_units(seconds))
 
     def cancel_timer(self, id: int = 0) -> None:
+        """Stops one of this instance's timers."""
         self._instances.cancel_alarm(self._own(), id)
 
     def _own(self) -> Placed:

@@ -10,6 +10,7 @@ from hspeak.api.builds import NO_PINS, Build, Pins, compile_loaded
 from hspeak.api.errors import Error, LoadError, Reporter, check_usable, from_diagnostic, unknown
 from hspeak.api.sources import Loaded, open_source
 from hspeak.language.compiler.program import Library, Program
+from hspeak.language.compiler.symbols import Scope
 from hspeak.play.run import Run
 from hspeak.targets.python.linker import LinkedRoutine
 
@@ -96,9 +97,12 @@ class Loader:
             program = compile_loaded(sources, self.library(), pins, self.run.engine is None)
         return Build.reloadable(program, pins, self._commands, self.run.core)
 
+    def library_scope(self) -> Scope:
+        return compile_loaded([], self.library(), NO_PINS, True).scope
+
     @cached_property
     def library_names(self) -> set[str]:
-        return {name for name, _ in compile_loaded([], self.library(), NO_PINS, True).scope.items()}
+        return {name for name, _ in self.library_scope().items()}
 
     def switch_to(self, build: Build, loaded: dict[str, Loaded], is_edit: bool = False) -> None:
         """Let new calls use `build`. If the game cannot, nothing changes."""

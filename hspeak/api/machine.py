@@ -132,6 +132,18 @@ class Machine(Uncopyable):
         check_usable(self._run)
         self._registry.add_library(library)
 
+    def describe(self, name: str) -> str:
+        """How a script calls a command and, on a second line, what it does."""
+        from hspeak.language.descriptions.lookup import description_of
+
+        check_usable(self._run)
+        scope = self._loader.library_scope()
+        symbol = scope.find(fold(spaced(name)))
+        if not (symbol and (found := description_of(symbol))):
+            described = (each.spelling for _, each in scope.items() if description_of(each))
+            raise unknown("command", name, described)
+        return f"{found}\n{found.help}".rstrip()
+
     def declare_constant(self, name: str, value: object) -> None:
         check_usable(self._run)
         if isinstance(value, list):

@@ -13,7 +13,7 @@ from compat.data.blank import blank_game
 from compat.data.game import FIRST_NAMED_TRIGGER, GameData
 from compat.data.words import General
 from hspeak.language.compiler.program import Library, Program, Sources, compile_program
-from hspeak.language.compiler.symbols import Constant
+from hspeak.language.compiler.symbols import GAME_IS_GIVEN, Constant
 from hspeak.language.library import is_usable, standard_library
 from hspeak.language.syntax.files import Files, LocalFiles, WithGameConstants, is_inside
 from hspeak.language.syntax.source import Source
@@ -53,6 +53,7 @@ class Project:
         library = standard_library(self.plotscr)
         spelt, constants = self.data.spellings, self.data.constants.items()
         own = [Constant(spelt.get(name, name), value, soft=True) for name, value in constants]
+        own += [] if self.data.is_stand_in else [Constant(GAME_IS_GIVEN, 1)]
         return replace(library, symbols=[*library.symbols, *own])
 
     def compile(self) -> Program:

@@ -1,8 +1,9 @@
 """Shows the compiler's diagnostics to people and to editors."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from hspeak.language.compiler.program import Program
+from hspeak.language.syntax.causes import once_for_each_name
 from hspeak.language.syntax.diagnostics import Diagnostic, counted
 from hspeak.reports.console import excerpt, tell
 
@@ -37,8 +38,8 @@ def _severity(diagnostic: Diagnostic) -> str:
     return "error" if diagnostic.is_error else "warning"
 
 
-def tell_diagnostics(diagnostics: Iterable[Diagnostic]) -> None:
-    for diagnostic in diagnostics:
+def tell_diagnostics(diagnostics: Sequence[Diagnostic]) -> None:
+    for diagnostic in once_for_each_name(diagnostics):
         tell(*as_lines(diagnostic), "")
 
 

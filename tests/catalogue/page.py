@@ -11,6 +11,8 @@ from hspeak.language.compiler.program import Settings, compile_program
 from hspeak.play.project import open_project
 from hspeak.targets.hs.writer import for_engine
 from hspeak.targets.lowering.lower import review, without_game
+from hspeak.tools.checking.mistakes import Checker
+from hspeak.tools.checking.starting import KnownGame
 from hspeak.tools.deadlocks import EndlessWaits
 from tests.support import run_compiled
 
@@ -60,6 +62,9 @@ def _problems(topic, example, project):
     program = compile_program(project.sources, project.library(), settings)
     if "flags" in example:
         program = for_engine(program)
+    elif topic == "mistakes":
+        game = KnownGame(project.data) if "game" in example else None
+        return program.diagnostics + Checker(program, game).everything()
     elif topic == "lowering" and program.ok:
         program = review(program, project.data)
         program = program if "game" in example else without_game(program)

@@ -15,7 +15,7 @@ from hspeak.language.syntax.source import Source, Span
 
 ROOT = Path(__file__).parents[2]
 #: The folders whose code words diagnostics.
-TELLERS = ("language", "targets/hs", "targets/lowering", "targets/values")
+TELLERS = ("language", "targets/hs", "targets/lowering", "targets/values", "tools/checking")
 
 
 @cache

@@ -3,9 +3,13 @@
 import re
 from pathlib import Path
 
+import pytest
+
+import hspeak
 from compat.base.text import fold
 from compat.data.things import KINDS
 from hspeak.language.compiler import strings
+from hspeak.language.compiler.strings import APPEND_FROM_TABLE, KEEPS, READS, SET_FROM_TABLE, WRITES
 from hspeak.language.compiler.symbols import Callee, Command, Constant, ValueFunction
 from hspeak.language.descriptions.kinds import CONSTANTS, Kind, kind_of_constant
 from hspeak.language.descriptions.lookup import (
@@ -87,6 +91,46 @@ def test_kinds_agree_with_the_game_and_the_library():
     assert all(kind_of_constant(f"{it}:x") == kind for kind, it in KINDS.items() if it)
     plain = [name for names in CONSTANTS.values() for name in names if not name.endswith(":")]
     assert all(isinstance(standard_scope().find(fold(name)), Constant) for name in plain)
+
+
+def test_the_compiler_agrees_on_which_parameters_are_strings():
+    for each in (it for it in OFFERED if isinstance(it, Callee) and it.defaults):
+        key = each.id if isinstance(each, Command) else fold(each.spelling)
+        for at, (_, kind, use, *_) in enumerate(entry_of(each).parameters):
+            reads, writes, keeps = (at in it.get(key, ()) for it in (READS, WRITES, KEEPS))
+            if key not in (SET_FROM_TABLE, APPEND_FROM_TABLE) and each.spelling != "_asserteq":
+                assert (kind is Kind.STRING) == (reads or writes or keeps), each.spelling
+                assert (kind is Kind.STRING and use is Use.SETS) == writes, each.spelling
+
+
+def test_a_hosts_command_is_described_by_its_signature_and_docstring():
+    machine = hspeak.Machine()
+
+    @machine.command
+    def open_door(door: Path, by: hspeak.Script | None, slowly=False, sound: str = "creak"):
+        """Opens a door,
+        and plays a sound.
+
+        This is for programmers."""
+
+    @machine.wait_command
+    def ask(odds: float, choices: list[str], *rest: int, state: dict): ...
+
+    assert machine.describe("open_door").splitlines() == [
+        "open door(door: object, by: running script, slowly: flag = false, sound: text = 'creak')",
+        "Opens a door, and plays a sound.",
+    ]
+    assert machine.describe("ask") == "ask(odds: fraction, choices: list, rest...)"
+    assert machine.describe("Wait") == "wait(ticks = 1)\nWaits for a number of ticks."
+    with pytest.raises(hspeak.UsageError, match="did you mean `open door`"):
+        machine.describe("open dor")
+
+
+def test_all_that_a_machine_offers_has_help():
+    symbols = (each for name, each in hspeak.Machine()._loader.library_scope().items())
+    offered = [it for it in symbols if isinstance(it, Callee | ValueFunction)]
+    bare = [it.spelling for it in offered if not getattr(description_of(it), "help", "")]
+    assert [name for name in bare if not name.startswith(("#", "hsd:"))] == []
 
 
 def test_the_page_is_up_to_date():

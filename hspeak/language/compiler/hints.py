@@ -120,6 +120,14 @@ class Hints:
         match = nearest(name, self._names, cutoff=0.85 if prefix else 0.7)
         return self._names[match] if match else None
 
+    def closest_with(self, prefix: str, name: str) -> Symbol | None:
+        """Of the names with that prefix, however far off. One that holds all the rest is best."""
+        rest = name.removeprefix(prefix)
+        family = [other.removeprefix(prefix) for other in self._names if other.startswith(prefix)]
+        holding = sorted((other for other in family if rest in other), key=len)
+        match = holding[0] if holding else nearest(rest, family, cutoff=0)
+        return self._names.get(prefix + (match or min(family, default="")))
+
     def _with_operator(self, spelling: str) -> str | None:
         for pattern, operator in _OPERATORS:
             parts = [part.strip() for part in re.split(pattern, spelling, flags=re.IGNORECASE)]

@@ -23,6 +23,7 @@ from hspeak.language.compiler.symbols import (
 )
 from hspeak.language.compiler.tree import NewScript
 from hspeak.language.syntax.blocks import TopBlock
+from hspeak.language.syntax.causes import blaming_includes
 from hspeak.language.syntax.diagnostics import (
     Diagnostic,
     Report,
@@ -153,7 +154,7 @@ class Compiler:
                 )
             self._check(game_names, program, report)
         program.sources = report.sources
-        program.diagnostics = report.diagnostics()
+        program.diagnostics = blaming_includes(report.diagnostics())
         return program
 
     def surface(self, source: Source) -> SurfaceFile:

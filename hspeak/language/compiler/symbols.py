@@ -12,6 +12,9 @@ from compat.base.text import fold
 from hspeak.language.compiler.primitives import FUNCTIONS, Primitive
 from hspeak.language.syntax.source import Span
 
+#: A constant that is in scope if the game's own names are. No script can type it.
+GAME_IS_GIVEN = "#game"
+
 
 class Op(IntEnum):
     """The math functions, numbered as in compiled games."""

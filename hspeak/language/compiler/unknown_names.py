@@ -10,7 +10,15 @@ from hspeak.language.catalogue import hint_for
 from hspeak.language.compiler.hints import Hints
 from hspeak.language.compiler.naming import is_bad_name
 from hspeak.language.compiler.outlines import Outline
-from hspeak.language.compiler.symbols import Constant, Keyword, RecordSymbol, Symbol, Variable, Word
+from hspeak.language.compiler.symbols import (
+    GAME_IS_GIVEN,
+    Constant,
+    Keyword,
+    RecordSymbol,
+    Symbol,
+    Variable,
+    Word,
+)
 from hspeak.language.syntax.diagnostics import Report
 from hspeak.language.syntax.tokens import Gap, Kind, Token, closer_of, end_of_line, opens_at
 
@@ -96,7 +104,14 @@ class UnknownNames:
     def _declaring_hint(self, name: Token) -> str | None:
         if name.text in self._assigned:
             return hint_for("unknown-name.declare", name=name.spelling)
-        if name.text.startswith(_TOML_PREFIXES):
+        prefix = name.text[: name.text.find(":") + 1]
+        is_games = _GAME_PREFIX.match(prefix) or prefix in _TOML_PREFIXES
+        if is_games and self._scope.find(GAME_IS_GIVEN):
+            if closest := self._hints.closest_with(prefix, name.text):
+                return hint_for("unknown-name.nearest-in-game", meant=closest.spelling)
+            if prefix not in _TOML_PREFIXES:
+                return hint_for("unknown-name.not-in-game", prefix=prefix)
+        if prefix in _TOML_PREFIXES:
             return hint_for("unknown-name.from-toml")
         if not _GAME_PREFIX.match(name.text):
             return None
@@ -153,7 +168,7 @@ class UnknownNames:
 
     @cached_property
     def _has_game_names(self) -> bool:
-        return any(
+        return bool(self._scope.find(GAME_IS_GIVEN)) or any(
             isinstance(symbol, Constant) and symbol.span and not symbol.span.source.library
             for name, symbol in self._scope.items()
             if _GAME_PREFIX.match(name)

@@ -14,6 +14,7 @@ class Kind(StrEnum):
     TEXT = "text"
     FRACTION = "fraction"
     LIST = "list"
+    RECORD = "record"
     ANYTHING = "anything"
     #: One of a Python game's.
     OBJECT = "object"
@@ -115,6 +116,15 @@ CONSTANTS: dict[Kind, tuple[str, ...]] = {
     ),
 }
 
+_WORDS = {
+    Kind.FLAG: "true or false",
+    Kind.BOX: "a text box",
+    Kind.RANK: "a place in the walking line",
+    Kind.PARTY_SLOT: "a slot in the party",
+    Kind.OPEN_MENU: "an open menu's handle",
+    Kind.WALLS: "a wall",
+}
+
 
 def kind_of_constant(name: str) -> Kind | None:
     """What its name says that it stands for."""
@@ -125,3 +135,7 @@ def kind_of_constant(name: str) -> Kind | None:
 @cache
 def _by_constant() -> dict[str, Kind]:
     return {fold(name): kind for kind, names in CONSTANTS.items() for name in names}
+
+
+def in_words(kind: Kind) -> str:
+    return _WORDS.get(kind) or f"{'an' if kind[0] in 'aeiouN' else 'a'} {kind}"

@@ -1,14 +1,17 @@
 """Finds the description of a command, a library script or a function of the language."""
 
 import inspect
+import re
+from enum import EnumType
 from functools import cache
 from pathlib import Path
 
-from compat.base.kinds import FRACTION, TEXT
+from compat.base.kinds import NUMBER, RecordKind, Simple
 from compat.base.text import fold
 from compat.commands.table import commands
 from hspeak.language.compiler.program import Sources, compile_program
 from hspeak.language.compiler.symbols import (
+    ANY_KIND,
     Accepted,
     Callee,
     Command,
@@ -24,8 +27,8 @@ from hspeak.language.descriptions.reading import Description, Parameter, entries
 from hspeak.language.library import standard_library
 from hspeak.language.syntax.files import LocalFiles
 
-_HOST_KINDS = {"": Kind.NUMBER, "int": Kind.NUMBER, "bool": Kind.FLAG, "list": Kind.LIST}
-_HOST_KINDS |= {"Script": Kind.RUNNING_SCRIPT, "Any": Kind.ANYTHING}
+_HOST_KINDS = {"int": Kind.NUMBER, "Literal": Kind.NUMBER, "bool": Kind.FLAG}
+_HOST_KINDS |= {"Script": Kind.RUNNING_SCRIPT}
 
 
 def description_of(symbol: Symbol) -> Description | None:
@@ -54,8 +57,7 @@ def description_named(name: str) -> Description | None:
 def entry_of(symbol: Symbol) -> Description | None:
     """Quicker than `description_of`: under its usual name, and with no defaults."""
     if isinstance(symbol, Command):
-        declaration = commands().get(symbol.id)
-        return entries().get(fold(declaration.names[0])) if declaration else None
+        return _by_id().get(symbol.id)
     is_built_in = isinstance(symbol, (Keyword, MathFunction, ValueFunction))
     if is_built_in or (isinstance(symbol, Callee) and symbol.span and symbol.span.source.library):
         return entries().get(_usual_names().get(name := fold(symbol.spelling), name))
@@ -65,6 +67,11 @@ def entry_of(symbol: Symbol) -> Description | None:
 @cache
 def standard_scope() -> Scope:
     return compile_program(Sources([], LocalFiles(Path())), standard_library()).scope
+
+
+@cache
+def _by_id() -> dict[int, Description | None]:
+    return {id: entries().get(fold(each.names[0])) for id, each in commands().items()}
 
 
 @cache
@@ -82,19 +89,25 @@ def _from_python(command: HostCommand) -> Description:
 
 
 def _host_parameter(written: inspect.Parameter, takes: Accepted) -> Parameter:
-    hint, default = written.annotation, written.default
-    if hint is written.empty:
-        hint = "bool" if isinstance(default, bool) else ""
-    type_name = hint if isinstance(hint, str) else getattr(hint, "__name__", str(hint))
-    stem = type_name.removesuffix(" | None").partition("[")[0].rpartition(".")[2]
-    kind = Kind.TEXT if TEXT in takes else Kind.FRACTION if FRACTION in takes else None
+    default = written.default if isinstance(written.default, int) else repr(written.default)
     return Parameter(
         written.name.strip("_").replace("_", " "),
-        kind or _HOST_KINDS.get(stem, Kind.OBJECT),
-        default=None
-        if default is written.empty
-        else default
-        if isinstance(default, int)
-        else repr(default),
+        _host_kind(written, takes),
+        default=None if written.default is written.empty else default,
         repeats=written.kind is written.VAR_POSITIONAL,
     )
+
+
+def _host_kind(written: inspect.Parameter, takes: Accepted) -> Kind:
+    if takes == ANY_KIND:
+        return Kind.ANYTHING
+    if isinstance(preferred := takes[0], Simple) and preferred is not NUMBER:
+        return Kind(preferred.value)
+    if preferred is not NUMBER:
+        return Kind.RECORD if preferred is RecordKind else Kind.LIST
+    hint = type(written.default) if written.annotation is written.empty else written.annotation
+    # It may be a class, a union, or the text of either.
+    names = re.findall(r"\w+", hint.__name__ if isinstance(hint, type) else str(hint))
+    found = (_HOST_KINDS[each] for each in names if each in _HOST_KINDS)
+    is_number = written.annotation is written.empty or isinstance(hint, EnumType)
+    return next(found, Kind.NUMBER if is_number else Kind.OBJECT)

@@ -10,6 +10,8 @@ from hspeak.language.syntax.source import Source, Span
 #: Past this many errors the input is probably not HamsterSpeak at all.
 MAX_ERRORS = 500
 
+_SILENCING = re.compile(r'(?:[^"#]|"(?:[^"\\]|\\.)*")*#.*?\bignore\s*:(.*)', re.IGNORECASE)
+
 
 class Diagnostic(NamedTuple):
     is_error: bool
@@ -29,6 +31,13 @@ def diagnostic(key: Key, span: Span, hint: str | None = None, **arguments: objec
     fix = fix_for(key, arguments) if fix is None else fix
     hint = str(hint or worded(key, "hint", arguments)) or None
     return Diagnostic(is_error, key.partition(".")[0], span, message, hint, fix)
+
+
+def is_silenced(found: Diagnostic) -> bool:
+    """Whether it is a warning, and its line has a comment such as `# ignore: no-effect`."""
+    if found.is_error or not (line := _SILENCING.match(found.span.line_text)):
+        return False
+    return found.code in re.split(r"[\s,.;]+", line[1].lower())
 
 
 class TooManyErrors(Exception):
@@ -157,6 +166,7 @@ class Report:
         """Everything found, in reading order. A line with an error gets no warnings."""
         faulty = {_line(each.span) for each in self._found if each.is_error} | self._hushed
         kept = [each for each in self._found if each.is_error or _line(each.span) not in faulty]
+        kept = [each for each in kept if not is_silenced(each)]
         # Each variant of a script is checked, and they can give the same.
         distinct = {(each.span.place, each.message): each for each in kept}
         return sorted(distinct.values(), key=self._position)

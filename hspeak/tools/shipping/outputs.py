@@ -42,12 +42,6 @@ class ForEngine(NamedTuple):
     is_side_by_side: bool = False
 
 
-def check(options: Options) -> Program:
-    """Say now what compiling or lowering for the engine would."""
-    project = options.open()
-    return check_for_engine(options, project, project.compile())
-
-
 def check_for_engine(options: Options, project: Project, program: Program) -> Program:
     """`program`, with whatever only the engine, or lowering for it, has against it."""
     is_source = isinstance(project.scripts, Sources)
