@@ -47,6 +47,28 @@ def test_a_missing_include_is_noticed_when_it_arrives(editor):
     editor.until(lambda: not file.problems())
 
 
+def test_a_classic_mistake_is_found_at_once_and_moves_with_its_line(editor):
+    file = editor.open("script, first (wait)\n\nscript, second, begin\n  walk hero(me, 7)\nend\n")
+    assert file.problems() == [("out-of-range", "7")]
+    assert file.replace("(wait)", "(\n  wait\n)").problems() == [("out-of-range", "7")]
+    assert file.replace("7)", "7)  # ignore: out-of-range").problems() == []
+
+
+def test_an_edit_cures_a_mistake_in_another_script(editor):
+    file = editor.open("plotscript, main (suspend player, scene)\n\nscript, scene (wait)\n")
+    assert file.problems() == [("never-resumed", "suspend player")]
+    file.replace("(wait)", "(resume player)")
+    editor.until(lambda: not file.problems())
+
+
+def test_saving_the_game_cures_what_it_lacked(editor):
+    editor.save("game.toml", 'boxes.1.text = "Hi"\nmaps.0.npcs.0 = { at = [1, 1], script = "gone" }')
+    file = editor.open_body("  show text box(2)")
+    assert sorted(code for code, _ in file.problems()) == ["dead-trigger", "not-in-game"]
+    editor.save("game.toml", 'boxes.2.text = "Hi"')
+    editor.until(lambda: not file.problems())
+
+
 def test_what_the_engine_lacks_is_reported_as_by_check(editor):
     editor.configure(engine="fufluns")
     file = editor.open_body("  resize extra(sprite layer, 5)")
@@ -61,6 +83,7 @@ def test_what_the_engine_lacks_is_reported_as_by_check(editor):
         ("  wiat(1)", "  wait(1)"),
         ("  wait(5 - party money)", "  wait(5 -- party money)"),
         ("  wait\n  zebras := 5", "  variable(zebras)\n  wait\n  zebras := 5"),
+        ("  walk hero(me, 2, up)", "  walk hero(me, up, 2)"),
     ],
 )
 def test_a_quick_fix_mends_the_mistake(editor, wrong, right):

@@ -24,7 +24,8 @@ def check(options: Options) -> list[Diagnostic]:
     game = KnownGame(project.data) if options.has_game else None
     multitasking = is_multitasking(program, project.data, options.multitasking)
     with collection_paused():
-        found = Checker(program, game, multitasking).everything()
+        checker = Checker(program, game, multitasking)
+        found = [it for each in checker.scripts() for it in checker.script(each)] + checker.game()
     found = check_for_engine(options, project, program).diagnostics + found
     order = {source: at for at, source in enumerate(program.sources)}
     return sorted(found, key=lambda it: (order.get(it.span.source, len(order)), it.span.line))
@@ -59,11 +60,10 @@ class Checker:
         """Those in the game's own triggers. After an error, any script might seem to be missing."""
         return self._kept(list(missing_scripts(self._starts))) if self._program.ok else []
 
-    def everything(self) -> list[Diagnostic]:
+    def scripts(self) -> list[ScriptSymbol]:
         """A compiled script has no source to mend, and a variant shares that of its original."""
         scripts = filter(is_authors, self._program.scripts)
-        written = [each for each in scripts if each.builder and not each.original]
-        return [found for script in written for found in self.script(script)] + self.game()
+        return [each for each in scripts if each.builder and not each.original]
 
     def _has_error(self, script: ScriptSymbol) -> bool:
         tokens = block_of(script).tokens if self._faulty else ()

@@ -62,8 +62,12 @@ class KnownGame:
         return dict(found)
 
     @cached_property
+    def _uses(self) -> list[Use]:
+        return [] if self.data.is_stand_in else list(uses_in(self.things))
+
+    @cached_property
     def _starts(self) -> list[Use]:
-        return [use for use in uses_in(self.things) if use.verb == STARTS]
+        return [use for use in self._uses if use.verb == STARTS]
 
 
 class Starts:

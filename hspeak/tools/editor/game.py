@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from compat.base.text import fold, printable
 from compat.data.game import GameData
-from compat.data.things import KINDS, PER_MAP, Thing, Things
-from compat.data.uses import READS, SETS, STARTS, Use, uses_in
+from compat.data.things import KINDS, PER_MAP, Thing
+from compat.data.uses import READS, SETS, STARTS, Use
+from hspeak.tools.checking.starting import KnownGame
 
 _PASSIVES = {STARTS: "Started", SETS: "Set", READS: "Read"}
 
@@ -20,10 +21,9 @@ class Choice(NamedTuple):
     key: str
 
 
-class OpenGame:
+class OpenGame(KnownGame):
     def __init__(self, data: GameData) -> None:
-        self.data = data
-        self.things = Things(data)
+        super().__init__(data)
         self._choices: dict[str, dict[int, Choice]] = {}
 
     def read_all(self) -> None:
@@ -35,7 +35,7 @@ class OpenGame:
     @cached_property
     def uses(self) -> dict[Thing, list[Use]]:
         found = defaultdict(list)
-        for use in () if self.data.is_stand_in else uses_in(self.things):
+        for use in self._uses:
             found[use.thing].append(use)
         return dict(found)
 

@@ -3,17 +3,22 @@
 import time
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 
 from compat.base.text import FileError
 from compat.data.game import GameData
 from hspeak.language.compiler.program import Compiler, Sources
 from hspeak.language.scripts import own_scripts
+from hspeak.language.syntax.blocks import TopBlock
 from hspeak.language.syntax.diagnostics import Diagnostic
 from hspeak.language.syntax.files import Files, WithGameConstants
 from hspeak.language.syntax.source import Source
 from hspeak.play.project import is_rpg, open_game, stand_in_game, without_scripts
+from hspeak.play.mode import is_multitasking
 from hspeak.play.setup import Options
+from hspeak.tools.checking.calls import block_of
+from hspeak.tools.checking.mistakes import Checker
 from hspeak.tools.editor.analysis import Analysis
 from hspeak.tools.editor.disk import Disk, EditedFiles
 from hspeak.tools.editor.game import OpenGame
@@ -38,6 +43,8 @@ class OpenProject:
         self._compiler: Compiler | None = None
         self._reviewed: Analysis | None = None
         self._from_review: list[Diagnostic] = []
+        #: The classic mistakes in each script, and under None those in the game's triggers.
+        self._mistakes: dict[TopBlock | None, list[Diagnostic]] = {}
         self.load_game()
 
     @property
@@ -51,7 +58,7 @@ class OpenProject:
             self._disk.watch(path)
         try:
             self._project.data = self._read_game()
-            self.game = OpenGame(self._project.data)
+            self.game, self._mistakes = OpenGame(self._project.data), {}
         except FileError as error:
             self._notices.append(f"The game cannot be read: {error}.")
         try:
@@ -71,27 +78,49 @@ class OpenProject:
         self.meanings = Meanings(analysis)
         # A section that has been edited is left behind with the source that it was in.
         self._from_review = [it for it in self._from_review if it.span.source in program.sources]
+        self._find_mistakes(analysis, self._mistakes)
         return analysis
 
     def review(self) -> None:
-        """Add what `hspeak check` would, which needs every script's typed tree."""
+        """Add the rest of what `hspeak check` would, which needs every script's typed tree."""
         analysis, layout = self.analysis, self.layout
-        if not (analysis and analysis.program.ok) or self._reviewed is analysis:
-            return
-        if layout.is_for_tests or not layout.main:
+        if not analysis or self._reviewed is analysis:
             return
         program, began = analysis.program, time.thread_time()
         for script in own_scripts(program):
             analysis.give_way()
             _ = script.body
-        options = Options(str(layout.main), layout.game, engine=layout.engine)
-        checked = check_for_engine(options, analysis.project, program)
-        self._from_review = [it for it in checked.diagnostics if it not in program.diagnostics]
+        # An edit to one script can make, or cure, a mistake in another.
+        self._find_mistakes(analysis, {}, analysis.give_way)
+        if program.ok and layout.main and not layout.is_for_tests:
+            options = Options(str(layout.main), layout.game, engine=layout.engine)
+            checked = check_for_engine(options, analysis.project, program)
+            self._from_review = [it for it in checked.diagnostics if it not in program.diagnostics]
         self._reviewed = analysis
         self.is_quick_to_review = time.thread_time() - began < _QUICK_SECONDS
 
     def diagnostics(self) -> list[Diagnostic]:
-        return [*self.analysis.program.diagnostics, *self._from_review] if self.analysis else []
+        found = self.analysis.program.diagnostics if self.analysis else []
+        return list(chain(found, self._from_review, *self._mistakes.values()))
+
+    def _find_mistakes(
+        self,
+        analysis: Analysis,
+        known: dict[TopBlock | None, list[Diagnostic]],
+        give_way: Callable[[], None] = lambda: None,
+    ) -> None:
+        """A script that has not been edited keeps those that are `known`."""
+        program, data = analysis.program, self.game.data
+        game = None if data.is_stand_in else self.game
+        checker = Checker(program, game, is_multitasking(program, data, None))
+        found: dict[TopBlock | None, list[Diagnostic]] = {}
+        for script in checker.scripts():
+            if (block := block_of(script)) in known:
+                found[block] = known[block]
+            else:
+                give_way()
+                found.setdefault(block, []).extend(checker.script(script))
+        self._mistakes = found | {None: [] if self.layout.is_for_tests else checker.game()}
 
     def _read_game(self) -> GameData:
         return open_game(self.layout.game) if self.layout.game else self._project.data
