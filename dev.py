@@ -18,6 +18,8 @@ ENVIRONMENT = ROOT / ".venv"
 PROGRAMS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = PROGRAMS / ("python.exe" if os.name == "nt" else "python")
 OLDEST_PYTHON = (3, 11)
+#: The slow tests lie together, so a worker that has finished takes some from another.
+SPREAD = ["-n", "auto", "--dist", "worksteal"]
 
 
 def set_up(extra: str | None) -> None:
@@ -64,7 +66,7 @@ def main(arguments: list[str]) -> int:
         return vsix()
     if arguments[0] == "test":
         set_up("test")
-        return subprocess.call([PYTHON, "-m", "pytest", "-n", "auto", *arguments[1:]], cwd=ROOT)
+        return subprocess.call([PYTHON, "-m", "pytest", *SPREAD, *arguments[1:]], cwd=ROOT)
     set_up(None)
     return subprocess.call([PYTHON, "-m", "hspeak", *arguments])
 

@@ -3,6 +3,8 @@
 from collections.abc import Container, Mapping
 from typing import Any
 
+from compat.core.state import Core
+
 # Most values are never touched, and comparing a stretch of them is quicker than searching it.
 _STRETCH = 500
 
@@ -20,11 +22,16 @@ class Numbering:
     then set aside, for code that still uses it and for the day that it is declared again.
     """
 
-    def __init__(self, values: list[Any]) -> None:
-        self.values = values
+    def __init__(self, core: Core) -> None:
+        self._core = core
         self.declared: dict[str, int] = {}
         self.former: dict[str, int] = {}
         self.set_aside: dict[str, Any] = {}
+
+    @property
+    def values(self) -> list[Any]:
+        """A tool can replace the list with one that it watches."""
+        return self._core.globals
 
     def number_of(self, name: str) -> int | None:
         return self.declared.get(name, self.former.get(name))

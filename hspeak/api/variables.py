@@ -32,7 +32,7 @@ class NamedVariables(Feature):
 
     def __init__(self, loader: Loader, boundary: Boundary) -> None:
         self._run, self._loader, self._boundary = loader.run, loader, boundary
-        self._globals, self._values = Numbering(self._run.core.globals), self._run.core.values
+        self._globals, self._values = Numbering(self._run.core), self._run.core.values
         #: The host's own take numbers from the top down, away from those that authors choose.
         self._hosts: dict[str, int] = {}
         self._first_values: dict[str, object] = {}

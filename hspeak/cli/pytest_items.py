@@ -33,6 +33,8 @@ class HspeakItem(pytest.Item):
     def __init__(self, *, case: AuthorsTest, **node: Any) -> None:
         super().__init__(**node)
         self.hspeak_case = case
+        # Other plugins take it for granted that every item has these.
+        self.funcargs: dict[str, object] = {}
 
     def runtest(self) -> None:
         result = self.hspeak_case.run()

@@ -90,7 +90,7 @@ def shape(node):
         ("x, mod, 2 -- 1", "Infix[Infix[x mod 2] -- 1]"),
         ("wait, (1), x (2), wait", "Call[wait (1)] x Grouping[( 2 )] wait"),
         ('$x + 1 + "a"', 'StringForm[$ Infix[x + 1] + "a"]'),
-        ("x := new script, begin, wait, end", "Infix[x := NewScript[new script (wait)]]"),
+        ("x := new script, begin, wait, end", "Infix[x := Block[new script (wait)]]"),
         (
             "if (x) then (1) else if (hp) else (2)",
             "If[if (x) Clause[then (1)] If[else if (hp) Clause[else (2)]]]",

@@ -62,7 +62,9 @@ def test_an_edit_cures_a_mistake_in_another_script(editor):
 
 
 def test_saving_the_game_cures_what_it_lacked(editor):
-    editor.save("game.toml", 'boxes.1.text = "Hi"\nmaps.0.npcs.0 = { at = [1, 1], script = "gone" }')
+    editor.save(
+        "game.toml", 'boxes.1.text = "Hi"\nmaps.0.npcs.0 = { at = [1, 1], script = "gone" }'
+    )
     file = editor.open_body("  show text box(2)")
     assert sorted(code for code, _ in file.problems()) == ["dead-trigger", "not-in-game"]
     editor.save("game.toml", 'boxes.2.text = "Hi"')

@@ -11,7 +11,7 @@ from tests.lowering.support import Both
 from tests.rules.support import VILLAGE, by_tick, source_of
 from tests.rules.test_branches import LATE_BOXES, LEFT_BOX, STORIES
 from tests.rules.test_claims import CLAIMS, WATCH
-from tests.rules.test_finally import AUTORUN, KILLS, ROAMER, WALKER
+from tests.rules.test_finally import AUTORUN, KILLS, RESET, ROAMER, WALKER
 from tests.rules.test_skipping import TOWN
 from tests.support import project_of, run_compiled
 
@@ -46,11 +46,18 @@ def test_a_box_that_a_branch_leaves_to_its_caller():
 
 def test_a_queued_box_stays_behind_that_of_an_npc_which_its_script_uses():
     talker = "new script(show text box(1), wait for text box)"
-    check([f"{talker}, show text box(2), {use}" for use in ("use NPC(1)", "together(use NPC(1))")], VILLAGE)
+    check(
+        [f"{talker}, show text box(2), {use}" for use in ("use NPC(1)", "together(use NPC(1))")],
+        VILLAGE,
+    )
 
 
 def test_finally():
-    check([body for body, _ in KILLS], rest='script, inner (finally("inner"), wait(9))', ticks=4)
+    check(
+        [RESET, *(body for body, _ in KILLS)],
+        rest='script, inner (finally("inner"), wait(9))',
+        ticks=4,
+    )
 
 
 def test_claims():

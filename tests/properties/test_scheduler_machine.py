@@ -184,7 +184,8 @@ class Naive(Side):
         self.pause(back, paused=False)
 
     def kill(self, back, descendants):
-        self.threads.kill(self.handle(back), descendants)
+        for victim in self.threads.family(self.handle(back), descendants):
+            self.threads.end(victim)
 
     def move(self, back, other, after):
         self.threads.move(self.live(back), self.live(other), after)
@@ -211,7 +212,7 @@ class Naive(Side):
 
     def state(self):
         threads = self.threads
-        return [(threads.handle(it), it.paused, threads.is_held(it)) for it in threads.order]
+        return [(threads.handle(it), it.paused, it in threads.stack[:-1]) for it in threads.order]
 
 
 class Machine(RuleBasedStateMachine):

@@ -52,6 +52,10 @@ def story(body, toml=None, **options):
     return by_tick(play(body, toml, **options).timed)
 
 
+def stories(cases):
+    return pytest.mark.parametrize(("body", "expected"), cases)
+
+
 def by_tick(timed):
     ticks = groupby(timed, itemgetter(0))
     return " | ".join(f"{tick}: {' '.join(str(it) for _, it in each)}" for tick, each in ticks)

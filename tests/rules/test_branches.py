@@ -3,17 +3,21 @@
 import pytest
 
 from compat.data.words import Bit, write_bit
-from tests.rules.support import VILLAGE, both_modes, happened, messages, play, story
+from tests.rules.support import VILLAGE, both_modes, happened, messages, play, stories, story
 
-STORIES = [
+STARTS = [
     ('together("a", "b"), "after"', "0: a b after"),
-    ('together(do(wait(2), "a"), do(wait, "b")), "after"', "1: b | 2: a after"),
     ("together(g := 3, do(wait, h := g + 1)), say(h)", "1: 4"),
+]
+JOINS = [('together(do(wait(2), "a"), do(wait, "b")), "after"', "1: b | 2: a after")]
+RACES = [
     ('say(first of(do(wait(3), "a"), wait(2), do(wait(2), "c"))), wait(3)', "2: 2"),
     ('say(first of("a", "b"))', "0: a 1"),
     ('first of(do(new script(wait(3), "lost"), wait(9)), wait), wait(5), "end"', "6: end"),
     ('first of(wait(9), new script(wait(3), "kept"))', "3: kept"),
     ('first of(do(new script(new script(wait(3), "lost")), wait(9)), wait), "end"', "1: end"),
+]
+PARTS = [
     ("together(say(current script), say(first script), say(next script(1)))", "0: 1 1 0"),
     (
         'new script(together(do(wait(2), "a"), do(wait, exit thread)), "b"), wait(3), "c"',
@@ -21,19 +25,39 @@ STORIES = [
     ),
     ('together(new script(wait(2), "child")), wait for child scripts, "end"', "2: child end"),
     ('together(pause all scripts, do(wait, "spared"))', "1: spared"),
-    (
-        'new script(wait(4), g := 1), wait until(g), "now", wait until(g), "again"',
-        "4: now again",
-    ),
 ]
+CONDITIONS = [
+    ('new script(wait(4), g := 1), wait until(g), "now", wait until(g), "again"', "4: now again")
+]
+STORIES = STARTS + JOINS + RACES + PARTS + CONDITIONS
 
 
-@pytest.mark.parametrize(("body", "expected"), STORIES)
-def test_what_branches_do(body, expected):
+@stories(STARTS)
+def test_9_1_branches_start_at_once_and_share_variables(body, expected):
     assert story(body) == expected
 
 
-def test_pausing_a_script_pauses_its_branches_and_on_request_its_descendants():
+@stories(JOINS)
+def test_9_2_together_waits_for_every_branch(body, expected):
+    assert story(body) == expected
+
+
+@stories(RACES)
+def test_9_3_first_of_stops_the_losers_and_what_they_started(body, expected):
+    assert story(body) == expected
+
+
+@stories(PARTS)
+def test_9_4_a_branch_is_part_of_its_script(body, expected):
+    assert story(body) == expected
+
+
+@stories(CONDITIONS)
+def test_9_7_wait_until_tests_now_and_in_each_turn(body, expected):
+    assert story(body) == expected
+
+
+def test_9_5_pausing_a_script_pauses_its_branches_and_on_request_its_descendants():
     start = 'h := new script(new script(wait(2), "child"), together(do(wait(2), "branch")))'
     assert story(f"{start}, pause script(h), wait(3), resume script(h)") == "2: child | 5: branch"
     both = f"{start}, pause script(h, true), wait(3), resume script(h, true)"
@@ -50,7 +74,7 @@ def test_wait_until_needs_no_multitasking(legacy):
 
 @pytest.mark.parametrize("blocking", ["", "blocking script"])
 @pytest.mark.parametrize("at_once", [False, True])
-def test_boxes_of_branches_take_turns_and_their_caller_waits_for_them_all(blocking, at_once):
+def test_9_6_boxes_of_branches_take_turns_and_their_caller_waits_for_them_all(blocking, at_once):
     body = f'{blocking}\ntogether(show text box(1), show text box(2)), wait for text box, "read"'
     run = play(
         body, VILLAGE, data=lambda data: write_bit(data.general, Bit.IMMEDIATE_BOXES, at_once)
@@ -92,11 +116,11 @@ def test_a_loser_s_wants_are_dropped():
     ("rival", "winner"),
     [("wait(30)", "30: 2"), ("wait for key", "1: 1"), ("while (true) do (wait)", "1: 1")],
 )
-def test_with_no_input_a_key_wait_lets_any_other_branch_end_first(rival, winner):
+def test_9_8_with_no_input_a_key_wait_lets_any_other_branch_end_first(rival, winner):
     assert story(f"say(first of(wait for key, {rival}))") == winner
 
 
-def test_a_reference_from_another_map_is_an_error():
+def test_13_2_a_reference_from_another_map_is_an_error():
     start = "g := NPC reference(0), new script(wait(3), {}), teleport to map(1)"
     for use in ("walk NPC(g, east)", "h := NPC x(g)"):
         [message] = messages(play(start.format(use), VILLAGE, faults=True))

@@ -1,9 +1,7 @@
 """Suspensions belong to who made them."""
 
-import pytest
-
 from hspeak.reports.account import suspension_lines
-from tests.rules.support import play, story
+from tests.rules.support import play, stories, story
 
 LONG = "new script(suspend player, wait(4), resume player)"
 WATCH = "for (g, 0, 5) do (say(player is suspended), wait)"
@@ -14,18 +12,24 @@ def suspended(body, rest=""):
     return "".join(play(f"{body}, {WATCH}", rest=rest).traces)
 
 
-CLAIMS = [
+MADE = [
     (f"{LONG}, new script(suspend player, wait(2), resume player)", "111100"),
     ("new script(suspend player, suspend player, wait, resume player)", "100000"),
+]
+RESUMED = [
     (f"{LONG}, new script(wait(2), resume player)", "110000"),
     (f"{LONG}, new script(suspend player, new script(wait, resume player), wait(9))", "111100"),
     (f"{LONG}, new script(suspend player, new script(wait, resume player))", "111100"),
+]
+LEFT = [
     ("new script(suspend player)", "111111"),
     (f"new script(suspend player), {LONG}", "111100"),
     (f"{LONG}, new script(together(suspend player), wait, resume player)", "111100"),
     ("h := new script(suspend player, wait(9)), new script(wait(2), kill script(h))", "110000"),
     ("new script(suspend player, wait, exit thread)", "111111"),
     ("new script(first of(do(suspend player, wait(9)), wait(2)))", "110000"),
+]
+TIDIED = [
     (
         f"{LONG}, h := new script(suspend player, finally(resume player), wait(9)), kill script(h)",
         "111100",
@@ -34,6 +38,8 @@ CLAIMS = [
         f"{LONG}, new script(suspend player, finally(resume player), wait, exit thread)",
         "111100",
     ),
+]
+WRITTEN = [
     (
         "write general(44, 2), h := new script(suspend player, wait(9)), kill script(h)",
         "111111",
@@ -43,10 +49,31 @@ CLAIMS = [
         "000000",
     ),
 ]
+CLAIMS = MADE + RESUMED + LEFT + TIDIED + WRITTEN
 
 
-@pytest.mark.parametrize(("body", "expected"), CLAIMS)
-def test_the_player_is_suspended_while_any_claim_stands(body, expected):
+@stories(MADE)
+def test_11_1_the_player_is_suspended_while_any_claim_stands(body, expected):
+    assert suspended(body) == expected
+
+
+@stories(RESUMED)
+def test_11_2_resuming_drops_the_nearest_claim(body, expected):
+    assert suspended(body) == expected
+
+
+@stories(LEFT)
+def test_11_3_a_claim_outlives_a_script_unless_that_is_killed(body, expected):
+    assert suspended(body) == expected
+
+
+@stories(TIDIED)
+def test_10_4_a_finally_resumes_for_the_script_that_armed_it(body, expected):
+    assert suspended(body) == expected
+
+
+@stories(WRITTEN)
+def test_11_4_a_flag_that_is_written_is_the_claim_of_an_ended_script(body, expected):
     assert suspended(body) == expected
 
 

@@ -2,11 +2,11 @@
 
 import pytest
 
-from tests.rules.support import VILLAGE, both_modes, messages, play, story
+from tests.rules.support import VILLAGE, both_modes, messages, play, stories, story
 
 
 @both_modes
-def test_blocks_run_in_place_last_written_first_and_only_if_passed(legacy):
+def test_10_1_blocks_run_in_place_last_written_first_and_only_if_passed(legacy):
     rest = """script, job (
         for (g, 1, 3) do (finally("once"))
         finally("second"), wait
@@ -30,17 +30,21 @@ KILLS = [
         'h := new script(finally("b"), finally("a", exit thread), wait(9)), kill script(h)',
         "0: a b",
     ),
-    ('finally("no"), wait, reset game', ""),
 ]
+RESET = 'finally("no"), wait, reset game'
 
 
-@pytest.mark.parametrize(("body", "expected"), KILLS)
-def test_blocks_run_after_a_kill(body, expected):
+@stories(KILLS)
+def test_10_3_blocks_run_after_a_kill(body, expected):
     rest = 'script, inner (finally("inner"), wait(9))'
     assert story(body, rest=rest, ticks=4) == expected
 
 
-def test_a_wait_that_the_compiler_cannot_see_is_reported_and_skipped():
+def test_10_5_a_reset_runs_none():
+    assert story(f'"begun", {RESET}', ticks=2) == "0: begun"
+
+
+def test_10_2_a_wait_that_the_compiler_cannot_see_is_reported_and_skipped():
     run = play('finally(run script by id(@nap), "on")', rest="script, nap (wait(5))", faults=True)
     assert run.timed == [(0, "on")]
     assert messages(run) == [
@@ -54,7 +58,7 @@ AUTORUN = VILLAGE.replace("[maps.1]", '[maps.1]\nautorun = "arrive"')
 
 
 @pytest.mark.parametrize("leave", ["teleport to map(1)", "use door(0)"])
-def test_a_map_s_scripts_are_tidied_up_before_the_next_autorun(leave):
+def test_13_1_a_map_s_scripts_are_tidied_up_before_the_next_autorun(leave):
     rest = 'plotscript, arrive ("autorun")'
     assert story(f"{ROAMER}, {leave}", AUTORUN, rest=rest) == "0: tick | 1: tidy autorun"
     assert story(f"{WALKER}, {leave}", AUTORUN, rest=rest) == "0: tick tidy | 1: autorun"

@@ -29,7 +29,7 @@ def test_it_gives_whether_it_was_skipped():
 
 
 @pytest.mark.parametrize("at", [3, 5])
-def test_the_key_opens_no_menu_even_in_the_last_tick(at):
+def test_12_4_the_key_opens_no_menu_even_in_the_last_tick(at):
     assert happened(skipped("skippable(wait(5))", at), "menu", "menu") == ""
 
 
@@ -38,7 +38,7 @@ def test_the_key_skips_only_the_innermost_scene():
     assert by_tick(skipped(body).timed) == "3: 1 | 5: 0"
 
 
-def test_its_chain_of_boxes_is_advanced_and_its_queued_ones_are_dropped():
+def test_12_1_its_chain_of_boxes_is_advanced_and_its_queued_ones_are_dropped():
     scene = "new script(show text box(1), wait for text box), show text box(4), wait for text box"
     run = skipped(f"skippable({scene}), say(check tag(6)), wait, say(current text box)")
     assert run.traces == ["1", "-1"]
@@ -46,7 +46,7 @@ def test_its_chain_of_boxes_is_advanced_and_its_queued_ones_are_dropped():
 
 
 @pytest.mark.parametrize(("box", "left"), [(4, "5"), (6, "6")])
-def test_a_choice_is_never_answered_and_a_circle_is_left_up(box, left):
+def test_12_3_a_choice_is_never_answered_and_a_circle_is_left_up(box, left):
     scene = f"skippable(show text box({box}), wait for text box)"
     run = skipped(f"{scene}, say(current text box), say(check tag(7))")
     assert run.traces == [left, "0"]
@@ -58,7 +58,7 @@ def test_another_script_s_box_stays():
 
 
 @pytest.mark.parametrize("walk", ["walk NPC(0, east, 9)", "pathfind NPC to(0, 9, 5)"])
-def test_only_its_own_walks_are_stopped_on_a_whole_tile(walk):
+def test_12_2_only_its_own_walks_are_stopped_on_a_whole_tile(walk):
     scene = f"new script({walk}), walk hero(0, east, 9), pan camera(east, 9), wait(99)"
     places = "NPC pixel x(0)", "hero pixel x(0)", "camera pixel x", "NPC x(1)"
     body = f"walk NPC(1, east, 4), skippable({scene}), wait(20), say({'), say('.join(places)})"

@@ -102,7 +102,7 @@ def test_limits(monkeypatch):
         resize extra(create container, 600), resize extra(create container, 600)
         for (i, 1, 9) do (create container)"""
     assert complaints(body, limits=Limits(memory=8192)) == [
-        "text, arrays and extra data cannot take over 8,192 bytes in all",
+        "text, lists and extra data cannot take over 8,192 bytes in all",
         "there cannot be more than 8 slices at once",
     ]
 

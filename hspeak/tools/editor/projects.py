@@ -14,8 +14,8 @@ from hspeak.language.syntax.blocks import TopBlock
 from hspeak.language.syntax.diagnostics import Diagnostic
 from hspeak.language.syntax.files import Files, WithGameConstants
 from hspeak.language.syntax.source import Source
-from hspeak.play.project import is_rpg, open_game, stand_in_game, without_scripts
 from hspeak.play.mode import is_multitasking
+from hspeak.play.project import is_rpg, open_game, stand_in_game, without_scripts
 from hspeak.play.setup import Options
 from hspeak.tools.checking.calls import block_of
 from hspeak.tools.checking.mistakes import Checker

@@ -148,9 +148,9 @@ class Scopes(Multitasking):
         for npc, walker in self.walkers.items():
             if scene in walker.line:
                 self.walks.pop(npc, None)
-        seen = {None}
-        while self.box not in seen and scene in self.box_asker.line:
-            seen.add(self.box)
+        seen = set()
+        while self.box and (self.box, self.loaded_box) not in seen and scene in self.box_asker.line:
+            seen.add((self.box, self.loaded_box))
             self.advance_box()
 
     def is_scene(self, thread):

@@ -35,6 +35,8 @@ class World:
         self.outcomes = list(program.battles)
         self.queue, self.timers, self.walks = [], {}, {}
         self.map, self.box, self.box_age, self.boxes_opened = 0, None, 0, 0
+        #: The box whose conditionals are in force, even if it ran a script instead of showing.
+        self.loaded_box = None
         self.key = self.cancel = self.won = self.dying = self.over = False
         self.in_script = False
         #: The map and globals in each slot, and the arguments of the first `reset game`.
@@ -53,7 +55,7 @@ class World:
     def begin(self, raised, map=0, globals=()):
         """Drop whatever was going on, and begin a new or a saved game."""
         self.drop_scripts()
-        self.queue, self.timers, self.box, self.map = [], {}, None, map
+        self.queue, self.timers, self.box, self.loaded_box, self.map = [], {}, None, None, map
         self.won = self.dying = False
         self.evaluator.globals.update(dict.fromkeys(self.evaluator.globals, 0) | dict(globals))
         self.heroes = 0
@@ -83,7 +85,7 @@ class World:
         if slot := self.slot_to_load():
             self.begin(Raised(self.program.load_game, (slot - 1,)), *self.saves[slot])
         if self.dying:
-            self.dying, self.box = False, None
+            self.dying, self.box, self.loaded_box = False, None, None
             self.over |= not self.trigger(Raised(self.program.game_over, checked=False))
         self.box_age += 1
         if self.restart is not None:
@@ -120,13 +122,14 @@ class World:
         self.trigger(Raised(self.program.maps[self.map].autorun, (7,), map=self.map))
 
     def open_box(self, number):
+        self.loaded_box = number
         if not self.trigger(Raised(self.program.boxes[number - 1].instead_script)):
             self.note("box", number)
             self.box, self.box_age = number, 0
             self.boxes_opened += 1
 
     def advance_box(self):
-        after = self.program.boxes[self.box - 1].after if self.box else None
+        after = self.program.boxes[self.loaded_box - 1].after if self.loaded_box else None
         if isinstance(after, int):
             self.open_box(after)
             return
@@ -136,7 +139,7 @@ class World:
     def close_box(self):
         if self.box:
             self.note("box-closed", self.box)
-        self.box = None
+        self.box = self.loaded_box = None
         self.use_up_keys()
 
     def carry_out(self, kind, subject):
