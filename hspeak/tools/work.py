@@ -34,7 +34,8 @@ class WorkLeft:
         for block in (script.body, *(it.body for it in self._program.blocks.get(script, ()))):
             nodes = list(tree.walk(block))
             here = [it for it in nodes if (it.span.line, it.span.column) == (line, column)]
-            if not here:
+            # A branch has the place of its statement, which is in a block of its own.
+            if not (here := [it for it in here if not isinstance(it, tree.Branch)]):
                 continue
             parents = {child: it for it in nodes for child in tree.children(it)}
             # A call shares its place with its default arguments.

@@ -150,7 +150,7 @@ def test_a_script_that_may_be_on_another_map(first, rest):
 
 def test_a_trigger_whose_script_is_gone():
     game = 'maps.0.each-step = "open gate"\nmaps.0.autorun = "open gate"\nmaps.1.autorun = "zzz"'
-    renamed, gone = mistakes("", "script, open the gate ()", game, "main")
+    gone, renamed = mistakes("", "script, open the gate ()", game, "main")
     assert renamed.message == (
         "there is no script `open gate`, but map 0 starts it as its autorun script,"
         " as well as 1 other trigger"

@@ -2,7 +2,9 @@
 
 from tests.rpg.games import lumps, wide, words
 
-USES_KING = "include, game.hsi\nplotscript, main (set tag(tag:met the king, on))\n"
+#: The game starts these.
+STARTED = "define script(1, opening, none, 2, talk, none)\nscript, opening ()\nscript, talk ()\n"
+USES_KING = f"include, game.hsi\nplotscript, main (set tag(tag:met the king, on))\n{STARTED}"
 
 
 def save_game(editor, name="game.rpgdir"):
@@ -52,7 +54,7 @@ def test_a_half_saved_game_is_reported_and_the_last_one_kept(editor):
 def test_of_two_games_the_setting_chooses(editor):
     save_game(editor, "one.rpgdir")
     save_game(editor, "two.rpgdir")
-    file = editor.open("plotscript, main (set tag(tag:met the king, on))\n")
+    file = editor.open(USES_KING.removeprefix("include, game.hsi\n"))
     assert "one.rpgdir and two.rpgdir" in editor.until_told("set hspeak.game")
     assert file.problems() == [("unknown-name", "tag:met the king")]
     editor.configure(game=str(editor.folder / "two.rpgdir"))

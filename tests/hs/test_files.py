@@ -1,5 +1,6 @@
 """Which files the writers read, what they may replace, and what they tell of this machine."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -93,5 +94,5 @@ def test_a_game_is_told_by_its_contents_and_stands_in_for_its_hsi(hspeak, comman
     arguments = command, "a.hss", "--game", "game.rpg_0.bak"
     status, *said = hspeak(*arguments, a_hss="include, game.hsi\ninclude, other.hsi")
     assert status != 1
-    assert ("game.hsi" in "".join(said), "cannot find other.hsi" in "".join(said)) == (False, True)
+    assert re.findall(r"cannot find (\w+\.hsi)", "".join(said)) == ["other.hsi"]
     assert hspeak("check", "game.rpg_0.bak").status == 0

@@ -95,4 +95,5 @@ def test_with_scenes(program):
 @share(8)
 @given(st.sampled_from([*THEMES]).flatmap(cutscenes))
 def test_branches_that_contend_for_one_thing(program):
-    check(program)
+    # A game with no implicit waits is refused.
+    check(replace(program, bits=program.bits | {110: False}))

@@ -292,10 +292,11 @@ class _Restoration:
         halted = [
             it for it in tidying.scripts if not all(call for call, _ in tidying.armed.get(it, ()))
         ]
+        losses = self._losses()
         scheduler.kill(*(thread.handle for thread in (*self._lost, *halted)))
         message = "`{}` holds another kind now, so it has its default again"
         fields = [Problem("no-home", message.format(it), False) for it in self._fitter.fields_reset]
-        return [*self._losses(), *self._lost_blocks, *fields]
+        return [*losses, *self._lost_blocks, *fields]
 
 
 class _Lost(Thread):

@@ -23,7 +23,7 @@ from hspeak.language.compiler.symbols import (
     ValueFunction,
 )
 from hspeak.language.descriptions.kinds import Kind
-from hspeak.language.descriptions.reading import Description, Parameter, entries
+from hspeak.language.descriptions.reading import Description, Parameter, array_entries, entries
 from hspeak.language.library import standard_library
 from hspeak.language.syntax.files import LocalFiles
 
@@ -60,7 +60,8 @@ def entry_of(symbol: Symbol) -> Description | None:
         return _by_id().get(symbol.id)
     is_built_in = isinstance(symbol, (Keyword, MathFunction, ValueFunction))
     if is_built_in or (isinstance(symbol, Callee) and symbol.span and symbol.span.source.library):
-        return entries().get(_usual_names().get(name := fold(symbol.spelling), name))
+        name = fold(symbol.spelling)
+        return entries().get(_usual_names().get(name, name)) or array_entries().get(name)
     return None
 
 

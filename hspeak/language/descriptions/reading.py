@@ -76,8 +76,18 @@ class Description(NamedTuple):
 @cache
 def entries() -> dict[str, Description]:
     """By folded name, in the manual's order, and without defaults."""
+    return _read(*sorted(TOPICS.glob("*.txt")))
+
+
+@cache
+def array_entries() -> dict[str, Description]:
+    """Only a Python game's scripts have these."""
+    return _read(TOPICS.with_name("arrays.txt"))
+
+
+def _read(*paths: Path) -> dict[str, Description]:
     found = {}
-    for path in sorted(TOPICS.glob("*.txt")):
+    for path in paths:
         title, _, text = path.read_text("utf-8").partition("\n")
         for name, listed, result, help in _ENTRY.findall(text):
             parameters = tuple(_parameter(each) for each in listed.split(", ") if each)

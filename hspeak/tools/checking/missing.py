@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from compat.base.text import fold, nearest
 from compat.data.game import FIRST_NAMED_TRIGGER
 from compat.data.things import KINDS, PER_MAP, Thing, Things
+from compat.data.uses import Use
 from hspeak.language.catalogue import hint_for
 from hspeak.language.compiler.symbols import ScriptSymbol
 from hspeak.language.descriptions.kinds import Kind
@@ -70,13 +71,15 @@ def missing_scripts(starts: Starts) -> Iterator[Diagnostic]:
     own = [each for each in own_scripts(program) if each.span]
     unused = {fold(each.spelling): each for each in own if not starts.triggers(each)}
     main = next((each for each in program.sources if not each.library), Source("the game", "\n"))
+    dead: dict[str, list[Use]] = {}
     for number, uses in game.triggers.items():
         if game.data.new_game_is_optional:
             uses = [it for it in uses if not is_new_game(it)]
-        if number in starts.by_trigger or not uses:
-            continue
-        is_named = number >= FIRST_NAMED_TRIGGER
-        name = game.things.name(Thing("script", number)) if is_named else str(number)
+        if uses and number not in starts.by_trigger:
+            is_named = number >= FIRST_NAMED_TRIGGER
+            name = game.things.name(Thing("script", number)) if is_named else str(number)
+            dead.setdefault(name, []).extend(uses)
+    for name, uses in dead.items():
         renamed = unused.get(nearest(fold(name), unused, cutoff=0.75) or "")
         hint = hint_for("dead-trigger.gone")
         if renamed:

@@ -24,8 +24,7 @@ def check(options: Options) -> list[Diagnostic]:
     game = KnownGame(project.data) if options.has_game else None
     multitasking = is_multitasking(program, project.data, options.multitasking)
     with collection_paused():
-        checker = Checker(program, game, multitasking)
-        found = [it for each in checker.scripts() for it in checker.script(each)] + checker.game()
+        found = Checker(program, game, multitasking).everything()
     found = check_for_engine(options, project, program).diagnostics + found
     order = {source: at for at, source in enumerate(program.sources)}
     return sorted(found, key=lambda it: (order.get(it.span.source, len(order)), it.span.line))
@@ -59,6 +58,9 @@ class Checker:
     def game(self) -> list[Diagnostic]:
         """Those in the game's own triggers. After an error, any script might seem to be missing."""
         return self._kept(list(missing_scripts(self._starts))) if self._program.ok else []
+
+    def everything(self) -> list[Diagnostic]:
+        return [found for script in self.scripts() for found in self.script(script)] + self.game()
 
     def scripts(self) -> list[ScriptSymbol]:
         """A compiled script has no source to mend, and a variant shares that of its original."""

@@ -31,8 +31,8 @@ class KindMistakes:
         self._report.tell(key, span, hint, **arguments)
         self._report.hush(span)
 
-    def warn(self, key: Key, span: Span) -> None:
-        self._report.tell(key, span)
+    def warn(self, key: Key, span: Span, **arguments: object) -> None:
+        self._report.tell(key, span, None, **arguments)
 
     def clash(
         self, span: Span, holder: Holder, name: str, kind: ValueKind, given: tree.Node
