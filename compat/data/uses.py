@@ -9,28 +9,11 @@ from compat.data.game import GameData
 from compat.data.maps import NpcType
 from compat.data.party import FORMATION_SLOTS, FormationWord
 from compat.data.things import Thing, Things
-from compat.data.words import General, MapSetting
+from compat.data.words import GAME_TRIGGERS, MAP_TRIGGERS, General, MapSetting
 
 READS, SETS, STARTS = "reads", "sets", "starts"
 GAME: Final = Thing("game")
 
-_MAP_TRIGGERS = {
-    "autorun": (MapSetting.AUTORUN_SCRIPT, General.AUTORUN_SCRIPT),
-    "after-battle": (MapSetting.AFTER_BATTLE_SCRIPT, General.AFTER_BATTLE_SCRIPT),
-    "instead-of-battle": (MapSetting.INSTEAD_OF_BATTLE_SCRIPT, General.INSTEAD_OF_BATTLE_SCRIPT),
-    "each-step": (MapSetting.EACH_STEP_SCRIPT, General.EACH_STEP_SCRIPT),
-    "on-keypress": (MapSetting.KEYPRESS_SCRIPT, General.KEYPRESS_SCRIPT),
-}
-_GAME_TRIGGERS = {
-    "new-game": General.NEW_GAME_SCRIPT,
-    "load-game": General.LOAD_GAME_SCRIPT,
-    "game-over": General.GAME_OVER_SCRIPT,
-    "menu-key": General.MENU_KEY_SCRIPT,
-    "add-hero": General.ADD_HERO_SCRIPT,
-    "remove-hero": General.REMOVE_HERO_SCRIPT,
-    "move-hero": General.MOVE_HERO_SCRIPT,
-    **{f"default {name}": word for name, (_, word) in _MAP_TRIGGERS.items()},
-}
 _HERO_TAGS = ("in the party", "alive", "the leader", "in the active party")
 _ITEM_TAGS = ("owned", "in the inventory", "equipped", "equipped by an active hero")
 #: An enemy's words that hold an item, each followed by its chance.
@@ -89,7 +72,8 @@ def _sets(how: str, *tags: int) -> _Found:
 
 def _game(data: GameData) -> _Found:
     general = data.general
-    for name, word in _GAME_TRIGGERS.items():
+    defaults = {f"default {name}": word for name, (_, word) in MAP_TRIGGERS.items()}
+    for name, word in (GAME_TRIGGERS | defaults).items():
         yield from _script(general[word], f"as its {name} script")
     yield STARTS, Thing("map", general[General.START_MAP]), "in a new game"
     yield SETS, Thing("hero", general[General.START_HERO]), "as the first in the party"
@@ -99,7 +83,7 @@ def _game(data: GameData) -> _Found:
 
 def _map(data: GameData, user: Thing) -> _Found:
     map = data.maps[user.number]
-    for name, (setting, _) in _MAP_TRIGGERS.items():
+    for name, (setting, _) in MAP_TRIGGERS.items():
         yield from _script(map.settings[setting], f"as its {name} script")
     yield from _plus_one(STARTS, "song", map.settings[MapSetting.MUSIC], "as its music")
     for number in sorted(set(map.formation_sets) - {0}):

@@ -184,3 +184,22 @@ def read_bit(general: Sequence[int], bit: int) -> bool:
 def write_bit(general: MutableSequence[int], bit: int, on: bool) -> None:
     word, mask = BIT_WORDS[bit >> 4], 1 << (bit & 15)
     general[word] = general[word] | mask if on else general[word] & ~mask
+
+
+#: By their names in a game.toml: the map's own setting, and the game's default for it.
+MAP_TRIGGERS = {
+    "autorun": (MapSetting.AUTORUN_SCRIPT, General.AUTORUN_SCRIPT),
+    "after-battle": (MapSetting.AFTER_BATTLE_SCRIPT, General.AFTER_BATTLE_SCRIPT),
+    "instead-of-battle": (MapSetting.INSTEAD_OF_BATTLE_SCRIPT, General.INSTEAD_OF_BATTLE_SCRIPT),
+    "each-step": (MapSetting.EACH_STEP_SCRIPT, General.EACH_STEP_SCRIPT),
+    "on-keypress": (MapSetting.KEYPRESS_SCRIPT, General.KEYPRESS_SCRIPT),
+}
+GAME_TRIGGERS = {
+    "new-game": General.NEW_GAME_SCRIPT,
+    "load-game": General.LOAD_GAME_SCRIPT,
+    "game-over": General.GAME_OVER_SCRIPT,
+    "menu-key": General.MENU_KEY_SCRIPT,
+    "add-hero": General.ADD_HERO_SCRIPT,
+    "remove-hero": General.REMOVE_HERO_SCRIPT,
+    "move-hero": General.MOVE_HERO_SCRIPT,
+}

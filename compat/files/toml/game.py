@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from compat.base.text import FileError, nearest, read_text
 from compat.data.game import FormationSet, GameData
-from compat.data.words import SCHEDULING_BITS, General, write_bit
+from compat.data.words import GAME_TRIGGERS, MAP_TRIGGERS, SCHEDULING_BITS, General, write_bit
 from compat.files.toml.boxes import read_boxes
 from compat.files.toml.lists import read_menus, read_party, read_vehicles
 from compat.files.toml.maps import position, read_maps
@@ -28,20 +28,7 @@ _GROUPS = {
     "tag": "tags",
     "formation set": "formation-sets",
 }
-_TRIGGERS = {
-    "new-game": General.NEW_GAME_SCRIPT,
-    "load-game": General.LOAD_GAME_SCRIPT,
-    "game-over": General.GAME_OVER_SCRIPT,
-    "menu-key": General.MENU_KEY_SCRIPT,
-    "add-hero": General.ADD_HERO_SCRIPT,
-    "remove-hero": General.REMOVE_HERO_SCRIPT,
-    "move-hero": General.MOVE_HERO_SCRIPT,
-    "autorun": General.AUTORUN_SCRIPT,
-    "after-battle": General.AFTER_BATTLE_SCRIPT,
-    "instead-of-battle": General.INSTEAD_OF_BATTLE_SCRIPT,
-    "each-step": General.EACH_STEP_SCRIPT,
-    "on-keypress": General.KEYPRESS_SCRIPT,
-}
+_TRIGGERS = GAME_TRIGGERS | {name: word for name, (_, word) in MAP_TRIGGERS.items()}
 _MOST_MISTAKES = 20
 _LAST_BIT = 111
 _LAST_FORMATION = 999

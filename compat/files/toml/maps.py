@@ -14,20 +14,13 @@ from compat.data.maps import (
     NpcType,
     empty_map,
 )
-from compat.data.words import MapSetting
+from compat.data.words import MAP_TRIGGERS, MapSetting
 from compat.files.toml.references import References
 from compat.files.toml.table import Table
 
 LAST_MAP = 999
 LONGEST_SIDE = 1000
 
-_SCRIPTS = {
-    "autorun": MapSetting.AUTORUN_SCRIPT,
-    "after-battle": MapSetting.AFTER_BATTLE_SCRIPT,
-    "instead-of-battle": MapSetting.INSTEAD_OF_BATTLE_SCRIPT,
-    "each-step": MapSetting.EACH_STEP_SCRIPT,
-    "on-keypress": MapSetting.KEYPRESS_SCRIPT,
-}
 _WALLS = {".": 0, "#": 15, "^": 1, ">": 2, "v": 4, "<": 8}
 _FACING_RULES = ("turn", "turn and turn back", "do not turn")
 _PUSHABILITIES = ("no", "any way", "vertically", "horizontally", "up", "right", "down", "left")
@@ -81,7 +74,7 @@ def _read_ground(table: Table, references: References) -> MapData:
 
 def _read_settings(table: Table, map: MapData, references: References) -> None:
     settings = map.settings
-    for key, word in _SCRIPTS.items():
+    for key, (word, _) in MAP_TRIGGERS.items():
         settings[word] = -1 if table.get(key) is False else references.script(table, key)
     settings[MapSetting.AUTORUN_ARGUMENT] = table.number("autorun-argument")
     settings[MapSetting.EDGE_MODE] = table.choice("edges", EDGE_MODES)

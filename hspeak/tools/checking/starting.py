@@ -150,7 +150,7 @@ class Starts:
             links = (game.started.get(Thing("door", door, id), ()) for door in doors)
             return [each.number for found in links for each in found]
 
-        return set(reached(maps, through_doors))
+        return {id for id in reached(maps, through_doors) if game.things.has(Thing("map", id))}
 
     def _leading_to(self, script: Started) -> list[Started]:
         return reached([script], self._before)
