@@ -187,6 +187,7 @@ def test_children_that_poll_each_other_for_ever_fail(hspeak, other, options):
         "new script(together(spin, do(wait, assert(a == 0))))",
         "together(new script(spin), wait)",
         "new script(while (true) do (first of(wait(7), rest)))",
+        "new script(while (true) do (together(do(wait, wait(7)), wait(9))))",
         "new script(spin, b := 1)",
         "new script(b := 1, idle)",
         "new script(if (b == 0) then (while (a == 0) do (wait)) else (fail))",

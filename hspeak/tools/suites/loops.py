@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache
+from itertools import accumulate
 
 from hspeak.language.compiler import tree
 from hspeak.language.compiler.program import Program
@@ -10,6 +11,7 @@ from hspeak.language.scripts import command_of, is_authors, nodes_of, usual_name
 from hspeak.play.mode import scripts_reached
 from hspeak.targets.resumable.lines import Lines
 from hspeak.tools.work import Loop, Work, WorkLeft, continues, is_endless
+from scheduler.branches import callers
 from scheduler.thread import Thread
 
 
@@ -72,9 +74,10 @@ class Loops:
 
     def _up_to_loops(self, thread: Thread) -> list[list[Work]]:
         """For each background loop that it is inside, the work up to the end of this round."""
-        work = self._work_of(thread)
+        # A branch is inside its callers' loops too.
         return [
             work[:count]
+            for work in accumulate(map(self._work_of, callers(thread)))
             for count, (node, surrounds) in enumerate(work, 1)
             if surrounds and not isinstance(node, tree.For | tree.ForEach)
             if count == len(work) or self._never_ends(node)
