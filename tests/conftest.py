@@ -2,6 +2,7 @@
 
 import pytest
 from hypothesis import HealthCheck, settings
+from hypothesis.internal.conjecture import providers
 
 from tests.cli.fixture import hspeak
 
@@ -12,6 +13,9 @@ _UNTIMED = settings(deadline=None, suppress_health_check=[HealthCheck.too_slow],
 settings.register_profile("quick", _UNTIMED, max_examples=100, derandomize=True)
 settings.register_profile("long", _UNTIMED, max_examples=3000, derandomize=False, print_blob=True)
 settings.load_profile("quick")
+# Hypothesis also draws the constants of whichever of our modules have been imported so far, which
+# makes a seeded test depend on the tests that ran before it. There is no setting for that.
+providers.is_local_module_file = lambda path: False
 
 
 @pytest.fixture(autouse=True, scope="session")
