@@ -194,7 +194,7 @@ class HeldValues:
                 fields = {name: copy(each) for name, each in value.fields.items()}
                 copies[id(value)] = HeldRecord(value.kind, fields)
             elif isinstance(value, list) and id(value) not in copies:
-                copies[id(value)] = value[:] if _is_flat(value) else [*map(copy, value)]
+                copies[id(value)] = value[:] if is_flat(value) else [*map(copy, value)]
             return copies.get(id(value), value)
 
         return {name: copy(value) for name, value in values.items()}
@@ -229,7 +229,7 @@ def _copy(value: Any) -> Any:
     if isinstance(value, HeldRecord):
         return HeldRecord(value.kind, {name: _copy(it) for name, it in value.fields.items()})
     if isinstance(value, list):
-        return value[:] if _is_flat(value) else [*map(_copy, value)]
+        return value[:] if is_flat(value) else [*map(_copy, value)]
     return value
 
 
@@ -240,12 +240,12 @@ def _cost_of_copy(value: Any, known: dict[int, tuple[int, int]]) -> tuple[int, i
     if id(value) not in known:
         is_list = isinstance(value, list)
         inside = value if isinstance(value, list) else [*value.fields.values()]
-        costs = [] if is_list and _is_flat(inside) else [_cost_of_copy(it, known) for it in inside]
+        costs = [] if is_list and is_flat(inside) else [_cost_of_copy(it, known) for it in inside]
         size = (HEADER if is_list else RECORD_HEADER) + ITEM * len(inside)
         work = _COPY * (2 + len(costs))
         known[id(value)] = size + sum(it for it, _ in costs), work + sum(it for _, it in costs)
     return known[id(value)]
 
 
-def _is_flat(items: list[Any]) -> bool:
+def is_flat(items: list[Any]) -> bool:
     return not items or isinstance(items[0], int | float | str)

@@ -20,7 +20,7 @@ from compat.base.kinds import (
 )
 from compat.base.text import fold
 from compat.core.meter import size_of
-from compat.core.values import HEADER, ITEM, HeldRecord, blank, shown
+from compat.core.values import HEADER, ITEM, HeldRecord, blank, is_flat, shown
 from hspeak.api.builds import spaced
 from hspeak.api.errors import Uncopyable, UsageError, check_not_saving
 from hspeak.api.objects import Objects, unboxed
@@ -86,8 +86,7 @@ class Boundary:
             return self._objects.lend(value) if type(value) is int else value
         if id(value) not in copies:
             self._meter.charge(_ITEM_COST * len(value))
-            is_flat = not value or isinstance(value[0], int | float | str)
-            is_plain = is_flat and self._objects.by_handle.keys().isdisjoint(value)
+            is_plain = is_flat(value) and self._objects.by_handle.keys().isdisjoint(value)
             copies[id(value)] = value[:] if is_plain else [self._copy(it, copies) for it in value]
         return copies[id(value)]
 

@@ -1,6 +1,7 @@
 """Questions about a program's scripts: whose they are, what they hold, and what can start them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from typing import TypeVar
 
 from compat.base.kinds import NUMBER, ValueKind
 from compat.base.text import fold
@@ -22,6 +23,8 @@ from hspeak.language.compiler.symbols import (
     kinds_in,
 )
 from hspeak.language.syntax.source import Span
+
+T = TypeVar("T")
 
 
 def place_of(script: ScriptSymbol) -> Span:
@@ -48,8 +51,7 @@ def settled_kinds(program: Program) -> dict[str, ValueKind]:
     symbols = [each for _, each in program.scope.items() if type(each) in (Global, RecordSymbol)]
     unsettled = {it for it in symbols if isinstance(it, Global) and it.is_list}
     if unsettled:
-        nodes = (it for each in filter(is_authors, program.scripts) for it in nodes_of(each.body))
-        unsettled -= {*map(tree.variable_of, nodes)}
+        unsettled -= {*map(tree.variable_of, authors_nodes(program))}
     unsettled |= {
         it for it in symbols if isinstance(it, Global) and it.kind is NUMBER and not it.is_set
     }
@@ -65,8 +67,7 @@ def needs_python(program: Program) -> bool:
         isinstance(node.target, HostCommand)
         if isinstance(node, tree.Call)
         else isinstance(node, tree.Apply) and fold(node.span.spelling) in arrays
-        for script in filter(is_authors, program.scripts)
-        for node in nodes_of(script.body)
+        for node in authors_nodes(program)
     )
 
 
@@ -85,6 +86,33 @@ def script_named_by(program: Program, node: tree.Node) -> ScriptSymbol | None:
     """The script in `@name`, which can also be a global's id."""
     symbol = program.scope.find(fold(node.span.spelling)[1:]) if isinstance(node, tree.Id) else None
     return symbol if isinstance(symbol, ScriptSymbol) else None
+
+
+def authors_nodes(program: Program) -> Iterator[tree.Node]:
+    return (node for it in filter(is_authors, program.scripts) for node in nodes_of(it.body))
+
+
+def scripts_reached(program: Program, block: Sequence[tree.Node]) -> set[ScriptSymbol]:
+    """Those that `block` calls or names, those that they do, and so on."""
+    found, pending = set[ScriptSymbol](), [block]
+    while pending:
+        for node in nodes_of(pending.pop()):
+            it = node.target if isinstance(node, tree.Call) else script_named_by(program, node)
+            if isinstance(it, ScriptSymbol) and it not in found:
+                found.add(it)
+                pending.append(it.body)
+    return found
+
+
+def closure(starts: Iterable[T], edges: Mapping[T, Set[T]]) -> set[T]:
+    """Those, and all that the edges lead to from them."""
+    found = set(starts)
+    pending = list(found)
+    while pending:
+        new = edges.get(pending.pop(), frozenset()) - found
+        found |= new
+        pending += new
+    return found
 
 
 def commands_used(program: Program) -> set[int]:

@@ -10,7 +10,12 @@ from compat.data.words import Bit, read_bit
 from hspeak.language.compiler import tree
 from hspeak.language.compiler.program import Program
 from hspeak.language.compiler.symbols import ScriptSymbol
-from hspeak.language.scripts import is_own, nodes_of, own_scripts, place_of, script_named_by
+from hspeak.language.scripts import (
+    is_own,
+    own_scripts,
+    place_of,
+    scripts_reached,
+)
 from hspeak.play.project import TEST_PREFIX
 
 
@@ -57,18 +62,6 @@ def is_for_tests(script: ScriptSymbol, file: Path) -> bool:
     home = Path(place_of(script).source.name)
     # A file of tests that has another name can be the game's own source too.
     return home.name.lower().startswith(TEST_PREFIX) or (home == file and not script.trigger)
-
-
-def scripts_reached(program: Program, block: Sequence[tree.Node]) -> set[ScriptSymbol]:
-    """Those that `block` calls or names, those that they do, and so on."""
-    found, pending = set[ScriptSymbol](), [block]
-    while pending:
-        for node in nodes_of(pending.pop()):
-            it = node.target if isinstance(node, tree.Call) else script_named_by(program, node)
-            if isinstance(it, ScriptSymbol) and it not in found:
-                found.add(it)
-                pending.append(it.body)
-    return found
 
 
 def _uses_multitasking(program: Program, scripts: Sequence[ScriptSymbol]) -> bool:

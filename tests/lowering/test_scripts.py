@@ -6,11 +6,10 @@ import pytest
 
 from compat.base.text import fold
 from hspeak.language.compiler import tree
-from hspeak.language.compiler.symbols import ScriptSymbol
+from hspeak.language.compiler.symbols import ScriptSymbol, is_library
 from hspeak.language.scripts import nodes_of, triggerable
 from hspeak.targets.hs.listing import describe_script
 from hspeak.targets.lowering.run_time_part import run_time_part
-from hspeak.targets.lowering.survey import is_library
 from tests.lowering.support import Both, main
 
 DATA = Path(__file__).parent.parent / "data"

@@ -14,7 +14,7 @@ from weakref import WeakKeyDictionary
 
 from compat.base.kinds import NUMBER, ValueKind
 from compat.core.fitting import NUMBERS, Fitter, Misfit
-from hspeak.language.compiler.symbols import Local, ScriptSymbol
+from hspeak.language.compiler.symbols import Local, ScriptSymbol, is_library
 from hspeak.language.compiler.tree import kind_of
 from hspeak.targets.python.image import Image, RoutineImage
 from hspeak.targets.python.linker import LinkedRoutine, Linker, first_value
@@ -26,7 +26,6 @@ from hspeak.targets.resumable.places import (
     Places,
     ScriptOutline,
     WaitingPlace,
-    is_in_library,
     kinds_of,
     script_name,
 )
@@ -229,7 +228,7 @@ class CallReader:
         for saved in (with_globals(each, renamed) for each in self._outlines):
             for unit in self._units.get((saved.script, saved.is_block), ()):
                 now = places_in(self._linker.routine(unit.number).image).outline
-                if not is_in_library(unit.script) and any(_readings(saved, now, False)):
+                if not is_library(unit.script) and any(_readings(saved, now, False)):
                     yield unit.script, {it[1:] for it in now.words.split(" ") if it[0] == "%"}
 
     def _shared(self, row: Row, wanted: _SharedList, script: str) -> list[Any] | int:
@@ -282,7 +281,7 @@ class CallReader:
         for unit in sorted(units, key=distance) if units[1:] else units:
             routine = self._linker.routine(unit.number)
             now = places_in(routine.image).outline
-            for outline in _readings(saved, now, at == START and is_in_library(unit.script)):
+            for outline in _readings(saved, now, at == START and is_library(unit.script)):
                 if _agree_on_sharing(outline, now):
                     yield routine, outline
                 else:

@@ -422,3 +422,8 @@ def language_scope() -> Scope:
     for name, primitive in FUNCTIONS.items():
         scope.names[fold(name)] = ValueFunction(name, primitive, soft=True)
     return scope
+
+
+def is_library(symbol: Symbol) -> bool:
+    """Whether none of the author's sources declares it."""
+    return symbol.span is None or symbol.span.source.library

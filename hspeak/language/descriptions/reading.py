@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from compat.base.text import fold
+from compat.data import uses
 from compat.data.constants import constants
 from hspeak.language.descriptions.kinds import CONSTANTS, Kind
 
@@ -28,10 +29,10 @@ _KINDS = {kind.value: kind for kind in Kind}
 class Use(StrEnum):
     """What a command does to the thing that an argument names."""
 
-    READS = "reads"
-    SETS = "sets"
+    READS = uses.READS
+    SETS = uses.SETS
     #: Runs, shows, plays, opens or goes to.
-    STARTS = "starts"
+    STARTS = uses.STARTS
 
 
 class Parameter(NamedTuple):

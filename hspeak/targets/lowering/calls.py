@@ -5,7 +5,7 @@ from functools import cached_property
 
 from compat.commands.declare import FIRST_OWN_ID
 from compat.data.words import General
-from hspeak.language.compiler.symbols import Callee, Command, ScriptSymbol
+from hspeak.language.compiler.symbols import Callee, Command, ScriptSymbol, is_library
 from hspeak.language.syntax.diagnostics import Report
 from hspeak.language.syntax.source import Span
 from hspeak.targets.lowering import commands
@@ -13,7 +13,7 @@ from hspeak.targets.lowering.code import Code, TextArgument, call, literal, numb
 from hspeak.targets.lowering.names import PREFIX, Names
 from hspeak.targets.lowering.page import Page, place_of, unmarked
 from hspeak.targets.lowering.run_time_part import run_time_part
-from hspeak.targets.lowering.survey import Survey, is_library
+from hspeak.targets.lowering.survey import Survey
 from hspeak.targets.values.nodes import RunTimeScript
 
 Argument = Code | TextArgument
@@ -24,7 +24,6 @@ _STRING_FORMS = {251: "=", 252: "+"}
 #: For the commands that list values: the macro, what follows each name, and what shows the text.
 _LISTINGS = {466: ("trace value", " = ", "trace"), 736: ("show value of", "=", "show string")}
 _ASSERT_EQUAL = 659
-_THINGS = commands.SUSPENDING | commands.RESUMING
 
 
 class Calls:
@@ -76,7 +75,7 @@ class Calls:
         elif command.id == commands.WRITE_GENERAL:
             if values[0].number not in (None, General.SUSPENDED):
                 return None
-        elif (thing := _THINGS.get(command.id)) in self._survey.claimed:
+        elif (thing := commands.SUSPENDING_OR_RESUMING.get(command.id)) in self._survey.claimed:
             values[:] = [number(thing)]
         return self._survey.stand_ins.get(command.id)
 

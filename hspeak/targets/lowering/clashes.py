@@ -9,12 +9,12 @@ from hspeak.language.compiler.symbols import Constant, Symbol
 from hspeak.language.syntax.diagnostics import Report
 from hspeak.targets.lowering.names import PREFIX
 from hspeak.targets.lowering.survey import Survey, command_id
-from hspeak.targets.values.layout import HeapRange
+from hspeak.targets.values.layout import READ_GLOBAL, WRITE_GLOBAL, HeapRange
 
 #: By this a game chooses the global that counts handles.
 COUNTER_CONSTANT = "multitasking global"
 
-_READ_GLOBAL, _WRITE_GLOBAL, _LOOKUP_SLICE = 114, 115, 437
+_LOOKUP_SLICE = 437
 _RESERVE = -100021
 
 
@@ -50,7 +50,7 @@ def _check_counter(survey: Survey, report: Report) -> None:
         assert chosen and chosen.span
         report.tell("bad-id.global", chosen.span, most=MAX_GLOBAL)
     places = [survey.globals[counter].span] if counter in survey.globals else []
-    for call in survey.calls(_READ_GLOBAL, _WRITE_GLOBAL):
+    for call in survey.calls(READ_GLOBAL, WRITE_GLOBAL):
         if isinstance(id := call.arguments[0], tree.Number) and id.value == counter:
             places.append(call.span)
     for place in filter(None, places):

@@ -117,6 +117,7 @@ _SUSPENSIONS = (
 )
 SUSPENDING: Final = {id: thing for thing, id, _ in _SUSPENSIONS}
 RESUMING: Final = {id: thing for thing, _, id in _SUSPENSIONS}
+SUSPENDING_OR_RESUMING: Final = SUSPENDING | RESUMING
 
 FOR_MANY_TIMERS: Final = {
     SET_TIMER: "set one of many timers",

@@ -1,7 +1,7 @@
 """Puts the whole output together."""
 
 from hspeak.language.compiler import recursion
-from hspeak.language.compiler.symbols import Command, Constant, ScriptSymbol
+from hspeak.language.compiler.symbols import Command, Constant, ScriptSymbol, is_library
 from hspeak.targets.lowering import entries
 from hspeak.targets.lowering.direct import DirectWriter
 from hspeak.targets.lowering.names import PREFIX, Part
@@ -9,7 +9,6 @@ from hspeak.targets.lowering.page import LoweredText, place_of
 from hspeak.targets.lowering.plain import PlainScripts
 from hspeak.targets.lowering.run_time_part import run_time_part
 from hspeak.targets.lowering.steps import StepWriter
-from hspeak.targets.lowering.survey import is_library
 from hspeak.targets.lowering.writer import Writer
 from hspeak.targets.resumable.form import Unit
 

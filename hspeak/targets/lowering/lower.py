@@ -8,6 +8,7 @@ from typing import NamedTuple
 from compat.data.game import GameData
 from hspeak.language.compiler.garbage import collection_paused
 from hspeak.language.compiler.program import Library, Program, Settings, Sources, compile_program
+from hspeak.language.compiler.symbols import is_library
 from hspeak.language.scripts import nodes_of
 from hspeak.language.syntax.diagnostics import Diagnostic, Report, TooManyErrors
 from hspeak.language.syntax.files import LocalFiles
@@ -17,7 +18,7 @@ from hspeak.targets.lowering.differences import warn_of_differences
 from hspeak.targets.lowering.document import ProgramWriter
 from hspeak.targets.lowering.page import LoweredText
 from hspeak.targets.lowering.run_time_part import FOLDER, run_time_part
-from hspeak.targets.lowering.survey import Survey, is_library
+from hspeak.targets.lowering.survey import Survey
 from hspeak.targets.lowering.writer import Writer
 from hspeak.targets.values.layout import RUN_TIME_FOLDER
 

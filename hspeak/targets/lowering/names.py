@@ -7,12 +7,20 @@ from itertools import count
 from compat.base.text import fold
 from compat.commands.declare import FIRST_OWN_ID
 from hspeak.language.compiler import tree
-from hspeak.language.compiler.symbols import Command, Constant, Local, Scope, ScriptSymbol, Symbol
+from hspeak.language.compiler.symbols import (
+    Command,
+    Constant,
+    Local,
+    Scope,
+    ScriptSymbol,
+    Symbol,
+    is_library,
+)
 from hspeak.language.syntax.diagnostics import Report
 from hspeak.language.syntax.source import Span
 from hspeak.targets.lowering.code import Code
 from hspeak.targets.lowering.run_time_part import run_time_part
-from hspeak.targets.lowering.survey import PRIVATE, Survey, is_library
+from hspeak.targets.lowering.survey import PRIVATE, Survey
 from hspeak.targets.resumable.form import Unit
 
 PREFIX = "mt:"

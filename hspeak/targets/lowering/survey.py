@@ -1,8 +1,7 @@
 """Sorts a program's scripts by what lowering must do to them."""
 
-from collections.abc import Callable, Iterable, Mapping, Set
+from collections.abc import Callable, Iterable
 from functools import cached_property
-from typing import TypeVar
 
 from compat.base.text import fold
 from compat.commands.declare import FIRST_OWN_ID
@@ -11,8 +10,9 @@ from compat.data.words import General
 from compat.rules.saves import SAVE_SLOTS
 from hspeak.language.compiler import tree
 from hspeak.language.compiler.program import Program
-from hspeak.language.compiler.symbols import Callee, Global, ScriptSymbol, Symbol
+from hspeak.language.compiler.symbols import Callee, Global, ScriptSymbol, is_library
 from hspeak.language.scripts import (
+    closure,
     command_of,
     found_by_name,
     is_blocking,
@@ -24,8 +24,6 @@ from hspeak.targets.lowering import commands
 from hspeak.targets.lowering.run_time_part import run_time_part
 from hspeak.targets.lowering.stack import needing_checks
 from hspeak.targets.resumable.expressions import is_leaf
-
-T = TypeVar("T")
 
 #: What the library's own helpers are called. Another library need not have the same ones.
 PRIVATE = "hsd:"
@@ -43,10 +41,6 @@ _BIT_ACCESS = {
 }
 
 
-def is_library(symbol: Symbol) -> bool:
-    return symbol.span is None or symbol.span.source.library
-
-
 def command_id(node: tree.Node) -> int | None:
     return command.id if (command := command_of(node)) else None
 
@@ -54,16 +48,6 @@ def command_id(node: tree.Node) -> int | None:
 def constant_argument(call: tree.Call, index: int = 0) -> int | None:
     given = call.arguments[index] if call.arguments else None
     return given.value if isinstance(given, tree.Number) else None
-
-
-def closure(starts: Iterable[T], edges: Mapping[T, Set[T]]) -> set[T]:
-    found = set(starts)
-    pending = list(found)
-    while pending:
-        new = edges.get(pending.pop(), frozenset()) - found
-        found |= new
-        pending += new
-    return found
 
 
 class Survey:
@@ -266,7 +250,7 @@ class Survey:
         calls = self.calls_under(
             [*free, *(it for it in blocks if not isinstance(it, tree.Finally))]
         )
-        things = commands.SUSPENDING | commands.RESUMING
+        things = commands.SUSPENDING_OR_RESUMING
         suspended = {thing for id, thing in commands.SUSPENDING.items() if id in self._calls}
         return suspended & {things.get(command_id(call) or 0) for call in calls}
 

@@ -2,14 +2,13 @@
 
 from compat.commands.declare import FIRST_OWN_ID
 from hspeak.language.compiler import tree
-from hspeak.language.compiler.symbols import ScriptSymbol
+from hspeak.language.compiler.symbols import ScriptSymbol, is_library
 from hspeak.language.scripts import is_blocking, script_named_by
 from hspeak.targets.lowering import commands
 from hspeak.targets.lowering.survey import (
     Survey,
     calls_in,
     command_id,
-    is_library,
     may_touch_double_triggering,
 )
 
@@ -34,7 +33,7 @@ class Visitors:
 
     def _needs_listing(self, script: ScriptSymbol) -> bool:
         """Whether it has a part in scenes, which are known by their places in the family tree."""
-        survey, things = self._survey, commands.SUSPENDING | commands.RESUMING
+        survey, things = self._survey, commands.SUSPENDING_OR_RESUMING
         journeys = commands.JOURNEYS if survey.settings["has skips"] else ()
         return _cannot_be_put_off(script) or any(
             isinstance(node, (tree.Branches, tree.Finally))

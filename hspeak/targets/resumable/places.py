@@ -12,7 +12,14 @@ from typing import NamedTuple
 from compat.base.kinds import NUMBER, ValueKind
 from compat.base.text import fold
 from hspeak.language.compiler import tree
-from hspeak.language.compiler.symbols import Callee, Global, Local, ScriptSymbol, Variable
+from hspeak.language.compiler.symbols import (
+    Callee,
+    Global,
+    Local,
+    ScriptSymbol,
+    Variable,
+    is_library,
+)
 from hspeak.targets.resumable.form import Routine, Unit
 
 #: The word of an outline that stands for the routine itself: its start, and its result.
@@ -232,10 +239,6 @@ def kinds_of(script: ScriptSymbol) -> str:
     )
 
 
-def is_in_library(callee: Callee) -> bool:
-    return callee.span is None or callee.span.source.library
-
-
 def _callee_name(callee: Callee) -> str:
     return script_name(callee) if isinstance(callee, ScriptSymbol) else fold(callee.spelling)
 
@@ -254,7 +257,7 @@ def _names_in(variables: Sequence[Local]) -> dict[Local, str]:
 def _without_defaults(call: tree.Call) -> list[tree.Node]:
     """Leaving out the library's lets a later release add an optional parameter."""
     arguments = call.arguments[:]
-    defaults = (call.target.defaults or ()) if is_in_library(call.target) else ()
+    defaults = (call.target.defaults or ()) if is_library(call.target) else ()
     while 0 < len(arguments) <= len(defaults):
         last = arguments[-1]
         if not (isinstance(last, tree.Number) and last.value == defaults[len(arguments) - 1]):

@@ -8,7 +8,7 @@ from hspeak.language.compiler import tree
 from hspeak.language.compiler.primitives import Primitive
 from hspeak.language.compiler.symbols import Local, Op, ScriptSymbol, Variable
 from hspeak.language.compiler.tree import Node, kind_of
-from hspeak.language.scripts import is_authors, nodes_of
+from hspeak.language.scripts import closure, is_authors, nodes_of
 from hspeak.targets.values import strings
 
 _MAKING = {
@@ -24,17 +24,14 @@ class Collecting:
         self._spare_string = spare_string
         self._scripts: set[ScriptSymbol] = set()
         self._known: dict[Node, bool] = {}
-        callers: defaultdict[ScriptSymbol, list[ScriptSymbol]] = defaultdict(list)
+        callers: defaultdict[ScriptSymbol, set[ScriptSymbol]] = defaultdict(set)
         pending = []
         for script in scripts:
             for node in nodes_of(script.body):
                 if isinstance(node, tree.Call) and isinstance(node.target, ScriptSymbol):
-                    callers[node.target].append(script)
+                    callers[node.target].add(script)
             pending += [script] * self.in_script(script)
-        while pending:
-            if (script := pending.pop()) not in self._scripts:
-                self._scripts.add(script)
-                pending += callers[script]
+        self._scripts = closure(pending, callers)
         self._known.clear()
 
     def in_script(self, script: ScriptSymbol) -> bool:

@@ -14,7 +14,7 @@ from typing import NamedTuple
 from hspeak.language.compiler import effects, recursion, tree
 from hspeak.language.compiler.program import Program
 from hspeak.language.compiler.symbols import Scope, ScriptSymbol
-from hspeak.language.scripts import is_authors, is_blocking, nodes_of
+from hspeak.language.scripts import closure, is_authors, is_blocking, nodes_of
 from hspeak.targets.hs import finally_blocks
 from hspeak.targets.values.bodies import Body
 from hspeak.targets.values.collecting import Collecting
@@ -80,19 +80,17 @@ def _first_to_use_heap(
     context: Context, triggerable: Collection[ScriptSymbol]
 ) -> Iterator[ScriptSymbol]:
     """The scripts that can come to use the heap, and can be run by something other than a call."""
-    callers: defaultdict[object, set[ScriptSymbol]] = defaultdict(set)
-    moved, pending, found = {*context.moved.values()}, [], set()
+    callers: defaultdict[ScriptSymbol, set[ScriptSymbol]] = defaultdict(set)
+    moved, pending = {*context.moved.values()}, []
     for script in context.scripts.values():
         for node in nodes_of(script.body):
             target = node.target if isinstance(node, tree.Call) else None
-            callers[target] |= {script} - {target}
+            if isinstance(target, ScriptSymbol) and target is not script:
+                callers[target].add(script)
             is_ours = isinstance(target, RunTimeScript) and target.spelling not in _WITHOUT_HEAP
             if is_ours or tree.variable_of(node) in moved:
                 pending.append(script)
-    while pending:
-        if (script := pending.pop()) not in found:
-            found.add(script)
-            pending += callers[script]
+    found = closure(pending, callers)
     for script in context.scripts.values():
         if script in found and not script.parent and (script in triggerable or not callers[script]):
             yield script

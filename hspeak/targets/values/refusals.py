@@ -8,7 +8,7 @@ from hspeak.language.compiler import tree
 from hspeak.language.compiler.declarations import MAX_GLOBAL
 from hspeak.language.compiler.program import Program
 from hspeak.language.compiler.symbols import Command, Global, Op, RecordSymbol
-from hspeak.language.scripts import is_authors, nodes_of
+from hspeak.language.scripts import authors_nodes, is_authors
 from hspeak.language.syntax.diagnostics import Report
 from hspeak.language.syntax.source import Span
 from hspeak.targets.values.layout import (
@@ -42,13 +42,9 @@ def check_values(program: Program, report: Report, counter: int | None) -> None:
             report.tell("value-globals.taken", span, id=id, low=heap.first, high=heap.last)
 
 
-def _own_nodes(program: Program) -> Iterator[tree.Node]:
-    return (node for it in filter(is_authors, program.scripts) for node in nodes_of(it.body))
-
-
 def _fractions(program: Program) -> Iterator[Span]:
     """Where they are written or made. The lines that only pass them on are not at fault."""
-    made = [node for node in _own_nodes(program) if has_fraction(tree.kind_of(node))]
+    made = [node for node in authors_nodes(program) if has_fraction(tree.kind_of(node))]
     written = [
         each for each in made if isinstance(each, tree.Decimal) and "." in each.span.spelling
     ]
@@ -77,7 +73,7 @@ def _globals_in_use(program: Program) -> Iterator[tuple[int, Span]]:
     for symbol in program.scope.names.values():
         if isinstance(symbol, Global) and symbol.span and symbol not in moved:
             yield symbol.id, symbol.span
-    for node in _own_nodes(program):
+    for node in authors_nodes(program):
         match node:
             case tree.Call(target=Command(id=command), arguments=[tree.Number(value=id), *_]) if (
                 command in (READ_GLOBAL, WRITE_GLOBAL)

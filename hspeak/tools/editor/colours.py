@@ -13,6 +13,7 @@ from hspeak.language.compiler.symbols import (
     RecordSymbol,
     Role,
     Symbol,
+    is_library,
 )
 from hspeak.language.syntax.source import Source, Span
 from hspeak.language.syntax.tokens import CLOSE, NAME, NUMBER, OPEN, Kind, Token, is_decimal
@@ -90,6 +91,6 @@ def _type_of(symbol: Symbol) -> str:
 def _modifiers(name: Token, symbol: Symbol) -> int:
     span = symbol.span
     is_declared_here = span is not None and span.place == name.place
-    is_ours = (span is None or span.source.library) and not isinstance(symbol, Constant)
+    is_ours = is_library(symbol) and not isinstance(symbol, Constant)
     is_obsolete = getattr(symbol, "obsolete", None) is not None
     return is_declared_here | is_ours << 1 | isinstance(symbol, Global) << 2 | is_obsolete << 3

@@ -28,6 +28,7 @@ from hspeak.language.compiler.symbols import (
     ScriptSymbol,
     Symbol,
     Word,
+    is_library,
 )
 from hspeak.language.descriptions.kinds import Kind
 from hspeak.language.descriptions.lookup import entry_of
@@ -161,8 +162,7 @@ def _has_id(symbol: Symbol) -> bool:
 
 
 def _is_for_a_body(symbol: Symbol) -> bool:
-    is_ours = symbol.span is None or symbol.span.source.library
-    is_hidden = is_ours and symbol.spelling.startswith(("#", "_", "@", "hsd:", "cfor"))
+    is_hidden = is_library(symbol) and symbol.spelling.startswith(("#", "_", "@", "hsd:", "cfor"))
     return not (is_hidden or _starts_block(symbol) or getattr(symbol, "obsolete", None))
 
 
@@ -208,7 +208,7 @@ def _distance(symbol: Symbol | None, wanted: Kind | None) -> int:
         return 5
     if wanted and symbol and (entry := entry_of(symbol)) and entry.result is wanted:
         return 2
-    return 3 if symbol and symbol.span and not symbol.span.source.library else 4
+    return 3 if symbol and not is_library(symbol) else 4
 
 
 def _item(offer: _Offer, rank: int, typed: str, place: types.Range) -> types.CompletionItem:

@@ -18,6 +18,7 @@ from hspeak.language.compiler.symbols import (
     ScriptSymbol,
     Symbol,
     describe,
+    is_library,
 )
 from hspeak.language.descriptions.lookup import description_of, entry_of
 from hspeak.language.syntax.source import Span
@@ -75,7 +76,7 @@ def summary(symbol: Symbol) -> str:
     """In Markdown: a command's help, or the author's comment. It can be empty."""
     if entry := entry_of(symbol):
         return entry.help
-    note = comment_on(symbol) if symbol.span and not symbol.span.source.library else ""
+    note = comment_on(symbol) if not is_library(symbol) else ""
     return note and quoted(note)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from lsprotocol import types
 
 from compat.base.text import FileError, fold
-from hspeak.language.compiler.symbols import Constant, Local, ScriptSymbol, Symbol
+from hspeak.language.compiler.symbols import Constant, Local, ScriptSymbol, Symbol, is_library
 from hspeak.language.syntax.source import Source, Span
 from hspeak.tools.editor.analysis import Analysis, FieldSymbol
 from hspeak.tools.editor.documents import identity
@@ -70,7 +70,7 @@ def highlights(analysis: Analysis, source: Source, offset: int) -> list[types.Do
 def is_shared(symbol: Symbol) -> bool:
     """Whether it is the author's, and a file that includes its own could use it."""
     is_inner = isinstance(symbol, Local) or (isinstance(symbol, ScriptSymbol) and symbol.parent)
-    return bool(symbol.span and not symbol.span.source.library and not is_inner)
+    return not (is_library(symbol) or is_inner)
 
 
 def counterpart(other: Analysis, symbol: Symbol) -> Symbol | None:

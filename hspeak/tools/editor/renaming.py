@@ -10,7 +10,7 @@ from compat.base.text import fold, printable
 from compat.data.game import trigger_key
 from hspeak.language.compiler.naming import is_bad_name
 from hspeak.language.compiler.program import MODE_CONSTANT
-from hspeak.language.compiler.symbols import Constant, Scope, Symbol, describe
+from hspeak.language.compiler.symbols import Constant, Scope, Symbol, describe, is_library
 from hspeak.language.syntax.diagnostics import Report, TooManyErrors, counted
 from hspeak.language.syntax.lexer import Lexer
 from hspeak.language.syntax.source import Section, Source
@@ -31,7 +31,7 @@ def check_renamable(analysis: Analysis, symbol: Symbol) -> None:
     name = symbol.spelling
     if symbol.span is None and fold(name) in analysis.project.data.constants:
         raise CannotRename(f"`{name}` comes from the game, so it must be renamed there.")
-    if symbol.span is None or symbol.span.source.library:
+    if is_library(symbol):
         raise CannotRename(f"`{name}` is part of HamsterSpeak, so it cannot be renamed.")
     if isinstance(symbol, Constant) and fold(name) == MODE_CONSTANT:
         raise CannotRename(f"`{name}` chooses the game's mode only under that name.")

@@ -12,10 +12,10 @@ from hspeak.language.compiler.bodies import BodyBuilder
 from hspeak.language.compiler.program import MODE_CONSTANT, Program, Sources
 from hspeak.language.compiler.symbols import Command, Constant, ScriptSymbol
 from hspeak.language.scripts import (
+    authors_nodes,
     command_of,
     is_authors,
     is_blocking,
-    nodes_of,
     place_of,
     triggerable,
 )
@@ -101,7 +101,7 @@ def _check_names(program: Program) -> None:
 
 
 def _calls(program: Program, id: int) -> list[Span]:
-    nodes = (node for it in filter(is_authors, program.scripts) for node in nodes_of(it.body))
+    nodes = authors_nodes(program)
     return [node.span for node in nodes if (it := command_of(node)) and it.id == id]
 
 

@@ -23,8 +23,8 @@ from hspeak.language.compiler.program import (
     Sources,
     compile_program,
 )
-from hspeak.language.scripts import is_authors, own_scripts, place_of
-from hspeak.play.mode import is_multitasking, scripts_reached, stated_mode
+from hspeak.language.scripts import is_authors, own_scripts, place_of, scripts_reached
+from hspeak.play.mode import is_multitasking, stated_mode
 from hspeak.play.project import Project, is_compiled
 from hspeak.play.setup import OptionError, Options
 from hspeak.targets.hs.engines import Lacks, TargetEngine

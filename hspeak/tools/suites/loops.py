@@ -7,8 +7,7 @@ from itertools import accumulate
 from hspeak.language.compiler import tree
 from hspeak.language.compiler.program import Program
 from hspeak.language.compiler.symbols import ScriptSymbol
-from hspeak.language.scripts import command_of, is_authors, nodes_of, usual_name
-from hspeak.play.mode import scripts_reached
+from hspeak.language.scripts import command_of, is_authors, nodes_of, scripts_reached, usual_name
 from hspeak.targets.resumable.lines import Lines
 from hspeak.tools.work import Loop, Work, WorkLeft, continues, is_endless
 from scheduler.branches import callers

@@ -21,7 +21,14 @@ from hspeak.api.saving.calls import CallTables, Row, Source, places_in, with_glo
 from hspeak.api.saving.migrations.version_1_values import Counterparts
 from hspeak.language.compiler import tree
 from hspeak.language.compiler.program import Program, Sources, compile_program
-from hspeak.language.compiler.symbols import Callee, Command, Global, HostCommand, ScriptSymbol
+from hspeak.language.compiler.symbols import (
+    Callee,
+    Command,
+    Global,
+    HostCommand,
+    ScriptSymbol,
+    is_library,
+)
 from hspeak.language.library import PRELUDE, standard_library
 from hspeak.language.syntax.files import LocalFiles
 from hspeak.language.syntax.source import Source as SourceText
@@ -33,7 +40,6 @@ from hspeak.targets.resumable.places import (
     Places,
     ScriptOutline,
     WaitingPlace,
-    is_in_library,
     script_name,
 )
 from hspeak.targets.resumable.slots import shared_variables
@@ -157,7 +163,7 @@ class Version1Calls(CallTables):
             if not (place := places.at_block(block)) or size != routine.saved:
                 raise ValueError(f"`{name}` is at a place that it does not have")
             found = [(routine.unit, places, place)]
-            if self._counterparts and not is_in_library(routine.unit.script):
+            if self._counterparts and not is_library(routine.unit.script):
                 found = self._counterparts.of(routine.unit, places, place)
             if found:
                 return [self._place(*each, int(index) if index else None, source) for each in found]
