@@ -5,6 +5,7 @@ Times are in the budget's units. They are taken beside a plain loop, so any comp
 
 from contextlib import suppress
 from itertools import product, repeat
+from pathlib import Path
 from time import perf_counter
 
 from compat.base.errors import ScriptError
@@ -96,7 +97,7 @@ def main():
             game = SmallGame() if game.has_changed else game
         if (cost := max(costs)) >= 2 * USUAL:
             rows.append(f"{id}\t{cost}\t{declaration.names[0]}")
-    COSTS.write_text("\n".join(rows) + "\n", encoding="utf-8")
+    Path(str(COSTS)).write_text("\n".join(rows) + "\n", encoding="utf-8")
 
 
 if __name__ == "__main__":

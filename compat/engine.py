@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from compat.base.text import FileError
-from compat.core.scripts import Scripts
+from compat.core.scripts import FIRST_NAMED_TRIGGER, Scripts
 from compat.core.state import Core
 from compat.core.waits import Until
-from compat.data.game import FIRST_NAMED_TRIGGER, GameData
+from compat.data.game import GameData
 from compat.data.maps import TOUCH
 from compat.data.player import OrderChanges, Player
 from compat.data.words import Bit, General, Suspend, read_bit, write_bit
@@ -308,31 +308,30 @@ class Engine(Core):
         )
         map_changes.enter(self, world, self.triggers, after_load=True)
 
+    def is_at_rest(self, scripts_are_idle: bool = False) -> bool:
+        """Whether nothing is left that could ever run a script.
 
-def is_at_rest(engine: Engine, scripts_are_idle: bool = False) -> bool:
-    """Whether nothing is left that could ever run a script.
-
-    `scripts_are_idle` vouches for threads that only seem busy.
-    """
-    world = engine.world
-    polls = engine.polls
-    if engine.scheduler.has_sleeper and not (
-        scripts_are_idle or world.menus.stack or polls.by_thread
-    ):
-        return False
-    paused = not world.menus.allow_gameplay
-    waits = map(polls.wait_of, engine.scheduler.due())
-    if not (paused or scripts_are_idle or all(map(_is_stalled, waits))):
-        return False
-    if engine.player.actions or not engine.keys.at_rest or world.dying or world.checks_death:
-        return False
-    if any(
-        timer.trigger > 0 or timer.trigger == timers.QUITS
-        for _, timer in timers.running(world, timers.RUNS_IN_MENUS * paused)
-    ):
-        return False
-    triggered = engine.triggers.queue or engine.triggers.delayed
-    return paused or not (triggered or _wants_can_move(engine) or _world_can_act(engine))
+        `scripts_are_idle` vouches for threads that only seem busy.
+        """
+        world = self.world
+        polls = self.polls
+        if self.scheduler.has_sleeper and not (
+            scripts_are_idle or world.menus.stack or polls.by_thread
+        ):
+            return False
+        paused = not world.menus.allow_gameplay
+        waits = map(polls.wait_of, self.scheduler.due())
+        if not (paused or scripts_are_idle or all(map(_is_stalled, waits))):
+            return False
+        if self.player.actions or not self.keys.at_rest or world.dying or world.checks_death:
+            return False
+        if any(
+            timer.trigger > 0 or timer.trigger == timers.QUITS
+            for _, timer in timers.running(world, timers.RUNS_IN_MENUS * paused)
+        ):
+            return False
+        triggered = self.triggers.queue or self.triggers.delayed
+        return paused or not (triggered or _wants_can_move(self) or _world_can_act(self))
 
 
 def _is_stalled(wait: Wait | None) -> bool:

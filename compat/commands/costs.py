@@ -5,12 +5,12 @@ as long as the quickest. `python -m benchmarks.costs` measures them, so that no 
 """
 
 from functools import cache
-from pathlib import Path
+from importlib.resources import files
 
+from compat.base.resources import read_table
 from compat.commands.declare import Declaration
-from compat.data.constants import read_table
 
-COSTS = Path(__file__).with_name("costs.tsv")
+COSTS = files(__package__) / "costs.tsv"
 #: Most commands take about this much, and the table lists only those that take twice as much.
 USUAL = 2
 

@@ -6,10 +6,10 @@ from collections.abc import Callable
 
 from compat.base.arithmetic import clamp
 from compat.base.errors import ScriptError, in_range
+from compat.base.strings import MAX_STRING_LENGTH, check_length, parse_number
 from compat.commands.declare import Inline, command
 from compat.core.meter import BYTES_IN_A_PASS, size_of
 from compat.core.state import STRINGS, Core
-from compat.world.text_codes import MAX_STRING_LENGTH, check_length, parse_number
 
 #: No string of up to this length is worth counting, whether as work or as memory.
 _SHORT = 1000

@@ -3,20 +3,21 @@
 from collections.abc import Iterator, Mapping
 from functools import cache, cached_property
 from importlib import import_module
-from pathlib import Path
+from importlib.resources import files
 
+from compat.base.resources import read_table
 from compat.commands.declare import ENGINE, Declaration, Support
-from compat.data.constants import read_table
 
+_WITHOUT_WORLD = ("basics", "threads", "strings")
 #: The modules that declare commands. The commonest come first, since the rest may never be needed.
 MODULES = (
-    *("basics", "threads", "strings", "engine", "time", "boxes", "heroes", "npcs", "maps", "input"),
+    *(*_WITHOUT_WORLD, "engine", "time", "boxes", "heroes", "npcs", "maps", "input"),
     *("camera", "media", "extras", "party", "items", "stats", "menus", "saves", "travel", "zones"),
     *("colours", "enemies", "attacks", "formations", "scenes"),
     *(f"slices.{name}" for name in ("family", "position", "traits", "shapes", "sprites", "frames")),
     "retired",
 )
-UNMODELLED = Path(__file__).with_name("unmodelled.tsv")
+UNMODELLED = files(__package__) / "unmodelled.tsv"
 
 
 class _Table(Mapping[int, Declaration]):
@@ -43,6 +44,13 @@ class _Table(Mapping[int, Declaration]):
 @cache
 def commands() -> Mapping[int, Declaration]:
     return _Table()
+
+
+def commands_without_world() -> list[Declaration]:
+    """Those that a Python game's scripts have too."""
+    modules = [import_module(f"compat.commands.{each}").__name__ for each in _WITHOUT_WORLD]
+    declared = ENGINE.declarations.values()
+    return [each for each in declared if each.function and each.function.__module__ in modules]
 
 
 def _unmodelled() -> Iterator[Declaration]:

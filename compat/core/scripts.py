@@ -3,8 +3,17 @@
 from collections.abc import Callable, Sequence, Set
 from typing import Any, NamedTuple, Protocol
 
+from compat.base.text import fold
 from scheduler.thread import Thread
 from scheduler.waits import Wait
+
+#: A trigger from this number up is an index into the game's names of scripts, and not an id.
+FIRST_NAMED_TRIGGER = 16384
+
+
+def trigger_key(name: str) -> str:
+    """As much of a script's name as the editor matches triggers by."""
+    return fold(name)[:36]
 
 
 class Origin(NamedTuple):

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Final, NamedTuple
 
-from compat.base.text import fold
+from compat.core.scripts import FIRST_NAMED_TRIGGER
 from compat.data.maps import MapData, NpcType, TileAnimation, VehicleData, empty_map
 from compat.data.menus import SPECIAL_CAPTIONS, MenuData
 from compat.data.palettes import Palette, plain_palette
@@ -12,8 +12,6 @@ from compat.data.party import PartyData
 from compat.data.slices import LAST_SET_WORDS, SliceData
 from compat.data.words import GENERAL_WORDS, Bit, General, write_bit
 
-#: A trigger from this number up stands for one of `GameData.script_names`.
-FIRST_NAMED_TRIGGER: Final = 16384
 #: The size of a text box.
 LINES, LINE_LENGTH = 8, 38
 #: The tag of a conditional that always holds.
@@ -24,11 +22,6 @@ _LAST_BLANK = 999
 #: In milliseconds, for a sound whose length cannot be told.
 USUAL_SOUND_LENGTH: Final = 1000
 _NEW_GAME_BITS = (1, 11, 12, 18, 21, 24, 27, 28, 32, 34, 40, 41, 54, 58, Bit.MULTITASKING)
-
-
-def trigger_key(name: str) -> str:
-    """As much of a script's name as the editor matches triggers by."""
-    return fold(name)[:36]
 
 
 class BoxConditional(NamedTuple):

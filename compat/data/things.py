@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import Final, NamedTuple
 
-from compat.data.game import FIRST_NAMED_TRIGGER, GameData
+from compat.core.scripts import FIRST_NAMED_TRIGGER
+from compat.data.game import GameData
 from compat.data.maps import MapData, empty_map
 from compat.data.words import General
 

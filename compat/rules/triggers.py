@@ -6,9 +6,8 @@ from enum import Enum
 from typing import NamedTuple
 
 from compat.core.faults import calls_of
-from compat.core.scripts import Origin, ScriptThread
+from compat.core.scripts import FIRST_NAMED_TRIGGER, Origin, ScriptThread
 from compat.core.state import Core
-from compat.data.game import FIRST_NAMED_TRIGGER
 from compat.data.words import Bit
 from compat.rules.references import References
 from compat.world.state import World

@@ -1,18 +1,14 @@
 """Reads numbers in text, and fills in codes such as `${V7}`."""
 
-import re
 from collections.abc import Callable
 from functools import partial
 
-from compat.base.arithmetic import wrap
-from compat.base.errors import ScriptError
+from compat.base.strings import check_length, parse_number
 from compat.core.meter import BYTES_IN_A_PASS
 from compat.core.state import GLOBALS, Core
 from compat.world.state import SLOTS, Party, SavedGame, World
 
-MAX_STRING_LENGTH = 16 * 1024 * 1024
 _CODE_COST = 40
-_NUMBER = re.compile(r"\s*(-?)([0-9]+)", re.ASCII)
 #: What a new game calls its buttons on a keyboard. A game's own names for them are not read.
 _BUTTON_NAMES = ("Arrow Keys", "ENTER", "ESC")
 
@@ -77,14 +73,3 @@ def _name(world: World, party: Party, letter: str, number: int) -> str | None:
         case "C":
             return "".join(member.name for member in party.active[number : number + 1])
     return None
-
-
-def check_length(length: int) -> None:
-    if length > MAX_STRING_LENGTH:
-        raise ScriptError(f"a string cannot be longer than {MAX_STRING_LENGTH:,} characters")
-
-
-def parse_number(text: str) -> int | None:
-    match = _NUMBER.fullmatch(text.partition("\0")[0])
-    # Earlier digits than the last 32 cannot affect the low 32 bits.
-    return wrap(int(match[1] + match[2][-32:])) if match else None

@@ -6,26 +6,20 @@ from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 from compat.base.kinds import ValueKind
-from compat.base.text import FileError, fold, read_text
+from compat.base.text import FileError, fold
 from compat.commands.declare import Declaration
-from compat.commands.table import commands
 from compat.core.state import Core
 from hspeak.api import placing
 from hspeak.api.errors import CompileError, LoadError, from_diagnostic, unknown
 from hspeak.api.sources import Loaded
 from hspeak.language.compiler.declarations import indexed_name
 from hspeak.language.compiler.program import Library, Program, Settings, Sources, compile_program
-from hspeak.language.compiler.symbols import Command, Constant, Effect, Global, ScriptSymbol
-from hspeak.language.library import PRELUDE, standard_library
+from hspeak.language.compiler.symbols import Effect, Global, ScriptSymbol
 from hspeak.language.scripts import settled_kinds
 from hspeak.language.syntax.files import LocalFiles
-from hspeak.language.syntax.source import Source
 from hspeak.targets.python.image import Image
 from hspeak.targets.python.linker import Linker, first_value
 from hspeak.targets.python.thread import CompiledThread
-
-_BARE_MODULES = tuple(f"compat.commands.{name}" for name in ("basics", "threads", "strings"))
-_BARE_CONSTANTS = {"false": 0, "true": 1, "off": 0, "on": 1, "none": 0, "autonumber": -1}
 
 
 class Pins(NamedTuple):
@@ -45,18 +39,6 @@ NO_PINS = Pins({}, {}, {})
 def spaced(name: str) -> str:
     """A name's key, if its underscores stand for spaces."""
     return fold(name.replace("_", " "))
-
-
-def bare_library() -> Library:
-    """The language, and the commands that need no world."""
-    table, path = commands(), PRELUDE / "language.hss"
-    symbols: list[Any] = [Constant(name, value) for name, value in _BARE_CONSTANTS.items()]
-    for symbol in standard_library().symbols:
-        function = table[symbol.id].function if isinstance(symbol, Command) else None
-        if function and function.__module__ in _BARE_MODULES:
-            symbols.append(symbol)
-    source = Source(str(path), read_text(path), library=True)
-    return Library(Sources([source], LocalFiles(path)), symbols)
 
 
 def sources_of(loaded: Sequence[Loaded]) -> Sources:

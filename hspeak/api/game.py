@@ -17,16 +17,17 @@ from hspeak.api.errors import LoadError, Problem, UsageError, unknown
 from hspeak.api.machine import Location, Machine
 from hspeak.api.sources import Loaded, open_source
 from hspeak.language.compiler.program import Library
+from hspeak.language.syntax.files import is_url
 from hspeak.play.mode import is_multitasking
 from hspeak.play.project import (
     Compiled,
     Project,
     blank_project,
     is_game,
-    is_url,
     open_project,
     without_scripts,
 )
+from hspeak.play.run import Run
 from hspeak.play.setup import Setup
 from hspeak.targets.python.linker import Linker
 from scheduler.limits import Limits
@@ -97,9 +98,9 @@ class Game(Machine):
         game._loader.switch_to(Build(Linker(setup.image, engine)), {})
         return game
 
-    def _new_core(self, seed: int, limits: Limits | None) -> Engine:
+    def _new_run(self, seed: int, limits: Limits | None) -> Run:
         self._engine = Engine(self._project.data, player=self._player, seed=seed, limits=limits)
-        return self._engine
+        return Run(self._engine, self._engine)
 
     def _library(self) -> Library:
         return self._project.library()

@@ -11,7 +11,7 @@ from compat.base.text import fold
 from compat.commands.declare import Declaration
 from compat.commands.table import commands
 from compat.core.state import Core, Listener
-from hspeak.api.builds import bare_library, spaced
+from hspeak.api.builds import spaced
 from hspeak.api.clock import Clock
 from hspeak.api.errors import (
     Problem,
@@ -34,6 +34,7 @@ from hspeak.api.variables import Globals, NamedVariables, Strings
 from hspeak.api.waiting import WaitCommand
 from hspeak.language.compiler.program import Library
 from hspeak.language.compiler.symbols import ScriptSymbol
+from hspeak.language.library import bare_library
 from hspeak.language.syntax.diagnostics import counted
 from hspeak.play.run import OUT_OF_TICKS, Run
 from hspeak.targets.python.linker import first_value
@@ -59,7 +60,7 @@ class Machine(Uncopyable):
         on_problem: Callable[[Problem], object] | None = None,
     ) -> None:
         """Traced lines are printed, and problems logged, unless something else is to have them."""
-        self._run = run = Run(self._new_core(seed, limits))
+        self._run = run = self._new_run(seed, limits)
         self._reporter = reporter = Reporter(on_trace, on_problem)
         run.core.listen(reporter)
         self._declarations: dict[int, Declaration] = {}
@@ -84,8 +85,8 @@ class Machine(Uncopyable):
             "handles": self._handles,
         }
 
-    def _new_core(self, seed: int, limits: Limits | None) -> Core:
-        return Core(seed=seed, limits=limits)
+    def _new_run(self, seed: int, limits: Limits | None) -> Run:
+        return Run(Core(seed=seed, limits=limits))
 
     def _library(self) -> Library:
         return bare_library()

@@ -6,9 +6,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from compat.base.text import FileError, decode
-from hspeak.language.syntax.files import Files, LocalFiles, is_inside
+from hspeak.language.syntax.files import Files, LocalFiles, is_inside, is_url
 from hspeak.language.syntax.source import Source
-from hspeak.play.project import is_url
 
 
 class _Confined(LocalFiles):

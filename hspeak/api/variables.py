@@ -6,10 +6,9 @@ from typing import TYPE_CHECKING, Any
 from weakref import WeakKeyDictionary
 
 from compat.base.kinds import NUMBER, TEXT, RecordKind, in_words, innermost
+from compat.base.strings import MAX_STRING_LENGTH
 from compat.base.text import fold
 from compat.core.state import GLOBALS, STRINGS
-from compat.world.state import SavedGame
-from compat.world.text_codes import MAX_STRING_LENGTH
 from hspeak.api.builds import spaced
 from hspeak.api.errors import Problem, Uncopyable, UsageError, check_not_saving, unknown
 from hspeak.api.loading import Loader
@@ -22,6 +21,7 @@ from hspeak.targets.python.linker import Linker
 
 if TYPE_CHECKING:
     from compat.core.fitting import Fitter
+    from compat.world.state import SavedGame
 
 
 class NamedVariables(Feature):
@@ -150,7 +150,7 @@ class NamedVariables(Feature):
             moved = {moves[id]: slot.globals.pop(id) for id in moves.keys() & slot.globals.keys()}
             slot.globals.update({id: value for id, value in moved.items() if id is not None})
 
-    def _slots(self) -> Iterable[SavedGame]:
+    def _slots(self) -> Iterable["SavedGame"]:
         return self._run.engine.saves.by_slot.values() if self._run.engine else ()
 
     def _take_up(self, values: Mapping[str, Any], fitter: "Fitter") -> dict[str, Any]:
@@ -245,7 +245,7 @@ class NamedVariables(Feature):
         for slot in self._slots():
             self._update_slot(slot, fitter)
 
-    def _update_slot(self, slot: SavedGame, fitter: "Fitter") -> None:
+    def _update_slot(self, slot: "SavedGame", fitter: "Fitter") -> None:
         """Give it values for the globals that were numbers when it was filled."""
         from compat.core.fitting import Misfit
 

@@ -6,7 +6,7 @@ from hspeak.cli.options import (
     add_target_arguments,
     options_of,
 )
-from hspeak.play.project import is_url
+from hspeak.language.syntax.files import is_url
 from hspeak.play.setup import OptionError
 from hspeak.reports.console import FAILED, SUCCEEDED
 from hspeak.tools.migration.migrate import migrate

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from functools import cache
-from pathlib import Path
+from importlib.resources import files
 from string import Formatter
 from typing import Any, TypeAlias
 
@@ -49,7 +49,7 @@ def topics() -> dict[str, Table]:
     # A source with nothing to report needs neither the parser nor the file.
     import tomllib
 
-    return tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
+    return tomllib.loads((files(__package__) / "catalogue.toml").read_text("utf-8"))
 
 
 @cache

@@ -1,14 +1,14 @@
 """Questions about a program's scripts: whose they are, what they hold, and what can start them."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from compat.base.kinds import NUMBER, ValueKind
 from compat.base.text import fold
 from compat.commands.declare import FIRST_OWN_ID
 from compat.commands.table import commands
 from compat.commands.threads import BLOCKING_SCRIPT
-from compat.data.game import FIRST_NAMED_TRIGGER, GameData, trigger_key
+from compat.core.scripts import FIRST_NAMED_TRIGGER, trigger_key
 from hspeak.language.compiler import tree
 from hspeak.language.compiler.primitives import ARRAY_FUNCTIONS
 from hspeak.language.compiler.program import Program
@@ -23,6 +23,9 @@ from hspeak.language.compiler.symbols import (
     kinds_in,
 )
 from hspeak.language.syntax.source import Span
+
+if TYPE_CHECKING:
+    from compat.data.game import GameData
 
 T = TypeVar("T")
 
@@ -162,13 +165,13 @@ def never_ends(block: tree.Block, calls: int = 8) -> bool:
     return False
 
 
-def found_by_name(program: Program, data: GameData) -> set[ScriptSymbol]:
+def found_by_name(program: Program, data: "GameData") -> set[ScriptSymbol]:
     """The author's scripts that a game names, or that the editor offers it."""
     names = {trigger_key(each.name) for each in data.script_names}
     return {it for it in own_scripts(program) if it.trigger or trigger_key(it.spelling) in names}
 
 
-def by_trigger(program: Program, data: GameData) -> dict[int, ScriptSymbol]:
+def by_trigger(program: Program, data: "GameData") -> dict[int, ScriptSymbol]:
     """The script that each number starts, where the game gives it as a trigger."""
     scripts = [script for script in program.scripts if not script.parent]
     by_key = {trigger_key(script.spelling): script for script in scripts}
@@ -177,7 +180,7 @@ def by_trigger(program: Program, data: GameData) -> dict[int, ScriptSymbol]:
     return by_id | {number: by_key[key] for number, key in names if key in by_key}
 
 
-def triggerable(program: Program, data: GameData) -> list[ScriptSymbol]:
+def triggerable(program: Program, data: "GameData") -> list[ScriptSymbol]:
     """Every script that something other than a call could start, the library's among them."""
     own = list(filter(is_authors, program.scripts))
     found = {script_named_by(program, node) for script in own for node in nodes_of(script.body)}

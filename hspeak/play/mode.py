@@ -5,7 +5,8 @@ from functools import cached_property
 from pathlib import Path
 
 from compat.commands.threads import BLOCKING_SCRIPT, SKIPPED_IN_LEGACY
-from compat.data.game import GameData, trigger_key
+from compat.core.scripts import trigger_key
+from compat.data.game import GameData
 from compat.data.words import Bit, read_bit
 from hspeak.language.compiler import tree
 from hspeak.language.compiler.program import Program

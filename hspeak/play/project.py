@@ -9,13 +9,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from compat.base.text import FileError, read_text
+from compat.core.scripts import FIRST_NAMED_TRIGGER
 from compat.data.blank import blank_game
-from compat.data.game import FIRST_NAMED_TRIGGER, GameData
+from compat.data.game import GameData
 from compat.data.words import General
 from hspeak.language.compiler.program import Library, Program, Sources, compile_program
 from hspeak.language.compiler.symbols import GAME_IS_GIVEN, Constant
 from hspeak.language.library import is_usable, standard_library
-from hspeak.language.syntax.files import Files, LocalFiles, WithGameConstants, is_inside
+from hspeak.language.syntax.files import Files, LocalFiles, WithGameConstants, is_inside, is_url
 from hspeak.language.syntax.source import Source
 
 GAME_FILE = "game.toml"
@@ -129,10 +130,6 @@ def open_game(path: Path) -> GameData:
 def main_source_of(game: Path) -> Path:
     """That of a game.toml."""
     return _main_source(game, _open_game(game)[1])
-
-
-def is_url(target: str) -> bool:
-    return target.lower().startswith(("http://", "https://"))
 
 
 def is_game(path: Path) -> bool:

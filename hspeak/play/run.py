@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Any
 
 from compat.core.scripts import ScriptThread
 from compat.core.state import Core
-from compat.engine import Engine, is_at_rest
 from hspeak.language.compiler.program import Program
 from hspeak.targets.python.linker import Linker
 from hspeak.targets.python.thread import values_in
@@ -14,6 +13,7 @@ from scheduler.snapshot import put_back, take
 from scheduler.thread import Thread
 
 if TYPE_CHECKING:
+    from compat.engine import Engine
     from hspeak.play.room import RoomWatcher
     from hspeak.targets.lowering.heap import Heap
     from hspeak.targets.lowering.watcher import Watcher
@@ -46,13 +46,13 @@ class Feature:
 class Run:
     """A compiled program, linked to a scheduler and to a host.
 
-    The host is the OHRRPGCE's world if `core` is an `Engine`, and otherwise a Python game.
+    The host is the OHRRPGCE's world if `core` is also the `engine`, and otherwise a Python game.
     """
 
-    def __init__(self, core: Core) -> None:
+    def __init__(self, core: Core, engine: "Engine | None" = None) -> None:
         self.core = core
         self.scheduler = core.scheduler
-        self.engine = core if isinstance(core, Engine) else None
+        self.engine = engine
         #: By the names that saves know them by.
         self.features: dict[str, Feature] = {}
         self.closed = False
@@ -124,7 +124,7 @@ class Run:
         if (engine := self.engine) is None:
             if any(self.scheduler.due()):
                 return None
-        elif engine.ending or not is_at_rest(engine, self._is_lowered and self._heap.is_idle()):
+        elif engine.ending or not engine.is_at_rest(self._is_lowered and self._heap.is_idle()):
             return engine.ending
         elif not engine.world.menus.allow_gameplay:
             return "a menu has paused the game, and there is no input left to close it"

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from compat.base.text import FileError
 from hspeak.api.errors import LoadError
-from hspeak.play.project import is_url
+from hspeak.language.syntax.files import is_url
 from hspeak.play.setup import OptionError, Options
 from hspeak.reports.console import FAILED, INTERRUPTED, error_lines, tell
 

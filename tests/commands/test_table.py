@@ -8,10 +8,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from compat.base.resources import read_table
 from compat.base.text import fold
 from compat.commands.declare import ENGINE, HIDDEN_IDS, Support
 from compat.commands.table import UNMODELLED, commands
-from compat.data.constants import read_table
 from tests.support import project_of, run_body
 
 ROOT = Path(__file__).parents[2]

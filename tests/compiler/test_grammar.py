@@ -33,6 +33,12 @@ def test_the_grammar_has_no_conflicts(levels):
     assert all(None not in actions.values() for actions in parser.action.values())
 
 
+def test_the_stored_tables_are_those_of_the_grammar():
+    cure = f"python -m hspeak.language.syntax.grammar > {grammar.TABLES}"
+    is_current = grammar.TABLES.read_text().strip() == grammar.tables_as_json()
+    assert is_current, cure
+
+
 def test_a_conflict_would_be_noticed(monkeypatch):
     monkeypatch.setitem(grammar.EXPRESSIONS, "expression : NUMBER NUMBER", tuple)
     grammar.build_parser(8, complaints := Complaints())

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, IntEnum
+from functools import cache
 from itertools import chain
 
 from compat.base.kinds import FRACTION, NUMBER, TEXT, Default, ListKind, RecordKind, ValueKind
@@ -411,6 +412,7 @@ class Scope:
         return chain(self.outer.items() if self.outer else (), self.names.items())
 
 
+@cache
 def language_scope() -> Scope:
     scope = Scope(None)
     for word in Word:

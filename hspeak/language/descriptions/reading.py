@@ -11,15 +11,17 @@ number may be given. `-> kind` gives the result. Defaults come from the declarat
 import re
 from enum import StrEnum
 from functools import cache
-from pathlib import Path
+from importlib.resources import files
+from importlib.resources.abc import Traversable
 from typing import NamedTuple
 
+from compat.base.resources import files_in
 from compat.base.text import fold
 from compat.data import uses
 from compat.data.constants import constants
 from hspeak.language.descriptions.kinds import CONSTANTS, Kind
 
-TOPICS = Path(__file__).with_name("topics")
+TOPICS = files(__package__) / "topics"
 
 _ENTRY = re.compile(r"^(\S[^(\n]*?)(?:\((.*)\))?(?: -> (.+))?\n {4}(.+)$", re.MULTILINE)
 _PARAMETER = re.compile(r"(?:(.+): )?(?:(sets|starts) )?(.+?)(\.\.\.)?")
@@ -77,16 +79,16 @@ class Description(NamedTuple):
 @cache
 def entries() -> dict[str, Description]:
     """By folded name, in the manual's order, and without defaults."""
-    return _read(*sorted(TOPICS.glob("*.txt")))
+    return _read(*files_in(TOPICS, ".txt"))
 
 
 @cache
 def array_entries() -> dict[str, Description]:
     """Only a Python game's scripts have these."""
-    return _read(TOPICS.with_name("arrays.txt"))
+    return _read(files(__package__) / "arrays.txt")
 
 
-def _read(*paths: Path) -> dict[str, Description]:
+def _read(*paths: Traversable) -> dict[str, Description]:
     found = {}
     for path in paths:
         title, _, text = path.read_text("utf-8").partition("\n")

@@ -79,6 +79,10 @@ class WithGameConstants:
         return _CONSTANT.sub(lambda it: "" if fold(it[1]) in self._constants else it[0], text)
 
 
+def is_url(target: str) -> bool:
+    return target.lower().startswith(("http://", "https://"))
+
+
 def is_inside(path: Path, folders: Sequence[Path]) -> bool:
     """Whether it is in any of them, wherever links or `..` lead."""
     return any(path.resolve().is_relative_to(each.resolve()) for each in folders)

@@ -4,9 +4,11 @@ Commas and line ends mean nothing, so they are not here. `'('` and `')'` are als
 `end`. `terminals.py` says which terminal each token is, and `brackets.py` has paired the brackets.
 """
 
+import json
 from collections.abc import Callable
 from copy import copy
 from functools import cache
+from importlib.resources import files
 from operator import attrgetter
 from types import SimpleNamespace
 from typing import Any
@@ -41,6 +43,8 @@ from hspeak.language.syntax.tokens import Gap, Token
 
 #: The standard library's operators have this many, so one set of tables serves most programs.
 _USUAL_LEVELS = 8
+#: Those tables. Building them would be a seventh of a game's wait for its first script.
+TABLES = files(__package__) / "tables.json"
 
 _Productions = dict[str, Callable[..., object]]
 
@@ -282,20 +286,13 @@ def p_error(terminal: Any) -> GrammarTerminal | None:
 def build_parser(levels: int, log: object = None) -> Any:
     """Build the tables. PLY mentions conflicts only if it is given a `log`."""
     operators = [operator_terminal(rank) for rank in range(levels)]
-    actions: dict[str, object] = {}
-    terminals = set(operators)
-    for rule, build in (DECLARATIONS | STATEMENTS | EXPRESSIONS | MISTAKES).items():
-        name, _, forms = rule.partition(":")
-        for form in forms.split("|"):
-            terminals.update(filter(str.isupper, form.partition("%prec")[0].split()))
-            for operator in operators if "OPERATOR" in form.split() else ["OPERATOR"]:
-                production = f"{name} : {form.replace(' OPERATOR ', f' {operator} ')}"
-                actions[f"p_{len(actions):03}"] = _action(production, build)
+    actions = _actions(levels)
+    forms = (str(each.__doc__).partition("%prec")[0] for each in actions.values())
     grammar = SimpleNamespace(
         __file__=__file__,
         __package__=__package__,
         start="top_level",
-        tokens=sorted(terminals - {"OPERATOR"}),
+        tokens=sorted({word for form in forms for word in form.split() if word.isupper()}),
         precedence=[
             *_PRECEDENCE,
             *(("left", operator) for operator in reversed(operators)),
@@ -319,7 +316,40 @@ def build_parser(levels: int, log: object = None) -> Any:
     )
 
 
-_parser = cache(build_parser)
+def tables_as_json() -> str:
+    """What `TABLES` must hold."""
+    parser = build_parser(_USUAL_LEVELS)
+    tables = (
+        [(each.name, each.len, each.func) for each in parser.productions],
+        *([table[state] for state in sorted(table)] for table in (parser.action, parser.goto)),
+    )
+    return json.dumps(tables, separators=(",", ":"), sort_keys=True)
+
+
+@cache
+def _parser(levels: int) -> Any:
+    if levels != _USUAL_LEVELS:
+        return build_parser(levels)
+    productions, action, goto = json.loads(TABLES.read_bytes())
+    table = yacc.LRTable()
+    table.lr_productions = [yacc.MiniProduction("", *each, "", 0) for each in productions]
+    table.lr_action, table.lr_goto = dict(enumerate(action)), dict(enumerate(goto))
+    table.bind_callables(_actions(levels))
+    return yacc.LRParser(table, p_error)
+
+
+def _actions(levels: int) -> dict[str, Callable[[Any], None]]:
+    """One for each production, by the name that PLY knows it by."""
+    actions: dict[str, Callable[[Any], None]] = {}
+    for rule, build in (DECLARATIONS | STATEMENTS | EXPRESSIONS | MISTAKES).items():
+        name, _, forms = rule.partition(":")
+        for form in forms.split("|"):
+            for rank in range(levels if "OPERATOR" in form.split() else 1):
+                written = form.replace(" OPERATOR ", f" {operator_terminal(rank)} ")
+                actions[f"p_{len(actions):03}"] = _action(f"{name} : {written}", build)
+    return actions
+
+
 _value = attrgetter("value")
 
 
@@ -352,3 +382,7 @@ def _action(production: str, build: Callable[..., object]) -> Callable[[Any], No
     # PLY sorts actions by this, then by name, and for SLR takes the first production as the start.
     vars(chosen)["co_firstlineno"] = 0
     return chosen
+
+
+if __name__ == "__main__":
+    print(tables_as_json())

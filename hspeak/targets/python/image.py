@@ -9,9 +9,8 @@ from compat.base.kinds import NUMBER, ValueKind
 from compat.base.text import fold
 from compat.commands.declare import Declaration, Support
 from compat.commands.table import commands
-from compat.core.scripts import Origin, Place
+from compat.core.scripts import Origin, Place, trigger_key
 from compat.core.state import Core
-from compat.data.game import trigger_key
 from hspeak.language.compiler.program import Program
 from hspeak.language.compiler.symbols import Command, Global
 from hspeak.language.scripts import commands_used, is_blocking

@@ -14,10 +14,9 @@ from compat.base.errors import ScriptError
 from compat.base.kinds import FRACTION, NUMBER
 from compat.base.text import fold
 from compat.commands.declare import Declaration, Support, bind
-from compat.core.scripts import Origin
+from compat.core.scripts import Origin, trigger_key
 from compat.core.state import Core
 from compat.core.values import HeldRecord, blank, from_default
-from compat.data.game import trigger_key
 from hspeak.language.compiler.symbols import Local, ScriptSymbol
 from hspeak.targets.python.image import Function, Image, RoutineImage
 from hspeak.targets.python.thread import LINKER, CompiledFinally, CompiledThread, Frame

@@ -1,6 +1,6 @@
 """Which globals the values take. runtime/memory.hss says how they are used."""
 
-from pathlib import Path
+from importlib.resources import files
 from typing import NamedTuple, Self
 
 from compat.base.kinds import NUMBER
@@ -8,7 +8,7 @@ from compat.base.text import fold
 from hspeak.language.compiler.program import Program
 from hspeak.language.compiler.symbols import Constant, Global, ScriptSymbol
 
-RUN_TIME_FOLDER = Path(__file__).with_name("runtime")
+RUN_TIME_FOLDER = files(__package__) / "runtime"
 #: By these a game chooses other globals. The run-time part has constants of the same names.
 FIRST_CONSTANT, LAST_CONSTANT = "first value global", "last value global"
 #: If a script's first shared variable is called this, its roots go when those variables do.

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from compat.base.text import fold, nearest
-from compat.data.game import FIRST_NAMED_TRIGGER
+from compat.core.scripts import FIRST_NAMED_TRIGGER
 from compat.data.things import KINDS, PER_MAP, Thing, Things
 from compat.data.uses import Use
 from hspeak.language.catalogue import hint_for

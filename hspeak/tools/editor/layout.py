@@ -9,7 +9,7 @@ from typing import NamedTuple, Self
 
 from compat.base.text import FileError
 from compat.commands.releases import Release
-from hspeak.language.library import PRELUDE, is_usable
+from hspeak.language.library import is_in_prelude, is_usable
 from hspeak.language.syntax.diagnostics import Report, TooManyErrors
 from hspeak.language.syntax.includes import LIBRARY_FILES, Includer
 from hspeak.language.syntax.lexer import Lexer
@@ -78,7 +78,7 @@ class LayoutFinder:
     def layout_of(self, file: Path) -> Layout:
         if file.name.lower() == LIBRARY_FILES[0]:
             return Layout(None, plotscr=file)
-        if file.parent == PRELUDE:
+        if is_in_prelude(file):
             return Layout(None)
         games, folders = self._surroundings(file)
         main = self._main(file, games, folders)

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from compat.base.text import fold
-from compat.data.game import FIRST_NAMED_TRIGGER
+from compat.core.scripts import FIRST_NAMED_TRIGGER
 from compat.data.things import Thing
 from compat.data.uses import Use
 from hspeak.language.compiler.symbols import Constant, Scope, ScriptSymbol, Symbol

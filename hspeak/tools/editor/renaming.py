@@ -7,7 +7,7 @@ from contextlib import suppress
 from lsprotocol import types
 
 from compat.base.text import fold, printable
-from compat.data.game import trigger_key
+from compat.core.scripts import trigger_key
 from hspeak.language.compiler.naming import is_bad_name
 from hspeak.language.compiler.program import MODE_CONSTANT
 from hspeak.language.compiler.symbols import Constant, Scope, Symbol, describe, is_library

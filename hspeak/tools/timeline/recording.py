@@ -6,6 +6,7 @@ import json
 from base64 import b64encode
 from collections.abc import Sequence
 from hashlib import sha256
+from importlib import resources
 from pathlib import Path
 from string import Template
 
@@ -90,7 +91,7 @@ class Recording:
         self._last_tick, self._this_tick = self._this_tick, []
 
 
-_PARTS = Path(__file__).with_name("page")
+_PARTS = resources.files(__package__) / "page"
 _SCRIPTS = ("run.js", "lanes.js", "map.js", "inspector.js", "main.js")
 #: Every page has this near its start.
 PAGE_MARK = rb"script-src 'sha256-[^']*'\">\s*<title>.*: timeline</title>"

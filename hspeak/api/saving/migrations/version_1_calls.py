@@ -9,18 +9,19 @@ import hashlib
 import tomllib
 from collections.abc import Iterator
 from functools import cache
+from importlib.resources import files
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from compat.base.kinds import ValueKind
-from compat.base.text import fold, read_text
+from compat.base.text import fold
 from compat.commands.table import commands
 from compat.core.state import Core
 from hspeak.api.numbering import renamings
 from hspeak.api.saving.calls import CallTables, Row, Source, places_in, with_globals
 from hspeak.api.saving.migrations.version_1_values import Counterparts
 from hspeak.language.compiler import tree
-from hspeak.language.compiler.program import Program, Sources, compile_program
+from hspeak.language.compiler.program import Program, compile_program
 from hspeak.language.compiler.symbols import (
     Callee,
     Command,
@@ -29,9 +30,7 @@ from hspeak.language.compiler.symbols import (
     ScriptSymbol,
     is_library,
 )
-from hspeak.language.library import PRELUDE, standard_library
-from hspeak.language.syntax.files import LocalFiles
-from hspeak.language.syntax.source import Source as SourceText
+from hspeak.language.library import is_in_prelude, our_sources, standard_library
 from hspeak.targets.python.image import Image
 from hspeak.targets.python.linker import LinkedRoutine, Linker
 from hspeak.targets.resumable import form
@@ -82,7 +81,7 @@ class _FormerLibrary(NamedTuple):
 
 @cache
 def _library() -> _FormerLibrary:
-    facts = tomllib.loads(read_text(Path(__file__).with_name("version_1_library.toml")))
+    facts = tomllib.loads((files(__package__) / "version_1_library.toml").read_text("utf-8"))
     scripts, commands = (
         {name: int(count) for count, names in facts[kind].items() for name in names.split()}
         for kind in ("scripts", "commands")
@@ -93,9 +92,8 @@ def _library() -> _FormerLibrary:
 @cache
 def _former_image() -> Image:
     """Today's library, followed by the former text of those of its scripts that could wait."""
-    path = Path(__file__).with_name("version_1_library.hss")
-    text = SourceText(str(path), read_text(path), library=True)
-    program = compile_program(Sources([text], LocalFiles(path)), standard_library())
+    sources = our_sources(files(__package__) / "version_1_library.hss")
+    program = compile_program(sources, standard_library())
     assert program.ok
     for script in program.scripts:
         script.spelling = script.spelling.removeprefix("former:")
@@ -266,7 +264,7 @@ def _is_ours(callee: Callee) -> bool:
     """Whether it is the standard library's, rather than a host's, a game's or a plotscr.hsd's."""
     if callee.span is None:
         return not isinstance(callee, HostCommand)
-    return Path(callee.span.source.name).parent == PRELUDE
+    return is_in_prelude(Path(callee.span.source.name))
 
 
 def _was_script(callee: Callee) -> bool:
