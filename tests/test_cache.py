@@ -3,7 +3,7 @@
 import pytest
 
 from hspeak.cli.main import main
-from hspeak.play import cache
+from hspeak.play import cache, project
 
 MAIN = """
 include, part.hss
@@ -25,9 +25,9 @@ def game(request, tmp_path, monkeypatch, capsys):
     (tmp_path / "game").mkdir()
     (tmp_path / "game/main.hss").write_text(MAIN)
     (tmp_path / "part.hss").write_text("define constant(2, step, 2, step)")
-    compiles, compile_program = [], cache.compile_program
+    compiles, compile_program = [], project.compile_program
     monkeypatch.setattr(
-        cache, "compile_program", lambda *given: compiles.append(1) or compile_program(*given)
+        project, "compile_program", lambda *given: compiles.append(1) or compile_program(*given)
     )
 
     def run():

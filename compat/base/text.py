@@ -102,6 +102,11 @@ def fold(name: str) -> str:
     return "".join([character.lower()[0] for character in normalize("NFC", name)])
 
 
+def spaced(name: str) -> str:
+    """A name's key, if its underscores stand for spaces."""
+    return fold(name.replace("_", " "))
+
+
 def plain(text: str) -> str:
     """With accents joined to their letters, and typographic quotes, dashes and dots made plain."""
     return text if text.isascii() else normalize("NFC", text).translate(_PLAIN)

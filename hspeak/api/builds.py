@@ -1,20 +1,35 @@
 """One compile of all that a machine has loaded."""
 
 from collections.abc import Mapping, Sequence
-from functools import cached_property
+from dataclasses import replace
+from functools import cached_property, partial
+from itertools import filterfalse
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 from compat.base.kinds import ValueKind
-from compat.base.text import FileError, fold
+from compat.base.text import fold, spaced
 from compat.commands.declare import Declaration
 from compat.core.state import Core
 from hspeak.api import placing
-from hspeak.api.errors import CompileError, LoadError, from_diagnostic, unknown
+from hspeak.api.errors import CompileError, LoadError, from_diagnostic, reading, unknown
 from hspeak.api.sources import Loaded
-from hspeak.language.compiler.declarations import indexed_name
-from hspeak.language.compiler.program import Library, Program, Settings, Sources, compile_program
-from hspeak.language.compiler.symbols import Effect, Global, ScriptSymbol
+from hspeak.language.compiler.declarations import id_key
+from hspeak.language.compiler.program import (
+    Compiler,
+    Library,
+    Program,
+    Settings,
+    Sources,
+    compile_program,
+)
+from hspeak.language.compiler.symbols import (
+    Callee,
+    Global,
+    ScriptSymbol,
+    declared_as,
+    kinds_in,
+)
 from hspeak.language.scripts import settled_kinds
 from hspeak.language.syntax.files import LocalFiles
 from hspeak.targets.python.image import Image
@@ -32,31 +47,57 @@ class Pins(NamedTuple):
     #: The kinds of globals and fields.
     kinds: Mapping[str, ValueKind]
 
+    def settings(self, wide_text: bool) -> Settings:
+        return Settings(
+            wide_text=wide_text, earlier_ids=self.ids, settled=self.kinds, in_parts=True
+        )
+
 
 NO_PINS = Pins({}, {}, {})
 
 
-def spaced(name: str) -> str:
-    """A name's key, if its underscores stand for spaces."""
-    return fold(name.replace("_", " "))
-
-
 def sources_of(loaded: Sequence[Loaded]) -> Sources:
-    try:
+    with reading():
         texts = [each.source() for each in loaded]
-    except FileError as error:
-        raise LoadError("unreadable", str(error)) from None
     return Sources(texts, LocalFiles(Path()), {each.name: each for each in loaded})
 
 
 def compile_loaded(
-    loaded: Sequence[Loaded], library: Library, pins: Pins, wide_text: bool
+    loaded: Sequence[Loaded], library: Library, settings: Settings, may_cache: bool = False
 ) -> Program:
-    settings = Settings(wide_text=wide_text, earlier_ids=pins.ids, settled=pins.kinds)
-    program = compile_program(sources_of(loaded), library, settings)
+    sources = sources_of([each for each in loaded if not each.is_precompiled])
+    compile = partial(compile_program, library=library, settings=settings)
+    if len(sources.texts) < len(loaded):
+        program = _on_precompiled(loaded, sources, library, settings)
+    elif may_cache and loaded and all(each.is_file for each in loaded):
+        from hspeak.play.cache import cached
+
+        declared = [(declared_as(each), getattr(each, "id", 0)) for each in library.symbols]
+        program = cached(sources, (declared, vars(settings)), compile)
+    else:
+        program = compile(sources)
     if not program.ok:
         raise CompileError([from_diagnostic(each) for each in program.diagnostics])
     return program
+
+
+def _on_precompiled(
+    loaded: Sequence[Loaded], sources: Sources, library: Library, settings: Settings
+) -> Program:
+    from hspeak.targets.precompiled.reading import Refusal, read_precompiled
+
+    program = compile_program(sources_of([]), library, settings)
+    for each in (each for each in loaded if each.is_precompiled):
+        try:
+            with reading():
+                program = read_precompiled(each.data, each.name, program, settings)
+        except Refusal as refusal:
+            raise LoadError(*refusal.args) from None
+        ids = {id_key(it): it.id for it in program.scripts}
+        settings = replace(settings, earlier_ids={**settings.earlier_ids, **ids})
+    # With no source to compile again, the kinds of their globals and fields can only stay.
+    settings = replace(settings, settled=kinds_in(program.scope.names.values()))
+    return Compiler(library, settings, keeps_trees=False).compile(sources, program)
 
 
 class Build:
@@ -70,27 +111,33 @@ class Build:
 
     @classmethod
     def reloadable(
-        cls, program: Program, pins: Pins, commands: Mapping[int, Declaration], core: Core
+        cls,
+        program: Program,
+        pins: Pins,
+        commands: Mapping[int, Declaration],
+        core: Core,
+        before: "Build | None" = None,
     ) -> Self:
-        """One whose scripts can be placed, and can be replaced while they run."""
-        ids = {
-            (each.parent.id if each.parent else 0, indexed_name(each)): each.id
-            for each in program.scripts
-        }
-        for script in program.scripts:
-            # A reload can make any script wait, so every caller has to be ready for that.
-            script.effect = Effect.WAITS
-        plans = placing.prepare(program, pins.layouts)
+        """One whose scripts can be placed, and can be replaced while they run.
+
+        It may have some of the scripts of the one `before`, whose pins these are.
+        """
+        known = set(before.program.scripts if before else ())
+        new = list(filterfalse(known.__contains__, program.scripts))
+        plans = placing.prepare(program, new, pins.layouts)
         layouts = {
             name: tuple(fold(each.spelling) for each in plan.script.layout or ())
             for name, plan in plans.items()
         }
         pins = Pins(
-            {**pins.ids, **ids},
+            {**pins.ids, **{id_key(each): each.id for each in new}},
             {**pins.layouts, **layouts},
             {**pins.kinds, **settled_kinds(program)},
         )
-        return cls(Linker(Image(program, commands), core), pins, plans)
+        for name, plan in before.plans.items() if before else ():
+            if program.scope.find(name) is plan.script:
+                plans[name] = plan
+        return cls(Linker(Image(program, commands, may_stop=_may_come_to_stop), core), pins, plans)
 
     @cached_property
     def globals(self) -> dict[str, Global]:
@@ -129,3 +176,8 @@ class Build:
             name=f"{handler.parent.spelling}: {handler.spelling}"
         )
         return CompiledThread(routine.first_frame(routine.fitted(arguments)), origin)
+
+
+def _may_come_to_stop(callee: Callee) -> bool:
+    """A reload can make any script wait, so every caller has to be ready for that."""
+    return isinstance(callee, ScriptSymbol) or bool(callee.effect)

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import Any, NoReturn
 
-from compat.base.text import fold, nearest, printable
+from compat.base.text import FileError, fold, nearest, printable
 from compat.core.faults import Fault
 from compat.core.scripts import authors_place
 from compat.core.state import Listener
@@ -124,7 +124,7 @@ class LoadError(Error):
 
 
 class SaveError(Error):
-    """A machine cannot be saved, or data cannot be restored."""
+    """A machine cannot be saved, data cannot be restored, or a file cannot be written."""
 
 
 class UsageError(Error):
@@ -172,6 +172,23 @@ def calling_back(run: Run, callback: str) -> Iterator[None]:
         yield
     finally:
         run.callback = None
+
+
+@contextmanager
+def reading() -> Iterator[None]:
+    """Surrounds a use of the host's files."""
+    try:
+        yield
+    except FileError as error:
+        raise LoadError("unreadable", str(error)) from None
+
+
+@contextmanager
+def writing() -> Iterator[None]:
+    try:
+        yield
+    except FileError as error:
+        raise SaveError("unwritable", str(error)) from None
 
 
 @contextmanager

@@ -13,7 +13,7 @@ from compat.engine import Engine, Scene
 from compat.files.inputs import key_called, read_input
 from compat.world import npcs
 from hspeak.api.builds import Build
-from hspeak.api.errors import LoadError, Problem, UsageError, unknown
+from hspeak.api.errors import LoadError, Problem, UsageError, reading, unknown
 from hspeak.api.machine import Location, Machine
 from hspeak.api.sources import Loaded, open_source
 from hspeak.language.compiler.program import Library
@@ -50,11 +50,9 @@ class Game(Machine):
         on_problem: Callable[[Problem], object] | None = None,
     ) -> None:
         """`game` is whatever `hspeak run` takes; without it, the world is blank."""
-        try:
+        with reading():
             self._project = game if isinstance(game, Project) else _open(game, include_folder)
             self._player = input if isinstance(input, Player) else _read(input, auto_advance)
-        except FileError as error:
-            raise LoadError("unreadable", str(error)) from None
         self._forced_mode, self._scene = multitasking, Scene()
         super().__init__(
             seed=seed,
@@ -108,13 +106,11 @@ class Game(Machine):
     def _prepare(self) -> None:
         """Put off until now, so that the host can first register commands and load sources."""
         if not (engine := self._engine).has_begun:
-            try:
+            with reading():
                 build = self._loader.build
                 tags = dict.fromkeys(engine.world.tags, True) | self._scene.tags
                 engine.force_mode(is_multitasking(build.program, engine.data, self._forced_mode))
                 engine.begin(build.linker, replace(self._scene, tags=tags))
-            except FileError as error:
-                raise LoadError("unreadable", str(error)) from None
 
     def _take_back_new_game(self) -> None:
         """If the host has only looked at the world, the new game is still to come."""

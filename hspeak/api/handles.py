@@ -7,8 +7,7 @@ from functools import partial
 from typing import Any
 from weakref import WeakValueDictionary
 
-from compat.base.text import fold
-from hspeak.api.builds import spaced
+from compat.base.text import fold, spaced
 from hspeak.api.errors import Uncopyable, check_not_saving, starting_scripts, unknown
 from hspeak.api.instances import Instances, Placed
 from hspeak.api.objects import Numbered

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from compat.base.errors import ScriptError
 from compat.base.kinds import FRACTION, NUMBER, RecordKind, ValueKind, in_words, kind_called
-from compat.base.text import fold
+from compat.base.text import fold, spaced
 from compat.core.state import Event, Listener
 from compat.core.values import blank, from_default
-from hspeak.api.builds import Build, spaced
+from hspeak.api.builds import Build
 from hspeak.api.clock import SLACK, Clock, in_units
 from hspeak.api.errors import CompileError, Problem, from_diagnostic
 from hspeak.api.loading import Loader

@@ -1,16 +1,26 @@
 """Loads, unloads and reloads a machine's sources, while its scripts go on running."""
 
-from collections.abc import Callable, Mapping
+import os
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 
 from compat.base.text import FileError
 from compat.commands.declare import Declaration
-from hspeak.api.builds import NO_PINS, Build, Pins, compile_loaded
-from hspeak.api.errors import Error, LoadError, Reporter, check_usable, from_diagnostic, unknown
-from hspeak.api.sources import Loaded, open_source
-from hspeak.language.compiler.program import Library, Program
+from hspeak.api.builds import NO_PINS, Build, Pins, compile_loaded, sources_of
+from hspeak.api.errors import (
+    Error,
+    LoadError,
+    Reporter,
+    check_usable,
+    from_diagnostic,
+    reading,
+    unknown,
+)
+from hspeak.api.sources import Folder, Loaded, open_source
+from hspeak.language.compiler.program import Library, Program, Settings
 from hspeak.language.compiler.symbols import Scope
+from hspeak.language.syntax.files import is_url
 from hspeak.play.run import Run
 from hspeak.targets.python.linker import LinkedRoutine
 
@@ -28,6 +38,9 @@ class Loader:
         self.library, self._commands = library, commands
         self.include_folders = [include_folder] if include_folder else []
         self.loaded: dict[str, Loaded] = {}
+        self._folders: dict[str, Folder] = {}
+        #: The files that have appeared in those, or left them, since the last sound reload.
+        self._come_and_gone: dict[str, Loaded | None] = {}
         #: The scripts that a game came with, compiled. They stand in while nothing is loaded.
         self.compiled: Callable[[], Program] | None = None
         #: Each can refuse a change of sources, given the new build.
@@ -40,43 +53,88 @@ class Loader:
         #: Whether it came of an edit to the sources before it, and not of loading or unloading.
         self.is_edit = False
 
-    def load(self, name: str, text: str | None) -> None:
-        try:
+    def load(self, names: Sequence[str]) -> None:
+        here, folders, added = Path.cwd(), {}, dict[str, Loaded]()
+        with reading():
+            for name in names:
+                if is_url(name) or not os.path.isdir(name):  # noqa: PTH112 (Path's can raise)
+                    added[name] = open_source(name, None, self.include_folders)
+                    continue
+                folder = folders[name] = Folder(name, here)
+                if not folder.names:
+                    raise FileError(f"{name} is a folder with no .hss file in it")
+                added |= {it: folder.open(it, self.include_folders) for it in folder.names}
+        self._change(self._without(self._folders.keys() & folders) | added)
+        self._folders |= folders
+        self._forget(added)
+
+    def load_text(self, name: str, text: str) -> None:
+        with reading():
             source = open_source(name, text, self.include_folders)
-        except FileError as error:
-            raise LoadError("unreadable", str(error)) from None
         self._change(self.loaded | {name: source})
 
     def unload(self, name: str) -> None:
-        self._find(name)
-        self._change({key: each for key, each in self.loaded.items() if key != name})
+        if name not in self._folders:
+            self._find(name)
+        self._change(self._without([name]))
+        self._forget(self._folders.pop(name).names if name in self._folders else [name])
+
+    def _forget(self, names: Iterable[str]) -> None:
+        for name in names:
+            self._come_and_gone.pop(name, None)
+
+    def _without(self, names: Iterable[str]) -> dict[str, Loaded]:
+        """Any of them can be a folder's."""
+        folders = self._folders
+        gone = {it for name in names for it in (folders[name].names if name in folders else [name])}
+        return {key: each for key, each in self.loaded.items() if key not in gone}
 
     def replace_text(self, name: str, text: str) -> None:
-        self._change(self.loaded | {name: self._find(name).refreshed(text)}, is_edit=True)
+        with reading():
+            source = self._find(name).refreshed(text)
+        self._change(self.loaded | {name: source}, is_edit=True)
 
     def reload_changed(self) -> bool:
-        loaded = self.loaded
-        if not any(each.has_changed() for each in loaded.values()):
+        wanted, has_changed = self._wanted(), self._follow_folders()
+        if not (has_changed or any(each.has_changed() for each in wanted.values())):
             return False
+        wanted = self._wanted()
         fresh = {
-            key: it.refreshed() for key, it in loaded.items() if it.is_stale or it.has_changed()
+            key: it.refreshed() for key, it in wanted.items() if it.is_stale or it.has_changed()
         }
         try:
-            self._change(loaded | fresh, is_edit=True)
+            self._change(wanted | fresh, is_edit=True)
         except Error:
             for key, each in fresh.items():
-                loaded[key].overlook(each)
+                wanted[key].overlook(each)
             raise
+        self._come_and_gone.clear()
         return True
+
+    def _wanted(self) -> dict[str, Loaded]:
+        return {key: it for key, it in (self.loaded | self._come_and_gone).items() if it}
+
+    def _follow_folders(self) -> bool:
+        """Return whether any file has come or gone."""
+        news: dict[str, Loaded | None] = {}
+        for name, was in self._folders.items():
+            with reading():
+                now = self._folders[name] = was.refreshed()
+            if now is not was:
+                news |= dict.fromkeys(set(was.names) - set(now.names))
+                added = (it for it in now.names if it not in was.names)
+                news |= {it: now.open(it, self.include_folders) for it in added}
+        self._come_and_gone |= news
+        return bool(news)
 
     def _find(self, name: str) -> Loaded:
         if name not in self.loaded:
-            raise unknown("loaded source", name, self.loaded)
+            raise unknown("loaded source", name, [*self.loaded, *self._folders])
         return self.loaded[name]
 
     def _change(self, loaded: dict[str, Loaded], is_edit: bool = False) -> None:
         check_usable(self.run, between_ticks=True)
-        build = self.compile(loaded)
+        build = self._recompile(loaded) or self.compile(loaded)
         for check in self.checks:
             check(build)
         self.switch_to(build, loaded, is_edit)
@@ -93,12 +151,36 @@ class Loader:
         if self.compiled and not loaded:
             program = self.compiled()
         else:
-            sources = list(loaded.values())
-            program = compile_loaded(sources, self.library(), pins, self.run.engine is None)
+            is_first = not (self._build and self.loaded)
+            given = [*loaded.values()], self.library(), self._settings(pins)
+            program = compile_loaded(*given, may_cache=is_first)
         return Build.reloadable(program, pins, self._commands, self.run.core)
 
+    def _recompile(self, loaded: dict[str, Loaded]) -> Build | None:
+        """A build that keeps all it can of this one, if that is anything."""
+        dropped = [key for key, each in self.loaded.items() if loaded.get(key) is not each]
+        added = [each for key, each in loaded.items() if self.loaded.get(key) is not each]
+        if not (build := self._build) or len(dropped) == len(self.loaded):
+            return None
+        if any(each.is_precompiled for each in (*added, *map(self._find, dropped))):
+            return None
+        from hspeak.language.recompiling import recompile
+
+        given = dropped, sources_of(added), self.library(), self._settings(build.pins)
+        if (program := recompile(build.program, *given)) is None:
+            return None
+        return Build.reloadable(program, build.pins, self._commands, self.run.core, build)
+
+    def afresh(self, loaded: Iterable[Loaded] | None = None) -> Program:
+        """As a machine that has done nothing else would compile them; by default, all it has."""
+        sources = list(self.loaded.values() if loaded is None else loaded)
+        return compile_loaded(sources, self.library(), self._settings(NO_PINS))
+
+    def _settings(self, pins: Pins) -> Settings:
+        return pins.settings(wide_text=self.run.engine is None)
+
     def library_scope(self) -> Scope:
-        return compile_loaded([], self.library(), NO_PINS, True).scope
+        return self.afresh([]).scope
 
     @cached_property
     def library_names(self) -> set[str]:
@@ -127,3 +209,5 @@ class Loader:
     def close(self) -> None:
         self.loaded, self.compiled, self._build = {}, None, None
         self.outdated.clear()
+        self._folders.clear()
+        self._come_and_gone.clear()

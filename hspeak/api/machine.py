@@ -7,11 +7,10 @@ from os import PathLike, fspath
 from pathlib import Path
 from typing import Any, Self, TypeVar, cast, overload
 
-from compat.base.text import fold
+from compat.base.text import fold, spaced
 from compat.commands.declare import Declaration
 from compat.commands.table import commands
 from compat.core.state import Core, Listener
-from hspeak.api.builds import spaced
 from hspeak.api.clock import Clock
 from hspeak.api.errors import (
     Problem,
@@ -21,6 +20,7 @@ from hspeak.api.errors import (
     check_usable,
     starting_scripts,
     unknown,
+    writing,
 )
 from hspeak.api.handles import Handles, Instance, Script
 from hspeak.api.instances import Instances, Messages, Placed
@@ -28,6 +28,7 @@ from hspeak.api.loading import Loader
 from hspeak.api.objects import Objects
 from hspeak.api.placing import Setting, settings_of
 from hspeak.api.registry import Registry
+from hspeak.api.sources import PRECOMPILED
 from hspeak.api.tracing import Tracer
 from hspeak.api.values import is_fraction, kind_given
 from hspeak.api.variables import Globals, NamedVariables, Strings
@@ -128,10 +129,13 @@ class Machine(Uncopyable):
         is_plain = callable(test) and not isinstance(test, WaitCommand)
         return self.command(WaitCommand(test) if is_plain else test, name)
 
-    def add_library(self, library: object) -> None:
-        """Make a command of each public method. Mark those that wait with `@WaitCommand`."""
+    def add_library(self, library: object, prefix: str = "") -> None:
+        """Make a command of each public method. Mark those that wait with `@WaitCommand`.
+
+        With the prefix `ui`, scripts call its `show` as `ui:show`.
+        """
         check_usable(self._run)
-        self._registry.add_library(library)
+        self._registry.add_library(library, f"{prefix.removesuffix(':')}:" if prefix else "")
 
     def describe(self, name: str) -> str:
         """How a script calls a command and, on a second line, what it does."""
@@ -186,18 +190,39 @@ class Machine(Uncopyable):
 
     # Sources
 
-    def load(self, source: Location) -> str:
-        """Add the scripts of a file or an http(s) URL. Return the name to `unload` it by."""
-        self._loader.load(name := fspath(source), None)
-        return name
+    @overload
+    def load(self, source: Location, /) -> str: ...
+    @overload
+    def load(self, source: Location, another: Location, /, *more: Location) -> list[str]: ...
+    def load(self, source: Location, *more: Location) -> str | list[str]:
+        """Add the scripts of files, folders or http(s) URLs, which can call one another.
+
+        Return the name to `unload` each by.
+        """
+        self._loader.load(names := [fspath(each) for each in (source, *more)])
+        return names if more else names[0]
 
     def load_string(self, text: str, name: Location | None = None) -> str:
         """Loading under a name that is in use replaces that source."""
         loaded = self._loader.loaded
         names = (f"<string {number}>" for number in range(1, len(loaded) + 2))
         name = fspath(name or next(it for it in names if it not in loaded))
-        self._loader.load(name, text)
+        self._loader.load_text(name, text)
         return name
+
+    def write_precompiled(self, path: Location) -> None:
+        """Write all the loaded scripts as one `.hsc` file, which `load` takes in their place."""
+        from compat.files.atomic import write_atomically
+        from hspeak.targets.precompiled.writing import write_precompiled
+
+        check_usable(self._run)
+        if Path(path).suffix.lower() != PRECOMPILED:
+            raise UsageError("bad-value", f"the name of {path} must end in {PRECOMPILED}")
+        if any(each.is_precompiled for each in self._loader.loaded.values()):
+            raise UsageError("bad-value", "only sources can be precompiled, and not a .hsc again")
+        data = write_precompiled(self._loader.afresh())
+        with writing():
+            write_atomically(Path(path), data)
 
     def unload(self, source: Location) -> None:
         """Its scripts can no longer be started, but those that are running carry on."""

@@ -3,9 +3,12 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from types import GenericAlias
 from typing import Any, NamedTuple
 
+from compat.base.kinds import FRACTION, NUMBER, TEXT, ListKind, Simple, ValueKind
 from compat.base.text import fold
+from hspeak.api.values import Record
 from hspeak.language.compiler.program import Program
 from hspeak.language.compiler.symbols import Effect, Local, ScriptSymbol
 from hspeak.targets.python.linker import first_value
@@ -23,6 +26,8 @@ class Setting:
     #: None if it has to be given.
     default: Any
     description: str
+    #: `int`, `float`, `str`, `hspeak.Record`, or a list of one, such as `list[str]`.
+    kind: Any = int
 
 
 class Plan(NamedTuple):
@@ -38,14 +43,16 @@ class Plan(NamedTuple):
         return self.script.layout[cell]
 
 
-def prepare(program: Program, layouts: Mapping[str, Sequence[str]]) -> dict[str, Plan]:
-    """Share all the variables of each script that has handlers.
+def prepare(
+    program: Program, scripts: Sequence[ScriptSymbol], layouts: Mapping[str, Sequence[str]]
+) -> dict[str, Plan]:
+    """Share all the variables of each of those scripts that has handlers.
 
     A variable keeps its place in `layouts` for good, even once it has gone, so that threads from
     before a reload can go on sharing an instance with those from after.
     """
     handlers: dict[ScriptSymbol, dict[str, ScriptSymbol]] = {}
-    for each in program.scripts:
+    for each in scripts:
         parent, name = each.parent, fold(each.spelling)
         if (
             parent
@@ -72,13 +79,19 @@ def prepare(program: Program, layouts: Mapping[str, Sequence[str]]) -> dict[str,
 
 
 def settings_of(script: ScriptSymbol) -> list[Setting]:
-    pairs = zip(script.parameters, script.defaults or (), strict=True)
-    return [
-        Setting(
-            each.spelling, None if given is None else first_value(each), _description(script, each)
+    settings = []
+    for each, given in zip(script.parameters, script.defaults or (), strict=True):
+        default = None if given is None else first_value(each)
+        settings.append(
+            Setting(each.spelling, default, _description(script, each), _type(each.kind))
         )
-        for each, given in pairs
-    ]
+    return settings
+
+
+def _type(kind: ValueKind) -> Any:
+    if isinstance(kind, ListKind):
+        return GenericAlias(list, _type(kind.item))
+    return {NUMBER: int, FRACTION: float, TEXT: str}[kind] if isinstance(kind, Simple) else Record
 
 
 def _description(script: ScriptSymbol, parameter: Local) -> str:

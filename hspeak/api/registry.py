@@ -52,14 +52,15 @@ class Registry:
         symbols = [make() for make in self._makers.values()]
         return replace(library, symbols=[*library.symbols, *symbols])
 
-    def add_library(self, library: object, *, ours: bool = False) -> None:
+    def add_library(self, library: object, prefix: str = "", *, ours: bool = False) -> None:
         """It adds all of them or none."""
         tables: list[Any] = [self._declarations, self.waiters, self._makers, self._hosts]
         before = [table.copy() for table in tables]
         try:
             for name in dir(library):
                 if name[0] != "_" and _is_command(inspect.getattr_static(library, name, None)):
-                    self.add_command(getattr(library, name), name.replace("_", " "), ours=ours)
+                    spelling = prefix + name.replace("_", " ")
+                    self.add_command(getattr(library, name), spelling, ours=ours)
         except UsageError:
             for table, contents in zip(tables, before, strict=True):
                 table.clear()

@@ -3,11 +3,15 @@
 import os
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
 
 from compat.base.text import FileError, decode
-from hspeak.language.syntax.files import Files, LocalFiles, is_inside, is_url
+from hspeak.language.syntax.files import TEST_PREFIX, Files, LocalFiles, is_inside, is_url
 from hspeak.language.syntax.source import Source
+
+#: How the name of a file of precompiled scripts ends.
+PRECOMPILED = ".hsc"
 
 
 class _Confined(LocalFiles):
@@ -16,9 +20,9 @@ class _Confined(LocalFiles):
     Relative names keep their meaning when the host changes its current directory.
     """
 
-    def __init__(self, main: Path, folders: Sequence[Path]) -> None:
+    def __init__(self, main: Path, folders: Sequence[Path], here: Path) -> None:
         super().__init__(main)
-        self._here = Path.cwd()
+        self._here = here
         self._is_relative = not main.is_absolute()
         self._folders = list(dict.fromkeys(self._here / each for each in folders))
 
@@ -58,6 +62,25 @@ class Loaded:
         self._stamps: dict[str, object] = {}
         self._missing: set[str] = set()
 
+    @property
+    def is_file(self) -> bool:
+        return self._given is None and isinstance(self._files, _Confined)
+
+    @property
+    def is_precompiled(self) -> bool:
+        return self.is_file and self.name.lower().endswith(PRECOMPILED)
+
+    @cached_property
+    def data(self) -> bytes:
+        """That of a precompiled file."""
+        path = self._watched(self.name)
+        try:
+            return Path(path).read_bytes()
+        except (OSError, ValueError) as error:
+            raise FileError(
+                f"cannot read {self.name}: {getattr(error, 'strerror', error)}"
+            ) from None
+
     def source(self) -> Source:
         return Source(self.name, self.read(self.name) if self._given is None else self._given)
 
@@ -93,24 +116,62 @@ class Loaded:
 
     def read(self, location: str) -> str:
         if location not in self._texts:
-            if isinstance(self._files, _Confined):
-                path = self._files.path_to(location)
-                self._stamps[path] = _stamp(path)
+            self._watched(location)
             self._texts[location] = self._files.read(location)
         return self._texts[location]
 
+    def _watched(self, location: str) -> str:
+        """Note how a file stands just before it is read, and give its full path."""
+        if isinstance(self._files, _Confined):
+            location = self._files.path_to(location)
+            self._stamps[location] = _stamp(location)
+        return location
 
-def open_source(name: str, text: str | None, folders: Sequence[Path]) -> Loaded:
+
+class Folder:
+    """The sources in a folder and in those inside it, but for tests and hidden files."""
+
+    def __init__(self, name: str, here: Path) -> None:
+        self._name, self._here, path = name, here, here / name
+        self.names: list[str] = []
+        self._stamps = {str(path): _stamp(str(path))}
+        for folder, folders, files in os.walk(path, onerror=_refuse):
+            folders[:] = sorted(each for each in folders if not each.startswith("."))
+            self._stamps |= {(it := str(Path(folder, each))): _stamp(it) for each in folders}
+            inside = Path(name, Path(folder).relative_to(path))
+            self.names += [str(inside / each) for each in sorted(files) if _is_source(each)]
+
+    def refreshed(self) -> "Folder":
+        """Itself, unless a file may have come or gone."""
+        is_same = all(_stamp(path) == stamp for path, stamp in self._stamps.items())
+        return self if is_same else Folder(self._name, self._here)
+
+    def open(self, name: str, folders: Sequence[Path]) -> Loaded:
+        return open_source(name, None, [Path(self._name), *folders], self._here)
+
+
+def _is_source(name: str) -> bool:
+    return name.lower().endswith(".hss") and not name.lower().startswith((".", TEST_PREFIX))
+
+
+def _refuse(error: OSError) -> None:
+    raise FileError(f"cannot read {error.filename}: {error.strerror}")
+
+
+def open_source(
+    name: str, text: str | None, folders: Sequence[Path], here: Path | None = None
+) -> Loaded:
     """With no `text`, `name` is a path or a URL. A file can include those beside it too."""
     files: Files
+    here = here or Path.cwd()
     if text is None and is_url(name):
         from hspeak.language.syntax.web import WebFiles
 
         files = WebFiles(name)
     elif text is None:
-        files = _Confined(Path(name), [Path(name).parent, *folders])
+        files = _Confined(Path(name), [Path(name).parent, *folders], here)
     else:
-        files = _Confined(Path.cwd(), folders)
+        files = _Confined(here, folders, here)
     return Loaded(name, files, None if text is None else tidy(text, name))
 
 

@@ -18,10 +18,9 @@ from compat.base.kinds import (
     ValueKind,
     in_words,
 )
-from compat.base.text import fold
+from compat.base.text import fold, spaced
 from compat.core.meter import size_of
 from compat.core.values import HEADER, ITEM, HeldRecord, blank, is_flat, shown
-from hspeak.api.builds import spaced
 from hspeak.api.errors import Uncopyable, UsageError, check_not_saving
 from hspeak.api.objects import Objects, unboxed
 from hspeak.language.compiler.symbols import Local, ScriptSymbol

@@ -7,9 +7,8 @@ from weakref import WeakKeyDictionary
 
 from compat.base.kinds import NUMBER, TEXT, RecordKind, in_words, innermost
 from compat.base.strings import MAX_STRING_LENGTH
-from compat.base.text import fold
+from compat.base.text import fold, spaced
 from compat.core.state import GLOBALS, STRINGS
-from hspeak.api.builds import spaced
 from hspeak.api.errors import Problem, Uncopyable, UsageError, check_not_saving, unknown
 from hspeak.api.loading import Loader
 from hspeak.api.numbering import Numbering

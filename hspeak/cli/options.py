@@ -10,7 +10,6 @@ from typing import NoReturn
 from compat.base.text import fold
 from compat.commands.releases import Release
 from hspeak.language.compiler.program import Program
-from hspeak.play.cache import compile_with_cache
 from hspeak.play.project import Project
 from hspeak.play.setup import OptionError, Options, Setup
 from hspeak.reports.console import tell
@@ -133,7 +132,7 @@ def check_search_options(given: Namespace) -> None:
 def prepare(
     options: Options,
     sources: set[Path] | None = None,
-    compile: Callable[[Project], Program] = compile_with_cache,
+    compile: Callable[[Project], Program] = Project.compile_with_cache,
 ) -> Setup | None:
     """Compile the target, and report on that. Return None if it has errors.
 

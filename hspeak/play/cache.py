@@ -8,6 +8,7 @@ import os
 import pickle
 import sys
 import zlib
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -16,11 +17,10 @@ from compat.base.text import FileError
 from hspeak.language.compiler import tree
 from hspeak.language.compiler.effects import blocks_of
 from hspeak.language.compiler.garbage import collection_paused
-from hspeak.language.compiler.program import Program, Sources, compile_program
+from hspeak.language.compiler.program import Program, Sources
 from hspeak.language.compiler.symbols import ScriptSymbol
 from hspeak.language.scripts import is_authors, nodes_of
 from hspeak.language.syntax.files import Files
-from hspeak.play.project import Project
 from hspeak.version import __version__
 
 #: Names another folder for the cache. If it is set but empty, there is no cache.
@@ -45,54 +45,62 @@ _OUR_PARTS = (
 )
 
 
-class _Entry(NamedTuple):
-    #: All that was known to matter before compiling.
-    inputs: object
-    #: Where each include was found, and the text of each file that was read.
-    found: dict[str, str]
-    texts: dict[str, str]
-    program: Program
-    with_blocks: list[ScriptSymbol]
-
-
 class _Watched:
     """Notes what a compile asks of its files."""
 
     def __init__(self, files: Files) -> None:
         self._files = files
-        self.found: dict[str, str] = {}
-        self.texts: dict[str, str] = {}
+        self.asked = _Asked({}, {})
 
     def find(self, name: str) -> str:
-        self.found[name] = _MISSING
-        location = self.found[name] = self._files.find(name)
+        self.asked.found[name] = _MISSING
+        location = self.asked.found[name] = self._files.find(name)
         return location
 
     def identity(self, location: str) -> str:
         return self._files.identity(location)
 
     def read(self, location: str) -> str:
-        text = self.texts[location] = self._files.read(location)
+        text = self.asked.texts[location] = self._files.read(location)
         return text
 
 
-def compile_with_cache(project: Project) -> Program:
-    folder = _folder()
-    # A real library includes files of its own, which are not watched.
-    if folder is None or project.plotscr or not isinstance(project.scripts, Sources):
-        return project.compile()
-    sources = project.scripts
+class _Asked(NamedTuple):
+    #: Where each include was found, and the text of each file that was read.
+    found: dict[str, str]
+    texts: dict[str, str]
+
+    def is_so_of(self, files: Files) -> bool:
+        is_found = all(_find(files, name) == at for name, at in self.found.items())
+        return is_found and all(files.read(at) == text for at, text in self.texts.items())
+
+
+class _Entry(NamedTuple):
+    #: All that was known to matter before compiling.
+    inputs: object
+    #: For each of the sources' texts.
+    asked: list[_Asked]
+    program: Program
+    with_blocks: list[ScriptSymbol]
+
+
+def cached(sources: Sources, facts: object, compile: Callable[[Sources], Program]) -> Program:
+    """`facts` are whatever else `compile` depends on."""
+    if (folder := _folder()) is None or (stamp := _our_stamp()) is None:
+        return compile(sources)
     place = f"{Path.cwd()} {[each.name for each in sources.texts]} {sys.version_info[:2]}"
     path = folder / f"{zlib.crc32(place.encode(errors='replace')):08x}.program"
     texts = [(each.name, each.text) for each in sources.texts]
-    inputs = __version__, sys.version, _our_stamp(), place, texts, project.data.constants
+    inputs = __version__, sys.version, stamp, place, texts, facts
+    files = {name: sources.other_files.get(name, sources.files) for name, _ in texts}
     with collection_paused():
-        if program := _load(path, inputs, sources.files):
+        if program := _load(path, inputs, files.values()):
             return program
-        files = _Watched(sources.files)
-        program = compile_program(Sources(sources.texts, files), project.library())
+        watched = {name: _Watched(each) for name, each in files.items()}
+        program = compile(Sources(sources.texts, sources.files, watched))
         if program.ok:
-            _store(path, _Entry(inputs, files.found, files.texts, program, list(program.blocks)))
+            asked = [each.asked for each in watched.values()]
+            _store(path, _Entry(inputs, asked, program, list(program.blocks)))
     return program
 
 
@@ -104,20 +112,22 @@ def _folder() -> Path | None:
     return user_cache_path("hspeak", appauthor=False)
 
 
-def _our_stamp() -> list[tuple[str, int, int]]:
+def _our_stamp() -> list[tuple[str, int, int]] | None:
+    """None in a zip or a frozen game, whose players have no use for a cache."""
     files = (each for part in _OUR_PARTS for each in os.scandir(_ROOT / part) if each.is_file())
-    return sorted((each.name, each.stat().st_mtime_ns, each.stat().st_size) for each in files)
+    try:
+        return sorted((each.name, each.stat().st_mtime_ns, each.stat().st_size) for each in files)
+    except OSError:
+        return None
 
 
-def _load(path: Path, inputs: object, files: Files) -> Program | None:
+def _load(path: Path, inputs: object, files: Iterable[Files]) -> Program | None:
     try:
         data = path.read_bytes()
         if data[:4] != zlib.crc32(data[4:]).to_bytes(4):
             return None
         entry = pickle.loads(data[4:])
-        fresh = entry.inputs == inputs
-        fresh = fresh and all(_find(files, name) == at for name, at in entry.found.items())
-        if not (fresh and all(files.read(at) == text for at, text in entry.texts.items())):
+        if entry.inputs != inputs or not all(map(_Asked.is_so_of, entry.asked, files)):
             return None
     except Exception:  # An entry from other code can fail to load in any way at all.
         return None

@@ -17,7 +17,7 @@ from hspeak.language.scripts import (
     place_of,
     scripts_reached,
 )
-from hspeak.play.project import TEST_PREFIX
+from hspeak.language.syntax.files import TEST_PREFIX
 
 
 def is_multitasking(program: Program, data: GameData, forced: bool | None = None) -> bool:

@@ -16,14 +16,20 @@ from compat.data.words import General
 from hspeak.language.compiler.program import Library, Program, Sources, compile_program
 from hspeak.language.compiler.symbols import GAME_IS_GIVEN, Constant
 from hspeak.language.library import is_usable, standard_library
-from hspeak.language.syntax.files import Files, LocalFiles, WithGameConstants, is_inside, is_url
+from hspeak.language.syntax.files import (
+    TEST_PREFIX,
+    Files,
+    LocalFiles,
+    WithGameConstants,
+    is_inside,
+    is_url,
+)
 from hspeak.language.syntax.source import Source
+from hspeak.play.cache import cached
 
 GAME_FILE = "game.toml"
 #: The new-game script of a game that names none.
 MAIN = "main"
-#: How the name of a file of tests begins.
-TEST_PREFIX = "test_"
 # A game starts with the name of a lump. No text has such a run before a zero byte.
 _GAME_LUMP = re.compile(rb"[\w -]+\.\w+\0")
 
@@ -67,6 +73,13 @@ class Project:
         if not self.scripts.data:
             raise FileError(f"{self.scripts.name} is missing or empty: give a source, with --game")
         return read_program(*self.scripts)
+
+    def compile_with_cache(self) -> Program:
+        # A real library includes files of its own, which are not watched.
+        if self.plotscr or not isinstance(self.scripts, Sources):
+            return self.compile()
+        facts = self.data.constants, self.data.is_stand_in
+        return cached(self.scripts, facts, lambda it: compile_program(it, self.library()))
 
 
 def open_project(

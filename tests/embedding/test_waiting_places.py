@@ -2,7 +2,6 @@
 
 import json
 import tempfile
-from collections import ChainMap
 from dataclasses import replace
 from pathlib import Path
 
@@ -84,9 +83,8 @@ def test_every_form_of_the_language_can_be_too(tmp_path):
 
 
 def compile_for_debugger(monkeypatch, reach=lambda _: None):
-    def image(program, table):
-        events = announcing_image(program, lines := Lines(program), reach).commands
-        return Image(program, ChainMap(table, events), lines)
+    def image(program, table, may_stop):
+        return announcing_image(Image(program, table), Lines(program), reach)
 
     monkeypatch.setattr(builds, "Image", image)
 

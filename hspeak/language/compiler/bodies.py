@@ -1,6 +1,6 @@
 """Compiles each script's body alone, given the names, and only when there is need to."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -79,6 +79,7 @@ class BodyBuilder:
         scripts = self.outline.scripts()
         defaults = (it for script in scripts for it in script.value_defaults.values())
         has_values = usage.has_values or any(each is not None for each in defaults)
+        has_values = has_values or not usage.names.isdisjoint(self._layer.with_kinds)
         return WrittenScript(scripts, usage.names, has_values, self.unsimplify)
 
     def surface(self) -> ScriptDeclaration:
@@ -157,6 +158,10 @@ class Bodies:
                 self._checked[outline.block].calls = names
         return Compiled(blocks, found)
 
+    def names_in(self, block: TopBlock) -> set[str]:
+        """In a block of the latest compile."""
+        return self._checked[block].usage.names if block in self._checked else block.words
+
     def _check(self, builder: BodyBuilder, earlier: _Checked | None, report: Report) -> _Checked:
         block, before, excused = builder.outline.block, len(report.notes), len(report.excused)
         if earlier and (earlier.excused == excused or not earlier.notes):
@@ -177,12 +182,12 @@ class Bodies:
         doubts, self._doubts = self._doubts, (set(report.excused), report.incomplete)
         if not before or _operators(before[1]) != _operators(game):
             return {}
-        if _changes(before[0].scope, library.scope):
+        if changes(before[0].scope, library.scope):
             return {}
-        changed = _changes(before[1].scope, game.scope)
+        changed = changes(before[1].scope, game.scope)
         # The scope outside the library's has the constants that come from the game.
         if before[0].scope.outer and library.scope.outer:
-            changed |= _changes(before[0].scope.outer, library.scope.outer)
+            changed |= changes(before[0].scope.outer, library.scope.outer)
         # What is said about a mistake can depend on any name, and not only on the script's own.
         is_settled = not changed and doubts == self._doubts
         return {
@@ -206,14 +211,7 @@ def _operators(layer: Layer) -> object:
     return {name: (each.level, each.target) for name, each in layer.operators.items()}
 
 
-def _changes(before: Scope, now: Scope) -> set[str]:
-    """The names that no longer stand for the same."""
-    old, new = before.names, now.names
-    kept = [it for it in old.keys() & new.keys() if old[it] is not new[it]]
-    return (old.keys() ^ new.keys()) | {it for it in kept if _facts(old[it]) != _facts(new[it])}
-
-
-def _facts(symbol: Symbol) -> object:
+def checked_facts(symbol: Symbol) -> object:
     """All that checking a script can depend on."""
     if isinstance(symbol, RecordSymbol):
         return symbol.spelling, [each.spelling for each in symbol.kind.fields.values()]
@@ -222,3 +220,12 @@ def _facts(symbol: Symbol) -> object:
     parameters = symbol.parameters if isinstance(symbol, ScriptSymbol) else []
     spellings = [each.spelling for each in (symbol, *parameters)]
     return type(symbol), spellings, symbol.defaults, symbol.obsolete
+
+
+def changes(
+    before: Scope, now: Scope, facts: Callable[[Symbol], object] = checked_facts
+) -> set[str]:
+    """The names that no longer stand for the same."""
+    old, new = before.names, now.names
+    others = [name for name, symbol in new.items() if old.get(name, symbol) is not symbol]
+    return (old.keys() ^ new.keys()) | {it for it in others if facts(old[it]) != facts(new[it])}

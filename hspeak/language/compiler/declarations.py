@@ -2,9 +2,9 @@
 
 import zlib
 from collections import defaultdict, deque
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, field
-from itertools import zip_longest
+from itertools import filterfalse, zip_longest
 
 from compat.base.text import fold
 from hspeak.language.catalogue import Key
@@ -71,6 +71,26 @@ def indexed_name(script: ScriptSymbol) -> bytes:
     return name[:36]
 
 
+def id_key(script: ScriptSymbol) -> tuple[int, bytes]:
+    return script.parent.id if script.parent else 0, indexed_name(script)
+
+
+def give_ids(
+    scripts: Sequence[ScriptSymbol], earlier: EarlierIds, fixed: Iterable[int]
+) -> ScriptSymbol | None:
+    """Those that have none get the id they had, or a new one. Return any that there is none for."""
+    used = {*fixed, *(each.id for each in scripts)}
+    free = filterfalse(used.union(earlier.values()).__contains__, range(MAX_SCRIPT_ID - 1, 0, -1))
+    for script in scripts:
+        if not script.id:
+            had = earlier.get(id_key(script), 0) if earlier else 0
+            script.id = had if had and had not in used else next(free, 0)
+            if not script.id:
+                return script
+            used.add(script.id)
+    return None
+
+
 @dataclass(eq=False, repr=False)
 class Layer:
     """The library's names, or the game's. Library scripts never see the game's."""
@@ -79,6 +99,8 @@ class Layer:
     operators: dict[str, Operator]
     outlines: list[Outline] = field(default_factory=list)
     wide_text: bool = False
+    #: The names of scripts that were compiled before, and had their kinds worked out then.
+    with_kinds: Set[str] = frozenset()
 
 
 class Declarations:
@@ -107,6 +129,12 @@ class Declarations:
             for name, symbol in self._layer.scope.items()
             if isinstance(symbol, (Keyword, Role)) and (terminal := _block_terminal(symbol))
         }
+
+    def take_in(self, names: Mapping[str, Symbol], operators: Mapping[str, Operator]) -> None:
+        """Give the layer what an earlier compile declared."""
+        self._layer.scope.names |= names
+        self._layer.operators |= operators
+        self._globals |= {each.id: each for each in names.values() if type(each) is Global}
 
     def knows(self, name: str) -> bool:
         return self._layer.scope.find(name) is not None
@@ -141,17 +169,9 @@ class Declarations:
         """Give ids to the scripts that have none: those they had, or new ones counting down."""
         put_off = set(last)
         in_turn = [*(each for each in self._scripts if each not in put_off), *last]
-        taken = {*self._fixed_ids, *earlier.values(), *(each.id for each in self._scripts)}
-        free = (id for id in range(MAX_SCRIPT_ID - 1, 0, -1) if id not in taken)
-        unclaimed = {key: id for key, id in earlier.items() if id not in self._fixed_ids}
-        for script in self._autonumbered + in_turn:
-            if unclaimed and not script.id:
-                key = script.parent.id if script.parent else 0, indexed_name(script)
-                script.id = unclaimed.pop(key, 0)
-            script.id = script.id or next(free, 0)
-            if not script.id and script.span:
-                self._report.tell("too-many-scripts", script.span, most=MAX_SCRIPT_ID - 1)
-                break
+        left = give_ids(self._autonumbered + in_turn, earlier, self._fixed_ids.keys())
+        if left and left.span:
+            self._report.tell("too-many-scripts", left.span, most=MAX_SCRIPT_ID - 1)
         return self._scripts
 
     def number_variants(

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from compat.base.kinds import RecordKind, ValueKind
@@ -30,7 +30,7 @@ from hspeak.language.syntax.diagnostics import (
     TooManyErrors,
 )
 from hspeak.language.syntax.files import Files, LocalFiles
-from hspeak.language.syntax.includes import LIBRARY_FILES, Includer
+from hspeak.language.syntax.includes import LIBRARY_FILES, Includer, Part
 from hspeak.language.syntax.source import Source
 from hspeak.language.syntax.surface import SurfaceFile
 
@@ -81,6 +81,8 @@ class Program:
     records: list[RecordKind] = field(default_factory=list)
     #: Whether it has any but numbers, besides the literals that it gives straight to a host.
     uses_values: bool = False
+    #: By the name of each of the game's `Sources.texts`, if the settings ask for them.
+    parts: dict[str, Part] = field(default_factory=dict)
 
     @property
     def ok(self) -> bool:
@@ -110,6 +112,8 @@ class Settings:
     #: The kinds that an earlier load has fixed, by folded names such as `gold` and `enemy.hp`.
     #: With None, no kinds are worked out, and only scripts that have just numbers are of any use.
     settled: Mapping[str, ValueKind] | None = field(default_factory=dict)
+    #: Whether the program is to have `parts`, so that some can be compiled again without the rest.
+    in_parts: bool = False
 
 
 def compile_program(game: Sources, library: Library, settings: Settings | None = None) -> Program:
@@ -138,16 +142,20 @@ class Compiler:
         self._settings = settings or Settings()
         self._reader = Reader()
         self._bodies = Bodies(library.sound, self._settings.folds, keeps_trees)
+        #: Whether the latest program calls one of `kept`'s scripts with kinds that it lacks.
+        self.wants_variants = False
 
-    def compile(self, game: Sources) -> Program:
+    def compile(self, game: Sources, kept: Program | None = None) -> Program:
+        """Given `kept`, it is taken as it is in place of the library, and the game is added."""
         program, report, self.outlines = Program(), Report(), []
         with suppress(TooManyErrors), recursion.unlimited(), collection_paused():
             self._reader.begin(report)
             declarations = Declarations(self.library.symbols, report)
-            library_names, game_names = self._declare(game, declarations, program, report)
+            library_names, game_names = self._declare(game, kept, declarations, program, report)
             self.outlines, settled = game_names.outlines, self._settings.settled
             program.blocks, kinds = self._bodies.compile(library_names, game_names, settled, report)
             program.uses_values, program.records = kinds.uses_values, kinds.records
+            self.wants_variants = kinds.wants_variants
             if kinds.variants:
                 program.scripts = declarations.number_variants(
                     kinds.variants, self._settings.earlier_ids
@@ -155,7 +163,12 @@ class Compiler:
             self._check(game_names, program, report)
         program.sources = report.sources
         program.diagnostics = blaming_includes(report.diagnostics())
-        return program
+        if program.parts and program.ok:
+            part_of = {it: part for part in program.parts.values() for it in part.sources.values()}
+            for block in self.blocks():
+                if part := part_of.get(block.tokens[0].source):
+                    part.names.update(self._bodies.names_in(block))
+        return joined(kept, program) if kept else program
 
     def surface(self, source: Source) -> SurfaceFile:
         """The surface tree of one of the latest program's `sources`."""
@@ -166,18 +179,37 @@ class Compiler:
         return self._reader.blocks
 
     def _declare(
-        self, game: Sources, declarations: Declarations, program: Program, report: Report
+        self,
+        game: Sources,
+        kept: Program | None,
+        declarations: Declarations,
+        program: Program,
+        report: Report,
     ) -> list[Layer]:
-        library, reader, layers = self.library, self._reader, []
+        library, reader = self.library, self._reader
+
+        def layer(sources: Sources, provided: Sequence[str], names: Scope | None) -> Layer:
+            includer = Includer(reader.read, report, provided, kept.parts.values() if kept else ())
+            for text in sources.texts:
+                part = includer.follow(text, sources.other_files.get(text.name, sources.files))
+                if sources is game and self._settings.in_parts:
+                    program.parts[text.name] = part
+            words = declarations.begin(reader.role_lists())
+            if kept and names:
+                declarations.take_in(names.names, kept.operators)
+            wide_text = sources is game and self._settings.wide_text
+            return declarations.read(reader.cut(words, declarations.knows), wide_text)
+
+        for source in kept.sources if kept else ():
+            report.opened(source)
+        unread = replace(library.sources, texts=()) if kept else library.sources
         # The library comes first, so a game's own include of it has nothing left to do.
         provided = LIBRARY_FILES if library.sources.texts else ()
-        for sources, needless in (library.sources, ()), (game, provided):
-            includer = Includer(reader.read, report, needless)
-            for text in sources.texts:
-                includer.follow(text, sources.other_files.get(text.name, sources.files))
-            words = declarations.begin(reader.role_lists())
-            wide_text = sources is game and self._settings.wide_text
-            layers.append(declarations.read(reader.cut(words, declarations.knows), wide_text))
+        layers = [layer(unread, (), kept.scope.outer if kept else None)]
+        layers.append(layer(game, provided, kept.scope if kept else None))
+        if kept and kept.uses_values:
+            names = kept.scope.names.items()
+            layers[1].with_kinds = {name for name, it in names if getattr(it, "has_kinds", False)}
         program.scope, program.operators = layers[-1].scope, layers[-1].operators
         program.library_version = declarations.library_version
         own = [outline.script for outline in layers[0].outlines]
@@ -202,6 +234,20 @@ class Compiler:
             check_handles(outline, program.blocks.get(outline.script, ()), report)
         if self._settings.warns_of_unused and not report.error_count:
             check_unused(game, program.blocks, report)
+
+
+def joined(kept: Program, added: Program) -> Program:
+    """`added` already has the names and the sources of both."""
+    return replace(
+        added,
+        scripts=kept.scripts + added.scripts,
+        blocks=kept.blocks | added.blocks,
+        diagnostics=kept.diagnostics + added.diagnostics,
+        library_version=kept.library_version,
+        records=added.records or kept.records,
+        uses_values=kept.uses_values or added.uses_values,
+        parts=kept.parts | added.parts,
+    )
 
 
 def compile_alone(

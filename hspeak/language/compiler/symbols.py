@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from enum import Enum, IntEnum
 from functools import cache
 from itertools import chain
@@ -277,6 +277,11 @@ class HostCommand(Command):
     #: is text with a space between them, and is left out if all are numbers.
     asks_kinds: bool = False
 
+    def __getstate__(self) -> object:
+        """A cached program only calls it, which it does by its id."""
+        slots = {each.name: getattr(self, each.name) for each in fields(self)}
+        return None, slots | {"function": None}
+
 
 @dataclass(slots=True, eq=False, repr=False)
 class ScriptSymbol(Callee):
@@ -385,6 +390,19 @@ def kinds_in(symbols: Iterable[Symbol]) -> dict[str, ValueKind]:
         elif isinstance(each, RecordSymbol):
             kinds |= {f"{each.kind.name}.{name}": it.kind for name, it in each.kind.fields.items()}
     return kinds
+
+
+def declared_as(symbol: Symbol) -> str:
+    """All that a script which was compiled before needs of a host's name, or of the library's."""
+    facts: object = getattr(symbol, "value", None)
+    if isinstance(symbol, Global):
+        facts = symbol.is_list or str(symbol.kind)
+    elif isinstance(symbol, HostCommand):
+        takes = [[getattr(it, "__name__", str(it)) for it in each] for each in symbol.takes]
+        facts = symbol.required, takes, str(symbol.result), int(symbol.effect), symbol.soft
+    elif isinstance(symbol, Callee):
+        facts = symbol.defaults
+    return f"{type(symbol).__name__} {fold(symbol.spelling)} {facts!r}"
 
 
 def takes_bracket(symbol: Symbol) -> bool:

@@ -2,11 +2,15 @@
 
 import os
 import re
-from collections.abc import Container, Sequence
+from collections import Counter
+from collections.abc import Container, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Protocol
 
 from compat.base.text import FileError, fold, read_text
+
+#: How the name of a file of tests begins.
+TEST_PREFIX = "test_"
 
 _EXPORT_HEADING = "# HamsterSpeak constant definitions"
 _CONSTANT = re.compile(r"^\d+,(.*)$", re.MULTILINE)
@@ -86,6 +90,20 @@ def is_url(target: str) -> bool:
 def is_inside(path: Path, folders: Sequence[Path]) -> bool:
     """Whether it is in any of them, wherever links or `..` lead."""
     return any(path.resolve().is_relative_to(each.resolve()) for each in folders)
+
+
+def short_names(names: Iterable[str]) -> dict[str, str]:
+    """The last part of each path, with only as many folders as will tell it from the others."""
+    endings = {name: list(_endings(name)) for name in names}
+    uses = Counter(ending for each in endings.values() for ending in each)
+    return {
+        name: next((it for it in each if uses[it] == 1), each[-1]) for name, each in endings.items()
+    }
+
+
+def _endings(name: str) -> Iterator[str]:
+    parts = re.split(r"[/\\]", name.partition("?")[0] if "://" in name else name)
+    return ("/".join(parts[at:]) for at in reversed(range(len(parts))))
 
 
 def _search(folders: Sequence[Path], name: str) -> str | None:

@@ -1,14 +1,14 @@
 """A program's Python code, generated a routine at a time. Any number of games can share it."""
 
+from collections import ChainMap
 from collections.abc import Callable, Mapping
 from functools import cached_property
 from types import CodeType
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from compat.base.kinds import NUMBER, ValueKind
 from compat.base.text import fold
 from compat.commands.declare import Declaration, Support
-from compat.commands.table import commands
 from compat.core.scripts import Origin, Place, trigger_key
 from compat.core.state import Core
 from hspeak.language.compiler.program import Program
@@ -16,6 +16,7 @@ from hspeak.language.compiler.symbols import Command, Global
 from hspeak.language.scripts import commands_used, is_blocking
 from hspeak.language.syntax.source import Span
 from hspeak.targets.python.emit import PythonText, emit, emit_lap
+from hspeak.targets.resumable.expressions import MayStop, has_effect
 from hspeak.targets.resumable.form import Routine, Unit
 from hspeak.targets.resumable.lines import LINE_EVENT, Lines
 from hspeak.targets.resumable.units import Units
@@ -30,16 +31,16 @@ class Function(NamedTuple):
 
 
 class RoutineImage:
-    def __init__(self, unit: Unit, units: Units, commands: Mapping[int, Declaration]) -> None:
+    def __init__(self, unit: Unit, image: "Image") -> None:
         self.unit = unit
-        self._units = units
-        self._commands = commands
+        self._image = image
+        self._commands = image.commands
         self._places: dict[int, Place] = {}
         self._laps: dict[int, Function] = {}
 
     @cached_property
     def form(self) -> Routine:
-        return self._units.routine(self.unit)
+        return self._image.units.routine(self.unit, self._image.may_stop)
 
     @cached_property
     def called(self) -> Function:
@@ -95,21 +96,43 @@ class Image:
         commands: Mapping[int, Declaration],
         lines: Lines | None = None,
         shows_values: bool = False,
+        may_stop: MayStop = has_effect,
     ) -> None:
         """With `shows_values`, each use of an item or a field is a call that a tool can watch."""
-        units = Units(program, lines, shows_values)
-        self.commands = commands = _minding_values(commands, program)
-        self.routines = [RoutineImage(unit, units, commands) for unit in units.all]
-        scripts = [unit for unit in units.all if not unit.block]
-        startable = [unit for unit in scripts if not unit.script.parent]
-        #: The numbers of routines: every script's by id, and the top-level ones' by name too.
-        self.named_ids = {unit.script.id: unit.number for unit in scripts}
-        self.by_id = {unit.script.id: unit.number for unit in startable}
-        originals = (unit for unit in startable if not unit.script.original)
-        self.by_name = {fold(unit.script.spelling): unit.number for unit in originals}
-        self.by_trigger_key = {trigger_key(name): at for name, at in self.by_name.items()}
-        self.program = program
+        self.program, self.lines, self.may_stop = program, lines, may_stop
+        self._shows_values = shows_values
+        self.commands = _minding_values(commands, program)
         self.is_lowered = program.is_lowered
+
+    # A machine that loads one file after another never runs most of its images.
+
+    @cached_property
+    def units(self) -> Units:
+        return Units(self.program, self.lines, self._shows_values)
+
+    @cached_property
+    def routines(self) -> list[RoutineImage]:
+        return [RoutineImage(unit, self) for unit in self.units.all]
+
+    @cached_property
+    def named_ids(self) -> dict[int, int]:
+        """The number of every script's routine, by its id."""
+        return {unit.script.id: unit.number for unit in self.units.all if not unit.block}
+
+    @cached_property
+    def by_id(self) -> dict[int, int]:
+        """The same, less the subscripts."""
+        units = self.units.all
+        return {id: at for id, at in self.named_ids.items() if not units[at].script.parent}
+
+    @cached_property
+    def by_name(self) -> dict[str, int]:
+        scripts = ((self.units.all[at].script, at) for at in self.by_id.values())
+        return {fold(script.spelling): at for script, at in scripts if not script.original}
+
+    @cached_property
+    def by_trigger_key(self) -> dict[str, int]:
+        return {trigger_key(name): at for name, at in self.by_name.items()}
 
     def scripts_run(self) -> set[int]:
         """The ids of the scripts that any game has begun: code is made only when it is needed."""
@@ -150,10 +173,15 @@ def _minding_values(
         return commands
     heap = HeapRange.of(program)
     inline = write.inline._replace(when=f"not {heap.first} <= {{0}} <= {heap.last}")
-    return {**commands, WRITE_GLOBAL: write._replace(inline=inline)}
+    return _overlaid(commands, write._replace(inline=inline))
 
 
-def announcing_image(program: Program, lines: Lines, reach: Callable[[int], object]) -> Image:
+def _overlaid(commands: Mapping[int, Declaration], one: Declaration) -> Mapping[int, Declaration]:
+    """A copy would load all the engine's commands, and miss any that a host goes on to add."""
+    return ChainMap({one.id: one}, cast(dict[int, Declaration], commands))
+
+
+def announcing_image(plain: Image, lines: Lines, reach: Callable[[int], object]) -> Image:
     """`reach` is given an index into `lines.all`, and may pause or kill the running thread."""
 
     def line_event(core: Core, number: int) -> Proceed | None:
@@ -162,4 +190,4 @@ def announcing_image(program: Program, lines: Lines, reach: Callable[[int], obje
 
     id, names = LINE_EVENT.id, (LINE_EVENT.spelling,)
     declaration = Declaration(id, names, (0,), Support.MODELLED, line_event, waits=True)
-    return Image(program, {**commands(), id: declaration}, lines)
+    return Image(plain.program, _overlaid(plain.commands, declaration), lines)

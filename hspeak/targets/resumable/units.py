@@ -12,6 +12,14 @@ from hspeak.targets.resumable.split import split
 from hspeak.targets.resumable.statements import Lowering
 
 
+class _BySource(dict[ScriptSymbol | NewScript, Unit]):
+    def __missing__(self, script: ScriptSymbol) -> Unit:
+        """A script that was compiled before it was edited calls it by its former symbol."""
+        return self.setdefault(
+            script, next(it for it in self.values() if it.script.id == script.id)
+        )
+
+
 class Units:
     def __init__(
         self, program: Program, lines: Lines | None = None, shows_values: bool = False
@@ -19,7 +27,7 @@ class Units:
         """With `lines`, the routines announce each line before they run it."""
         self._lines, self._shows_values = lines, shows_values
         self.all: list[Unit] = []
-        self._by_source: dict[ScriptSymbol | NewScript, Unit] = {}
+        self._by_source = _BySource()
         for script in program.scripts:
             for block in (None, *program.blocks.get(script, ())):
                 unit = self._by_source[block or script] = Unit(len(self.all), script, block)

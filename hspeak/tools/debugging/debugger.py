@@ -97,7 +97,7 @@ class Debugger(Listener):
     ) -> None:
         """`player` must give the same input each time."""
         self.lines = Lines(setup.program)
-        self.setup = replace(setup, image=announcing_image(setup.program, self.lines, self._reach))
+        self.setup = replace(setup, image=announcing_image(setup.image, self.lines, self._reach))
         self.locations = Locations(setup.program, self.lines)
         self.vocabulary = Vocabulary(setup.program, setup.data.constants)
         self.traps = Traps(self.lines, self._link)

@@ -6,11 +6,12 @@ from contextlib import contextmanager
 from copy import deepcopy
 from dataclasses import replace
 
+from compat.commands.table import commands
 from compat.core.faults import Faults
 from compat.core.scripts import Place
 from compat.engine import Engine
 from hspeak.language.compiler.program import Program
-from hspeak.targets.python.image import announcing_image
+from hspeak.targets.python.image import Image, announcing_image
 from hspeak.targets.python.linker import Linker
 from hspeak.targets.python.thread import CompiledThread
 from hspeak.targets.resumable.lines import Lines
@@ -57,10 +58,8 @@ class Evaluator:
         self._budget = Budget(Limits(budget=BUDGET), lambda: (self._evaluations, None))
         self._can_stop = expression.can_stop
         scripts = [expression.script, *program.scripts]
-        no_lines = Lines(Program())
-        image = announcing_image(
-            replace(program, scripts=scripts, uses_values=True), no_lines, lambda _: None
-        )
+        plain = Image(replace(program, scripts=scripts, uses_values=True), commands())
+        image = announcing_image(plain, Lines(Program()), lambda _: None)
         with self._apart(None):
             self._routine = Linker(image, game).routine(0)
 

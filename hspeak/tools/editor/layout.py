@@ -11,11 +11,12 @@ from compat.base.text import FileError
 from compat.commands.releases import Release
 from hspeak.language.library import is_in_prelude, is_usable
 from hspeak.language.syntax.diagnostics import Report, TooManyErrors
+from hspeak.language.syntax.files import TEST_PREFIX
 from hspeak.language.syntax.includes import LIBRARY_FILES, Includer
 from hspeak.language.syntax.lexer import Lexer
 from hspeak.language.syntax.source import Section, Source
 from hspeak.language.syntax.tokens import Token
-from hspeak.play.project import GAME_FILE, MAIN, TEST_PREFIX, main_source_of
+from hspeak.play.project import GAME_FILE, MAIN, main_source_of
 from hspeak.play.setup import OptionError
 from hspeak.tools.editor.disk import Disk, EditedFiles
 from hspeak.tools.editor.documents import identity

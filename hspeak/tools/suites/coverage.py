@@ -48,10 +48,11 @@ class Coverage:
 
 
 def image_for(program: Program, coverage: Coverage | None) -> Image:
+    image = Image(program, commands())
     if not coverage:
-        return Image(program, commands())
+        return image
     lines = Lines(program)
-    return announcing_image(program, lines, coverage.measure(program, lines))
+    return announcing_image(image, lines, coverage.measure(program, lines))
 
 
 def _tally(ran: list[bool]) -> str:

@@ -10,7 +10,8 @@ from typing import NamedTuple, NoReturn
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from compat.base.text import FileError, fold, printable
-from hspeak.play.project import GAME_FILE, TEST_PREFIX
+from hspeak.language.syntax.files import TEST_PREFIX
+from hspeak.play.project import GAME_FILE
 from hspeak.tools.suites.accounts import account_cases, is_account, missing_accounts
 from hspeak.tools.suites.cases import AuthorsTest, SuiteOptions, Verdict
 from hspeak.tools.suites.scripts import FILE_FAILURES, script_cases

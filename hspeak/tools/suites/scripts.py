@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from compat.base.text import FileError, fold
+from compat.commands.table import commands
 from compat.core.faults import calls_of
 from compat.core.scripts import ScriptThread, authors_place
 from compat.core.state import Core, Listener
@@ -84,7 +85,7 @@ class _File:
             if count:
                 count(line)
 
-        return announcing_image(self.program, loops.lines, reach)
+        return announcing_image(Image(self.program, commands()), loops.lines, reach)
 
     def run(self, script: ScriptSymbol, forced: bool | None) -> Verdict:
         multitasking = self._modes.is_multitasking(script, forced)

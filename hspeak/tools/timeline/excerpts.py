@@ -2,8 +2,8 @@
 
 import re
 from bisect import bisect_right
-from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Collection, Iterator
 
 from hspeak.language.compiler.program import Program
 from hspeak.language.compiler.symbols import ScriptSymbol
@@ -14,20 +14,6 @@ from hspeak.language.syntax.source import Source
 _ENDING = re.compile(r".*(?:\n[ \t]*(?:(?:\)|end\b)[ \t,]*)+(?=#|$))*", re.I | re.M)
 #: A word such as `plotscript`, read backwards from a script's name.
 _ROLE = re.compile(r"[ \t]*,?[\w \t:]*")
-
-
-def short_names(names: Iterable[str]) -> dict[str, str]:
-    """The last part of each path, with only as many folders as will tell it from the others."""
-    endings = {name: list(_endings(name)) for name in names}
-    uses = Counter(ending for each in endings.values() for ending in each)
-    return {
-        name: next((it for it in each if uses[it] == 1), each[-1]) for name, each in endings.items()
-    }
-
-
-def _endings(name: str) -> Iterator[str]:
-    parts = re.split(r"[/\\]", name.partition("?")[0] if "://" in name else name)
-    return ("/".join(parts[at:]) for at in reversed(range(len(parts))))
 
 
 def excerpts(program: Program, ids: Collection[int]) -> Iterator[tuple[str, str]]:

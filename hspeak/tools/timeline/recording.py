@@ -14,9 +14,10 @@ from compat.base.text import printable
 from compat.core.scripts import Place
 from hspeak.api.machine import Machine
 from hspeak.language.compiler.program import Program
+from hspeak.language.syntax.files import short_names
 from hspeak.play.run import OUT_OF_TICKS
 from hspeak.reports.account import renaming_files
-from hspeak.tools.timeline.excerpts import excerpts, short_names
+from hspeak.tools.timeline.excerpts import excerpts
 from hspeak.tools.timeline.recorder import Entry, Recorder
 from hspeak.tools.timeline.scenery import Scenery
 

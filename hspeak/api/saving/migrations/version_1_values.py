@@ -38,7 +38,7 @@ def with_only_numbers(loader: Loader, pins: Any, strings: Mapping[str, int]) -> 
     library = replace(library, symbols=[_as_it_was(each, strings) for each in library.symbols])
     settings = Settings(wide_text=loader.run.engine is None, earlier_ids=dict(ids), settled=None)
     program = compile_program(sources_of(list(loader.loaded.values())), library, settings)
-    placing.prepare(program, dict(layouts))
+    placing.prepare(program, program.scripts, dict(layouts))
     return program
 
 

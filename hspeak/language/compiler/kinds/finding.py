@@ -18,6 +18,8 @@ class FoundKinds(NamedTuple):
     involved: Collection[ScriptSymbol]
     #: The scripts that have been added.
     variants: list[ScriptSymbol]
+    #: Whether it called a script that was compiled before with kinds that it has no variant for.
+    wants_variants: bool = False
 
 
 def find_kinds(
@@ -44,4 +46,5 @@ def find_kinds(
 
     finder = KindFinder(written, layer.scope, globals, records, settled)
     variants = finder.settle(sources, report, folds, is_machine=layer.wide_text)
-    return FoundKinds(True, [each.kind for each in records], finder.involved, variants)
+    kinds = [each.kind for each in records]
+    return FoundKinds(True, kinds, finder.involved, variants, finder.wants_variants)

@@ -83,6 +83,10 @@ class Inference:
         self.globals: dict[Global, Term] = {}
         #: By a name such as `enemy.hp`.
         self.fields: dict[str, Term] = {}
+        #: Each call of a script that is not being compiled, with its arguments.
+        self.compiled_calls: list[tuple[ScriptSymbol, list[Term]]] = []
+        #: Whether one of those leaves it to the script to say what kind an argument is.
+        self.has_open_call = False
         self._settled = settled
         self._by_arguments: dict[Hashable, Variant] = {}
         self._called: defaultdict[Hashable, list[Variant]] = defaultdict(list)
@@ -419,7 +423,14 @@ class _Walk:
         return result
 
     def _compiled_call(self, node: tree.Call, script: ScriptSymbol, arguments: list[Term]) -> Term:
-        """One of the library's, or of a program to which the debugger is adding an expression."""
+        """One of the library's, or of a program that is being added to."""
+        self._inference.compiled_calls.append((script, arguments))
+
+        def note_if_open() -> None:
+            self._inference.has_open_call |= not all(each.core.shape for each in arguments)
+
+        if script.has_kinds and (script.variants or script.takes_values):
+            self._solver.later(Stage.BACKWARDS, note_if_open)
         if not script.variants:
             for parameter, argument in zip(script.parameters, arguments, strict=False):
                 self._solver.expect(argument, self._inference.of(parameter.kind), node.span)

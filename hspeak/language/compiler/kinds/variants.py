@@ -8,6 +8,7 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from compat.base.kinds import (
+    FRACTION,
     MAX_DEPTH,
     NUMBER,
     ListKind,
@@ -21,8 +22,9 @@ from hspeak.language.compiler.kinds.inference import Inference, Variant
 from hspeak.language.compiler.kinds.mistakes import Holder, KindMistakes
 from hspeak.language.compiler.kinds.operations import Operations, literal
 from hspeak.language.compiler.kinds.settling import Context, Settler, what_it_deals_in
+from hspeak.language.compiler.kinds.terms import Term
 from hspeak.language.compiler.kinds.written import WrittenScript
-from hspeak.language.compiler.symbols import Global, RecordSymbol, Scope, ScriptSymbol
+from hspeak.language.compiler.symbols import Global, RecordSymbol, Scope, ScriptSymbol, is_library
 from hspeak.language.syntax.diagnostics import Report
 from hspeak.language.syntax.source import Span
 
@@ -46,6 +48,7 @@ class KindFinder:
                 self._subscripts[script.parent].append(script)
         #: The top-level scripts whose trees are replaced, in the order that they were found.
         self.involved: dict[ScriptSymbol, None] = {}
+        self.wants_variants = False
         self._origins: dict[Holder, Span | None] = {}
         self._depths: dict[RecordKind, int] = {}
 
@@ -58,6 +61,8 @@ class KindFinder:
         """
         self._involve([script for script, it in self._written.items() if it.has_values], sources)
         inference = self._infer(is_machine)
+        lacking = (not _has_variant(*each) for each in inference.compiled_calls)
+        self.wants_variants = inference.has_open_call or any(lacking)
         mistakes = KindMistakes(report, self._origins, self._settled)
         for variable in self._globals:
             term = inference.of_global(variable)
@@ -198,6 +203,18 @@ class KindFinder:
                 mistakes.refuse("mixed-list.default", parameter.span)
         if script.span and script.takes_values and _can_be_triggered(script) and not is_machine:
             mistakes.refuse("only-numbers.trigger", script.span, what=what_it_deals_in(script))
+
+
+def _has_variant(script: ScriptSymbol, arguments: Sequence[Term]) -> bool:
+    """Whether it has just the one that this call would have made of its source."""
+    if is_library(script):
+        return True
+    kinds = [
+        FRACTION if it.kind is NUMBER and type(script.value_defaults.get(at)) is float else it.kind
+        for at, it in enumerate(arguments)
+    ]
+    fellows = (script, *script.variants)
+    return [[it.kind for it in each.parameters] for each in fellows].count(kinds) == 1
 
 
 def _can_be_triggered(script: ScriptSymbol) -> bool:

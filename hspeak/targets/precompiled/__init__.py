@@ -1,0 +1,1 @@
+"""A Python game's scripts as typed trees, to be shipped without their source."""
