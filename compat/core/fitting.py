@@ -1,6 +1,7 @@
 """Fits values that have outlasted an edit of the scripts to the kinds that are now wanted."""
 
 from collections.abc import Mapping
+from operator import is_
 from typing import Any
 
 from compat.base.kinds import FRACTION, NUMBER, TEXT, ListKind, RecordKind, ValueKind
@@ -23,10 +24,13 @@ class Fitter:
     """Lists and records are changed in place, so what was shared still is."""
 
     def __init__(
-        self, records: Mapping[str, RecordKind], arrays: Mapping[int, list[Any]] = {}
+        self,
+        records: Mapping[str, RecordKind],
+        arrays: Mapping[int, list[Any]] = {},
+        lists_are_in_use: bool = False,
     ) -> None:
         """`arrays` are what the handles in a version 1 save stood for."""
-        self._records, self._arrays = records, arrays
+        self._records, self._arrays, self._lists_are_in_use = records, arrays, lists_are_in_use
         #: The handles that have been replaced by lists.
         self.arrays_taken: set[int] = set()
         #: The fields, such as `enemy.hp`, that held another kind and now have their defaults.
@@ -76,6 +80,8 @@ class Fitter:
         if kind not in by_kind:
             is_right = _ALREADY_RIGHT.get(kind.item, frozenset()).issuperset(map(type, items))
             fitted = items[:] if is_right else [self.fitted(each, kind.item) for each in items]
+            if self._lists_are_in_use and not (is_right or all(map(is_, items, fitted))):
+                raise Misfit
             # Holders of different kinds cannot share a list, even an empty one.
             if type(items) is list and not by_kind:
                 items[:], fitted = fitted, items

@@ -29,6 +29,8 @@ class Problem:
     calls: tuple[tuple[str, str, int], ...] = ()
     #: What a command raised, if one did.
     cause: BaseException | None = field(default=None, compare=False)
+    #: The name of the script that a restore has ended, if that is what it tells of.
+    script: str = ""
 
     def __str__(self) -> str:
         place = f"{self.file}:{self.line}:{self.column}: " if self.file else ""

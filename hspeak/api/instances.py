@@ -154,6 +154,18 @@ class Instances(Listener, Feature):
         calls = [(placed, *give(handler)) for placed, handler in found if handler]
         return [thread for call in calls if (thread := self._run(*call))]
 
+    def restart(self, role: InstanceRole, name: str, give: Giving) -> Thread | None:
+        """Start one of an instance's handlers again, or its own statements."""
+        handler = self._handler(role.placed, name)
+        return self._run(role.placed, *give(handler), role.alarm) if handler else None
+
+    def start(self, thread: Thread, role: InstanceRole | None) -> None:
+        self._next_role = role
+        try:
+            self.run.start(thread)
+        finally:
+            self._next_role = None
+
     def _handler(self, placed: Placed, name: str) -> ScriptSymbol | None:
         plan = self.loader.build.plans.get(fold(placed.script))
         return plan.handlers.get(name) if plan else None
@@ -173,11 +185,7 @@ class Instances(Listener, Feature):
 
     def _start(self, placed: Placed, thread: Thread, alarm: int | None = None) -> Thread:
         sender = self.current
-        self._next_role = InstanceRole(placed, sender.placed.handle if sender else 0, alarm)
-        try:
-            self.run.start(thread)
-        finally:
-            self._next_role = None
+        self.start(thread, InstanceRole(placed, sender.placed.handle if sender else 0, alarm))
         return thread
 
     def started(self, thread: Thread) -> None:
@@ -250,14 +258,17 @@ class Instances(Listener, Feature):
             return ()
         build = self.loader.build
         found: dict[tuple[str, str], None] = {}
-        loaded = {fold(each.spelling) for each in build.program.scripts}
+        loaded = build.linker.image.by_name
         gone = {
             script: [(at, it) for at, it in enumerate(names) if not (plan and it in plan.cells)]
             for script, names in build.pins.layouts.items()
             for plan in [build.plans.get(script)]
         }
+        keys = {name: fold(name) for name in {each.script for each in self.placed.values()}}
+        if all(key in loaded and not gone.get(key) for key in keys.values()):
+            return ()
         for placed in self.placed.values():
-            if (script := fold(placed.script)) not in loaded:
+            if (script := keys[placed.script]) not in loaded:
                 found[placed.script, ""] = None
                 continue
             for at, name in gone.get(script, ()):

@@ -228,15 +228,23 @@ class Machine(Uncopyable):
         """Its scripts can no longer be started, but those that are running carry on."""
         self._loader.unload(fspath(source))
 
-    def reload(self, text: str | None = None, name: Location | None = None) -> bool:
+    def reload(
+        self, text: str | None = None, name: Location | None = None, *, move_running: bool = False
+    ) -> bool:
         """Replace a source's text, by default the latest's; or read again the files that changed.
 
-        Return whether anything was compiled.
+        Return whether anything was compiled. With `move_running`, waiting scripts then go on in the
+        new code, if their places can be found in it.
         """
         loader = self._loader
-        if text is None:
-            return loader.reload_changed()
-        loader.replace_text(fspath(name or next(reversed(loader.loaded), "any source")), text)
+        if text is not None:
+            loader.replace_text(fspath(name or next(reversed(loader.loaded), "any source")), text)
+        elif not loader.reload_changed():
+            return False
+        if move_running:
+            from hspeak.api.saving.moving import move_to
+
+            move_to(loader.build.linker)
         return True
 
     # Running
@@ -378,14 +386,23 @@ class Machine(Uncopyable):
         return save(self._run, self._loader, self._objects, key_of)
 
     def restore(
-        self, data: str | bytes, object_for: Callable[[Any], object] | None = None
+        self,
+        data: str | bytes,
+        object_for: Callable[[Any], object] | None = None,
+        *,
+        restart: bool | Callable[[Problem], object] = False,
     ) -> list[Problem]:
-        """Become what was saved. Return a problem for each thing that has no place now."""
+        """Become what was saved. Return a problem for each thing that has no place now.
+
+        `restart` says whether a script whose place has gone is to begin again.
+        """
+        from hspeak.api.saving.restarting import restarted
         from hspeak.api.saving.restoring import restore
 
         check_usable(self._run, between_ticks=True)
         waiters = self._registry.waiters
-        lost = restore(self._run, self._loader, self._objects, waiters, data, object_for)
+        losses = restore(self._run, self._loader, self._objects, waiters, data, object_for)
+        lost = [restarted(each, restart, self._instances) for each in losses]
         lost += self._variables.unmatched + self._instances.unmatched
         for problem in lost:
             self._reporter.report(problem)

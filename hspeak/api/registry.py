@@ -107,7 +107,7 @@ class Registry:
             id, (spelling,), None, Support.MODELLED, call, True, True
         )
         if waiter:
-            self.waiters[fold(spelling)] = waiter
+            self.waiters[waiter.key] = waiter
 
     def add_constant(self, name: str, value: int | float | str) -> None:
         make = partial(Constant, name, value) if isinstance(value, int) else None

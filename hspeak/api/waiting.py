@@ -13,6 +13,7 @@ from weakref import WeakKeyDictionary
 
 from compat.base.errors import ScriptError
 from compat.base.kinds import NUMBER
+from compat.base.text import fold
 from hspeak.api.handles import Handles
 from hspeak.api.objects import unboxed
 from hspeak.api.signatures import Done, Raw, Signature
@@ -58,7 +59,7 @@ class Waiter:
     """A wait command, as one machine has it."""
 
     def __init__(self, name: str, command: WaitCommand, handles: Handles) -> None:
-        self.name = name
+        self.name, self.key = name, fold(name)
         self._handles = handles
         self.run = handles.instances.run
         self.test = command._steps["test"]

@@ -76,7 +76,7 @@ def test_all_of_the_world_is_saved(make, lines):
     assert lines[0].startswith("slice x(s) = 9")
 
 
-def test_after_an_edit_only_unchanged_scripts_carry_on_and_the_rest_are_named(make, lines):
+def test_after_an_edit_the_scripts_whose_places_have_gone_are_named(make, lines):
     before = """
         script, a (wait(2), trace value(1))
         script, b (wait(2), trace value(2))
@@ -85,7 +85,9 @@ def test_after_an_edit_only_unchanged_scripts_carry_on_and_the_rest_are_named(ma
     first = make(before)
     first.start("a"), first.start("c")
     first.tick()
-    after = before.replace("script, b (", "script, b (wait, ").replace("value(3)", "value(4), wait")
+    after = before.replace("script, b (wait(2)", "script, b (noop").replace(
+        "value(3)", "value(4), wait"
+    )
     second = make(f"script, newcomer ()\n# A comment.\n{after}")
     (lost,) = second.restore(first.save())
     assert (lost.code, lost.line) == ("not-restored", 3)

@@ -50,9 +50,17 @@ def test_but_none_that_does(make, wait):
     ("old", "new", "problems", "told"),
     [
         ('"chore"', '"job"', [], "left right end main job child"),
-        ("wait(3)", "wait(4)", [LOST.format("left")], "left right main chore child"),
-        ('"end"', '"fin"', [LOST.format("main")], "left right main chore child"),
-        ('"left"', '"port"', [LOST.format("left"), LOST_BLOCK], "right main chore child"),
+        ("wait(3)", "wait(4)", [], "left right end main chore child"),
+        ('"end"', '"fin"', [], "left right fin main chore child"),
+        ('"left"', '"port"', [], "port right end main chore child"),
+        ("wait(3)", "noop", [LOST.format("left")], "left right main chore child"),
+        ("(left, right)", "(left)", [LOST.format("main")], "left right main chore child"),
+        (
+            'finally(trace("left"))',
+            "noop",
+            [LOST.format("left"), LOST_BLOCK],
+            "right main chore child",
+        ),
     ],
 )
 def test_restoring_after_an_edit(make, lines, old, new, problems, told):

@@ -15,7 +15,7 @@ import hspeak
 from compat.commands.table import commands
 from compat.core.waits import TESTS
 from hspeak.api.objects import FIRST_HANDLE
-from hspeak.api.saving.contents import CLASSES
+from hspeak.api.saving.contents import classes
 from hspeak.api.saving.envelope import VERSION, seal
 from hspeak.api.saving.migrations import MIGRATIONS
 from hspeak.language.compiler.symbols import Command, Effect
@@ -172,7 +172,7 @@ def test_this_version_s_saves_hold_all_that_can_be_saved():
     bodies = [body_of(name, VERSION) for name in SAMPLES]
     kinds, waits = kinds_in(bodies)
     library = [each for each in project_of("").compile().scripts if each.effect]
-    assert set(CLASSES) <= kinds
+    assert set(classes(True)) <= kinds
     # A script that waits for this is ended in the same tick.
     assert set(TESTS) - {"the game to end"} == waits
     assert {each.spelling.replace(" ", "") for each in library} <= {
@@ -207,7 +207,7 @@ def attributes_of(kind):
     return {name for each in kind.__mro__ for name in vars(each).get("__slots__", ())}
 
 
-@pytest.mark.parametrize("name", CLASSES)
+@pytest.mark.parametrize("name", classes(True))
 def test_the_format_knows_every_attribute_of_a_saved_class(name):
-    kind, saved, links = CLASSES[name]
+    kind, saved, links = classes(True)[name]
     assert attributes_of(kind) == {*saved.values(), *links}

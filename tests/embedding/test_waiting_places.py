@@ -162,16 +162,14 @@ def test_a_script_that_does_the_same_carries_on_with_its_variables(make, lines, 
 @pytest.mark.parametrize(
     ("old", "new", "lost"),
     [
-        ("c := 3", "c := 6", ["main"]),
         ("a * 100", "b * 100", ["main"]),
         ("c + inner", "inner + c", ["main"]),
         ("(wait, e", "(wait, wait, e", ["main"]),
-        ("e += d", "d += e", ["main"]),
-        ("wait(2)", "wait(3)", ["main:6"]),
-        ("value(d, e)", "value(d, e, c)", ["main:6", "main"]),
+        ("wait(2)", "noop", ["main:6"]),
+        ("value(d, e)", "value(d, e, c)", ["main:6"]),
     ],
 )
-def test_a_script_that_does_anything_else_is_ended(make, old, new, lost):
+def test_a_script_whose_place_or_values_are_in_doubt_is_ended(make, old, new, lost):
     assert after_edit(make, BEFORE, (old, new))[0] == lost
 
 

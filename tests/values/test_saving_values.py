@@ -106,14 +106,12 @@ def test_a_renamed_global_keeps_its_value():
     assert host.globals["notes"] == ["a"]
 
 
-@pytest.mark.parametrize(
-    "edit", [('return("a")', "return([1])"), ('wait, return("b")', "wait, return(5)")]
-)
+@pytest.mark.parametrize("edit", [('return("a")', "return([1])"), ('u := "b"', "u := 5")])
 def test_a_script_whose_kinds_have_changed_is_not_carried_on(edit):
     source = """script, main (variable(t), t := first, trace value(t, second))
         script, first (return("a"))
         script, second (return(third))
-        script, third (wait, return("b"))"""
+        script, third (variable(u), u := "b", wait, return(u))"""
     host = Host(source)
     host.start("main"), host.tick()
     other = moved(host, source.replace(*edit))

@@ -11,7 +11,7 @@ from compat.core.scripts import Origin
 from compat.core.state import GLOBALS
 from hspeak.api.instances import InstanceRole, Placed
 from hspeak.api.objects import OldArray
-from hspeak.api.saving.contents import CLASSES
+from hspeak.api.saving.contents import classes
 from hspeak.api.waiting import HostWait, Waiter
 from scheduler.branches import Branching
 from scheduler.snapshot import Snapshot, Standing
@@ -34,7 +34,7 @@ _STATE = {
 }
 
 
-def check_state(saved: Any, made: Mapping[type, list[Any]]) -> None:
+def check_state(saved: Any, made: Mapping[type, list[Any]], has_world: bool) -> None:
     """`made` has every object that was read, by class."""
     for name, hint in _STATE.items():
         _expect([saved[name]], hint, name)
@@ -45,7 +45,7 @@ def check_state(saved: Any, made: Mapping[type, list[Any]]) -> None:
         raise ValueError("one of its globals has no such number")
     _expect(made.get(OldArray, ()), list[int], "an array")
     for kind, things in made.items():
-        for name, hint in _fields(kind).items():
+        for name, hint in _fields(kind, has_world).items():
             _expect(list(map(attrgetter(name), things)), hint, name)
     _check_family(saved["scheduler"])
     if not all(thread in role.placed.threads for thread, role in saved["errands"].items()):
@@ -113,12 +113,13 @@ def _all_fit(values: Sequence[Any], hint: Any) -> bool:
 
 
 @cache
-def _fields(kind: type) -> dict[str, Any]:
+def _fields(kind: type, has_world: bool) -> dict[str, Any]:
     """The hints of the attributes that are saved."""
-    saved = next((each for each in CLASSES.values() if each.kind is kind), None)
+    listed = classes(has_world).values()
+    saved = next((each for each in listed if each.kind is kind), None)
     if saved is None:
         return {}
-    known = {each.kind.__name__: each.kind for each in CLASSES.values()} | {"Thread": Thread}
+    known = {each.kind.__name__: each.kind for each in listed} | {"Thread": Thread}
     hints = get_type_hints(kind, localns=known)
     # A wait whose command the host no longer has is left with only that command's name.
     hints |= {"waiter": Waiter | str} if kind is HostWait else {}

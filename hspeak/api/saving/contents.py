@@ -1,11 +1,14 @@
 """The names that the format gives to what a save holds. docs/saving.md says how to change it."""
 
+from functools import cache
+from typing import Any
+
 from compat.core.scripts import Origin
-from compat.saved import CLASSES as ENGINE_CLASSES
 from hspeak.api.clock import Countdown
 from hspeak.api.instances import Alarm, InstanceRole, Placed
 from hspeak.api.saving.graph import SavedClass
 from hspeak.api.waiting import HostWait
+from hspeak.play.run import Run
 from scheduler.branches import Branching, BranchState
 from scheduler.joins import BranchGroup, Join, JoinChildren
 from scheduler.snapshot import Snapshot, Standing
@@ -28,7 +31,6 @@ _KINDS: dict[str, type] = {
     "Standing": Standing,
     "Tidying": Tidying,
     "Victims": Victims,
-    **ENGINE_CLASSES,
 }
 
 # The fields of each in the format. `field=attribute` is for an attribute that has another name.
@@ -119,9 +121,25 @@ _LINKS = {
 }
 
 
-def _saved_class(name: str) -> SavedClass:
+@cache
+def classes(has_world: bool) -> dict[str, SavedClass]:
+    """A `Machine` never loads the OHRRPGCE's world."""
+    kinds = _KINDS
+    if has_world:
+        from compat.saved import CLASSES
+
+        kinds = kinds | CLASSES
+    return {name: _saved_class(name, kind) for name, kind in kinds.items()}
+
+
+def _saved_class(name: str, kind: type) -> SavedClass:
     pairs = (each.split("=") for each in _FIELDS[name].split())
-    return SavedClass(_KINDS[name], {pair[0]: pair[-1] for pair in pairs}, _LINKS.get(name, {}))
+    return SavedClass(kind, {pair[0]: pair[-1] for pair in pairs}, _LINKS.get(name, {}))
 
 
-CLASSES = {name: _saved_class(name) for name in _KINDS}
+def world_of(run: Run) -> dict[str, Any]:
+    if run.engine is None:
+        return {}
+    from compat.saved import take
+
+    return take(run.engine)

@@ -23,6 +23,7 @@ from dataclasses import MISSING, fields, is_dataclass
 from enum import Enum
 from itertools import chain
 from math import isfinite
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from compat.base.extra import extra_data
@@ -61,75 +62,102 @@ class Unsavable(Exception):
     pass
 
 
+class _ByType(dict[type, Callable[[Any], Any]]):
+    """A function for each type, chosen only once since a save is wanted within a frame."""
+
+    def __init__(self, choose: Callable[[type], Callable[[Any], Any]]) -> None:
+        self._choose = choose
+
+    def __missing__(self, kind: type) -> Callable[[Any], Any]:
+        return self.setdefault(kind, self._choose(kind))
+
+
 class GraphWriter:
-    def __init__(self, classes: Mapping[str, SavedClass], special: Callable[[Any], Any]) -> None:
-        """`special` writes anything else as `{"kind": contents}`, or raises `Unsavable`."""
+    def __init__(
+        self,
+        classes: Mapping[str, SavedClass],
+        special: Callable[[type], Callable[[Any], Any]],
+    ) -> None:
+        """`special` gives what writes any other type as `{"kind": contents}`, or is `Unsavable`."""
         self.table: list[Any] = []
         #: The names of the fields of each kind that has been written.
         self.fields: dict[str, list[str]] = {}
         self._classes = {saved.kind: (name, saved.fields) for name, saved in classes.items()}
         self._special = special
-        self._numbers: dict[int, int] = {}
+        self._writers, self._entries = _ByType(self._writer_of), _ByType(self._entry_of)
+        self._references: dict[int, dict[str, int]] = {}
         self._objects: list[Any] = []
         self._texts: dict[str, str] = {}
 
     def write(self, value: Any) -> Any:
-        kind = type(value)
-        if kind is float and not isfinite(value):
-            return {"fraction": str(value)}
-        if kind is str and len(value) > _LONGEST_TEXT:
-            value = self._texts.setdefault(value, value)
-        elif kind in _PLAIN:
-            return value
-        elif kind in self._classes:
-            name, members = self._classes[kind]
-            if isinstance(value, tuple):
-                return {name: self._fields(value)}
-            if isinstance(value, Enum):
-                return {name: next(key for key, it in members.items() if it == value.name)}
-        elif kind is tuple:
-            return self._write_all(value)
-        elif kind is frozenset:
-            return {"frozenset": self._write_all(sorted(value))}
-        elif kind is bytes:
-            return {"bytes": value.decode("latin-1")}
-        elif (kind not in _CONTAINER_NAMES and kind is not HeldRecord) or (
-            kind is defaultdict and value.default_factory is not int
-        ):
-            return self._special(value)
-        if id(value) not in self._numbers:
-            self._numbers[id(value)] = len(self._objects)
-            self._objects.append(value)
-        return {"#": self._numbers[id(value)]}
+        return value if type(value) in _WRITTEN_AS_IT_IS else self._writers[type(value)](value)
 
     def finish(self) -> None:
-        """Fill the table with all that has been referred to."""
-        while len(self.table) < len(self._objects):
-            thing = self._objects[len(self.table)]
-            if name := _CONTAINER_NAMES.get(type(thing)):
-                self.table.append([name, self._items(thing)])
-            elif isinstance(thing, HeldRecord):
-                self.table.append(["record", [thing.kind.name, *self._items(thing.fields)]])
-            elif isinstance(thing, str):
-                self.table.append(["text", thing])
-            else:
-                self.table.append([self._classes[type(thing)][0], self._fields(thing)])
+        """Fill the table with all that has been referred to, which grows meanwhile."""
+        entries = self._entries
+        self.table = [entries[type(each)](each) for each in self._objects]
 
     def _write_all(self, values: Iterable[Any]) -> list[Any]:
-        return [each if type(each) in _WRITTEN_AS_IT_IS else self.write(each) for each in values]
+        writers, written = self._writers, []
+        for each in values:
+            written.append(each if type(each) in _WRITTEN_AS_IT_IS else writers[type(each)](each))
+        return written
+
+    def _writer_of(self, kind: type) -> Callable[[Any], Any]:
+        if kind in self._classes:
+            name, members = self._classes[kind]
+            if issubclass(kind, tuple):
+                values_of = self._values_of(kind)
+                return lambda value: {name: self._write_all(values_of(value))}
+            if issubclass(kind, Enum):
+                keys = {member: key for key, member in members.items()}
+                return lambda value: {name: keys[value.name]}
+        if kind in self._classes or kind in _CONTAINER_NAMES or kind is HeldRecord:
+            return self._refer
+        others: dict[type, Callable[[Any], Any]] = {
+            float: lambda value: value if isfinite(value) else {"fraction": str(value)},
+            str: self._text,
+            tuple: self._write_all,
+            frozenset: lambda value: {"frozenset": self._write_all(sorted(value))},
+            bytes: lambda value: {"bytes": value.decode("latin-1")},
+        }
+        return others.get(kind) or self._special(kind)
+
+    def _text(self, text: str) -> Any:
+        return (
+            self._refer(self._texts.setdefault(text, text)) if len(text) > _LONGEST_TEXT else text
+        )
+
+    def _refer(self, thing: object) -> dict[str, int]:
+        if (reference := self._references.get(id(thing))) is None:
+            reference = self._references[id(thing)] = {"#": len(self._objects)}
+            self._objects.append(thing)
+        return reference
+
+    def _entry_of(self, kind: type) -> Callable[[Any], list[Any]]:
+        if kind is str:
+            return lambda text: ["text", text]
+        if kind is HeldRecord:
+            return lambda it: ["record", [it.kind.name, *self._items(it.fields)]]
+        if name := _CONTAINER_NAMES.get(kind):
+            return lambda container: [name, self._items(container)]
+        name, values_of = self._classes[kind][0], self._values_of(kind)
+        return lambda thing: [name, self._write_all(values_of(thing))]
 
     def _items(self, container: Any) -> Any:
+        if isinstance(container, dict):
+            if getattr(container, "default_factory", int) is not int:
+                raise Unsavable(f"{container!r:.60}")
+            return self._write_all(chain.from_iterable(container.items())) if container else []
         if isinstance(container, bytearray):
             return base64.b64encode(zlib.compress(container)).decode()
-        if isinstance(container, dict):
-            return self._write_all(chain.from_iterable(container.items()))
         return self._write_all(sorted(container, key=repr) if type(container) is set else container)
 
-    def _fields(self, thing: Any) -> list[Any]:
-        name, attributes = self._classes[type(thing)]
-        if name not in self.fields:
-            self.fields[name] = list(attributes)
-        return self._write_all([getattr(thing, each) for each in attributes.values()])
+    def _values_of(self, kind: type) -> Callable[[Any], Iterable[Any]]:
+        name, attributes = self._classes[kind]
+        self.fields[name] = list(attributes)
+        getter = attrgetter(*attributes.values())
+        return getter if len(attributes) > 1 else lambda thing: (getter(thing),)
 
 
 class GraphReader:
@@ -144,7 +172,8 @@ class GraphReader:
         """`special` reads each kind that the writer's `special` wrote. `parts` are for links."""
         self._classes, self._parts = classes, parts
         self._attributes = {
-            name: [classes[name].fields[each] for each in given] for name, given in names.items()
+            name: [classes[name].fields[each] for each in names[name]]
+            for name in names.keys() & classes.keys()
         }
         #: All that has been made, by class.
         self.made: defaultdict[type, list[Any]] = defaultdict(list)

@@ -15,9 +15,8 @@ from operator import attrgetter
 from typing import Any
 
 from compat.core.values import HeldRecord
-from compat.saved import take
 from hspeak.api.handles import Handles
-from hspeak.api.saving.contents import CLASSES
+from hspeak.api.saving.contents import classes, world_of
 from hspeak.language.compiler.garbage import collection_paused
 from hspeak.targets.python.thread import CompiledFinally, CompiledThread
 
@@ -35,18 +34,17 @@ def sweep(handles: Handles) -> None:
     unreached, steps = objects.collectable() | ancestors, 0
     if unreached:
         state = {key: it for each in run.features.values() for key, it in each.saved().items()}
-        world = take(run.engine) if run.engine else None
-        roots = [world, state, handles.readable()]
+        roots = [world_of(run), state, handles.readable()]
         scripts = (each for each in run.scheduler if isinstance(each, CompiledThread))
         held = chain.from_iterable(map(attrgetter("result", "wait", "frame", "callers"), scripts))
         blocks = (it.call for stack in run.scheduler.tidying.armed.values() for it in stack)
         armed = (it.frame for it in blocks if isinstance(it, CompiledFinally))
-        steps = _strike_off(unreached, [roots, held, armed])
+        steps = _strike_off(unreached, [roots, armed, held], bool(run.engine))
     run.scheduler.family.forget(unreached & ancestors, steps // _STEPS_FOR_AN_ANCESTOR)
     objects.let_go(unreached - ancestors, steps)
 
 
-def _strike_off(unreached: set[int], pending: list[Iterable[Any]]) -> int:
+def _strike_off(unreached: set[int], pending: list[Iterable[Any]], has_world: bool) -> int:
     """Remove each handle that can be reached. Return how much work that was."""
     seen: set[int] = set()
     steps = 0
@@ -67,14 +65,14 @@ def _strike_off(unreached: set[int], pending: list[Iterable[Any]]) -> int:
                     seen.add(id(value))
                     steps += min(len(value), _TEXT_SEARCHED) // _CHARACTERS_IN_A_STEP
                     pending.append(map(int, _IN_TEXT.findall(value, 0, _TEXT_SEARCHED)))
-            elif (contents := _contents_of(kind)) and id(value) not in seen:
+            elif (contents := _contents_of(kind, has_world)) and id(value) not in seen:
                 seen.add(id(value))
                 pending.append(contents(value))
     return steps
 
 
 @lru_cache
-def _contents_of(kind: type) -> Callable[[Any], Iterable[Any]] | None:
+def _contents_of(kind: type, has_world: bool) -> Callable[[Any], Iterable[Any]] | None:
     """None for whatever cannot hold a script's number."""
     if issubclass(kind, list | tuple | set | frozenset | deque):
         return iter
@@ -82,7 +80,7 @@ def _contents_of(kind: type) -> Callable[[Any], Iterable[Any]] | None:
         return lambda record: record.fields.values()
     if issubclass(kind, dict):
         return lambda table: chain(table, table.values())
-    for saved in CLASSES.values():
+    for saved in classes(has_world).values():
         if saved.kind is kind and not issubclass(kind, Enum):
             # With one name it would not give a tuple.
             return attrgetter("__class__", *saved.fields.values())

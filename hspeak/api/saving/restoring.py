@@ -2,7 +2,8 @@
 
 import zlib
 from collections.abc import Callable, Mapping
-from typing import Any
+from itertools import count
+from typing import Any, NamedTuple
 
 from compat.commands.table import commands
 from compat.core.fitting import Fitter
@@ -11,19 +12,20 @@ from compat.core.state import GLOBALS
 from compat.core.twister import Twister
 from compat.core.values import HeldRecord
 from compat.core.waits import TESTS
-from compat.saved import put_back, take
 from hspeak.api.builds import Pins
 from hspeak.api.errors import ON_KILL, Problem, SaveError, calling_back
 from hspeak.api.handles import ended
+from hspeak.api.instances import InstanceRole
 from hspeak.api.loading import Loader
 from hspeak.api.numbering import renamings
 from hspeak.api.objects import Objects
-from hspeak.api.saving.calls import CallReader, CodeChanged, Row
+from hspeak.api.saving.calls import Row
 from hspeak.api.saving.checking import check_engine, check_state, check_threads
-from hspeak.api.saving.contents import CLASSES
-from hspeak.api.saving.envelope import unseal
+from hspeak.api.saving.contents import classes, world_of
+from hspeak.api.saving.envelope import VERSION, unseal
+from hspeak.api.saving.finding import Finder
+from hspeak.api.saving.frames import CallReader, CodeChanged
 from hspeak.api.saving.graph import GraphReader
-from hspeak.api.saving.migrations import brought_up_to_date, former_routine
 from hspeak.api.waiting import HostWait, Waiter
 from hspeak.language.compiler.declarations import indexed_name
 from hspeak.language.compiler.garbage import collection_paused
@@ -66,7 +68,7 @@ def restore(
     waiters: Mapping[str, Waiter],
     data: str | bytes,
     object_for: Callable[[Any], object] | None,
-) -> list[Problem]:
+) -> list["Loss"]:
     version, body = unseal(data, "Game" if run.engine else "Machine")
     try:
         restoration = _Restoration(run, loader, waiters, version, body)
@@ -87,6 +89,15 @@ def restore(
     )
 
 
+class Loss(NamedTuple):
+    problem: Problem
+    #: If it is a script that has been ended: its outermost call's name and variables, and the
+    #: instance that it was running for.
+    script: str = ""
+    variables: Mapping[str, Any] = {}
+    role: InstanceRole | None = None
+
+
 class _Threads(dict[int, Thread]):
     """By handle. Any that the save only mentions has ended."""
 
@@ -102,7 +113,10 @@ class _Restoration:
     ) -> None:
         self._run, self._loader, self._build = run, loader, loader.build
         self._pins = self._build.pins
-        body = brought_up_to_date(body, version, self._compile, loader)
+        if version < VERSION:
+            from hspeak.api.saving.migrations import brought_up_to_date
+
+            body = brought_up_to_date(body, version, self._compile, loader)
         self._compile(body["pins"])
         self._threads = _Threads()
         #: Why each cannot be carried on, and its calls.
@@ -115,25 +129,28 @@ class _Restoration:
             "test": TESTS.__getitem__,
             "waiter": lambda name: waiters.get(name, name),
         }
-        # The tests that waits are made of are declared beside their commands.
-        len(commands())
+        if has_world := bool(run.engine):
+            # The tests that waits are made of are declared beside their commands.
+            len(commands())
         parts = {"core": run.core, **run.features}
-        reader = GraphReader(body["objects"], body["fields"], CLASSES, special, parts)
+        reader = GraphReader(body["objects"], body["fields"], classes(has_world), special, parts)
         arrays = {handle: reader.read_filled(it) for handle, it in body.get("arrays", ())}
         records = {each.name: each for each in self._build.program.records}
         self._fitter = fitter = Fitter(run.core.values.records | records, arrays)
-        self._calls = CallReader(body, self._build.linker, self._former, reader.read_filled, fitter)
+        self._finder = Finder(body, self._build.linker, self._former)
+        self._calls = CallReader(body["places"], self._finder, reader.read_filled, fitter)
         origins = reader.read(body["origins"])
         check_threads([each[0] for each in body["threads"]], origins, self._calls.sources)
-        calls = {
-            self._make_thread(handle, origins[origin], rows): rows
-            for handle, origin, *rows in body["threads"]
-        }
+        callers = dict(zip(count(-1, -1), body.get("branches", ()), strict=False))
+        for handle, origin, *rows in sorted(body["threads"], key=lambda it: -min(it[0], 0)):
+            self._make_thread(handle, origins[origin], rows, callers.get(handle))
+        calls = self._rows = {self._threads[handle]: rows for handle, _, *rows in body["threads"]}
         self._join_branches(body.get("branches", ()))
         self._blocks = list(map(self._make_block, body.get("finally", ())))
+        self._calls.finish()
         reader.fill()
         self.saved = saved = _NEWER_STATE | reader.read(body["state"])
-        check_state(saved, reader.made)
+        check_state(saved, reader.made, has_world)
         saved["fitter"] = fitter
         for record in reader.made[HeldRecord]:
             fitter.record(record)
@@ -143,10 +160,11 @@ class _Restoration:
                     host_wait.arguments, fitter
                 )
         unchanged, saved["may be renamed"] = self._evidence(saved["names"]["globals"])
-        knows_a_script = unchanged or len(self._lost) < len(calls)
+        # An edit can make any script of another game's look like one of these.
+        knows_a_script = unchanged or any(self._finder.unchanged({}))
         self._check_it_is_this_game(knows_a_script, self._saved_scripts(body.get("loaded")))
         if run.engine:
-            check_engine(saved["game"], take(run.engine))
+            check_engine(saved["game"], world_of(run))
         if [each.thread for each in saved["scheduler"].live] != list(calls):
             raise ValueError("its scripts are not those that it has an order for")
         for thread in reversed(calls):
@@ -187,7 +205,7 @@ class _Restoration:
         now = {key: it for key, it in self._build.globals.items() if it.span}
         if not (renamed := renamings(then, {key: it.id for key, it in now.items()})):
             return False, set()
-        scripts = list(self._calls.unchanged(renamed))
+        scripts = list(self._finder.unchanged(renamed))
         spans = [it.span for key, it in now.items() if then.get(key) == it.id]
         spans += [script.span for script, _ in scripts]
         files = {span.source.name for span in spans if span}
@@ -220,23 +238,27 @@ class _Restoration:
 
     def _former(self, outline: ScriptOutline) -> LinkedRoutine | None:
         """Code that this machine has replaced, or that an earlier release's library had."""
-        found = self._loader.outdated.get(outline)
-        return found or (former_routine(outline, self._run.core) if self._run.engine else None)
+        if (found := self._loader.outdated.get(outline)) or not self._run.engine:
+            return found
+        from hspeak.api.saving.migrations import former_routine
 
-    def _make_thread(self, handle: int, origin: Origin, rows: list[Row]) -> Thread:
+        return former_routine(outline, self._run.core)
+
+    def _make_thread(
+        self, handle: int, origin: Origin, rows: list[Row], caller: int | None
+    ) -> None:
         thread: Thread
         try:
-            *callers, frame = self._calls.frames(rows)
+            *callers, frame = self._calls.frames(rows, handle, caller)
         except CodeChanged as script:
             thread = self._threads[handle] = _Lost(origin.name)
             thread.script.handle = handle
             self._lose(thread, f"`{script}` has been changed or removed", rows)
-            return thread
+            return
         thread = self._threads[handle] = CompiledThread(frame, origin)
         thread.script.handle = handle
         if callers:
             thread.callers, thread.room = tuple(callers), thread.room - len(callers)
-        return thread
 
     def _join_branches(self, callers: list[int]) -> None:
         for number, caller in enumerate(callers, 1):
@@ -248,7 +270,7 @@ class _Restoration:
     def _make_block(self, row: Row) -> CompiledFinally | None:
         """The script that armed it has changed too, and so is lost."""
         try:
-            return CompiledFinally(self._calls.frame(row))
+            return CompiledFinally(self._calls.frame(row, {}))
         except CodeChanged as script:
             message = f"a `finally` in `{script}` will not run: it has been changed or removed"
             self._lost_blocks.append(Problem("not-restored", message, False))
@@ -257,16 +279,18 @@ class _Restoration:
     def _lose(self, thread: Thread, reason: str, rows: list[Row]) -> None:
         self._lost.setdefault(thread, (reason, rows))
 
-    def _losses(self) -> list[Problem]:
+    def _losses(self) -> list[Loss]:
         """One for each script. A branch that is lost takes its script with it."""
-        problems = {}
+        losses = {}
         for thread, (reason, rows) in self._lost.items():
-            message = f"{thread.script.main} could not be carried on: {reason}"
-            place = self._calls.source(rows)
-            problems[thread.script] = Problem("not-restored", message, False, *place)
-        return list(problems.values())
+            main = thread.script.main
+            name, variables = self._calls.variables(self._rows[main][0])
+            message, place = f"{main} could not be carried on: {reason}", self._calls.source(rows)
+            problem = Problem("not-restored", message, False, *place, script=_name_of(main))
+            losses[main] = Loss(problem, name, variables, self.saved["errands"].get(main))
+        return list(losses.values())
 
-    def put_back(self, objects: Objects, host_objects: dict[int, object]) -> list[Problem]:
+    def put_back(self, objects: Objects, host_objects: dict[int, object]) -> list[Loss]:
         run, loader, saved = self._run, self._loader, self.saved
         with calling_back(run, ON_KILL):
             run.scheduler.clear()
@@ -275,6 +299,8 @@ class _Restoration:
         constants = objects.constants()
         run.clear()
         if run.engine:
+            from compat.saved import put_back
+
             put_back(run.engine, saved["game"])
         standings = [
             each._replace(wait=READY, turns=1) if each.thread in self._lost else each
@@ -296,7 +322,11 @@ class _Restoration:
         scheduler.kill(*(thread.handle for thread in (*self._lost, *halted)))
         message = "`{}` holds another kind now, so it has its default again"
         fields = [Problem("no-home", message.format(it), False) for it in self._fitter.fields_reset]
-        return [*losses, *self._lost_blocks, *fields]
+        return [*losses, *map(Loss, self._lost_blocks + fields)]
+
+
+def _name_of(thread: Thread) -> str:
+    return str(thread).rpartition(" #")[0]
 
 
 class _Lost(Thread):

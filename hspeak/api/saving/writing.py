@@ -4,15 +4,13 @@ from collections.abc import Callable
 from itertools import takewhile
 from typing import Any
 
-from compat.base.text import fold
 from compat.core.scripts import Origin
 from compat.core.waits import Test
-from compat.saved import take
 from hspeak.api.errors import SaveError, calling_back
 from hspeak.api.loading import Loader
 from hspeak.api.objects import LentHandle, Objects
 from hspeak.api.saving.calls import CallWriter, Row, places_in
-from hspeak.api.saving.contents import CLASSES
+from hspeak.api.saving.contents import classes, world_of
 from hspeak.api.saving.envelope import seal
 from hspeak.api.saving.graph import GraphWriter, Unsavable
 from hspeak.api.waiting import Waiter
@@ -32,7 +30,7 @@ def save(
     if coroutines := [str(each) for each in scheduler if not isinstance(each, CompiledThread)]:
         raise SaveError("coroutine", f"coroutines cannot be saved: {', '.join(coroutines)}")
     keys = _keys(run, objects, key_for)
-    special = _Special()
+    special = _Special(run)
     writer, calls = special.writer, special.calls
     origins: dict[Origin, int] = {}
     try:
@@ -48,7 +46,7 @@ def save(
         problem = f"keys and a wait's state must be plain data, but one holds {error}"
         raise SaveError("not-plain-data", problem) from None
     body |= {"branches": special.callers, "finally": special.blocks}
-    body |= {"scripts": calls.scripts, "places": calls.places}
+    body |= calls.as_json()
     body |= {"objects": writer.table, "fields": writer.fields}
     for routine in calls.routines:
         if routine.linker is not build.linker:
@@ -68,15 +66,15 @@ def _keys(run: Run, objects: Objects, key_for: Callable[[Any], object] | None) -
 def _gather(run: Run) -> dict[str, Any]:
     gathered = run.saved()
     if run.engine:
-        gathered["game"] = take(run.engine)
+        gathered["game"] = world_of(run)
     return gathered
 
 
 class _Special:
     """Writes what the graph cannot by itself."""
 
-    def __init__(self) -> None:
-        self.writer = GraphWriter(CLASSES, self._write)
+    def __init__(self, run: Run) -> None:
+        self.writer = GraphWriter(classes(bool(run.engine)), self._writer_of)
         self.calls = CallWriter(self.writer.write)
         #: The number of each branch's caller, from branch -1 on.
         self.callers: list[int] = []
@@ -92,25 +90,29 @@ class _Special:
     def _number(self, thread: Thread) -> int:
         """A branch has no handle, so it is given a negative number, after its caller."""
         if not thread.branch_of:
-            return thread.handle
+            return thread.script.handle
         new = takewhile(lambda it: it.branch_of and it not in self._branches, callers(thread))
         for branch in reversed(list(new)):
             self.callers.append(self._number(branch.branch_of or branch))
             self._branches[branch] = -len(self.callers)
         return self._branches[thread]
 
-    def _write(self, value: Any) -> Any:
-        if isinstance(value, LentHandle):
-            return int(value)
-        if isinstance(value, Thread):
-            return {"thread": self._number(value)}
-        if isinstance(value, CompiledFinally):
-            self.blocks.append(self.calls.row(value.frame))
-            return {"finally": len(self.blocks) - 1}
-        if value is READY:
-            return {"the": "ready"}
-        if isinstance(value, Test):
-            return {"test": value.wording}
-        if isinstance(value, Waiter):
-            return {"waiter": fold(value.name)}
+    def _writer_of(self, kind: type) -> Callable[[Any], Any]:
+        writers: dict[type, Callable[[Any], Any]] = {
+            LentHandle: int,
+            Thread: lambda thread: {"thread": self._number(thread)},
+            CompiledFinally: self._block,
+            Test: lambda test: {"test": test.wording},
+            Waiter: lambda waiter: {"waiter": waiter.key},
+        }
+        return next((it for base, it in writers.items() if issubclass(kind, base)), _ready)
+
+    def _block(self, call: CompiledFinally) -> Any:
+        self.blocks.append(self.calls.row(call.frame))
+        return {"finally": len(self.blocks) - 1}
+
+
+def _ready(value: Any) -> Any:
+    if value is not READY:
         raise Unsavable(f"{value!r:.60}")
+    return {"the": "ready"}

@@ -4,7 +4,7 @@ Saves are written in these terms, so nothing here may depend on blocks, on slots
 may stop, or on the names of classes. docs/saving.md describes them.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from functools import cached_property
 from hashlib import sha256
 from typing import NamedTuple
@@ -20,7 +20,7 @@ from hspeak.language.compiler.symbols import (
     Variable,
     is_library,
 )
-from hspeak.targets.resumable.form import Routine, Unit
+from hspeak.targets.resumable.form import Routine
 
 #: The word of an outline that stands for the routine itself: its start, and its result.
 START = 0
@@ -83,73 +83,31 @@ class WaitingPlace(NamedTuple):
     slots: tuple[int, ...]
 
 
-class Places:
-    """The places at which one routine can stop."""
+class Wording:
+    """Some of a script's statements, as words."""
 
-    def __init__(self, routine: Routine) -> None:
-        self._routine = routine
-        unit, meanings = routine.unit, routine.meanings
+    def __init__(
+        self,
+        script: ScriptSymbol,
+        body: tree.Block,
+        given: Container[tree.Node] = (),
+        whole: bool = False,
+    ) -> None:
+        """`given` are the arguments that a starter works out. If `whole`, it has every block."""
+        self._script, self._given, self._is_whole = script, given, whole
         self._names = {
             variable: name
-            for owner in unit.script.lineage
+            for owner in script.lineage
             for variable, name in _names_in(owner.layout or owner.locals).items()
         }
-        self._numbers: dict[tree.Node, int] = {}
-        shared = {each for _, variables in meanings.lists.values() for each in variables}
-        self._own = [each for each in meanings.variables if each not in shared]
-        self._parameters = [] if unit.block else unit.script.parameters
-        self.outline = ScriptOutline(
-            script_name(unit.script),
-            unit.block is not None,
-            " ".join(self._words(unit)),
-            self._named(self._parameters),
-            self._named(self._own),
-            tuple(
-                (script_name(owner), self._named(it)) for owner, (_, it) in meanings.lists.items()
-            ),
-        )
-        self._stops = {stop.resume: found for stop, found in meanings.stops.items()}
-        #: The block at which to go on, by the number of a word.
-        self.blocks = {self._numbers[node]: block for block, (node, _) in self._stops.items()}
-        self.blocks[START] = 0
+        #: The number of each node's word.
+        self.numbers: dict[tree.Node, int] = {}
+        self.text = " ".join(self._words(body))
 
-    def at_block(self, block: int) -> WaitingPlace | None:
-        """Where a call stands that will go on at `block`. A debugger's own stops have no name."""
-        if block and block not in self._stops:
-            return None
-        unit, meanings = self._routine.unit, self._routine.meanings
-        node, kept = self._stops[block] if block else (None, meanings.arguments)
-        values = {self._numbers[each]: slot for each, slot in kept.items()}
-        if block and meanings.result is not None:
-            values[START] = meanings.result
-        numbers = sorted(values)
-        slots = [meanings.variables[each] for each in (self._own if block else self._parameters)]
-        slots += [values[number] for number in numbers]
-        for owner, (slot, _) in meanings.lists.items():
-            slots += [slot] if block or unit.block or owner is not unit.script else []
-        return WaitingPlace(self._numbers[node] if node else START, (*numbers,), (*slots,))
-
-    def node_at(self, number: int) -> tree.Node | None:
-        """What a word stands for. There is no node for `START`."""
-        return self._nodes.get(number)
-
-    @cached_property
-    def _nodes(self) -> dict[int, tree.Node]:
-        return {number: node for node, number in self._numbers.items()}
-
-    def kinds_at(self, place: WaitingPlace) -> list[ValueKind]:
-        """Those of its variables, and then of its values."""
-        unit = self._routine.unit
-        result = NUMBER if unit.block else unit.script.result
-        variables = self._parameters if place.at == START else self._own
-        nodes = map(self.node_at, place.values)
-        return [it.kind for it in variables] + [tree.kind_of(it) if it else result for it in nodes]
-
-    def _named(self, variables: Sequence[Local]) -> Names:
+    def named(self, variables: Sequence[Local]) -> Names:
         return tuple(self._names[each] for each in variables)
 
-    def _words(self, unit: Unit) -> list[str]:
-        body = unit.block.body if unit.block else unit.script.body
+    def _words(self, body: tree.Block) -> list[str]:
         words: list[str] = []
         pending: list[tree.Node | str] = [")", *reversed(body), "SCRIPT("]
         while pending:
@@ -157,7 +115,7 @@ class Places:
             if isinstance(node, str):
                 words.append(node)
                 continue
-            self._numbers[node] = len(words)
+            self.numbers[node] = len(words)
             word, *inside = self._parts(node)
             pending += (
                 [")", *reversed(inside), word]
@@ -168,7 +126,7 @@ class Places:
 
     def _parts(self, node: tree.Node) -> Iterator[tree.Node | str]:
         """The node's own word, then whatever belongs between its brackets."""
-        given = self._routine.meanings.arguments
+        given = self._given
         match node:
             case _ if node in given:
                 yield "_"
@@ -200,7 +158,7 @@ class Places:
             case tree.NewScript():
                 # Any other block is a routine of its own.
                 yield "NEW_PAUSED_SCRIPT(" if node.paused else "NEW_SCRIPT("
-                yield from node.body if node.prepared_call else ()
+                yield from node.body if node.prepared_call or self._is_whole else ()
             case _:
                 yield _WORDS[type(node)]
                 yield from self._clauses(node)
@@ -223,8 +181,81 @@ class Places:
     def _variable(self, variable: Variable) -> str:
         if isinstance(variable, Global):
             return f"%{fold(variable.spelling)}"
-        outwards = len(self._routine.unit.script.lineage) - len(variable.script.lineage)
+        outwards = len(self._script.lineage) - len(variable.script.lineage)
         return f"${'^' * outwards}{self._names[variable]}"
+
+
+class Places:
+    """The places at which one routine can stop."""
+
+    def __init__(self, routine: Routine) -> None:
+        self._routine = routine
+        unit, meanings = routine.unit, routine.meanings
+        wording = Wording(unit.script, (unit.block or unit.script).body, meanings.arguments)
+        self.numbers = wording.numbers
+        shared = {each for _, variables in meanings.lists.values() for each in variables}
+        self._own = [each for each in meanings.variables if each not in shared]
+        self._parameters = [] if unit.block else unit.script.parameters
+        self.outline = ScriptOutline(
+            script_name(unit.script),
+            unit.block is not None,
+            wording.text,
+            wording.named(self._parameters),
+            wording.named(self._own),
+            tuple(
+                (script_name(owner), wording.named(it)) for owner, (_, it) in meanings.lists.items()
+            ),
+        )
+        self._stops = {stop.resume: found for stop, found in meanings.stops.items()}
+        #: The block at which to go on, by the number of a word.
+        self.blocks = {self.numbers[node]: block for block, (node, _) in self._stops.items()}
+        self.blocks[START] = 0
+
+    def at_block(self, block: int) -> WaitingPlace | None:
+        """Where a call stands that will go on at `block`. A debugger's own stops have no name."""
+        if block and block not in self._stops:
+            return None
+        unit, meanings = self._routine.unit, self._routine.meanings
+        node, kept = self._stops[block] if block else (None, meanings.arguments)
+        values = {self.numbers[each]: slot for each, slot in kept.items()}
+        if block and meanings.result is not None:
+            values[START] = meanings.result
+        numbers = sorted(values)
+        slots = [meanings.variables[each] for each in (self._own if block else self._parameters)]
+        slots += [values[number] for number in numbers]
+        for owner, (slot, _) in meanings.lists.items():
+            slots += [slot] if block or unit.block or owner is not unit.script else []
+        return WaitingPlace(self.numbers[node] if node else START, (*numbers,), (*slots,))
+
+    def node_at(self, number: int) -> tree.Node | None:
+        """What a word stands for. There is no node for `START`."""
+        return self._nodes.get(number)
+
+    @cached_property
+    def _nodes(self) -> dict[int, tree.Node]:
+        return {number: node for node, number in self.numbers.items()}
+
+    def kinds_at(self, place: WaitingPlace) -> list[ValueKind]:
+        """Those of its variables, and then of its values."""
+        unit = self._routine.unit
+        result = NUMBER if unit.block else unit.script.result
+        variables = self._parameters if place.at == START else self._own
+        nodes = map(self.node_at, place.values)
+        return [it.kind for it in variables] + [tree.kind_of(it) if it else result for it in nodes]
+
+    @cached_property
+    def whole(self) -> Wording:
+        """That of all its script."""
+        script = self._routine.unit.script
+        return Wording(script, script.body, whole=True)
+
+    def in_whole(self, number: int) -> int:
+        """The same word's number there. A block's start is the word that opens it.
+
+        An argument that has its default has no word there, and gives -1.
+        """
+        node = self.node_at(number) or self._routine.unit.block
+        return self.whole.numbers.get(node, -1) if node else START
 
 
 def script_name(script: ScriptSymbol) -> str:
