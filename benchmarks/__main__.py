@@ -4,7 +4,7 @@ import platform
 from argparse import ArgumentParser
 from pathlib import Path
 
-from benchmarks import editing, scaling, scripts, soak, starting, threads, values
+from benchmarks import editing, embedding, scaling, scripts, soak, starting, threads, values
 
 GROUPS = {
     "scripts": scripts.scripts,
@@ -15,6 +15,7 @@ GROUPS = {
     "operations": threads.operations,
     "ticks": scripts.ticks,
     "start-up": starting.start_up,
+    "embedding": embedding.embedding,
     "scaling": scaling.scaling,
     "editing": editing.editing,
     "soak": soak.tools,

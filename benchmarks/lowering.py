@@ -18,18 +18,14 @@ from pathlib import Path
 from compat.data.game import GameData
 from compat.data.player import Player
 from compat.data.words import General
-from hspeak.api.game import Game
-from hspeak.language.compiler import tree
 from hspeak.language.compiler.program import Program, Sources, compile_program
-from hspeak.language.compiler.symbols import Global, Op
 from hspeak.language.library import standard_library
 from hspeak.language.syntax.files import LocalFiles
 from hspeak.language.syntax.source import Source
 from hspeak.play.setup import Options
 from hspeak.targets.lowering.lower import lower
+from hspeak.tools.profile.nodes import by_script, count_nodes
 
-#: Each script counts in a global of its own, from this one up, or the other if values are there.
-FIRST_COUNTER, BELOW_VALUES = 40_000, 12_000
 LIBRARY = standard_library()
 SCRIPTS, TICKS = 20, 20
 TEST_GAMES = Path(__file__).parents[1] / "testgames"
@@ -103,85 +99,10 @@ script, maybe count, n (if (n) then (n += 1))
 """
 
 
-class SelfCounting:
-    """Changes a script's nodes so that they count themselves in a global."""
-
-    def __init__(self, counter: int) -> None:
-        self._counter = Global("nodes", counter)
-
-    def counting(self, node: tree.Node, nodes: int) -> tree.Node:
-        return tree.Assign(node.span, Op.INCREMENT, self._counter, tree.Number(node.span, nodes))
-
-    def counted_value(self, node: tree.Node) -> tree.Node:
-        """The same value, which counts its own nodes whenever it is worked out."""
-        nothing = tree.Math(
-            node.span, Op.AND, [self.counting(node, self.nodes_in(node)), tree.Number(node.span, 0)]
-        )
-        return tree.Math(node.span, Op.ADD, [nothing, node])
-
-    def counted_block(self, owner: tree.Node, block: tree.Block) -> tree.Block:
-        """A block is a node itself."""
-        return [
-            self.counting(owner, 1),
-            *(each for node in block for each in (self.counting(node, self.nodes_in(node)), node)),
-        ]
-
-    def nodes_in(self, node: tree.Node) -> int:
-        """Those that are evaluated exactly once. The rest are changed to count themselves."""
-        match node:
-            case tree.Math(op=Op.LOG_AND | Op.LOG_OR, operands=[left, right]):
-                node.operands[1], node.pure = self.counted_value(right), False
-                return 1 + self.nodes_in(left)
-            case tree.Math():
-                node.pure = False
-            case tree.Assign():
-                return 2 + self.nodes_in(node.value)
-            case tree.If():
-                node.then, node.otherwise = (
-                    self.counted_block(node, it) for it in (node.then, node.otherwise)
-                )
-                return 1 + self.nodes_in(node.condition)
-            case tree.While():
-                node.condition, node.body = (
-                    self.counted_value(node.condition),
-                    self.counted_block(node, node.body),
-                )
-                return 1
-            case tree.For():
-                node.body = self.counted_block(node, node.body)
-                return 2 + sum(map(self.nodes_in, (node.first, node.last, node.step)))
-            case tree.NewScript() if not node.only_call:
-                node.body = self.counted_block(node, node.body)
-                return 0
-            case tree.Do():
-                node.body = self.counted_block(node, node.body)
-                return 0
-            case tree.Switch():
-                for case in node.cases:
-                    case.labels = [self.counted_value(label) for label in case.labels]
-                    case.body = self.counted_block(case, case.body)
-                return 1 + self.nodes_in(node.subject)
-        return 1 + sum(map(self.nodes_in, tree.children(node)))
-
-
 def count(options: Options, data: GameData, program: Program) -> list[Counter[str]]:
     """The nodes of each script, in each tick. It spoils `program`."""
-    scripts = [script for script in program.scripts if script.body]
-    lowest = BELOW_VALUES if program.scope.find("mt:openvalues") else FIRST_COUNTER
-    for counter, script in enumerate(scripts, lowest):
-        script.body = SelfCounting(counter).counted_block(script.body[0], script.body)
-    game = Game.from_setup(options.set_up(data, program), options.player() or Player())
-    engine, ticks = game.engine, []
-    counters = slice(lowest, lowest + len(scripts))
-    for _ in range(options.ticks or 0):
-        game.tick()
-        ticks.append(nodes := Counter[str]())
-        for script, counted in zip(scripts, engine.globals[counters], strict=True):
-            if counted:
-                nodes[script.spelling] += counted
-        engine.globals[counters] = [0] * len(scripts)
-    assert not engine.faults.has_errors or options.target
-    return ticks
+    setup, player = options.set_up(data, program), options.player() or Player()
+    return [*map(by_script, count_nodes(setup, player, options.ticks or 0))]
 
 
 def nodes_of_game(text: str, ticks: int, legacy: bool = False) -> list[int]:

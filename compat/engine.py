@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from copy import copy
 from dataclasses import dataclass, field
-from itertools import pairwise
 
 from compat.base.text import FileError
 from compat.core.scripts import FIRST_NAMED_TRIGGER, Scripts
@@ -211,20 +210,7 @@ class Engine(Core):
     def _start_out_of_order(self, changes: OrderChanges) -> None:
         self.triggers.hold_back(changes.delay_of)
         self.triggers.start_queued()
-        if changes.order:
-            self._reorder(changes)
-
-    def _reorder(self, changes: OrderChanges) -> None:
-        """The free scripts change places among themselves."""
-        scheduler = self.scheduler
-        usual = [thread for thread in scheduler if not thread.branch_of]
-        free = [thread for thread in usual if thread.script not in scheduler.blocking]
-        chosen = iter(sorted(free, key=lambda thread: changes.rank(thread.handle, self.ticks)))
-        wanted = [
-            thread if thread.script in scheduler.blocking else next(chosen) for thread in usual
-        ]
-        for earlier, later in pairwise(wanted) if wanted != usual else ():
-            scheduler.move(later, earlier, after=True)
+        changes.reorder(self.scheduler, self.ticks)
 
     def _die(self) -> None:
         world = self.world

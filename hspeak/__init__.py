@@ -11,20 +11,22 @@ from hspeak.version import __version__
 if TYPE_CHECKING:
     from compat.base.errors import ScriptError
     from hspeak.api.errors import CompileError, Error, LoadError, Problem, SaveError, UsageError
-    from hspeak.api.game import Game
     from hspeak.api.handles import Instance, Script
-    from hspeak.api.machine import Machine
     from hspeak.api.placing import Setting
     from hspeak.api.signatures import Done
     from hspeak.api.values import Record
     from hspeak.api.variables import Globals, Strings
     from hspeak.api.waiting import WaitCommand
+    from hspeak.games import Game
+    from hspeak.machines import Machine
+    from hspeak.tools.timeline.observing import Event
     from scheduler.limits import Limits
 
 __all__ = [
     "CompileError",
     "Done",
     "Error",
+    "Event",
     "Game",
     "Globals",
     "Instance",
@@ -53,14 +55,15 @@ _HOMES = {
         "SaveError",
         "UsageError",
     ],
-    "hspeak.api.game": ["Game"],
     "hspeak.api.handles": ["Instance", "Script"],
-    "hspeak.api.machine": ["Machine"],
     "hspeak.api.placing": ["Setting"],
     "hspeak.api.signatures": ["Done"],
     "hspeak.api.values": ["Record"],
     "hspeak.api.variables": ["Globals", "Strings"],
     "hspeak.api.waiting": ["WaitCommand"],
+    "hspeak.games": ["Game"],
+    "hspeak.machines": ["Machine"],
+    "hspeak.tools.timeline.observing": ["Event"],
     "scheduler.limits": ["Limits"],
 }
 

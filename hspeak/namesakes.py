@@ -11,6 +11,8 @@ from importlib.machinery import ModuleSpec, PathFinder
 from importlib.util import find_spec, module_from_spec
 from pathlib import Path
 
+_NAMES = "scheduler", "compat"
+
 
 def _load(name: str) -> None:
     ours = PathFinder.find_spec(name, [str(Path(__file__).parents[1])])
@@ -20,6 +22,16 @@ def _load(name: str) -> None:
         import_module(name)
     else:
         _load_aside(ours, list(found.submodule_search_locations or ()) if found else [])
+
+
+def give_way(folder: Path) -> None:
+    """For a game's folder that has been put on the path since."""
+    for name in _NAMES:
+        theirs = PathFinder.find_spec(name, [str(folder)])
+        loaded = getattr(sys.modules.get(name), "__spec__", None)
+        if theirs and theirs.origin and loaded and _file_of(theirs) != _file_of(loaded):
+            del sys.modules[name]
+            _load(name)
 
 
 def _file_of(spec: ModuleSpec) -> Path:
@@ -50,5 +62,5 @@ def _load_aside(ours: ModuleSpec, folders: list[str]) -> None:
             sys.modules[name] = theirs
 
 
-_load("scheduler")
-_load("compat")
+for _name in _NAMES:
+    _load(_name)

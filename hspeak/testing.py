@@ -10,6 +10,8 @@ def test_the_purse_is_never_overdrawn(playthrough):
     assert outcome.globals["gold"] >= 0
 """
 
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from os import PathLike, fspath
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -19,10 +21,12 @@ from hypothesis.strategies import SearchStrategy
 import hspeak.namesakes  # noqa: F401
 
 # isort: split
-from compat.base.text import FileError
 from compat.core.state import Core, Listener
-from hspeak.api.errors import CompileError, LoadError, UsageError, from_diagnostic
-from hspeak.play.setup import Options, Setup
+from hspeak.api.builds import sound
+from hspeak.api.errors import UsageError, reading
+from hspeak.api.hosts import PythonHost
+from hspeak.api.machine import Machine
+from hspeak.play.setup import OptionError, Options, Setup
 from hspeak.tools.assertions import compile_for_checking
 from hspeak.tools.playthroughs.playthrough import Move, Playthrough
 from hspeak.tools.races import strategies
@@ -39,6 +43,8 @@ class Outcome(NamedTuple):
     #: Each named global's last value, by its name as it is declared.
     globals: dict[str, Any]
     ticks: int
+    #: The one that was played, as it was left.
+    machine: Machine
 
 
 class _Notes(Listener):
@@ -62,30 +68,60 @@ class GameUnderTest:
         return strategies.by_the_rules(self._variations.controls, self._finder.ticks)
 
     def play(self, playthrough: Playthrough) -> Outcome:
-        failures = self._finder.play(playthrough.player(), notes := _Notes())
+        with _public_errors():
+            failures = self._finder.play(playthrough.player(), notes := _Notes())
         game = self._finder.latest_game
         values = {name: game.globals[name] for name in self._finder.global_names.values()}
-        return Outcome([*failures.values()], notes.traces, values, notes.core.ticks)
+        return Outcome([*failures.values()], notes.traces, values, notes.core.ticks, game)
 
 
 def load(
-    target: str | PathLike[str],
+    target: str | PathLike[str] | None = None,
     *,
+    text: str | None = None,
     game: str | PathLike[str] | None = None,
+    host: str | Callable[[], Machine] | None = None,
+    moves: Mapping[str, Callable[[Any], object]] = {},
+    start: str | None = None,
+    map: int | str | None = None,
+    at: tuple[int, int] | None = None,
     ticks: int = 600,
     multitasking: bool | None = None,
 ) -> GameUnderTest:
-    """`target` and `game` are as for `hspeak run`. No play-through lasts longer than `ticks`."""
+    """Most of these are as for `hspeak run`. No play-through lasts longer than `ticks`.
+
+    `text` is a source, in place of a `target`. `host` can be a function that gives a new machine.
+    Each of `moves` is given the machine, between ticks.
+    """
     if ticks < 1:
         raise UsageError("bad-value", "`ticks` must be at least 1, or nothing would be run")
+    if (target is None) == (text is None) and (text is not None or host is None):
+        raise UsageError("bad-value", "give either a target or some `text`")
+    if isinstance(host, Machine):
+        problem = "`host` must be a function that makes a machine, since each play needs a new one"
+        raise UsageError("bad-value", problem)
+    if moves and host is None:
+        raise UsageError("bad-value", "`moves` are those of a `host`")
     options = Options(
-        fspath(target), None if game is None else Path(game), multitasking=multitasking
+        fspath(target or "") if text is None else "<text>",
+        None if game is None else Path(game),
+        multitasking=multitasking,
+        start=start,
+        map=None if map is None else str(map),
+        at=at and "{},{}".format(*at),
+        host=PythonHost(host, moves=moves) if host else None,
+        text=text,
     )
-    try:
+    with _public_errors():
         project = options.open()
-        program = compile_for_checking(project)
-    except FileError as error:
-        raise LoadError("unreadable", str(error)) from None
-    if not program.ok:
-        raise CompileError([from_diagnostic(each) for each in program.diagnostics])
-    return GameUnderTest(options.set_up(project.data, program), ticks)
+        program = sound(compile_for_checking(project))
+        return GameUnderTest(options.set_up(project.data, program), ticks)
+
+
+@contextmanager
+def _public_errors() -> Iterator[None]:
+    try:
+        with reading():
+            yield
+    except OptionError as error:
+        raise UsageError("bad-value", str(error).removeprefix("--")) from None

@@ -362,7 +362,7 @@ class Scheduler:
         thread.due = NEVER
         if isinstance(wait := thread.wait, Condition):
             try:
-                result = wait.poll()
+                result = self._poll(thread, wait) if self._turn_observers else wait.poll()
             except Exception as error:
                 self._complete_turn(thread, error)
                 return
@@ -382,6 +382,15 @@ class Scheduler:
             self.agenda.cursor = None
         else:
             self._complete_turn(thread, outcome)
+
+    def _poll(self, thread: Thread, wait: Condition) -> int | None:
+        for observer in self._turn_observers:
+            observer.polling(thread)
+        try:
+            return wait.poll()
+        finally:
+            for observer in self._turn_observers:
+                observer.polling(None)
 
     def _step(self, thread: Thread, first: bool) -> Wait | Exception:
         self.current = thread

@@ -23,7 +23,7 @@ class Observer:
     are branches, and have a `branch_of`.
     """
 
-    #: Whether to call `turn_began` and `waiting`, which takes every turn off the fast path.
+    #: Whether to call `turn_began`, `waiting` and `polling`, which takes turns off the fast path.
     watches_turns = False
 
     def started(self, thread: Thread) -> None:
@@ -34,6 +34,9 @@ class Observer:
 
     def waiting(self, thread: Thread, wait: Wait) -> None:
         """`thread` has begun a wait."""
+
+    def polling(self, thread: Thread | None) -> None:
+        """The wait of `thread` is about to be tested; or given None, it has been."""
 
     def paused(self, thread: Thread) -> None:
         """The script of `thread` has been paused."""

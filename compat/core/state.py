@@ -48,6 +48,9 @@ class Listener(Observer):
     def attached(self, core: Core) -> None:
         """It has begun to listen to `core`."""
 
+    def restored(self) -> None:
+        """Every script has been replaced by those of a save."""
+
     def traced(self, text: str) -> None:
         """A script has traced a line."""
 
@@ -146,6 +149,10 @@ class Core:
         self.listeners.append(listener)
         self.scheduler.observe(listener)
         listener.attached(self)
+
+    def stop_listening(self, listener: Listener) -> None:
+        self.listeners = [each for each in self.listeners if each is not listener]
+        self.scheduler.stop_observing(listener)
 
     @property
     def thread(self) -> Thread:

@@ -3,11 +3,13 @@
 from collections import deque
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from itertools import pairwise
 from random import Random
 from typing import NamedTuple
 
 from compat.base.text import FileError
 from compat.core.scripts import Origin
+from scheduler.core import Scheduler
 
 OUTCOMES = ("win", "lose", "flee")
 OLDEST_FIRST, NEWEST_FIRST, SHUFFLED = ORDERS = ("oldest first", "newest first", "shuffled")
@@ -35,7 +37,16 @@ class OrderChanges:
     def delay_of(self, script: int) -> int:
         return self._delays_by_id.get(script, 0)
 
-    def rank(self, handle: int, tick: int) -> int:
+    def reorder(self, scheduler: Scheduler, tick: int) -> None:
+        """The free scripts change places among themselves."""
+        usual = [thread for thread in scheduler if not thread.branch_of] if self.order else []
+        free = [thread for thread in usual if thread.script not in scheduler.blocking]
+        chosen = iter(sorted(free, key=lambda thread: self._rank(thread.handle, tick)))
+        wanted = [it if it.script in scheduler.blocking else next(chosen) for it in usual]
+        for earlier, later in pairwise(wanted) if wanted != usual else ():
+            scheduler.move(later, earlier, after=True)
+
+    def _rank(self, handle: int, tick: int) -> int:
         """Free scripts take their turns from the lowest up."""
         if self.order == SHUFFLED:
             return Random(f"{self.shuffle} {tick} {handle}").getrandbits(32)
@@ -58,6 +69,7 @@ class Player:
         automatic: bool = False,
         seed: int | None = None,
         order_changes: OrderChanges | None = None,
+        moves: Iterable[tuple[int, str]] = (),
     ) -> None:
         #: Whether boxes and key waits advance by themselves, with no key being pressed.
         self.automatic = automatic
@@ -66,6 +78,8 @@ class Player:
         #: A recording that depends on the random numbers brings its own seed.
         self.seed = seed
         self.order_changes = order_changes
+        #: The tick and the name of each of a Python game's own moves.
+        self.moves = list(moves)
 
     def battle_outcome(self) -> str:
         return self.outcomes.popleft() if self.outcomes else "win"

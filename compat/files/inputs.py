@@ -11,7 +11,7 @@ from compat.data.keys import CONTROLS, MOUSE_LEFT
 from compat.data.player import ORDERS, OUTCOMES, Action, OrderChanges, Player
 
 _LINE = re.compile(
-    r"(?:tick\s*)?(\+?)\s*([0-9]{1,9})\s*[:,]?\s*(press|hold|tap|release|click|mouse)\b[\s,]*(.*)"
+    r"(?:tick\s*)?(\+?)\s*([0-9]{1,9})\s*[:,]?\s*(press|hold|tap|release|click|mouse|do)\b[\s,]*(.*)"
 )
 _DURATION = re.compile(r"(.*?)[\s,]+for\s+([0-9]{1,9})(?:\s*ticks?)?")
 _POSITION = re.compile(r"([0-9]{1,5})[\s,]+([0-9]{1,5})")
@@ -33,6 +33,7 @@ def read_input(path: Path) -> Player:
 def parse_input(text: str, name: str) -> Player:
     actions: list[Action] = []
     outcomes: list[str] = []
+    moves: list[tuple[int, str]] = []
     tick, seed, changes = 0, None, OrderChanges()
     for number, written in enumerate(text.split("\n"), 1):
         line = " ".join(written.partition("#")[0].lower().split())
@@ -41,7 +42,10 @@ def parse_input(text: str, name: str) -> Player:
                 outcomes.append(_outcome(line.removeprefix("battle").strip(" :,")))
             elif match := _LINE.fullmatch(line):
                 tick = int(match[2]) + (tick if match[1] else 0)
-                actions += _actions(tick, match[3], match[4])
+                if match[3] == "do":
+                    moves.append((tick, match[4]))
+                else:
+                    actions += _actions(tick, match[3], match[4])
             elif match := _SEED.fullmatch(line):
                 seed = int(match[1])
             elif match := _ORDER.fullmatch(line):
@@ -54,8 +58,8 @@ def parse_input(text: str, name: str) -> Player:
                 raise _Mistake(f"`{line[:60]}` is not understood; lines are like {_EXAMPLES}")
         except _Mistake as mistake:
             raise FileError(f"{name}:{number}: {mistake}") from None
-    is_changed = changes.order or changes.delays
-    return Player(actions, outcomes, seed=seed, order_changes=changes if is_changed else None)
+    order_changes = changes if changes.order or changes.delays else None
+    return Player(actions, outcomes, seed=seed, order_changes=order_changes, moves=moves)
 
 
 def _outcome(word: str) -> str:

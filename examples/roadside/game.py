@@ -1,10 +1,16 @@
-"""Roadside: click to shoot. F5 saves, F9 restores, and changes to level.hss take effect at once."""
+"""Roadside: click to shoot. F5 saves, and F9 restores.
 
+Changes to level.hss take effect at once, even in the middle of a scene, and a save outlasts them.
+With --listen, an editor can attach to port 5680 and debug the scripts as you play.
+"""
+
+import sys
 from copy import deepcopy
 from pathlib import Path
 
 import pygame
-from stage import Actor, Stage
+from host import machine_and_stage
+from stage import Actor
 
 import hspeak
 
@@ -20,9 +26,7 @@ class Roadside:
         self.font = pygame.font.Font(None, 22)
         self.notice = HELP
         self.saved: tuple[str, dict[int, Actor], int] | None = None
-        self.stage = Stage()
-        self.machine = hspeak.Machine(on_problem=self.show)
-        self.machine.add_library(self.stage)
+        self.machine, self.stage = machine_and_stage(on_problem=self.show)
         self.machine.load(level)
         self.signs = {}
         for x, flicker, toughness in SIGNS:
@@ -45,7 +49,7 @@ class Roadside:
         elif event.type == pygame.KEYDOWN and event.key == pygame.K_F9 and self.saved:
             self.show("Restored")
             data, self.stage.actors, self.stage.last_id = deepcopy(self.saved)
-            self.machine.restore(data, object_for=self.stage.actors.get)
+            self.machine.restore(data, object_for=self.stage.actors.get, restart=True)
 
     def shoot(self, spot: tuple[int, int]) -> None:
         for actor in list(self.stage.actors.values()):
@@ -57,11 +61,11 @@ class Roadside:
 
     def update(self, dt: float) -> None:
         try:
-            if self.machine.reload():
+            if self.machine.reload(move_running=True):
                 self.show("Reloaded")
         except hspeak.Error as error:
             self.show(error)
-        before, self.stage.dt = dict(self.stage.actors), dt
+        before = dict(self.stage.actors)
         self.machine.update(dt)
         for id in before.keys() - self.stage.actors.keys():
             self.machine.release(before[id])
@@ -94,6 +98,8 @@ def main() -> None:
     pygame.init()
     pygame.display.set_caption("Roadside")
     game, clock = Roadside(), pygame.Clock()
+    if "--listen" in sys.argv:
+        game.machine.listen(5680)
     while not pygame.event.peek(pygame.QUIT):
         for event in pygame.event.get(exclude=pygame.QUIT):
             game.handle(event)

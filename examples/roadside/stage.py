@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from hspeak import Done, WaitCommand
+from hspeak import Done, Machine, WaitCommand
 
 
 @dataclass(eq=False)
@@ -20,11 +20,10 @@ class Actor:
 class Stage:
     """Each public method is a command."""
 
-    def __init__(self) -> None:
+    def __init__(self, machine: Machine) -> None:
         self.actors: dict[int, Actor] = {}
         self.last_id = 0
-        #: The seconds since the last frame.
-        self.dt = 0.0
+        self._machine = machine
 
     def spawn(self, kind: str, x: int, y: int) -> Actor:
         self.last_id += 1
@@ -33,6 +32,9 @@ class Stage:
 
     def remove(self, actor: Actor) -> None:
         self.actors.pop(actor.id, None)
+
+    def how_many(self, kind: str) -> int:
+        return sum(actor.kind == kind for actor in self.actors.values())
 
     def light(self, actor: Actor, on: bool) -> None:
         actor.lit = on
@@ -47,15 +49,15 @@ class Stage:
         """Gives whether the actor got there."""
         if actor.id not in self.actors:
             return Done(False)
-        left = state.get("left", seconds)
-        part = self.dt / left if left > self.dt else 1
+        left, dt = state.get("left", seconds), self._machine.dt
+        part = dt / left if left > dt else 1
         actor.x, actor.y = actor.x + (x - actor.x) * part, actor.y + (y - actor.y) * part
-        state["left"] = left - self.dt
+        state["left"] = left - dt
         return Done(True) if part == 1 else None
 
     @WaitCommand
     def say(self, actor: Actor, text: str, seconds: float, *, state: dict[str, Any]) -> bool:
-        state["shown"] = state.get("shown", 0) + self.dt
+        state["shown"] = state.get("shown", 0) + self._machine.dt
         actor.speech = text if state["shown"] < seconds else ""
         return not actor.speech
 

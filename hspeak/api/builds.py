@@ -1,6 +1,6 @@
 """One compile of all that a machine has loaded."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
 from itertools import filterfalse
@@ -9,8 +9,6 @@ from typing import Any, NamedTuple, Self
 
 from compat.base.kinds import ValueKind
 from compat.base.text import fold, spaced
-from compat.commands.declare import Declaration
-from compat.core.state import Core
 from hspeak.api import placing
 from hspeak.api.errors import CompileError, LoadError, from_diagnostic, reading, unknown
 from hspeak.api.sources import Loaded
@@ -24,7 +22,6 @@ from hspeak.language.compiler.program import (
     compile_program,
 )
 from hspeak.language.compiler.symbols import (
-    Callee,
     Global,
     ScriptSymbol,
     declared_as,
@@ -32,7 +29,6 @@ from hspeak.language.compiler.symbols import (
 )
 from hspeak.language.scripts import settled_kinds
 from hspeak.language.syntax.files import LocalFiles
-from hspeak.targets.python.image import Image
 from hspeak.targets.python.linker import Linker, first_value
 from hspeak.targets.python.thread import CompiledThread
 
@@ -68,14 +64,16 @@ def compile_loaded(
     sources = sources_of([each for each in loaded if not each.is_precompiled])
     compile = partial(compile_program, library=library, settings=settings)
     if len(sources.texts) < len(loaded):
-        program = _on_precompiled(loaded, sources, library, settings)
-    elif may_cache and loaded and all(each.is_file for each in loaded):
+        return _on_precompiled(loaded, sources, library, settings)
+    if may_cache and loaded and all(each.is_file for each in loaded):
         from hspeak.play.cache import cached
 
         declared = [(declared_as(each), getattr(each, "id", 0)) for each in library.symbols]
-        program = cached(sources, (declared, vars(settings)), compile)
-    else:
-        program = compile(sources)
+        return cached(sources, (declared, vars(settings)), compile)
+    return compile(sources)
+
+
+def sound(program: Program) -> Program:
     if not program.ok:
         raise CompileError([from_diagnostic(each) for each in program.diagnostics])
     return program
@@ -114,8 +112,7 @@ class Build:
         cls,
         program: Program,
         pins: Pins,
-        commands: Mapping[int, Declaration],
-        core: Core,
+        link: Callable[[Program], Linker],
         before: "Build | None" = None,
     ) -> Self:
         """One whose scripts can be placed, and can be replaced while they run.
@@ -137,7 +134,7 @@ class Build:
         for name, plan in before.plans.items() if before else ():
             if program.scope.find(name) is plan.script:
                 plans[name] = plan
-        return cls(Linker(Image(program, commands, may_stop=_may_come_to_stop), core), pins, plans)
+        return cls(link(program), pins, plans)
 
     @cached_property
     def globals(self) -> dict[str, Global]:
@@ -176,8 +173,3 @@ class Build:
             name=f"{handler.parent.spelling}: {handler.spelling}"
         )
         return CompiledThread(routine.first_frame(routine.fitted(arguments)), origin)
-
-
-def _may_come_to_stop(callee: Callee) -> bool:
-    """A reload can make any script wait, so every caller has to be ready for that."""
-    return isinstance(callee, ScriptSymbol) or bool(callee.effect)

@@ -23,7 +23,7 @@ class Clock(Feature):
         self._scheduler = scheduler
         self.now = 0
         #: What this tick has added.
-        self._step = 0
+        self.step = 0
         #: How late each thread woke that has woken in this tick. Its next wait makes that up.
         self._late: dict[object, int] = {}
 
@@ -40,8 +40,8 @@ class Clock(Feature):
         return self.wait_seconds(milliseconds / 1000)
 
     def begin_tick(self, seconds: float) -> None:
-        self._step = in_units(seconds)
-        self.now += self._step
+        self.step = in_units(seconds)
+        self.now += self.step
         self._late.clear()
 
     def saved(self) -> dict[str, Any]:
@@ -51,9 +51,9 @@ class Clock(Feature):
         self.now = saved["time"]
 
     def count_down(self, left: int) -> int:
-        left -= self._step
+        left -= self.step
         if left <= SLACK:
-            self._late[self._scheduler.current] = min(-left, self._step)
+            self._late[self._scheduler.current] = min(-left, self.step)
         return left
 
 

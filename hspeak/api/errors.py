@@ -74,6 +74,9 @@ class Reporter(Listener):
         self.problems.append(problem)
         tell_host(self._on_problem, problem)
 
+    def silence(self) -> None:
+        self.on_trace, self._on_problem = (lambda _: None), (lambda _: None)
+
     def close(self) -> None:
         """The callbacks, and an exception's traceback, hold on to the host's objects."""
         self.on_trace, self._on_problem = _print_line, _log_problem
@@ -156,6 +159,8 @@ def check_usable(run: Run, *, between_ticks: bool = False) -> None:
     if run.closed:
         raise UsageError("closed", "this machine has been closed")
     check_not_saving(run, between_ticks)
+    if between_ticks:
+        run.finish_tick()
     if between_ticks and run.scheduler.current is not None:
         raise UsageError("in-a-tick", "this cannot be done from inside a command")
 

@@ -51,7 +51,7 @@ class Game(Machine):
     ) -> None:
         """`game` is whatever `hspeak run` takes; without it, the world is blank."""
         with reading():
-            self._project = game if isinstance(game, Project) else _open(game, include_folder)
+            self.project = game if isinstance(game, Project) else _open(game, include_folder)
             self._player = input if isinstance(input, Player) else _read(input, auto_advance)
         self._forced_mode, self._scene = multitasking, Scene()
         super().__init__(
@@ -61,10 +61,10 @@ class Game(Machine):
             on_trace=on_trace,
             on_problem=on_problem,
         )
-        loader, scripts = self._loader, self._project.scripts
+        loader, scripts = self.loader, self.project.scripts
         loader.after_switch.append(self._take_back_new_game)
         if isinstance(scripts, Compiled):
-            loader.compiled = self._project.compile
+            loader.compiled = self.project.compile
         elif scripts.texts:
             name = scripts.texts[-1].name
             folders = loader.include_folders
@@ -87,27 +87,37 @@ class Game(Machine):
             auto_advance=True,
             seed=setup.seed,
             limits=setup.limits,
-            on_trace=_ignore,
-            on_problem=_ignore,
         )
-        game._scene, engine = setup.scene, game._engine
-        engine.strict, engine.clock.is_real = setup.strict, setup.real_clock
-        game.observe(*observers)
-        game._loader.switch_to(Build(Linker(setup.image, engine)), {})
+        game.silence()
+        game._choose_scene(setup)
+        game.add_listeners(*observers)
+        game.loader.switch_to(Build(Linker(setup.image, game._engine)), {})
         return game
 
+    def _choose_scene(self, setup: Setup) -> None:
+        self._scene, engine = setup.scene, self._engine
+        engine.strict, engine.clock.is_real = setup.strict, setup.real_clock
+
+    def _begin_scene(self, setup: Setup, player: Player | None) -> None:
+        self._choose_scene(setup)
+        self._forced_mode = self._forced_mode if setup.multitasking is None else setup.multitasking
+        # The rules hold on to the engine's own player.
+        vars(self._engine.player).update(vars(player or Player(automatic=True)))
+
     def _new_run(self, seed: int, limits: Limits | None) -> Run:
-        self._engine = Engine(self._project.data, player=self._player, seed=seed, limits=limits)
+        self._engine = Engine(self.project.data, player=self._player, seed=seed, limits=limits)
         return Run(self._engine, self._engine)
 
     def _library(self) -> Library:
-        return self._project.library()
+        return self.project.library()
 
     def _prepare(self) -> None:
         """Put off until now, so that the host can first register commands and load sources."""
         if not (engine := self._engine).has_begun:
             with reading():
-                build = self._loader.build
+                if not self.moves.busy:
+                    self.moves.follow(engine.player)
+                build = self.loader.build
                 tags = dict.fromkeys(engine.world.tags, True) | self._scene.tags
                 engine.force_mode(is_multitasking(build.program, engine.data, self._forced_mode))
                 engine.begin(build.linker, replace(self._scene, tags=tags))
@@ -207,10 +217,6 @@ def _read(input: Location | None, automatic: bool) -> Player:
     player = Player() if input is None else read_input(Path(input))
     player.automatic = automatic
     return player
-
-
-def _ignore(_: object) -> None:
-    pass
 
 
 def _key(name: str) -> int:

@@ -1,17 +1,21 @@
 """Loads, unloads and reloads a machine's sources, while its scripts go on running."""
 
 import os
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections import ChainMap
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
+from typing import cast
 
 from compat.base.text import FileError
 from compat.commands.declare import Declaration
-from hspeak.api.builds import NO_PINS, Build, Pins, compile_loaded, sources_of
+from compat.commands.table import commands
+from hspeak.api.builds import NO_PINS, Build, Pins, compile_loaded, sound, sources_of
 from hspeak.api.errors import (
     Error,
     LoadError,
     Reporter,
+    UsageError,
     check_usable,
     from_diagnostic,
     reading,
@@ -19,10 +23,11 @@ from hspeak.api.errors import (
 )
 from hspeak.api.sources import Folder, Loaded, open_source
 from hspeak.language.compiler.program import Library, Program, Settings
-from hspeak.language.compiler.symbols import Scope
+from hspeak.language.compiler.symbols import Callee, Scope, ScriptSymbol
 from hspeak.language.syntax.files import is_url
 from hspeak.play.run import Run
-from hspeak.targets.python.linker import LinkedRoutine
+from hspeak.targets.python.image import Image
+from hspeak.targets.python.linker import LinkedRoutine, Linker
 
 
 class Loader:
@@ -31,11 +36,14 @@ class Loader:
         run: Run,
         reporter: Reporter,
         library: Callable[[], Library],
-        commands: Mapping[int, Declaration],
+        own_commands: dict[int, Declaration],
         include_folder: Path | None,
     ) -> None:
         self.run, self._reporter = run, reporter
-        self.library, self._commands = library, commands
+        self.library, self._own = library, own_commands
+        self._commands = ChainMap(own_commands, cast(dict[int, Declaration], commands()))
+        #: What a debugger or a profiler makes of each program's code, if one is at work.
+        self.tool: Callable[[Image], Image] | None = None
         self.include_folders = [include_folder] if include_folder else []
         self.loaded: dict[str, Loaded] = {}
         self._folders: dict[str, Folder] = {}
@@ -137,7 +145,34 @@ class Loader:
         build = self._recompile(loaded) or self.compile(loaded)
         for check in self.checks:
             check(build)
-        self.switch_to(build, loaded, is_edit)
+        self.switch_to(self.for_tool(build), loaded, is_edit)
+        if self.tool:
+            self._move_unedited()
+
+    def for_tool(self, build: Build) -> Build:
+        return self._with_image(build, self.tool(build.linker.image)) if self.tool else build
+
+    def use_tool(self, tool: Callable[[Image], Image] | None) -> None:
+        """Let it see every script from now on, but for those in code that has been edited since."""
+        check_usable(self.run, between_ticks=True)
+        if tool and self.tool:
+            raise UsageError("in-use", "the machine is already being debugged or profiled")
+        self.tool, plain = tool, self._linker_for(self.build.program).image
+        self.run_as(self.build, tool(plain) if tool else plain)
+
+    def run_as(self, build: Build, image: Image) -> None:
+        """The build may be that of another machine, which has the same commands."""
+        self.switch_to(self._with_image(build, image), self.loaded)
+        self._move_unedited()
+
+    def _with_image(self, build: Build, image: Image) -> Build:
+        return Build(Linker(image, self.run.core, self._own), build.pins, build.plans)
+
+    def _move_unedited(self) -> None:
+        if self.run.scheduler.scripts:
+            from hspeak.api.calls.moving import move_to
+
+            move_to(self.build.linker, follows_edits=False)
 
     @property
     def build(self) -> Build:
@@ -153,8 +188,14 @@ class Loader:
         else:
             is_first = not (self._build and self.loaded)
             given = [*loaded.values()], self.library(), self._settings(pins)
-            program = compile_loaded(*given, may_cache=is_first)
-        return Build.reloadable(program, pins, self._commands, self.run.core)
+            program = sound(compile_loaded(*given, may_cache=is_first))
+        return self.link(program, pins)
+
+    def link(self, program: Program, pins: Pins, before: Build | None = None) -> Build:
+        return Build.reloadable(program, pins, self._linker_for, before)
+
+    def _linker_for(self, program: Program) -> Linker:
+        return Linker(Image(program, self._commands, may_stop=_may_come_to_stop), self.run.core)
 
     def _recompile(self, loaded: dict[str, Loaded]) -> Build | None:
         """A build that keeps all it can of this one, if that is anything."""
@@ -169,12 +210,12 @@ class Loader:
         given = dropped, sources_of(added), self.library(), self._settings(build.pins)
         if (program := recompile(build.program, *given)) is None:
             return None
-        return Build.reloadable(program, build.pins, self._commands, self.run.core, build)
+        return self.link(program, build.pins, build)
 
     def afresh(self, loaded: Iterable[Loaded] | None = None) -> Program:
         """As a machine that has done nothing else would compile them; by default, all it has."""
         sources = list(self.loaded.values() if loaded is None else loaded)
-        return compile_loaded(sources, self.library(), self._settings(NO_PINS))
+        return sound(compile_loaded(sources, self.library(), self._settings(NO_PINS)))
 
     def _settings(self, pins: Pins) -> Settings:
         return pins.settings(wide_text=self.run.engine is None)
@@ -211,3 +252,8 @@ class Loader:
         self.outdated.clear()
         self._folders.clear()
         self._come_and_gone.clear()
+
+
+def _may_come_to_stop(callee: Callee) -> bool:
+    """A reload can make any script wait, so every caller has to be ready for that."""
+    return isinstance(callee, ScriptSymbol) or bool(callee.effect)

@@ -1,18 +1,18 @@
 """The machine: scripts, and no world but the host's."""
 
-from collections import ChainMap
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property, partial
 from os import PathLike, fspath
 from pathlib import Path
-from typing import Any, Self, TypeVar, cast, overload
+from typing import TYPE_CHECKING, Any, Self, TypeVar, overload
 
 from compat.base.text import fold, spaced
 from compat.commands.declare import Declaration
-from compat.commands.table import commands
 from compat.core.state import Core, Listener
-from hspeak.api.clock import Clock
+from hspeak.api.builds import Build
+from hspeak.api.clock import UNITS_IN_A_SECOND, Clock
 from hspeak.api.errors import (
+    LoadError,
     Problem,
     Reporter,
     Uncopyable,
@@ -25,6 +25,7 @@ from hspeak.api.errors import (
 from hspeak.api.handles import Handles, Instance, Script
 from hspeak.api.instances import Instances, Messages, Placed
 from hspeak.api.loading import Loader
+from hspeak.api.moves import Moves
 from hspeak.api.objects import Objects
 from hspeak.api.placing import Setting, settings_of
 from hspeak.api.registry import Registry
@@ -42,10 +43,16 @@ from hspeak.targets.python.linker import first_value
 from scheduler.limits import Limits
 from scheduler.tasks import Routine, Task, start_coroutine
 
+if TYPE_CHECKING:
+    from compat.data.player import Player
+    from hspeak.play.setup import Setup
+
 Function = TypeVar("Function", bound=Callable[..., Any])
 Location = str | PathLike[str]
 
 _LONGEST_TICK = 1e12
+#: The seconds in a tick when a tool plays a Python game's scripts.
+_USUAL_FRAME = 1 / 60
 
 
 class Machine(Uncopyable):
@@ -65,11 +72,11 @@ class Machine(Uncopyable):
         self._reporter = reporter = Reporter(on_trace, on_problem)
         run.core.listen(reporter)
         self._declarations: dict[int, Declaration] = {}
-        self._loader = loader = Loader(
+        self.loader = loader = Loader(
             run,
             reporter,
             lambda: self._registry.added_to(self._library()),
-            ChainMap(self._declarations, cast(dict[int, Declaration], commands())),
+            self._declarations,
             None if include_folder is None else Path(include_folder).absolute(),
         )
         self._objects, self._clock = Objects(run.core, self._sweep), Clock(run.scheduler)
@@ -77,6 +84,7 @@ class Machine(Uncopyable):
         self._handles = Handles(self._instances)
         self._variables = NamedVariables(loader, self._instances.boundary)
         self._tracer = Tracer(self._instances, reporter)
+        self.moves = Moves(run)
         # Each comes after those that it uses.
         run.features = {
             "clock": self._clock,
@@ -84,6 +92,7 @@ class Machine(Uncopyable):
             "variables": self._variables,
             "instances": self._instances,
             "handles": self._handles,
+            "moves": self.moves,
         }
 
     def _new_run(self, seed: int, limits: Limits | None) -> Run:
@@ -142,7 +151,7 @@ class Machine(Uncopyable):
         from hspeak.language.descriptions.lookup import description_of
 
         check_usable(self._run)
-        scope = self._loader.library_scope()
+        scope = self.loader.library_scope()
         symbol = scope.find(fold(spaced(name)))
         if not (symbol and (found := description_of(symbol))):
             described = (each.spelling for _, each in scope.items() if description_of(each))
@@ -165,13 +174,18 @@ class Machine(Uncopyable):
         check_usable(self._run)
         self._variables.declare(name, value, self._registry)
 
+    def declare_move(self, name: str, function: Callable[[], object]) -> None:
+        """Name something that the player can do, for input files and searches to do too."""
+        check_usable(self._run)
+        self.moves.declare(name, function)
+
     @property
     def globals(self) -> Globals:
         return Globals(self._variables)
 
     @property
     def strings(self) -> Strings:
-        return Strings(self._loader)
+        return Strings(self.loader)
 
     def lookup(self, handle: int) -> Any:
         """The object or `Instance` that a variable holds; None if there is no such thing."""
@@ -199,15 +213,15 @@ class Machine(Uncopyable):
 
         Return the name to `unload` each by.
         """
-        self._loader.load(names := [fspath(each) for each in (source, *more)])
+        self.loader.load(names := [fspath(each) for each in (source, *more)])
         return names if more else names[0]
 
     def load_string(self, text: str, name: Location | None = None) -> str:
         """Loading under a name that is in use replaces that source."""
-        loaded = self._loader.loaded
+        loaded = self.loader.loaded
         names = (f"<string {number}>" for number in range(1, len(loaded) + 2))
         name = fspath(name or next(it for it in names if it not in loaded))
-        self._loader.load_text(name, text)
+        self.loader.load_text(name, text)
         return name
 
     def write_precompiled(self, path: Location) -> None:
@@ -218,15 +232,15 @@ class Machine(Uncopyable):
         check_usable(self._run)
         if Path(path).suffix.lower() != PRECOMPILED:
             raise UsageError("bad-value", f"the name of {path} must end in {PRECOMPILED}")
-        if any(each.is_precompiled for each in self._loader.loaded.values()):
+        if any(each.is_precompiled for each in self.loader.loaded.values()):
             raise UsageError("bad-value", "only sources can be precompiled, and not a .hsc again")
-        data = write_precompiled(self._loader.afresh())
+        data = write_precompiled(self.loader.afresh())
         with writing():
             write_atomically(Path(path), data)
 
     def unload(self, source: Location) -> None:
         """Its scripts can no longer be started, but those that are running carry on."""
-        self._loader.unload(fspath(source))
+        self.loader.unload(fspath(source))
 
     def reload(
         self, text: str | None = None, name: Location | None = None, *, move_running: bool = False
@@ -236,13 +250,13 @@ class Machine(Uncopyable):
         Return whether anything was compiled. With `move_running`, waiting scripts then go on in the
         new code, if their places can be found in it.
         """
-        loader = self._loader
+        loader = self.loader
         if text is not None:
             loader.replace_text(fspath(name or next(reversed(loader.loaded), "any source")), text)
         elif not loader.reload_changed():
             return False
         if move_running:
-            from hspeak.api.saving.moving import move_to
+            from hspeak.api.calls.moving import move_to
 
             move_to(loader.build.linker)
         return True
@@ -253,7 +267,7 @@ class Machine(Uncopyable):
         """It first runs in the next tick; or if a command starts it, when that command returns."""
         with starting_scripts(self._run):
             self._prepare()
-            found = self._loader.build.script(script)
+            found = self.loader.build.script(script)
             if len(arguments) > len(found.parameters):
                 message = f"`{found.spelling}` takes {counted(len(found.parameters), 'argument')}"
                 raise UsageError("too-many-arguments", f"{message}, not {len(arguments)}")
@@ -299,6 +313,11 @@ class Machine(Uncopyable):
         return self._run.core.ticks
 
     @property
+    def dt(self) -> float:
+        """The seconds that the latest tick was given, which is the running one inside a command."""
+        return self._clock.step / UNITS_IN_A_SECOND
+
+    @property
     def busy(self) -> bool:
         """Whether any script is alive, or anything is left that would start one by itself."""
         self._prepare()
@@ -325,7 +344,7 @@ class Machine(Uncopyable):
     def trace(self, target: str | Task | Instance, on: bool = True) -> None:
         """Trace the starts, waits and ends of an instance, a running script or a named one."""
         if isinstance(target, str):
-            self._tracer.trace(fold(self._loader.build.script(target).spelling), on)
+            self._tracer.trace(fold(self.loader.build.script(target).spelling), on)
         else:
             self._tracer.trace(target.id, on)
 
@@ -334,7 +353,7 @@ class Machine(Uncopyable):
     @property
     def scripts(self) -> dict[str, list[Setting]]:
         """The name of each loaded script, and its settings."""
-        return {each.spelling: settings_of(each) for each in self._loader.build.own_scripts}
+        return {each.spelling: settings_of(each) for each in self.loader.build.own_scripts}
 
     def place(
         self, script: str, settings: Mapping[str, object] | None = None, /, **more: object
@@ -342,7 +361,7 @@ class Machine(Uncopyable):
         """Make an instance with variables of its own, and send it `startup`."""
         with starting_scripts(self._run):
             self._prepare()
-            found, boundary = self._loader.build.script(script), self._instances.boundary
+            found, boundary = self.loader.build.script(script), self._instances.boundary
             given = self._settle(found, {**(settings or {}), **more})
             values = list(map(boundary.to_variable, found.parameters, given))
             placed = self._instances.place(found, values)
@@ -383,7 +402,7 @@ class Machine(Uncopyable):
         check_usable(self._run, between_ticks=True)
         self._prepare()
         self._sweep()
-        return save(self._run, self._loader, self._objects, key_of)
+        return save(self._run, self.loader, self._objects, key_of)
 
     def restore(
         self,
@@ -401,7 +420,7 @@ class Machine(Uncopyable):
 
         check_usable(self._run, between_ticks=True)
         waiters = self._registry.waiters
-        losses = restore(self._run, self._loader, self._objects, waiters, data, object_for)
+        losses = restore(self._run, self.loader, self._objects, waiters, data, object_for)
         lost = [restarted(each, restart, self._instances) for each in losses]
         lost += self._variables.unmatched + self._instances.unmatched
         for problem in lost:
@@ -413,7 +432,7 @@ class Machine(Uncopyable):
         if not self._run.closed:
             check_usable(self._run, between_ticks=True)
             self._run.close()
-            self._loader.close()
+            self.loader.close()
             self._variables.close()
             self._reporter.close()
             self._declarations.clear()
@@ -427,10 +446,44 @@ class Machine(Uncopyable):
 
     # For tools. docs/architecture.md describes these.
 
-    def observe(self, *observers: Listener) -> None:
+    def add_listeners(self, *observers: Listener) -> None:
         """Have them hear all that happens from now on."""
         for observer in observers:
             self._run.core.listen(observer)
+
+    def silence(self) -> None:
+        """The tool reports traces and problems for itself."""
+        self._reporter.silence()
+
+    def take_over(
+        self, setup: "Setup", build: Build, player: "Player | None", observers: Sequence[Listener]
+    ) -> None:
+        """Run a tool's program in place of what it has loaded, and report only to the tool."""
+        self.silence()
+        self.add_listeners(*observers)
+        self.loader.run_as(build, setup.image)
+        if (seed := setup.seed if player is None or player.seed is None else player.seed) != 1:
+            self._run.core.random.seed(seed)
+        if player:
+            self.moves.follow(player)
+        self._begin_scene(setup, player)
+
+    def _begin_scene(self, setup: "Setup", player: "Player | None") -> None:
+        """Unless the host has begun something, it starts in `main`."""
+        core, scene = self._run.core, setup.scene
+        core.values.globals.update(scene.values)
+        for id, value in scene.globals.items():
+            core.globals[id] = value
+        if scene.script is not None:
+            self._run.start(core.scripts.thread(scene.script, scene.arguments))
+        elif not core.scheduler.scripts and (main := core.scripts.named("main")):
+            self._run.start(core.scripts.thread(main.id, ()))
+        elif not (
+            core.scheduler.scripts or self._instances.placed or (player and self.moves.names)
+        ):
+            raise LoadError(
+                "missing-script", "there is no script called `main`: name one with --start"
+            )
 
     @property
     def run(self) -> Run:
@@ -444,7 +497,7 @@ class Machine(Uncopyable):
         Unlike `tick`, if this is interrupted it leaves the scripts just as they stood.
         """
         self._prepare()
-        self._tick(self._tick_length())
+        self._tick(self._tick_length() or _USUAL_FRAME)
         return self._run.stop_reason()
 
     def play(self, ticks: int | None = None) -> str:

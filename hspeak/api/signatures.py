@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import Enum, EnumType
 from functools import partial
-from types import NoneType, UnionType
+from types import FunctionType, NoneType, UnionType
 from typing import (
     TYPE_CHECKING,
     Annotated,
@@ -19,6 +19,7 @@ from typing import (
     get_args,
     get_origin,
 )
+from weakref import WeakKeyDictionary
 
 from compat.base.errors import ScriptError
 from compat.base.kinds import FRACTION, NUMBER, TEXT, ListKind, RecordKind, ValueKind
@@ -138,30 +139,77 @@ def _kind_of_result(hint: Any) -> ValueKind:
     return FRACTION if kinds == {NUMBER, FRACTION} else kinds.pop() if len(kinds) == 1 else NUMBER
 
 
-class Signature:
-    def __init__(self, function: Callable[..., Any], handles: Handles, ours: bool = False) -> None:
-        self._handles, self._objects, self._ours = handles, handles.instances.objects, ours
-        self._boundary = handles.instances.boundary
-        self._live_handles = self._objects.by_handle.keys()
-        self.function = function
+class _Heading:
+    """What can be told from a function alone."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self._names = getattr(inspect.unwrap(function), "__globals__", {})
+        self._name = getattr(function, "__name__", "a command")
         try:
             signature = inspect.signature(function)
         except (TypeError, ValueError) as error:
             raise UsageError("bad-signature", f"{error}: wrap it in a function") from None
         parameters = signature.parameters.values()
         self.gives = _kind_of_result(self._result_hint(signature.return_annotation))
-        #: Whether it is one of our own commands, and can give a `Wait`.
-        self.waits = ours and Wait in get_args(signature.return_annotation)
+        self.may_give_wait = Wait in get_args(signature.return_annotation)
         self.keywords = {each.name: each for each in parameters if each.kind is each.KEYWORD_ONLY}
-        self._positional = [each for each in parameters if each.kind < each.KEYWORD_ONLY]
-        if self._positional and self._positional[-1].kind is _Parameter.VAR_POSITIONAL:
-            self._positional += self._positional[-1:] * (MAX_ARGUMENTS - len(self._positional))
+        self.positional = [each for each in parameters if each.kind < each.KEYWORD_ONLY]
+        self.wanted = [_wanted(self._hint(each)) for each in self.positional]
         self.required = sum(
             each.default is each.empty and each.kind is not each.VAR_POSITIONAL
-            for each in self._positional
+            for each in self.positional
         )
-        self._wanted = [_wanted(self._hint(each)) for each in self._positional]
-        self.takes = [each.accepted for each in self._wanted]
+        if self.positional and self.positional[-1].kind is _Parameter.VAR_POSITIONAL:
+            self.wanted += self.wanted[-1:] * (MAX_ARGUMENTS - len(self.wanted))
+        self.takes = [each.accepted for each in self.wanted]
+
+    def _hint(self, parameter: inspect.Parameter) -> Any:
+        if parameter.annotation is parameter.empty:
+            return type(parameter.default) if isinstance(parameter.default, str | float) else int
+        try:
+            return self._evaluate(parameter.annotation)
+        except NameError as error:
+            where = f"`{parameter.name}` of `{self._name}`"
+            raise UsageError("bad-signature", f"cannot find the type of {where}: {error}") from None
+
+    def _result_hint(self, hint: Any) -> Any:
+        """A name that only a type checker knows is taken for one of the host's classes."""
+        unknown: dict[str, object] = {}
+        while True:
+            try:
+                return self._evaluate(hint, unknown)
+            except NameError as error:
+                if not error.name or error.name in unknown:
+                    return int
+                unknown[error.name] = Done if error.name == "Done" else object
+            except (AttributeError, TypeError, SyntaxError):
+                return int
+
+    def _evaluate(self, hint: Any, more: dict[str, object] | None = None) -> Any:
+        return eval(hint, self._names, more) if isinstance(hint, str) else hint
+
+
+#: Those of methods, by their functions, so that a hundred machines can share a library's.
+_HEADINGS: WeakKeyDictionary[FunctionType, _Heading] = WeakKeyDictionary()
+
+
+def _heading_of(function: Callable[..., Any]) -> _Heading:
+    if not (inspect.ismethod(function) and inspect.isfunction(shared := function.__func__)):
+        return _Heading(function)
+    return _HEADINGS.get(shared) or _HEADINGS.setdefault(shared, _Heading(function))
+
+
+class Signature:
+    def __init__(self, function: Callable[..., Any], handles: Handles, ours: bool = False) -> None:
+        self._handles, self._objects, self._ours = handles, handles.instances.objects, ours
+        self._boundary = handles.instances.boundary
+        self._live_handles = self._objects.by_handle.keys()
+        self.function, heading = function, _heading_of(function)
+        self.gives, self.takes, self.required = heading.gives, heading.takes, heading.required
+        #: Whether it is one of our own commands, and can give a `Wait`.
+        self.waits = ours and heading.may_give_wait
+        self.keywords, self._positional = heading.keywords, heading.positional
+        self._wanted = heading.wanted
         self._converters = [partial(self._convert, *each) for each in self._wanted]
         self._all_ints = all(each == _INT for each in self._wanted)
 
@@ -222,29 +270,3 @@ class Signature:
             return copy
         self._handles.instances.run.core.meter.charge(5 * len(items))
         return [self._convert(*item, each) for each in items]
-
-    def _hint(self, parameter: inspect.Parameter) -> Any:
-        if parameter.annotation is parameter.empty:
-            return type(parameter.default) if isinstance(parameter.default, str | float) else int
-        try:
-            return self._evaluate(parameter.annotation)
-        except NameError as error:
-            where = f"`{parameter.name}` of `{getattr(self.function, '__name__', 'a command')}`"
-            raise UsageError("bad-signature", f"cannot find the type of {where}: {error}") from None
-
-    def _result_hint(self, hint: Any) -> Any:
-        """A name that only a type checker knows is taken for one of the host's classes."""
-        unknown: dict[str, object] = {}
-        while True:
-            try:
-                return self._evaluate(hint, unknown)
-            except NameError as error:
-                if not error.name or error.name in unknown:
-                    return int
-                unknown[error.name] = Done if error.name == "Done" else object
-            except (AttributeError, TypeError, SyntaxError):
-                return int
-
-    def _evaluate(self, hint: Any, more: dict[str, object] | None = None) -> Any:
-        names = getattr(inspect.unwrap(self.function), "__globals__", {})
-        return eval(hint, names, more) if isinstance(hint, str) else hint

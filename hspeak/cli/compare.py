@@ -16,7 +16,7 @@ from hspeak.tools.migration.comparing import Comparing
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    add_run_arguments(parser)
+    add_run_arguments(parser, takes_host=False)
     parser.set_defaults(ticks=2000)
     parser.epilog = "Both modes are always run, for 2,000 ticks unless --ticks says otherwise."
     add = parser.add_argument

@@ -3,7 +3,7 @@
 import os
 import sys
 from argparse import ArgumentParser, Namespace
-from contextlib import redirect_stderr
+from contextlib import redirect_stderr, redirect_stdout
 from functools import partial
 from io import FileIO, StringIO
 
@@ -13,8 +13,8 @@ from hspeak.cli import debug
 from hspeak.cli.options import RaisingParser
 from hspeak.play.setup import OptionError
 from hspeak.reports.console import SUCCEEDED, tell
+from hspeak.tools.debugging.dap.adapter import Adapter
 from hspeak.tools.debugging.dap.connection import Connection
-from hspeak.tools.debugging.dap.session import Adapter
 from hspeak.tools.debugging.dap.wire import Arguments
 from hspeak.tools.debugging.debugger import Debugger
 from hspeak.tools.debugging.refusal import Refusal
@@ -22,21 +22,36 @@ from hspeak.tools.debugging.refusal import Refusal
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.epilog = "The editor says what to debug. docs/debugging.md shows how to set one up."
+    parser.add_argument("--host", metavar="FILE.py[:NAME]", help="as for `hspeak run`")
 
 
-def main(_: Namespace) -> int:
+def main(given: Namespace) -> int:
     if sys.stdin.isatty():
         tell("This waits for an editor to speak. To debug by hand, use `hspeak debug`.")
     # Unbuffered, since Python cannot exit while another thread is inside a buffered read.
     connection = Connection(FileIO(sys.stdin.fileno(), closefd=False), sys.stdout.buffer)
-    Adapter(connection, partial(_launch, connection)).run()
+    # Whatever a host's commands print would be taken for a part of the protocol.
+    with redirect_stdout(_Console(connection)):
+        Adapter(connection, partial(_launch, connection, given.host)).run()
     return SUCCEEDED
 
 
-def _launch(connection: Connection, arguments: Arguments) -> Debugger:
-    words = [str(word) for word in arguments.optional("args", list) or ()]
-    if game := arguments.optional("game", str):
-        words.append(f"--game={game}")
+class _Console(StringIO):
+    def __init__(self, connection: Connection) -> None:
+        super().__init__()
+        self._send = connection.send
+
+    def write(self, text: str) -> int:
+        self._send.event("output", category="stdout", output=text)
+        return len(text)
+
+
+def _launch(connection: Connection, host: str | None, arguments: Arguments) -> Debugger:
+    words = [f"--host={host}"] if host else []
+    words += [str(word) for word in arguments.optional("args", list) or ()]
+    words += [
+        f"--{it}={value}" for it in ("game", "host") if (value := arguments.optional(it, str))
+    ]
     parser, messages = RaisingParser(), StringIO()
     debug.add_arguments(parser)
     try:

@@ -11,6 +11,7 @@ from hspeak.cli.options import (
 )
 from hspeak.reports.console import FAILED, SUCCEEDED
 from hspeak.tools.debugging.debugger import Debugger
+from hspeak.tools.debugging.launched import Launched
 from hspeak.tools.debugging.terminal import Prompt
 
 
@@ -28,7 +29,7 @@ def debugger_for(given: Namespace) -> Debugger | None:
         return None
     # It is read once, so that editing the file cannot change the past.
     player = options.player() or Player(automatic=not given.manual)
-    return Debugger(setup, lambda: deepcopy(player), options.ticks)
+    return Launched(setup, lambda: deepcopy(player), options.ticks)
 
 
 def main(options: Namespace) -> int:

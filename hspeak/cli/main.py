@@ -40,6 +40,7 @@ _COMMANDS = {
     "dap": "be an editor's debugger, by the Debug Adapter Protocol",
     "lsp": "give an editor help as you type, by the Language Server Protocol",
     "timeline": "draw what ran when, as a web page",
+    "profile": "say where the time goes, by script, line and command",
     "migrate": "move a game to multitasking, and advise on freeing its scripts",
     "lower": "rewrite scripts that run side by side, for today's OHRRPGCE",
     "compare": "run a game in both modes, and show where they part",

@@ -41,9 +41,19 @@ def add_target_options(parser: ArgumentParser) -> None:
     add("--include", type=Path, metavar="FILE", action="append", default=[], help="read this first")
 
 
-def add_run_arguments(parser: ArgumentParser) -> None:
+def add_host_option(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--host",
+        metavar="FILE.py[:NAME]",
+        help="use a Python game's commands: NAME, by default make_machine, gives a machine",
+    )
+
+
+def add_run_arguments(parser: ArgumentParser, takes_host: bool = True) -> None:
     add_target_arguments(parser)
     add_run_options(parser)
+    if takes_host:
+        add_host_option(parser)
 
 
 def add_mode_options(parser: ArgumentParser) -> None:
@@ -109,9 +119,15 @@ def count(text: str) -> int:
     return int(text)
 
 
-def options_of(given: Namespace) -> Options:
-    shared = {each.name for each in fields(Options)}
-    return Options(**{name: value for name, value in vars(given).items() if name in shared})
+def options_of(given: Namespace, folder: Path = Path()) -> Options:
+    """A host is looked for in `folder`."""
+    shared = {each.name for each in fields(Options)} - {"host"}
+    options = Options(**{name: value for name, value in vars(given).items() if name in shared})
+    if getattr(given, "host", None):
+        from hspeak.api.hosts import PythonHost
+
+        options.host = PythonHost(given.host, folder)
+    return options
 
 
 def check_ticks(given: Namespace) -> None:

@@ -21,6 +21,7 @@ class HspeakFile(pytest.File):
     def collect(self) -> Iterator[pytest.Item]:
         config = self.config
         words = config.getini("hspeak_options") + ["--update"] * config.getoption("hspeak_update")
+        words += [f"--host={host}"] if (host := config.getini("hspeak_host")) else []
         try:
             options = options_from(words, config.rootpath)
         except OptionError as error:

@@ -16,6 +16,7 @@ import pytest
 
 def pytest_addoption(parser: pytest.Parser) -> None:
     parser.addini("hspeak_options", "options of `hspeak test`, such as --both", type="args")
+    parser.addini("hspeak_host", "a Python game whose commands the tests use, as for --host")
     parser.getgroup("hspeak").addoption(
         "--hspeak-update", action="store_true", help="rewrite the stored accounts that differ"
     )

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from compat.core.state import Listener
-from hspeak.api.game import Game
+from hspeak.api.hosts import launch
 from hspeak.cli.options import add_run_arguments, options_of, prepare
 from hspeak.play.setup import OptionError
 from hspeak.reports.account import (
@@ -64,7 +64,7 @@ def _run(given: Namespace, sources: set[Path]) -> int:
             observers.append(stack.enter_context(trace))
         account, status = live_account(), None
         observers += [Printer()] if options.quiet else [account, Printer()]
-        game = Game.from_setup(setup, options.player(), *observers)
+        game = launch(setup, options.player(), *observers)
         try:
             with progress(lambda: f"Tick {game.ticks:,}"):
                 ending = game.play(options.ticks)

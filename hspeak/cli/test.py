@@ -8,6 +8,7 @@ from pathlib import Path
 from compat.files.atomic import write_atomically
 from hspeak.cli.options import (
     RaisingParser,
+    add_host_option,
     add_run_options,
     add_target_options,
     check_ticks,
@@ -47,6 +48,7 @@ def _add_options(parser: ArgumentParser) -> None:
     """Those that pytest takes too."""
     add_target_options(parser)
     add_run_options(parser)
+    add_host_option(parser)
     parser.set_defaults(ticks=USUAL_TICKS)
     parser.add_argument("--both", action="store_true", help="run each test in both modes")
     parser.add_argument("--update", action="store_true", help="rewrite the stored accounts")
@@ -61,10 +63,10 @@ def options_from(words: Sequence[str], folder: Path) -> SuiteOptions:
 
 def _options(given: Namespace, folder: Path, coverage: Coverage | None) -> SuiteOptions:
     check_ticks(given)
-    if given.both and given.multitasking is not None:
-        raise OptionError("--both cannot be used with --legacy or --threads")
+    if given.both and (given.multitasking is not None or given.host):
+        raise OptionError("--both cannot be used with --legacy, --threads or --host")
     shared = replace(
-        options_of(given),
+        options_of(given, folder),
         game=given.game and folder / given.game,
         plotscr=given.plotscr and folder / given.plotscr,
         include=[folder / each for each in given.include],

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from compat.files.atomic import write_atomically
-from hspeak.api.game import Game
+from hspeak.api.hosts import launch
 from hspeak.cli.options import (
     add_run_arguments,
     check_ticks,
@@ -48,15 +48,15 @@ def _page(text: str) -> Path:
 
 def main(given: Namespace) -> int:
     options = options_of(given)
-    if given.both and options.multitasking is not None:
-        raise OptionError("--both cannot be used with --legacy or --threads")
+    if given.both and (options.multitasking is not None or options.host):
+        raise OptionError("--both cannot be used with --legacy, --threads or --host")
     check_ticks(given)
     setup = prepare(options)
     if setup is None:
         return FAILED
     recordings, status = [], SUCCEEDED
     for mode in (False, True) if given.both else (setup.multitasking,):
-        recording = Recording(Game.from_setup(replace(setup, multitasking=mode), options.player()))
+        recording = Recording(launch(replace(setup, multitasking=mode), options.player()))
         recordings.append(recording)
         try:
             with progress(lambda: f"Tick {recordings[-1].machine.ticks:,}"):

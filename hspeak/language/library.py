@@ -12,7 +12,7 @@ from compat.base.text import fold, read_text
 from compat.commands.declare import HIDDEN_IDS, Declaration
 from compat.commands.table import commands, commands_without_world
 from hspeak.language.compiler.declarations import OLDEST_LIBRARY
-from hspeak.language.compiler.program import Library, Sources
+from hspeak.language.compiler.program import Library, Sources, compile_program
 from hspeak.language.compiler.symbols import Command, Constant, Effect, Obsolete, Symbol
 from hspeak.language.syntax.files import LocalFiles
 from hspeak.language.syntax.source import Source
@@ -57,7 +57,9 @@ def bare_library() -> Library:
     """The language, and the commands that need no world. No compile changes any of it."""
     symbols: list[Symbol] = [Constant(name, value) for name, value in _BARE_CONSTANTS.items()]
     symbols += _symbols(commands_without_world(), replaceable=False)
-    return Library(our_sources(PRELUDE / "language.hss"), symbols)
+    library = Library(our_sources(PRELUDE / "language.hss"), symbols)
+    library.compiled = compile_program(our_sources(), library)
+    return library
 
 
 def our_sources(*parts: Traversable) -> Sources:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from compat.base.text import FileError, read_text
 from compat.core.scripts import FIRST_NAMED_TRIGGER
@@ -14,7 +14,7 @@ from compat.data.blank import blank_game
 from compat.data.game import GameData
 from compat.data.words import General
 from hspeak.language.compiler.program import Library, Program, Sources, compile_program
-from hspeak.language.compiler.symbols import GAME_IS_GIVEN, Constant
+from hspeak.language.compiler.symbols import GAME_IS_GIVEN, Constant, Symbol
 from hspeak.language.library import is_usable, standard_library
 from hspeak.language.syntax.files import (
     TEST_PREFIX,
@@ -26,6 +26,9 @@ from hspeak.language.syntax.files import (
 )
 from hspeak.language.syntax.source import Source
 from hspeak.play.cache import cached
+
+if TYPE_CHECKING:
+    from hspeak.targets.python.image import Image
 
 GAME_FILE = "game.toml"
 #: The new-game script of a game that names none.
@@ -41,6 +44,25 @@ class Compiled(NamedTuple):
     name: str
 
 
+class Host(Protocol):
+    """A Python game, whose commands take the place of the OHRRPGCE's."""
+
+    @property
+    def has_world(self) -> bool:
+        """Whether its machine is a `Game`, and so has those too."""
+
+    @property
+    def data(self) -> GameData: ...
+
+    @property
+    def moves(self) -> list[str]: ...
+
+    def compile(self, project: "Project", symbols: Sequence[Symbol]) -> Program:
+        """Its sources, with any that the host loads for itself."""
+
+    def image(self, program: Program) -> "Image": ...
+
+
 @dataclass(slots=True, repr=False)
 class Project:
     """A world, and the scripts to run in it."""
@@ -48,6 +70,9 @@ class Project:
     data: GameData
     scripts: Sources | Compiled
     plotscr: Path | None = None
+    host: Host | None = None
+    #: What the host is to load, in place of `scripts`: each a name, and its text if it is no file.
+    for_host: Sequence[tuple[str, str | None]] = ()
 
     @property
     def sources(self) -> Sources:
@@ -55,17 +80,19 @@ class Project:
             raise FileError(f"{self.scripts.name} is compiled already: this needs a source file")
         return self.scripts
 
-    def library(self) -> Library:
+    def library(self, symbols: Sequence[Symbol] = ()) -> Library:
         """The standard library, and the game's own constants."""
         library = standard_library(self.plotscr)
         spelt, constants = self.data.spellings, self.data.constants.items()
         own = [Constant(spelt.get(name, name), value, soft=True) for name, value in constants]
         own += [] if self.data.is_stand_in else [Constant(GAME_IS_GIVEN, 1)]
-        return replace(library, symbols=[*library.symbols, *own])
+        return replace(library, symbols=[*library.symbols, *own, *symbols])
 
-    def compile(self) -> Program:
+    def compile(self, symbols: Sequence[Symbol] = ()) -> Program:
+        if self.host:
+            return self.host.compile(self, symbols)
         if isinstance(self.scripts, Sources):
-            return compile_program(self.scripts, self.library())
+            return compile_program(self.scripts, self.library(symbols))
         from hspeak.targets.hs.reader import read_program
 
         if not (self.scripts.data or _has_had_scripts(self.data)):
@@ -76,7 +103,7 @@ class Project:
 
     def compile_with_cache(self) -> Program:
         # A real library includes files of its own, which are not watched.
-        if self.plotscr or not isinstance(self.scripts, Sources):
+        if self.plotscr or self.host or not isinstance(self.scripts, Sources):
             return self.compile()
         facts = self.data.constants, self.data.is_stand_in
         return cached(self.scripts, facts, lambda it: compile_program(it, self.library()))

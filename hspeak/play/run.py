@@ -1,6 +1,6 @@
 """The one way in which scripts are run. `Machine` and `Game` are its public faces."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -58,6 +58,10 @@ class Run:
         self.closed = False
         #: Which of the host's functions a save or a restore is calling, if it is.
         self.callback: str | None = None
+        #: Called after each tick.
+        self.after_tick: list[Callable[[], object]] = []
+        #: Called before whatever can only be done between ticks, in case one is stopped.
+        self.finish_tick: Callable[[], object] = lambda: None
         self._linker: Linker | None = None
         self._is_lowered = False
         self._watcher: Watcher | None = None
@@ -89,9 +93,13 @@ class Run:
             self.engine.listen(self._watcher)
 
     @property
-    def program(self) -> Program:
+    def linker(self) -> Linker:
         assert self._linker is not None
-        return self._linker.image.program
+        return self._linker
+
+    @property
+    def program(self) -> Program:
+        return self.linker.image.program
 
     def _values_in_threads(self) -> Iterator[object]:
         return values_in(self.scheduler)
@@ -116,6 +124,8 @@ class Run:
                 self._room.end_tick()
             if self._is_lowered:
                 self._heap.pass_on_automatic_advance()
+        for callback in self.after_tick:
+            callback()
 
     # What is left to do
 
@@ -169,8 +179,8 @@ class Run:
         core.pausers.by_thread = saved["pausers"]
         for feature in self.features.values():
             feature.restore(saved)
-        if self._watcher:
-            self._watcher.restored()
+        for listener in core.listeners:
+            listener.restored()
 
     def clear(self) -> None:
         self.scheduler.clear()

@@ -2,21 +2,31 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from compat.base.arithmetic import HIGHEST, LOWEST
 from compat.base.kinds import FRACTION, NUMBER, TEXT, in_words
-from compat.base.text import engine_text, fold, nearest
+from compat.base.text import decode, engine_text, fold, nearest
 from compat.commands.releases import Release
 from compat.commands.table import commands
 from compat.data.game import GameData
 from compat.data.player import Player
 from compat.data.words import General
 from compat.engine import Scene
-from hspeak.language.compiler.program import Program
+from hspeak.language.compiler.program import Program, Sources
 from hspeak.language.compiler.symbols import Constant, Global, ScriptSymbol
-from hspeak.play.project import Project, is_game, open_project
+from hspeak.language.syntax.files import LocalFiles
+from hspeak.language.syntax.source import Source
+from hspeak.play.project import (
+    Host,
+    Project,
+    is_game,
+    open_game,
+    open_project,
+    stand_in_game,
+    without_scripts,
+)
 from hspeak.targets.python.image import Image
 from hspeak.targets.python.linker import first_value
 from scheduler.limits import Limits
@@ -36,7 +46,7 @@ class OptionError(Exception):
 
 @dataclass(slots=True, eq=False, repr=False)
 class Setup:
-    """Everything that decides a run, apart from the player. `Game.from_setup` begins one."""
+    """Everything that decides a run, apart from the player. `launch` begins one."""
 
     data: GameData
     #: The program, with the code that earlier runs have generated for it.
@@ -48,6 +58,7 @@ class Setup:
     strict: bool = False
     real_clock: bool = False
     limits: Limits = LIMITS
+    host: Host | None = None
 
     @property
     def program(self) -> Program:
@@ -75,12 +86,21 @@ class Options:
     strict: bool = False
     quiet: bool = False
     real_clock: bool = False
+    host: Host | None = None
+    #: A source that is in no file. The target is then only its name.
+    text: str | None = None
 
     @property
     def has_game(self) -> bool:
         return bool(self.game) or is_game(Path(self.target))
 
     def open(self) -> Project:
+        if self.host:
+            return self._open_for(self.host)
+        if self.text is not None:
+            source = Source(self.target, decode(self.text.encode(errors="replace"), self.target))
+            data = open_game(self.game) if self.game else stand_in_game()
+            return Project(data, Sources([source], LocalFiles(Path(self.target))))
         return open_project(
             self.target,
             game=self.game,
@@ -88,6 +108,20 @@ class Options:
             includes=self.include,
             folders=self.incdir[::-1],
         )
+
+    def _open_for(self, host: Host) -> Project:
+        needless: dict[str, object] = {
+            "game": self.game,
+            "plotscr": self.plotscr,
+            "engine": self.engine,
+        }
+        if not host.has_world:
+            needless |= {"map": self.map, "at": self.at, "legacy": self.multitasking is False}
+        if given := [name for name, value in needless.items() if value]:
+            raise OptionError(f"--{given[0]} is for the OHRRPGCE's games: it cannot go with --host")
+        sources = [(str(each), None) for each in self.include]
+        named = [*sources, (self.target, self.text)] if self.target else sources
+        return replace(without_scripts(host.data), host=host, for_host=named)
 
     def player(self) -> Player | None:
         if self.input is None:
@@ -97,9 +131,13 @@ class Options:
         return read_input(self.input)
 
     def set_up(self, data: GameData, program: Program) -> Setup:
-        image, scene = Image(program, commands()), self._scene(data, program)
         flags = self.multitasking, self.seed, self.strict, self.real_clock
-        return Setup(data, image, scene, *flags, LIMITS)
+        return Setup(
+            data, self.image(program), self._scene(data, program), *flags, LIMITS, self.host
+        )
+
+    def image(self, program: Program) -> Image:
+        return self.host.image(program) if self.host else Image(program, commands())
 
     def _scene(self, data: GameData, program: Program) -> Scene:
         names, scene = NameFinder(program, data), Scene()

@@ -127,7 +127,7 @@ def test_a_hosts_command_is_described_by_its_signature_and_docstring():
 
 
 def test_all_that_a_machine_offers_has_help():
-    symbols = (each for name, each in hspeak.Machine()._loader.library_scope().items())
+    symbols = (each for name, each in hspeak.Machine().loader.library_scope().items())
     offered = [it for it in symbols if isinstance(it, Callee | ValueFunction)]
     bare = [it.spelling for it in offered if not getattr(description_of(it), "help", "")]
     assert [name for name in bare if not name.startswith(("#", "hsd:"))] == []

@@ -6,7 +6,8 @@ from hypothesis import strategies as st
 from compat.files.inputs import parse_input
 from hspeak.language.compiler.program import compile_program
 from hspeak.tools.debugging.commands import Commands
-from hspeak.tools.debugging.debugger import Debugger, Reason
+from hspeak.tools.debugging.debugger import Reason
+from hspeak.tools.debugging.launched import Launched
 from hspeak.tools.debugging.refusal import Refusal
 from hspeak.tools.debugging.stepping import Back, Motion, Quit, ToTick
 from hspeak.tools.timeline.recorder import Recorder
@@ -59,7 +60,7 @@ def debug(source, toml, keys, ticks, legacy, typed, finishing):
     project = project_of(source, toml)
     program = compile_program(project.sources, LIBRARY)
     setup = setup_of(project.data, program, multitasking=not legacy, strict=True)
-    debugger = Debugger(setup, lambda: None if keys is None else parse_input(keys, "keys"), ticks)
+    debugger = Launched(setup, lambda: None if keys is None else parse_input(keys, "keys"), ticks)
     return User(debugger, typed, finishing)
 
 
@@ -109,7 +110,7 @@ def test_going_back_keeps_the_changes_made_before_then(program, typed):
     resumed_at = []
 
     def twice_over_the_next_ticks(user, stop):
-        game, user.typed = user.debugger.engine, []
+        game, user.typed = user.debugger.core, []
         if not resumed_at:
             resumed_at.append(game.ticks + 1)
         if not game.ending and game.ticks < resumed_at[0] + 20:

@@ -55,7 +55,7 @@ def python_game():
 
 def test_the_account_serves_a_python_game():
     machine, lines = python_game(), []
-    machine.observe(Account(lines.append))
+    machine.add_listeners(Account(lines.append))
     machine.start("ambush")
     machine.tick()
     assert unfinished_lines(machine.run.core)[1:] == [

@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import hspeak
-from hspeak.api import builds
+from hspeak.api import loading
 from hspeak.api.saving.envelope import seal
 from hspeak.language.compiler.symbols import Command, Effect
 from hspeak.targets.python.image import Image, announcing_image
@@ -86,7 +86,7 @@ def compile_for_debugger(monkeypatch, reach=lambda _: None):
     def image(program, table, may_stop):
         return announcing_image(Image(program, table), Lines(program), reach)
 
-    monkeypatch.setattr(builds, "Image", image)
+    monkeypatch.setattr(loading, "Image", image)
 
 
 @pytest.mark.parametrize("debugged", [0, 1])

@@ -23,10 +23,10 @@ class Hspeak {
     const client = await this.client;
     const found = await client?.sendRequest("hspeak/target", { textDocument, position });
     const { program = uri.fsPath, script, parameters = [] } = found ?? {};
-    const options = ["game", "plotscr"]
+    const options = ["game", "plotscr", "host"]
       .filter((it) => found?.[it])
       .map((it) => `--${it}=${found[it]}`);
-    return { program, options, script, parameters, cwd: path.dirname(program) };
+    return { program, options, script, parameters, cwd: found?.cwd ?? path.dirname(program) };
   }
 
   /** Like `target`, but it starts in the script under the cursor. Nothing if the user backs out. */

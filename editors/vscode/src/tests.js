@@ -14,9 +14,9 @@ function registerTests(hspeak) {
 
   /** `onTest` is told of each test as it is found or run. Gives whatever else hspeak said. */
   async function call(file, extra, cancellation, onTest) {
-    const { options } = isAccount(file) ? { options: [] } : await hspeak.target(file.uri);
+    const { options, cwd } = isAccount(file) ? { options: [] } : await hspeak.target(file.uri);
     const args = ["test", "--json", ...options, ...extra, file.uri.fsPath];
-    return hspeak.call(args, folderOf(file), cancellation, (line) => onTest(JSON.parse(line)));
+    return hspeak.call(args, folderFor(file, options, cwd), cancellation, (line) => onTest(JSON.parse(line)));
   }
 
   function addFile(uri) {
@@ -79,12 +79,12 @@ function registerTests(hspeak) {
   async function debugTest(request) {
     for await (const [file, [test]] of chosen(request)) {
       if (!test) continue;
-      const { options } = await hspeak.target(file.uri);
+      const { options, cwd } = await hspeak.target(file.uri);
       const start = [...options, `--start=${test.id}`];
       return debug({
         program: file.uri.fsPath,
         options: start,
-        cwd: folderOf(file),
+        cwd: folderFor(file, options, cwd),
         script: test.id,
       });
     }
@@ -127,5 +127,10 @@ function report(run, test, { failure, output, seconds }) {
 const folderOf = (file) => path.dirname(file.uri.fsPath);
 const isAccount = (file) => file.uri.fsPath.endsWith(".expected");
 const isSame = (one, other) => one.id === other.id && one.parent?.id === other.parent?.id;
+
+/** A host is named from the folder that is open. */
+function folderFor(file, options, open) {
+  return options.some((it) => it.startsWith("--host=")) ? open : folderOf(file);
+}
 
 module.exports = { registerTests };

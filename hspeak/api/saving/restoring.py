@@ -13,18 +13,18 @@ from compat.core.twister import Twister
 from compat.core.values import HeldRecord
 from compat.core.waits import TESTS
 from hspeak.api.builds import Pins
+from hspeak.api.calls.finding import Finder
+from hspeak.api.calls.frames import CallReader, CodeChanged
+from hspeak.api.calls.writing import Row
 from hspeak.api.errors import ON_KILL, Problem, SaveError, calling_back
 from hspeak.api.handles import ended
 from hspeak.api.instances import InstanceRole
 from hspeak.api.loading import Loader
 from hspeak.api.numbering import renamings
 from hspeak.api.objects import Objects
-from hspeak.api.saving.calls import Row
 from hspeak.api.saving.checking import check_engine, check_state, check_threads
 from hspeak.api.saving.contents import classes, world_of
 from hspeak.api.saving.envelope import VERSION, unseal
-from hspeak.api.saving.finding import Finder
-from hspeak.api.saving.frames import CallReader, CodeChanged
 from hspeak.api.saving.graph import GraphReader
 from hspeak.api.waiting import HostWait, Waiter
 from hspeak.language.compiler.declarations import indexed_name
@@ -183,7 +183,7 @@ class _Restoration:
         pins = Pins(dict(ids), dict(layouts), self._pins.kinds)
         # Compiling adds the pins of any new scripts, so a build need not be made twice.
         if pins not in (self._build.pins, self._pins):
-            self._build = self._loader.compile(self._loader.loaded, pins)
+            self._build = self._loader.for_tool(self._loader.compile(self._loader.loaded, pins))
         self._pins = pins
         return self._build.program
 

@@ -6,10 +6,10 @@ from typing import Any
 
 from compat.core.scripts import Origin
 from compat.core.waits import Test
+from hspeak.api.calls.writing import CallWriter, Row, places_in
 from hspeak.api.errors import SaveError, calling_back
 from hspeak.api.loading import Loader
 from hspeak.api.objects import LentHandle, Objects
-from hspeak.api.saving.calls import CallWriter, Row, places_in
 from hspeak.api.saving.contents import classes, world_of
 from hspeak.api.saving.envelope import seal
 from hspeak.api.saving.graph import GraphWriter, Unsavable

@@ -61,6 +61,8 @@ class Library:
     sound: bool = False
     #: If not all of its scripts are numbered before the game's, how many are.
     ids_first: int | None = None
+    #: Its sources, compiled once and for all. Only one that has no scripts can share that.
+    compiled: "Program | None" = None
 
 
 @dataclass(eq=False, repr=False)
@@ -81,6 +83,7 @@ class Program:
     records: list[RecordKind] = field(default_factory=list)
     #: Whether it has any but numbers, besides the literals that it gives straight to a host.
     uses_values: bool = False
+    has_wide_text: bool = False
     #: By the name of each of the game's `Sources.texts`, if the settings ask for them.
     parts: dict[str, Part] = field(default_factory=dict)
 
@@ -147,6 +150,7 @@ class Compiler:
 
     def compile(self, game: Sources, kept: Program | None = None) -> Program:
         """Given `kept`, it is taken as it is in place of the library, and the game is added."""
+        kept = kept or self.library.compiled
         program, report, self.outlines = Program(), Report(), []
         with suppress(TooManyErrors), recursion.unlimited(), collection_paused():
             self._reader.begin(report)
@@ -212,6 +216,7 @@ class Compiler:
             layers[1].with_kinds = {name for name, it in names if getattr(it, "has_kinds", False)}
         program.scope, program.operators = layers[-1].scope, layers[-1].operators
         program.library_version = declarations.library_version
+        program.has_wide_text = self._settings.wide_text
         own = [outline.script for outline in layers[0].outlines]
         surplus = own[library.ids_first :] if library.ids_first else []
         program.scripts = declarations.number_scripts(self._settings.earlier_ids, surplus)

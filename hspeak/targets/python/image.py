@@ -2,13 +2,14 @@
 
 from collections import ChainMap
 from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager, nullcontext
 from functools import cached_property
 from types import CodeType
-from typing import NamedTuple, cast
+from typing import Any, NamedTuple, Protocol, cast
 
 from compat.base.kinds import NUMBER, ValueKind
 from compat.base.text import fold
-from compat.commands.declare import Declaration, Support
+from compat.commands.declare import ENGINE, Declaration, Support
 from compat.core.scripts import Origin, Place, trigger_key
 from compat.core.state import Core
 from hspeak.language.compiler.program import Program
@@ -34,25 +35,25 @@ class RoutineImage:
     def __init__(self, unit: Unit, image: "Image") -> None:
         self.unit = unit
         self._image = image
-        self._commands = image.commands
         self._places: dict[int, Place] = {}
         self._laps: dict[int, Function] = {}
 
     @cached_property
     def form(self) -> Routine:
-        return self._image.units.routine(self.unit, self._image.may_stop)
+        with self._untimed():
+            return self._image.units.routine(self.unit, self._image.may_stop)
 
     @cached_property
     def called(self) -> Function:
-        return self._function(emit(self.form, False, self._commands))
+        return self._function(emit, False)
 
     @cached_property
     def resumed(self) -> Function:
-        return self._function(emit(self.form, True, self._commands))
+        return self._function(emit, True)
 
     def lap(self, block: int) -> Function:
         if block not in self._laps:
-            self._laps[block] = self._function(emit_lap(self.form, block, self._commands))
+            self._laps[block] = self._function(emit_lap, block)
         return self._laps[block]
 
     @property
@@ -83,13 +84,29 @@ class RoutineImage:
         where = source.name, span.line, span.column, span.end - span.start, span.line_text
         return Place(script.spelling, (script.original or script).id, *where, source.library)
 
-    def _function(self, listing: PythonText) -> Function:
-        module = compile(listing.text, f"<script {self.unit.number}>", "exec", dont_inherit=True)
+    def _untimed(self) -> AbstractContextManager[object]:
+        return self._image.timer.stopped() if self._image.timer else nullcontext()
+
+    def _function(self, write: Callable[..., PythonText], style: int) -> Function:
+        with self._untimed():
+            listing = write(self.form, style, self._image.commands)
+            name = f"<script {self.unit.number}>"
+            module = compile(listing.text, name, "exec", dont_inherit=True)
         code = next(each for each in module.co_consts if isinstance(each, CodeType))
         return Function(code, listing.spans)
 
 
+class Timer(Protocol):
+    def timing(self, name: str, command: Callable[..., object]) -> Callable[..., object]:
+        """What is to be called in place of a command."""
+
+    def stopped(self) -> AbstractContextManager[object]:
+        """Surrounds the making of code, which is no script's doing."""
+
+
 class Image:
+    timer: Timer | None = None
+
     def __init__(
         self,
         program: Program,
@@ -181,7 +198,12 @@ def _overlaid(commands: Mapping[int, Declaration], one: Declaration) -> Mapping[
     return ChainMap({one.id: one}, cast(dict[int, Declaration], commands))
 
 
-def announcing_image(plain: Image, lines: Lines, reach: Callable[[int], object]) -> Image:
+def announcing_image(
+    plain: Image,
+    lines: Lines,
+    reach: Callable[[int], object],
+    timer: Timer | None = None,
+) -> Image:
     """`reach` is given an index into `lines.all`, and may pause or kill the running thread."""
 
     def line_event(core: Core, number: int) -> Proceed | None:
@@ -190,4 +212,9 @@ def announcing_image(plain: Image, lines: Lines, reach: Callable[[int], object])
 
     id, names = LINE_EVENT.id, (LINE_EVENT.spelling,)
     declaration = Declaration(id, names, (0,), Support.MODELLED, line_event, waits=True)
-    return Image(plain.program, _overlaid(plain.commands, declaration), lines)
+    image = Image(plain.program, _overlaid(plain.commands, declaration), lines)
+    if timer:
+        # A command that is written in line could be neither timed nor counted.
+        plainly = {id: it._replace(inline=None) for id, it in ENGINE.declarations.items()}
+        image.timer, image.commands = timer, ChainMap(plainly, cast(Any, image.commands))
+    return image

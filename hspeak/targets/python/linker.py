@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable, Iterator, Sequence, Set
+from collections.abc import Callable, Iterator, Mapping, Sequence, Set
 from functools import cached_property
 from itertools import compress
 from types import FunctionType
@@ -21,6 +21,7 @@ from hspeak.language.compiler.symbols import Local, ScriptSymbol
 from hspeak.targets.python.image import Function, Image, RoutineImage
 from hspeak.targets.python.thread import LINKER, CompiledFinally, CompiledThread, Frame
 from hspeak.targets.python.work import WRAPPING
+from hspeak.targets.resumable.lines import LINE_EVENT
 from scheduler.branches import BranchState
 from scheduler.limits import LimitError
 from scheduler.waits import NEXT_TICK, Proceed, Wait
@@ -106,8 +107,9 @@ def _can_replace(new: ScriptSymbol, old: ScriptSymbol) -> bool:
 class Linker:
     """Holds the names that generated code uses, and starts scripts on the game's behalf."""
 
-    def __init__(self, image: Image, core: Core) -> None:
-        self.core = core
+    def __init__(self, image: Image, core: Core, own: Mapping[int, Declaration] = {}) -> None:
+        """`own` are this game's commands, in place of those that the image was made with."""
+        self.core, self.own = core, own
         self.image = image
         self._retired = False
         self._budget = core.scheduler.budget
@@ -228,7 +230,10 @@ class Linker:
             return self._budget.fuel(number, passes=int(kind == "f"))
         if kind == "k":
             id = arithmetic.wrap(number)
-            return bind(self.image.commands.get(id) or self._unknown_command(id), self.core)
+            declaration = self.own.get(id) or self.image.commands.get(id)
+            command = bind(declaration := declaration or self._unknown_command(id), self.core)
+            timer = self.image.timer if id != LINE_EVENT.id else None
+            return timer.timing(declaration.names[0], command) if timer else command
 
         def first_call(*arguments: object) -> object:
             function = self._names[name] = self.routine(number).call

@@ -33,6 +33,9 @@ class Lines:
         for script in program.scripts:
             if script.span is None or script.span.source.library:
                 continue
+            # A placed script's own statements are run as a subscript too.
+            if script.parent and script.body is script.parent.body:
+                continue
             if not script.body:
                 self._add(script, script, script.span)
             self._add_block(script, script.body, None)

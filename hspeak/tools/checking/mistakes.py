@@ -21,6 +21,8 @@ def check(options: Options) -> list[Diagnostic]:
     """All that compiling or lowering for the engine would say, and the classic mistakes."""
     project = options.open()
     program = project.compile()
+    if options.host:
+        return program.diagnostics
     game = KnownGame(project.data) if options.has_game else None
     multitasking = is_multitasking(program, project.data, options.multitasking)
     with collection_paused():

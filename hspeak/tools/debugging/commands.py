@@ -51,6 +51,7 @@ HELP = {
         ("press KEY", "Press a key in the next tick."),
         ("hold KEY [for N]", "Hold a key down, for N ticks or until `release`."),
         ("release KEY", "Let a key go."),
+        ("do MOVE", "In a Python game, make one of the player's moves."),
         ("help [COMMAND]", "Show this list, or one line of it."),
         ("quit", "Leave the debugger."),
     ]
@@ -99,7 +100,7 @@ class Commands:
         if string := _STRING.fullmatch(text.strip()):
             if int(string[1]) >= STRINGS:
                 raise Refusal(f"strings go from 0 to {STRINGS - 1}")
-            return self._debugger.engine.strings[int(string[1])]
+            return self._debugger.core.strings[int(string[1])]
         return self._debugger.evaluate(text, self.focus.thread, self.focus.depth)
 
     # Going on
@@ -117,7 +118,7 @@ class Commands:
         return controls.step_over(self._debugger, self.focus.chosen(), self.focus.depth + 1)
 
     def _tick(self, text: str) -> Motion:
-        now = self._debugger.engine.ticks
+        now = self._debugger.core.ticks
         tick = _number(text, "tick 40, or tick +5", "+") if text else now + 1
         tick += now if text.startswith("+") else 0
         if tick <= now:
@@ -128,7 +129,7 @@ class Commands:
         if not text:
             return controls.go_back(self._debugger)
         tick = _number(text, "back 40, or back -5", "-")
-        tick += self._debugger.engine.ticks if text.startswith("-") else 0
+        tick += self._debugger.core.ticks if text.startswith("-") else 0
         return controls.go_back(self._debugger, tick)
 
     def _quit(self, _: str) -> Motion:
@@ -247,8 +248,11 @@ class Commands:
     def _release(self, text: str) -> None:
         self._give_input("release", text)
 
+    def _do(self, text: str) -> None:
+        self._give_input("do", text)
+
     def _give_input(self, verb: str, text: str) -> None:
-        if not text:
+        if not text and verb != "do":
             raise Refusal(f"name a key, as in `{verb} use` or `{verb} space`")
         tick = controls.give_input(self._debugger, f"{verb} {text}")
         self._write(f"That will happen in tick {tick}.")

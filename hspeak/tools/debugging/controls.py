@@ -25,7 +25,7 @@ def step_over(debugger: Debugger, thread: Thread | None, depth: int) -> Motion:
 
 def go_back(debugger: Debugger, tick: int | None = None) -> Back:
     """To the start of `tick`, or of the latest tick that has begun."""
-    latest = debugger.engine.ticks - debugger.between_ticks
+    latest = debugger.core.ticks - debugger.between_ticks
     _check_repeatable(debugger)
     if latest < 0:
         raise Refusal("the game has not begun")
@@ -42,8 +42,8 @@ def step_back(debugger: Debugger, line: Back | None) -> Back:
 
 
 def _check_repeatable(debugger: Debugger) -> None:
-    if debugger.setup.real_clock:
-        raise Refusal("with --real-clock a run cannot be repeated, so there is no going back")
+    if debugger.cannot_go_back:
+        raise Refusal(f"{debugger.cannot_go_back}, so there is no going back")
 
 
 def authors_depth(debugger: Debugger, thread: Thread | None) -> int:
@@ -54,20 +54,20 @@ def authors_depth(debugger: Debugger, thread: Thread | None) -> int:
 
 def listed(debugger: Debugger) -> Iterator[Thread]:
     """The scripts in their order, each followed by its branches."""
-    for thread in debugger.engine.scheduler:
+    for thread in debugger.core.scheduler:
         if not thread.branch_of:
             yield from sorted(thread.script.threads, key=lambda each: each.branch_numbers)
 
 
 def state_of(debugger: Debugger, thread: Thread) -> str:
-    if thread is debugger.engine.scheduler.current:
+    if thread is debugger.core.scheduler.current:
         return "running, until its pause takes hold" if thread.paused else "running"
-    return explain(debugger.engine, thread)
+    return explain(debugger.core, thread)
 
 
 def named_globals(debugger: Debugger) -> dict[str, object]:
     """What each holds, by its spelling."""
-    game, names = debugger.engine, debugger.setup.program.scope.names
+    game, names = debugger.core, dict(debugger.program.scope.items())
     found = sorted((it.id, name) for name, it in names.items() if isinstance(it, Global))
     return {names[it].spelling: game.values.globals.get(it, game.globals[id]) for id, it in found}
 
@@ -76,7 +76,7 @@ def act_on(
     debugger: Debugger, handle: int, deed: Callable[[Scheduler, RunningScript], None]
 ) -> None:
     def act() -> None:
-        scheduler = debugger.engine.scheduler
+        scheduler = debugger.core.scheduler
         # It is not the running script's doing, and must not be put down to it.
         running, scheduler.current = scheduler.current, None
         if script := scheduler.scripts.get(handle):
@@ -92,15 +92,16 @@ def kill(scheduler: Scheduler, script: RunningScript) -> None:
 
 def give_input(debugger: Debugger, action: str) -> int:
     """`action` is as in an input file, less the tick. Return the tick in which it will be felt."""
-    tick = debugger.engine.ticks + (not debugger.between_ticks)
-    try:
-        added = parse_input(f"{tick} {action}", "").actions
-    except FileError as error:
-        raise Refusal(str(error).removeprefix(":1: ")) from None
+    tick = debugger.core.ticks + (not debugger.between_ticks)
 
     def add() -> None:
-        player = debugger.engine.player
-        player.actions = deque(sorted([*player.actions, *added], key=lambda each: each.tick))
+        try:
+            debugger.machine.moves.follow(added := parse_input(f"{tick} {action}", ""))
+        except FileError as error:
+            raise Refusal(str(error).removeprefix(":1: ")) from None
+        if engine := debugger.machine.run.engine:
+            actions = [*engine.player.actions, *added.actions]
+            engine.player.actions = deque(sorted(actions, key=lambda each: each.tick))
 
     debugger.change(add)
     return tick
@@ -117,7 +118,7 @@ class Focus:
 
     def arrive(self) -> None:
         """Turn to the running thread; between turns, keep to the last one if it is still there."""
-        scheduler = self._debugger.engine.scheduler
+        scheduler = self._debugger.core.scheduler
         last = self._debugger.thread_at(self._thread.address) if self._thread else None
         self.choose(scheduler.current or last or next(iter(scheduler), None))
 
@@ -151,7 +152,7 @@ class Focus:
         """By its address, its name, or both as they are listed. With no text, the chosen one."""
         if not text:
             return self.chosen()
-        found = [each for each in self._debugger.engine.scheduler if fold(text) in _names_of(each)]
+        found = [each for each in self._debugger.core.scheduler if fold(text) in _names_of(each)]
         if len(found) > 1:
             example = found[0].handle
             raise Refusal(f"{len(found)} scripts are called that: give a handle, such as {example}")

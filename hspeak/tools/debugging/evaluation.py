@@ -6,11 +6,10 @@ from contextlib import contextmanager
 from copy import deepcopy
 from dataclasses import replace
 
-from compat.commands.table import commands
 from compat.core.faults import Faults
 from compat.core.scripts import Place
-from compat.engine import Engine
 from hspeak.language.compiler.program import Program
+from hspeak.play.run import Run
 from hspeak.targets.python.image import Image, announcing_image
 from hspeak.targets.python.linker import Linker
 from hspeak.targets.python.thread import CompiledThread
@@ -47,21 +46,21 @@ class _KeptFaults(Faults):
 class Evaluator:
     """One expression, linked to one game. It has a budget and random numbers of its own."""
 
-    def __init__(self, expression: Expression, program: Program, game: Engine) -> None:
+    def __init__(self, expression: Expression, run: Run) -> None:
         if expression.starts_scripts:
             raise Refusal("the debugger cannot start a script")
         self.expression = expression
-        self._game = game
+        self._game = game = run.core
         self._evaluations = 0
         self._faults = _KeptFaults(game.scheduler, lambda: game.ticks, lambda _: None)
         self._random = deepcopy(game.random)
         self._budget = Budget(Limits(budget=BUDGET), lambda: (self._evaluations, None))
         self._can_stop = expression.can_stop
-        scripts = [expression.script, *program.scripts]
-        plain = Image(replace(program, scripts=scripts, uses_values=True), commands())
+        program = replace(run.program, scripts=[expression.script, *run.program.scripts])
+        plain = Image(replace(program, uses_values=True), run.linker.image.commands)
         image = announcing_image(plain, Lines(Program()), lambda _: None)
         with self._apart(None):
-            self._routine = Linker(image, game).routine(0)
+            self._routine = Linker(image, game, run.linker.own).routine(0)
 
     def evaluate(self, thread: Thread | None, call: StackEntry | None) -> object:
         """`call` must be in the script that the expression was compiled for, if there was one."""

@@ -71,7 +71,8 @@ class Vocabulary:
         if not text:
             raise Refusal("an expression is needed, such as `hero x + 1`")
         source = Source("expression", f"script, _expression, begin\nreturn({text}\n)\nend\n")
-        program = compile_alone(source, [*self._symbols, *self._names_in(within)], self._operators)
+        symbols = [*self._symbols, *self._names_in(within)]
+        program = compile_alone(source, symbols, self._operators, self._program.has_wide_text)
         for mistake in program.diagnostics:
             if mistake.is_error:
                 raise Refusal(_explain(mistake.code, mistake.message, mistake.hint))

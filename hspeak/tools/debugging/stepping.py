@@ -6,9 +6,7 @@ from typing import NamedTuple
 from compat.core.scripts import Place
 from hspeak.language.compiler.symbols import ScriptSymbol
 from hspeak.targets.python.thread import CompiledThread
-from hspeak.targets.resumable.form import Slot
 from hspeak.targets.resumable.lines import Line
-from hspeak.targets.resumable.slots import Slots
 from scheduler.branches import callers
 from scheduler.thread import Thread
 
@@ -27,7 +25,8 @@ class StackEntry(NamedTuple):
         return {
             variable.spelling: value
             for script, values in self.values.items()
-            for variable, value in zip(script.locals, values, strict=True)
+            for variable, value in zip(script.layout or script.locals, values, strict=False)
+            if variable in script.locals
         }
 
 
@@ -46,9 +45,12 @@ def _own_calls(thread: Thread, error: BaseException | None = None) -> list[Stack
     calls = []
     for place, (routine, held) in zip(thread.calls(error), thread.slots(error), strict=False):
         script = routine.unit.script
-        owners = [each for each in script.lineage if each.locals]
-        slots = Slots(routine.unit, share_all=True).lists(owners)
-        found = (held[slot.index] for slot in slots if isinstance(slot, Slot))
+        owners = [each for each in script.lineage if each.layout or each.locals]
+        # Code that was edited while it ran has no line events, and shares only some variables.
+        shared = routine.meanings.lists.items()
+        found = (
+            held[slot] for it, (slot, its) in shared if len(its) == len(it.layout or it.locals)
+        )
         lists = [each for each in found if isinstance(each, list)]
         call = StackEntry(place, None, {}, thread, routine.unit.is_finally)
         if len(lists) == len(owners):
@@ -101,6 +103,9 @@ class Over(Motion):
         outer = [call for call in calls[depth:] if call.thread is self.follows]
         self._depth = len(outer)
         self._scripts = {call.place.script for call in outer}
+        self._scripts |= {
+            it.spelling for call in outer if call.script for it in call.script.lineage
+        }
         self._is_leaving_finally = depth > 0 and calls[depth - 1].is_finally
 
     def ends_at_line(self, thread: Thread, line: Line) -> bool:

@@ -6,6 +6,7 @@ from itertools import islice
 from compat.core.faults import Fault
 from compat.core.state import Listener
 from compat.core.values import shown
+from hspeak.language.syntax.source import Source
 from hspeak.reports.account import Account, fault_lines, tally_lines
 from hspeak.tools.debugging.controls import (
     Focus,
@@ -29,10 +30,13 @@ class Views:
     def __init__(self, debugger: Debugger, focus: Focus) -> None:
         self._debugger = debugger
         self._focus = focus
-        self._sources = debugger.locations.sources
+
+    @property
+    def _sources(self) -> dict[str, Source]:
+        return self._debugger.locations.sources
 
     def stop(self, stop: StopReport) -> Iterator[str]:
-        game = self._debugger.engine
+        game = self._debugger.core
         yield from stop.notes
         if stop.reason is Reason.INTERRUPTED:
             yield "Interrupted"
@@ -52,9 +56,7 @@ class Views:
         thread, call = self._focus.chosen(), self._focus.call
         assert call is not None
         place, state = call.place, state_of(self._debugger, thread)
-        heading = (
-            f"Tick {self._debugger.engine.ticks}, {thread}, in {place.script}, {self._at(call)}"
-        )
+        heading = f"Tick {self._debugger.core.ticks}, {thread}, in {place.script}, {self._at(call)}"
         yield heading if state == "running" else f"{heading}: {state}"
         if place.file in self._sources and not place.in_library:
             yield f" >{place.line:4} | {place.text}".rstrip()
@@ -70,7 +72,7 @@ class Views:
             yield f"{mark} {call.place.script}{f'({given})' if given else ''}, {self._at(call)}"
 
     def scripts(self, most: int | None = None) -> Iterator[str]:
-        debugger, scheduler = self._debugger, self._debugger.engine.scheduler
+        debugger, scheduler = self._debugger, self._debugger.core.scheduler
         for thread in islice(listed(debugger), most):
             call = debugger.calls(thread)[authors_depth(debugger, thread)]
             mark = ">" if thread is self._focus.thread else " "

@@ -13,6 +13,7 @@ from hspeak.language.compiler.symbols import (
     Constant,
     Effect,
     Global,
+    HostCommand,
     Local,
     RecordSymbol,
     ScriptSymbol,
@@ -76,6 +77,8 @@ def summary(symbol: Symbol) -> str:
     """In Markdown: a command's help, or the author's comment. It can be empty."""
     if entry := entry_of(symbol):
         return entry.help
+    if isinstance(symbol, HostCommand) and (described := description_of(symbol)):
+        return described.help and quoted(described.help)
     note = comment_on(symbol) if not is_library(symbol) else ""
     return note and quoted(note)
 

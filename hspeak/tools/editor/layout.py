@@ -34,6 +34,7 @@ class Preferences(NamedTuple):
     plotscr: Path | None = None
     folders: tuple[Path, ...] = ()
     engine: Release | None = None
+    host: tuple[str, Path] | None = None
 
     @classmethod
     def read(cls, given: Mapping[str, object], root: Path) -> Self:
@@ -52,7 +53,10 @@ class Preferences(NamedTuple):
             names = ", ".join(each.name.lower() for each in Release)
             raise OptionError(f"the setting hspeak.engine must be one of {names}")
         included = tuple(path("incdir", each) for each in folders)
-        return cls(main, game, plotscr, included, Release.__members__.get(engine))
+        if not isinstance(named := given.get("host") or "", str):
+            raise OptionError("the setting hspeak.host must name a Python file or a module")
+        host = (named, root) if named else None
+        return cls(main, game, plotscr, included, Release.__members__.get(engine), host)
 
 
 class Layout(NamedTuple):
@@ -63,6 +67,8 @@ class Layout(NamedTuple):
     plotscr: Path | None = None
     folders: tuple[Path, ...] = ()
     engine: Release | None = None
+    #: As `--host` takes it, and the folder that it is named from.
+    host: tuple[str, Path] | None = None
 
     @property
     def is_for_tests(self) -> bool:
@@ -82,6 +88,15 @@ class LayoutFinder:
         if is_in_prelude(file):
             return Layout(None)
         games, folders = self._surroundings(file)
+        if host := self._preferences.host:
+            stated = self._preferences.main
+            is_in_folder = stated and stated.is_dir() and file.is_relative_to(stated)
+            main = (
+                stated
+                if stated and is_in_folder and not _is_test(file)
+                else self._main(file, [], folders)
+            )
+            return Layout(main, folders=(*self._preferences.folders, host[1]), host=host)
         main = self._main(file, games, folders)
         game = self._preferences.game or self._game(main, games)
         beside = (each.parent / LIBRARY_FILES[0] for each in (game, main) if each)
@@ -114,7 +129,7 @@ class LayoutFinder:
 
     def _main(self, file: Path, games: list[Path], folders: list[Path]) -> Path:
         wanted, stated = identity(file), self._preferences.main
-        if stated and not stated.is_file():
+        if stated and not (stated.is_file() or (self._preferences.host and stated.is_dir())):
             self._notices.append(f"hspeak.main is set to {stated}, and there is no such file.")
         if not stated and games and games[0].name == GAME_FILE:
             with suppress(FileError):
@@ -133,7 +148,7 @@ class LayoutFinder:
         names = {MAIN, *(each.stem.lower() for each in games)}
         roots = [each for each in roots if each.stem.lower() in names] or roots or [file]
         main = max(roots, key=lambda root: len(reach.get(root, ())))
-        if len(roots) > 1 and not _is_test(main):
+        if len(roots) > 1 and not (_is_test(main) or self._preferences.host):
             self._notices.append(
                 f"{_names(roots)} could each be the main source, so {main.name} is taken to be. "
                 "To choose another, set hspeak.main."

@@ -8,6 +8,8 @@ from pathlib import Path
 
 from compat.base.text import FileError
 from compat.data.game import GameData
+from hspeak.api.errors import LoadError
+from hspeak.api.sources import PRECOMPILED, Folder
 from hspeak.language.compiler.program import Compiler, Sources
 from hspeak.language.scripts import own_scripts
 from hspeak.language.syntax.blocks import TopBlock
@@ -45,6 +47,8 @@ class OpenProject:
         self._from_review: list[Diagnostic] = []
         #: The classic mistakes in each script, and under None those in the game's triggers.
         self._mistakes: dict[TopBlock | None, list[Diagnostic]] = {}
+        #: The sources that a host loads for itself.
+        self._host_s_own: list[Path] = []
         self.load_game()
 
     @property
@@ -53,6 +57,8 @@ class OpenProject:
 
     def load_game(self) -> None:
         """A game that cannot be read is probably half saved, so the last one is kept."""
+        if self.layout.host and self._load_host(*self.layout.host):
+            return
         self._project.plotscr = plotscr = self.layout.plotscr
         for path in filter(None, [self.layout.game, plotscr]):
             self._disk.watch(path)
@@ -68,6 +74,19 @@ class OpenProject:
             library = replace(self._project, plotscr=None).library()
         self._compiler = self._compiler or Compiler(library)
         self._compiler.library = library
+
+    def _load_host(self, name: str, folder: Path) -> bool:
+        from hspeak.api.hosts import PythonHost
+
+        host = PythonHost(name, folder)
+        try:
+            self._compiler = Compiler(host.library(), replace(host.settings(), in_parts=False))
+        except LoadError as error:
+            self._notices.append(f"The host cannot be used: {error}")
+            return False
+        self._host_s_own = [Path(each.name).absolute() for each in host.loaded if each.is_file]
+        self.game = OpenGame(host.data)
+        return True
 
     def compile(self, give_way: Callable[[], None]) -> Analysis:
         assert self._compiler
@@ -92,7 +111,7 @@ class OpenProject:
             _ = script.body
         # An edit to one script can make, or cure, a mistake in another.
         self._find_mistakes(analysis, {}, analysis.give_way)
-        if program.ok and layout.main and not layout.is_for_tests:
+        if program.ok and layout.main and not (layout.is_for_tests or layout.host):
             options = Options(str(layout.main), layout.game, engine=layout.engine)
             checked = check_for_engine(options, analysis.project, program)
             self._from_review = [it for it in checked.diagnostics if it not in program.diagnostics]
@@ -110,6 +129,8 @@ class OpenProject:
         give_way: Callable[[], None] = lambda: None,
     ) -> None:
         """A script that has not been edited keeps those that are `known`."""
+        if self.layout.host:
+            return
         program, data = analysis.program, self.game.data
         game = None if data.is_stand_in else self.game
         checker = Checker(program, game, is_multitasking(program, data, None))
@@ -126,7 +147,9 @@ class OpenProject:
         return open_game(self.layout.game) if self.layout.game else self._project.data
 
     def _sources(self) -> Sources:
-        main, game, plotscr, folders, _ = self.layout
+        main, game, plotscr, folders, *_ = self.layout
+        if main and self.layout.host:
+            return self._sources_for_host(main)
         files: Files = EditedFiles(self._disk, main or Path(), folders, plotscr)
         if game and is_rpg(game):
             files = WithGameConstants(files, game, self._project.data.constants)
@@ -135,3 +158,19 @@ class OpenProject:
         except FileError as error:
             self._notices.append(f"The main source cannot be read: {error}.")
             return Sources([], files)
+
+    def _sources_for_host(self, main: Path) -> Sources:
+        """A Python game loads many, which can be all those in a folder."""
+        texts, files, folders = [], dict[str, Files](), self.layout.folders
+        try:
+            paths = [main]
+            if main.is_dir():
+                paths, folders = [*map(Path, Folder(str(main), main).names)], (main, *folders)
+                for folder in {main, *(each.parent for each in paths)}:
+                    self._disk.watch(folder)
+            for path in (it for it in paths + self._host_s_own if it.suffix.lower() != PRECOMPILED):
+                files[str(path)] = EditedFiles(self._disk, path, folders, None)
+                texts.append(Source(str(path), self._disk.read(path)))
+        except FileError as error:
+            self._notices.append(f"A source cannot be read: {error}.")
+        return Sources(texts, EditedFiles(self._disk, main, folders, None), files)

@@ -267,7 +267,7 @@ async def _target(ls: EditorServer, params: Any) -> object:
     """What `hspeak run` must be given, to play the script at a place."""
 
     def find(asked: Asked) -> object:
-        main, game, plotscr, *_ = asked.project.layout
+        main, game, plotscr, *_, host = asked.project.layout
         if not (main and asked.document.path):
             return None
         offset = asked.offset(types.Position(params.position.line, params.position.character))
@@ -276,6 +276,7 @@ async def _target(ls: EditorServer, params: Any) -> object:
             "program": str(main),
             "game": game and str(game),
             "plotscr": plotscr and str(plotscr),
+            **({"host": host[0], "cwd": str(host[1])} if host else {}),
             "script": script and script.spelling,
             "parameters": [each.spelling for each in script.parameters] if script else [],
         }

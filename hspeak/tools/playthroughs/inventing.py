@@ -12,7 +12,7 @@ from hspeak.language.compiler import tree
 from hspeak.language.compiler.program import Program
 from hspeak.language.compiler.symbols import Word
 from hspeak.language.scripts import command_of, is_authors, nodes_of, usual_name
-from hspeak.tools.playthroughs.playthrough import CLICK, HOLD, TAP, Move, Playthrough
+from hspeak.tools.playthroughs.playthrough import CLICK, DO, HOLD, TAP, Move, Playthrough
 
 DIRECTIONS = ("right", "down", "left", "up")
 KEY_COMMANDS = frozenset(
@@ -27,6 +27,9 @@ class Controls(NamedTuple):
     keys: tuple[str, ...] = ()
     #: The screen's size, if it uses the mouse.
     screen: tuple[int, int] | None = None
+    #: A Python game's own, and whether those are all that it has.
+    moves: tuple[str, ...] = ()
+    has_world: bool = True
 
 
 def controls_of(program: Program, data: GameData) -> Controls:
@@ -53,16 +56,18 @@ def controls_of(program: Program, data: GameData) -> Controls:
 def invent(controls: Controls, ticks: int, seed: int) -> Playthrough:
     random, moves, tick = Random(seed), [], 0
     habits = habits_of(random, controls)
-    while tick < ticks:
+    while tick < ticks and any(habits):
         moves += (burst := random_burst(random, controls, habits, tick))
         tick = max(move.tick + move.length for move in burst) + random.choice((0, 0, 1, 2, 9))
-    return luck(random)._replace(moves=tuple(moves))
+    lucky = luck(random)
+    return lucky._replace(moves=tuple(moves), battles=lucky.battles * controls.has_world)
 
 
 def habits_of(random: Random, controls: Controls) -> list[float]:
     """Each player has their own, so that between them they do everything often."""
     usual = 12, 8, 1, 4 * bool(controls.keys), 3 * bool(controls.screen)
-    return [weight * random.choice((0.25, 1, 1, 4)) for weight in usual]
+    habits = [controls.has_world * weight * random.choice((0.25, 1, 1, 4)) for weight in usual]
+    return [*habits, 8 * bool(controls.moves)]
 
 
 def luck(random: Random) -> Playthrough:
@@ -71,7 +76,9 @@ def luck(random: Random) -> Playthrough:
 
 
 def random_burst(random: Random, controls: Controls, habits: list[float], tick: int) -> list[Move]:
-    match random.choices(("walk", "talk", "menu", "key", "click"), habits)[0]:
+    match random.choices(("walk", "talk", "menu", "key", "click", "move"), habits)[0]:
+        case "move":
+            return [Move(tick, DO, random.choice(controls.moves))]
         case "walk":
             return [Move(tick, HOLD, random.choice(DIRECTIONS), random.choice((1, 3, 8, 15, 30)))]
         case "talk":

@@ -8,12 +8,12 @@ from typing import NamedTuple
 from compat.data.player import Player
 from compat.files.inputs import parse_input
 
-HOLD, TAP, CLICK = "hold", "tap", "click"
+HOLD, TAP, CLICK, DO = "hold", "tap", "click", "do"
 
 
 class Move(NamedTuple):
     tick: int
-    #: `HOLD` or `TAP` with a key's name, or `CLICK` with a position.
+    #: `HOLD` or `TAP` with a key's name, `CLICK` with a position, or `DO` with a host's move.
     verb: str
     what: str
     length: int = 1
@@ -21,6 +21,8 @@ class Move(NamedTuple):
     def __str__(self) -> str:
         if self.verb == CLICK:
             return f"{self.tick} mouse {self.what}\n{self.tick} click"
+        if self.verb == DO:
+            return f"{self.tick} do {self.what}"
         if self.length == 1:
             return f"{self.tick} press {self.what}"
         return f"{self.tick} {self.verb} {self.what} for {self.length}"

@@ -12,7 +12,7 @@ from hspeak.language.scripts import own_scripts
 from hspeak.play.setup import Options
 from hspeak.tools.playthroughs.playthrough import Playthrough
 
-_SCENE_OPTIONS = ("game", "plotscr", "include", "start", "map", "at", "set")
+_SCENE_OPTIONS = ("host", "game", "plotscr", "include", "start", "map", "at", "set")
 _LINES_SHOWN = 12
 NOTHING_RAN = (
     "But no script ran, so nothing was checked. Get to one with --start, --map or --input."

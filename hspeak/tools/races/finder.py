@@ -9,11 +9,11 @@ from compat.core.state import Core, Listener
 from compat.data.player import Player
 from compat.data.words import Suspend
 from compat.engine import Engine
-from hspeak.api.game import Game
+from hspeak.api.hosts import launch
+from hspeak.api.machine import Machine
 from hspeak.language.scripts import global_spellings
 from hspeak.play.setup import Setup
 from hspeak.targets.python.image import Image
-from hspeak.targets.python.linker import Linker
 from hspeak.tools.deadlocks import EndlessWaits
 from hspeak.tools.races.failure import ASSERTION, DEADLOCK, ERROR, SUSPENDED, Failure
 from hspeak.tools.races.lost_updates import LostUpdates, WatchedGlobals
@@ -38,7 +38,6 @@ class _Watcher(Listener):
         self.suspension: tuple[str, int] | None = None
 
     def attached(self, core: Core) -> None:
-        assert isinstance(core, Engine)
         self._game = core
         self.updates = LostUpdates(core, self.add)
         core.globals = WatchedGlobals(core, self._global_names, self.updates)
@@ -72,18 +71,21 @@ class _Watcher(Listener):
         self._notice_suspension(self._game.scheduler.current)
 
     def _notice_suspension(self, thread: Thread | None) -> None:
-        if not self._game.world.suspended(Suspend.PLAYER):
+        if not (isinstance(self._game, Engine) and self._game.world.suspended(Suspend.PLAYER)):
             self.suspension = None
         elif thread and not self.suspension:
             self.suspension = str(thread), self._game.ticks
 
 
 class FailureFinder:
-    latest_game: Game
+    latest_game: Machine
 
     def __init__(self, setup: Setup, ticks: int) -> None:
         if setup.program.uses_values:
-            setup = replace(setup, image=Image(setup.program, setup.image.commands, None, True))
+            plain = setup.image
+            setup = replace(
+                setup, image=Image(plain.program, plain.commands, None, True, plain.may_stop)
+            )
         limits = setup.limits._replace(budget=min(setup.limits.budget, _BUDGET))
         self.setup, self.ticks = replace(setup, limits=limits), ticks
         #: Whether a script has looped without waiting, which makes every run far too slow.
@@ -101,26 +103,24 @@ class FailureFinder:
     ) -> dict[Identity, Failure]:
         """Give each failure once, earliest first. The run is cut short if `until` comes up."""
         watcher = _Watcher(self.global_names)
-        game = Game.from_setup(self.setup, player, watcher, *listeners)
+        game = launch(self.setup, player, watcher, *listeners)
         # The scripts were linked to the list that the watcher has replaced.
-        linker = game.engine.scripts
-        assert isinstance(linker, Linker)
-        linker.use_globals(game.engine.globals)
+        core, engine, linker = game.run.core, game.run.engine, game.run.linker
+        linker.use_globals(core.globals)
         if self.setup.program.uses_values:
-            values = WatchedValueGlobals(game.engine, self.global_names, watcher.updates)
-            linker.use_values(values, WatchedPrimitives(game.engine, watcher.updates))
+            values = WatchedValueGlobals(core, self.global_names, watcher.updates)
+            linker.use_values(values, WatchedPrimitives(core, watcher.updates))
         self.latest_game = game
         limit = min(ticks or self.ticks, self.ticks)
         while game.ticks < limit and until not in watcher.failures and not game.advance():
             pass
-        engine = game.engine
-        self.met_runaway |= any(fault.code == "runaway" for fault in engine.faults.all)
-        if watcher.suspension and self._ways_out.are_all_closed(engine):
+        self.met_runaway |= any(fault.code == "runaway" for fault in core.faults.all)
+        if engine and watcher.suspension and self._ways_out.are_all_closed(engine):
             script, tick = watcher.suspension
             message = f"{script} suspends the player, and no script is left that could resume them"
             watcher.add(Failure(SUSPENDED, script.rpartition(" #")[0], tick, message))
             return watcher.failures
-        for waiter, message in self._endless_waits.find(engine):
+        for waiter, message in self._endless_waits.find(core):
             place = str(authors_place(calls_of(waiter)))
             watcher.add(Failure(DEADLOCK, place, game.ticks, message))
         return watcher.failures

@@ -8,7 +8,7 @@ from compat.data.player import NEWEST_FIRST, OLDEST_FIRST, SHUFFLED
 from hspeak.language.scripts import is_authors, own_scripts, triggerable
 from hspeak.play.setup import Setup
 from hspeak.tools.playthroughs.inventing import DIRECTIONS, Controls, controls_of, invent
-from hspeak.tools.playthroughs.playthrough import CLICK, HOLD, TAP, Move, Playthrough
+from hspeak.tools.playthroughs.playthrough import CLICK, DO, HOLD, TAP, Move, Playthrough
 
 _LENGTHS = st.sampled_from((1, 5, 10, 20, 40))
 
@@ -26,7 +26,10 @@ def variations_of(setup: Setup) -> Variations:
     # Compiled scripts no longer say whose id was taken, so any of them may be triggered.
     scripts = triggerable(program, setup.data) if program.sources else own_scripts(program)
     names = [script.spelling for script in scripts if is_authors(script)]
-    return Variations(controls_of(program, setup.data), names)
+    controls = controls_of(program, setup.data)
+    if host := setup.host:
+        controls = controls._replace(moves=tuple(host.moves), has_world=host.has_world)
+    return Variations(controls, names * controls.has_world)
 
 
 def _moves(controls: Controls, ticks: int) -> st.SearchStrategy[Move]:
@@ -41,16 +44,19 @@ def _moves(controls: Controls, ticks: int) -> st.SearchStrategy[Move]:
         x, y = (st.integers(0, side - 1) for side in controls.screen)
         spots = st.builds("{} {}".format, x, y)
         choices.append(st.builds(Move, when, st.just(CLICK), spots, st.just(1)))
-    return st.one_of(choices)
+    own = [st.builds(Move, when, st.just(DO), st.just(it), st.just(1)) for it in controls.moves]
+    return st.one_of(choices * controls.has_world + own)
 
 
 def by_the_rules(controls: Controls, ticks: int) -> st.SearchStrategy[Playthrough]:
     """Keys, battles and random numbers, which between them decide when triggers are raised."""
     seeds = st.integers(1, 999_999)
-    battles = st.lists(st.sampled_from(("win", "flee", "lose")), max_size=4).map(tuple)
+    outcomes = st.sampled_from(("win", "flee", "lose"))
+    battles = st.lists(outcomes, max_size=4 * controls.has_world).map(tuple)
     # A few moves close together find most races, and a long ramble finds the scenes further in.
     spans = sorted({min(span, ticks) for span in (30, 100, ticks)})
-    few = st.one_of([st.lists(_moves(controls, span), max_size=30).map(tuple) for span in spans])
+    most = 30 if controls.has_world or controls.moves else 0
+    few = st.one_of([st.lists(_moves(controls, span), max_size=most).map(tuple) for span in spans])
     nothing_else = st.none(), st.just(())
     brief = st.builds(Playthrough, few, battles, st.none() | seeds, *nothing_else)
     # The 0 is there for Hypothesis to shrink to.

@@ -90,6 +90,21 @@ def compile_for_engine(options: Options, settings: Settings, with_library: bool)
     return ForEngine(for_engine(program, engine), bool(mode))
 
 
+def as_the_engine_runs_it(project: Project, multitasking: bool) -> Program:
+    """Lowered, if it has to be."""
+    if not isinstance(project.scripts, Sources):
+        return project.compile()
+    program = compile_program(project.scripts, library := project.library())
+    if not ((multitasking or program.uses_values) and own_scripts(program)) or program.is_lowered:
+        return program
+    from hspeak.targets.lowering.lower import lower
+
+    program = _for_lowering(program, TargetEngine(LATEST), not multitasking)
+    if not program.ok:
+        return program
+    return lower(program, library, project.data, legacy=not multitasking).program
+
+
 def _engine(
     options: Options, project: Project, program: Program, with_library: bool = True
 ) -> TargetEngine:

@@ -92,6 +92,8 @@ class _Transcript(Account):
 def _compare(path: Path, options: SuiteOptions) -> Verdict:
     name, mode, _ = path.name.rsplit(".", 2)
     game, shared = options.game_for(path), options.shared
+    if shared.host:
+        raise FileError(f"{path} is the account of an OHRRPGCE game, so it cannot go with --host")
     if game is None:
         raise FileError(f"there is no {GAME_FILE} beside {path}: name its game with --game")
     game = game / GAME_FILE if (game / GAME_FILE).is_file() else game

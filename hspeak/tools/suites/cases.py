@@ -29,7 +29,7 @@ class SuiteOptions(NamedTuple):
 
     def game_for(self, test: Path) -> Path | None:
         beside = test.with_name(GAME_FILE)
-        return self.shared.game or (beside if beside.is_file() else None)
+        return self.shared.game or (beside if beside.is_file() and not self.shared.host else None)
 
     def player_for(self, *files: Path) -> Player | None:
         """Replay the first of these that exists, or else `input`."""

@@ -1,20 +1,23 @@
 """Tests that are scripts. Each has a game to itself, and lasts as long as its descendants."""
 
+from contextlib import redirect_stdout
 from dataclasses import replace
 from functools import partial
+from io import StringIO
 from pathlib import Path
 
 from compat.base.text import FileError, fold
-from compat.commands.table import commands
 from compat.core.faults import calls_of
 from compat.core.scripts import ScriptThread, authors_place
 from compat.core.state import Core, Listener
 from compat.engine import Engine
-from hspeak.api.game import Game
+from hspeak.api.errors import LoadError
+from hspeak.api.hosts import launch
 from hspeak.language.compiler.symbols import ScriptSymbol
 from hspeak.language.scripts import own_scripts, place_of
 from hspeak.language.syntax.diagnostics import counted
 from hspeak.play.mode import ModesOfTests, is_for_tests
+from hspeak.play.setup import OptionError
 from hspeak.reports.account import fault_lines, tally_lines, unfinished_lines
 from hspeak.reports.console import error_lines
 from hspeak.targets.python.image import Image, announcing_image
@@ -34,7 +37,7 @@ def script_cases(path: Path, options: SuiteOptions) -> list[AuthorsTest]:
     try:
         file = _File(path, options)
         errors = compile_errors(file.program)
-    except FileError as error:
+    except (FileError, LoadError, OptionError) as error:
         errors = error_lines(error)
     if errors:
         return [AuthorsTest(path, path, 1, COMPILING, partial(Verdict, errors))]
@@ -85,10 +88,11 @@ class _File:
             if count:
                 count(line)
 
-        return announcing_image(Image(self.program, commands()), loops.lines, reach)
+        return announcing_image(self._options.shared.image(self.program), loops.lines, reach)
 
     def run(self, script: ScriptSymbol, forced: bool | None) -> Verdict:
-        multitasking = self._modes.is_multitasking(script, forced)
+        has_host = self._options.shared.host is not None
+        multitasking = forced if has_host else self._modes.is_multitasking(script, forced)
         self._loops.come_round.clear()
         options, limit = self._options, self._options.shared.ticks
         setup = options.shared.set_up(self._data, self.program)
@@ -98,13 +102,18 @@ class _File:
         files = dict.fromkeys([_home(script), self._path])
         player = options.player_for(*(it for file in files for it in _inputs(file, script)))
         watcher = _TestObserver(script, self._loops, self._checks)
-        game = Game.from_setup(setup, player, watcher)
+        game = launch(setup, player, watcher)
         core, ending = game.run.core, None
-        while not (watcher.is_over or ending or core.faults.has_errors) and game.ticks != limit:
-            ending = game.advance()
+        # A host's commands may print.
+        with redirect_stdout(printed := StringIO()):
+            while not (watcher.is_over or ending or core.faults.has_errors) and game.ticks != limit:
+                ending = game.advance()
         warnings = [each for each in core.faults.all if not each.is_error]
         notes = [line for each in warnings for line in fault_lines(each)] + tally_lines(core)
-        return Verdict(_failure(core, watcher, ending), watcher.traces + notes)
+        return Verdict(
+            _failure(core, watcher, ending),
+            [*watcher.traces, *printed.getvalue().splitlines(), *notes],
+        )
 
 
 def _inputs(path: Path, script: ScriptSymbol) -> list[Path]:
@@ -137,21 +146,21 @@ class _TestObserver(Listener):
 
     def _checks_to_come(self) -> list[ScriptSymbol]:
         """Those that a timer is counting down to, or that have just been triggered."""
-        core = self._core
+        if not isinstance(core := self._core, Engine):
+            return []
         due = [it.trigger for it in core.world.timers.by_id.values() if it.speed > 0]
         due += [it.script for it in core.triggers.queue]
         return [self._checks[id] for id in map(core.decode_trigger, due) if id in self._checks]
 
     def attached(self, core: Core) -> None:
-        assert isinstance(core, Engine)
         self._core = core
 
     def started(self, thread: Thread) -> None:
         if not isinstance(thread, ScriptThread):
             return
         if self._thread:
-            check = self._checks.get(thread.origin.id)
-            if check and thread in self._core.triggers.causes:
+            check, core = self._checks.get(thread.origin.id), self._core
+            if check and isinstance(core, Engine) and thread in core.triggers.causes:
                 self._triggered.add(check)
                 self.descendants.adopt(thread)
             else:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from compat.core.faults import Fault, calls_of
 from compat.core.scripts import Place, ScriptThread, authors_place
 from compat.core.state import Core, Event, Listener
-from compat.core.waits import describe_wait
+from compat.core.waits import describe_wait, explain
 from compat.engine import Engine
 from scheduler.observer import Ending
 from scheduler.thread import RunningScript, Thread
@@ -184,6 +184,19 @@ class Recorder(Listener):
             entry = Entry(kind, THE_GAME, "", text, place, details)
         self._sink(self._core.ticks, entry)
         return entry
+
+
+class JoiningRecorder(Recorder):
+    """For a game that is under way: first tells of the scripts that it has not seen start."""
+
+    def attached(self, core: Core) -> None:
+        super().attached(core)
+        self.restored()
+
+    def restored(self) -> None:
+        for thread in self._core.scheduler:
+            self._record("start", thread, "is running already", _place(thread))
+            self._record("wait", thread, explain(self._core, thread), _place(thread))
 
 
 _ENDINGS = {Ending.FAILED: "is stopped", Ending.CLEARED: "is dropped, with every other script"}

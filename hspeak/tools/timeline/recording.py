@@ -12,17 +12,20 @@ from string import Template
 
 from compat.base.text import printable
 from compat.core.scripts import Place
-from hspeak.api.machine import Machine
+from compat.files.atomic import write_atomically
+from hspeak.api.errors import writing
+from hspeak.api.machine import Location, Machine
 from hspeak.language.compiler.program import Program
 from hspeak.language.syntax.files import short_names
 from hspeak.play.run import OUT_OF_TICKS
 from hspeak.reports.account import renaming_files
 from hspeak.tools.timeline.excerpts import excerpts
-from hspeak.tools.timeline.recorder import Entry, Recorder
+from hspeak.tools.timeline.observing import Watching
+from hspeak.tools.timeline.recorder import Entry
 from hspeak.tools.timeline.scenery import Scenery
 
 
-class Recording:
+class Recording(Watching):
     """Scripts loop, so each different entry is kept once, and so is each different tick."""
 
     def __init__(self, machine: Machine) -> None:
@@ -34,17 +37,25 @@ class Recording:
         self._scenery = Scenery()
         self.ending = OUT_OF_TICKS
         self.machine = machine
-        machine.observe(Recorder(self._add))
+        self._first_tick = machine.ticks
+        super().__init__(machine, self._add)
+        self._run.after_tick.append(self._end_tick)
+        self._program = machine.loader.build.program
 
     def play(self, ticks: int) -> None:
-        while self.machine.ticks < ticks:
-            ending = self.machine.advance()
-            if engine := self.machine.run.engine:
-                self._scenery.look(engine, len(self._ticks))
-            self._end_tick()
-            if ending:
-                self.ending = ending
-                return
+        self.ending = self.machine.play(ticks)
+
+    def close(self) -> None:
+        was_open = self._recorder is not None
+        super().close()
+        if was_open:
+            self._run.after_tick.remove(self._end_tick)
+
+    def write_timeline(self, path: Location) -> None:
+        """A web page of all the ticks so far."""
+        self.ending = f"recorded from the game's tick {self._first_tick:,}"
+        with writing():
+            write_atomically(Path(path), assemble(Path(path).stem, [self], self._program))
 
     @property
     def script_ids(self) -> set[int]:
@@ -57,7 +68,7 @@ class Recording:
         }
 
     def as_json(self) -> dict[str, object]:
-        files = short_names(source.name for source in self.machine.run.program.sources)
+        files = short_names(source.name for source in self._program.sources)
         rename = renaming_files(files)
         names = {entry.handle: entry.script for entry in self._entries}
         branches = sorted({(each.handle, *each.branch) for each in self._entries if each.branch})
@@ -67,7 +78,7 @@ class Recording:
             for each in self._entries
         ]
         return {
-            "mode": "multitasking" if self.machine.run.core.multitasking else "legacy",
+            "mode": "multitasking" if self._run.core.multitasking else "legacy",
             "ending": self.ending,
             "names": names,
             "branches": branches,
@@ -82,6 +93,9 @@ class Recording:
         self._this_tick.append(entry)
 
     def _end_tick(self) -> None:
+        self._program = self._run.program
+        if self._run.engine:
+            self._scenery.look(self._run.engine, len(self._ticks))
         # The recorder reuses entries, so comparing them is far quicker than looking them up.
         if self._ticks and self._this_tick == self._last_tick:
             self._ticks.append(self._ticks[-1])

@@ -17,9 +17,9 @@ from compat.base.kinds import ValueKind
 from compat.base.text import fold
 from compat.commands.table import commands
 from compat.core.state import Core
+from hspeak.api.calls.finding import with_globals
+from hspeak.api.calls.writing import CallTables, Row, Source, places_in
 from hspeak.api.numbering import renamings
-from hspeak.api.saving.calls import CallTables, Row, Source, places_in
-from hspeak.api.saving.finding import with_globals
 from hspeak.api.saving.migrations.version_1_values import Counterparts
 from hspeak.language.compiler import tree
 from hspeak.language.compiler.program import Program, compile_program

@@ -20,12 +20,15 @@ class EditorSources:
     """One that is not on the disk, as when it came in a game or from the web, has a number."""
 
     def __init__(self, locations: Locations, client: Arguments) -> None:
-        self._all = list(locations.sources.values())
-        self._paths = {each: path for each in self._all if (path := _on_disk(each))}
+        self.follow(locations)
         self._uses_uris = client.optional("pathFormat", str) == "uri"
         #: What the editor's numbers are less than ours by.
         self.line_shift = int(client.optional("linesStartAt1", bool) is False)
         self._column_shift = int(client.optional("columnsStartAt1", bool) is False)
+
+    def follow(self, locations: Locations) -> None:
+        self._all = list(locations.sources.values())
+        self._paths = {each: path for each in self._all if (path := _on_disk(each))}
 
     def position(self, file: str, line: int, column: int) -> Json:
         for number, source in enumerate(self._all, 1):
@@ -74,16 +77,27 @@ class Breakpoints:
         self._sources = sources
         #: Those that name scripts are under None.
         self._numbers: dict[Source | None, list[int]] = {}
+        #: The latest request for each file, and under None that for scripts.
+        self._asked: dict[object, Callable[[], Json]] = {}
+
+    def set_again(self) -> None:
+        """In a program that has been reloaded."""
+        self._numbers.clear()
+        for ask in list(self._asked.values()):
+            ask()
 
     def set_on_lines(self, arguments: Arguments) -> Json:
-        wanted = arguments.parts("breakpoints")
+        wanted, file = arguments.parts("breakpoints"), arguments.part("source")
+        key = file.optional("path", str), file.optional("sourceReference", int)
+        self._asked[key] = partial(self.set_on_lines, arguments)
         try:
-            source = self._sources.find(arguments.part("source"))
+            source = self._sources.find(file)
         except Refusal as refusal:
             return {"breakpoints": [_unverified(refusal) for _ in wanted]}
         return self._replace(source, wanted, partial(self._on_line, source))
 
     def set_on_scripts(self, arguments: Arguments) -> Json:
+        self._asked[None] = partial(self.set_on_scripts, arguments)
         return self._replace(None, arguments.parts("breakpoints"), self._on_script)
 
     def _on_line(self, source: Source, wanted: Arguments) -> list[int]:

@@ -12,7 +12,6 @@ from hspeak.tools.debugging.commands import Commands
 from hspeak.tools.debugging.dap.breakpoints import EditorSources
 from hspeak.tools.debugging.dap.rows import Row, value_row
 from hspeak.tools.debugging.dap.wire import Arguments, Json
-from hspeak.tools.debugging.dap.world import SCOPES
 from hspeak.tools.debugging.debugger import Debugger
 from hspeak.tools.debugging.refusal import Refusal
 from hspeak.tools.debugging.stepping import StackEntry
@@ -96,14 +95,17 @@ class Inspection:
     def scopes(self, arguments: Arguments) -> Json:
         self.focus_on(frame := arguments.required("frameId", int))
         debugger, call = self._debugger, self._commands.focus.call
-        strings = debugger.engine.strings
+        strings = debugger.core.strings
         values: dict[str, Callable[[], Mapping[str, object]]] = {
             "Variables": call.variables if call else dict,
             "Globals": partial(controls.named_globals, debugger),
             "Strings": lambda: {f"${id}": strings[id] for id in range(STRINGS) if strings[id]},
         }
         rows = [Row(name, "", partial(_variables, find)) for name, find in values.items()]
-        rows += [Row(name, "", partial(it, debugger.engine.world)) for name, it in SCOPES.items()]
+        if engine := debugger.machine.run.engine:
+            from hspeak.tools.debugging.dap.world import SCOPES
+
+            rows += [Row(name, "", partial(it, engine.world)) for name, it in SCOPES.items()]
         # A script's own variable may go by a global's name.
         references = (self._refer(row, frame if row is rows[0] else None) for row in rows)
         return {
@@ -196,7 +198,7 @@ class Inspection:
     @property
     def _when(self) -> str:
         debugger = self._debugger
-        return f"{'before' if debugger.between_ticks else 'in'} tick {debugger.engine.ticks}"
+        return f"{'before' if debugger.between_ticks else 'in'} tick {debugger.core.ticks}"
 
 
 def _variables(find: Callable[[], Mapping[str, object]]) -> list[Row]:

@@ -1,10 +1,9 @@
-"""One conversation with an editor, and the front end by which it drives a launched game."""
+"""One conversation with an editor, and the front end by which it drives a game."""
 
 from collections.abc import Callable, Sequence, Set
 
 from compat.base.text import printable
 from compat.core.state import Listener
-from hspeak.api.errors import LoadError
 from hspeak.tools.debugging import controls
 from hspeak.tools.debugging.commands import Commands
 from hspeak.tools.debugging.dap.breakpoints import Breakpoints, EditorSources
@@ -31,11 +30,16 @@ _COMMAND_MARK = "/"
 
 class Session:
     def __init__(
-        self, connection: Connection, debugger: Debugger, client: Arguments, launch: Arguments
+        self,
+        connection: Connection,
+        debugger: Debugger,
+        client: Arguments,
+        launch: Arguments,
+        quiet: bool = False,
     ) -> None:
         self._connection = connection
         self._debugger = debugger
-        self._narrator = Narrator(self._write, quiet=False)
+        self._narrator = Narrator(self._write, quiet)
         self._commands = Commands(debugger, self._write)
         self._sources = EditorSources(debugger.locations, client)
         self._breakpoints = Breakpoints(debugger, self._sources)
@@ -52,6 +56,11 @@ class Session:
     def run(self) -> None:
         self._connection.on_arrival = self._ask_for_attention
         self._debugger.run(self)
+
+    def follow_program(self) -> None:
+        """The debugger has taken up another."""
+        self._sources.follow(self._debugger.locations)
+        self._breakpoints.set_again()
 
     def _ask_for_attention(self) -> None:
         self._debugger.attention = True
@@ -78,7 +87,7 @@ class Session:
         else:
             self._write(*stop.notes)
         # Scripts that are left waiting are worth a look, and a key may yet free them.
-        is_stuck = bool(self._debugger.engine.scheduler.scripts) and not self._never_stops
+        is_stuck = bool(self._debugger.core.scheduler.scripts) and not self._never_stops
         if stop.reason is Reason.ENDING and not is_stuck:
             return Quit()
         if self._never_stops or (stop.reason is Reason.ERROR and not self._stops_on_errors):
@@ -90,7 +99,7 @@ class Session:
         self._inspection = Inspection(self._debugger, self._commands, self._sources, self._ids)
         # Neovim reads the names, which say what each is doing, only when it hears of a new thread.
         self._tell_of_threads(anew={THE_GAME})
-        running = self._debugger.engine.scheduler.current
+        running = self._debugger.core.scheduler.current
         thread = running or (self._commands.focus.thread if stop.reason is Reason.ENDING else None)
         is_entry, self._is_entering = self._is_entering and stop.reason is Reason.STEP, False
         self._connection.send.event(
@@ -106,7 +115,7 @@ class Session:
         """Only at a stop, since thousands may come and go between two."""
         told, alive = (
             self._threads_told,
-            {THE_GAME, *map(self._ids.of, self._debugger.engine.scheduler)},
+            {THE_GAME, *map(self._ids.of, self._debugger.core.scheduler)},
         )
         for reason, ids in ("exited", told - (alive - anew)), ("started", alive - (told - anew)):
             for id in sorted(ids):
@@ -150,6 +159,7 @@ class Session:
             return motion
 
         return {
+            "threads": self._threads,
             "stackTrace": inspection.stack_trace,
             "scopes": inspection.scopes,
             "variables": inspection.variables,
@@ -182,6 +192,11 @@ class Session:
         self._motion = AnyLine() if self._is_entering else Motion()
         return {}
 
+    def _threads(self, arguments: Arguments) -> Json:
+        """A host can start and end scripts while they are stopped."""
+        self._tell_of_threads()
+        return self._inspection.threads(arguments)
+
     def _pause(self, _: Arguments) -> Json:
         self._pausing = True
         return {}
@@ -213,56 +228,3 @@ class Session:
         if self._motion:
             self._connection.send.event("continued", threadId=THE_GAME, allThreadsContinued=True)
         return {"result": "", "variablesReference": 0}
-
-
-_CAPABILITIES = {
-    "supportsConfigurationDoneRequest": True,
-    "supportsConditionalBreakpoints": True,
-    "supportsFunctionBreakpoints": True,
-    "supportsEvaluateForHovers": True,
-    "supportsSetVariable": True,
-    "supportsStepBack": True,
-    "supportsTerminateThreadsRequest": True,
-    "exceptionBreakpointFilters": [{"filter": "errors", "label": "Script errors", "default": True}],
-}
-
-
-class Adapter:
-    def __init__(self, connection: Connection, launch: Callable[[Arguments], Debugger]) -> None:
-        """`launch` raises `Refusal` if there is no game to debug."""
-        self._connection = connection
-        self._launch = launch
-        self._client = Arguments(None)
-        self._launched: tuple[Debugger, Session] | None = None
-
-    def run(self) -> None:
-        connection = self._connection
-        while connection.is_open and not self._launched:
-            connection.serve({"initialize": self._initialize, "launch": self._on_launch})
-        if self._launched:
-            self._play(*self._launched)
-        while connection.is_open:
-            connection.serve({"threads": lambda _: {"threads": []}})
-        if connection.error:
-            raise connection.error
-
-    def _initialize(self, arguments: Arguments) -> Json:
-        self._client = arguments
-        return _CAPABILITIES
-
-    def _on_launch(self, arguments: Arguments) -> Json:
-        debugger = self._launch(arguments)
-        self._launched = debugger, Session(self._connection, debugger, self._client, arguments)
-        return {}
-
-    def _play(self, debugger: Debugger, session: Session) -> None:
-        send = self._connection.send
-        try:
-            session.run()
-            failed = debugger.engine.faults.has_errors
-        except LoadError as error:
-            send.event("output", category="stderr", output=f"error: {error}\n")
-            failed = True
-        if self._connection.is_open:
-            send.event("exited", exitCode=int(failed))
-            send.event("terminated")

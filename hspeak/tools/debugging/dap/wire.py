@@ -2,8 +2,9 @@
 
 import json
 import re
+from io import RawIOBase
 from itertools import count
-from typing import IO, Any, TypeVar
+from typing import Any, Protocol, TypeVar
 
 from compat.base.text import MAX_TEXT_BYTES, FileError
 from hspeak.reports.console import OutputError
@@ -16,7 +17,7 @@ _LONGEST_HEADER = 1000
 _LENGTH = re.compile(rb"content-length:\s*([0-9]{1,12})\s*", re.IGNORECASE)
 
 
-def read_message(stream: IO[bytes]) -> Json | None:
+def read_message(stream: RawIOBase) -> Json | None:
     """None at the end of the stream. After a `FileError`, there is no telling where one begins."""
     length = None
     while (header := stream.readline(_LONGEST_HEADER)).strip():
@@ -40,8 +41,14 @@ def read_message(stream: IO[bytes]) -> Json | None:
     return message
 
 
+class Outgoing(Protocol):
+    def write(self, data: bytes, /) -> object: ...
+
+    def flush(self) -> None: ...
+
+
 class Sender:
-    def __init__(self, stream: IO[bytes]) -> None:
+    def __init__(self, stream: Outgoing) -> None:
         self._stream = stream
         self._numbers = count(1)
 
@@ -55,6 +62,11 @@ class Sender:
         # The text goes in a variable, since braces in the format itself would be expanded.
         error = {"id": 1, "format": "{_why}", "variables": {"_why": why}}
         self._respond(request, success=False, message=why, body={"error": error})
+
+    def pass_on(self, message: Json) -> None:
+        """One from another sender. A request keeps its number, by which its answer is known."""
+        is_request = message.get("type") == "request"
+        self._send(**{key: it for key, it in message.items() if is_request or key != "seq"})
 
     def _respond(self, request: Json, **fields: object) -> None:
         self._send(
@@ -79,10 +91,10 @@ class Arguments:
     def __init__(self, given: object) -> None:
         if not isinstance(given, dict | None):
             raise Refusal("expected an object")
-        self._given = given or {}
+        self.given = given or {}
 
     def optional(self, name: str, kind: type[T]) -> T | None:
-        value = self._given.get(name)
+        value = self.given.get(name)
         if value is not None and not isinstance(value, kind):
             raise Refusal(f"`{name}` must be {_KINDS[kind]}")
         return value
@@ -93,7 +105,7 @@ class Arguments:
         return value
 
     def part(self, name: str) -> "Arguments":
-        return Arguments(self._given.get(name))
+        return Arguments(self.given.get(name))
 
     def parts(self, name: str) -> list["Arguments"]:
         return [Arguments(each) for each in self.optional(name, list) or ()]

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 from compat.base.kinds import NUMBER, ValueKind
 from compat.core.fitting import NUMBERS, Fitter, Misfit
-from hspeak.api.saving.calls import FIRST_SLOT, Row, Source, places_in
-from hspeak.api.saving.finding import Finder, Found, SavedScript, agree
+from hspeak.api.calls.finding import Finder, Found, SavedScript, agree
+from hspeak.api.calls.writing import FIRST_SLOT, Row, Source, places_in
 from hspeak.language.compiler import tree
 from hspeak.language.compiler.symbols import Local, ScriptSymbol
 from hspeak.language.scripts import nodes_of

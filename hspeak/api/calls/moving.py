@@ -7,9 +7,9 @@ from functools import cache, partial
 from typing import Any
 
 from compat.core.fitting import Fitter
-from hspeak.api.saving.calls import FIRST_SLOT, CallWriter
-from hspeak.api.saving.finding import Finder
-from hspeak.api.saving.frames import CallReader, CodeChanged
+from hspeak.api.calls.finding import Finder
+from hspeak.api.calls.frames import CallReader, CodeChanged
+from hspeak.api.calls.writing import FIRST_SLOT, CallWriter
 from hspeak.language.compiler.program import Program
 from hspeak.language.compiler.symbols import ScriptSymbol
 from hspeak.language.scripts import closure

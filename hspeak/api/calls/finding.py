@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
-from hspeak.api.saving.calls import block_number, places_in
-from hspeak.api.saving.edits import FINALLY, Edit
+from hspeak.api.calls.edits import FINALLY, Edit
+from hspeak.api.calls.writing import block_number, places_in
 from hspeak.language.compiler.symbols import ScriptSymbol, is_library
 from hspeak.targets.python.linker import LinkedRoutine, Linker
 from hspeak.targets.resumable.form import Unit
