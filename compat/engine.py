@@ -3,6 +3,8 @@
 from collections.abc import Callable, Sequence
 from copy import copy
 from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 from compat.base.text import FileError
 from compat.core.scripts import FIRST_NAMED_TRIGGER, Scripts
@@ -10,6 +12,7 @@ from compat.core.state import Core
 from compat.core.waits import Until
 from compat.data.game import GameData
 from compat.data.maps import TOUCH
+from compat.data.menus import BITS, NO_CONTROLS
 from compat.data.player import OrderChanges, Player
 from compat.data.words import Bit, General, Suspend, read_bit, write_bit
 from compat.rules import boxes, heroes, map_changes, timers, vehicles, walking
@@ -27,6 +30,10 @@ from compat.world.slices import motion
 from compat.world.state import Ride, World, WorldState
 from scheduler.limits import Limits
 from scheduler.waits import Wait
+
+if TYPE_CHECKING:
+    from compat.player.steps import Stepper
+    from compat.world.rsav import EngineSave
 
 #: The commands that give a script the engine's own slices, and `camera follows slice`.
 _FIND_MAP_SLICES = frozenset({437, 519, 520, 569, 693, 733, 734})
@@ -47,6 +54,9 @@ class Scene:
     arguments: Sequence[int] = ()
     map: int | None = None
     at: tuple[int, int] | None = None
+    facing: int | None = None
+    #: A game to load, in place of beginning a new one.
+    saved: "EngineSave | None" = None
     tags: dict[int, bool] = field(default_factory=dict)
     globals: dict[int, int] = field(default_factory=dict)
     #: Globals that hold text or a fraction, by name.
@@ -69,7 +79,7 @@ class Engine(Core):
         self.player = player = player or Player()
         super().__init__(seed=seed if player.seed is None else player.seed, limits=limits)
         self.data = data
-        self.world = world = World(data, self.meter)
+        self.world = world = World(data, self.meter, self.note)
         self.keys = keys = Keys()
         self.clock = GameClock()
         self.triggers = triggers = Triggers(self, world)
@@ -106,7 +116,11 @@ class Engine(Core):
         self.link(scripts)
         # Whatever an earlier beginning raised, if that was cut short, is raised again.
         self.triggers.queue.clear()
-        self._new_game(scene or Scene())
+        if scene and scene.saved:
+            self.saves.by_slot[scene.saved.slot] = scene.saved.game
+            self._take_up_saved(scene.saved.slot, (), scene)
+        else:
+            self._new_game(scene or Scene())
         self.has_begun = True
 
     def force_mode(self, multitasking: bool | None) -> None:
@@ -135,6 +149,13 @@ class Engine(Core):
         index = number - FIRST_NAMED_TRIGGER
         return self._named_ids[index] if 0 <= index < len(self._named_ids) else number
 
+    @cached_property
+    def stepper(self) -> "Stepper":
+        # Only a player who takes steps pays for this import.
+        from compat.player.steps import Stepper
+
+        return Stepper(self, self.world, self.triggers, self.wants, self.player, self.is_still)
+
     def tick(self) -> None:
         world, keys = self.world, self.keys
         if self.ticks:
@@ -143,6 +164,8 @@ class Engine(Core):
             self.clock.milliseconds += length
             if self.clock.milliseconds % 1000 < length:
                 timers.add_second(world.general)
+        if self.player.takes_steps or self.player.timed_steps:
+            self.stepper.act()
         if self.player.actions:
             keys.follow(self.player, self.ticks)
         pressing = not keys.at_rest
@@ -167,6 +190,8 @@ class Engine(Core):
         elif world.quitting:
             self._drop_scripts(world.quitting)
             self.ending = world.quitting
+            if self.player.steps:
+                self.stepper.game_ended()
         elif (delay := world.fade_delay) is not None:
             world.fade_delay = delay - 1 if delay else None
         self.ticks += 1
@@ -194,7 +219,7 @@ class Engine(Core):
         if astir := world.heroes.is_astir():
             routes.steer_heroes(world)
         if world.box:
-            self.controls.control_box(self.player.automatic)
+            self.controls.control_box(self.player)
             astir = True
         if world.ride:
             vehicles.step(self, world, self.keys, self.triggers, world.ride)
@@ -253,11 +278,7 @@ class Engine(Core):
         self._make_slices()
         world.restart_battle_countdown(self.random)
         world.money = general[General.START_MONEY]
-        for id, value in scene.globals.items():
-            self.globals[id] = value
-        self.values.globals.update(scene.values)
-        for tag, on in scene.tags.items():
-            world.set_tag(tag, on)
+        self._set_up(scene)
         at = scene.at or (general[General.START_X], general[General.START_Y])
         map_id = general[General.START_MAP] if scene.map is None else scene.map
         map_changes.put_leader(world, map_id, *at)
@@ -273,6 +294,15 @@ class Engine(Core):
         walking.move_heroes(self, world, self.triggers, self.battles, is_new_game=True)
         self.keys.forget_presses()
 
+    def _set_up(self, scene: Scene) -> None:
+        for id, value in scene.globals.items():
+            self.globals[id] = value
+        self.values.globals.update(scene.values)
+        for tag, on in scene.tags.items():
+            self.world.set_tag(tag, on)
+        if scene.facing is not None:
+            self.world.heroes.leader.direction = scene.facing
+
     def _load(self, slot: int, *arguments: int) -> None:
         world = self.world
         if not self.saves.is_used(slot):
@@ -284,21 +314,38 @@ class Engine(Core):
         self._reset(f"the game in slot {slot} is loaded")
         for name, value in kept.items():
             setattr(world, name, value)
+        world.media.sound_ends, world.media.paused_sounds = sounds
+        self._take_up_saved(slot, arguments, Scene())
+
+    def _take_up_saved(self, slot: int, arguments: Sequence[int], scene: Scene) -> None:
+        world = self.world
         self._make_slices()
         world.restart_battle_countdown(self.random)
         self.saves.restore(slot)
-        world.media.sound_ends, world.media.paused_sounds = sounds
+        self._set_up(scene)
+        if scene.at:
+            map_changes.put_leader(
+                world, world.map_id if scene.map is None else scene.map, *scene.at
+            )
         world.fade_in_after(1, optional=True)
-        self.triggers.fire(
-            Trigger.LOAD_GAME, world.general[General.LOAD_GAME_SCRIPT], slot - 1, *arguments
-        )
-        map_changes.enter(self, world, self.triggers, after_load=True)
+        if scene.script is None:
+            script = world.general[General.LOAD_GAME_SCRIPT]
+            self.triggers.fire(Trigger.LOAD_GAME, script, slot - 1, *arguments)
+        else:
+            self.triggers.fire(Trigger.LOAD_GAME, scene.script, *scene.arguments)
+        map_changes.enter(self, world, self.triggers, after_load=not scene.at)
 
     def is_at_rest(self, scripts_are_idle: bool = False) -> bool:
         """Whether nothing is left that could ever run a script.
 
         `scripts_are_idle` vouches for threads that only seem busy.
         """
+        return not (self.player.steps or self.player.timed_steps) and self.is_still(
+            scripts_are_idle
+        )
+
+    def is_still(self, scripts_are_idle: bool = False) -> bool:
+        """The same, but for any steps that the player has yet to take."""
         world = self.world
         polls = self.polls
         if self.scheduler.has_sleeper and not (
@@ -335,10 +382,17 @@ def _wants_can_move(engine: Engine) -> bool:
     return any(want.kind == LOAD or not wants.needs_a_turn(want) for want in wants.slots)
 
 
+def _menu_has_keys(world: World) -> bool:
+    return any(not menu.words[BITS] & NO_CONTROLS for menu in world.menus.stack[-1:])
+
+
 def _world_can_act(engine: Engine) -> bool:
     world = engine.world
-    if world.box and engine.player.automatic and not world.suspended(Suspend.BOX_ADVANCE):
-        return True
+    if world.box and not world.suspended(Suspend.BOX_ADVANCE):
+        player, has_choice = engine.player, bool(boxes.last_loaded(world).choices)
+        is_read = player.takes_steps and not (has_choice and player.waits_at_choices)
+        if player.advances(has_choice) or (is_read and not _menu_has_keys(world)):
+            return True
     if world.ride and world.ride.stage != Ride.RIDING:
         return True
     if world.suspended(Suspend.WALKABOUTS):

@@ -6,12 +6,12 @@ The names of these classes in the format must stay as they are, and so must the 
 
 from collections import Counter, OrderedDict, deque
 from collections.abc import Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from typing import Any
 
 from compat.core.waits import Until
 from compat.data.maps import NpcType, VehicleData, Zone
-from compat.data.player import Action, OrderChanges
+from compat.data.player import Action, OrderChanges, Progress, Step
 from compat.data.slices import SlicePlan
 from compat.engine import Engine
 from compat.rules.triggers import Raised, Trigger
@@ -76,6 +76,15 @@ class _SavedPlayer:
     outcomes: deque[str]
     seed: int | None
     disorder: OrderChanges | None
+    advances_boxes: bool = False
+    waits_at_choices: bool = False
+    takes_steps: bool = False
+    steps: deque[Progress] = field(default_factory=deque)
+    steps_given: int = 0
+    timed_steps: deque[tuple[int, Step]] = field(default_factory=deque)
+    free_from: int = 0
+    keys_free_from: int = 0
+    held_in: int = -2
 
 
 #: By their names in the format. In a `Served` and an `Until`, `game` is the engine itself.
@@ -90,7 +99,7 @@ CLASSES: dict[str, type] = {
     "Triggers": _SavedTriggers, "Trigger": Trigger, "Raised": Raised, "Until": Until,
     "Wants": _SavedWants, "WantSlots": WantSlots, "Want": Want, "Served": Served,
     "Floor": _SavedTurns, "Claimants": Claimants, "Scenes": SkippableScenes, "Begun": Begun,
-    "References": GivenReferences,
+    "References": GivenReferences, "Step": Step, "Progress": Progress,
 }  # fmt: skip
 
 

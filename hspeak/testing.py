@@ -12,25 +12,27 @@ def test_the_purse_is_never_overdrawn(playthrough):
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import partial
 from os import PathLike, fspath
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from hypothesis.strategies import SearchStrategy
+from hypothesis.strategies import SearchStrategy, integers, lists
 
 import hspeak.namesakes  # noqa: F401
 
 # isort: split
-from compat.core.state import Core, Listener
+from compat.core.state import Core, Event, Listener
 from hspeak.api.builds import sound
 from hspeak.api.errors import UsageError, reading
 from hspeak.api.hosts import PythonHost
 from hspeak.api.machine import Machine
 from hspeak.play.setup import OptionError, Options, Setup
 from hspeak.tools.assertions import compile_for_checking
+from hspeak.tools.playthroughs.exploring import follow_offers
+from hspeak.tools.playthroughs.failure import Failure
 from hspeak.tools.playthroughs.playthrough import Move, Playthrough
 from hspeak.tools.races import strategies
-from hspeak.tools.races.failure import Failure
 from hspeak.tools.races.finder import FailureFinder
 
 __all__ = ["Failure", "GameUnderTest", "Move", "Outcome", "Playthrough", "load"]
@@ -45,12 +47,19 @@ class Outcome(NamedTuple):
     ticks: int
     #: The one that was played, as it was left.
     machine: Machine
+    #: The number and the text of each box that was shown.
+    boxes: list[tuple[int, str]]
 
 
 class _Notes(Listener):
     def attached(self, core: Core) -> None:
         self.core = core
         self.traces: list[str] = []
+        self.boxes: list[Any] = []
+
+    def happened(self, event: Event) -> None:
+        if event.kind == "box":
+            self.boxes.append((event.details["box"], event.details["text"]))
 
     def traced(self, text: str) -> None:
         self.traces.append(text)
@@ -67,12 +76,27 @@ class GameUnderTest:
             return strategies.against_the_rules(self._variations, self._finder.ticks)
         return strategies.by_the_rules(self._variations.controls, self._finder.ticks)
 
-    def play(self, playthrough: Playthrough) -> Outcome:
+    def walkthroughs(self, most_steps: int = 12) -> SearchStrategy[Playthrough]:
+        """Play-throughs made of steps, each of which the game offers when it comes to be taken."""
+        choices = lists(integers(0, 255), max_size=most_steps)
+        return choices.map(partial(follow_offers, self._finder))
+
+    def play(self, *moves: Playthrough | str) -> Outcome:
+        """Take one `Playthrough`; or steps such as `"talk to Keeper"`, perhaps with one after."""
+        steps, rest = [it for it in moves if isinstance(it, str)], Playthrough()
+        if moves[len(steps) :]:
+            if not isinstance(last := moves[-1], Playthrough) or len(moves) > len(steps) + 1:
+                raise UsageError("bad-value", "only the last of the moves can be a `Playthrough`")
+            rest = last
         with _public_errors():
-            failures = self._finder.play(playthrough.player(), notes := _Notes())
-        game = self._finder.latest_game
+            player = rest._replace(steps=(*steps, *rest.steps)).player()
+            play = self._finder.begin(player, notes := _Notes())
+            play.play_out(self._finder.ticks, settles=player.takes_steps)
+        [game] = play.games
         values = {name: game.globals[name] for name in self._finder.global_names.values()}
-        return Outcome([*failures.values()], notes.traces, values, notes.core.ticks, game)
+        return Outcome(
+            [*play.failures.values()], notes.traces, values, game.ticks, game, notes.boxes
+        )
 
 
 def load(
@@ -85,10 +109,11 @@ def load(
     start: str | None = None,
     map: int | str | None = None,
     at: tuple[int, int] | None = None,
+    save: str | PathLike[str] | None = None,
     ticks: int = 600,
     multitasking: bool | None = None,
 ) -> GameUnderTest:
-    """Most of these are as for `hspeak run`. No play-through lasts longer than `ticks`.
+    """Most of these are as for `hspeak run`. A play lasts `ticks`, after any steps.
 
     `text` is a source, in place of a `target`. `host` can be a function that gives a new machine.
     Each of `moves` is given the machine, between ticks.
@@ -109,6 +134,7 @@ def load(
         start=start,
         map=None if map is None else str(map),
         at=at and "{},{}".format(*at),
+        save=None if save is None else Path(save),
         host=PythonHost(host, moves=moves) if host else None,
         text=text,
     )

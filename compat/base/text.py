@@ -35,6 +35,11 @@ class FileError(Exception):
 
 
 def read_text(path: Path) -> str:
+    return decode(read_bytes(path), str(path))
+
+
+def read_bytes(path: Path) -> bytes:
+    """One more than `MAX_TEXT_BYTES`, at most."""
     try:
         if path.is_dir():
             raise FileError(f"{path} is a folder, not a file")
@@ -49,7 +54,7 @@ def read_text(path: Path) -> str:
         raise FileError(f"there is no file called {path}{hint}") from None
     except (OSError, ValueError) as error:
         raise FileError(f"cannot read {path}: {getattr(error, 'strerror', error)}") from None
-    return decode(data, str(path))
+    return data
 
 
 def decode(data: bytes, name: str) -> str:

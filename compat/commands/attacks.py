@@ -7,11 +7,9 @@ from compat.commands.party import in_slot
 from compat.commands.strings import peek_string, set_string
 from compat.core.state import Core
 from compat.data.attacks import AttackData
-from compat.data.party import CONSUMED
 from compat.data.words import Bit
 from compat.rules import attacks
 from compat.rules.wants import Wants
-from compat.world import party
 from compat.world.state import World
 
 _THE_PARTY = -1
@@ -75,17 +73,10 @@ def outside_battle_cure(
 
 
 def _use(core: Core, world: World, wants: Wants, item: int, slot: int | None = None) -> bool:
-    data = item_data(world, item)
-    shows_box = data.box > 0 and not data.teaches
-    is_used = shows_box or attacks.use_item(core, world, item)
-    if is_used and slot is not None and data.lasting == CONSUMED:
-        inventory = world.party.inventory
-        if left := inventory.pop(slot)[1] - 1:
-            inventory[slot] = item, left
-    party.refresh_tags(world)
-    if shows_box:
-        wants.show_box(data.box, at_once=world.bit(Bit.IMMEDIATE_BOXES))
-    return is_used
+    item_data(world, item)
+    if box := attacks.use_up(core, world, item, slot):
+        wants.show_box(box, at_once=world.bit(Bit.IMMEDIATE_BOXES))
+    return box is not None
 
 
 @command(490, stops=True, cost=30)

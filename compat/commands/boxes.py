@@ -10,9 +10,9 @@ from compat.data.words import Bit, Suspend
 from compat.rules.box_turns import boxes_are_closed
 from compat.rules.controls import PlayerControls
 from compat.rules.references import References
-from compat.rules.saves import SAVE_SLOTS, SaveSlots
+from compat.rules.saves import SaveSlots
 from compat.rules.wants import BOX, Wants
-from compat.world.state import World
+from compat.world.state import SAVE_SLOTS, World
 from compat.world.text_codes import expand
 from scheduler.waits import Wait
 

@@ -170,4 +170,5 @@ def get_input_text(core: Core, world: World, keys: Keys, player: Player, string:
     if not world.media.takes_text:
         raise ScriptError("`get input text` needs `enable input text` first")
     set_string(core, string, keys.typed_text())
-    return not player.actions
+    will_type = any(each.step.verb == "type" for each in player.steps)
+    return not (player.actions or will_type or (player.takes_steps and not player.automatic))

@@ -8,7 +8,7 @@ from compat.commands.strings import set_string
 from compat.core.state import Core
 from compat.data.party import EQUIPMENT_SLOTS, STATS, ItemData
 from compat.data.words import General
-from compat.rules import heroes
+from compat.rules import heroes, screens
 from compat.rules.triggers import Triggers
 from compat.world import party
 from compat.world.state import World
@@ -22,17 +22,17 @@ def party_money(world: World) -> int:
 @command(250)
 def set_money(world: World, amount: int) -> None:
     if amount >= 0:
-        world.money = amount
+        party.set_money(world, amount)
 
 
 @command(20)
 def get_money(world: World, amount: int) -> None:
-    world.money = wrap(world.money + amount)
+    party.set_money(world, wrap(world.money + amount))
 
 
 @command(21)
 def lose_money(world: World, amount: int) -> None:
-    world.money = max(wrap(world.money - amount), 0)
+    party.set_money(world, max(wrap(world.money - amount), 0))
 
 
 @command(22)
@@ -175,12 +175,12 @@ def item_count_in_slot(world: World, slot: int) -> int:
 
 @command(441)
 def set_item_in_slot(world: World, slot: int, id: int) -> None:
-    inventory, count = world.party.inventory, max(_stack(world, slot)[1], 1)
+    count = max(_stack(world, slot)[1], 1)
     if id == -1:
-        inventory.pop(slot, None)
+        party.fill_slot(world, slot, -1, 0)
     else:
         size = party.stack_size(world, _item(world, id))
-        inventory[slot] = id, min(count, size)
+        party.fill_slot(world, slot, id, min(count, size))
         party.give(world, id, count - size)
     _inventory_changed(world)
 
@@ -193,7 +193,7 @@ def set_item_count_in_slot(world: World, slot: int, count: int) -> None:
     elif id < 0:
         raise ScriptError(f"inventory slot {slot} is empty, so it has no count to set")
     else:
-        world.party.inventory[slot] = (id, in_range(count, 1, party.stack_size(world, id), "count"))
+        party.fill_slot(world, slot, id, in_range(count, 1, party.stack_size(world, id), "count"))
         _inventory_changed(world)
 
 
@@ -249,11 +249,9 @@ def use_shop(core: Core, world: World, triggers: Triggers, id: int) -> None:
 
 
 def _has_none(world: World, shop: int, of_heroes: bool) -> bool:
-    """Nothing is ever bought, so a shop always has what it began with."""
-    wares = world.data.party.shop(in_range(shop, 0, world.general[General.LAST_SHOP], "shop")).wares
-    world.meter.pay(5 * len(wares))
-    offered = (each for each in wares if each.in_stock and world.holds(each.tag, True))
-    return not any(each.is_hero == of_heroes for each in offered)
+    in_range(shop, 0, world.general[General.LAST_SHOP], "shop")
+    world.meter.pay(5 * len(world.data.party.shop(shop).wares))
+    return not any(each.is_hero == of_heroes for each in screens.wares_of(world, shop).values())
 
 
 @command(761)

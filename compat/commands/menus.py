@@ -1,7 +1,6 @@
 """Menus, and their items."""
 
 from compat.base.errors import ScriptError, in_range
-from compat.base.text import fold
 from compat.commands.declare import command, recorded
 from compat.commands.extras import get_extra, set_extra
 from compat.commands.strings import get_string, set_string, string_to_keep
@@ -9,19 +8,15 @@ from compat.core.meter import WORD
 from compat.core.state import Core
 from compat.data import menus as data
 from compat.data.menus import ALLOWS_GAMEPLAY, BITS, FIRST_EXTRA, MenuItemData
-from compat.data.words import Bit, General
+from compat.data.words import General
 from compat.rules import boxes
 from compat.rules.controls import PlayerControls
 from compat.world.menus import ITEM_SIZE, Item, Menu
 from compat.world.state import World
-from compat.world.text_codes import expand
 
 _MOST_MENUS, _MOST_ITEMS = 1000, 100_000
 _CAPTION_COST = 20
 
-# Nobody is there to answer these, so they are cancelled.
-recorded(170, "save menu", defaults=[-1])
-recorded(234, "load menu", defaults=[1, 1])
 recorded(618, "debug menu")
 
 
@@ -185,38 +180,9 @@ def use_menu_item(world: World, controls: PlayerControls, handle: int) -> None:
     controls.use_item(*_item(world, handle))
 
 
-def _caption(core: Core, world: World, menu: Menu, item: Item) -> str:
-    text, most = (
-        expand(core, world, item.caption or _usual_caption(core, world, item)),
-        menu.words[data.MOST_CHARACTERS],
-    )
-    if most <= 0:
-        return text
-    return text[-most:] if menu.words[data.TEXT_ALIGN] == data.ALIGN_RIGHT else text[:most]
-
-
-def _usual_caption(core: Core, world: World, item: Item) -> str:
-    """For an item that has none of its own."""
-    subject, plans = item.words[data.SUBTYPE], world.data.menus
-    captions = world.data.special_captions
-    match item.words[data.TYPE]:
-        case data.SPECIAL if subject == data.ORDER_OR_TEAM and world.bit(Bit.FULL_HERO_SWAPPING):
-            return captions[data.TEAM]
-        case data.SPECIAL if 0 <= subject < len(captions):
-            return captions[subject]
-        case data.MENU:
-            return (plans[subject].name if 0 <= subject < len(plans) else "") or f"Menu {subject}"
-        case data.BOX:
-            return f"Text Box {subject}"
-        case data.SCRIPT:
-            origin = core.scripts.find(core.decode_trigger(subject))
-            return fold(origin.name) if origin else f"[id {subject}]" if subject else "[none]"
-    return ""
-
-
 @command(285)
 def get_menu_item_caption(core: Core, world: World, handle: int, string: int) -> None:
-    set_string(core, string, _caption(core, world, *_item(world, handle)))
+    set_string(core, string, boxes.caption_of(core, world, *_item(world, handle)))
 
 
 @command(286)
@@ -237,7 +203,7 @@ def find_menu_item_caption(
     later = items[handles.index(after) + 1 :] if after else items
     later = [item for item in later if item.visible or not visible_only]
     tried = world.meter.each(later, _CAPTION_COST)
-    return next((it.handle for it in tried if _caption(core, world, menu, it) == sought), 0)
+    return next((it.handle for it in tried if boxes.caption_of(core, world, menu, it) == sought), 0)
 
 
 def _in_slot(world: World, menu: Menu, slot: int, visible_only: int) -> int:

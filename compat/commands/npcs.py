@@ -10,7 +10,7 @@ from compat.commands.declare import Inline, command
 from compat.commands.heroes import nobody_can_move, set_frame, walk
 from compat.core.state import Core
 from compat.core.waits import awaiting
-from compat.data.maps import DOWN, MAX_NPCS, NpcPlacement, NpcType
+from compat.data.maps import DIRECTIONS, DOWN, MAX_NPCS, NpcPlacement, NpcType
 from compat.data.slices import LAST_SET_WORDS, WALKABOUT
 from compat.rules.references import References
 from compat.rules.skipping import Skipping
@@ -132,8 +132,14 @@ def npc_direction(world: World, who: int) -> int:
 
 @command(54)
 def set_npc_direction(world: World, who: int, direction: int = DOWN) -> None:
-    if npc := find(world, who):
+    if (npc := find(world, who)) and npc.direction != abs(direction) % 4:
         npc.direction = abs(direction) % 4
+        _note(world, npc, "turns {way}", way=DIRECTIONS[npc.direction])
+
+
+def _note(world: World, npc: Npc, deed: str, **details: object) -> None:
+    details |= {"who": npcs.name_of(world, npc), "npc": npc.type, "reference": npc.reference}
+    world.note("npc", f"{{who}} {deed}", **details)
 
 
 @command(192)
@@ -251,12 +257,14 @@ def create_npc(
     npcs.add(world, npc)
     walkabouts.add_npc(world, npc, npcs.type_of(world, npc))
     walkabouts.put_npc(world, npc)
+    _note(world, npc, "is created at {x},{y}", x=npc.tile[0], y=npc.tile[1])
     return references.give(npc.reference)
 
 
 @command(126, "destroy npc", "delete npc", cost=150)
 def destroy_npc(world: World, who: int) -> None:
     if npc := find(world, who):
+        _note(world, npc, "is removed")
         del world.map.npcs[npc.slot]
         walkabouts.remove(world.slices, npc.reference)
 

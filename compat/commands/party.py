@@ -2,12 +2,13 @@
 
 from compat.base.arithmetic import clamp
 from compat.base.errors import ScriptError, giving, in_range
+from compat.base.text import engine_text
 from compat.commands.declare import checked, command, recorded
 from compat.commands.strings import peek_string, set_string, string_to_keep
 from compat.core.state import Core
 from compat.data.party import ON_THE_MAP
 from compat.data.words import General
-from compat.rules import heroes
+from compat.rules import heroes, screens
 from compat.rules.triggers import Triggers
 from compat.world import walkabouts
 from compat.world.state import ACTIVE_SLOTS, SLOTS, Member, World
@@ -170,9 +171,15 @@ def pick_hero(core: Core, world: World, prompt: int = -1, skip_if_alone: int = 0
     return next((slot for slot, member in enumerate(slots) if member), -1)
 
 
+#: That can be typed.
+_LONGEST_NAME = 16
+
+
 @checked(146)
-def rename_hero_by_slot(world: World, slot: int) -> None:
-    in_slot(world, slot)
+def rename_hero_by_slot(core: Core, world: World, slot: int) -> None:
+    member = in_slot(world, slot)
+    if step := screens.answer(core, "type"):
+        member.name = engine_text(step.what)[:_LONGEST_NAME] or member.name
 
 
 @command(204)

@@ -5,9 +5,10 @@ from dataclasses import replace
 from compat.base.errors import ScriptError, in_range
 from compat.commands.declare import command
 from compat.core.state import GLOBALS, Core
-from compat.rules.saves import SAVE_SLOTS, SaveSlots
+from compat.rules.saves import SaveSlots
 from compat.rules.wants import Wants
-from compat.world.state import SavedGame, World
+from compat.world.state import SAVE_SLOTS, SavedGame, World
+from scheduler.thread import AlreadyEnded
 from scheduler.waits import Wait
 
 
@@ -26,6 +27,21 @@ def load_from_slot(wants: Wants, saves: SaveSlots, *slot_and_arguments: int) -> 
         raise ScriptError("`load from slot` needs a slot")
     used = saves.is_used(_slot(slot_and_arguments[0]))
     return wants.ask_to_load(*slot_and_arguments) if used else 0
+
+
+@command(170, noted=True, cost=20)
+def save_menu(saves: SaveSlots, really_save: int = -1) -> int:
+    return saves.save_menu(bool(really_save))
+
+
+@command(234, noted=True, cost=20)
+def load_menu(core: Core, saves: SaveSlots, really_load: int = 1, offers_new_game: int = 1) -> int:
+    """With no step to answer it, it is as if there were no saved games."""
+    if (slot := saves.load_menu(bool(really_load))) and really_load:
+        # The load would end them all anyway, and this one must not go on until then.
+        core.scheduler.clear()
+        raise AlreadyEnded
+    return slot
 
 
 @command(171)

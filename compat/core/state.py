@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import cache, partial
 from itertools import takewhile
 from types import MethodType
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar, cast
 
 from compat.core.faults import Fault, Faults, calls_of
 from compat.core.meter import Meter, size_of
@@ -140,6 +140,9 @@ class Core:
             # CPython calls a method more quickly than a `partial`.
             return MethodType(function, given[0])
         return partial(function, *given) if given else function
+
+    def part(self, kind: type[T]) -> T:
+        return cast(T, self.parts[kind])
 
     def inline_names(self) -> dict[str, object]:
         """What generated code, and the commands' `Inline` templates, can reach directly."""

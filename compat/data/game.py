@@ -164,6 +164,8 @@ class GameData:
     #: Those are folded. These are the same names as an author would write them.
     spellings: dict[str, str] = field(default_factory=dict)
     tag_names: dict[int, str] = field(default_factory=dict)
+    #: Whether its menus say where they have built-in items, such as the one for saving.
+    lists_built_in_items: bool = False
     #: What each built-in menu item is called.
     special_captions: Sequence[str] = SPECIAL_CAPTIONS
 

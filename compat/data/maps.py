@@ -12,6 +12,9 @@ MAX_NPCS, MAX_DOORS, MAX_LAYERS = 300, 100, 16
 #: The last zone marks the tiles whose walls can be walked through from inside.
 LAST_ZONE = ONE_WAY_ZONE = 10_000
 
+#: The bit, among a tile's walls, that makes it do harm.
+HARMFUL: Final = 64
+
 EDGE_MODES: Final = ("crop", "wrap", "default tile")
 WRAP: Final = 1
 

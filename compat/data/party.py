@@ -105,7 +105,15 @@ class Ware(NamedTuple):
     tag_to_sell: int = 0
     set_on_buying: int = 0
     set_on_selling: int = 0
-    in_stock: bool = True
+    #: How many it has at first; negative for an endless supply.
+    stock: int = -1
+    #: What the shop calls it, if that is not its own name.
+    name: str = ""
+    price: int = 0
+    #: The items that it also costs, each with a count.
+    trades: tuple[tuple[int, int], ...] = ()
+    #: A hero's; negative for its usual one.
+    level: int = -1
 
 
 class ShopData(NamedTuple):

@@ -198,7 +198,7 @@ def _shop(data: GameData, user: Thing) -> _Found:
     for ware in shop.wares:
         thing = Thing("hero" if ware.is_hero else "item", ware.number)
         name = f"{thing.kind} {thing.number}"
-        if ware.in_stock:
+        if ware.stock:
             yield SETS, thing, "by offering it"
         yield from _needs(f"to sell {name}", ware.tag)
         yield from _needs(f"to buy {name} back", ware.tag_to_sell)

@@ -97,6 +97,8 @@ class MapSetting:
     NPC_MEMORY: Final = 17
     TILE_MEMORY: Final = 18
     SHOWN_LAYERS: Final = 19
+    #: The tiles across, and after it down, by which a position in a saved game is moved.
+    SAVE_OFFSET: Final = 20
     #: For each layer, a tileset plus one, or 0 for `TILESET`.
     LAYER_TILESETS: Final = (22, 23, 24, *range(26, 31), *range(370, 378))
     LAYERS_UNDER_WALKERS: Final = 31

@@ -7,7 +7,7 @@ from compat.base.arithmetic import HIGHEST, LOWEST, clamp, single, whole, wrap
 from compat.core.state import Core
 from compat.data import attacks as kinds
 from compat.data.attacks import AttackData, Failure
-from compat.data.party import ATTACK, DEFENCE, HP, MAGIC, MP, STATS, WILL
+from compat.data.party import ATTACK, CONSUMED, DEFENCE, HP, MAGIC, MP, STATS, WILL
 from compat.data.words import Bit, General
 from compat.world import elements, party, sounds, stats
 from compat.world.state import Member, World
@@ -62,7 +62,18 @@ def use_attack(
     party.refresh_tags(world)
 
 
-def use_item(core: Core, world: World, id: int) -> bool:
+def use_up(core: Core, world: World, id: int, slot: int | None) -> int | None:
+    """Use an item, perhaps from a slot. Give the box that it shows, or 0; None if it is no use."""
+    item = world.data.party.item(id)
+    box = 0 if item.teaches else max(item.box, 0)
+    is_used = bool(box) or _use_item(core, world, id)
+    if is_used and slot is not None and item.lasting == CONSUMED:
+        party.fill_slot(world, slot, id, world.party.inventory[slot][1] - 1)
+    party.refresh_tags(world)
+    return box if is_used else None
+
+
+def _use_item(core: Core, world: World, id: int) -> bool:
     """Teach its spell or use its attack. Nobody is there to choose, so it takes the first hero."""
     item, active = world.data.party.item(id), world.party.active
     if item.teaches > 0:

@@ -3,11 +3,12 @@
 from collections import defaultdict
 
 from compat.base.extra import extra_data
+from compat.base.text import fold
 from compat.core.state import Core
 from compat.data import menus as data
 from compat.data.game import LINE_LENGTH, BoxConditional, BoxData
 from compat.data.menus import BITS, MenuData
-from compat.data.words import General, MapSetting
+from compat.data.words import Bit, General, MapSetting
 from compat.rules.triggers import Trigger, Triggers
 from compat.world import box_slices, sounds
 from compat.world.menus import Item, Menu
@@ -129,3 +130,32 @@ def open_volume_menu(core: Core, world: World) -> None:
         words = defaultdict(int, {data.TYPE: data.SPECIAL, data.SUBTYPE: subtype})
         menu.items.append(Item(0, "", words, extra_data((0, 0, 0))))
     menu.settle_cursor()
+
+
+def caption_of(core: Core, world: World, menu: Menu, item: Item) -> str:
+    text, most = (
+        expand(core, world, item.caption or _usual_caption(core, world, item)),
+        menu.words[data.MOST_CHARACTERS],
+    )
+    if most <= 0:
+        return text
+    return text[-most:] if menu.words[data.TEXT_ALIGN] == data.ALIGN_RIGHT else text[:most]
+
+
+def _usual_caption(core: Core, world: World, item: Item) -> str:
+    """For an item that has none of its own."""
+    subject, plans = item.words[data.SUBTYPE], world.data.menus
+    captions = world.data.special_captions
+    match item.words[data.TYPE]:
+        case data.SPECIAL if subject == data.ORDER_OR_TEAM and world.bit(Bit.FULL_HERO_SWAPPING):
+            return captions[data.TEAM]
+        case data.SPECIAL if 0 <= subject < len(captions):
+            return captions[subject]
+        case data.MENU:
+            return (plans[subject].name if 0 <= subject < len(plans) else "") or f"Menu {subject}"
+        case data.BOX:
+            return f"Text Box {subject}"
+        case data.SCRIPT:
+            origin = core.scripts.find(core.decode_trigger(subject))
+            return fold(origin.name) if origin else f"[id {subject}]" if subject else "[none]"
+    return ""

@@ -27,7 +27,7 @@ from compat.data.menus import BITS, ITEM_BITS, SUBTYPE, TYPE
 from compat.data.player import Player
 from compat.data.slices import Lookup
 from compat.data.words import Bit, General, MapSetting, Suspend
-from compat.rules import boxes, heroes, map_changes, walking
+from compat.rules import boxes, heroes, map_changes, screens, walking
 from compat.rules.battles import Battles
 from compat.rules.boxes import values_of
 from compat.rules.saves import SaveSlots
@@ -164,11 +164,12 @@ class PlayerControls:
 
     # The text box
 
-    def control_box(self, automatic: bool) -> None:
+    def control_box(self, player: Player) -> None:
         """Step 9 of the tick."""
         world, box = self._world, self._world.box
         if box is None or not box.revealed:
             return
+        automatic = player.advances(bool(boxes.last_loaded(world).choices))
         if not world.suspended(Suspend.BOX_ADVANCE) and (
             automatic or self._pressed(USE) or self._box_is_clicked()
         ):
@@ -227,7 +228,7 @@ class PlayerControls:
     def _run_conditionals(self, plan: BoxData) -> None:
         core, world, triggers = self._core, self._world, self._triggers
         if money := values_of(world, plan.money):
-            world.money = clamp(world.money + money[0], 0, MOST_MONEY)
+            party.set_money(world, clamp(world.money + money[0], 0, MOST_MONEY))
         if battle := values_of(world, plan.battle):
             self._battles.fight(battle[0], fade_delay=1)
             world.fade_is_optional = True
@@ -269,6 +270,21 @@ class PlayerControls:
                 self._turn_volume(item.words[SUBTYPE])
             if self._pressed(USE):
                 self.use_item(menu, item)
+
+    def open_screen(self, menu: Menu, verb: str) -> None:
+        """A step that went through the menu to get here leaves it closed."""
+        core, world, box = self._core, self._world, None
+        if verb == "use item":
+            was_used = (box := screens.items_screen(core, world)) is not None
+        else:
+            was_used = bool(
+                (self._saves.load_menu if verb == "load slot" else self._saves.save_menu)()
+            )
+        if was_used and menu in world.menus.stack:
+            self.close_menu(menu)
+            self._keys.forget_presses()
+        if box:
+            boxes.open_box(core, world, self._triggers, box)
 
     def _move_cursor(self, menu: Menu, item: Item) -> Item:
         rows = [each for each in menu.items if each.visible]
@@ -331,7 +347,9 @@ class PlayerControls:
             self.close_menu(menu, not words[ITEM_BITS] & data.SKIPS_CLOSE_SCRIPT)
             if core.scheduler.current is None:
                 self._keys.forget_presses()
-        if kind == data.MENU and subject >= 0:
+        if kind == data.SPECIAL and subject in screens.SCREENS:
+            self.open_screen(menu, screens.SCREENS[subject])
+        elif kind == data.MENU and subject >= 0:
             boxes.open_menu(core, world, subject)
         elif kind == data.BOX and subject > 0:
             boxes.open_box(core, world, self._triggers, subject)

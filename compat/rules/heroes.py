@@ -3,13 +3,14 @@
 from compat.base.arithmetic import wrap
 from compat.core.state import Core
 from compat.data.words import General
+from compat.rules import screens
 from compat.rules.triggers import Trigger, Triggers
 from compat.world import stats, walkabouts
-from compat.world.party import heal_party, refresh_tags
+from compat.world.party import give, heal_party, refresh_tags, set_money
 from compat.world.state import ACTIVE_SLOTS, SLOTS, Member, Party, World
 
 
-def add_hero(world: World, triggers: Triggers, id: int) -> int:
+def add_hero(world: World, triggers: Triggers, id: int, level: int = -1) -> int:
     """Return the hero's slot, or -1 if there is no room."""
     party, data = world.party, world.data.party.hero(id)
     if len(party.members) >= SLOTS:
@@ -17,15 +18,23 @@ def add_hero(world: World, triggers: Triggers, id: int) -> int:
     levels = [member.level for member in party.active]
     party.joined += 1
     member = Member(id, party.joined, data.name, False, list(data.pictures), list(data.palettes))
-    member.level = data.level if data.level >= 0 else round(sum(levels) / max(len(levels), 1))
+    level = data.level if level < 0 else level
+    member.level = level if level >= 0 else round(sum(levels) / max(len(levels), 1))
     member.equipment[0] = member.default_weapon = data.weapon
     stats.begin(world, member)
     slot = party.find(-1)[0]
     party.slots[slot] = member
+    if party.joined > 1:
+        _note(world, member, "joins the party")
     walkabouts.party_changed(world)
     refresh_tags(world)
     triggers.fire(Trigger.ADD_HERO, world.general[General.ADD_HERO_SCRIPT], slot, id, 0)
     return slot
+
+
+def _note(world: World, member: Member, deed: str, **details: int) -> None:
+    who = f"hero {member.id} ({member.name})" if member.name else f"hero {member.id}"
+    world.note("party", f"{{who}} {deed}", who=who, hero=member.id, **details)
 
 
 def remove_hero(world: World, triggers: Triggers, slot: int) -> None:
@@ -34,6 +43,7 @@ def remove_hero(world: World, triggers: Triggers, slot: int) -> None:
         script = world.general[General.REMOVE_HERO_SCRIPT]
         triggers.fire(Trigger.REMOVE_HERO, script, slot, member.id)
         party.slots[slot] = None
+        _note(world, member, "leaves the party")
         walkabouts.party_changed(world)
         _keep_someone_active(world, triggers)
         refresh_tags(world)
@@ -46,7 +56,8 @@ def swap(world: World, triggers: Triggers, one: int, other: int) -> None:
         walkabouts.heroes_swapped(world, one, other)
         refresh_tags(world)
         for now, before in ((one, other), (other, one)):
-            if slots[now]:
+            if member := slots[now]:
+                _note(world, member, "moves to slot {slot}", slot=now)
                 triggers.fire(Trigger.MOVE_HERO, script, now, before)
 
 
@@ -105,16 +116,23 @@ def stay_at_inn(core: Core, world: World, price: int) -> bool:
     if world.money < price:
         refresh_tags(world)
         return False
-    world.money = wrap(world.money - price)
+    set_money(world, wrap(world.money - price))
     core.note("inn", "the party stays at an inn, for {price}", price=price)
     heal_party(world)
     return True
 
 
 def visit_shop(core: Core, world: World, triggers: Triggers, id: int) -> None:
-    """Nobody is there to choose, so the party buys nothing, but stays at its inn if it can."""
-    shop = world.data.party.shop(id)
+    """If the player's next steps buy nothing, the party stays at its inn if it can."""
+    shop, inn = world.data.party.shop(id), True
     core.note("shop", "shop {shop} is visited", shop=id)
-    if shop.inn_price is not None and stay_at_inn(core, world, shop.inn_price):
+    while not core.ending and (step := screens.answer(core, "buy")):
+        if (ware := screens.buy(core, world, id, step)) and ware.is_hero:
+            add_hero(world, triggers, ware.number, ware.level)
+        elif ware:
+            give(world, ware.number)
+        refresh_tags(world)
+        inn = False
+    if inn and shop.inn_price is not None and stay_at_inn(core, world, shop.inn_price):
         triggers.fire(Trigger.INN, shop.inn_script)
     refresh_tags(world)

@@ -40,7 +40,8 @@ def enter(
     npcs.refresh_visibility(world)
     if not after_load:
         world.heroes.gather()
-    if after_load or (by_door and before == world.map_id):
+    vehicle = world.map.npcs.get(world.ride.slot) if world.ride else None
+    if (after_load and vehicle and vehicle.visible) or (by_door and before == world.map_id):
         vehicles.stay_aboard(world)
     else:
         vehicles.dismount(core, world, triggers)

@@ -1,15 +1,14 @@
 """The game's own save slots. They last as long as the run, and hold no scripts or timers."""
 
 from contextlib import suppress
-from copy import deepcopy
+from copy import copy, deepcopy
 from itertools import compress, count
-from typing import Final
 
 from compat.base.errors import ScriptError
 from compat.core.meter import BYTES_IN_A_PASS, size_of
 from compat.core.state import GLOBALS, Core
 from compat.data.words import Bit, General
-from compat.rules import heroes
+from compat.rules import heroes, screens
 from compat.rules.triggers import Triggers
 from compat.rules.wants import Wants
 from compat.world import layers
@@ -18,8 +17,6 @@ from compat.world.slices.slice import bytes_in
 from compat.world.state import SavedGame, World, WorldState
 from compat.world.text_codes import expand, expand_saved
 from compat.world.walkers import Hero
-
-SAVE_SLOTS: Final = 1000
 
 _SAVED_WORDS = (
     *range(General.CAMERA_MODE, General.SECONDS + 1),
@@ -31,7 +28,7 @@ _SAVED_WORDS = (
 _SCRIPT_WORDS = (General.GAME_OVER_SCRIPT, General.LOAD_GAME_SCRIPT)
 _SAVED_SUSPENSIONS = (1 << 10) - 1
 # What a box can give in place of a slot.
-_LAST_SLOT, _QUIT = -1, -3
+_LAST_SLOT, _MENU, _QUIT = -1, -2, -3
 # Most globals are never touched, and comparing a stretch of them is quicker than searching it.
 _UNUSED = [0] * 500
 # The work of copying a hero, of describing a slice, and of sizing up a slot.
@@ -138,24 +135,45 @@ class SaveSlots:
     def act_for_box(self, delete: int, save_in: int, load: int) -> None:
         if self.is_used(slot := self._chosen(delete)):
             del self.by_slot[slot]
-        if slot := self._chosen(save_in):
-            try:
-                self.save(slot)
-            except ScriptError as error:
-                self._core.complain(f"a text box could not save the game: {error}")
+        if save_in == _MENU:
+            self.save_menu()
+        elif slot := self._chosen(save_in):
+            self._try_to_save(slot, "a text box")
         if load == _QUIT:
             self._world.quit("a text box ended the game")
+        elif load == _MENU:
+            self.load_menu()
         elif self.is_used(slot := self._chosen(load)):
             self._wants.ask_to_load(slot)
 
+    def _try_to_save(self, slot: int, by: str) -> None:
+        try:
+            self.save(slot)
+        except ScriptError as error:
+            self._core.complain(f"{by} could not save the game: {error}")
+
+    def save_menu(self, saves: bool = True) -> int:
+        """Return the slot that is picked, or 0."""
+        if (slot := screens.slot_to_save_in(self._core)) and saves:
+            self._try_to_save(slot, "the save menu")
+        return slot
+
+    def load_menu(self, loads: bool = True) -> int:
+        """Return the slot that is picked, or 0."""
+        used = {slot: saved for slot, saved in self.by_slot.items() if saved.world}
+        if (slot := screens.slot_to_load(self._core, used)) and loads:
+            self._wants.ask_to_load(slot)
+        return slot
+
     def _chosen(self, slot: int) -> int:
-        """0 for none. Nobody is there to answer a save or load menu, so it is cancelled."""
+        """0 for none."""
         return self._world.last_save_slot if slot == _LAST_SLOT else max(slot, 0)
 
 
 def _copy_progress(source: WorldState, target: WorldState) -> None:
     """What goes into a slot, and comes out of it, just as it is."""
     target.map_id, target.money = source.map_id, source.money
-    target.battle_countdown = source.battle_countdown
+    target.battle_countdown, target.bought = source.battle_countdown, dict(source.bought)
+    target.ride = copy(source.ride)
     target.camera_x, target.camera_y = source.camera_x, source.camera_y
     target.tags, target.onetime_flags = set(source.tags), set(source.onetime_flags)

@@ -1,7 +1,7 @@
 """Moving the heroes and NPCs a tick at a time, and what their steps set off."""
 
 from compat.core.state import Core
-from compat.data.maps import DOWN, LEFT, RIGHT, STEP_ON, TOUCH, UP, NpcType, tile_fits
+from compat.data.maps import DOWN, HARMFUL, LEFT, RIGHT, STEP_ON, TOUCH, UP, NpcType, tile_fits
 from compat.data.party import HP
 from compat.data.words import Bit, General, MapSetting, Suspend
 from compat.rules import boxes, map_changes, vehicles
@@ -12,7 +12,6 @@ from compat.world.maps import end_of, heading_for, keep_on, touching
 from compat.world.state import Ride, World
 from compat.world.walkers import TILE, WALK_FRAMES, Hero, Npc, starts_a_step, ticks_per_frame
 
-_HARMFUL = 64
 # The directions in which each pushability lets an NPC be pushed.
 _PUSHES = (
     (),
@@ -58,7 +57,7 @@ def move_heroes(
     for rank, hero in enumerate(ranks):
         hero.count_stillness(*places[rank])
         stepped = hero in striding and (leader if in_line else hero).is_between_steps
-        if stepped and world.map.walls_at(*hero.tile) & _HARMFUL:
+        if stepped and world.map.walls_at(*hero.tile) & HARMFUL:
             _take_harm(world, rank)
     if (led or is_new_game) and leader.is_between_steps:
         arrive(core, world, triggers, battles, by_walking=led)
@@ -184,10 +183,15 @@ def use_npc(
 def move_npcs(core: Core, world: World, triggers: Triggers) -> None:
     """Step 11 of the tick."""
     free_to_wander = not world.suspended(Suspend.NPCS)
+    types = world.map.npc_types
     for npc in list(world.map.npcs.values()):
         if not npc.visible:
             continue
-        kind = npcs.type_of(world, npc)
+        # A map can have hundreds, and most of them stand still.
+        is_own = not npc.pool and npc.type < len(types)
+        kind = types[npc.type] if is_own else npcs.type_of(world, npc)
+        if not (kind.movement or npc.dx or npc.dy or npc.route or world.ride):
+            continue
         if world.ride and world.ride.slot == npc.slot:
             vehicles.carry(world, world.ride, npc)
         elif npc.route:

@@ -98,6 +98,7 @@ class Wants(Observer):
             if at_once or self.box_turns.bars(owner):
                 self.box_turns.show(want)
             else:
+                self._core.note("asked-box", "asks for text box {box}", box=box)
                 self.slots.add(want)
 
     def ask(self, kind: int, *arguments: int) -> Wait | int:

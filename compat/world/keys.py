@@ -34,7 +34,7 @@ HELD, TYPED, NEW = 1, 2, 4
 
 # Codes that stand for either of two keys.
 _ALSO = {28: 120, 103: 120, 42: 97, 54: 97, 100: 29, 101: 29, 98: ALT, 99: ALT, 91: 121, 92: 121}
-_SHIFT, _NUM_LOCK = 97, 69
+_SHIFT, _LEFT_SHIFT, _NUM_LOCK = 97, 42, 69
 _LOCKS = frozenset({58, _NUM_LOCK, 70})
 _SIDED_ALTS = frozenset({98, 99})
 #: What `any key` stands for. Buttons that work no control are left out, in case they are stuck.
@@ -93,7 +93,8 @@ class Keys:
     def follow(self, player: Player, tick: int) -> None:
         """Do what the player does in this tick."""
         while player.actions and player.actions[0].tick <= tick:
-            _, verb, numbers = player.actions.popleft()
+            _, verb, numbers = action = player.actions.popleft()
+            player.remember(action)
             if verb == "mouse":
                 self.move_mouse(*numbers)
             else:
@@ -179,6 +180,14 @@ class Keys:
     def _behind(self, key: int) -> Iterable[int]:
         """The keys and buttons that a code stands for."""
         return _ANY.intersection(self.values) if key == ANY else CONTROLS.get(key, (key,))
+
+
+def keys_for(character: str) -> list[int]:
+    """Those that type it, if any do."""
+    if character.isprintable() and character in _UNSHIFTED:
+        return [_UNSHIFTED.index(character)]
+    is_shifted = character.isprintable() and character in _SHIFTED
+    return [_LEFT_SHIFT, _SHIFTED.index(character)] if is_shifted else []
 
 
 def seen_by_scripts(general: list[int], key: int) -> list[int]:

@@ -1,6 +1,6 @@
 """What the party has, and the tags that follow it. Follow a change with `refresh_tags`."""
 
-from itertools import compress
+from itertools import chain, compress
 
 from compat.data.party import CONSUMED, HP, NEVER_PARTED_WITH, ItemData
 from compat.data.words import Bit, General
@@ -25,6 +25,38 @@ def count_of(world: World, item: int) -> int:
     return sum(count for id, count in world.party.inventory.values() if id == item)
 
 
+def set_money(world: World, amount: int) -> None:
+    if change := amount - world.money:
+        world.money = amount
+        template = (
+            f"the party {'gets' if change > 0 else 'loses'} {{change}} money, and has {{money}}"
+        )
+        world.note("money", template, change=abs(change), money=amount)
+
+
+def name_of_item(world: World, item: int) -> str:
+    name = world.data.party.item(item).name.strip()
+    return f"item {item} ({name})" if name else f"item {item}"
+
+
+def _note_items(world: World, item: int, change: int) -> None:
+    if change:
+        template = f"the party {'gets' if change > 0 else 'loses'} {{count}} of {{name}}"
+        world.note("item", template, item=item, name=name_of_item(world, item), count=abs(change))
+
+
+def fill_slot(world: World, slot: int, item: int, count: int) -> None:
+    """With a count of 0 it is empty."""
+    inventory = world.party.inventory
+    old, had = inventory.get(slot, (item, 0))
+    if count:
+        inventory[slot] = item, count
+    else:
+        inventory.pop(slot, None)
+    _note_items(world, old, count - had if old == item else -had)
+    _note_items(world, item, 0 if old == item else count)
+
+
 def give(world: World, item: int, count: int = 1) -> None:
     """Whatever there is no room for is lost."""
     inventory, size = world.party.inventory, stack_size(world, item)
@@ -33,24 +65,27 @@ def give(world: World, item: int, count: int = 1) -> None:
     )
     begun = [slot for slot in sorted(inventory) if inventory[slot][0] == item]
     empty = (slot for slot in range(slot_count(world)) if slot not in inventory)
-    for slots in (begun, empty):
-        for slot in slots:
-            if count <= 0:
-                return
-            held = inventory.get(slot, (item, 0))[1]
-            inventory[slot] = item, max(held, min(held + count, size))
-            count -= inventory[slot][1] - held
+    left = count
+    for slot in chain(begun, empty):
+        if left <= 0:
+            break
+        held = inventory.get(slot, (item, 0))[1]
+        inventory[slot] = item, max(held, min(held + left, size))
+        left -= inventory[slot][1] - held
+    _note_items(world, item, count - left)
 
 
 def take(world: World, item: int, count: int = 1) -> None:
     inventory = world.party.inventory
     world.meter.charge(30 + 2 * len(inventory))
+    left = count
     for slot, (id, held) in sorted(inventory.items()):
-        if id == item and count > 0:
-            inventory[slot] = item, held - count
-            if held <= count:
+        if id == item and left > 0:
+            inventory[slot] = item, held - left
+            if held <= left:
                 del inventory[slot]
-            count -= held
+            left = max(left - held, 0)
+    _note_items(world, item, left - count)
 
 
 def sort_inventory(world: World) -> None:

@@ -21,6 +21,7 @@ from compat.world.walkers import Caterpillar, Walker
 from scheduler.thread import Thread
 
 SLOTS, ACTIVE_SLOTS = 41, 4
+SAVE_SLOTS = 1000
 #: The most that a text box or a battle leaves the party with.
 MOST_MONEY = 2_000_000_000
 
@@ -247,6 +248,8 @@ class WorldState:
     #: The sound in each slot, or -1. Only the oldest scripts use slots.
     sound_slots: dict[int, int] = field(default_factory=dict)
     money: int = 0
+    #: How many of each ware, by its shop and its slot there.
+    bought: dict[tuple[int, int], int] = field(default_factory=dict)
     tags: set[int] = field(default_factory=set)
     onetime_flags: set[int] = field(default_factory=set)
     timers: Timers = field(default_factory=Timers)
@@ -304,11 +307,14 @@ class SavedGame:
 class World(WorldState):
     """The world in play. Commands hold on to it and to its slices, so both change only in place."""
 
-    __slots__ = ("animates_tiles", "check_reference", "data", "meter", "quitting", "restarting")
+    __slots__ = (
+        *("animates_tiles", "check_reference", "data", "meter", "note", "quitting", "restarting"),
+    )
 
-    def __init__(self, data: GameData, meter: Meter) -> None:
+    def __init__(self, data: GameData, meter: Meter, note: Callable[..., None]) -> None:
+        """`note` is the `Core`'s."""
         super().__init__([], [])
-        self.data, self.meter = data, meter
+        self.data, self.meter, self.note = data, meter, note
         meter.holders.append(self._bytes_held)
         #: Tiles are animated only if a script may ask about that.
         self.animates_tiles = False

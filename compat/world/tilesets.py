@@ -57,25 +57,34 @@ def load(world: World, layer: int, tileset: int) -> None:
 
 
 def animate(world: World) -> None:
-    for layer in range(MAX_LAYERS):
-        for pattern in PATTERNS:
-            plan = animation(world, layer, pattern)
-            if plan.steps and not world.holds(plan.stopped_by, False):
-                _advance(world, plan, (layer, pattern))
+    """Most layers have the same tileset and keep time, so they take the result of the first."""
+    animations, media = world.data.tile_animations, world.media
+    offsets, steps = media.animation_offsets, media.animation_steps
+    tilesets = media.tilesets or {layer: as_set(world, layer) for layer in range(MAX_LAYERS)}
+    for tileset in set(tilesets.values()):
+        for pattern, plan in enumerate(animations[tileset] if tileset < len(animations) else ()):
+            # One that has no steps leaves the offset to scripts.
+            if not plan.steps or plan.steps[0][0] == _END or world.holds(plan.stopped_by, False):
+                continue
+            before = after = None
+            for key in [(layer, pattern) for layer in tilesets if tilesets[layer] == tileset]:
+                state = offsets.get(key, 0), steps.get(key, (0, 0))
+                if state != before or after is None:
+                    before, after = state, _advanced(world, plan, state[0], *state[1])
+                offsets[key], steps[key] = after
 
 
-def _advance(world: World, plan: TileAnimation, key: tuple[int, int]) -> None:
-    media = world.media
-    offset, (at, wait) = media.animation_offsets.get(key, 0), media.animation_steps.get(key, (0, 0))
+def _advanced(
+    world: World, plan: TileAnimation, offset: int, at: int, wait: int
+) -> tuple[int, tuple[int, int]]:
     wait = max(wait - 1, 0)
     for _ in range(_MOST_STEPS_IN_A_TICK):
         if wait:
             break
         action, amount = plan.steps[at]
         if action == _END or (action == _GO_ON_IF and not world.holds(amount, False)):
-            # One that has no steps leaves the offset to scripts.
-            offset, at = 0 if at or action != _END else offset, 0
+            offset = at = 0
         else:
             offset = wrap(offset + _MOVES.get(action, 0) * amount)
             at, wait = (at + 1) % len(plan.steps), amount if action == _WAIT else 0
-    media.animation_offsets[key], media.animation_steps[key] = offset, (at, wait)
+    return offset, (at, wait)

@@ -185,13 +185,18 @@ def _shadow(tree: SliceTree, ride: Ride) -> Slice | None:
     return holder and next((it for it in holder.children() if it.lookup == Lookup.SHADOW), None)
 
 
+_SPRITE = Lookup.WALKER_SPRITE
+
+
 def _pose(world: World, walkers: list[tuple[Slice, Walker]]) -> None:
     """This runs for every walker in every tick, so it looks things up only once."""
     wraps, footing = world.map.wraps, world.map.settings[MapSetting.FOOT_OFFSET]
     frame_ticks = ticks_per_frame(world.general)
     for holder, walker in walkers:
         holder.x, holder.y = _nearest_copy(world, walker) if wraps else (walker.x, walker.y)
-        sprite = sprite_in(holder)
+        sprite = holder.first
+        if sprite is None or sprite.lookup != _SPRITE:
+            sprite = sprite_in(holder)
         sprite.y = footing - walker.z
         sprite.traits["frame"] = walker.direction * WALK_FRAMES + (walker.stride >= frame_ticks)
 

@@ -215,7 +215,7 @@ def _open(game: Location | None, include_folder: Location | None) -> Project:
 
 def _read(input: Location | None, automatic: bool) -> Player:
     player = Player() if input is None else read_input(Path(input))
-    player.automatic = automatic
+    player.automatic |= automatic
     return player
 
 

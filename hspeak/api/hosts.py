@@ -24,7 +24,7 @@ from hspeak.api.machine import Machine
 from hspeak.api.sources import Folder, Loaded, open_source
 from hspeak.language.compiler.program import Library, Program, Settings
 from hspeak.language.compiler.symbols import Symbol, declared_as
-from hspeak.language.syntax.files import TEST_PREFIX
+from hspeak.language.syntax.files import is_test
 from hspeak.namesakes import give_way
 from hspeak.play.project import Host, Project, stand_in_game
 from hspeak.play.setup import Setup
@@ -155,8 +155,7 @@ class PythonHost(Host):
                 folder = Folder(name, Path.cwd())
                 yield from (folder.open(each, folders) for each in folder.names)
             else:
-                is_test = Path(name).name.lower().startswith(TEST_PREFIX)
-                yield open_source(name, text, [*folders, *[self._folder] * is_test])
+                yield open_source(name, text, [*folders, *[self._folder] * is_test(name)])
 
     def image(self, program: Program) -> Image:
         return self._builds[program].linker.image

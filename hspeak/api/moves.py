@@ -38,7 +38,7 @@ class Moves(Feature):
                 )
                 raise FileError(f"there is no move called `{name[:60]}`: {hint}")
         if self._run.engine is None:
-            if player.actions or player.outcomes:
+            if player.actions or player.outcomes or player.steps or player.timed_steps:
                 raise FileError("a Python game has no keys or battles: use lines like `10 do jump`")
             self._order = player.order_changes or self._order
         self._to_come = deque(sorted([*self._to_come, *player.moves], key=lambda each: each[0]))

@@ -7,12 +7,14 @@ from hspeak.cli.options import (
     add_run_arguments,
     check_search_options,
     count,
+    minutes,
     options_of,
     prepare,
 )
 from hspeak.play.setup import OptionError
 from hspeak.reports.console import FAILED, SUCCEEDED
 from hspeak.tools.migration.comparing import Comparing
+from hspeak.tools.playthroughs.search import Length
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -28,6 +30,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="try this script without its `blocking script`; give it once for each",
     )
     add("--explore", type=count, metavar="N", help="compare N generated play-throughs")
+    add("--minutes", type=minutes, metavar="N", help="explore for this long")
     add("--anywhere", action="store_true", help="with --explore, begin each in another script")
     add("--out", type=Path, default=Path(), metavar="FOLDER", help="where to put the input file")
 
@@ -36,16 +39,17 @@ def main(given: Namespace) -> int:
     check_search_options(given)
     if given.multitasking is not None:
         raise OptionError("`compare` runs both modes, so it takes neither --legacy nor --threads")
-    if given.explore is not None and (given.input or not given.explore):
+    explores = given.explore is not None or given.minutes
+    if explores and (given.input or given.explore == 0):
         raise OptionError("--explore needs 1 or more, and makes its own input in place of --input")
-    if given.anywhere and (not given.explore or given.start or given.map or given.at):
+    if given.anywhere and (not explores or given.start or given.map or given.at):
         raise OptionError("--anywhere goes with --explore, in place of --start, --map and --at")
     if (setup := prepare(options := options_of(given))) is None:
         return FAILED
     comparing = Comparing(setup, options, given.free, given.ticks)
     agree = (
-        comparing.explore(given.explore, given.anywhere, given.out)
-        if given.explore
+        comparing.explore(Length(given.explore, given.minutes), given.anywhere, given.out)
+        if explores
         else comparing.once()
     )
     return SUCCEEDED if agree else FAILED

@@ -96,7 +96,7 @@ def add_run_options(parser: ArgumentParser) -> None:
     add_mode_options(parser)
     add = parser.add_argument
     add("--start", metavar="NAME[,ARGS]", help="run this in place of the new-game script")
-    add("--map", metavar="N", help="begin on this map")
+    add("--map", metavar="N", help="begin on this map; or with `auto`, where --start belongs")
     add("--at", metavar="X,Y", help="begin on this tile")
     add(
         "--set",
@@ -105,7 +105,10 @@ def add_run_options(parser: ArgumentParser) -> None:
         default=[],
         help="set a global, or a tag such as tag:5=on",
     )
-    add("--input", type=Path, metavar="FILE", help="key presses and battle outcomes")
+    add("--save", type=Path, metavar="FILE.rsav", help="begin from a game that the engine saved")
+    add(
+        "--input", type=Path, metavar="FILE", help="the player's steps or keys, and battle outcomes"
+    )
     add("--ticks", type=count, metavar="N", help="stop after this many ticks")
     add("--seed", type=int, default=1, metavar="N", help="seed the random numbers (default: 1)")
     add("--strict", action="store_true", help="stop the run at an unmodelled command")
@@ -117,6 +120,12 @@ def count(text: str) -> int:
     if not re.fullmatch("[0-9]{1,18}", text):
         raise ArgumentTypeError(f"expected a whole number, 0 or more, not {text!r}")
     return int(text)
+
+
+def minutes(text: str) -> float:
+    if not re.fullmatch(r"[0-9]{0,6}\.?[0-9]{1,6}", text) or not float(text):
+        raise ArgumentTypeError(f"expected some minutes, such as 5 or 0.5, not {text!r}")
+    return float(text)
 
 
 def options_of(given: Namespace, folder: Path = Path()) -> Options:
@@ -163,4 +172,7 @@ def prepare(
     if not program.ok:
         tell(f"{options.target}: {tally(program.diagnostics)}")
         return None
-    return options.set_up(project.data, program)
+    setup = options.set_up(project.data, program)
+    if (saved := setup.scene.saved) and saved.left_out:
+        tell(f"{options.save}: not modelled, and so left out: {' and '.join(saved.left_out)}")
+    return setup

@@ -9,23 +9,29 @@ from hspeak.cli.options import (
     add_run_arguments,
     check_search_options,
     count,
+    minutes,
     options_of,
     prepare,
 )
 from hspeak.play.setup import OptionError
 from hspeak.reports.console import FAILED
 from hspeak.tools.assertions import compile_for_checking
-from hspeak.tools.races.failure import KINDS
+from hspeak.tools.playthroughs.failure import KINDS
+from hspeak.tools.playthroughs.search import Length
 from hspeak.tools.races.finder import FailureFinder
 from hspeak.tools.races.reporting import Races
+
+_USUAL_RUNS = 600
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_run_arguments(parser)
     parser.set_defaults(ticks=600)
-    parser.epilog = "A play-through lasts at most 600 ticks, unless --ticks says otherwise."
+    parser.epilog = "A play-through goes on from its snapshot for 600 ticks, or for --ticks."
     add = parser.add_argument
-    add("--runs", type=count, default=600, metavar="N", help="play-throughs to try (default: 600)")
+    add("--runs", type=count, metavar="N", help=f"play-throughs to try (default: {_USUAL_RUNS})")
+    add("--minutes", type=minutes, metavar="N", help="search for this long, however many that is")
+    add("--coverage", action="store_true", help="report the lines that never ran")
     add("--jobs", type=count, default=1, metavar="N", help="cores to use; 0 for all (default: 1)")
     add(
         "--ignore",
@@ -39,7 +45,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def main(given: Namespace) -> int:
     check_search_options(given)
-    if not given.runs:
+    if given.runs == 0:
         raise OptionError("--runs needs 1 or more")
     if not given.input and not find_spec("hypothesis"):
         raise OptionError("`races` needs Hypothesis: install it with `pip install hypothesis`")
@@ -48,4 +54,5 @@ def main(given: Namespace) -> int:
     races = Races(FailureFinder(setup, given.ticks), options, given.ignore)
     if given.input:
         return races.check_input()
-    return races.search(given.runs, given.jobs or os.cpu_count() or 1, given.out)
+    length = Length(given.runs or (None if given.minutes else _USUAL_RUNS), given.minutes)
+    return races.search(length, given.jobs or os.cpu_count() or 1, given.out, given.coverage)

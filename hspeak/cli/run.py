@@ -26,6 +26,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_run_arguments(parser)
     add = parser.add_argument
     add("--watch", action="store_true", help="run again whenever a source changes")
+    add("--record", type=Path, metavar="FILE", help="write what was played as plain key presses")
     add(
         "--trace",
         type=Path,
@@ -65,6 +66,10 @@ def _run(given: Namespace, sources: set[Path]) -> int:
         account, status = live_account(), None
         observers += [Printer()] if options.quiet else [account, Printer()]
         game = launch(setup, options.player(), *observers)
+        if given.record:
+            from hspeak.tools.recording import recording
+
+            stack.enter_context(recording(given.record, game, options))
         try:
             with progress(lambda: f"Tick {game.ticks:,}"):
                 ending = game.play(options.ticks)

@@ -70,6 +70,7 @@ def _options(given: Namespace, folder: Path, coverage: Coverage | None) -> Suite
         game=given.game and folder / given.game,
         plotscr=given.plotscr and folder / given.plotscr,
         include=[folder / each for each in given.include],
+        save=given.save and folder / given.save,
         input=given.input and folder / given.input,
     )
     modes = [name for name, mode in MODES.items() if given.both or mode is given.multitasking]

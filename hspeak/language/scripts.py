@@ -74,6 +74,11 @@ def needs_python(program: Program) -> bool:
     )
 
 
+def can_play(program: Program) -> bool:
+    """Whether it has the `player:` commands, as a file of tests does."""
+    return isinstance(program.scope.find("player:sawbox"), HostCommand)
+
+
 def nodes_of(block: Sequence[tree.Node]) -> Iterator[tree.Node]:
     """Like `tree.walk`, but it goes into `new script` blocks too."""
     pending = list(reversed(block))

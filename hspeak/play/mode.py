@@ -17,7 +17,7 @@ from hspeak.language.scripts import (
     place_of,
     scripts_reached,
 )
-from hspeak.language.syntax.files import TEST_PREFIX
+from hspeak.language.syntax.files import is_test
 
 
 def is_multitasking(program: Program, data: GameData, forced: bool | None = None) -> bool:
@@ -62,7 +62,7 @@ class ModesOfTests:
 def is_for_tests(script: ScriptSymbol, file: Path) -> bool:
     home = Path(place_of(script).source.name)
     # A file of tests that has another name can be the game's own source too.
-    return home.name.lower().startswith(TEST_PREFIX) or (home == file and not script.trigger)
+    return is_test(home) or (home == file and not script.trigger)
 
 
 def _uses_multitasking(program: Program, scripts: Sequence[ScriptSymbol]) -> bool:

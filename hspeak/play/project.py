@@ -17,11 +17,11 @@ from hspeak.language.compiler.program import Library, Program, Sources, compile_
 from hspeak.language.compiler.symbols import GAME_IS_GIVEN, Constant, Symbol
 from hspeak.language.library import is_usable, standard_library
 from hspeak.language.syntax.files import (
-    TEST_PREFIX,
     Files,
     LocalFiles,
     WithGameConstants,
     is_inside,
+    is_test,
     is_url,
 )
 from hspeak.language.syntax.source import Source
@@ -86,6 +86,10 @@ class Project:
         spelt, constants = self.data.spellings, self.data.constants.items()
         own = [Constant(spelt.get(name, name), value, soft=True) for name, value in constants]
         own += [] if self.data.is_stand_in else [Constant(GAME_IS_GIVEN, 1)]
+        if isinstance(self.scripts, Sources) and any(is_test(it.name) for it in self.scripts.texts):
+            from hspeak.play import player_commands
+
+            symbols = [*player_commands.symbols(), *symbols]
         return replace(library, symbols=[*library.symbols, *own, *symbols])
 
     def compile(self, symbols: Sequence[Symbol] = ()) -> Program:
@@ -251,7 +255,7 @@ def _main_source(game: Path, named: Path | None) -> Path:
 
 
 def _may_be_main(path: Path) -> bool:
-    return path.suffix.lower() == ".hss" and not path.name.lower().startswith(TEST_PREFIX)
+    return path.suffix.lower() == ".hss" and not is_test(path)
 
 
 def _scripts(

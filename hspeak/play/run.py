@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from compat.core.scripts import ScriptThread
 from compat.core.state import Core
 from hspeak.language.compiler.program import Program
+from hspeak.language.scripts import can_play
 from hspeak.targets.python.linker import Linker
 from hspeak.targets.python.thread import values_in
 from scheduler.snapshot import put_back, take
@@ -82,6 +83,10 @@ class Run:
             from hspeak.play import room
 
             self._room = room.RoomWatcher(self.core, self.program)
+        if self.engine and can_play(self.program):
+            from hspeak.play.player_commands import Shown
+
+            self.engine.listen(Shown())
         self._is_lowered = linker.image.is_lowered and self.engine is not None
         if self._watcher:
             self._watcher.program = self.program

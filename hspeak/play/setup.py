@@ -1,9 +1,11 @@
 """What decides a run: the options that choose it, and the game and scene that they come to."""
 
 import re
+from collections import ChainMap
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any, cast
 
 from compat.base.arithmetic import HIGHEST, LOWEST
 from compat.base.kinds import FRACTION, NUMBER, TEXT, in_words
@@ -11,11 +13,13 @@ from compat.base.text import decode, engine_text, fold, nearest
 from compat.commands.releases import Release
 from compat.commands.table import commands
 from compat.data.game import GameData
+from compat.data.maps import MapData
 from compat.data.player import Player
 from compat.data.words import General
 from compat.engine import Scene
 from hspeak.language.compiler.program import Program, Sources
 from hspeak.language.compiler.symbols import Constant, Global, ScriptSymbol
+from hspeak.language.scripts import can_play
 from hspeak.language.syntax.files import LocalFiles
 from hspeak.language.syntax.source import Source
 from hspeak.play.project import (
@@ -80,6 +84,7 @@ class Options:
     map: str | None = None
     at: str | None = None
     set: Sequence[str] = ()
+    save: Path | None = None
     input: Path | None = None
     ticks: int | None = None
     seed: int = 1
@@ -116,7 +121,12 @@ class Options:
             "engine": self.engine,
         }
         if not host.has_world:
-            needless |= {"map": self.map, "at": self.at, "legacy": self.multitasking is False}
+            needless |= {
+                "map": self.map,
+                "at": self.at,
+                "save": self.save,
+                "legacy": self.multitasking is False,
+            }
         if given := [name for name, value in needless.items() if value]:
             raise OptionError(f"--{given[0]} is for the OHRRPGCE's games: it cannot go with --host")
         sources = [(str(each), None) for each in self.include]
@@ -137,14 +147,34 @@ class Options:
         )
 
     def image(self, program: Program) -> Image:
-        return self.host.image(program) if self.host else Image(program, commands())
+        if self.host:
+            return self.host.image(program)
+        if not can_play(program):
+            return Image(program, commands())
+        from hspeak.play.player_commands import declarations
+
+        return Image(program, ChainMap(declarations(), cast(Any, commands())))
 
     def _scene(self, data: GameData, program: Program) -> Scene:
         names, scene = NameFinder(program, data), Scene()
+        map_id, is_auto = data.general[General.START_MAP], fold(self.map or "") == "auto"
+        tile = data.general[General.START_X], data.general[General.START_Y]
+        if self.save:
+            from compat.world.rsav import read_rsav
+
+            scene.saved = read_rsav(self.save, data)
+            world = scene.saved.game.world
+            assert world is not None
+            map_id, tile = world.map_id, world.heroes.leader.tile
+        if is_auto and self.start is None:
+            raise OptionError("--map auto goes with --start, and begins where that script belongs")
         if self.start is not None:
             name, *given = self.start.split(",")
             found = names.script("--start", name)
             arguments = [names.value("--start", each) for each in given]
+            if is_auto:
+                usual = _begin_at_home(scene, found, program, data)
+                arguments = arguments or list(usual[: len(found.parameters)])
             if len(arguments) > len(found.parameters):
                 raise OptionError(
                     f"--start: `{found.spelling}` takes only {len(found.parameters)} arguments"
@@ -157,19 +187,37 @@ class Options:
             rest = found.parameters[len(arguments) :]
             arguments += [first_value(it) if it.kind in (NUMBER, FRACTION) else 0 for it in rest]
             scene.script, scene.arguments = found.id, arguments
-        if self.map is not None:
+        if self.map is not None and not is_auto:
             scene.map, last = names.value("--map", self.map, "map:"), len(data.maps) - 1
             if not 0 <= scene.map <= last:
                 raise OptionError(f"--map: there is no map {scene.map}; they go from 0 to {last}")
+            scene.at = _somewhere_to_stand(data, scene.map, tile)
         if self.at is not None:
-            scene.at = _tile(self.at, data, scene.map)
+            scene.at = _tile(self.at, data.maps[map_id if scene.map is None else scene.map])
         for setting in self.set:
             names.assign(setting, scene)
         return scene
 
 
-def _tile(text: str, data: GameData, map_id: int | None) -> tuple[int, int]:
-    map = data.maps[data.general[General.START_MAP] if map_id is None else map_id]
+def _begin_at_home(
+    scene: Scene, script: ScriptSymbol, program: Program, data: GameData
+) -> Sequence[int]:
+    """Give the arguments that the script has there. One that is of no map begins as usual."""
+    from hspeak.play.scenes import begin_at, homes
+
+    if home := homes(program, data).get(script):
+        begin_at(scene, home, data)
+    return home.arguments if home else ()
+
+
+def _somewhere_to_stand(data: GameData, map: int, usual: tuple[int, int]) -> tuple[int, int]:
+    from hspeak.play.scenes import Ground
+
+    ground = Ground(data, map)
+    return usual if ground.bears(usual) else ground.any_tile()
+
+
+def _tile(text: str, map: MapData) -> tuple[int, int]:
     match = re.fullmatch(r"([0-9]{1,9}),([0-9]{1,9})", fold(text))
     if not match or int(match[1]) >= map.width or int(match[2]) >= map.height:
         raise OptionError(

@@ -22,7 +22,14 @@ def make_way(output: Path, mark: bytes, options: Options, sources: Iterable[str]
     """
     if not os.path.isfile(output):  # noqa: PTH113 (this one never raises)
         return
-    given = options.target, options.game, options.input, options.plotscr, *options.include
+    given = (
+        options.target,
+        options.game,
+        options.input,
+        options.save,
+        options.plotscr,
+        *options.include,
+    )
     for each in filter(None, (*given, *sources)):
         with suppress(OSError, ValueError):
             if output.samefile(each):

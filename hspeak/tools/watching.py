@@ -23,7 +23,14 @@ _Stamps = dict[Path, tuple[int, int]]
 def watch(job: Job, options: Options) -> int:
     if is_url(options.target):
         raise OptionError("--watch needs a file or a folder, not a URL")
-    given = [options.target, options.game, options.input, options.plotscr, *options.include]
+    given = [
+        options.target,
+        options.game,
+        options.input,
+        options.save,
+        options.plotscr,
+        *options.include,
+    ]
     sources = {Path(each) for each in given if each}
     # A shell's background job ignores Ctrl-C, and a change could then interrupt nothing.
     signal.signal(signal.SIGINT, signal.default_int_handler)

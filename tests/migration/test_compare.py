@@ -86,7 +86,7 @@ def test_exploring_finds_the_key_that_matters_and_leaves_a_file_that_replays_it(
     assert hspeak("compare", ".", "--free", "wave").out.startswith("The two modes agree")
     status, out, err = hspeak("compare", ".", "--free", "wave", "--explore", 40, "--ticks", 60)
     assert (status, Path("difference.input").read_text()) == (1, "0 press key:w\n")
-    assert "Play-through 1 of 40" in err
+    assert "Tried 1 of 40 play-throughs" in err
     replayed = hspeak(*shlex.split(out.rpartition("Replay it with: hspeak")[2]))
     assert (replayed.status, out.startswith(replayed.out)) == (1, True)
 
@@ -160,10 +160,3 @@ def test_anywhere_is_suggested_and_passes_over_scripts_that_have_run(hspeak):
     options = ("compare", "main.hss", "--explore", 7, "--ticks", 5)
     assert "add --anywhere" in hspeak(*options, main_hss=source).out
     assert "ran 13 of its 13" in hspeak(*options, "--anywhere").out
-
-
-def test_a_play_through_that_ends_early_is_made_again_and_does_not_count(hspeak):
-    source = """plotscript, main (blocking script, if (random(0, 3) == 0) then (die), wait(99))
-        script, die (game over)"""
-    out = hspeak("compare", "main.hss", "--explore", 10, "--ticks", 20, main_hss=source).out
-    assert "over 200 ticks in 10 play-throughs, which ran 1 of its 2" in out

@@ -1,5 +1,6 @@
 """The options of `hspeak races`, and `hspeak.testing`."""
 
+from itertools import islice
 from pathlib import Path
 
 import pytest
@@ -8,7 +9,7 @@ from hypothesis import find, given, settings
 from hspeak import CompileError
 from hspeak.cli import races
 from hspeak.testing import Move, Playthrough, load
-from hspeak.tools.races import search
+from hspeak.tools.races import strategies
 
 GAMES = Path(__file__).parents[2] / "testgames" / "races"
 TWO_BUGS = """global variable(1, Gold Coins)
@@ -98,10 +99,10 @@ def test_waiting_for_a_script_that_nothing_resumes_is_a_deadlock(hspeak):
 
 
 def test_ctrl_c_shows_what_has_been_found(hspeak, monkeypatch):
-    def one_batch_only(runs, seed):
-        yield search.Batch(seed, 25, True)
+    def until_ctrl_c(*arguments, variations=strategies.variations):
+        yield from islice(variations(*arguments), 25)
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(search, "batches", one_batch_only)
+    monkeypatch.setattr(strategies, "variations", until_ctrl_c)
     status, out, _ = hspeak(*BRIEFLY, main_hss=TWO_BUGS)
     assert (status, "Replay it with" in out) == (130, True)

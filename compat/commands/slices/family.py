@@ -204,6 +204,9 @@ def check_parentage(meter: Meter, tree: SliceTree, handle: int, ancestor: int) -
 
 @command(437, cost=10)
 def lookup_slice(core: Core, world: World, code: int, root: int) -> int:
+    # Scripts ask for the map's layers in every tick.
+    if not root and (found := world.slices.special.get(code)) and found.handle and found.parent:
+        return found.handle
     return lookup_next_slice(core, world, code, 0, root)
 
 

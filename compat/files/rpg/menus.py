@@ -21,6 +21,7 @@ _QUIT = 10
 def read_menus(file: RpgFile, data: GameData) -> None:
     # The editor can leave the lump empty, although the first menu has items.
     data.menus = [_menu(record) for record in file.records("menus.bin", Size.MENU) or [Record()]]
+    data.lists_built_in_items = True
     data.special_captions = [
         file.global_text(index, usual, 20 if index >= _FIRST_LONG_TEXT else 10)
         for index, usual in zip(_CAPTION_TEXTS, SPECIAL_CAPTIONS, strict=True)

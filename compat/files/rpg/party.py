@@ -29,6 +29,8 @@ from compat.files.rpg.records import Lazy, Record
 
 _HERO_TAGS = ("have_hero", "is_alive", "is_leader", "is_active")
 _INN_BIT, _MOST_WARES = 3, 50
+#: A ware's words for each item that it is traded for, and for how many.
+_TRADES = ((25, 30), (31, 32), (33, 34), (35, 36))
 _LEVEL_MP_LIST = 1
 #: The global text that names each stat, and its name if there is none.
 _STATS = {0: "HP", 1: "MP", 2: "Atk", 3: "Aim", 5: "Def", 6: "Dodge", 29: "Magic", 30: "Will"}
@@ -165,14 +167,23 @@ def _item(file: RpgFile, record: Record) -> ItemData:
 def _shop(file: RpgFile, id: int) -> ShopData:
     record = file.record(".sho", 40, id)
     slots = range(_MOST_WARES * id, _MOST_WARES * id + clamp(record[16] + 1, 0, _MOST_WARES))
-    stock = [file.record(".stf", Size.SHOP_STOCK, slot) for slot in slots]
-    # -1 is an endless supply.
-    wares = [
-        Ware(it[17] == 1, it[18], it[20], it[21], it[22], it[23], it[19] > 0 or it[19] == -1)
-        for it in stock
-    ]
+    wares = [_ware(file.record(".stf", Size.SHOP_STOCK, slot)) for slot in slots]
     price = record[18] if record.bit(17, _INN_BIT) else None
     return ShopData(record.wide_text(0, 15), price, record[19], wares)
+
+
+def _ware(record: Record) -> Ware:
+    trades = ((record[item] - 1, record[count] + 1) for item, count in _TRADES if record[item] > 0)
+    return Ware(
+        record[17] == 1,
+        record[18],
+        *(record[20], record[21], record[22], record[23]),
+        stock=record[19] if record[19] >= -1 else 0,
+        name=record.wide_text(0, 16),
+        price=record[24],
+        trades=tuple(trades),
+        level=record[26],
+    )
 
 
 def _enemy(file: RpgFile, record: Record) -> EnemyData:

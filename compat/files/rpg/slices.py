@@ -92,22 +92,28 @@ class _Sprites:
 
 
 def _collection(file: RpgFile, number: int) -> list[SlicePlan]:
-    root, plans = file.document(f"slicetree_0_{number}.reld"), list[SlicePlan]()
+    return plans_of(file.document(f"slicetree_0_{number}.reld"), with_handles=False)
+
+
+def plans_of(root: ReloadNode, with_handles: bool = True) -> list[SlicePlan]:
+    plans = list[SlicePlan]()
     pending = [(root, -1)] if root else []
     while pending:
         node, parent = pending.pop()
         pending += [(child, len(plans)) for child in reversed(node["children"].children)]
-        plans.append(_plan(node, parent))
+        plans.append(_plan(node, parent, with_handles))
     return plans
 
 
-def _plan(node: ReloadNode, parent: int) -> SlicePlan:
+def _plan(node: ReloadNode, parent: int, with_handle: bool) -> SlicePlan:
     kind = _KINDS.get(node["type"].text().lower()) or kinds.CONTAINER
     names = _COMMON | _OF_KIND.get(kind, {})
     numbers: dict[str, float] = {"visible": node["vis"].flag()}
     for child in node:
         if name := names.get(child.name):
             numbers[name] = child.flag() if name in _FLAGS else child.integer()
+    if with_handle:
+        numbers["handle"] = node["tableslot_handle"].integer()
     if kind == kinds.PANEL:
         numbers["fraction"] = min(max(node["percent"].real(), 0), 1)
     if "opacity" in node:

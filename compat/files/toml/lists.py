@@ -106,7 +106,10 @@ def _shop(name: str, table: Table, references: References) -> ShopData:
             item, hero = (references.any_one(kind, ware, kind, -1) for kind in ("item", "hero"))
             if (item < 0) == (hero < 0):
                 raise ware.error("item", "and `hero` are alternatives: give one of them")
-            wares.append(Ware(hero >= 0, max(item, hero), _tags(ware, references, "if")[0]))
+            usual = references.data.party.item(item).value
+            [tag], cost = _tags(ware, references, "if"), ware.number("price", usual, 0)
+            stock = ware.number("count", -1, 0)
+            wares.append(Ware(hero >= 0, max(item, hero), tag, stock=stock, price=cost))
     return ShopData(name, max(price, 0) if price >= 0 or script else None, script, wares)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from itertools import count
+from math import inf
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -140,8 +141,15 @@ def sort_once(parent: Slice) -> None:
 
 
 def _is_sorted(parent: Slice) -> bool:
-    ranks = list(map(_ranking(parent["autosort"]), parent.children()))
-    return ranks == sorted(ranks)
+    """The map's NPCs are asked about in every tick."""
+    by, child, last = parent["autosort"], parent.first, -inf
+    rank_of = _ranking(by)
+    while child:
+        rank = child.traits.get("sort_order", 0) if by == BY_SORT_ORDER else rank_of(child)
+        if rank < last:
+            return False
+        child, last = child.next, rank
+    return True
 
 
 def _ranking(by: int) -> Callable[[Slice], float]:

@@ -72,7 +72,9 @@ _FIELDS = {
     "Origin": "name id blocking",
     "Party": "slots joined inventory",
     "Placed": "script variables handle alarms threads settings",
-    "Player": "automatic actions outcomes seed disorder",
+    "Player": """automatic actions outcomes seed disorder advances_boxes waits_at_choices
+        takes_steps steps steps_given timed_steps free_from keys_free_from held_in""",
+    "Progress": "step number begun waited waited_in_control tries most_tries route stride goals",
     "Raised": "trigger script arguments map",
     "References": "latest by_script may_be_stale",
     "Ride": "id vehicle slot speed_on_foot stage shore still_for",
@@ -89,6 +91,7 @@ _FIELDS = {
     "Snapshot": """live ancestors blocking last_handle last_in_order blocking_calls branching
         tidying""",
     "Standing": "thread parent paused turns wait result",
+    "Step": "verb what numbers actions place at_once optional",
     "Tidying": "armed running scripts newest",
     "Timer": "count speed ticks trigger arguments string flags",
     "Timers": "allocated by_id",
@@ -110,7 +113,7 @@ _FIELDS = {
         enemy_words enemy_names money tags onetime_flags timers menus slices camera_x
         camera_y last_view box speaker speaker_faced battle_countdown last_formation won_battle
         dying fade_delay fade_is_optional mouse_enabled last_save_slot unshown_box
-        song_before_box claims scenes map_scripts references""",
+        song_before_box claims scenes map_scripts references bought""",
     "Zone": "name tiles extra",
 }
 # The attributes that point back at a part of the machine, and so are not saved.

@@ -35,9 +35,13 @@ class LocalFiles:
     ) -> None:
         last = [library.parent] if library else []
         self._folders = list(dict.fromkeys([main.parent, *folders, Path(), *last]))
+        self._is_test = is_test(main)
 
     def find(self, name: str) -> str:
         if found := _search(self._folders, name):
+            # The source that a test includes would be the main one, so its folder counts too.
+            if self._is_test and Path(found).parent not in self._folders:
+                self._folders.insert(1, Path(found).parent)
             return found
         places = " or ".join(dict.fromkeys(str(folder.resolve()) for folder in self._folders))
         raise FileError(f"cannot find {name} in {places}")
@@ -81,6 +85,10 @@ class WithGameConstants:
         if not text.startswith(_EXPORT_HEADING):
             return text
         return _CONSTANT.sub(lambda it: "" if fold(it[1]) in self._constants else it[0], text)
+
+
+def is_test(file: str | Path) -> bool:
+    return Path(file).name.lower().startswith(TEST_PREFIX)
 
 
 def is_url(target: str) -> bool:

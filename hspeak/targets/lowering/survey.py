@@ -7,7 +7,7 @@ from compat.base.text import fold
 from compat.commands.declare import FIRST_OWN_ID
 from compat.data.game import GameData
 from compat.data.words import General
-from compat.rules.saves import SAVE_SLOTS
+from compat.world.state import SAVE_SLOTS
 from hspeak.language.compiler import tree
 from hspeak.language.compiler.program import Program
 from hspeak.language.compiler.symbols import Callee, Global, ScriptSymbol, is_library

@@ -117,7 +117,7 @@ class Image:
     ) -> None:
         """With `shows_values`, each use of an item or a field is a call that a tool can watch."""
         self.program, self.lines, self.may_stop = program, lines, may_stop
-        self._shows_values = shows_values
+        self.shows_values = shows_values
         self.commands = _minding_values(commands, program)
         self.is_lowered = program.is_lowered
 
@@ -125,7 +125,7 @@ class Image:
 
     @cached_property
     def units(self) -> Units:
-        return Units(self.program, self.lines, self._shows_values)
+        return Units(self.program, self.lines, self.shows_values)
 
     @cached_property
     def routines(self) -> list[RoutineImage]:
@@ -203,8 +203,12 @@ def announcing_image(
     lines: Lines,
     reach: Callable[[int], object],
     timer: Timer | None = None,
+    only_notes: bool = False,
 ) -> Image:
-    """`reach` is given an index into `lines.all`, and may pause or kill the running thread."""
+    """`reach` is given an index into `lines.all`.
+
+    Unless it `only_notes` that, it may pause or kill the running thread.
+    """
 
     def line_event(core: Core, number: int) -> Proceed | None:
         reach(number)
@@ -212,7 +216,10 @@ def announcing_image(
 
     id, names = LINE_EVENT.id, (LINE_EVENT.spelling,)
     declaration = Declaration(id, names, (0,), Support.MODELLED, line_event, waits=True)
-    image = Image(plain.program, _overlaid(plain.commands, declaration), lines)
+    if only_notes:
+        # Bound with no parts, it is called directly.
+        declaration = declaration._replace(function=reach, parts=())
+    image = Image(plain.program, _overlaid(plain.commands, declaration), lines, plain.shows_values)
     if timer:
         # A command that is written in line could be neither timed nor counted.
         plainly = {id: it._replace(inline=None) for id, it in ENGINE.declarations.items()}

@@ -1,6 +1,5 @@
 """What both front ends let the user look at, and do, at a stop."""
 
-from collections import deque
 from collections.abc import Callable, Iterator
 
 from compat.base.text import FileError, fold
@@ -100,8 +99,7 @@ def give_input(debugger: Debugger, action: str) -> int:
         except FileError as error:
             raise Refusal(str(error).removeprefix(":1: ")) from None
         if engine := debugger.machine.run.engine:
-            actions = [*engine.player.actions, *added.actions]
-            engine.player.actions = deque(sorted(actions, key=lambda each: each.tick))
+            engine.player.add_actions(added.actions)
 
     debugger.change(add)
     return tick

@@ -11,7 +11,7 @@ from compat.base.text import FileError
 from compat.commands.releases import Release
 from hspeak.language.library import is_in_prelude, is_usable
 from hspeak.language.syntax.diagnostics import Report, TooManyErrors
-from hspeak.language.syntax.files import TEST_PREFIX
+from hspeak.language.syntax.files import is_test
 from hspeak.language.syntax.includes import LIBRARY_FILES, Includer
 from hspeak.language.syntax.lexer import Lexer
 from hspeak.language.syntax.source import Section, Source
@@ -72,7 +72,7 @@ class Layout(NamedTuple):
 
     @property
     def is_for_tests(self) -> bool:
-        return bool(self.main and _is_test(self.main))
+        return bool(self.main and is_test(self.main))
 
 
 class LayoutFinder:
@@ -93,7 +93,7 @@ class LayoutFinder:
             is_in_folder = stated and stated.is_dir() and file.is_relative_to(stated)
             main = (
                 stated
-                if stated and is_in_folder and not _is_test(file)
+                if stated and is_in_folder and not is_test(file)
                 else self._main(file, [], folders)
             )
             return Layout(main, folders=(*self._preferences.folders, host[1]), host=host)
@@ -108,7 +108,7 @@ class LayoutFinder:
         folders = self._surroundings(layout.main)[1] if layout.main else []
         below = [it for folder in folders for it in self._listed(folder) if it.is_dir()]
         paths = (it for folder in {*folders, *below} for it in self._listed(folder))
-        tests = sorted(it for it in paths if _is_test(it) and it.suffix.lower() == ".hss")
+        tests = sorted(it for it in paths if is_test(it) and it.suffix.lower() == ".hss")
         return [self.layout_of(each) for each in tests if identity(file) in self._reach(each)]
 
     def _surroundings(self, file: Path) -> tuple[list[Path], list[Path]]:
@@ -124,7 +124,7 @@ class LayoutFinder:
     def _include_folders(self, main: Path) -> tuple[Path, ...]:
         """The compiler also looks in the folder that it is run from, which would be the game's."""
         games, folders = self._surroundings(main)
-        here = folders[-1:] if games else folders[1:2] if _is_test(main) else []
+        here = folders[-1:] if games else folders[1:2] if is_test(main) else []
         return *self._preferences.folders, *here
 
     def _main(self, file: Path, games: list[Path], folders: list[Path]) -> Path:
@@ -139,7 +139,7 @@ class LayoutFinder:
         reach = {each: self._reach(each) for each in self._sources_in(folders)}
         includers = {path: found for path, found in reach.items() if wanted in found}
         # Tests include the game's scripts, and it is the game that their author is writing.
-        includers = {it: found for it, found in includers.items() if not _is_test(it)} or includers
+        includers = {it: found for it, found in includers.items() if not is_test(it)} or includers
         roots = [
             path
             for path, found in includers.items()
@@ -148,7 +148,7 @@ class LayoutFinder:
         names = {MAIN, *(each.stem.lower() for each in games)}
         roots = [each for each in roots if each.stem.lower() in names] or roots or [file]
         main = max(roots, key=lambda root: len(reach.get(root, ())))
-        if len(roots) > 1 and not (_is_test(main) or self._preferences.host):
+        if len(roots) > 1 and not (is_test(main) or self._preferences.host):
             self._notices.append(
                 f"{_names(roots)} could each be the main source, so {main.name} is taken to be. "
                 "To choose another, set hspeak.main."
@@ -208,10 +208,6 @@ def _is_library(path: Path) -> bool:
     with suppress(FileError):
         return is_usable(path)
     return False
-
-
-def _is_test(path: Path) -> bool:
-    return path.name.lower().startswith(TEST_PREFIX)
 
 
 def _names(paths: Sequence[Path]) -> str:

@@ -1,29 +1,38 @@
 """Compares the modes over one input or over many, and says how that went."""
 
-import gc
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence, Set
 from dataclasses import replace
-from itertools import zip_longest
+from itertools import count, zip_longest
 from pathlib import Path
 from random import Random
+from time import time
 
 from compat.commands.table import commands
 from compat.core.values import shown
+from compat.data.player import Player
 from compat.engine import Scene
+from compat.rules.screens import STEP_FAILED
 from hspeak.language.compiler.symbols import ScriptSymbol
-from hspeak.language.scripts import is_blocking
+from hspeak.language.scripts import is_authors, is_blocking, triggerable
 from hspeak.language.syntax.diagnostics import counted
+from hspeak.play.scenes import begin_at, homes
 from hspeak.play.setup import NameFinder, OptionError, Options, Setup
 from hspeak.reports.account import fault_lines, unfinished_lines
 from hspeak.reports.console import show
 from hspeak.reports.progress import steps
 from hspeak.targets.python.image import Image
-from hspeak.tools.migration.comparison import Comparer, Parting, Side, Value
+from hspeak.tools.migration.comparison import BothModes, Comparer, Parting, Side, Value
 from hspeak.tools.playthroughs.collecting import quick_collections
-from hspeak.tools.playthroughs.exploring import explore, openings
-from hspeak.tools.playthroughs.inventing import controls_of
-from hspeak.tools.playthroughs.playthrough import SLACK_TICKS, Playthrough, shrink
-from hspeak.tools.playthroughs.replays import NOTHING_RAN, replay_lines, scripts_reached
+from hspeak.tools.playthroughs.cutting import cut_down
+from hspeak.tools.playthroughs.exploring import Explorer, Fact, Snapshot, Task
+from hspeak.tools.playthroughs.inventing import controls_of, invent
+from hspeak.tools.playthroughs.replays import (
+    NOTHING_RAN,
+    replay_lines,
+    scripts_reached,
+    unreached_lines,
+)
+from hspeak.tools.playthroughs.search import Length, Search
 
 _HAPPENINGS_SHOWN, _DIFFERENCES_SHOWN = 14, 8
 _LONGEST = 60
@@ -40,75 +49,99 @@ class Comparing:
             )
         self._options, self._free, self._ticks = options, free, ticks
         self._freed = _free(setup, free)
-        self._setup = _with_new_code(setup)
-        self._comparer = Comparer(self._setup)
+        self._comparer = Comparer(replace(setup, image=Image(setup.program, commands())), ticks)
 
     def once(self) -> bool:
-        result = self._comparer.compare(self._options.player(), self._ticks)
-        if isinstance(result, Parting):
-            show(*_parting_lines(result))
+        play = self._played(self._options.player(), self._ticks)
+        if play.parting:
+            show(*_parting_lines(play.parting))
             return False
-        return self._conclude(result.ticks)
+        ran = {("script", id) for id in self._comparer.setup.image.scripts_run()}
+        return self._conclude(ran, play.ticks)
 
-    def explore(self, runs: int, anywhere: bool, out: Path) -> bool:
-        setup, seed = self._setup, self._options.seed
-        controls, starts, ticks = controls_of(setup.program, setup.data), self._starts(anywhere), 0
-        # With code of its own, so that a script counts as having run only once it is compared.
-        trial = replace(_with_new_code(setup), multitasking=False)
-        with steps(self._options.quiet) as step, quick_collections():
-            for number in range(runs):
-                # A script that has yet to run goes first, and then the one that has waited longest.
-                ran = setup.image.scripts_run()
-                fresh = (at for at, (it, _) in enumerate(starts) if it.script not in ran)
-                starts.append(starts.pop(next(fresh, 0)))
-                trial.scene, replaying = starts[-1]
-                step(f"Play-through {number + 1} of {runs}")
-                playthrough = explore(trial, controls, self._ticks, seed * 1_000_003 + number)
-                result = self._comparer.compare(playthrough.player(), self._ticks, trial.scene)
-                if isinstance(result, Parting):
-                    step("They part. Cutting the input down...")
-                    least, parting = self._shrunk(playthrough, trial.scene, result.tick)
-                    path = out / "difference.input"
-                    replay = replay_lines(least, path, "compare", replaying, self._free)
-                    show(*_parting_lines(parting), *replay)
-                    return False
-                ticks += result.ticks
-                gc.collect()
-        return self._conclude(ticks, runs, anywhere)
+    def _played(self, player: Player | None, ticks: int) -> BothModes:
+        play = self._comparer.begin(player)
+        while play.ticks < ticks and play.advance():
+            pass
+        play.conclude(None)
+        return play
 
-    def _shrunk(self, whole: Playthrough, scene: Scene, tick: int) -> tuple[Playthrough, Parting]:
-        compare, ticks = self._comparer.compare, min(tick + SLACK_TICKS, self._ticks)
-        least = shrink(
-            whole.up_to(tick), lambda it: isinstance(compare(it.player(), ticks, scene), Parting)
-        )
-        parting = compare(least.player(), self._ticks, scene)
-        assert isinstance(parting, Parting)
-        return least, parting
+    def explore(self, length: Length, anywhere: bool, out: Path) -> bool:
+        comparer, options = self._comparer, self._options
+        controls = controls_of(comparer.setup.program, comparer.setup.data)
+        seeds = count(options.seed * 1_000_003)
+        variations = (invent(controls, self._ticks, seed) for seed in seeds)
+        search = Search(explorer := Explorer(comparer), options.seed, variations)
+        with steps(options.quiet) as step, quick_collections():
+            if starts := self._starts() if anywhere else []:
+                options = self._begin_anywhere(search, explorer, starts, length, step)
+            else:
+                search.run(length, step, most_findings=1)
+            if search.findings:
+                step("They part. Cutting the input down...")
+                deadline = time() + 0.8 * search.seconds_left(length) if length.minutes else None
+                least = cut_down(comparer, search.findings[0], deadline)
+                parting = self._played(least.playthrough.player(), least.failure.tick + 1).parting
+                assert parting is not None
+                replay = replay_lines(
+                    least, out / "difference.input", "compare", options, self._free
+                )
+                show(*_parting_lines(parting), *replay)
+                return False
+        show(*unreached_lines(comparer.setup, search.frontier.reached))
+        return self._conclude(search.frontier.reached, search.ticks, search.runs, anywhere)
 
-    def _starts(self, anywhere: bool) -> list[tuple[Scene, Options]]:
-        """Where play-throughs begin, each with the options that would begin there."""
-        setup, options = self._setup, self._options
-        found = openings(setup.program, setup.data) if anywhere else {}
-        scripts = [script for script in self._freed if script in found] or list(found)
+    def _begin_anywhere(
+        self,
+        search: Search,
+        explorer: Explorer,
+        starts: list[tuple[Scene, Options]],
+        length: Length,
+        step: Callable[[str], None],
+    ) -> Options:
+        """Give the options that would begin where the last play-through did."""
+        reached, random = search.frontier.reached, Random(self._options.seed)
+        while (
+            search.runs != length.runs and search.seconds_left(length) > 0 and not search.findings
+        ):
+            # A script that has yet to run goes first, and then the one that has waited longest.
+            fresh = (
+                at for at, (it, _) in enumerate(starts) if ("script", it.script) not in reached
+            )
+            starts.append(starts.pop(next(fresh, 0)))
+            self._comparer.setup.scene = starts[-1][0]
+            step(f"Play-through {search.runs + 1}" + f" of {length.runs}" * bool(length.runs))
+            task = Task(Snapshot(), Snapshot().offers[0], random.getrandbits(32), rambles=True)
+            search.take_in(task, explorer.play(task))
+        return starts[-1][1]
+
+    def _starts(self) -> list[tuple[Scene, Options]]:
+        """A scene for each script that can be triggered, with the options that begin there."""
+        setup, options = self._comparer.setup, self._options
+        found = homes(setup.program, setup.data)
+        everyone = list(filter(is_authors, triggerable(setup.program, setup.data)))
+        scripts = [script for script in self._freed if script in everyone] or everyone
         Random(options.seed).shuffle(scripts)
         starts = []
         for script in scripts:
-            scene = replace(
-                found[script],
-                tags=setup.scene.tags,
-                globals=setup.scene.globals,
-                values=setup.scene.values,
-            )
+            home, wanted = found.get(script), len(script.parameters)
+            arguments = [*(home.arguments if home else ()), *[0] * wanted][:wanted]
+            scene = replace(setup.scene, script=script.id, arguments=arguments)
+            if home:
+                begin_at(scene, home, setup.data)
+                # No option gives it.
+                scene.facing = None
             start = ",".join([script.spelling, *map(str, scene.arguments)])
             map_id = None if scene.map is None else str(scene.map)
             at = scene.at and "{},{}".format(*scene.at)
             starts.append((scene, replace(options, start=start, map=map_id, at=at)))
-        return starts or [(setup.scene, options)]
+        return starts
 
-    def _conclude(self, ticks: int, runs: int = 0, anywhere: bool = False) -> bool:
+    def _conclude(
+        self, reached: Set[Fact], ticks: int, runs: int = 0, anywhere: bool = False
+    ) -> bool:
         """The modes agree, but that counts only if what was to be tried has run."""
-        reached = self._setup.image.scripts_run()
-        covered = scripts_reached(self._setup.program, reached)
+        covered = scripts_reached(self._comparer.setup.program, reached)
         length = f"{ticks:,} tick{'s' * (ticks != 1)}"
         length += f" in {counted(runs, 'play-through')}" if runs else ""
         for fault in (errors := self._comparer.errors).values():
@@ -116,7 +149,7 @@ class Comparing:
         show(f"The two modes agree over {length}, which ran {covered}.")
         if runs and not (anywhere or self._freed) and covered.ran < covered.total / 2:
             show("To reach more of them, add --anywhere.")
-        missed = [script for script in self._freed if script.id not in reached]
+        missed = [script for script in self._freed if ("script", script.id) not in reached]
         for script in missed:
             show(
                 f"But `{script.spelling}` never ran, so this says nothing about it. "
@@ -126,11 +159,8 @@ class Comparing:
             show(NOTHING_RAN)
         if stopped := self._options.strict and any(code == "unmodelled" for code, _ in errors):
             show("But --strict stopped the game at a command that is not modelled.")
-        return bool(covered.ran) and not (missed or stopped)
-
-
-def _with_new_code(setup: Setup) -> Setup:
-    return replace(setup, image=Image(setup.program, commands()))
+        is_refused = any(code == STEP_FAILED for code, _ in errors)
+        return bool(covered.ran) and not (missed or stopped or is_refused)
 
 
 def _free(setup: Setup, names: Sequence[str]) -> list[ScriptSymbol]:

@@ -1,6 +1,6 @@
 """Plays a game in both modes in step, until they part."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from copy import deepcopy
 from dataclasses import replace
 from typing import NamedTuple
@@ -11,14 +11,17 @@ from compat.core.state import Core, Event, Listener
 from compat.core.values import HeldRecord
 from compat.data.player import Player
 from compat.data.words import General
-from compat.engine import Engine, Scene
+from compat.engine import Engine
 from hspeak.api.game import Game
 from hspeak.language.scripts import global_spellings
 from hspeak.play.setup import Setup
+from hspeak.tools.playthroughs.failure import Failure
+from hspeak.tools.playthroughs.playing import Play
+from hspeak.tools.playthroughs.ways_out import WaysOut
 from scheduler.thread import Thread
 
 #: Events that explain a difference, but that a player could not see.
-_UNSEEN = frozenset({"dropped-trigger", "dropped-want", "queued-box"})
+_UNSEEN = frozenset({"dropped-trigger", "dropped-want", "queued-box", "asked-box"})
 
 
 class Happening(NamedTuple):
@@ -34,9 +37,9 @@ class Side(Listener):
 
     watches_turns = True
 
-    def __init__(self, setup: Setup, player: Player | None) -> None:
+    def __init__(self, setup: Setup, player: Player | None, *listeners: Listener) -> None:
         self.happenings: list[Happening] = []
-        self.game = Game.from_setup(setup, deepcopy(player), self)
+        self.game = Game.from_setup(setup, deepcopy(player), self, *listeners)
 
     def attached(self, core: Core) -> None:
         self._core = core
@@ -84,37 +87,50 @@ class Parting(NamedTuple):
     differences: list[Difference]
 
 
-class Agreement(NamedTuple):
-    ticks: int
-
-
 class Comparer:
-    def __init__(self, setup: Setup) -> None:
-        self._setup = setup
+    def __init__(self, setup: Setup, ticks: int) -> None:
+        self.setup, self.ticks = setup, ticks
+        self.ways_out = WaysOut(setup.program)
         #: Those on which the modes have agreed, each once.
         self.errors: dict[tuple[str, Place | None], Fault] = {}
 
-    def compare(
-        self, player: Player | None, ticks: int, scene: Scene | None = None
-    ) -> Parting | Agreement:
-        scene = scene or self._setup.scene
-        legacy, threads = (
-            Side(replace(self._setup, multitasking=mode, scene=scene), player)
-            for mode in (False, True)
+    def begin(self, player: Player | None, *listeners: Listener) -> "BothModes":
+        return BothModes(self, player, listeners)
+
+
+class BothModes(Play):
+    def __init__(
+        self, comparer: Comparer, player: Player | None, listeners: Sequence[Listener]
+    ) -> None:
+        self._setup, self._errors = comparer.setup, comparer.errors
+        self._sides = (
+            Side(replace(self._setup, multitasking=False), player, *listeners),
+            Side(replace(self._setup, multitasking=True), player),
         )
-        for tick in range(ticks):
-            endings = [side.game.advance() for side in (legacy, threads)]
-            differences = list(self._differences(legacy.game.engine, threads.game.engine))
-            if differences or legacy.seen != threads.seen:
-                return Parting(tick, legacy, threads, differences)
-            if all(endings):
-                break
-            legacy.happenings.clear()
-            threads.happenings.clear()
-        for fault in threads.game.engine.faults.all:
+        super().__init__([side.game for side in self._sides], comparer.ways_out)
+        self.parting: Parting | None = None
+        self._engines = [side.game.engine for side in self._sides]
+
+    @property
+    def is_over(self) -> bool:
+        return bool(self.parting) or super().is_over
+
+    def advance(self) -> bool:
+        (legacy, threads), tick = self._sides, self.ticks
+        legacy.happenings.clear()
+        threads.happenings.clear()
+        endings = [side.game.advance() for side in self._sides]
+        differences = list(self._differences(*self._engines))
+        if differences or legacy.seen != threads.seen:
+            self.parting = Parting(tick, legacy, threads, differences)
+            failure = Failure("difference", "", tick, "the two modes part")
+            self.failures[failure.identity] = failure
+        return not (self.parting or all(endings))
+
+    def conclude(self, stuck_since: int | None) -> None:
+        for fault in () if self.parting else self._engines[1].faults.all:
             if fault.is_error:
-                self.errors.setdefault((fault.code, authors_place(fault.calls)), fault)
-        return Agreement(tick + 1)
+                self._errors.setdefault((fault.code, authors_place(fault.calls)), fault)
 
     def _differences(self, legacy: Engine, threads: Engine) -> Iterator[Difference]:
         if legacy.globals != threads.globals:

@@ -1,1 +1,1 @@
-"""What a player might do: made up at random, written as an input file, and cut down."""
+"""A search that plays the game, for `races` and `compare`, and the input files that it leaves."""

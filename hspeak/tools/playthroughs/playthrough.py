@@ -1,8 +1,7 @@
-"""A play-through: the input file that replays it, and cutting a failing one down."""
+"""A play-through: the input file that replays it, and the simpler ones that are like it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
-from time import monotonic
 from typing import NamedTuple
 
 from compat.data.player import Player
@@ -37,6 +36,8 @@ class Playthrough(NamedTuple):
     #: These two break the ordering rules: a new order for free scripts, and late triggers.
     order: str | None = None
     delays: tuple[tuple[str, int], ...] = ()
+    #: Lines such as `talk to Keeper`. If there are any, all the rest counts from the end of these.
+    steps: tuple[str, ...] = ()
 
     @property
     def follows_rules(self) -> bool:
@@ -53,26 +54,45 @@ class Playthrough(NamedTuple):
         lines = [f"seed {self.seed}"] if self.seed is not None else []
         lines += [f"order {self.order}"] if self.order else []
         lines += [f"delay {script} by {ticks}" for script, ticks in self.delays]
-        lines += [*map(str, sorted(self.moves)), *(f"battle {each}" for each in self.battles)]
+        battles = [f"battle {each}" for each in self.battles]
+        if self.steps:
+            changes = (f"now {line}" for line in (*lines, *battles))
+            lines = [*self.steps, *changes, *one_after_another(self.moves)]
+        else:
+            lines += [*map(str, sorted(self.moves)), *battles]
         return "".join(f"{line}\n" for line in lines)
 
 
-#: A small game is done in a moment. In a big one each try can take seconds.
-MOST_SECONDS = 20
-#: How much later than before a shorter play-through may fail. To play on would waste the time.
-SLACK_TICKS = 50
+def one_after_another(moves: Iterable[Move]) -> tuple[str, ...]:
+    """Their lines, each counted from the one before."""
+    lines, last = [], 0
+    for move in sorted(moves):
+        lines += str(move._replace(tick=0)).replace("\n0", "\n+0").split("\n")
+        at = -1 - (move.verb == CLICK)
+        lines[at], last = f"+{move.tick - last}{lines[at][1:]}", move.tick
+    return tuple(lines)
 
 
-def shrink(playthrough: Playthrough, fails: Callable[[Playthrough], bool]) -> Playthrough:
-    fails, deadline = cache(fails), monotonic() + MOST_SECONDS
-    playthrough = playthrough._replace(moves=tuple(sorted(playthrough.moves)))
+def shrink(playthrough: Playthrough, fails: Callable[[Playthrough], bool | None]) -> Playthrough:
+    """`fails` gives None when it has no time for more."""
+    fails, playthrough = cache(fails), playthrough._replace(moves=tuple(sorted(playthrough.moves)))
+    # There can be hundreds of steps, so it does not begin again after each cut.
+    size = len(playthrough.steps)
+    while size:
+        for end in range(len(playthrough.steps), 0, -size):
+            steps = playthrough.steps[: max(end - size, 0)] + playthrough.steps[end:]
+            if verdict := fails(candidate := playthrough._replace(steps=steps)):
+                playthrough = candidate
+            elif verdict is None:
+                return playthrough
+        size = size // 2 if size > 3 else size - 1
     while True:
         for candidate in _simpler(playthrough):
-            if monotonic() > deadline:
-                return playthrough
-            if candidate != playthrough and fails(candidate):
+            if verdict := candidate != playthrough and fails(candidate):
                 playthrough = candidate
                 break
+            if verdict is None:
+                return playthrough
         else:
             return playthrough
 
@@ -90,6 +110,10 @@ def _simpler(old: Playthrough) -> Iterator[Playthrough]:
         yield old._replace(moves=moves)
     for moves in _briefer(old.moves):
         yield old._replace(moves=tuple(sorted(moves)))
+    for at, line in enumerate(old.steps):
+        before, after = old.steps[:at], old.steps[at + 1 :]
+        yield old._replace(steps=before + after)
+        yield old._replace(steps=(*before, line.removeprefix("try "), *after))
 
 
 def _fewer(moves: tuple[Move, ...]) -> Iterator[tuple[Move, ...]]:

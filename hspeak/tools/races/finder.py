@@ -4,25 +4,32 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from compat.core.faults import Fault, calls_of
-from compat.core.scripts import authors_place
+from compat.core.scripts import ScriptThread, authors_place
 from compat.core.state import Core, Listener
 from compat.data.player import Player
 from compat.data.words import Suspend
 from compat.engine import Engine
 from hspeak.api.hosts import launch
-from hspeak.api.machine import Machine
 from hspeak.language.scripts import global_spellings
 from hspeak.play.setup import Setup
+from hspeak.reports.account import unfinished_lines
 from hspeak.targets.python.image import Image
 from hspeak.tools.deadlocks import EndlessWaits
-from hspeak.tools.races.failure import ASSERTION, DEADLOCK, ERROR, SUSPENDED, Failure
+from hspeak.tools.playthroughs.failure import (
+    ASSERTION,
+    DEAD_END,
+    DEADLOCK,
+    ERROR,
+    SUSPENDED,
+    Failure,
+    Identity,
+)
+from hspeak.tools.playthroughs.playing import Play
+from hspeak.tools.playthroughs.ways_out import WaysOut
 from hspeak.tools.races.lost_updates import LostUpdates, WatchedGlobals
 from hspeak.tools.races.watched_values import WatchedPrimitives, WatchedValueGlobals
-from hspeak.tools.races.ways_out import WaysOut
 from scheduler.thread import Thread
 from scheduler.waits import Wait
-
-Identity = tuple[str, str]
 
 #: Watching the globals makes a loop ten times slower.
 _BUDGET = 5_000_000
@@ -78,8 +85,6 @@ class _Watcher(Listener):
 
 
 class FailureFinder:
-    latest_game: Machine
-
     def __init__(self, setup: Setup, ticks: int) -> None:
         if setup.program.uses_values:
             plain = setup.image
@@ -88,39 +93,64 @@ class FailureFinder:
             )
         limits = setup.limits._replace(budget=min(setup.limits.budget, _BUDGET))
         self.setup, self.ticks = replace(setup, limits=limits), ticks
-        #: Whether a script has looped without waiting, which makes every run far too slow.
-        self.met_runaway = False
         self.global_names = global_spellings(setup.program)
-        self._ways_out = WaysOut(setup.program)
-        self._endless_waits = EndlessWaits(setup.program)
+        self.ways_out = WaysOut(setup.program)
+        self.endless_waits = EndlessWaits(setup.program)
 
-    def play(
-        self,
-        player: Player | None,
-        *listeners: Listener,
-        until: Identity | None = None,
-        ticks: int | None = None,
-    ) -> dict[Identity, Failure]:
-        """Give each failure once, earliest first. The run is cut short if `until` comes up."""
-        watcher = _Watcher(self.global_names)
-        game = launch(self.setup, player, watcher, *listeners)
+    def begin(self, player: Player | None, *listeners: Listener) -> Play:
+        return _WatchedPlay(self, player, listeners)
+
+    def play(self, player: Player | None) -> dict[Identity, Failure]:
+        """Give each failure once, earliest first."""
+        (play := self.begin(player)).play_out(self.ticks)
+        return play.failures
+
+
+class _WatchedPlay(Play):
+    def __init__(
+        self, finder: FailureFinder, player: Player | None, listeners: Sequence[Listener]
+    ) -> None:
+        self._finder, self._watcher = finder, _Watcher(finder.global_names)
+        game = launch(finder.setup, player, self._watcher, *listeners)
+        super().__init__([game], finder.ways_out)
+        self.failures, updates = self._watcher.failures, self._watcher.updates
         # The scripts were linked to the list that the watcher has replaced.
-        core, engine, linker = game.run.core, game.run.engine, game.run.linker
+        core, linker = game.run.core, game.run.linker
         linker.use_globals(core.globals)
-        if self.setup.program.uses_values:
-            values = WatchedValueGlobals(core, self.global_names, watcher.updates)
-            linker.use_values(values, WatchedPrimitives(core, watcher.updates))
-        self.latest_game = game
-        limit = min(ticks or self.ticks, self.ticks)
-        while game.ticks < limit and until not in watcher.failures and not game.advance():
-            pass
-        self.met_runaway |= any(fault.code == "runaway" for fault in core.faults.all)
-        if engine and watcher.suspension and self._ways_out.are_all_closed(engine):
+        if finder.setup.program.uses_values:
+            values = WatchedValueGlobals(core, finder.global_names, updates)
+            linker.use_values(values, WatchedPrimitives(core, updates))
+
+    def advance(self) -> bool:
+        return not self.games[0].advance()
+
+    def conclude(self, stuck_since: int | None) -> None:
+        engine, watcher = self.engine, self._watcher
+        if engine and watcher.suspension and self._finder.ways_out.are_all_closed(engine):
             script, tick = watcher.suspension
             message = f"{script} suspends the player, and no script is left that could resume them"
             watcher.add(Failure(SUSPENDED, script.rpartition(" #")[0], tick, message))
-            return watcher.failures
-        for waiter, message in self._endless_waits.find(core):
-            place = str(authors_place(calls_of(waiter)))
-            watcher.add(Failure(DEADLOCK, place, game.ticks, message))
-        return watcher.failures
+            return
+        for waiter, message in self._finder.endless_waits.find(self.games[0].run.core):
+            watcher.add(
+                Failure(DEADLOCK, str(authors_place(calls_of(waiter))), self.ticks, message)
+            )
+        is_explained = any(kind == DEADLOCK for kind, _ in self.failures)
+        if engine and stuck_since is not None and not is_explained:
+            watcher.add(_dead_end(engine, stuck_since))
+
+
+def _dead_end(engine: Engine, tick: int) -> Failure:
+    world = engine.world
+    if not world.menus.allow_gameplay:
+        cause = "a menu that has no controls has paused the game"
+    elif world.box and world.suspended(Suspend.BOX_ADVANCE):
+        cause = f"text box {world.box.id} cannot be advanced"
+    elif world.suspended(Suspend.PLAYER) or world.suspended(Suspend.WALKABOUTS):
+        cause = f"{'they are' if world.suspended(Suspend.PLAYER) else 'walking is'} suspended"
+    else:
+        cause = "text boxes go round in a circle" if world.box else "scripts keep it"
+    scripts = (each.origin.name for each in engine.scheduler if isinstance(each, ScriptThread))
+    subject = f"{cause} on map {world.map_id}: {sorted(set(scripts))}"
+    lines = [f"the player never gets control back, since {cause}", *unfinished_lines(engine)[:4]]
+    return Failure(DEAD_END, subject, tick, "\n".join(lines))

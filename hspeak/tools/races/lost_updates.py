@@ -8,7 +8,7 @@ from compat.core.faults import calls_of
 from compat.core.scripts import Place, authors_place
 from compat.core.state import Core
 from compat.core.values import shown
-from hspeak.tools.races.failure import LOST_UPDATE, Failure
+from hspeak.tools.playthroughs.failure import LOST_UPDATE, Failure
 from scheduler.branches import callers
 from scheduler.thread import Thread
 

@@ -1,7 +1,7 @@
 """Looks for failures in one input or in many, and says what was found."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence, Set
 from pathlib import Path
 
 from compat.base.text import fold, nearest
@@ -9,10 +9,18 @@ from hspeak.language.syntax.diagnostics import counted
 from hspeak.play.setup import OptionError, Options
 from hspeak.reports.console import FAILED, INTERRUPTED, SUCCEEDED, flush, show
 from hspeak.reports.progress import steps
-from hspeak.tools.playthroughs.playthrough import Playthrough
-from hspeak.tools.playthroughs.replays import NOTHING_RAN, replay_lines, scripts_reached
-from hspeak.tools.races.failure import KINDS, LOST_UPDATE, Failure
+from hspeak.tools.playthroughs.exploring import Explorer, Fact, Finding
+from hspeak.tools.playthroughs.failure import KINDS, LOST_UPDATE, Failure
+from hspeak.tools.playthroughs.replays import (
+    NOTHING_RAN,
+    replay_lines,
+    scripts_reached,
+    unreached_lines,
+)
+from hspeak.tools.playthroughs.search import Length, Search
 from hspeak.tools.races.finder import FailureFinder
+from hspeak.tools.races.workers import MOST_JOBS, workers
+from hspeak.tools.suites.coverage import Coverage
 
 _MOST_REPORTED = 10
 
@@ -28,41 +36,48 @@ class Races:
         failures = list(filter(self._counts, self._finder.play(self._options.player()).values()))
         lines = [line for each in failures for line in _failure_lines(each)]
         show(*lines, f"{_total(len(failures))}.")
-        return FAILED if failures else self._status(self._finder.setup.image.scripts_run())
+        ran = {("script", id) for id in self._finder.setup.image.scripts_run()}
+        return FAILED if failures else self._status(ran)
 
-    def search(self, wanted: int, jobs: int, out: Path) -> int:
-        # Only these need Hypothesis.
-        from hspeak.tools.races.search import Finding, batches, lightest
-        from hspeak.tools.races.workers import workers
+    def search(self, length: Length, jobs: int, out: Path, shows_coverage: bool) -> int:
+        # Only this needs Hypothesis.
+        from hspeak.tools.races.strategies import variations
 
-        finder, options = self._finder, self._options
-        runs, reached, findings, interrupted = 0, set[int](), list[Finding](), False
-        was_cut_short = False
-        with workers(finder, options, jobs) as (search, shrink), steps(options.quiet) as step:
+        finder, options, interrupted = self._finder, self._options, False
+        explorer, jobs = Explorer(finder), min(jobs, MOST_JOBS)
+        varied = variations(finder.setup, finder.ticks, options.seed)
+        search = Search(explorer, options.seed, varied, self._counts)
+        with workers(explorer, options, jobs) as (start, cut_down), steps(options.quiet) as step:
             try:
-                for result in search(batches(wanted, options.seed)):
-                    runs, reached = runs + result.runs, reached | result.reached
-                    was_cut_short |= result.met_runaway
-                    news = [each for each in result.findings if self._counts(each.failure)]
-                    findings = lightest(findings + news)
-                    step(f"Tried {runs} of {wanted} play-throughs; {len(findings)} found")
+                search.run(length, step, start)
             except KeyboardInterrupt:
                 interrupted = True
+            findings, reached = search.findings, search.frontier.reached
+            reported: Iterable[Finding] = findings[:_MOST_REPORTED]
             if findings and not interrupted:
                 step("Cutting the input down...")
-            reported = findings[:_MOST_REPORTED]
-            for failure, playthrough in reported if interrupted else shrink(reported):
-                self._show_finding(failure, playthrough, out)
-        ran = scripts_reached(finder.setup.program, reached)
-        show(f"{_total(len(findings))} in {counted(runs, 'play-through')}, which ran {ran}.")
+                # Each has one more replay to do when its time is up.
+                share = 0.8 / -(-len(findings[:_MOST_REPORTED]) // jobs)
+                seconds = share * search.seconds_left(length) if length.minutes else None
+                reported = cut_down([(each, seconds) for each in reported])
+            for finding in reported:
+                self._show_finding(finding, out)
+        show(*unreached_lines(finder.setup, reached))
+        if shows_coverage:
+            show(*_coverage_lines(explorer, reached))
+        ran, runs = (
+            scripts_reached(finder.setup.program, reached),
+            counted(search.runs, "play-through"),
+        )
+        show(f"{_total(len(findings))} in {runs}, which ran {ran}.")
         if len(findings) > _MOST_REPORTED:
             show(f"The first {_MOST_REPORTED} are shown: fix those, or --ignore them, to see more.")
-        if not (interrupted or findings) and was_cut_short:
+        if not (interrupted or findings) and search.met_runaway:
             show("But a script loops without waiting, which ended the search: fix that first.")
             return FAILED
         return INTERRUPTED if interrupted else FAILED if findings else self._status(reached)
 
-    def _status(self, reached: set[int]) -> int:
+    def _status(self, reached: Set[Fact]) -> int:
         """When nothing has been found."""
         if scripts_reached(self._finder.setup.program, reached).ran:
             return SUCCEEDED
@@ -73,15 +88,25 @@ class Races:
         is_excused = failure.kind == LOST_UPDATE and fold(failure.subject) in self._ignored
         return failure.kind not in self._ignored and not is_excused
 
-    def _show_finding(self, failure: Failure, playthrough: Playthrough, out: Path) -> None:
+    def _show_finding(self, finding: Finding, out: Path) -> None:
+        failure, playthrough = finding
         when = (
             "This can happen under the real ordering rules."
             if playthrough.follows_rules
             else "This was seen only when the order changes, never under the real ordering rules."
         )
-        replay = replay_lines(playthrough, out / f"{failure.kind}.input", "run", self._options)
+        replay = replay_lines(finding, out / f"{failure.kind}.input", "run", self._options)
         show(*_failure_lines(failure), f"  {when}", *replay, "")
         flush(sys.stdout)
+
+
+def _coverage_lines(explorer: Explorer, reached: Set[Fact]) -> list[str]:
+    coverage, lines = Coverage(), explorer.lines
+    count = coverage.measure(explorer.judge.setup.program, lines)
+    for number in range(len(lines.all)):
+        if ("line", number) in reached:
+            count(number)
+    return coverage.report()
 
 
 def _ignored(names: Sequence[str], finder: FailureFinder) -> set[str]:

@@ -1,8 +1,13 @@
 """Hypothesis strategies for play-throughs of a game."""
 
+from collections.abc import Iterator
+from itertools import chain, count, zip_longest
+from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
+from hypothesis import HealthCheck, Phase, Verbosity, given, seed, settings
 from hypothesis import strategies as st
+from hypothesis.configuration import set_hypothesis_home_dir
 
 from compat.data.player import NEWEST_FIRST, OLDEST_FIRST, SHUFFLED
 from hspeak.language.scripts import is_authors, own_scripts, triggerable
@@ -11,6 +16,7 @@ from hspeak.tools.playthroughs.inventing import DIRECTIONS, Controls, controls_o
 from hspeak.tools.playthroughs.playthrough import CLICK, DO, HOLD, TAP, Move, Playthrough
 
 _LENGTHS = st.sampled_from((1, 5, 10, 20, 40))
+_BATCH = 20
 
 
 class Variations(NamedTuple):
@@ -57,7 +63,7 @@ def by_the_rules(controls: Controls, ticks: int) -> st.SearchStrategy[Playthroug
     spans = sorted({min(span, ticks) for span in (30, 100, ticks)})
     most = 30 if controls.has_world or controls.moves else 0
     few = st.one_of([st.lists(_moves(controls, span), max_size=most).map(tuple) for span in spans])
-    nothing_else = st.none(), st.just(())
+    nothing_else = st.none(), st.just(()), st.just(())
     brief = st.builds(Playthrough, few, battles, st.none() | seeds, *nothing_else)
     # The 0 is there for Hypothesis to shrink to.
     lengths = st.sampled_from((0, *sorted(spans * 3)))
@@ -75,3 +81,40 @@ def against_the_rules(variations: Variations, ticks: int) -> st.SearchStrategy[P
         return plain._replace(order=order, delays=tuple(late.items()))
 
     return st.builds(disordered, by_the_rules(variations.controls, ticks), orders, delays)
+
+
+def variations(setup: Setup, ticks: int, first_seed: int) -> Iterator[Playthrough]:
+    """Without end. Two in three follow the rules."""
+    found = variations_of(setup)
+    plain, disordered = by_the_rules(found.controls, ticks), against_the_rules(found, ticks)
+    for number in count(first_seed * 1_000_003):
+        kept, broken = _drawn(plain, 2 * _BATCH, number), _drawn(disordered, _BATCH, number)
+        yield from filter(None, chain.from_iterable(zip_longest(kept[::2], broken, kept[1::2])))
+
+
+def _drawn(strategy: st.SearchStrategy[Playthrough], most: int, number: int) -> list[Playthrough]:
+    """Hypothesis's own shrinking would follow only one failure, and can take five minutes."""
+    drawn = []
+
+    @seed(number)
+    @settings(
+        settings.get_profile("default"),
+        max_examples=most,
+        phases=[Phase.generate],
+        database=None,
+        deadline=None,
+        verbosity=Verbosity.quiet,
+        suppress_health_check=list(HealthCheck),
+    )
+    @given(strategy)
+    def collect(playthrough: Playthrough) -> None:
+        drawn.append(playthrough)
+
+    # It would otherwise leave a folder of its own among the author's files.
+    with TemporaryDirectory() as home:
+        set_hypothesis_home_dir(home)
+        try:
+            collect()
+        finally:
+            set_hypothesis_home_dir(None)
+    return drawn

@@ -14,6 +14,7 @@ from compat.base.text import FileError, printable, read_text
 from compat.core.faults import Fault
 from compat.core.state import Event
 from compat.files.atomic import write_atomically
+from compat.rules.screens import STEP_FAILED
 from hspeak.api.game import Game
 from hspeak.language.syntax.source import Source
 from hspeak.play.project import GAME_FILE, is_rpg, open_project
@@ -34,14 +35,16 @@ from hspeak.tools.suites.coverage import image_for
 
 _SUFFIXES = tuple(f".{mode}.expected" for mode in MODES)
 _USUAL_NAME = "play"
-_VERSION = 2
+_VERSION = 3
+#: The kinds of event that versions before this one left out.
+_NEW_KINDS = frozenset({"npc", "money", "item", "party", "asked-box"})
 _VERSION_LINE = re.compile(r"# hspeak account, version ([0-9]{1,9})[ \t]*\n")
 #: What version 1 said of the commands that it passed over, many of which are now modelled.
 _PASSED_OVER = re.compile(r"(?m)^These commands are not modelled, .*? gave 0: (.*)\n")
 #: The last line of an account of any version.
 _MARK = rb"(?m)^Exit status [01]\s*$"
 #: Other errors can be the very thing that an account is kept to show.
-_NEVER_RIGHT = ("assertion", "deadlock")
+_NEVER_RIGHT = ("assertion", "deadlock", STEP_FAILED)
 
 
 def is_account(path: Path) -> bool:
@@ -65,10 +68,10 @@ def missing_accounts(folder: Path, options: SuiteOptions) -> list[Path]:
 class _Transcript(Account):
     """What `hspeak run` shows on a terminal."""
 
-    def __init__(self, untold: Collection[str] = ()) -> None:
+    def __init__(self, version: int = _VERSION, untold: Collection[str] = ()) -> None:
         """Calls to the `untold` commands are left out."""
         self.text = StringIO()
-        self._untold = untold
+        self._untold, self._untold_kinds = untold, _NEW_KINDS if version < _VERSION else ()
         super().__init__(self.add, self._begin_line)
 
     def add(self, *lines: str) -> None:
@@ -82,7 +85,8 @@ class _Transcript(Account):
         self.add(*text.split("\n"))
 
     def happened(self, event: Event) -> None:
-        if event.kind != "recorded" or event.details["name"] not in self._untold:
+        is_untold = event.kind == "recorded" and event.details["name"] in self._untold
+        if not is_untold and event.kind not in self._untold_kinds:
             super().happened(event)
 
     def faulted(self, fault: Fault) -> None:
@@ -112,9 +116,9 @@ def _compare(path: Path, options: SuiteOptions) -> Verdict:
         image = image_for(program, options.coverage)
         portable = renaming_files({each.name: _portable_name(each) for each in program.sources})
     setup = replace(shared.set_up(project.data, program), multitasking=MODES[mode], image=image)
-    stored, passed_over = _stored(path)
-    # One to store, and one to compare if the account was stored when fewer commands were modelled.
-    transcripts = [_Transcript(), *[_Transcript(passed_over)] * bool(passed_over)]
+    stored, version, passed_over = _stored(path)
+    # One to store, and one to compare if the account was stored when less was told.
+    transcripts = [_Transcript(), *[_Transcript(version, passed_over)] * (version < _VERSION)]
     keys = path.with_name(f"{name}.input")
     played = Game.from_setup(setup, options.player_for(keys), *transcripts)
     ending = played.play(shared.ticks)
@@ -152,12 +156,12 @@ def _portable_name(source: Source) -> str:
     return path.name
 
 
-def _stored(path: Path) -> tuple[str, list[str]]:
-    """Its text, and the commands that it passed over. The first version had no version line."""
+def _stored(path: Path) -> tuple[str, int, list[str]]:
+    """Its text, its version and the commands that it passed over. Version 1 had no version line."""
     text = read_text(path) if path.exists() else ""
     if not (line := _VERSION_LINE.match(text)):
         listed = ", ".join(_PASSED_OVER.findall(text))
-        return _PASSED_OVER.sub("", text), re.findall(r"\b([^,(]+) \([0-9,]+\)", listed)
+        return _PASSED_OVER.sub("", text), 1, re.findall(r"\b([^,(]+) \([0-9,]+\)", listed)
     if int(line[1]) > _VERSION:
         raise FileError(f"{path} is an account of version {line[1]}: it needs a newer hspeak")
-    return text[line.end() :], []
+    return text[line.end() :], int(line[1]), []

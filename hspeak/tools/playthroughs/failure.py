@@ -2,13 +2,15 @@
 
 from typing import NamedTuple
 
-ASSERTION, ERROR, DEADLOCK, SUSPENDED, LOST_UPDATE = KINDS = (
+ASSERTION, ERROR, DEADLOCK, SUSPENDED, DEAD_END, LOST_UPDATE = KINDS = (
     "assertion",
     "error",
     "deadlock",
     "suspended",
+    "dead-end",
     "lost-update",
 )
+Identity = tuple[str, str]
 
 
 class Failure(NamedTuple):
@@ -20,7 +22,7 @@ class Failure(NamedTuple):
     message: str
 
     @property
-    def identity(self) -> tuple[str, str]:
+    def identity(self) -> Identity:
         return self.kind, self.subject
 
     def __str__(self) -> str:
