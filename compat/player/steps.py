@@ -25,7 +25,7 @@ ANSWERS = {
     Prompt.CHOICE: ("choose",),
     Prompt.MENU: ("pick", "close menu"),
     Prompt.TEXT: ("type",),
-    Prompt.KEY: ("keys",),
+    Prompt.KEY: ("keys", "read on"),
 }
 #: What each is waiting for, if that is not control.
 _AWAITED = {
@@ -83,7 +83,9 @@ class Stepper(Listener):
         if now < player.keys_free_from or (head and head.verb == "keys" and head.at_once):
             return
         key = self._next_key(prompt) if head else None
-        if key is None and self._reads_on(prompt):
+        # A choice that `read on` has come to is for the next step to answer.
+        has_come_to_it = prompt is Prompt.CHOICE and head and head.verb == "read on"
+        if key is None and self._reads_on(prompt) and not has_come_to_it:
             key = USE
         if key is not None:
             self._press(CONTROLS[key][0])
@@ -198,6 +200,8 @@ class Stepper(Listener):
             return prompt is Prompt.CHOICE
         if verb == "type":
             return bool(world.media.takes_text) and prompt in (Prompt.TEXT, Prompt.CONTROL)
+        if verb == "read on":
+            return prompt not in (None, Prompt.BOX)
         if verb in ("keys", "buy"):
             return False
         return prompt is Prompt.MENU or (is_ready and verb != "pick")
@@ -218,6 +222,9 @@ class Stepper(Listener):
         if step.verb == "type":
             return self._type(progress)
         progress.tries += 1
+        if step.verb == "read on":
+            is_over = prompt is not Prompt.KEY or progress.tries >= progress.most_tries
+            return self._finish() if is_over else USE
         if step.verb == "choose":
             return menus.choose(world, step.what)
         if step.verb == "pick":
@@ -265,7 +272,7 @@ class Stepper(Listener):
         if prompt is Prompt.CHOICE and self._player.waits_at_choices:
             raise StepFailed(f"a choice comes first: {screens.listed(menus.choices_in(world))}")
         progress.waited += 1
-        progress.waited_in_control += prompt is Prompt.CONTROL
+        progress.waited_in_control += prompt not in (None, Prompt.BOX, Prompt.CHOICE)
         is_settling = prompt is None and can_walk(world)
         is_over = progress.waited % _TICKS_BETWEEN_LOOKS == 0 and not is_settling
         is_over = is_over and (self._is_still() or (step.optional and prompt is Prompt.CONTROL))
@@ -318,7 +325,7 @@ def _stuck(step: Step, prompt: Prompt | None) -> str:
     if step.verb in _AWAITED:
         return f'cannot {step.verb} "{step.what}": {_AWAITED[step.verb]}'
     reasons: dict[Prompt | None, str] = {
-        Prompt.KEY: ": a script is waiting for a key, so `press` one, or add `auto advance`",
+        Prompt.KEY: ": a script is waiting for a key, so `press` one, or `read on`",
         Prompt.TEXT: ": a script is waiting for you to `type` something",
     }
     return f"the player never gets control{reasons.get(prompt, '')}"

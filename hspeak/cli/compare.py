@@ -2,6 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
+from time import monotonic
 
 from hspeak.cli.options import (
     add_run_arguments,
@@ -36,6 +37,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def main(given: Namespace) -> int:
+    length = Length(given.explore, given.minutes, monotonic())
     check_search_options(given)
     if given.multitasking is not None:
         raise OptionError("`compare` runs both modes, so it takes neither --legacy nor --threads")
@@ -47,9 +49,5 @@ def main(given: Namespace) -> int:
     if (setup := prepare(options := options_of(given))) is None:
         return FAILED
     comparing = Comparing(setup, options, given.free, given.ticks)
-    agree = (
-        comparing.explore(Length(given.explore, given.minutes), given.anywhere, given.out)
-        if explores
-        else comparing.once()
-    )
+    agree = comparing.explore(length, given.anywhere, given.out) if explores else comparing.once()
     return SUCCEEDED if agree else FAILED

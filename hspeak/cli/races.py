@@ -4,6 +4,7 @@ import os
 from argparse import ArgumentParser, Namespace
 from importlib.util import find_spec
 from pathlib import Path
+from time import monotonic
 
 from hspeak.cli.options import (
     add_run_arguments,
@@ -44,6 +45,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def main(given: Namespace) -> int:
+    runs = given.runs or (None if given.minutes else _USUAL_RUNS)
+    length = Length(runs, given.minutes, monotonic())
     check_search_options(given)
     if given.runs == 0:
         raise OptionError("--runs needs 1 or more")
@@ -54,5 +57,4 @@ def main(given: Namespace) -> int:
     races = Races(FailureFinder(setup, given.ticks), options, given.ignore)
     if given.input:
         return races.check_input()
-    length = Length(given.runs or (None if given.minutes else _USUAL_RUNS), given.minutes)
     return races.search(length, given.jobs or os.cpu_count() or 1, given.out, given.coverage)

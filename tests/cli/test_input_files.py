@@ -89,7 +89,7 @@ def test_a_delay_makes_one_scripts_triggers_late():
 @pytest.mark.parametrize(
     ("line", "message"),
     [
-        ("press use", "`press use` is not understood"),
+        ("push use", "`push use` is not understood"),
         ("-1 press use", "is not understood"),
         ("1.5 press use", "is not understood"),
         ("1 press", "there is no key called ``"),

@@ -63,7 +63,7 @@ def test_a_search_in_which_no_script_ran_has_failed(hspeak, call):
 
 
 def test_races_cannot_ignore_everything(hspeak):
-    kinds = ["assertion", "error", "deadlock", "suspended", "lost-update"]
+    kinds = ["assertion", "error", "deadlock", "suspended", "dead-end", "lost-update"]
     words = [f"--ignore={kind}" for kind in kinds]
     assert hspeak("races", "main.hss", *words, main_hss="script, main ()").status == 2
 

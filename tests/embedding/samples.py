@@ -248,6 +248,21 @@ class Scenes(Sample):
         victim.kill()
 
 
+class Walking(Sample):
+    """The player is in the middle of a step, with more to come."""
+
+    since = 2
+
+    def make(self, **options):
+        game = hspeak.Game(input=SAVES / "walking.input", **options)
+        source = "plotscript, main (while (hero y < 2) do (wait(4), trace value(hero x, hero y)))"
+        game.load_string(source, "walking.hss")
+        return game
+
+    def begin(self):
+        self.play(9)
+
+
 class Compiled(Sample):
     """It has only compiled scripts, and keeps slices in its save slots."""
 
@@ -290,6 +305,7 @@ SAMPLES = {
     "compiled": Compiled,
     "sound": Sound,
     "scenes": Scenes,
+    "walking": Walking,
 }
 
 

@@ -75,7 +75,8 @@ def test_a_long_scene_or_one_that_reads_keys_is_no_dead_end(hspeak, wait):
 def test_minutes_lift_the_number_of_runs(hspeak, monkeypatch):
     monkeypatch.setattr("hspeak.cli.races._USUAL_RUNS", 2)
     clock = iter(range(10**6))
-    monkeypatch.setattr("hspeak.tools.playthroughs.search.monotonic", lambda: next(clock))
+    for module in ("cli.races", "tools.playthroughs.search"):
+        monkeypatch.setattr(f"hspeak.{module}.monotonic", lambda: next(clock))
     out = hspeak("races", "main.hss", "--minutes", 0.5, main_hss="script, main (wait)").out
     assert 2 < int(re.search("in ([0-9]+) play", out)[1]) <= 30
     assert hspeak("races", "main.hss", "--minutes", "soon").status == 2
@@ -110,7 +111,7 @@ def test_every_snapshot_is_where_its_steps_lead_from_a_new_game(tmp_path):
 
     variations = (invent(Controls(), 20, seed) for seed in range(999))
     Search(explorer, 1, variations).run(Length(70), print, start)
-    assert {"choose", "press", "type", "pick", "now"} <= {
+    assert {"choose", "read", "type", "pick", "now"} <= {
         line.split()[0] for each in snapshots for line in each.steps
     }
     for snapshot in snapshots[::3]:

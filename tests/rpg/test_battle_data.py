@@ -75,8 +75,8 @@ def test_items_shops_and_formations():
     assert (item.value, item.battle_attack, item.weapon_attack, item.teaches) == (30, 2, 3, 4)
     assert (item.attack, item.box, item.lasting) == (0, 6, CONSUMED)
     assert (item.weapon_picture, item.weapon_palette) == (7, 8)
-    in_stock = [[each for each in shop.wares if each.in_stock] for shop in party.shops]
-    assert in_stock == [[], [Ware(False), Ware(True, tag=-5)]]
+    in_stock = [[each[:6] for each in shop.wares if each.stock] for shop in party.shops]
+    assert in_stock == [[], [Ware(False)[:6], Ware(True, tag=-5)[:6]]]
     assert party.formation(0)[4:34:29] == [3, 9]
 
 

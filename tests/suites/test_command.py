@@ -321,7 +321,7 @@ def test_an_account_has_a_version_and_suits_every_system(hspeak):
     options = ("test", "--threads", "--ticks", 5, "--include", "first.hsi")
     hspeak(*options, "--update", game_toml="", main_hss="include, parts/nap.hss")
     version, text = (stored := Path("play.threads.expected")).read_text().split("\n", 1)
-    assert version == "# hspeak account, version 2"
+    assert version == "# hspeak account, version 3"
     assert ("at parts/nap.hss:1" in text, "at first.hsi:2" in text) == (True, True)
 
     def status(text):

@@ -79,7 +79,7 @@ class Comparing:
                 search.run(length, step, most_findings=1)
             if search.findings:
                 step("They part. Cutting the input down...")
-                deadline = time() + 0.8 * search.seconds_left(length) if length.minutes else None
+                deadline = time() + 0.6 * length.seconds_left() if length.minutes else None
                 least = cut_down(comparer, search.findings[0], deadline)
                 parting = self._played(least.playthrough.player(), least.failure.tick + 1).parting
                 assert parting is not None
@@ -101,9 +101,7 @@ class Comparing:
     ) -> Options:
         """Give the options that would begin where the last play-through did."""
         reached, random = search.frontier.reached, Random(self._options.seed)
-        while (
-            search.runs != length.runs and search.seconds_left(length) > 0 and not search.findings
-        ):
+        while search.runs != length.runs and length.seconds_left() > 0 and not search.findings:
             # A script that has yet to run goes first, and then the one that has waited longest.
             fresh = (
                 at for at, (it, _) in enumerate(starts) if ("script", it.script) not in reached

@@ -55,6 +55,7 @@ class _Replays:
         saves = self._snapshots.get(steps[:taken], ())
         play = begin_with(self._judge, playthrough._replace(steps=steps[taken:]), saves)
         began = saved_in = play.ticks
+        play.latest_tick = wanted.tick + self._judge.ticks
         engine, fresh = play.engine, dict[tuple[str, ...], tuple[str, ...]]()
 
         def keep_snapshot() -> None:

@@ -49,7 +49,7 @@ class Snapshot(NamedTuple):
     #: The keys of the offers that were taken on the way.
     taken: frozenset[Hashable] = frozenset()
     place: Hashable = None
-    offers: tuple[Offer, ...] = (Offer(("begin",), ((),)),)
+    offers: tuple[Offer, ...] = (Offer(("begin",), (CARRY_ON,)),)
 
     def opened(self) -> list[str]:
         return [zlib.decompress(each).decode() for each in self.saves]
@@ -187,6 +187,10 @@ class Explorer:
             is_further = len(gains) > len(here.gains) or place != here.place
             is_asked = engine.stepper.prompt() is not Prompt.CONTROL
             fresh = [each for each in offers if task.rambles or each.key not in there.taken]
+            # Keys make for a long file, so they are for when nothing else will do.
+            fresh = [
+                each for each in (offers if is_asked else fresh) if each.ways != (KEYS,)
+            ] or fresh
             goes_on = task.rambles or is_asked or len(gains) > len(here.gains)
             goes_on = bool(goes_on and fresh and play.ticks < end) and not is_over
             if not is_over and (is_further or not task.rambles):
@@ -223,9 +227,7 @@ class Explorer:
     ) -> tuple[tuple[str, ...], int | None]:
         """Give the lines that replay it, and the tick of a dead end if it leads to one."""
         played = lines = random.choice(offer.ways)
-        if lines == CARRY_ON:
-            played, lines = _pause(play, self.judge.ticks)
-        elif lines == KEYS:
+        if lines == KEYS:
             ticks = min(random.choice((5, 30, 100, 300)), self.judge.ticks)
             keys = one_after_another(invent(self._controls, ticks, random.getrandbits(32)).moves)
             played, lines = (each + keys for each in _pause(play, 1))

@@ -15,8 +15,9 @@ from math import log
 from random import Random
 
 from hspeak.tools.playthroughs.exploring import BRIEFLY, Fact, Leg, Report, Snapshot, Task
+from hspeak.tools.playthroughs.inventing import DIRECTIONS
 from hspeak.tools.playthroughs.offers import CARRY_ON, Offer
-from hspeak.tools.playthroughs.playthrough import Playthrough
+from hspeak.tools.playthroughs.playthrough import HOLD, TAP, Move, Playthrough
 
 _NEVER_TAKEN = 1e6
 #: How many gains make a state `e` times as likely to be chosen.
@@ -25,7 +26,7 @@ _GAINS_THAT_COUNT = 4
 _MOST_TRIES_OF_A_WAY, _MOST_TRIES = 2, 12
 _STATES_IN_A_PLACE = 4
 #: While there is something to explore: for each tick of that, how many go to varying the timing.
-_FOR_VARYING = 0.25
+_FOR_VARYING = 0.2
 _AS_IT_BEGINS = Offer(("as it begins",), ((),))
 
 
@@ -70,6 +71,8 @@ class _Spot:
     #: What a try adds to `tries`: the less, the more often it is chosen.
     cost: float
     tries: float = 0
+    #: What to try first. A player who keeps on pressing meets most of what one key could.
+    openings: list[Playthrough] = field(default_factory=list)
 
 
 class Frontier:
@@ -84,7 +87,9 @@ class Frontier:
         self._serials = count()
         #: In ticks: what varying is owed, counting a guess for each play-through under way.
         self._owed = 0.0
-        self._spots: dict[tuple[str, ...], _Spot] = {(): _Spot(Snapshot(), _AS_IT_BEGINS, 0.25)}
+        self._spots = [_Spot(Snapshot(), _AS_IT_BEGINS, 0.25)]
+        #: The scripts that have been alive together at one of those.
+        self._company = set[tuple[str, ...]]()
         if explores:
             self._push(_State(Snapshot(), 0), Snapshot().offers)
 
@@ -93,8 +98,10 @@ class Frontier:
         if self._owed < BRIEFLY and (chosen := self._pop()):
             return Task(*chosen, seed)
         self._owed -= BRIEFLY
-        spot = min(self._spots.values(), key=lambda it: it.tries + it.cost * self._random.random())
+        spot = min(self._spots, key=lambda it: it.tries + it.cost * self._random.random())
         spot.tries += spot.cost
+        if spot.openings:
+            return Task(spot.start, spot.offer, seed, spot.openings.pop())
         if spot.offer.ways[0] and self._random.random() < 0.3:
             return Task(spot.start, spot.offer, seed, rambles=True)
         variation, is_first = next(self._variations), spot.offer is _AS_IT_BEGINS
@@ -179,13 +186,19 @@ class Frontier:
             # Lines that count from the step before cannot be played from a snapshot.
             is_timed = any(line.startswith("now ") for line in leg.lines)
             offer = Offer(("vary",), (() if is_timed else leg.lines,))
-            for names in sorted(leg.company - self._spots.keys()):
-                least = min(spot.tries for spot in self._spots.values())
-                self._spots[names] = _Spot(start, offer, 1 / len(names), least)
+            if company := leg.company - self._company:
+                self._company |= company
+                least, cost = min(it.tries for it in self._spots), 1 / max(map(len, company))
+                self._spots.append(_Spot(start, offer, cost, least - cost, self._openings()))
         if is_new:
             record.tries_in_vain = 0
         if end:
             self._admit(_State(end, self._bits_of(end.gains)), is_new)
+
+    def _openings(self) -> list[Playthrough]:
+        walking = Move(0, HOLD, self._random.choice(DIRECTIONS), BRIEFLY // 2)
+        odd, even = (Move(tick, TAP, "use", BRIEFLY) for tick in (1, 0))
+        return [Playthrough((odd, walking)), Playthrough((even,))]
 
     def _admit(self, state: _State, is_new: bool) -> None:
         place, gained = self._places[state.snapshot.place], state.gains.bit_count()

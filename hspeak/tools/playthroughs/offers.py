@@ -19,8 +19,10 @@ from compat.rules import screens
 from compat.world import npcs
 from compat.world.state import World
 
-#: In place of lines: some keys that are made up afresh each time, and letting a scene go on.
-KEYS, CARRY_ON = ("keys",), ("carry on",)
+#: In place of lines: some keys that are made up afresh each time.
+KEYS = ("keys",)
+#: It takes no step to let a scene go on.
+CARRY_ON = ()
 _WAITS = (5, 30, 200)
 _SPOTS = 8
 
@@ -88,7 +90,8 @@ def answers(engine: Engine) -> list[Offer]:
             codes = {CONTROLS.get(key, [key])[0] for key in awaited_keys(engine) if key != ANY}
             names = sorted(filter(None, map(name_of_key, codes))) or ["use"]
             where = str(authors_place(calls_of(next(iter(engine.scheduler.due())))))
-            return [_offer(("press", where, name), f"press {name}") for name in names]
+            lines = ["read on" if name == "use" else f"press {name}" for name in names]
+            return [_offer(("press", where, line), line) for line in lines]
     return []
 
 

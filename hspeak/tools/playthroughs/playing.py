@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Sequence
+from math import inf
 from typing import Protocol
 
 from compat.core.state import Listener
@@ -29,6 +30,8 @@ class Play:
         """All of the games are given the same input, and the first is the one that is looked at."""
         self.games, self._ways_out = games, ways_out
         self.failures: dict[Identity, Failure] = {}
+        #: No step is waited for beyond this tick.
+        self.latest_tick = inf
 
     @property
     def engine(self) -> Engine | None:
@@ -86,6 +89,8 @@ class Play:
         while (steps or self.ticks < end) and until not in self.failures and self.advance():
             if steps and steps[0].number <= last:
                 end = self.ticks + ticks
+            if steps and self.ticks > self.latest_tick:
+                return
             between()
         if until not in self.failures:
             self.conclude(self.settle(0, until) if engine and settles else None)

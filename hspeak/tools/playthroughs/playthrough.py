@@ -60,7 +60,7 @@ class Playthrough(NamedTuple):
             lines = [*self.steps, *changes, *one_after_another(self.moves)]
         else:
             lines += [*map(str, sorted(self.moves)), *battles]
-        return "".join(f"{line}\n" for line in lines)
+        return "".join(f"{line}\n" for line in lines).removeprefix("+")
 
 
 def one_after_another(moves: Iterable[Move]) -> tuple[str, ...]:

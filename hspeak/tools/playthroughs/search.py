@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
+from math import inf
 from time import monotonic
 from typing import NamedTuple
 
@@ -29,6 +30,11 @@ class Length(NamedTuple):
 
     runs: int | None
     minutes: float | None = None
+    #: When those began, by `monotonic`.
+    began: float = 0
+
+    def seconds_left(self, share: float = 1) -> float:
+        return self.began + 60 * share * self.minutes - monotonic() if self.minutes else inf
 
 
 class Search:
@@ -48,11 +54,6 @@ class Search:
         self.findings: list[Finding] = []
         #: Whether a script has looped without waiting, which makes every run far too slow.
         self.met_runaway = False
-        self._began = monotonic()
-
-    def seconds_left(self, length: Length, share: float = 1) -> float:
-        allowed = 60 * share * length.minutes if length.minutes else float("inf")
-        return allowed - (monotonic() - self._began)
 
     def run(
         self,
@@ -75,7 +76,7 @@ class Search:
                 tell(self._news(length))
                 told_at = monotonic()
             is_enough = most_findings is not None and len(self.findings) >= most_findings
-            if is_enough or self.seconds_left(length, 1 - _FOR_CUTTING * bool(self.findings)) <= 0:
+            if is_enough or length.seconds_left(1 - _FOR_CUTTING * bool(self.findings)) <= 0:
                 return
 
     def take_in(self, task: Task, report: Report) -> None:

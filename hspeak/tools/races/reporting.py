@@ -56,9 +56,9 @@ class Races:
             reported: Iterable[Finding] = findings[:_MOST_REPORTED]
             if findings and not interrupted:
                 step("Cutting the input down...")
-                # Each has one more replay to do when its time is up.
-                share = 0.8 / -(-len(findings[:_MOST_REPORTED]) // jobs)
-                seconds = share * search.seconds_left(length) if length.minutes else None
+                # Each has a replay to finish and one more to do when its time is up.
+                share = 0.6 / -(-len(findings[:_MOST_REPORTED]) // jobs)
+                seconds = share * length.seconds_left() if length.minutes else None
                 reported = cut_down([(each, seconds) for each in reported])
             for finding in reported:
                 self._show_finding(finding, out)

@@ -23,7 +23,14 @@ from hspeak.language.compiler.program import (
     Sources,
     compile_program,
 )
-from hspeak.language.scripts import is_authors, own_scripts, place_of, scripts_reached
+from hspeak.language.scripts import (
+    can_play,
+    is_authors,
+    needs_python,
+    own_scripts,
+    place_of,
+    scripts_reached,
+)
 from hspeak.play.mode import is_multitasking, stated_mode
 from hspeak.play.project import Project, is_compiled
 from hspeak.play.setup import OptionError, Options
@@ -44,6 +51,9 @@ class ForEngine(NamedTuple):
 
 def check_for_engine(options: Options, project: Project, program: Program) -> Program:
     """`program`, with whatever only the engine, or lowering for it, has against it."""
+    # A test that plays the game is never shipped.
+    if can_play(program) and needs_python(program):
+        return program
     is_source = isinstance(project.scripts, Sources)
     # Scripts that are compiled already came with an engine of their own.
     if not (program.ok and own_scripts(program) and (is_source or options.engine)):
