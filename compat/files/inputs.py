@@ -159,7 +159,7 @@ def apply_change(player: Player, change: Step) -> None:
 
 def step_from(line: str) -> Step:
     """Raises ValueError if it is not one."""
-    manner = _MANNER.fullmatch(line.replace("\t", " "))
+    manner = _MANNER.fullmatch(re.sub(r"\s", " ", line))
     assert manner is not None
     optional, at_once, rest = bool(manner[1]), bool(manner[2]), manner[3].strip()
     if at_once and (change := _change(_plain(rest))):
