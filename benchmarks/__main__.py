@@ -4,10 +4,11 @@ import platform
 from argparse import ArgumentParser
 from pathlib import Path
 
-from benchmarks import editing, embedding, scaling, scripts, soak, starting, threads, values
+from benchmarks import editing, embedding, hosts, scaling, scripts, soak, starting, threads, values
 
 GROUPS = {
     "scripts": scripts.scripts,
+    "hosts": hosts.hosts,
     "values": values.values,
     "switching": threads.switching,
     "memory": threads.memory,
@@ -17,6 +18,7 @@ GROUPS = {
     "start-up": starting.start_up,
     "embedding": embedding.embedding,
     "scaling": scaling.scaling,
+    "migrating": starting.migrating,
     "editing": editing.editing,
     "soak": soak.tools,
 }
@@ -28,6 +30,7 @@ def main() -> None:
     add("--only", action="append", choices=[*GROUPS, "none"], help="run only this group")
     add("--game", type=Path, action="append", default=[], help="also play this .rpg or .rpgdir")
     add("--jade", type=Path, metavar="FILE", help="also compile and edit Sword of Jade's jade.hss")
+    add("--lower", type=Path, nargs=2, metavar=("SOURCE", "GAME"), help="also lower this game")
     options = parser.parse_args()
     print(f"Python {platform.python_version()} on {platform.system()} {platform.machine()}\n")
     print("| Work | hspeak | Beside | Ratio or figure | Target |\n|---|---|---|---|---|")
@@ -36,6 +39,8 @@ def main() -> None:
             group()
     for game in options.game:
         scripts.real_game(game)
+    if options.lower:
+        starting.lowering(*options.lower)
     if options.jade:
         starting.sword_of_jade(options.jade)
         editing.editing(options.jade)

@@ -50,7 +50,7 @@ def scripts() -> None:
         ours, unit = best(workload(name, result), unit_time)
         ratios.append(ours / (units * unit))
         row(name, milliseconds(ours), f"the engine, {milliseconds(units * unit)}", ratios[-1], 2)
-    row("Geometric mean of those five", "", "the engine", geometric_mean(ratios), 1)
+    row("Geometric mean of those five", "", "the engine", geometric_mean(ratios), 0.85)
     for name, result in OUR_OWN.items():
         ours, unit = best(workload(name, result), unit_time)
         row(name, milliseconds(ours), f"one unit, {milliseconds(unit)}", ours / unit)

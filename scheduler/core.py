@@ -54,7 +54,7 @@ class Scheduler:
         self.last_handle = 0
         self._nesting = 1
         #: Started in this turn, and to run as soon as the running thread stops.
-        self._just_started: list[Thread] = []
+        self.just_started: list[Thread] = []
         self.last_in_order: Thread | None = None
         self._moves: list[tuple[Thread, Thread, bool]] = []
         self._observers: list[Observer] = []
@@ -118,7 +118,7 @@ class Scheduler:
     @property
     def interrupted(self) -> bool:
         """Whether the running thread must return `Proceed` before it does anything more."""
-        return bool(self._just_started or (self.current and self.current.stopped))
+        return bool(self.just_started or (self.current and self.current.stopped))
 
     # Starting threads. One that starts during a turn runs as soon as its starter stops.
 
@@ -132,8 +132,8 @@ class Scheduler:
         self._give_handle(thread.script)
         if in_order and not blocking:
             self.last_in_order = thread
-            if ahead in self._just_started:
-                self._just_started.insert(0, self._just_started.pop())
+            if ahead in self.just_started:
+                self.just_started.insert(0, self.just_started.pop())
         if blocking:
             self.blocking.push(thread.script)
         for observer in self._observers:
@@ -218,7 +218,7 @@ class Scheduler:
         self.thread_count += 1
         self.order.insert(thread, previous)
         if self.current is not None and not stopped:
-            self._just_started.append(thread)
+            self.just_started.append(thread)
         else:
             self.agenda.book(thread, 1)
 
@@ -315,7 +315,7 @@ class Scheduler:
             self._put_first(self.tidying.newest)
         due = agenda.advance()
         now, woken, upcoming = agenda.now, agenda.woken, agenda.upcoming
-        next_tick, started, watched = now + 1, self._just_started, self._turn_observers
+        next_tick, started, watched = now + 1, self.just_started, self._turn_observers
         self.uncovered_ready, self.last_in_order = False, None
         for thread in due:
             if woken:
@@ -366,7 +366,7 @@ class Scheduler:
             except Exception as error:
                 self._complete_turn(thread, error)
                 return
-            if self._just_started or thread.stopped:
+            if self.just_started or thread.stopped:
                 self._complete_turn(thread, wait if result is None else Proceed(result))
                 return
             if result is None:
@@ -376,7 +376,7 @@ class Scheduler:
         elif isinstance(wait, JoinChildren) and has_offspring(thread.script, wait.descendants):
             return
         outcome = self._step(thread, first=True)
-        if isinstance(outcome, Sleep) and not (thread.stopped or self._just_started):
+        if isinstance(outcome, Sleep) and not (thread.stopped or self.just_started):
             self.last_in_order = None
             self._begin_wait(thread, outcome)
             self.agenda.cursor = None
@@ -441,8 +441,8 @@ class Scheduler:
                 nest.append((thread, self._nesting, False))
             elif isinstance(outcome, Wait):
                 self._begin_wait(thread, outcome)
-            nest += [(child, self._nesting + 1, True) for child in self._just_started]
-            self._just_started.clear()
+            nest += [(child, self._nesting + 1, True) for child in self.just_started]
+            self.just_started.clear()
             self.last_in_order = None
             while nest and nest[-1][0].stopped:
                 self.agenda.book(nest.pop()[0], 1)
@@ -662,7 +662,7 @@ class Scheduler:
         now, running, ending = self.agenda.now, self.current, self._ending
         self.current = self.agenda.cursor = None
         self._nesting, self.last_in_order = 1, None
-        self._just_started.clear()
+        self.just_started.clear()
         if self._starting:
             ending[self._starting], self._starting = (Ending.FAILED, None), None
         for thread, (how, _) in ending.items():

@@ -99,7 +99,8 @@ class Budget:
         if (key := (work, passes, named)) not in self._fuels:
             ration: list[bool] = []
             since = _NO_TURN
-            largest = _RATION // max(work, 1)
+            # A renewal takes as long as twenty units, which a pass with a host's call would feel.
+            largest = _RATION // max(work // 4 if _RATION > 10 * work > 200 else work, 1)
             if passes:
                 largest = min(largest, self._most_passes // (100 * passes))
 
@@ -158,6 +159,11 @@ class Budget:
 
     def take_back(self, spent: Spent) -> None:
         self._passes, self._work = spent
+
+    def close(self) -> None:
+        """Let go of the threads whose turns it has booked."""
+        self._turn = self._owed_since = _NO_TURN
+        self._fuels.clear()
 
     def _settle(self, latest: int) -> bool:
         """Book what is owed. Return whether it is anyone's turn."""

@@ -25,9 +25,9 @@ def game(request, tmp_path, monkeypatch, capsys):
     (tmp_path / "game").mkdir()
     (tmp_path / "game/main.hss").write_text(MAIN)
     (tmp_path / "part.hss").write_text("define constant(2, step, 2, step)")
-    compiles, compile_program = [], project.compile_program
+    compiles, compile_edited = [], project.compile_edited
     monkeypatch.setattr(
-        project, "compile_program", lambda *given: compiles.append(1) or compile_program(*given)
+        project, "compile_edited", lambda *given: compiles.append(1) or compile_edited(*given)
     )
 
     def run():

@@ -13,7 +13,7 @@ test_costs.py checks that. The rest is in costs.tsv, which is measured in a smal
 to it, for work that such a game does not show.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from enum import Enum
 from inspect import CO_VARARGS
 from typing import Any, NamedTuple, TypeVar
@@ -58,6 +58,24 @@ class Inline(NamedTuple):
     within: tuple[int, int] | None = None
 
 
+class Direct(NamedTuple):
+    """A host's function, for generated code to call by itself in the usual case.
+
+    Anything unusual in its arguments is left to the command, and in its result to `finish`.
+    """
+
+    function: Callable[..., Any]
+    #: For each parameter: `int`, `float`, `bool`, `str`, or a class of the host's own.
+    takes: Sequence[type]
+    #: The host's objects by their handles, and a number that is below every handle.
+    objects: Mapping[int, object]
+    below_handles: int
+    #: `int`, `float`, or None for a kind that always needs `finish`.
+    gives: type | None
+    #: Takes what the function returned, and gives what the command would have.
+    finish: Callable[[object], object]
+
+
 class Declaration(NamedTuple):
     id: int
     #: The usual name first.
@@ -75,6 +93,7 @@ class Declaration(NamedTuple):
     cost: int = 0
     #: Whether each call becomes an event, as that of a recorded command does.
     noted: bool = False
+    direct: Direct | None = None
 
     @property
     def gives_int(self) -> bool:
@@ -144,6 +163,17 @@ def bind(declaration: Declaration, core: Core) -> Callable[..., object]:
     if declaration.noted:
         function = _noting(function, declaration.names[0], core)
     return _yielding(function, core) if declaration.stops else function
+
+
+def bind_finish(direct: Direct, core: Core) -> Callable[..., object]:
+    """It is given what the function returned, or the `ScriptError` that it raised."""
+
+    def finish(result: Any) -> Any:
+        if isinstance(result, ScriptError):
+            raise result
+        return direct.finish(result)
+
+    return _yielding(finish, core)
 
 
 def _yielding(function: Callable[..., int | Wait | None], core: Core) -> Callable[..., object]:

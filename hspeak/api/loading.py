@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import cast
 
-from compat.base.text import FileError
+from compat.base.text import FileError, fold
 from compat.commands.declare import Declaration
 from compat.commands.table import commands
 from hspeak.api.builds import NO_PINS, Build, Pins, compile_loaded, sound, sources_of
@@ -195,7 +195,7 @@ class Loader:
         return Build.reloadable(program, pins, self._linker_for, before)
 
     def _linker_for(self, program: Program) -> Linker:
-        return Linker(Image(program, self._commands, may_stop=_may_come_to_stop), self.run.core)
+        return Linker(Image(program, self._commands), self.run.core)
 
     def _recompile(self, loaded: dict[str, Loaded]) -> Build | None:
         """A build that keeps all it can of this one, if that is anything."""
@@ -240,12 +240,28 @@ class Loader:
         self.is_edit = is_edit
         if old:
             old.linker.retire()
+            self._ready_old_callers(build.linker)
         for callback in self.after_switch:
             callback()
         known = set(self._reporter.problems)
         for problem in map(from_diagnostic, build.program.diagnostics):
             if problem not in known:
                 self._reporter.report(problem)
+
+    def _ready_old_callers(self, newest: Linker) -> None:
+        """Old code calls the newest, so if a script can now stop, that code is built again."""
+        if not self.run.scheduler.scripts:
+            return
+        from hspeak.api.calls.moving import linkers_in_use, rebuild_calls
+
+        stopping = {fold(each.spelling) for each in newest.image.program.scripts if each.effect}
+        for linker in linkers_in_use(self.run.scheduler) - {newest}:
+            old = linker.image
+            quiet = (fold(it.spelling) for it in old.program.scripts if not old.may_stop(it))
+            if not (old.lines or stopping.isdisjoint(quiet)):
+                image = Image(old.program, old.commands, may_stop=_may_come_to_stop)
+                (ready := Linker(image, self.run.core, self._own)).retire()
+                rebuild_calls(linker, ready)
 
     def close(self) -> None:
         self.loaded, self.compiled, self._build = {}, None, None
@@ -255,5 +271,4 @@ class Loader:
 
 
 def _may_come_to_stop(callee: Callee) -> bool:
-    """A reload can make any script wait, so every caller has to be ready for that."""
     return isinstance(callee, ScriptSymbol) or bool(callee.effect)

@@ -23,6 +23,8 @@ T = TypeVar("T")
 # Far from small numbers and from the engine's handles, so that a mix-up is an error.
 FIRST_HANDLE = 3 << 27
 _NAMED_HANDLES = 1 << 26
+#: A name's handle goes further down only if another name has taken it.
+BELOW_HANDLES = FIRST_HANDLE - 2 * _NAMED_HANDLES
 
 # A sweep is put off until this much has been added for each step that the last one took, so that
 # sweeping adds a small, steady cost to each object and each tick, however large the game.

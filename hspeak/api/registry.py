@@ -8,11 +8,12 @@ from functools import partial
 from typing import Any
 from unicodedata import normalize
 
-from compat.base.kinds import NUMBER, ListKind, ValueKind
+from compat.base.kinds import FRACTION, NUMBER, ListKind, ValueKind
 from compat.base.text import fold
-from compat.commands.declare import Declaration, Support
+from compat.commands.declare import Declaration, Direct, Support
 from hspeak.api.errors import UsageError
 from hspeak.api.handles import Handles
+from hspeak.api.objects import BELOW_HANDLES
 from hspeak.api.signatures import Raw, Signature
 from hspeak.api.waiting import WaitCommand, Waiter
 from hspeak.language.compiler.primitives import ARRAY_FUNCTIONS
@@ -94,17 +95,31 @@ class Registry:
         make = partial(HostCommand, *fixed, asks_kinds, effect=effect, result=gives, soft=ours)
         self._claim(spelling, make, ours)
 
-        def call(_core: object, *arguments: Raw) -> Any:
-            instances.run.scheduler.budget.charge(_CALL_COST)
-            if waiter:
-                return waiter.begin(*arguments)
-            result = function(*signature.convert(arguments))
+        def finish(result: object) -> Any:
             if signature.waits and isinstance(result, Wait):
                 return result
             return instances.boundary.result(result, gives, spelling)
 
+        def call(_core: object, *arguments: Raw) -> Any:
+            if waiter:
+                return waiter.begin(*arguments)
+            return finish(function(*signature.convert(arguments)))
+
+        direct = None
+        if not waiter and (types := signature.plain_types()) is not None:
+            result = int if gives is NUMBER else float if gives is FRACTION else None
+            objects = instances.objects.by_handle
+            direct = Direct(function, types, objects, BELOW_HANDLES, result, finish)
         self._declarations[id] = Declaration(
-            id, (spelling,), None, Support.MODELLED, call, True, True
+            id,
+            (spelling,),
+            None,
+            Support.MODELLED,
+            call,
+            True,
+            True,
+            cost=_CALL_COST,
+            direct=direct,
         )
         if waiter:
             self.waiters[waiter.key] = waiter

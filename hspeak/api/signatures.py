@@ -213,6 +213,13 @@ class Signature:
         self._converters = [partial(self._convert, *each) for each in self._wanted]
         self._all_ints = all(each == _INT for each in self._wanted)
 
+    def plain_types(self) -> list[type] | None:
+        """That of each parameter, unless any needs more than a quick test."""
+        types = [each.type for each in self._wanted]
+        special = (Any, Record, Script, Instance, list, _NumberOrText)
+        is_plain = all(isinstance(it, type) and it not in special for it in types)
+        return types if is_plain and not self._ours else None
+
     def with_defaults(self, arguments: Sequence[Any]) -> list[Any]:
         rest = self._positional[len(arguments) :]
         return [*arguments, *(each.default for each in rest if each.default is not each.empty)]

@@ -23,9 +23,9 @@ from hspeak.reports.editor import EditorConsole
 from hspeak.reports.progress import progress
 from hspeak.targets.hs.layout import COMPILER_VERSION, FIRST_AUTOMATIC_ID
 from hspeak.targets.hs.listing import describe_scripts
-from hspeak.targets.hs.writer import write_program
 from hspeak.tools.install.launcher import find_plotscr
 from hspeak.tools.shipping.outputs import (
+    as_hs,
     check_is_no_input,
     compile_for_engine,
     default_destination,
@@ -168,7 +168,7 @@ class _Job:
     def _compile(self) -> Program:
         given, flags, options = self._options, self._flags, options_of(self._options)
         with self._timing("compiling"):
-            settings = Settings(
+            self._settings = settings = Settings(
                 folds="f" not in flags,
                 warns_of_unused="u" in flags,
                 earlier_ids=read_ids(given.reuse_ids) if given.reuse_ids else {},
@@ -189,7 +189,7 @@ class _Job:
             if "a" in flags or ("s" in flags and script.id < FIRST_AUTOMATIC_ID):
                 self._console.say(f"{script.id:5} {script.spelling}")
         with self._timing("writing"):
-            write_atomically(destination, write_program(program, debug_info="n" not in flags))
+            write_atomically(destination, as_hs(program, self._settings, "n" not in flags))
         if "d" in flags:
             report = describe_scripts(program).encode(errors="replace")
             write_atomically(listing, report)

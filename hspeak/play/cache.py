@@ -10,14 +10,15 @@ import sys
 import zlib
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from io import BytesIO
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple, Self
 
 from compat.base.text import FileError
 from hspeak.language.compiler import tree
 from hspeak.language.compiler.effects import blocks_of
 from hspeak.language.compiler.garbage import collection_paused
-from hspeak.language.compiler.program import Program, Sources
+from hspeak.language.compiler.program import Compiler, Library, Program, Settings, Sources
 from hspeak.language.compiler.symbols import ScriptSymbol
 from hspeak.language.scripts import is_authors, nodes_of
 from hspeak.language.syntax.files import Files
@@ -30,11 +31,16 @@ _MOST_ENTRIES = 50
 _MISSING = ""
 #: Below this many characters, loading every tree is quicker than starting up the parser.
 _SMALL = 10_000
+#: Below this many, compiling it all is as quick as loading what is known of the rest.
+LARGE = 50_000
+#: The compiler is kept again once more than one script in this many has been edited.
+_FOR_EACH_EDITED = 30
 _ROOT = Path(__file__).parents[2]
 # A change to any of these can change a program, without the version changing too.
 _OUR_PARTS = (
     *(
         "hspeak/play",
+        "hspeak/targets/hs",
         "hspeak/language",
         "hspeak/language/compiler",
         "hspeak/language/compiler/kinds",
@@ -75,9 +81,7 @@ class _Asked(NamedTuple):
         return is_found and all(files.read(at) == text for at, text in self.texts.items())
 
 
-class _Entry(NamedTuple):
-    #: All that was known to matter before compiling.
-    inputs: object
+class _Whole(NamedTuple):
     #: For each of the sources' texts.
     asked: list[_Asked]
     program: Program
@@ -86,22 +90,81 @@ class _Entry(NamedTuple):
 
 def cached(sources: Sources, facts: object, compile: Callable[[Sources], Program]) -> Program:
     """`facts` are whatever else `compile` depends on."""
-    if (folder := _folder()) is None or (stamp := _our_stamp()) is None:
-        return compile(sources)
-    place = f"{Path.cwd()} {[each.name for each in sources.texts]} {sys.version_info[:2]}"
-    path = folder / f"{zlib.crc32(place.encode(errors='replace')):08x}.program"
     texts = [(each.name, each.text) for each in sources.texts]
-    inputs = __version__, sys.version, stamp, place, texts, facts
+    if (entry := Entry.about(sources, "program", (texts, facts))) is None:
+        return compile(sources)
     files = {name: sources.other_files.get(name, sources.files) for name, _ in texts}
     with collection_paused():
-        if program := _load(path, inputs, files.values()):
+        if program := _load(entry, files.values()):
             return program
         watched = {name: _Watched(each) for name, each in files.items()}
         program = compile(Sources(sources.texts, sources.files, watched))
         if program.ok:
             asked = [each.asked for each in watched.values()]
-            _store(path, _Entry(inputs, asked, program, list(program.blocks)))
+            _store(entry, _Whole(asked, program, list(program.blocks)))
     return program
+
+
+def compile_edited(
+    sources: Sources, library: Library, settings: Settings | None = None, kind: str = "compiler"
+) -> Program:
+    """As `compile_program`, but in a large game it checks only the scripts that have been edited.
+
+    Those are counted from when the compiler was last kept, which takes time too.
+    """
+    settings = settings or Settings()
+    entry = Entry.about(sources, kind, (settings.folds, library.sound))
+    with collection_paused():
+        compiler = (entry and entry.load()) or Compiler(library, settings, keeps_trees=False)
+        compiler.library, compiler.settings = library, settings
+        program: Program = compiler.compile(sources)
+        is_stale = compiler.checked_afresh > len(compiler.outlines) // _FOR_EACH_EDITED
+        if entry and program.ok and is_stale and size_of(program) > LARGE:
+            entry.store(compiler)
+    return program
+
+
+def size_of(program: Program) -> int:
+    return sum(len(each.text) for each in program.sources if not each.library)
+
+
+class Entry(NamedTuple):
+    path: Path
+    #: All that it depends on.
+    inputs: object
+
+    @classmethod
+    def about(cls, sources: Sources, kind: str, facts: object) -> Self | None:
+        """None if there is no cache."""
+        if (folder := _folder()) is None or (stamp := _our_stamp()) is None:
+            return None
+        place = f"{Path.cwd()} {[each.name for each in sources.texts]} {sys.version_info[:2]}"
+        name = f"{zlib.crc32(place.encode(errors='replace')):08x}.{kind}"
+        return cls(folder / name, (__version__, sys.version, stamp, place, facts))
+
+    def load(self) -> Any:
+        """None if it is missing, stale or damaged."""
+        try:
+            data = self.path.read_bytes()
+            if data[:4] != zlib.crc32(data[4:]).to_bytes(4):
+                return None
+            stream = BytesIO(data[4:])
+            return pickle.load(stream) if pickle.load(stream) == self.inputs else None
+        except Exception:  # An entry from other code can fail to load in any way at all.
+            return None
+
+    def store(self, contents: object) -> None:
+        from compat.files.atomic import write_atomically
+
+        with suppress(OSError, FileError, RecursionError):
+            data = b"".join(
+                pickle.dumps(it, pickle.HIGHEST_PROTOCOL) for it in (self.inputs, contents)
+            )
+            self.path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+            write_atomically(self.path, zlib.crc32(data).to_bytes(4) + data)
+            entries = sorted(self.path.parent.glob(f"*{self.path.suffix}"), key=os.path.getmtime)
+            for old in entries[:-_MOST_ENTRIES]:
+                old.unlink()
 
 
 def _folder() -> Path | None:
@@ -121,18 +184,14 @@ def _our_stamp() -> list[tuple[str, int, int]] | None:
         return None
 
 
-def _load(path: Path, inputs: object, files: Iterable[Files]) -> Program | None:
+def _load(entry: Entry, files: Iterable[Files]) -> Program | None:
     try:
-        data = path.read_bytes()
-        if data[:4] != zlib.crc32(data[4:]).to_bytes(4):
+        if not ((whole := entry.load()) and all(map(_Asked.is_so_of, whole.asked, files))):
             return None
-        entry = pickle.loads(data[4:])
-        if entry.inputs != inputs or not all(map(_Asked.is_so_of, entry.asked, files)):
-            return None
-    except Exception:  # An entry from other code can fail to load in any way at all.
+    except FileError:
         return None
-    program: Program = entry.program
-    program.blocks = {script: blocks_of(script) for script in entry.with_blocks}
+    program: Program = whole.program
+    program.blocks = {script: blocks_of(script) for script in whole.with_blocks}
     return program
 
 
@@ -143,23 +202,14 @@ def _find(files: Files, name: str) -> str:
         return _MISSING
 
 
-def _store(path: Path, entry: _Entry) -> None:
-    from compat.files.atomic import write_atomically
-
-    program = entry.program
-    is_small = sum(len(each.text) for each in program.sources if not each.library) < _SMALL
-    stored = _in_use(program) if is_small else set()
+def _store(entry: Entry, whole: _Whole) -> None:
+    program = whole.program
+    stored = _in_use(program) if size_of(program) < _SMALL else set()
     blocks, bodies = program.blocks, [script.built for script in program.scripts]
     for script in program.scripts:
         script.built = script.built if script in stored or script.has_kinds else None
     program.blocks = {}
-    with suppress(OSError, FileError, RecursionError):
-        data = pickle.dumps(entry, pickle.HIGHEST_PROTOCOL)
-        path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
-        write_atomically(path, zlib.crc32(data).to_bytes(4) + data)
-        entries = sorted(path.parent.glob("*.program"), key=os.path.getmtime)
-        for old in entries[:-_MOST_ENTRIES]:
-            old.unlink()
+    entry.store(whole)
     program.blocks = blocks
     for script, body in zip(program.scripts, bodies, strict=True):
         script.built = body

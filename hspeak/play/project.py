@@ -25,7 +25,7 @@ from hspeak.language.syntax.files import (
     is_url,
 )
 from hspeak.language.syntax.source import Source
-from hspeak.play.cache import cached
+from hspeak.play.cache import cached, compile_edited
 
 if TYPE_CHECKING:
     from hspeak.targets.python.image import Image
@@ -107,10 +107,12 @@ class Project:
 
     def compile_with_cache(self) -> Program:
         # A real library includes files of its own, which are not watched.
-        if self.plotscr or self.host or not isinstance(self.scripts, Sources):
+        if self.host or not isinstance(self.scripts, Sources):
             return self.compile()
+        if self.plotscr:
+            return compile_edited(self.scripts, self.library())
         facts = self.data.constants, self.data.is_stand_in
-        return cached(self.scripts, facts, lambda it: compile_program(it, self.library()))
+        return cached(self.scripts, facts, lambda it: compile_edited(it, self.library()))
 
 
 def open_project(

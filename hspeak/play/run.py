@@ -201,3 +201,4 @@ class Run:
         self._linker, self._is_lowered = None, False
         # An exception's traceback holds on to the host's objects.
         self.core.faults.forget()
+        self.scheduler.budget.close()

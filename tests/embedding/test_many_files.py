@@ -195,3 +195,20 @@ def test_a_setting_gives_its_kind():
     machine = hspeak.Machine()
     machine.load_string('script, lamp, n, text = "", speed = 0.5, words = ["a"] (wait)')
     assert [it.kind for it in machine.scripts["lamp"]] == [int, str, float, list[str]]
+
+
+@pytest.mark.parametrize("reloads", [1, 2])
+def test_running_callers_are_rebuilt_when_a_script_that_they_call_comes_to_wait(reloads):
+    traces = []
+    machine = hspeak.Machine(on_trace=traces.append)
+    main = """script, main (variable(n), subscript, more (n += twice(n + 1))
+        finally(trace value(n))
+        together(do(more, wait(3), more), wait), n += twice(1))
+        script, twice, x ({}, return(2 * x))"""
+    machine.load_string(main.format("x += 0"))
+    machine.start("main")
+    machine.tick()
+    for body in ["x += 0 * x", "wait(2)"][-reloads:]:
+        machine.reload(main.format(body))
+    machine.play(99)
+    assert (traces, machine.problems, machine.ticks) == (["n = 10"], [], 8)

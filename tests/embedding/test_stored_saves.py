@@ -173,8 +173,8 @@ def test_this_version_s_saves_hold_all_that_can_be_saved():
     kinds, waits = kinds_in(bodies)
     library = [each for each in project_of("").compile().scripts if each.effect]
     assert set(classes(True)) <= kinds
-    # A script that waits for this is ended in the same tick.
-    assert set(TESTS) - {"the game to end"} == waits
+    # A script that waits for the first is ended in the same tick, and only tools have the second.
+    assert set(TESTS) - {"the game to end", "the player to take step {}"} == waits
     assert {each.spelling.replace(" ", "") for each in library} <= {
         body["scripts"][place["script"]]["name"]
         for body in bodies

@@ -83,7 +83,7 @@ def test_every_form_of_the_language_can_be_too(tmp_path):
 
 
 def compile_for_debugger(monkeypatch, reach=lambda _: None):
-    def image(program, table, may_stop):
+    def image(program, table):
         return announcing_image(Image(program, table), Lines(program), reach)
 
     monkeypatch.setattr(loading, "Image", image)

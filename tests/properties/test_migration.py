@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from compat.files.inputs import parse_input
 from hspeak.language.compiler.program import compile_program
 from hspeak.play.project import Project, open_project
-from hspeak.tools.migration.comparison import Agreement, Comparer
+from hspeak.tools.migration.comparison import Comparer
 from hspeak.tools.migration.rewrite import rewrite
 from tests.compiler.support import LIBRARY
 from tests.properties.programs import play, programs, story
@@ -29,8 +29,10 @@ def test_a_migrated_program_compares_equal(tmp_path_factory, program):
     migrated = rewrite(project, project.compile()).program
 
     player = None if program.keys is None else parse_input(program.keys, "keys")
-    result = Comparer(setup_of(project.data, migrated)).compare(player, program.ticks)
-    assert isinstance(result, Agreement)
+    both = Comparer(setup_of(project.data, migrated), program.ticks).begin(player)
+    while both.ticks < program.ticks and both.advance():
+        pass
+    assert both.parting is None
 
     options = {"keys": program.keys, "ticks": program.ticks, "faults": True}
     after = run_compiled(project.data, migrated, **options)

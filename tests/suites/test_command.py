@@ -332,7 +332,7 @@ def test_an_account_has_a_version_and_suits_every_system(hspeak):
     assert status(text.replace("parts/nap", "parts\\nap")) == 0
     assert status(text.replace("first.hsi", str(Path("first.hsi").absolute()))) == 0
     assert status(text.replace("a\\b:1", "a/b:1")) == 1
-    assert status(f"# hspeak account, version 3\n{text}") == 1
+    assert status(f"# hspeak account, version 4\n{text}") == 1
 
 
 OLD_ACCOUNT = """\

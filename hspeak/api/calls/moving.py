@@ -16,6 +16,7 @@ from hspeak.language.scripts import closure
 from hspeak.targets.python.linker import LinkedRoutine, Linker
 from hspeak.targets.python.thread import CompiledFinally, CompiledThread, Frame
 from hspeak.targets.resumable.places import Wording
+from scheduler.core import Scheduler
 from scheduler.thread import RunningScript
 
 #: A thread, or one of its armed blocks.
@@ -27,7 +28,7 @@ def move_to(linker: Linker, follows_edits: bool = True) -> None:
 
     Unless it `follows_edits`, only a script whose text is just as it was can move.
     """
-    held = {holder: (script, _frames(holder)) for script, holder in _holders(linker)}
+    held = {holder: (script, _frames(holder)) for script, holder in _holders(linker.core.scheduler)}
     writer = CallWriter(_same)
     rows = {holder: [*map(writer.row, frames)] for holder, (_, frames) in held.items()}
     finder = Finder(writer.as_json(), linker, lambda _: None)
@@ -50,9 +51,29 @@ def move_to(linker: Linker, follows_edits: bool = True) -> None:
     stuck = closure(stuck, ties)
     for holder, (*callers, frame) in moved.items():
         if held[holder][0] not in stuck:
-            holder.frame = frame
-            if isinstance(holder, CompiledThread):
-                holder.callers, holder.step = tuple(callers), frame[0].resume
+            _put(holder, callers, frame)
+
+
+def rebuild_calls(old: Linker, new: Linker) -> None:
+    """Move each call that is in `old` to `new`, which has the same program in other code."""
+    writer, holders = CallWriter(_same), [it for _, it in _holders(old.core.scheduler)]
+    # It keeps the old frames alive, and so their identities apart.
+    before = list(map(_frames, holders))
+    rows = {id(it): writer.row(it) for each in before for it in each if it[0].linker is old}
+    finder = Finder(writer.as_json(), new, lambda _: None)
+    fitter = Fitter(new.core.values.records, lists_are_in_use=True)
+    reader = CallReader(writer.places, finder, _same, fitter)
+    for holder, frames in zip(holders, before, strict=True):
+        *callers, frame = (
+            reader.frame(rows[id(it)], {}) if id(it) in rows else it for it in frames
+        )
+        _put(holder, callers, frame)
+
+
+def _put(holder: Holder, callers: list[Frame], frame: Frame) -> None:
+    holder.frame = frame
+    if isinstance(holder, CompiledThread):
+        holder.callers, holder.step = tuple(callers), frame[0].resume
 
 
 def _is_unedited(linker: Linker, routine: LinkedRoutine) -> bool:
@@ -70,8 +91,11 @@ def _text_of(script: ScriptSymbol, program: Program) -> list[tuple[str, str]]:
     return [(each.spelling, Wording(each, each.body, whole=True).text) for each in family]
 
 
-def _holders(linker: Linker) -> Iterator[tuple[RunningScript, Holder]]:
-    scheduler = linker.core.scheduler
+def linkers_in_use(scheduler: Scheduler) -> set[Linker]:
+    return {frame[0].linker for _, holder in _holders(scheduler) for frame in _frames(holder)}
+
+
+def _holders(scheduler: Scheduler) -> Iterator[tuple[RunningScript, Holder]]:
     for thread in sorted(scheduler, key=lambda each: len(each.branch_numbers)):
         armed = (each.call for each in scheduler.tidying.armed.get(thread, ()))
         yield from ((thread.script, it) for it in (thread, *armed) if isinstance(it, Holder))

@@ -102,6 +102,13 @@ class _Checked:
     calls: list[str] | None = None
 
 
+class _Facts(NamedTuple):
+    operators: object
+    library: dict[str, object]
+    game: dict[str, object]
+    outside: dict[str, object]
+
+
 class Compiled(NamedTuple):
     #: The `new script` blocks of each script.
     blocks: dict[ScriptSymbol, list[NewScript]]
@@ -116,13 +123,17 @@ class Bodies:
         self._keeps_trees = keeps_trees
         self._folds = folds
         self._checked: dict[TopBlock, _Checked] = {}
-        self._layers: tuple[Layer, Layer] | None = None
+        #: What the latest compile's names stood for.
+        self._facts: _Facts | None = None
+        #: How many scripts it had to check.
+        self.checked_afresh = 0
         self._doubts: object = None
 
     def compile(
         self, library: Layer, game: Layer, settled: Mapping[str, ValueKind] | None, report: Report
     ) -> Compiled:
         earlier, self._checked = self._still_right(library, game, report), {}
+        self.checked_afresh = 0
         callees: dict[ScriptSymbol, set[Callee]] = {}
         built: list[Outline] = []
         written: list[WrittenScript] = []
@@ -169,7 +180,7 @@ class Bodies:
             if earlier.calls is None:
                 builder(simplifies=not earlier.usage.has_values)
             return earlier
-        block.parsed = None
+        block.parsed, self.checked_afresh = None, self.checked_afresh + 1
         usage = builder.build(report)
         if usage.has_values:
             builder.unsimplify()
@@ -178,16 +189,21 @@ class Bodies:
         return _Checked(usage, report.notes[before:], excused)
 
     def _still_right(self, library: Layer, game: Layer, report: Report) -> dict[TopBlock, _Checked]:
-        before, self._layers = self._layers, (library, game)
-        doubts, self._doubts = self._doubts, (set(report.excused), report.incomplete)
-        if not before or _operators(before[1]) != _operators(game):
-            return {}
-        if changes(before[0].scope, library.scope):
-            return {}
-        changed = changes(before[1].scope, game.scope)
         # The scope outside the library's has the constants that come from the game.
-        if before[0].scope.outer and library.scope.outer:
-            changed |= changes(before[0].scope.outer, library.scope.outer)
+        scopes = library.scope, game.scope, library.scope.outer or Scope(None)
+        now = _Facts(
+            _operators(game), *({k: checked_facts(v) for k, v in it.names.items()} for it in scopes)
+        )
+        before, self._facts = self._facts, now
+        doubts, self._doubts = self._doubts, (set(report.excused), report.incomplete)
+        if not before or before[:2] != now[:2]:
+            return {}
+        changed = {
+            name
+            for old, new in ((before.game, now.game), (before.outside, now.outside))
+            for name in (old.keys() | new.keys() if old != new else ())
+            if old.get(name) != new.get(name)
+        }
         # What is said about a mistake can depend on any name, and not only on the script's own.
         is_settled = not changed and doubts == self._doubts
         return {

@@ -138,13 +138,14 @@ class Compiler:
         # A run from the cache does not need the lexer or the parser.
         from hspeak.language.syntax.reading import Reader
 
-        #: Between compiles, it can be replaced by one that has other constants.
+        #: Between compiles, it can be replaced by one that has other constants. So can the
+        #: settings, but for `folds`.
         self.library = library
         #: The latest program's scripts and subscripts, less the library's, with their names.
         self.outlines: list[Outline] = []
-        self._settings = settings or Settings()
+        self.settings = settings or Settings()
         self._reader = Reader()
-        self._bodies = Bodies(library.sound, self._settings.folds, keeps_trees)
+        self._bodies = Bodies(library.sound, self.settings.folds, keeps_trees)
         #: Whether the latest program calls one of `kept`'s scripts with kinds that it lacks.
         self.wants_variants = False
 
@@ -156,13 +157,13 @@ class Compiler:
             self._reader.begin(report)
             declarations = Declarations(self.library.symbols, report)
             library_names, game_names = self._declare(game, kept, declarations, program, report)
-            self.outlines, settled = game_names.outlines, self._settings.settled
+            self.outlines, settled = game_names.outlines, self.settings.settled
             program.blocks, kinds = self._bodies.compile(library_names, game_names, settled, report)
             program.uses_values, program.records = kinds.uses_values, kinds.records
             self.wants_variants = kinds.wants_variants
             if kinds.variants:
                 program.scripts = declarations.number_variants(
-                    kinds.variants, self._settings.earlier_ids
+                    kinds.variants, self.settings.earlier_ids
                 )
             self._check(game_names, program, report)
         program.sources = report.sources
@@ -173,6 +174,15 @@ class Compiler:
                 if part := part_of.get(block.tokens[0].source):
                     part.names.update(self._bodies.names_in(block))
         return joined(kept, program) if kept else program
+
+    @property
+    def checked_afresh(self) -> int:
+        """How many scripts the latest compile could not take from the one before."""
+        return self._bodies.checked_afresh
+
+    def __getstate__(self) -> dict[str, object]:
+        """After a sound compile. Whoever loads it must give it its library and its settings."""
+        return {"_reader": self._reader, "_bodies": self._bodies}
 
     def surface(self, source: Source) -> SurfaceFile:
         """The surface tree of one of the latest program's `sources`."""
@@ -196,12 +206,12 @@ class Compiler:
             includer = Includer(reader.read, report, provided, kept.parts.values() if kept else ())
             for text in sources.texts:
                 part = includer.follow(text, sources.other_files.get(text.name, sources.files))
-                if sources is game and self._settings.in_parts:
+                if sources is game and self.settings.in_parts:
                     program.parts[text.name] = part
             words = declarations.begin(reader.role_lists())
             if kept and names:
                 declarations.take_in(names.names, kept.operators)
-            wide_text = sources is game and self._settings.wide_text
+            wide_text = sources is game and self.settings.wide_text
             return declarations.read(reader.cut(words, declarations.knows), wide_text)
 
         for source in kept.sources if kept else ():
@@ -216,10 +226,10 @@ class Compiler:
             layers[1].with_kinds = {name for name, it in names if getattr(it, "has_kinds", False)}
         program.scope, program.operators = layers[-1].scope, layers[-1].operators
         program.library_version = declarations.library_version
-        program.has_wide_text = self._settings.wide_text
+        program.has_wide_text = self.settings.wide_text
         own = [outline.script for outline in layers[0].outlines]
         surplus = own[library.ids_first :] if library.ids_first else []
-        program.scripts = declarations.number_scripts(self._settings.earlier_ids, surplus)
+        program.scripts = declarations.number_scripts(self.settings.earlier_ids, surplus)
         return layers
 
     def _check(self, game: Layer, program: Program, report: Report) -> None:
@@ -237,7 +247,7 @@ class Compiler:
             check_first_of(blocks, report)
         for outline in game.outlines:
             check_handles(outline, program.blocks.get(outline.script, ()), report)
-        if self._settings.warns_of_unused and not report.error_count:
+        if self.settings.warns_of_unused and not report.error_count:
             check_unused(game, program.blocks, report)
 
 

@@ -55,6 +55,8 @@ class TopBlock:
     @cached_property
     def sections(self) -> set[Source | Section]:
         """Where its text is. An `include` inside it brings in other files' sections."""
+        if "tokens" not in vars(self):
+            return {section for section, _, _ in self._extents}
         return {token.within for token in self.tokens}
 
     def beside(self, token: Token, step: int) -> Token:
@@ -73,8 +75,9 @@ class TopBlock:
 
     def __getstate__(self) -> dict[str, object]:
         """A sound block is stored as where its text is: to lex it is quicker than to load it."""
-        extents = []
-        for section, tokens in groupby(self.tokens, attrgetter("within")):
+        is_lexed = "tokens" in vars(self)
+        extents = [] if is_lexed else self._extents
+        for section, tokens in groupby(self.tokens if is_lexed else (), attrgetter("within")):
             run = list(tokens)
             extents.append((section, run[0].offset, run[-1].end_offset))
         return {"terminal": self.terminal, "opener": self.opener, "_extents": extents}

@@ -44,15 +44,20 @@ class TooManyErrors(Exception):
     pass
 
 
-#: One call of a report's methods, with its arguments.
-Note = tuple[Callable[..., object], tuple[object, ...]]
+#: One call of a report's methods: its name, and its arguments.
+Note = tuple[str, tuple[object, ...]]
 
 _Method = TypeVar("_Method", bound=Callable[..., object])
 
 
+_NOTED: dict[str, Callable[..., object]] = {}
+
+
 def _noted(method: _Method) -> _Method:
+    _NOTED[method.__name__] = method
+
     def note_and_call(report: Any, *arguments: object) -> object:
-        report.notes.append((method, arguments))
+        report.notes.append((method.__name__, arguments))
         return method(report, *arguments)
 
     return cast(_Method, note_and_call)
@@ -149,8 +154,8 @@ class Report:
 
     def repeat(self, notes: list[Note]) -> None:
         """Take what another report was told, about text that has at most moved since."""
-        for method, arguments in notes:
-            method(self, *arguments)
+        for name, arguments in notes:
+            _NOTED[name](self, *arguments)
 
     def is_garbled(self, span: Span) -> bool:
         return _line(span) in self._garbled

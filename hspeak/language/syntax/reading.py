@@ -7,8 +7,8 @@ lexed. A section whose text has been seen before keeps its tokens, and its block
 import re
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Mapping
-from functools import partial
-from typing import Generic, NamedTuple, TypeVar
+from functools import cached_property, partial
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from hspeak.language.syntax.blocks import BlockCutter, BlockWord, TopBlock, role_lists
 from hspeak.language.syntax.diagnostics import Note, Report, can_be_repeated
@@ -40,6 +40,12 @@ class _Kept(Generic[_Result]):
     def begin(self) -> None:
         self._earlier, self._latest = self._latest, {}
 
+    def changed(self, change: Callable[[_Result], _Result]) -> "_Kept[_Result]":
+        """A copy of the latest results, each with a change."""
+        copy: _Kept[_Result] = _Kept()
+        copy._latest = {key: (change(it), notes) for key, (it, notes) in self._latest.items()}
+        return copy
+
     def earlier(self, key: Hashable) -> _Result | None:
         return self._earlier[key][0] if key in self._earlier else None
 
@@ -58,7 +64,17 @@ class _Passage:
 
     def __init__(self, tokens: list[Token]) -> None:
         self.tokens = tokens
+        self.first, self._end = tokens[0], tokens[-1].end_offset
         self.role_lists = [skim(each) for each in role_lists(tokens)]
+
+    def __getstate__(self) -> dict[str, object]:
+        return {name: value for name, value in vars(self).items() if name != "tokens"}
+
+    @cached_property
+    def tokens(self) -> list[Token]:
+        section = self.first.within
+        assert isinstance(section, Section)
+        return Lexer(section, Report(), self.first.offset, self._end).tokens
 
 
 class _Lexed(NamedTuple):
@@ -73,6 +89,17 @@ class Reader:
         self._sections: _Kept[_Lexed] = _Kept()
         self._groups: _Kept[list[TopBlock]] = _Kept()
         self.begin(Report())
+
+    def __getstate__(self) -> object:
+        """Of a sound reading. It keeps no comments, and only such tokens as declare something."""
+        sections = self._sections.changed(lambda lexed: lexed._replace(comments=[]))
+        blocks = [(each, each.skimmed, each.words) for each in self.blocks]
+        return sections, self._groups.changed(list), blocks
+
+    def __setstate__(self, state: Any) -> None:
+        self._sections, self._groups, blocks = state
+        for block, skimmed, words in blocks:
+            block.skimmed, block.words = skimmed, words
 
     def begin(self, report: Report) -> None:
         """Start a compile. Whatever the last one did not use is forgotten."""
@@ -124,7 +151,7 @@ class Reader:
         # An `include` can stand inside a block, which then has passages from several files.
         groups: list[list[_Passage]] = []
         for passage in self._passages:
-            first = passage.tokens[0]
+            first = passage.first
             if not groups or (first.kind is NAME and first.text in words and first.text[0] != "@"):
                 groups.append([])
             groups[-1].append(passage)

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from typing import NamedTuple, Self
 
 from compat.base.text import fold
 from compat.commands.releases import LATEST, Release, first_release
 from hspeak.language.compiler import tree
+from hspeak.language.compiler.naming import MAX_ARGUMENTS
 from hspeak.language.compiler.program import Program
 from hspeak.language.compiler.symbols import Command, ScriptSymbol, Symbol
 from hspeak.language.scripts import (
@@ -56,6 +58,12 @@ class TargetEngine(NamedTuple):
                 return Lack(since, usual_name(command), count)
         return None
 
+    def may_lack(self, command: Command) -> bool:
+        """Whether any call to it could be one that the engine cannot run."""
+        if command.id in self.declared or is_own(command):
+            return False
+        return any(first_release(command.id, it) > self.release for it in range(MAX_ARGUMENTS + 1))
+
 
 def _given(call: tree.Call) -> Iterator[int]:
     """Count from 1 the arguments that would be missed, as they are not at their defaults."""
@@ -71,6 +79,7 @@ class Lacks:
     def __init__(self, program: Program, engine: TargetEngine) -> None:
         self._program, self._engine = program, engine
         self._name = "the one whose library is in use" if engine.declared else str(engine.release)
+        self._may_lack = cache(engine.may_lack)
         #: The library's scripts that the engine could not run, each with its newest need.
         self.in_library: dict[ScriptSymbol, Lack] = {}
         library = [script for script in program.scripts if not is_authors(script)]
@@ -82,7 +91,7 @@ class Lacks:
         return [
             self._error(node, lack)
             for script in filter(is_authors, self._program.scripts)
-            for node in nodes_of(script.body)
+            for node in self._suspects_in(script)
             if (lack := self._lack_in(node))
         ]
 
@@ -104,8 +113,17 @@ class Lacks:
         ]
 
     def _newest_in_each(self, scripts: Sequence[ScriptSymbol]) -> dict[ScriptSymbol, Lack]:
-        lacks = {each: [*filter(None, map(self._lack_in, nodes_of(each.body)))] for each in scripts}
+        lacks = {
+            each: [*filter(None, map(self._lack_in, self._suspects_in(each)))] for each in scripts
+        }
         return {script: max(found) for script, found in lacks.items() if found}
+
+    def _suspects_in(self, script: ScriptSymbol) -> Iterable[tree.Node]:
+        """Its tree is built only if the commands that it calls leave room for doubt."""
+        is_in_doubt = self.in_library or script in self._program.blocks or script.has_kinds
+        is_in_doubt = is_in_doubt or self._engine.release < Release.FUFLUNS
+        is_in_doubt = is_in_doubt or any(map(self._may_lack, script.commands))
+        return nodes_of(script.body) if is_in_doubt else ()
 
     def _lack_in(self, node: tree.Node) -> Lack | None:
         if script := self._script_in(node):

@@ -1,6 +1,6 @@
 """Holds a program to what the real engine can do."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from compat.commands.threads import BLOCKING_SCRIPT
 from hspeak.language.compiler import tree
@@ -43,13 +43,18 @@ def portable_scripts(program: Program) -> tuple[list[ScriptSymbol], list[Diagnos
     """
     unportable: set[ScriptSymbol] = set()
     library = [script for script in program.scripts if script.span and script.span.source.library]
-    while found := {each for each in library if any(_faults(each, unportable))} - unportable:
+
+    def faults(script: ScriptSymbol) -> Iterable[tree.Node]:
+        is_suspect = script in program.blocks or not unportable.isdisjoint(script.library_calls)
+        return _faults(script, unportable) if is_suspect or _uses_ours(script) else ()
+
+    while found := {each for each in library if each not in unportable and any(faults(each))}:
         unportable |= found
     scripts = [script for script in program.scripts if script not in unportable]
     errors = [
         diagnostic("not-in-engine.without-multitasking", node.span, constant=MODE_CONSTANT)
         for script in scripts
-        for node in _faults(script, unportable)
+        for node in faults(script)
     ]
     return scripts, errors
 
@@ -63,10 +68,15 @@ def modeless_blocking(program: Program) -> list[Diagnostic]:
     """With no mode stated, a run would take `blocking script` to mean multitasking (rule 1.2)."""
     return [
         diagnostic("not-in-engine.without-mode", node.span, constant=MODE_CONSTANT)
-        for script in program.scripts
+        for script in filter(_uses_ours, program.scripts)
         for node in tree.walk(script.body)
         if is_left_out(node)
     ]
+
+
+def _uses_ours(script: ScriptSymbol) -> bool:
+    """This takes no tree, which most scripts then never need."""
+    return any(map(is_own, script.commands))
 
 
 def _faults(script: ScriptSymbol, unportable: set[ScriptSymbol]) -> Iterator[tree.Node]:

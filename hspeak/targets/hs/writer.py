@@ -1,15 +1,19 @@
 """Writes a program as a `.hs` file."""
 
+import re
 import struct
 from collections.abc import Mapping
 from dataclasses import replace
+from typing import NamedTuple
 
 from compat.base.arithmetic import HIGHEST
 from compat.files.lumps import pack_lumps
 from hspeak.language.compiler import recursion, tree
+from hspeak.language.compiler.bodies import BodyBuilder, checked_facts
 from hspeak.language.compiler.outlines import MAX_LOCALS
 from hspeak.language.compiler.program import Program
 from hspeak.language.compiler.symbols import Command, Global, ScriptSymbol, Variable
+from hspeak.language.scripts import place_of
 from hspeak.language.syntax.diagnostics import diagnostic
 from hspeak.language.syntax.source import Source, Span
 from hspeak.targets.hs import indexes
@@ -39,6 +43,7 @@ from hspeak.targets.hs.portability import (
 
 _TRACE_VALUE = Command("trace value internal", 466, None)
 _LONGEST_SHARED_NODE = 7
+_ASSERT = re.compile(r"a[ \t]*s[ \t]*s[ \t]*e[ \t]*r[ \t]*t", re.IGNORECASE)
 
 
 def for_engine(
@@ -63,15 +68,36 @@ def for_engine(
     return replace(program, scripts=scripts, diagnostics=[*program.diagnostics, *errors])
 
 
-def write_program(program: Program, *, debug_info: bool = True) -> bytes:
-    """`program` must be an `ok` result of `for_engine`."""
+class Encoded(NamedTuple):
+    """One script. Only its header says where in the sources it is."""
+
+    #: With its position counted from the script's name.
+    header: Header
+    rest: bytes
+    highest_command: int
+
+
+def write_program(
+    program: Program, *, debug_info: bool = True, known: dict[object, Encoded] | None = None
+) -> bytes:
+    """`program` must be an `ok` result of `for_engine`.
+
+    `known` has scripts by their `text_of`, from a program that had the same `meanings_in` it and
+    the same `debug_info`. It is added to.
+    """
     offsets = offsets_of(program.sources) if debug_info else None
     scripts, highest_command = [], 0
     with recursion.unlimited():
         for script in program.scripts:
-            encoder = _Encoder(script, offsets)
-            scripts.append((f"{script.id}.hsz", encoder.encode()))
-            highest_command = max(highest_command, encoder.highest_command)
+            key = None if known is None or script in program.blocks else text_of(script)
+            if key is None or known is None:
+                encoded = _Encoder(script, offsets).encode()
+            else:
+                encoded = known[key] = known.get(key) or _Encoder(script, offsets).encode()
+            position = encoded.header.position + _character(place_of(script), offsets)
+            header = HEADER.pack(*encoded.header._replace(position=position))
+            scripts.append((f"{script.id}.hsz", header + encoded.rest))
+            highest_command = max(highest_command, encoded.highest_command)
     commands = [symbol for _, symbol in program.scope.items() if isinstance(symbol, Command)]
     library = program.library_version or LIBRARY_VERSION
     return pack_lumps(
@@ -84,6 +110,33 @@ def write_program(program: Program, *, debug_info: bool = True) -> bytes:
             *(write_sources(offsets) if offsets else ()),
         ]
     )
+
+
+def meanings_in(program: Program) -> object:
+    """All that a script's code depends on, besides its own text."""
+    names = program.scope.items()
+    ids = [(each.spelling, each.id) for each in program.scripts]
+    operators = {name: (it.level, it.target) for name, it in program.operators.items()}
+    scopes = (program.scope.outer or program.scope).items(), names
+    facts = [
+        [(name, checked_facts(it), getattr(it, "id", 0)) for name, it in each] for each in scopes
+    ]
+    return facts, ids, operators
+
+
+def text_of(script: ScriptSymbol) -> object:
+    """None if there is more to its code than that, as an `assert` has the number of its line."""
+    builder = script.builder
+    if not isinstance(builder, BodyBuilder) or script.has_kinds:
+        return None
+    [section, *others] = builder.outline.block.sections
+    # A lowered script has the places of the source that it came from.
+    is_alone = not others and section.source is place_of(script).source
+    return (script.id, section.text) if is_alone and not _ASSERT.search(section.text) else None
+
+
+def _character(span: Span, offsets: Mapping[Source, int] | None) -> int:
+    return offsets[span.source] + span.start + 1 if offsets else 0
 
 
 class _Encoder:
@@ -109,7 +162,7 @@ class _Encoder:
         self._strings = bytearray()
         self.highest_command = 0
 
-    def encode(self) -> bytes:
+    def encode(self) -> Encoded:
         script = self._script
         body = [node for node in script.body if not is_left_out(node)]
         position = self._position_word(self._span, VIRTUAL)
@@ -133,9 +186,9 @@ class _Encoder:
             string_words=len(self._strings) // 4,
             has_positions=len(position),
             variable_names_at=(len(code) + len(self._strings)) // 4 if names else 0,
-            position=self._position,
+            position=self._position - self._character(self._span),
         )
-        return HEADER.pack(*header) + code + self._strings + names
+        return Encoded(header, code + self._strings + names, self.highest_command)
 
     def _node(self, node: tree.Node) -> int:
         span = node.span
@@ -235,15 +288,17 @@ class _Encoder:
         return address
 
     def _character(self, span: Span) -> int:
-        return self._offsets[span.source] + span.start + 1 if self._offsets else 0
+        return _character(span, self._offsets)
 
     def _position_word(self, span: Span, virtual: int = 0) -> tuple[int, ...]:
         if not self._offsets:
             return ()
-        distance = self._character(span) - self._position
+        # This is `_character`, written out since every node comes here.
+        within, length = span.within, span.end_offset - span.offset
+        distance = self._offsets[within.source] + within.start + span.offset + 1 - self._position
         if distance < 0:
             self._earliest = min(self._earliest, self._character(span))
-        word = distance * POSITION_SCALE + virtual + min(span.end - span.start, LONGEST_TOKEN)
+        word = distance * POSITION_SCALE + virtual + min(length, LONGEST_TOKEN)
         # An include inside a script can lie too far off; the script's own place stands in.
         return (word if 0 <= word <= HIGHEST else VIRTUAL,)
 

@@ -1,6 +1,7 @@
 """Writes as Python the instructions that stay within a block: stores, calls, branches and loops."""
 
 from collections.abc import Mapping
+from itertools import count, islice
 
 from compat.base.arithmetic import HIGHEST, LOWEST
 from compat.commands.declare import Declaration, Inline
@@ -37,6 +38,8 @@ _SAFE = (1 << 30) - 1
 #: An index past the end of any list or string.
 _NOWHERE = 1 << 29
 _LONGEST_TEXT = 1000
+#: In instructions. Such a loop is written several times over.
+_LONGEST_SIMPLE_LOOP = 8
 
 
 class BodyWriter:
@@ -142,8 +145,27 @@ class BodyWriter:
         self._known = either(outcomes[0], outcomes[-1]) if outcomes else {}
 
     def _loop(self, loop: form.Loop) -> None:
-        steady, charged = unchanged_by(loop.body, self._known), self._charged
-        self._charged = True
+        entry, written = self._known, len(self._lines)
+        steady, charged = unchanged_by(loop.body, entry), self._charged
+        # A variable that stays within some range needs no wrapping. Guess that each stays as it
+        # is, and widen the guess until a pass of the loop keeps to it.
+        guess = dict(entry) if _is_simple(loop) else steady
+        if loop.counted:
+            guess.pop(loop.counted.counter.index, None)
+        for attempt in count():
+            self._known, self._charged = dict(entry), True
+            self._write_loop(loop, guess)
+            wider = either(guess, self._known) if guess is not steady else steady
+            if wider == guess:
+                break
+            guess = (
+                wider if attempt == 0 else {it: wider[it] for it in wider if wider[it] == guess[it]}
+            )
+            del self._lines[written:], self._spans[written:]
+        self._known, self._charged = steady, charged
+
+    def _write_loop(self, loop: form.Loop, steady: Known) -> None:
+        """`steady` holds whenever a pass begins. It leaves what is known when one ends."""
         if loop.counted:
             self._counted_loop(loop, loop.counted, steady)
         elif (fetch := loop.fetch) and fetch.in_line and fetch.target:
@@ -155,7 +177,6 @@ class BodyWriter:
         else:
             self._known = dict(steady)
             self._suite(loop.span, f"for _ in f{self._work.each_pass[loop]}:", loop.body)
-        self._known, self._charged = steady, charged
 
     def _counted_loop(self, loop: form.Loop, counted: form.Counted, steady: Known) -> None:
         span, given = loop.span, (counted.counter, counted.last, counted.step)
@@ -246,6 +267,13 @@ class BodyWriter:
     def _line(self, span: Span, text: str) -> None:
         self._lines.append(" " * self._indent + text)
         self._spans.append(span)
+
+
+def _is_simple(loop: form.Loop) -> bool:
+    """Whether it is short, has no loop inside it, and goes round again only from its end."""
+    inside = list(islice(form.walk(loop.body), _LONGEST_SIMPLE_LOOP + 1))
+    is_straight = not any(isinstance(it, form.Loop) or getattr(it, "again", False) for it in inside)
+    return is_straight and len(inside) <= _LONGEST_SIMPLE_LOOP and not loop.fetch
 
 
 def _charge(declaration: Declaration | None) -> str:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, Protocol, cast
 
 from compat.base.kinds import NUMBER, ValueKind
 from compat.base.text import fold
-from compat.commands.declare import ENGINE, Declaration, Support
+from compat.commands.declare import Declaration, Support
 from compat.core.scripts import Origin, Place, trigger_key
 from compat.core.state import Core
 from hspeak.language.compiler.program import Program
@@ -222,6 +222,6 @@ def announcing_image(
     image = Image(plain.program, _overlaid(plain.commands, declaration), lines, plain.shows_values)
     if timer:
         # A command that is written in line could be neither timed nor counted.
-        plainly = {id: it._replace(inline=None) for id, it in ENGINE.declarations.items()}
+        plainly = {id: it._replace(inline=None, direct=None) for id, it in plain.commands.items()}
         image.timer, image.commands = timer, ChainMap(plainly, cast(Any, image.commands))
     return image

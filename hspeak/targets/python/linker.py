@@ -13,7 +13,7 @@ from compat.base import arithmetic
 from compat.base.errors import ScriptError
 from compat.base.kinds import FRACTION, NUMBER
 from compat.base.text import fold
-from compat.commands.declare import Declaration, Support, bind
+from compat.commands.declare import Declaration, Support, bind, bind_finish
 from compat.core.scripts import Origin, trigger_key
 from compat.core.state import Core
 from compat.core.values import HeldRecord, blank, from_default
@@ -27,7 +27,7 @@ from scheduler.limits import LimitError
 from scheduler.waits import NEXT_TICK, Proceed, Wait
 
 _BUILT_IN: tuple[Any, ...] = (
-    *(abs, isinstance, len, list, max, next, ord, range, str, tuple),
+    *(abs, float, int, isinstance, len, list, max, next, ord, range, str, tuple),
     *(AttributeError, LookupError),
 )
 
@@ -118,6 +118,8 @@ class Linker:
             LINKER: self,
             "__builtins__": {each.__name__: each for each in _BUILT_IN},
             "core": core,
+            "Q": core.scheduler,
+            "J": core.scheduler.just_started,
             **core.inline_names(),
             "compress": compress,
             "counting": arithmetic.counting,
@@ -134,6 +136,7 @@ class Linker:
             "square_root": arithmetic.square_root,
             "random": core.random.between,
             "fail": self._fail,
+            "raised": sys.exception,
             "too_deep": self._too_deep,
             "start": self._start,
             "start_branch": self._start_branch,
@@ -216,9 +219,12 @@ class Linker:
             return routine
         if (number := current.image.by_name.get(fold(unit.script.spelling))) is None:
             return routine
+        script = current.image.routines[number].unit.script
+        # Only a caller that was made ready for it to stop can be given one that may.
+        if script.effect and not (self.image.may_stop(unit.script) or self.image.lines):
+            return routine
         if not (self.image.program.uses_values or current.image.program.uses_values):
             return current.routine(number)
-        script = current.image.routines[number].unit.script
         fellows = (each for each in (script, *script.variants) if _can_replace(each, unit.script))
         return next((current.routine(current.image.by_id[it.id]) for it in fellows), routine)
 
@@ -228,6 +234,8 @@ class Linker:
             return self.routine(number)
         if kind in "fw":
             return self._budget.fuel(number, passes=int(kind == "f"))
+        if kind in "hdt":
+            return self._of_host(kind, number)
         if kind == "k":
             id = arithmetic.wrap(number)
             declaration = self.own.get(id) or self.image.commands.get(id)
@@ -244,6 +252,15 @@ class Linker:
             return routine.call(room, *routine.carried_over(old, arguments))
 
         return newest if self._retired else first_call
+
+    def _of_host(self, kind: str, id: int) -> object:
+        """A host's function, what finishes its result, or the types that it takes."""
+        direct = (self.own.get(id) or self.image.commands[id]).direct
+        assert direct is not None
+        self._names["O"] = direct.objects.get
+        if kind == "d":
+            return bind_finish(direct, self.core)
+        return direct.function if kind == "h" else tuple(direct.takes)
 
     def _unknown_command(self, id: int) -> Declaration:
         return Declaration(id, (self.image.command_name(id),), None, Support.UNMODELLED)

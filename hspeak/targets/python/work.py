@@ -106,7 +106,7 @@ def paid_at_call(declaration: Declaration | None) -> int:
 
     So is one that is usually written in line, when it is not.
     """
-    if declaration is None:
+    if declaration is None or declaration.direct:
         return 0
     cost = cost_of(declaration)
     return cost if cost >= _SLOW or declaration.inline else 0

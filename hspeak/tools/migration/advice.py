@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import cache
 from textwrap import wrap
 from typing import NamedTuple
 
@@ -21,7 +22,8 @@ class Sharing(NamedTuple):
 
     what: str
     held_at: Span
-    others: list[tuple[ScriptSymbol, Span]]
+    #: All that could. Many scripts have the same, and this one may be among them.
+    rivals: dict[ScriptSymbol, Span]
 
 
 class Advice(NamedTuple):
@@ -62,7 +64,7 @@ class _Users:
     """Which triggered scripts touch each resource."""
 
     def __init__(self, program: Program, survey: HabitFinder, scripts: list[ScriptSymbol]) -> None:
-        self._survey = survey
+        self._survey, self._rivals = survey, cache(self._find_rivals)
         self._globals = global_spellings(program)
         self._touching: defaultdict[Resource, dict[ScriptSymbol, Span]] = defaultdict(dict)
         self._changing: defaultdict[Resource, dict[ScriptSymbol, Span]] = defaultdict(dict)
@@ -78,15 +80,17 @@ class _Users:
         held = {_settled(each): each for each in habits.touched if each in habits.held}
         for resource in sorted(held, key=_doubtfulness):
             changes = habits.changed.get(held[resource])
-            rivals: dict[ScriptSymbol, Span] = {}
-            # Two scripts that only read cannot disturb each other.
-            for table in (self._changing, self._touching) if changes else (self._changing,):
-                for alias in self._aliases(resource):
-                    rivals |= {it: at for it, at in table[alias].items() if it not in rivals}
-            rivals.pop(script, None)
-            if rivals:
+            if len(rivals := self._rivals(resource, bool(changes))) > (script in rivals):
                 place = changes or habits.touched[held[resource]]
-                yield Sharing(self._name(resource), place, [*rivals.items()])
+                yield Sharing(self._name(resource), place, rivals)
+
+    def _find_rivals(self, resource: Resource, changes: bool) -> dict[ScriptSymbol, Span]:
+        rivals: dict[ScriptSymbol, Span] = {}
+        # Two scripts that only read cannot disturb each other.
+        for table in (self._changing, self._touching) if changes else (self._changing,):
+            for alias in self._aliases(resource):
+                rivals |= {it: at for it, at in table[alias].items() if it not in rivals}
+        return rivals
 
     def _aliases(self, resource: Resource) -> list[Resource]:
         """Globals that are picked in play are nearly always an array, apart from the named ones."""
@@ -150,7 +154,7 @@ def advice_lines(all: Sequence[Advice]) -> Iterator[str]:
 def detail_lines(advice: Advice, brief: bool) -> Iterator[str]:
     script = advice.script
     yield f"{script.spelling} ({script.span}) {_verdict(advice)}"
-    reasons = [line for each in advice.shared for line in _sharing_lines(each, brief)]
+    reasons = [line for each in advice.shared for line in _sharing_lines(each, script, brief)]
     reasons += [
         f"It calls `{callee.spelling}` ({span}), which is blocking and would make it so again."
         for callee, span in advice.blocked_by
@@ -183,9 +187,10 @@ def _verdict(advice: Advice) -> str:
     return "is safe to free, because it never waits." if advice.is_safe else "never waits."
 
 
-def _sharing_lines(sharing: Sharing, brief: bool) -> Iterator[str]:
-    first, *rest = (f"`{script.spelling}` ({span})" for script, span in sharing.others)
-    more = f" and {counted(len(rest), 'other script')}" if rest and brief else ""
-    yield f"- {sharing.what} ({sharing.held_at}), shared with {first}{more}"
+def _sharing_lines(sharing: Sharing, script: ScriptSymbol, brief: bool) -> Iterator[str]:
+    others = (f"`{it.spelling}` ({at})" for it, at in sharing.rivals.items() if it is not script)
+    rest = len(sharing.rivals) - (script in sharing.rivals) - 1
+    more = f" and {counted(rest, 'other script')}" if rest and brief else ""
+    yield f"- {sharing.what} ({sharing.held_at}), shared with {next(others)}{more}"
     if not brief:
-        yield from (f"    and {other}" for other in rest)
+        yield from (f"    and {other}" for other in others)

@@ -31,6 +31,8 @@ from hspeak.language.scripts import (
     place_of,
     scripts_reached,
 )
+from hspeak.language.syntax.files import LocalFiles
+from hspeak.play.cache import LARGE, Entry, compile_edited, size_of
 from hspeak.play.mode import is_multitasking, stated_mode
 from hspeak.play.project import Project, is_compiled
 from hspeak.play.setup import OptionError, Options
@@ -38,7 +40,7 @@ from hspeak.targets.hs.engines import Lacks, TargetEngine
 from hspeak.targets.hs.indexes import read_earlier_ids
 from hspeak.targets.hs.layout import Damage
 from hspeak.targets.hs.portability import legacy_errors
-from hspeak.targets.hs.writer import for_engine
+from hspeak.targets.hs.writer import for_engine, meanings_in, text_of, write_program
 
 #: The last line of a lowered source, which shows whether the rest has been edited since.
 _SEAL = "# Checksum of the lines above: {}\n"
@@ -80,7 +82,7 @@ def compile_for_engine(options: Options, settings: Settings, with_library: bool)
     project = options.open()
     game = project.sources
     library = project.library() if with_library else Library(Sources([], game.files), [])
-    program = compile_program(game, library, settings)
+    program = compile_edited(game, library, settings)
     if not program.ok:
         return ForEngine(program)
     engine = _engine(options, project, program, with_library)
@@ -98,6 +100,21 @@ def compile_for_engine(options: Options, settings: Settings, with_library: bool)
     # The editor does not tell us what the game's scripts are set to.
     program = program if options.has_game else without_game(program)
     return ForEngine(for_engine(program, engine), bool(mode))
+
+
+def as_hs(program: Program, settings: Settings, debug_info: bool) -> bytes:
+    """In a large game, the scripts that have not been edited are taken from the cache."""
+    authors = [each for each in program.sources if not each.library][:1]
+    entry = known = None
+    if size_of(program) > LARGE:
+        facts = meanings_in(program), settings.folds, debug_info
+        entry = Entry.about(Sources(authors, LocalFiles(Path())), "scripts", facts)
+        known = (entry and entry.load()) or {}
+    before = len(known or ())
+    data = write_program(program, debug_info=debug_info, known=known)
+    if entry and known and len(known) > before * 1.03:
+        entry.store({key: known[key] for key in map(text_of, program.scripts) if key in known})
+    return data
 
 
 def as_the_engine_runs_it(project: Project, multitasking: bool) -> Program:
