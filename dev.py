@@ -67,7 +67,7 @@ def main(arguments: list[str]) -> int:
     if arguments[0] == "test":
         set_up("test")
         return subprocess.call([PYTHON, "-m", "pytest", *SPREAD, *arguments[1:]], cwd=ROOT)
-    set_up(None)
+    set_up("play" if arguments[0] == "play" or "--window" in arguments else None)
     return subprocess.call([PYTHON, "-m", "hspeak", *arguments])
 
 

@@ -138,7 +138,7 @@ class Engine(Core):
                 raise FileError(f"{required_by}: there is no script called `{name}`")
             ids.append(origin.id if origin else 0)
         self.scripts, self._named_ids = scripts, ids
-        self.world.animates_tiles = scripts.may_call(_READ_TILE_ANIMATION)
+        self.world.animates_tiles |= scripts.may_call(_READ_TILE_ANIMATION)
         if self.player.order_changes:
             self.player.order_changes.link(scripts.named)
 
@@ -194,6 +194,8 @@ class Engine(Core):
                 self.stepper.game_ended()
         elif (delay := world.fade_delay) is not None:
             world.fade_delay = delay - 1 if delay else None
+            if not delay:
+                world.show_colours()
         self.ticks += 1
 
     def _play(self, pressing: bool) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from compat.base.arithmetic import clamp, wrap
 from compat.base.errors import ScriptError, in_range
-from compat.commands.declare import command, recorded
+from compat.commands.declare import checked, command
 from compat.core.state import Core
 from compat.data.palettes import (
     COLOURS,
@@ -22,7 +22,10 @@ _OPAQUE = 255 << 24
 _FLASHING = (4, 6, 20, 28, 30, 32, 34, 36)
 _COLOUR_COST = 15
 
-recorded(107, "update palette")
+
+@checked(107)
+def update_palette(world: World) -> None:
+    world.show_colours()
 
 
 def _colours(world: World) -> Sequence[int]:

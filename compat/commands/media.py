@@ -7,12 +7,11 @@ from compat.commands.declare import checked, command, recorded
 from compat.commands.strings import get_string, peek_string, set_string
 from compat.core.state import Core
 from compat.core.waits import Test
+from compat.data.palettes import from_six_bits, pack
 from compat.data.words import General
 from compat.world import layers, sounds
 from compat.world.state import ShownString, World
 
-recorded(77, "show value", "show values", defaults=None)
-recorded(79, "show no value")
 recorded(736, "show value of internal", defaults=None)
 recorded(576, "hide virtual gamepad")
 recorded(577, "show virtual gamepad")
@@ -127,6 +126,7 @@ def set_global_sound_volume(world: World, volume: int = 192) -> None:
 @command(75)
 def fade_screen_out(core: Core, world: World, red: int, green: int, blue: int) -> None:
     core.note("fade", "the screen fades out")
+    world.media.faded_to = pack(*map(from_six_bits, (red, green, blue)))
     if world.fade_is_optional:
         world.fade_delay = None
 
@@ -134,6 +134,7 @@ def fade_screen_out(core: Core, world: World, red: int, green: int, blue: int) -
 @command(76)
 def fade_screen_in(core: Core, world: World) -> None:
     core.note("fade", "the screen fades in")
+    world.show_colours()
     if world.fade_delay == 0:
         world.fade_delay = None
 
@@ -157,9 +158,21 @@ def set_screen_resolution(world: World, width: int, height: int) -> None:
     layers.fit_to_screen(world)
 
 
+@checked(77, "show value", "show values")
+def show_value(world: World, *values: int) -> None:
+    width = 3 if len(values) > 1 else 0
+    world.media.corner = " ".join(str(each).rjust(width) for each in values)
+
+
+@checked(79)
+def show_no_value(world: World) -> None:
+    world.media.corner = ""
+
+
 @command(210)
-def show_string(core: Core, string: int) -> None:
-    core.note("string", 'the screen shows "{text}"', text=get_string(core, string, in_a_pass=4))
+def show_string(core: Core, world: World, string: int) -> None:
+    world.media.corner = text = get_string(core, string, in_a_pass=4)
+    core.note("string", 'the screen shows "{text}"', text=text)
 
 
 def _shown(core: Core, world: World, string: int) -> ShownString:
@@ -174,8 +187,11 @@ def position_string(core: Core, world: World, string: int, x: int, y: int) -> No
 
 
 @checked(223)
-def string_color(core: Core, string: int, colour: int = -1, background: int = 0) -> None:
-    peek_string(core, string)
+def string_color(
+    core: Core, world: World, string: int, colour: int = -1, background: int = 0
+) -> None:
+    shown = _shown(core, world, string)
+    shown.colour, shown.background = clamp(colour, -1, 255), clamp(background, 0, 255)
 
 
 @command(224)

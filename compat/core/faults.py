@@ -49,8 +49,9 @@ class Faults(Observer):
     def has_errors(self) -> bool:
         return any(fault.is_error for fault in self._by_place.values())
 
-    def forget(self) -> None:
-        self._by_place.clear()
+    def forget(self, since: int = 0) -> None:
+        """Those that first arose in this tick or a later one."""
+        self._by_place = {key: it for key, it in self._by_place.items() if it.tick < since}
 
     def report(
         self,

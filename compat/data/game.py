@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Final, NamedTuple
 
 from compat.core.scripts import FIRST_NAMED_TRIGGER
+from compat.data.art import Art
 from compat.data.maps import MapData, NpcType, TileAnimation, VehicleData, empty_map
 from compat.data.menus import SPECIAL_CAPTIONS, MenuData
 from compat.data.palettes import Palette, plain_palette
@@ -140,6 +141,7 @@ class GameData:
     menus: Sequence[MenuData] = field(default_factory=list)
     party: PartyData = field(default_factory=PartyData)
     slices: SliceData = field(default_factory=SliceData)
+    art: Art = field(default_factory=Art)
     vehicles: Sequence[VehicleData] = field(default_factory=list)
     last_tileset: int = _LAST_BLANK
     #: For each tileset, its two animations.

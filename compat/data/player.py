@@ -124,6 +124,8 @@ class Player:
         self.actions = deque[Action]()
         self.add_actions(actions)
         self.outcomes = deque(outcomes)
+        #: Given a formation, it says how a battle ends for which there is no outcome left.
+        self.fights: Callable[[int], str] | None = None
         #: A recording that depends on the random numbers brings its own seed.
         self.seed = seed
         self.order_changes = order_changes
@@ -175,7 +177,9 @@ class Player:
         self.remember((tick, step))
         return step
 
-    def battle_outcome(self) -> str:
+    def battle_outcome(self, formation: int) -> str:
+        if self.fights and not self.outcomes:
+            self.outcomes.append(self.fights(formation))
         self.remember(outcome := self.outcomes.popleft() if self.outcomes else "win")
         return outcome
 

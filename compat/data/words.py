@@ -85,6 +85,7 @@ class MapSetting:
     ALLOWS_MINIMAP: Final = 2
     ALLOWS_SAVING: Final = 3
     EDGE_MODE: Final = 5
+    EDGE_TILE: Final = 6
     AUTORUN_SCRIPT: Final = 7
     AUTORUN_ARGUMENT: Final = 8
     HARM: Final = 9
@@ -152,6 +153,7 @@ class Bit:
     MANY_TAGS: Final = 32
     BUG_430: Final = 33
     IMMEDIATE_BOXES: Final = 34
+    CROPPED_MAPS_REPEAT: Final = 37
     BACKDROPS_COVER_SLICES: Final = 39
     MUSIC_OUTLASTS_RESETS: Final = 40
     SPACING_FOLLOWS_SPEED: Final = 41

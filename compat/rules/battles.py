@@ -24,7 +24,7 @@ class Battles:
 
     def fight(self, formation: int, fade_delay: int, at_random: bool = False) -> bool:
         """Return whether it was won."""
-        core, world, outcome = self._core, self._world, self._player.battle_outcome()
+        core, world, outcome = self._core, self._world, self._player.battle_outcome(formation)
         words, song_before = world.formation(formation), world.media.song
         _begin(world, words)
         outcome = outcome if timers.outlast_battle(core, world, self._triggers) else "flee"

@@ -45,7 +45,7 @@ def open_box(
         id = instead[0] if instead and instead[0] > 0 else id
     plan = world.data.box(id)
     lines = [expand(core, world, line)[:LINE_LENGTH] for line in plan.lines]
-    box = OpenBox(id, " ".join(filter(None, map(str.strip, lines))))
+    box = OpenBox(id, " ".join(filter(None, map(str.strip, lines))), lines=tuple(lines))
     core.note("box", 'text box {box}: "{text}"', by, box=id, text=box.text)
     set_tags(world, *values_of(world, plan.set_tags)[:2])
     world.general[General.BOX_BACKDROP] = plan.backdrop

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from compat.data.game import LINES, BoxData, BoxLook
 from compat.data.party import AS_A_PORTRAIT
 from compat.data.slices import CONTAINER, PORTRAIT, RECT, SPRITE, TEXT, Lookup
-from compat.data.words import General
 from compat.world.slices import contents
 from compat.world.slices.geometry import MIDDLE
 from compat.world.slices.slice import Slice
@@ -32,7 +31,7 @@ def make(world: World, plan: BoxData, lines: Sequence[str]) -> None:
         return
     world.meter.charge(_COST)
     remove(tree)
-    size = world.general[General.SCREEN_WIDTH], world.general[General.SCREEN_HEIGHT]
+    size = world.screen_size
     root = _add(tree, CONTAINER, Lookup.BOX_ROOT, tree.special[Lookup.BOX_LAYER], *size)
     frame = _add(tree, RECT, Lookup.BOX, root, 312, _height(look, lines), **_CENTRED, **_PADDING)
     frame.y = 4 + 4 * look.position

@@ -58,7 +58,7 @@ def _catch_up(world: World) -> None:
     npcs.refresh_visibility(world)
     if box := world.box:
         plan = world.data.box(box.id)
-        box_slices.make(world, plan, plan.lines)
+        box_slices.make(world, plan, box.lines or plan.lines)
         box_slices.draw(world.slices, box)
     walkabouts.draw(world)
     draw(world)

@@ -23,4 +23,5 @@ def draw(world: World) -> None:
     if tree.disturbed or tree.lively:
         drawing.draw(world.data.slices, tree)
     if world.animates_tiles and world.data.tile_animations:
+        world.drawn_offsets = dict(world.media.animation_offsets)
         tilesets.animate(world)

@@ -126,6 +126,8 @@ class OpenBox:
     acts_as: int | None = None
     #: The `skippable` scenes that put up the first box of its chain.
     scenes: tuple[int, ...] = ()
+    #: With their codes filled in.
+    lines: tuple[str, ...] = ()
 
     @property
     def revealed(self) -> bool:
@@ -164,11 +166,13 @@ class ShownString:
     x: int = 0
     y: int = 0
     bits: int = 0
+    colour: int = -1
+    background: int = 0
 
 
 @dataclass(slots=True, repr=False)
 class Media:
-    """What is on the screen and playing, as far as scripts can ask about it."""
+    """What is on the screen and playing."""
 
     song: int = -1
     music_volume: int = 128
@@ -177,6 +181,12 @@ class Media:
     sound_ends: dict[int, int] = field(default_factory=dict)
     paused_sounds: dict[int, int] = field(default_factory=dict)
     strings: dict[int, ShownString] = field(default_factory=dict)
+    #: What `show value` or `show string` has put in the bottom corner.
+    corner: str = ""
+    #: The colour that the screen has faded to, if it has.
+    faded_to: int | None = None
+    #: The master palette as the screen last took it up; empty for the game's own.
+    shown_colours: list[int] = field(default_factory=list)
     takes_text: int = 0
     #: By layer.
     tilesets: dict[int, int] = field(default_factory=dict)
@@ -308,7 +318,8 @@ class World(WorldState):
     """The world in play. Commands hold on to it and to its slices, so both change only in place."""
 
     __slots__ = (
-        *("animates_tiles", "check_reference", "data", "meter", "note", "quitting", "restarting"),
+        *("animates_tiles", "check_reference", "data", "drawn_offsets", "meter", "note"),
+        *("quitting", "restarting"),
     )
 
     def __init__(self, data: GameData, meter: Meter, note: Callable[..., None]) -> None:
@@ -316,8 +327,10 @@ class World(WorldState):
         super().__init__([], [])
         self.data, self.meter, self.note = data, meter, note
         meter.holders.append(self._bytes_held)
-        #: Tiles are animated only if a script may ask about that.
+        #: Tiles are animated only if they are drawn, or a script may ask about that.
         self.animates_tiles = False
+        #: The tiles' offsets as they were on the screen. They move on once it has been drawn.
+        self.drawn_offsets: dict[tuple[int, int], int] = {}
         self.check_reference: Callable[[int], None] = lambda _: None
         #: Why the game is to end at the end of this tick, if it is.
         self.quitting: str | None = None
@@ -331,6 +344,7 @@ class World(WorldState):
         by_handle = dict(state.slices.by_handle)
         self.slices.by_handle.clear()
         self.slices.by_handle.update(by_handle)
+        self.drawn_offsets = dict(self.media.animation_offsets)
         self.meter.lose_count()
 
     def reset(self, new: WorldState) -> None:
@@ -356,6 +370,10 @@ class World(WorldState):
         """In milliseconds."""
         length = self.tick_override or self.general[General.TICK_MILLISECONDS]
         return length if 5 <= length <= 200 else clamp(length or 55, 5, 200)
+
+    @property
+    def screen_size(self) -> tuple[int, int]:
+        return self.general[General.SCREEN_WIDTH], self.general[General.SCREEN_HEIGHT]
 
     @property
     def _palette_number(self) -> int:
@@ -404,6 +422,13 @@ class World(WorldState):
 
     def fade_in_after(self, ticks: int, optional: bool = False) -> None:
         self.fade_delay, self.fade_is_optional = ticks, optional
+        self.media.faded_to = 0
+
+    def show_colours(self) -> None:
+        """The screen takes up the master palette as it now is, which also undoes a fade."""
+        is_changed = self.colours or self.loaded_palette is not None
+        self.media.shown_colours = list(self.colours or self.palette.colours) if is_changed else []
+        self.media.faded_to = None
 
     def holds(self, tag: int, if_zero: bool) -> bool:
         """Test a tag condition: n needs tag n on, and -n needs it off. Tag 1 is always off."""

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import cached_property
 from os import PathLike, fspath
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from compat.base.text import FileError, fold
 from compat.core.state import Listener
@@ -31,6 +32,11 @@ from hspeak.play.run import Run
 from hspeak.play.setup import Setup
 from hspeak.targets.python.linker import Linker
 from scheduler.limits import Limits
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+    from compat.drawing.screen import Screen
 
 
 class Game(Machine):
@@ -188,6 +194,18 @@ class Game(Machine):
     def text_box(self) -> str | None:
         box = self.engine.world.box
         return box.text if box else None
+
+    def picture(self) -> "Image":
+        """The screen, as a Pillow image. Tiles are animated only from the first call on."""
+        with reading():
+            return self._screen.picture()
+
+    @cached_property
+    def _screen(self) -> "Screen":
+        # Only a game that is drawn pays for this import.
+        from compat.drawing.screen import Screen
+
+        return Screen(self.engine)
 
     def check_tag(self, tag: int | str) -> bool:
         return self.engine.world.holds(self._tag(tag), False)

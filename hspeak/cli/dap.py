@@ -52,6 +52,7 @@ def _launch(connection: Connection, host: str | None, arguments: Arguments) -> D
     words += [
         f"--{it}={value}" for it in ("game", "host") if (value := arguments.optional(it, str))
     ]
+    words += ["--window"] * bool(arguments.optional("window", bool))
     parser, messages = RaisingParser(), StringIO()
     debug.add_arguments(parser)
     try:

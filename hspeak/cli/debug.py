@@ -20,6 +20,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--manual", action="store_true", help="leave text boxes and key waits for you to advance"
     )
+    parser.add_argument("--window", action="store_true", help="see the game, and play it by hand")
 
 
 def debugger_for(given: Namespace) -> Debugger | None:
@@ -28,7 +29,11 @@ def debugger_for(given: Namespace) -> Debugger | None:
     if setup is None:
         return None
     # It is read once, so that editing the file cannot change the past.
-    player = options.player() or Player(automatic=not given.manual)
+    player = options.player() or Player(automatic=not (given.manual or given.window))
+    if given.window:
+        from hspeak.tools.window.debugging import Windowed
+
+        return Windowed(setup, lambda: deepcopy(player), options.ticks, options.target)
     return Launched(setup, lambda: deepcopy(player), options.ticks)
 
 

@@ -33,6 +33,8 @@ from hspeak.version import __version__
 
 _COMMANDS = {
     "run": "compile a game's scripts and play them, with no graphics",
+    "play": "play a game in a window, with pause and rewind",
+    "picture": "write a game's screen as a PNG, or a whole run as a GIF",
     "check": "report every error and warning in a source file",
     "find": "say what starts a script, or sets a tag, in the scripts and the game",
     "test": "run test scripts, and compare games with their stored accounts",
@@ -49,7 +51,7 @@ _COMMANDS = {
     "install": "take HSpeak's place in an OHRRPGCE folder",
 }
 #: These play game after game, and only the collector can free one that is done with.
-_LASTING = frozenset({"test", "debug", "dap", "lsp", "compare", "races", "--watch"})
+_LASTING = frozenset({"play", "test", "debug", "dap", "lsp", "compare", "races", "--watch"})
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

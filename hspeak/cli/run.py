@@ -42,9 +42,13 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
 
 
-def main(given: Namespace) -> int:
+def check_trace_options(given: Namespace) -> None:
     if given.trace_script and not given.trace:
         raise OptionError("--trace-script needs --trace FILE")
+
+
+def main(given: Namespace) -> int:
+    check_trace_options(given)
     if not given.watch:
         return _run(given, set())
     from hspeak.tools.watching import watch
@@ -69,7 +73,7 @@ def _run(given: Namespace, sources: set[Path]) -> int:
         if given.record:
             from hspeak.tools.recording import recording
 
-            stack.enter_context(recording(given.record, game, options))
+            stack.enter_context(recording(given.record, lambda: game, options))
         try:
             with progress(lambda: f"Tick {game.ticks:,}"):
                 ending = game.play(options.ticks)

@@ -1,5 +1,6 @@
 """`hspeak timeline`: draws what ran when, as a web page."""
 
+import os
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from dataclasses import replace
 from pathlib import Path
@@ -70,6 +71,8 @@ def main(given: Namespace) -> int:
     write_atomically(given.output, assemble(options.target, recordings, setup.program))
     if not options.quiet:
         tell(f"Wrote {given.output}: open it in a browser.")
+        if not options.input and os.path.isfile(played := Path(options.target, "play.input")):  # noqa: PTH113 (Path's can raise)
+            tell(f"Nobody was playing. To follow this folder's own input, add --input {played}")
     has_errors = any(each.machine.run.core.faults.has_errors for each in recordings)
     return status or (FAILED if has_errors else SUCCEEDED)
 

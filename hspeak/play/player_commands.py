@@ -114,6 +114,8 @@ class Shown(Listener):
 
     def __init__(self) -> None:
         self.boxes, self.texts = set[object](), set[str]()
+        #: Given a picture's name, it says how the screen differs. Only a test run may write files.
+        self.compare_screen: Callable[[str], str | None] | None = None
 
     def happened(self, event: Event) -> None:
         if event.kind == "box":
@@ -121,7 +123,7 @@ class Shown(Listener):
             self.texts.add(fold(str(event.details["text"])))
 
 
-def _shown(core: Core) -> Shown:
+def shown_in(core: Core) -> Shown:
     return next(each for each in core.listeners if isinstance(each, Shown))
 
 
@@ -135,20 +137,29 @@ def next_battle(core: Core, outcome: int) -> int:
 
 def saw_box(core: Core, box: int) -> int:
     """Give whether a text box has appeared."""
-    return int(box in _shown(core).boxes)
+    return int(box in shown_in(core).boxes)
 
 
 def saw_text(core: Core, words: str) -> int:
     """Give whether any text box has held these words. Blanks and capitals do not matter."""
-    texts = _shown(core).texts
+    texts = shown_in(core).texts
     core.meter.charge(len(texts))
     return int(any(fold(words) in text for text in texts))
 
 
 def forget_boxes(core: Core) -> int:
     """Begin again as if no text box had appeared."""
-    _shown(core).boxes.clear()
-    _shown(core).texts.clear()
+    shown_in(core).boxes.clear()
+    shown_in(core).texts.clear()
+    return 0
+
+
+def check_screen(core: Core, name: str) -> int:
+    """Fail unless the screen is just like the picture of this name, beside the test's file."""
+    if (compare := shown_in(core).compare_screen) is None:
+        raise ScriptError("`player:check screen` works only in `hspeak test` and pytest")
+    if difference := compare(name):
+        raise ScriptError(difference)
     return 0
 
 
@@ -156,7 +167,7 @@ _STEPS: list[Callable[..., Any]] = [
     *(walk_to, talk_to, choose, enter_door, open_menu, close_menu, pick, use_item, type_),
     *(buy, save_in_slot, load_slot, press, wait),
 ]
-_OTHERS: list[Callable[..., Any]] = [next_battle, saw_box, saw_text, forget_boxes]
+_OTHERS: list[Callable[..., Any]] = [next_battle, saw_box, saw_text, forget_boxes, check_screen]
 _BY_ID = dict(enumerate(_STEPS + _OTHERS, FIRST_ID))
 
 

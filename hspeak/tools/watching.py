@@ -20,7 +20,7 @@ Job = Callable[[set[Path]], int]
 _Stamps = dict[Path, tuple[int, int]]
 
 
-def watch(job: Job, options: Options) -> int:
+def files_given(options: Options) -> set[Path]:
     if is_url(options.target):
         raise OptionError("--watch needs a file or a folder, not a URL")
     given = [
@@ -31,7 +31,25 @@ def watch(job: Job, options: Options) -> int:
         options.plotscr,
         *options.include,
     ]
-    sources = {Path(each) for each in given if each}
+    return {Path(each) for each in given if each}
+
+
+class Changes:
+    """For a job that never waits, and so asks now and then."""
+
+    def __init__(self, sources: set[Path]) -> None:
+        """It follows any files that are later added to `sources`."""
+        self._sources, self._seen, self._asked = sources, _stamps(sources), time.monotonic()
+
+    def any(self) -> bool:
+        if time.monotonic() - self._asked < _POLL_SECONDS:
+            return False
+        before, self._seen, self._asked = self._seen, _stamps(self._sources), time.monotonic()
+        return self._seen != before
+
+
+def watch(job: Job, options: Options) -> int:
+    sources = files_given(options)
     # A shell's background job ignores Ctrl-C, and a change could then interrupt nothing.
     signal.signal(signal.SIGINT, signal.default_int_handler)
     while True:

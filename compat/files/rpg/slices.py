@@ -1,18 +1,17 @@
-"""Slice collections, and the sizes of sprites."""
+"""Slice collections."""
 
 from functools import cache, partial
 
 from compat.base.arithmetic import wrap
 from compat.data import slices as kinds
 from compat.data.game import GameData
-from compat.data.slices import SPRITE_TYPES, SliceData, SlicePlan, SpriteSet
+from compat.data.slices import SliceData, SlicePlan
 from compat.files.reload import ReloadNode
-from compat.files.rpg.file import GRAPHICS, RpgFile
+from compat.files.rpg.art import LumpArt
+from compat.files.rpg.file import RpgFile
 from compat.files.rpg.palettes import read_box_styles
 from compat.files.rpg.records import read_extra
 
-#: The three sizes of enemy share one file, which has a table from this times the type.
-_ENEMY_KEYS = 1_000_000
 _KINDS = {name: kind for kind, name in enumerate(kinds.KIND_NAMES)} | {"rectangle": kinds.RECT}
 
 
@@ -59,36 +58,13 @@ _FLAGS = frozenset(
 
 
 def read_slices(file: RpgFile, data: GameData) -> None:
+    data.art = art = LumpArt(file)
     data.slices = SliceData(
-        sprite_set=cache(_Sprites(file).find),
+        sprite_set=cache(art.sprite_set),
         collection=cache(partial(_collection, file)),
         lookup_names=file.read("slicelookup.txt").decode("latin-1").replace("\r", "").split("\n"),
         box_styles=cache(partial(read_box_styles, file)),
     )
-
-
-class _Sprites:
-    def __init__(self, file: RpgFile) -> None:
-        self._file = file
-        self._document = cache(file.document)
-
-    def find(self, type: int, number: int) -> SpriteSet:
-        root, usual = self._document(f"{GRAPHICS[type]}.rgfx"), SPRITE_TYPES[type][1]
-        if not root:
-            return usual._replace(
-                palette=self._file.record(f"defpal{type}.bin", 1 << 16, 0)[number]
-            )
-        if GRAPHICS[type] == "enemies":
-            key = type * _ENEMY_KEYS + number
-            entries = (each for each in root["backcompat_ids"] if each.integer() == key)
-            number = next((each["idx"].integer() for each in entries), -1)
-        for node in root["spritesets"].each("spriteset"):
-            if node.integer() == number:
-                frames = node["frameset"]
-                size = frames["w"].integer(), frames["h"].integer()
-                ids = tuple(it["id"].integer(at) for at, it in enumerate(frames.each("frame")))
-                return SpriteSet(*size, len(ids), node["defpal"].integer(-1), ids)
-        return usual
 
 
 def _collection(file: RpgFile, number: int) -> list[SlicePlan]:

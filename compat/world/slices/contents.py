@@ -1,6 +1,7 @@
 """Slices that take their size or looks from the game: sprites, text, rects and collections."""
 
 import re
+from collections.abc import Iterator
 from typing import Final
 
 from compat.base.arithmetic import clamp
@@ -71,20 +72,20 @@ def text_height(slice: Slice, tree: SliceTree) -> int:
         if room < _CHARACTER_WIDTH:
             # With no width of its own, it has as far as the edge of the screen.
             room = tree.special[Lookup.ROOT].width - geometry.area_of(slice).x
-        lines = _count_lines(slice.text, max(room // _CHARACTER_WIDTH, 1))
+        lines = sum(1 for _ in wrapped(slice.text, room))
     return _LINE_HEIGHT * (lines if most < 0 else min(lines, most))
 
 
-def _count_lines(text: str, columns: int) -> int:
+def wrapped(text: str, width: int) -> Iterator[str]:
     """A line is broken at a space only if there is one in its second half."""
-    count = 0
+    columns = max(width // _CHARACTER_WIDTH, 1)
     for line in text.split("\n"):
         start = 0
         while len(line) - start > columns:
             space = line.rfind(" ", start + max(columns // 2 - 1, 0), start + columns + 1)
-            start, count = space + 1 if space >= 0 else start + columns, count + 1
-        count += 1
-    return count
+            yield line[start : space if space >= 0 else start + columns]
+            start = space + 1 if space >= 0 else start + columns
+        yield line[start:]
 
 
 def apply_style(styles: list[BoxStyle], rect: Slice) -> None:

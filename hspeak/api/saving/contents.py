@@ -57,7 +57,7 @@ _FIELDS = {
     "LoadedMap": "id width height settings walls layers npc_types npcs zones",
     "MapMemory": "settings npcs npc_types layers walls zones sizes",
     "Media": """song music_volume sound_volume strings takes_text animation_offsets sound_ends
-        paused_sounds tilesets animation_steps""",
+        paused_sounds tilesets animation_steps corner faded_to shown_colours""",
     "Member": """id serial name locked pictures palettes level levels_gained experience current
         maximum base level_mp default_weapon equipment spells just_learnt resistances hand
         fights_by_itself""",
@@ -68,7 +68,7 @@ _FIELDS = {
     "NpcType": """picture palette movement speed box facing_rule item pushability activation
         first_tag second_tag onetime_flag script argument vehicle movement_zone avoidance_zone
         ignores_walls pathfinding_rule name""",
-    "OpenBox": "id text lines_revealed choice acts_as scenes",
+    "OpenBox": "id text lines_revealed choice acts_as scenes lines",
     "Origin": "name id blocking",
     "Party": "slots joined inventory",
     "Placed": "script variables handle alarms threads settings",
@@ -82,7 +82,7 @@ _FIELDS = {
     "SavedGame": "world globals strings slices values",
     "Served": "want",
     "Scenes": "live last moves",
-    "ShownString": "x y bits",
+    "ShownString": "x y bits colour background",
     "Slice": """kind lookup x y width height visible protected text extra traits handle parent
         previous next first last count""",
     "SlicePlan": "parent kind numbers text extra",

@@ -90,8 +90,7 @@ class Launched(Debugger):
             self._pass(stop)
             while self.core.ending:
                 self._stop(StopReport(Reason.ENDING, [self._ended(self.core.ending)]))
-            self.between_ticks = False
-            ending = self.machine.advance()
+            ending = self._advance()
             stop = self._stop_after_tick()
             if isinstance(self._motion, ToTick):
                 # Whoever names a tick means to get there, even if nothing happens on the way.
@@ -102,6 +101,10 @@ class Launched(Debugger):
                 stop = StopReport(
                     Reason.ENDING, [*(stop.notes if stop else ()), self._ended(ending)]
                 )
+
+    def _advance(self) -> str | None:
+        self.between_ticks = False
+        return self.machine.advance()
 
     def _ended(self, ending: str) -> str:
         return f"Stopped after {counted(self.core.ticks, 'tick')}: {ending}"
@@ -120,8 +123,7 @@ class Launched(Debugger):
         while self.core.ticks < tick:
             self.between_ticks = True
             self._pass(None)
-            self.between_ticks = False
-            self.machine.advance()
+            self._advance()
         self._replays_until = moment or self._moment + 1
 
     def _pass(self, stop: StopReport | None) -> None:

@@ -42,7 +42,7 @@ class Verdict(NamedTuple):
     failure: Sequence[str] = ()
     #: What it traced, and anything else that may help to explain a failure.
     output: Sequence[str] = ()
-    #: Whether its stored account has been rewritten.
+    #: Whether its stored account, or a picture, has been rewritten.
     updated: bool = False
 
 

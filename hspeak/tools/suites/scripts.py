@@ -14,7 +14,7 @@ from compat.engine import Engine
 from hspeak.api.errors import LoadError
 from hspeak.api.hosts import launch
 from hspeak.language.compiler.symbols import ScriptSymbol
-from hspeak.language.scripts import own_scripts, place_of
+from hspeak.language.scripts import can_play, own_scripts, place_of
 from hspeak.language.syntax.diagnostics import counted
 from hspeak.play.mode import ModesOfTests, is_for_tests
 from hspeak.play.setup import OptionError
@@ -73,6 +73,10 @@ class _File:
             self._modes = ModesOfTests(self.program, project.data, path)
             self._loops = Loops(self.program, every_line=bool(options.coverage))
             self._image = self._announcing_image()
+            # Only a file that may look at the screen pays for drawing it.
+            self._checks_screen = can_play(self.program) and any(
+                "player:checkscreen" in fold(it.text) for it in self.program.sources
+            )
             self._checks = {
                 it.id: it
                 for it in own_scripts(self.program)
@@ -104,6 +108,11 @@ class _File:
         watcher = _TestObserver(script, self._loops, self._checks)
         game = launch(setup, player, watcher)
         core, ending = game.run.core, None
+        pictures = None
+        if game.run.engine and self._checks_screen:
+            from hspeak.tools.suites.pictures import StoredPictures
+
+            pictures = StoredPictures(game.run.engine, _home(script).parent, options.update)
         # A host's commands may print.
         with redirect_stdout(printed := StringIO()):
             while not (watcher.is_over or ending or core.faults.has_errors) and game.ticks != limit:
@@ -113,6 +122,7 @@ class _File:
         return Verdict(
             _failure(core, watcher, ending),
             [*watcher.traces, *printed.getvalue().splitlines(), *notes],
+            bool(pictures and pictures.updated),
         )
 
 

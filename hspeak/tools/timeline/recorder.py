@@ -11,7 +11,7 @@ from compat.core.waits import describe_wait, explain
 from compat.engine import Engine
 from scheduler.observer import Ending
 from scheduler.thread import RunningScript, Thread
-from scheduler.waits import Wait
+from scheduler.waits import Sleep, Wait
 
 #: The handle of whatever no script did.
 THE_GAME = 0
@@ -49,7 +49,7 @@ class Recorder(Listener):
         self._top: RunningScript | None = None
         # Each thread's latest entry of these kinds, which it will very likely need again.
         self._turns: dict[Thread, Entry | None] = {}
-        self._waits: dict[Thread, Entry | None] = {}
+        self._waits: dict[Thread, tuple[Sleep | None, Entry | None]] = {}
         #: The ids of the scripts that have entries.
         self.scripts_seen: set[int] = set()
 
@@ -77,11 +77,22 @@ class Recorder(Listener):
             self._record("pause", thread, "begins paused", _place(thread))
 
     def turn_began(self, thread: Thread) -> None:
-        self._record_routine(self._turns, "turn", thread, "runs", None)
+        core = self._core
+        if (entry := self._turns.get(thread)) and core.scheduler.blocking.top is self._top:
+            self._sink(core.ticks, entry)
+        else:
+            self._turns[thread] = self._record("turn", thread, "runs", None)
 
     def waiting(self, thread: Thread, wait: Wait) -> None:
         place = thread.stopped_at() if isinstance(thread, ScriptThread) else None
-        self._record_routine(self._waits, "wait", thread, describe_wait(thread, wait), place)
+        core, (known, entry) = self._core, self._waits.get(thread, (None, None))
+        is_alike = entry and entry.place is place and core.scheduler.blocking.top is self._top
+        # One sleep always has the same words, but other waits name whatever they are waiting for.
+        if entry and is_alike and (wait is known or entry.text == describe_wait(thread, wait)):
+            self._sink(core.ticks, entry)
+        else:
+            entry = self._record("wait", thread, describe_wait(thread, wait), place)
+            self._waits[thread] = wait if isinstance(wait, Sleep) else None, entry
 
     def paused(self, thread: Thread) -> None:
         self._record_deed("pause", thread, "is paused")
@@ -135,21 +146,6 @@ class Recorder(Listener):
         doer = self._core.scheduler.current
         text += f" by {'itself' if doer is thread else doer or 'the game'}"
         self._record(kind, thread, text, _place(doer), by=doer.handle if doer else THE_GAME)
-
-    def _record_routine(
-        self,
-        latest: dict[Thread, Entry | None],
-        kind: str,
-        thread: Thread,
-        text: str,
-        place: Place | None,
-    ) -> None:
-        core, entry = self._core, latest.get(thread)
-        same_top = core.scheduler.blocking.top is self._top
-        if entry and same_top and entry.place is place and entry.text == text:
-            self._sink(core.ticks, entry)
-        else:
-            latest[thread] = self._record(kind, thread, text, place)
 
     def _record(
         self, kind: str, thread: Thread | None, text: str, place: Place | None, /, **details: object

@@ -20,6 +20,7 @@ from hspeak.language.syntax.files import short_names
 from hspeak.play.run import OUT_OF_TICKS
 from hspeak.reports.account import renaming_files
 from hspeak.tools.timeline.excerpts import excerpts
+from hspeak.tools.timeline.film import Film
 from hspeak.tools.timeline.observing import Watching
 from hspeak.tools.timeline.recorder import Entry
 from hspeak.tools.timeline.scenery import Scenery
@@ -34,7 +35,8 @@ class Recording(Watching):
         self._ticks: list[int] = []
         self._this_tick: list[Entry] = []
         self._last_tick: list[Entry] = []
-        self._scenery = Scenery()
+        self._scenery, engine = Scenery(), machine.run.engine
+        self._film = engine and Film(engine)
         self.ending = OUT_OF_TICKS
         self.machine = machine
         self._first_tick = machine.ticks
@@ -87,6 +89,7 @@ class Recording(Watching):
             "patterns": list(self._patterns),
             "ticks": self._ticks,
             "scenery": self._scenery.as_json(),
+            "film": self._film and self._film.as_json(),
         }
 
     def _add(self, _tick: int, entry: Entry) -> None:
@@ -94,8 +97,9 @@ class Recording(Watching):
 
     def _end_tick(self) -> None:
         self._program = self._run.program
-        if self._run.engine:
+        if self._run.engine and self._film:
             self._scenery.look(self._run.engine, len(self._ticks))
+            self._film.look(len(self._ticks))
         # The recorder reuses entries, so comparing them is far quicker than looking them up.
         if self._ticks and self._this_tick == self._last_tick:
             self._ticks.append(self._ticks[-1])
@@ -107,7 +111,7 @@ class Recording(Watching):
 
 
 _PARTS = resources.files(__package__) / "page"
-_SCRIPTS = ("run.js", "lanes.js", "map.js", "inspector.js", "main.js")
+_SCRIPTS = ("run.js", "lanes.js", "map.js", "screen.js", "inspector.js", "main.js")
 #: Every page has this near its start.
 PAGE_MARK = rb"script-src 'sha256-[^']*'\">\s*<title>.*: timeline</title>"
 

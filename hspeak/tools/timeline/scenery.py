@@ -17,6 +17,8 @@ class Scenery:
         self._boxes: list[tuple[int, str | None]] = []
         #: For each walker, runs of a tick, x, y and a direction; -1 for that once it has gone.
         self._tracks: defaultdict[str, list[int]] = defaultdict(list)
+        #: Runs of a tick, and the x, y, width and height of what the screen shows.
+        self._views: list[int] = []
         self._map_id: int | None = None
         self._walls = b""
         self._box: str | None = None
@@ -24,6 +26,9 @@ class Scenery:
 
     def look(self, game: Engine, tick: int) -> None:
         self._look_at_map(game, tick)
+        view = [game.world.camera_x, game.world.camera_y, *game.world.screen_size]
+        if view != self._views[-4:]:
+            self._views += (tick, *view)
         box = game.world.box.text if game.world.box else None
         if box != self._box:
             self._boxes.append((tick, box))
@@ -36,7 +41,12 @@ class Scenery:
             self._walkers = walkers
 
     def as_json(self) -> dict[str, object]:
-        return {"stays": self._stays, "boxes": self._boxes, "tracks": self._tracks}
+        return {
+            "stays": self._stays,
+            "boxes": self._boxes,
+            "tracks": self._tracks,
+            "views": self._views,
+        }
 
     def _look_at_map(self, game: Engine, tick: int) -> None:
         map = game.world.map
@@ -51,6 +61,7 @@ class Scenery:
                     "walls": b64encode(map.walls).decode(),
                     "doors": list(data.doors.values()),
                     "edits": [],
+                    "npcs": [kind.name for kind in map.npc_types],
                 }
             )
         elif map.walls != self._walls:

@@ -37,7 +37,10 @@ class Inspector {
     const telling = own.find((each) => each.kind === "error") ?? own.findLast(isOwnPlace);
     const shown = entry ?? telling ?? [lane.restAt(tick)].find(isOwnPlace);
     byId("status").textContent = `${lane.name}: ${entry?.text ?? this.state(run, lane, tick, own)}`;
-    this.showSource(shown?.place ?? lane.waits.at(tick - 1)?.place ?? lane.start?.place);
+    // A script that has finished is no longer at its last wait.
+    const ending = lane.endedIn(tick) <= tick ? lane.lives.at(tick) : null;
+    const last = ending ?? lane.waits.at(tick - 1);
+    this.showSource(shown?.place ?? last?.place ?? (ending ? null : lane.start?.place));
   }
 
   state(run, lane, tick, own) {
@@ -48,26 +51,30 @@ class Inspector {
     const wait = lane.waits.at(tick);
     const news = own.filter((each) => each.kind !== "hold" && each.kind !== "release");
     const entries = news.length ? news.slice(-5) : [rest, wait !== rest && wait].filter(Boolean);
-    return entries.map((each) => each.text).join("; ") || "nothing in this tick";
+    return entries.map((each) => run.wordsOf(each, tick)).join("; ") || "nothing in this tick";
   }
 
-  list(entries, lane, run, tick) {
+  list(entries, lane, run, tick, most = MOST_HAPPENINGS) {
     [this.run, this.tick] = [run, tick];
     const title = `Tick ${tick} in ${run.data.mode} mode`;
     byId("happenings-title").textContent = `${title}: ${entries.length ? "in order" : "no events"}`;
     // In a crowded tick, keep to the stretch around the chosen script.
     const focus = entries.findIndex((entry) => entry.lane === lane);
-    const last = Math.min(Math.max(focus + MOST_HAPPENINGS / 2, MOST_HAPPENINGS), entries.length);
-    const first = Math.max(last - MOST_HAPPENINGS, 0);
+    const last = Math.min(Math.max(focus + most / 2, most), entries.length);
+    const first = Math.max(last - most, 0);
     this.buttons = entries.slice(first, last).map((entry) => {
       const turn = entry.kind === "turn" ? `${entry.lane.turns.at(tick)}.` : "";
-      const cells = [turn, entry.lane.name, entry.text].map((text) => element("span", "", text));
+      const cells = [turn, entry.lane.name, run.wordsOf(entry, tick)].map((text) => element("span", "", text));
       const button = element("button", entry.kind === "error" ? "error" : "", ...cells);
       button.onclick = () => this.choose(entry);
       return [button, entry];
     });
     const items = this.buttons.map(([button]) => element("li", "", button));
-    const leftOut = (count, when) => (count ? [element("li", "", `${count} ${when} events`)] : []);
+    const leftOut = (count, when) => {
+      const button = element("button", "more", `Show ${count} ${when} events`);
+      button.onclick = () => this.list(entries, lane, run, tick, entries.length);
+      return count ? [element("li", "", button)] : [];
+    };
     const list = byId("happenings");
     list.replaceChildren(...leftOut(first, "earlier"), ...items, ...leftOut(entries.length - last, "later"));
     scrollToMiddle(list, items[focus - first]);

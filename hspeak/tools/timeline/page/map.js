@@ -1,7 +1,7 @@
 // Replays the map from above: its walls and doors, who stands where, and the open text box.
 
 const TILE = 20;
-/** A map too big to fit with tiles of this many pixels scrolls with the leader. */
+/** A map too big to fit with tiles of this many pixels scrolls with the camera. */
 const SMALLEST_TILE = 12;
 const LARGEST_TILE = 32;
 /** One step in each direction. A wall is bit `1 << direction`. */
@@ -9,26 +9,27 @@ const STEPS = [[0, -1], [1, 0], [0, 1], [-1, 0]];
 const ALL_WALLS = 15;
 const WALL = "#566072";
 
-function bytesOf(base64) {
-  const text = atob(base64);
-  const bytes = new Uint8Array(text.length);
-  for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
-  return bytes;
-}
-
 /** Along one axis, which of a map's `tiles` to show if there is `room` for so many. */
-function windowOn(tiles, focus, room) {
-  const spare = tiles - room;
-  const start = spare < 0 ? spare / 2 : Math.min(Math.max(focus + 0.5 - room / 2, 0), spare);
-  return { start, first: Math.max(Math.floor(start), 0), end: Math.min(start + room, tiles) };
+function windowOn(tiles, chosen, camera, room) {
+  const middle = chosen ?? (tiles < room ? tiles / 2 : clamp(camera, room / 2, tiles - room / 2));
+  const start = middle - room / 2;
+  return { middle, start, first: Math.max(Math.floor(start), 0), end: Math.min(start + room, tiles) };
 }
 
 class MapView {
   stays = new Series();
   boxes = new Series();
 
-  constructor({ stays, boxes, tracks }, figure) {
-    [this.caption, this.canvas, this.box] = figure.children;
+  views = new Series();
+  /** Where the reader has dragged it to, in tiles, and the size of tile that they have zoomed to. */
+  chosen = {};
+
+  constructor({ stays, boxes, tracks, views }, figure) {
+    [this.caption, this.canvas, this.box] = figure.querySelectorAll("figcaption, .map, .box");
+    for (let at = 0; at < views.length; at += 5) {
+      this.views.add(views[at], views.slice(at + 1, at + 5).map((pixels) => pixels / TILE));
+    }
+    this.connectMouse();
     for (const stay of stays) this.stays.add(stay.tick, stay);
     for (const [tick, text] of boxes) this.boxes.add(tick, text);
     this.walkers = Object.entries(tracks).map(([key, track]) => {
@@ -36,9 +37,34 @@ class MapView {
       const offsets = new Series();
       for (let at = 0; at < track.length; at += 4) offsets.add(track[at], at);
       const isHero = sort === "hero";
-      return { isHero, leads: isHero && slot === "0", label: label.join(" "), track, offsets };
+      return { isHero, slot: Number(slot), leads: isHero && slot === "0", label: label.join(" "), track, offsets };
     });
     this.walkers.sort((one, other) => one.isHero + one.leads - other.isHero - other.leads);
+  }
+
+  connectMouse() {
+    const choose = (chosen) => {
+      this.chosen = chosen;
+      this.draw(this.tick);
+    };
+    this.canvas.onpointerdown = ({ pointerId }) => this.canvas.setPointerCapture(pointerId);
+    this.canvas.onpointermove = ({ buttons, movementX, movementY }) => {
+      if (!buttons || !this.shown) return;
+      const { x, y, size } = this.shown;
+      choose({ size, x: x - movementX / size, y: y - movementY / size });
+    };
+    this.canvas.ondblclick = () => choose({});
+    this.canvas.onwheel = (event) => {
+      event.preventDefault();
+      const size = this.shown && this.shown.size * (event.deltaY > 0 ? 0.8 : 1.25);
+      if (size) choose({ ...this.chosen, size: clamp(size, 2, 4 * LARGEST_TILE) });
+    };
+  }
+
+  nameOfNpc(number, tick) {
+    if (number >= 0) return this.stays.at(tick)?.npcs[number];
+    const npc = this.presentAt(tick).find(({ isHero, slot }) => !isHero && slot === ~number);
+    return /^\d+$/.test(npc?.label) ? undefined : npc?.label;
   }
 
   /** Who is on the map as `tick` ends, and where in tiles. */
@@ -53,6 +79,7 @@ class MapView {
 
   draw(tick) {
     const stay = this.stays.at(tick);
+    this.tick = tick;
     if (!stay) return;
     const present = this.presentAt(tick);
     const leader = present.find((walker) => walker.leads);
@@ -64,15 +91,16 @@ class MapView {
     const text = this.boxes.at(tick) ?? null;
     this.box.hidden = text === null;
     this.box.textContent = text;
-    this.paint(stay, this.wallsAt(stay, tick), present, leader);
+    this.paint(stay, this.wallsAt(stay, tick), present, this.views.at(tick));
   }
 
-  paint(stay, walls, present, leader) {
+  paint(stay, walls, present, [left, top, viewWidth, viewHeight]) {
     const { clientWidth: width, clientHeight: height } = this.canvas;
     const fitting = Math.floor(Math.min(width / stay.width, height / stay.height));
-    const size = Math.min(Math.max(fitting, SMALLEST_TILE), LARGEST_TILE);
-    const across = windowOn(stay.width, leader.x, width / size);
-    const down = windowOn(stay.height, leader.y, height / size);
+    const size = this.chosen.size ?? clamp(fitting, SMALLEST_TILE, LARGEST_TILE);
+    const across = windowOn(stay.width, this.chosen.x, left + viewWidth / 2, width / size);
+    const down = windowOn(stay.height, this.chosen.y, top + viewHeight / 2, height / size);
+    this.shown = { x: across.middle, y: down.middle, size };
     const pen = freshPen(this.canvas);
     pen.translate(-Math.round(across.start * size), -Math.round(down.start * size));
     fill(pen, "#eef2e6", 0, 0, stay.width * size, stay.height * size);
@@ -83,6 +111,8 @@ class MapView {
       }
     }
     for (const walker of present) this.drawWalker(pen, walker, size);
+    Object.assign(pen, { strokeStyle: "#1a5fd0", lineWidth: 1 });
+    pen.strokeRect(left * size, top * size, viewWidth * size, viewHeight * size);
   }
 
   wallsAt(stay, tick) {
@@ -114,7 +144,7 @@ class MapView {
     pen.strokeStyle = "#fff";
     pen.lineWidth = 3;
     pen.strokeText(label, middleX, middleY - size / 2 - 5);
-    pen.fillStyle = INK;
+    pen.fillStyle = "#1d2430";
     pen.fillText(label, middleX, middleY - size / 2 - 5);
   }
 }

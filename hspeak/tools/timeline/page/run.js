@@ -1,6 +1,22 @@
 // One recorded run, indexed so that any question about a lane and a tick is a binary search.
 
 const THE_GAME = 0;
+/** These say how scripts were run, or why something did not happen. A player sees none of them. */
+const UNSEEN = new Set(
+  `turn wait hold release pause resume start end kill win finally want
+   dropped-trigger dropped-want queued-box asked-box`.split(/\s+/),
+);
+
+function bytesOf(base64) {
+  const text = atob(base64);
+  const bytes = new Uint8Array(text.length);
+  for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
+  return bytes;
+}
+
+function inflated(base64, format) {
+  return new Response(new Blob([bytesOf(base64)]).stream().pipeThrough(new DecompressionStream(format)));
+}
 
 /** Values that each hold from a tick onwards. Several may share a tick. */
 class Series {
@@ -51,6 +67,8 @@ class Lane {
   waits = new Series();
   pauses = new Series();
   holds = new Series();
+  /** The holds and releases that last beyond their ticks. */
+  lastingHolds = new Series();
   marks = new Series();
   /** Its starts and ends. */
   lives = new Series();
@@ -66,7 +84,7 @@ class Lane {
   add(tick, entry) {
     const kind = entry.kind;
     if (kind === "wait") return this.waits.add(tick, entry);
-    if (kind === "hold" || kind === "release") return this.holds.add(tick, entry);
+    if (kind === "hold" || kind === "release") return this.addHold(tick, entry);
     if (kind === "pause" || kind === "resume") this.pauses.add(tick, entry);
     if (kind === "start") this.begin(tick, entry);
     if (kind === "end" || kind === "kill") {
@@ -74,6 +92,13 @@ class Lane {
       this.lives.add(tick, entry);
     }
     this.marks.add(tick, entry);
+  }
+
+  addHold(tick, entry) {
+    const { ticks, values } = this.lastingHolds;
+    this.holds.add(tick, entry);
+    if (ticks.at(-1) !== tick) this.lastingHolds.add(tick, entry);
+    else if (values.at(-1).kind !== entry.kind) for (const list of [ticks, values]) list.pop();
   }
 
   begin(tick, entry) {
@@ -100,7 +125,7 @@ class Lane {
 
   /** The nearest tick in which something happens to it. */
   beyond(tick, direction) {
-    const found = [this.turns, this.marks, this.holds]
+    const found = [this.turns, this.marks, this.lastingHolds]
       .map((series) => series.beyond(tick, direction))
       .filter((each) => each !== undefined);
     return found.length ? (direction > 0 ? Math.min : Math.max)(...found) : undefined;
@@ -110,8 +135,10 @@ class Lane {
 class Run {
   errors = new Series();
 
-  constructor(data) {
+  /** `nameOfNpc` takes a number or a reference, and a tick. */
+  constructor(data, nameOfNpc) {
     this.data = data;
+    this.nameOfNpc = nameOfNpc;
     this.length = data.ticks.length;
     const names = Object.entries({ [THE_GAME]: "", ...data.names });
     this.scripts = names.length - 1;
@@ -132,6 +159,23 @@ class Run {
         if (entry.kind === "error" || entry.kind === "warning") this.errors.add(tick, entry);
       }
     }
+  }
+
+  /** The first tick in which a player could tell the two apart, if there is one. */
+  firstDifferenceFrom(other) {
+    const seen = (run, tick) => run.entriesIn(tick).filter(({ kind }) => !UNSEEN.has(kind));
+    const words = (run, tick) => JSON.stringify(seen(run, tick).map(({ text }) => text));
+    for (let tick = 0; tick < Math.max(this.length, other.length); tick++) {
+      if (words(this, tick) !== words(other, tick)) return tick;
+    }
+  }
+
+  /** An entry's text, with the name of any NPC that had one in that tick. */
+  wordsOf(entry, tick) {
+    return entry.text.replace(/^(waiting for )NPC (-?\d+)/, (whole, lead, number) => {
+      const name = this.nameOfNpc(Number(number), tick);
+      return name ? lead + name : whole;
+    });
   }
 
   entriesIn(tick) {

@@ -1,0 +1,1 @@
+"""A window in which to see a game and play it by hand."""
