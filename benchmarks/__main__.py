@@ -4,7 +4,18 @@ import platform
 from argparse import ArgumentParser
 from pathlib import Path
 
-from benchmarks import editing, embedding, hosts, scaling, scripts, soak, starting, threads, values
+from benchmarks import (
+    drawing,
+    editing,
+    embedding,
+    hosts,
+    scaling,
+    scripts,
+    soak,
+    starting,
+    threads,
+    values,
+)
 
 GROUPS = {
     "scripts": scripts.scripts,
@@ -19,6 +30,7 @@ GROUPS = {
     "embedding": embedding.embedding,
     "scaling": scaling.scaling,
     "migrating": starting.migrating,
+    "timelines": drawing.timelines,
     "editing": editing.editing,
     "soak": soak.tools,
 }
@@ -39,6 +51,7 @@ def main() -> None:
             group()
     for game in options.game:
         scripts.real_game(game)
+        drawing.real_game(game)
     if options.lower:
         starting.lowering(*options.lower)
     if options.jade:

@@ -75,6 +75,9 @@ def sword_of_jade(source: Path) -> None:
 def lowering(source: Path, game: Path) -> None:
     with tempfile.TemporaryDirectory() as cache:
         copy = shutil.copytree(source.parent, Path(cache, "game")) / source.name
+        # Migrating sets a bit in the game.
+        duplicate = shutil.copytree if game.is_dir() else shutil.copy
+        game = Path(duplicate(game, Path(cache, game.name)))
         process_time([*HSPEAK, "migrate", copy, "--game", game, "--write"], None)
         command = [*HSPEAK, "-yk", copy, Path(cache, "lowered.hs"), "--game", game]
         cold, edited = process_time(command, None, cache), _after_an_edit(command, copy, cache)

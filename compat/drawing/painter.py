@@ -7,7 +7,7 @@ from compat.base.arithmetic import clamp
 from compat.data.palettes import INTERFACE_COLOURS
 from compat.data.slices import BORDER, BoxStyle
 from compat.drawing.canvas import Canvas, overlap, upright
-from compat.drawing.placeholders import BOX_COLOURS
+from compat.drawing.placeholders import BOX_COLOURS, TEXT_COLOURS
 from compat.drawing.sprites import LETTER_WIDTH, LINE_HEIGHT, Sprites
 from compat.world.slices.geometry import Area
 from compat.world.state import World
@@ -33,7 +33,10 @@ class Painter:
     def colour(self, number: int) -> int:
         if number < 0:
             which = min(-number, INTERFACE_COLOURS) - 1
-            number = self.world.interface_colours.get(which, self.world.palette.interface[which])
+            usual = self.world.palette.interface[which]
+            if which in TEXT_COLOURS and not self.sprites.has_font:
+                usual = self.sprites.placeholders.colour(TEXT_COLOURS[which])
+            number = self.world.interface_colours.get(which, usual)
         return number & 255
 
     def style(self, number: int) -> BoxStyle:

@@ -13,6 +13,9 @@ from compat.world.walkers import TILE, WALK_FRAMES
 #: A placeholder tile's number is its walls, or this.
 DOOR = 16
 BOX_COLOURS = 0x000066, 0xCCCCFF
+#: By interface colour: a menu's items, disabled and selected ones, its highlight, and text.
+TEXT_COLOURS = {1: 0xCCCCCC, 2: 0x808080, 3: 0xFFFF66, 4: 0xFFFFFF, 5: 0x999966, 6: 0x999999}
+TEXT_COLOURS |= {7: 0x3333CC, 13: 0xFFFFFF}
 _ALL_WALLS = 15
 _GRASS, _TUFT, _STONE, _MORTAR, _WOOD = 0x339933, 0x66CC66, 0x8F8F8F, 0x555555, 0x996633
 _DARK, _SKIN = 0x202020, 0xFFCC99

@@ -100,6 +100,9 @@ class SliceDrawing:
         inside, edge, border = rect["background"], rect["foreground"], rect["border"]
         if rect["style"] >= 0 and not (inside or edge):
             inside, edge, _ = painter.style(rect["style"])
+        if rect.lookup == Lookup.BOX and filling == inks.FUZZY and not painter.sprites.has_font:
+            # The placeholder font is too thin to read over a pattern.
+            filling = inks.OPAQUE
         inside = painter.colour(inside)
         if filling == inks.OPAQUE:
             self._canvas.fill(area, inside)

@@ -13,7 +13,7 @@ _BACKGROUND, _INK, _FAINT, _CARD = "#14171f", "#e8ebf2", "#98a2b6", "#2a1830"
 _MARKS = {"wall": "#ff4040", "zone": "#40c0ff", "door": "#ffc040", "npc": "#ffffff"}
 #: Where in its tile each kind's label goes, so that none hides another.
 _LABELS = {"zone": "bottomleft", "door": "midleft", "npc": "topleft"}
-_KEYS = "F1 panel   F2 overlay   F3 rewind   F4 fast-forward\nF5 pause   F6 tick back   F7 tick on"
+_KEYS = "F1 panel   F2 overlay   F3 rewind   F4 fast\nF5 pause   F6 tick back   F7 tick on"
 _LONGEST_TEXT = 400
 
 

@@ -17,8 +17,8 @@ _IDLE_SECONDS = 0.02
 
 
 def open_window(title: str, can_rewind: bool = True) -> "Window":
-    # Standard output is for what scripts trace, and Ctrl-C is for Python.
-    os.environ.update(PYGAME_HIDE_SUPPORT_PROMPT="1", SDL_NO_SIGNAL_HANDLERS="1")
+    # Standard output is for what scripts trace.
+    os.environ["PYGAME_HIDE_SUPPORT_PROMPT"] = "1"
     try:
         import pygame
     except ImportError:
@@ -65,7 +65,9 @@ class SeparateWindow:
 
 
 def _serve(pipe: Connection, title: str) -> None:
+    # Ctrl-C is for the debugger, which must in turn be able to end this process.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    os.environ["SDL_NO_SIGNAL_HANDLERS"] = "1"
     try:
         window = open_window(title, can_rewind=False)
     except OptionError as error:
