@@ -28,6 +28,7 @@ class Sprites:
         self.placeholders = placeholders.Placeholders(tuple(colours))
         self.has_font = bool(self._art.font())
         self.frame = lru_cache(1024)(self._frame)
+        self.placeholder = lru_cache(64)(self._placeholder)
         self.tiles = lru_cache(32)(self._tiles)
         self.layer = lru_cache(32)(self._layer)
         self.words = lru_cache(512)(self._words)
@@ -45,7 +46,7 @@ class Sprites:
         colours = self._art.sprite_palette(usual_palette if palette < 0 else palette)
         return Sprite(image.point(list(colours.ljust(256, b"\0"))), mask_of(image))
 
-    def placeholder(self, type: int, number: int, frame: int, size: tuple[int, int]) -> Sprite:
+    def _placeholder(self, type: int, number: int, frame: int, size: tuple[int, int]) -> Sprite:
         if type == WALKABOUT:
             image = self.placeholders.walker(number, frame)
         else:

@@ -39,6 +39,8 @@ ART = {
     # Every letter is one upright stroke.
     "game.fnt": games.HEADER + (b"\xff" + bytes(7)) * 256,
     "game.pt5": (b"\x12" + bytes(24 * 12 - 1)) * 2,
+    # Each piece of a border is the colour of its number.
+    "game.pt7": b"".join(bytes([17 * piece]) * 128 for piece in range(16)),
     "game.t00": games.tiles({(2, 1): 17}),
     "walkabouts.rgfx": games.reload(("", None, ("spritesets", None, ("spriteset", 0, FRAMES)))),
 }
@@ -73,6 +75,11 @@ def drawn(body="", ticks=3):
             "h := create rect(9, 9), set rect bg col(h, 7), set rect trans(h, trans:fuzzy)",
             {(4, 4): 7, (5, 4): 100, (5, 5): 7},
         ),
+        (
+            "h := create rect(60, 60), put slice(h, 40, 40), set rect raw border(h, 0)",
+            {(32, 32): 100, (48, 32): 17, (64, 32): 18, (107, 107): 31, (108, 107): 100},
+        ),
+        ("show grid(create grid(40, 40, 1, 2))", {(20, 5): 15, (21, 5): 100}),
         ("create ellipse(9, 9, 5, 6)", {(0, 0): 100, (4, 0): 5, (4, 4): 6}),
         ("create line(2000000000, 2000000000, 5)", {(150, 150): 5, (150, 151): 100}),
         (
@@ -94,6 +101,12 @@ def drawn(body="", ticks=3):
 def test_what_is_drawn(ask, body, pixels):
     picture = drawn(f"{ask}\n{body}")
     assert {at: picture.getpixel(at) for at in pixels} == pixels
+
+
+@pytest.mark.parametrize(("mode", "red"), [("normal", 75), ("add", 125), ("multiply", 60)])
+def test_blending(mode, red):
+    body = f"h := load backdrop sprite(0), set opacity(h, 50), set blend mode(h, blend:{mode})"
+    assert drawn(body).getpixel((0, 0)) == pytest.approx(red, abs=4)
 
 
 @pytest.mark.parametrize("body", ["show text box(1)", "open menu(0)"])
