@@ -2,7 +2,6 @@
 
 from functools import cache
 
-from compat.data.art import Art
 from compat.data.slices import BACKDROP, SPRITE_TYPES, SpriteSet
 from compat.files.reload import ABSENT, ReloadNode
 from compat.files.rpg.file import BSAVE_BYTES, GRAPHICS, RpgFile
@@ -15,7 +14,7 @@ _SHEET, _PLANES = 320 * 200, 4
 _PALETTES_MARK, _PALETTE = 4444, 16
 
 
-class LumpArt(Art):
+class LumpArt:
     """Nothing is read until it is asked for."""
 
     def __init__(self, file: RpgFile) -> None:

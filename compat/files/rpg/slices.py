@@ -4,6 +4,7 @@ from functools import cache, partial
 
 from compat.base.arithmetic import wrap
 from compat.data import slices as kinds
+from compat.data.art import Art
 from compat.data.game import GameData
 from compat.data.slices import SliceData, SlicePlan
 from compat.files.reload import ReloadNode
@@ -58,7 +59,8 @@ _FLAGS = frozenset(
 
 
 def read_slices(file: RpgFile, data: GameData) -> None:
-    data.art = art = LumpArt(file)
+    art = LumpArt(file)
+    data.art = Art(art.frame, art.sprite_palette, art.tileset, art.font)
     data.slices = SliceData(
         sprite_set=cache(art.sprite_set),
         collection=cache(partial(_collection, file)),
