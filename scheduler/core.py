@@ -322,22 +322,32 @@ class Scheduler:
                 self._run_woken(before=thread)
             if thread.due != now:
                 continue
-            if thread.wait is not None or watched:
+            if thread.wait is not None:
                 self._visit(thread)
                 continue
             # The rest is _visit cut down for the commonest turn, from one sleep to the next.
             agenda.cursor = self.current = thread
+            if watched:
+                for observer in watched:
+                    observer.turn_began(thread)
             step = thread.step
             wait: Wait | Exception
             try:
                 if (wait := step(thread)) is NEXT_TICK:
                     thread.due = next_tick
                     upcoming.append(thread)
-                    continue
+                    if not watched:
+                        continue
             except Exception as error:
                 wait = error
+            if wait is NEXT_TICK:
+                for observer in watched:
+                    observer.waiting(thread, NEXT_TICK)
+                continue
             thread.due = NEVER
             if wait.__class__ is Sleep and not (thread.stopped or started):
+                for observer in watched:
+                    observer.waiting(thread, wait)
                 agenda.book(thread, wait.turns)
             else:
                 self._complete_turn(thread, wait)

@@ -75,9 +75,9 @@ class RoutineImage:
 
     def place_at_block(self, block: int) -> Place:
         """Where a call stands that will go on at `block`."""
-        if block not in self._places:
-            self._places[block] = self._place(self.form.blocks[block - 1][-1].span)
-        return self._places[block]
+        if (place := self._places.get(block)) is None:
+            place = self._places[block] = self._place(self.form.blocks[block - 1][-1].span)
+        return place
 
     def _place(self, span: Span) -> Place:
         script, source = self.unit.script, span.source

@@ -80,10 +80,10 @@ class CompiledThread(ScriptThread):
         return running + [frame[0].image.place_at_block(frame[1]) for frame in reversed(stopped)]
 
     def stopped_at(self) -> Place | None:
-        place: Place | None = (
-            self.frame[0].image.place_at_block(self.frame[1]) if self.frame else None
-        )
-        if place and place.in_library:
+        if not (frame := self.frame):
+            return None
+        place: Place = frame[0].image.place_at_block(frame[1])
+        if place.in_library:
             callers = [frame[0].image.place_at_block(frame[1]) for frame in reversed(self.callers)]
             return authors_place([place, *callers])
         return place

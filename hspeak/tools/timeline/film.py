@@ -5,11 +5,19 @@ from base64 import b64encode
 
 from PIL import Image, ImageChops
 
+from compat.commands.table import commands
+from compat.core.state import Core
 from compat.drawing.screen import Screen
 from compat.engine import Engine
 
 #: To show a frame, the page works through at most this many.
 _FRAMES_IN_A_REEL = 64
+
+
+def has_a_screen(engine: Engine) -> bool:
+    """Scripts that came with no game, and never touch its world, have nothing to show."""
+    touching = (id for id, it in commands().items() if not {Core}.issuperset(it.parts))
+    return not engine.data.is_stand_in or engine.scripts.may_call(frozenset(touching))
 
 
 class Film:

@@ -35,8 +35,8 @@ class Entry(NamedTuple):
         return ".".join(map(str, (self.handle, *self.branch)))
 
 
-#: Takes a tick, and something that happened in it.
-Sink = Callable[[int, Entry], None]
+#: Takes a tick, and something that happened in it. A list takes only that, and saves a call.
+Sink = Callable[[int, Entry], None] | list[Entry]
 
 
 class Recorder(Listener):
@@ -44,7 +44,7 @@ class Recorder(Listener):
 
     def __init__(self, sink: Sink, only: Collection[int] | None = None) -> None:
         """`only` keeps to the threads that started in the scripts with these ids."""
-        self._sink = sink
+        self._put = sink.append if isinstance(sink, list) else lambda it: sink(self.ticks, it)
         self._only = only
         self._top: RunningScript | None = None
         # Each thread's latest entry of these kinds, which it will very likely need again.
@@ -54,7 +54,8 @@ class Recorder(Listener):
         self.scripts_seen: set[int] = set()
 
     def attached(self, core: Core) -> None:
-        self._core, self._top = core, core.scheduler.blocking.top
+        self._core, self._blocking = core, core.scheduler.blocking
+        self._top = self._blocking.top
 
     @property
     def ticks(self) -> int:
@@ -77,19 +78,22 @@ class Recorder(Listener):
             self._record("pause", thread, "begins paused", _place(thread))
 
     def turn_began(self, thread: Thread) -> None:
-        core = self._core
-        if (entry := self._turns.get(thread)) and core.scheduler.blocking.top is self._top:
-            self._sink(core.ticks, entry)
+        if (entry := self._turns.get(thread)) and self._blocking.top is self._top:
+            self._put(entry)
         else:
             self._turns[thread] = self._record("turn", thread, "runs", None)
 
     def waiting(self, thread: Thread, wait: Wait) -> None:
         place = thread.stopped_at() if isinstance(thread, ScriptThread) else None
-        core, (known, entry) = self._core, self._waits.get(thread, (None, None))
-        is_alike = entry and entry.place is place and core.scheduler.blocking.top is self._top
+        known, entry = self._waits.get(thread, (None, None))
         # One sleep always has the same words, but other waits name whatever they are waiting for.
-        if entry and is_alike and (wait is known or entry.text == describe_wait(thread, wait)):
-            self._sink(core.ticks, entry)
+        if (
+            entry
+            and entry.place is place
+            and self._blocking.top is self._top
+            and (wait is known or entry.text == describe_wait(thread, wait))
+        ):
+            self._put(entry)
         else:
             entry = self._record("wait", thread, describe_wait(thread, wait), place)
             self._waits[thread] = wait if isinstance(wait, Sleep) else None, entry
@@ -152,7 +156,7 @@ class Recorder(Listener):
     ) -> Entry | None:
         entry = self._send(kind, thread, text, place, tuple(details.items()))
         # No observer hears of holding, but it shows as a new top to the blocking stack.
-        top = self._core.scheduler.blocking.top
+        top = self._blocking.top
         if top is not self._top:
             for each in self._top.threads if self._top and self._top.main.held else ():
                 self._send("hold", each, f"is held by {top}", _place(each))
@@ -178,7 +182,7 @@ class Recorder(Listener):
             )
         else:
             entry = Entry(kind, THE_GAME, "", text, place, details)
-        self._sink(self._core.ticks, entry)
+        self._put(entry)
         return entry
 
 

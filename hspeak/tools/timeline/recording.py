@@ -20,7 +20,7 @@ from hspeak.language.syntax.files import short_names
 from hspeak.play.run import OUT_OF_TICKS
 from hspeak.reports.account import renaming_files
 from hspeak.tools.timeline.excerpts import excerpts
-from hspeak.tools.timeline.film import Film
+from hspeak.tools.timeline.film import Film, has_a_screen
 from hspeak.tools.timeline.observing import Watching
 from hspeak.tools.timeline.recorder import Entry
 from hspeak.tools.timeline.scenery import Scenery
@@ -36,11 +36,11 @@ class Recording(Watching):
         self._this_tick: list[Entry] = []
         self._last_tick: list[Entry] = []
         self._scenery, engine = Scenery(), machine.run.engine
-        self._film = engine and Film(engine)
+        self._film = Film(engine) if engine and has_a_screen(engine) else None
         self.ending = OUT_OF_TICKS
         self.machine = machine
         self._first_tick = machine.ticks
-        super().__init__(machine, self._add)
+        super().__init__(machine, self._this_tick)
         self._run.after_tick.append(self._end_tick)
         self._program = machine.loader.build.program
 
@@ -92,13 +92,11 @@ class Recording(Watching):
             "film": self._film and self._film.as_json(),
         }
 
-    def _add(self, _tick: int, entry: Entry) -> None:
-        self._this_tick.append(entry)
-
     def _end_tick(self) -> None:
         self._program = self._run.program
-        if self._run.engine and self._film:
+        if self._run.engine:
             self._scenery.look(self._run.engine, len(self._ticks))
+        if self._film:
             self._film.look(len(self._ticks))
         # The recorder reuses entries, so comparing them is far quicker than looking them up.
         if self._ticks and self._this_tick == self._last_tick:
@@ -107,7 +105,8 @@ class Recording(Watching):
             entries, patterns = self._entries, self._patterns
             pattern = tuple([entries.setdefault(each, len(entries)) for each in self._this_tick])
             self._ticks.append(patterns.setdefault(pattern, len(patterns)))
-        self._last_tick, self._this_tick = self._this_tick, []
+            self._last_tick = self._this_tick.copy()
+        self._this_tick.clear()
 
 
 _PARTS = resources.files(__package__) / "page"
