@@ -71,9 +71,9 @@ def camera_pixel_y(world: World) -> int:
 
 @command(643)
 def get_screen_width(world: World) -> int:
-    return camera.screen_size(world)[0]
+    return world.screen_size[0]
 
 
 @command(644)
 def get_screen_height(world: World) -> int:
-    return camera.screen_size(world)[1]
+    return world.screen_size[1]

@@ -21,7 +21,6 @@ from compat.data.keys import (
 )
 from compat.data.player import Player
 from compat.rules.controls import key_is_typed, scancode_is_typed
-from compat.world import camera
 from compat.world.keys import HELD, NEW, TYPED, Keys, seen_by_scripts
 from compat.world.state import World
 from scheduler.waits import Wait
@@ -115,7 +114,7 @@ def mouse_pixel_y(keys: Keys) -> int:
 
 @command(163)
 def put_mouse(world: World, keys: Keys, x: int = 160, y: int = 100) -> None:
-    width, height = camera.screen_size(world)
+    width, height = world.screen_size
     keys.move_mouse(clamp(x, 0, width - 1), clamp(y, 0, height - 1))
 
 
@@ -127,7 +126,7 @@ def mouse_region(
     if (left, right, top, bottom) == (-1, -1, -1, -1):
         keys.mouse_region = None
         return
-    width, height = camera.screen_size(world)
+    width, height = world.screen_size
     left, top = clamp(left, 0, width - 1), clamp(top, 0, height - 1)
     keys.mouse_region = left, clamp(right, left, width - 1), top, clamp(bottom, top, height - 1)
     keys.move_mouse(keys.mouse_x, keys.mouse_y)

@@ -9,13 +9,12 @@ from compat.drawing.painter import Painter
 from compat.drawing.placeholders import DOOR
 from compat.drawing.sprites import NO_TILE, TILES
 from compat.world import tilesets
-from compat.world.maps import LoadedMap
+from compat.world.maps import ALL_WALLS
 from compat.world.state import World
 from compat.world.walkers import TILE
 
 #: The bit, among a tile's walls, that puts its first layer over the walkers.
 _OVERHEAD = 128
-_WALLS = 15
 _CROP = 0
 #: The tiles from this on follow the second animation, and those from `TILES` on the first.
 _SECOND_ANIMATION = 208
@@ -106,6 +105,6 @@ def _animated(first: int, second: int) -> bytes:
 
 
 def _placeholder_columns(world: World, places: list[list[int]]) -> tuple[bytes, ...]:
-    map: LoadedMap = world.map
+    map = world.map
     others = {map.offset(*door): DOOR for door in world.map_data.doors.values()} | {-1: NO_TILE}
-    return tuple(bytes([others.get(at) or map.walls[at] & _WALLS for at in it]) for it in places)
+    return tuple(bytes([others.get(at) or map.walls[at] & ALL_WALLS for at in it]) for it in places)

@@ -5,9 +5,9 @@ from compat.core.state import Core
 from compat.data import menus as data
 from compat.drawing import painter as inks
 from compat.drawing.painter import Painter
-from compat.drawing.sprites import LETTER_WIDTH, LINE_HEIGHT
 from compat.rules.boxes import caption_of
 from compat.world.menus import Item, Menu
+from compat.world.slices.contents import LETTER_WIDTH, LINE_HEIGHT
 from compat.world.slices.geometry import Area, edge
 
 _STYLE, _COLOUR, _OFFSET_X, _ANCHOR_X, _DISABLED_COLOUR = 12, 13, 16, 18, 28

@@ -8,7 +8,8 @@ from compat.data.palettes import INTERFACE_COLOURS
 from compat.data.slices import BORDER, BoxStyle
 from compat.drawing.canvas import Canvas, overlap, upright
 from compat.drawing.placeholders import BOX_COLOURS, TEXT_COLOURS
-from compat.drawing.sprites import LETTER_WIDTH, LINE_HEIGHT, Sprites
+from compat.drawing.sprites import Sprites
+from compat.world.slices.contents import LETTER_WIDTH, LINE_HEIGHT
 from compat.world.slices.geometry import Area
 from compat.world.state import World
 

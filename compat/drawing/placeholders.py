@@ -8,6 +8,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from compat.data.maps import DOWN, LEFT, UP
 from compat.data.palettes import nearest_colour, unpack
+from compat.world.maps import ALL_WALLS
 from compat.world.walkers import TILE, WALK_FRAMES
 
 #: A placeholder tile's number is its walls, or this.
@@ -16,7 +17,6 @@ BOX_COLOURS = 0x000066, 0xCCCCFF
 #: By interface colour: a menu's items, disabled and selected ones, its highlight, and text.
 TEXT_COLOURS = {1: 0xCCCCCC, 2: 0x808080, 3: 0xFFFF66, 4: 0xFFFFFF, 5: 0x999966, 6: 0x999999}
 TEXT_COLOURS |= {7: 0x3333CC, 13: 0xFFFFFF}
-_ALL_WALLS = 15
 _GRASS, _TUFT, _STONE, _MORTAR, _WOOD = 0x339933, 0x66CC66, 0x8F8F8F, 0x555555, 0x996633
 _DARK, _SKIN = 0x202020, 0xFFCC99
 _BODIES = {
@@ -40,7 +40,7 @@ class Placeholders:
         if number == DOOR:
             pen.rectangle((3, 1, 16, last), self.colour(_WOOD), self.colour(_DARK))
             pen.rectangle((12, 10, 13, 11), self.colour(_SKIN))
-        elif number == _ALL_WALLS:
+        elif number == ALL_WALLS:
             for row, column in product(range(4), range(-1, 2)):
                 x, y = 10 * column + 5 * (row % 2), 5 * row
                 pen.rectangle((x, y, x + 10, y + 5), self.colour(_STONE), self.colour(_MORTAR))

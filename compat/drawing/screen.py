@@ -12,9 +12,9 @@ from compat.drawing.map_slices import MapSlices
 from compat.drawing.menus import draw_menu
 from compat.drawing.painter import TEXT, Painter
 from compat.drawing.slices import SliceDrawing
-from compat.drawing.sprites import LINE_HEIGHT, Sprites
+from compat.drawing.sprites import Sprites
 from compat.engine import Engine
-from compat.world.slices.contents import wrapped
+from compat.world.slices.contents import LINE_HEIGHT, wrapped
 from scheduler.core import Scheduler
 
 _IS_SHOWN, _IS_FLAT = 1, 2

@@ -12,8 +12,9 @@ from compat.drawing import maps
 from compat.drawing import painter as inks
 from compat.drawing.canvas import Blend, Sprite, overlap
 from compat.drawing.painter import Painter
-from compat.drawing.sprites import LARGEST, LETTER_WIDTH
+from compat.drawing.sprites import LARGEST
 from compat.world.slices import contents, geometry
+from compat.world.slices.contents import LETTER_WIDTH
 from compat.world.slices.geometry import Area
 from compat.world.slices.slice import Slice
 from compat.world.slices.tree import SliceTree

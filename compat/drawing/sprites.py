@@ -10,9 +10,9 @@ from compat.data.slices import BACKDROP, SPRITE_TYPES, WALKABOUT
 from compat.data.words import General
 from compat.drawing import placeholders
 from compat.drawing.canvas import Sprite, mask_of
+from compat.world.slices.contents import LETTER_WIDTH, LINE_HEIGHT
 from compat.world.walkers import TILE
 
-LETTER_WIDTH, LINE_HEIGHT = 8, 10
 TILES = 160
 #: In a row of tiles, this stands for none.
 NO_TILE = 255

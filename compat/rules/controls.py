@@ -32,7 +32,7 @@ from compat.rules.battles import Battles
 from compat.rules.boxes import values_of
 from compat.rules.saves import SaveSlots
 from compat.rules.triggers import Raised, Trigger, Triggers
-from compat.world import camera, layers, npcs, party
+from compat.world import layers, npcs, party
 from compat.world.keys import NEW, TYPED, Keys
 from compat.world.menus import Item, Menu
 from compat.world.slices import geometry
@@ -289,7 +289,7 @@ class PlayerControls:
     def _move_cursor(self, menu: Menu, item: Item) -> Item:
         rows = [each for each in menu.items if each.visible]
         row, last = rows.index(item), len(rows) - 1
-        page = menu.rows_in_view(camera.screen_size(self._world)[1]) - 1
+        page = menu.rows_in_view(self._world.screen_size[1]) - 1
         step = 1 if self._typed(DOWN) else -self._typed(UP)
         for key, way in ((PAGE_UP, -1), (PAGE_DOWN, 1)):
             if self._typed(key):

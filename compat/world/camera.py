@@ -31,13 +31,9 @@ def is_travelling(world: World) -> bool:
     return world.general[_MODE] in (PAN, FOCUS)
 
 
-def screen_size(world: World) -> tuple[int, int]:
-    return world.general[General.SCREEN_WIDTH], world.general[General.SCREEN_HEIGHT]
-
-
 def focus(world: World, x: int, y: int, speed: int) -> None:
     """Head for the view that has this pixel in its middle."""
-    width, height = screen_size(world)
+    width, height = world.screen_size
     set_mode(
         world,
         FOCUS,
@@ -47,7 +43,7 @@ def focus(world: World, x: int, y: int, speed: int) -> None:
 
 
 def limited(world: World, x: int, y: int) -> tuple[int, int]:
-    map, (width, height) = world.map, screen_size(world)
+    map, (width, height) = world.map, world.screen_size
     across, down = map.width * TILE, map.height * TILE
     if map.settings[MapSetting.EDGE_MODE] == _CROP:
         return _crop(x, across - width), _crop(y, down - height)
@@ -89,7 +85,7 @@ def move(world: World) -> None:
             general[_MODE] = STILL
     elif mode in (HERO, NPC, SLICE):
         if centre := _subject(world, mode, general[_FIRST]):
-            width, height = screen_size(world)
+            width, height = world.screen_size
             x, y = round(centre[0] - width // 2), round(centre[1] - height // 2)
         elif mode != HERO:
             general[_MODE] = STILL

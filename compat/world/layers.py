@@ -31,8 +31,7 @@ def script_layer(world: World) -> Slice:
 
 def fit_to_screen(world: World) -> None:
     if root := world.slices.special.get(Lookup.ROOT):
-        root.width = world.general[General.SCREEN_WIDTH]
-        root.height = world.general[General.SCREEN_HEIGHT]
+        root.width, root.height = world.screen_size
         world.slices.disturbed = True
 
 

@@ -10,7 +10,7 @@ from compat.data.maps import DOWN, LEFT, ONE_WAY_ZONE, RIGHT, UP, WRAP, MapData,
 from compat.data.words import MAP_WORDS, MapSetting
 from compat.world.walkers import STEPS, TILE, Npc, Walker, placed, starts_a_step
 
-_ALL_WALLS = 15
+ALL_WALLS = 15
 _COPY_COST = 50
 #: The parts of a map, in the order of their bits in a mask.
 _PARTS = ("settings", "npcs", "npc_types", "layers", "walls", "zones")
@@ -67,7 +67,7 @@ class LoadedMap:
         if self.wraps:
             x, y = x % self.width, y % self.height
         elif not (0 <= x < self.width and 0 <= y < self.height):
-            return _ALL_WALLS
+            return ALL_WALLS
         return 0 if edges_only else self.walls[y * self.width + x]
 
     def zone(self, id: int) -> Zone:

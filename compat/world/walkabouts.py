@@ -6,7 +6,7 @@ Everything here does nothing while the map has no slices.
 from compat.data.maps import NpcType
 from compat.data.party import ON_THE_MAP
 from compat.data.slices import ELLIPSE, LAST_SET_WORDS, SPRITE, WALKABOUT, Lookup
-from compat.data.words import Bit, General, MapSetting
+from compat.data.words import Bit, MapSetting
 from compat.world.slices import contents
 from compat.world.slices.drawing import BY_Y
 from compat.world.slices.slice import Slice
@@ -209,7 +209,7 @@ def _nearest_copy(world: World, walker: Walker) -> tuple[int, int]:
         after = (at - camera + TILE // 2) % length
         return camera - TILE // 2 + after - length * (2 * after >= screen + length)
 
-    width, height = world.general[General.SCREEN_WIDTH : General.SCREEN_HEIGHT + 1]
+    width, height = world.screen_size
     return (
         along(walker.x, world.camera_x, width, world.map.width),
         along(walker.y, world.camera_y, height, world.map.height),

@@ -24,7 +24,7 @@ from compat.world.slices.tree import SliceTree
 #: For a picture or a palette that is not to be changed.
 SAME: Final = -2
 
-_CHARACTER_WIDTH, _LINE_HEIGHT = 8, 10
+LETTER_WIDTH, LINE_HEIGHT = 8, 10
 _MARKUP = re.compile(r"\$\{(?:F|K|KB|KP|LM|RM)-?[0-9]{1,9}\}", re.IGNORECASE)
 _FIELDS = frozenset({"lookup", "x", "y", "width", "height", "visible", "handle"})
 
@@ -53,14 +53,14 @@ def cost_of_fitting(slice: Slice, text: str, width: int | None = None) -> int:
     cost = 20 + len(text) // 16 + 5 * (text.count("\n") + text.count("${"))
     if width is None and not slice["wraps"]:
         return cost
-    columns = (slice.width if width is None else width) // _CHARACTER_WIDTH
+    columns = (slice.width if width is None else width) // LETTER_WIDTH
     return cost + 5 * len(text) // max(columns, 1) + geometry.cost_of_placing(slice) * (columns < 1)
 
 
 def fit_text(slice: Slice, tree: SliceTree) -> None:
     lines = slice.text.split("\n")
     if not slice["wraps"]:
-        slice.width = _CHARACTER_WIDTH * max(len(_MARKUP.sub("", line)) for line in lines)
+        slice.width = LETTER_WIDTH * max(len(_MARKUP.sub("", line)) for line in lines)
     slice.height = text_height(slice, tree)
     tree.disturbed |= slice.first is not None or slice in tree.fitted
 
@@ -69,16 +69,16 @@ def text_height(slice: Slice, tree: SliceTree) -> int:
     lines, most = slice.text.count("\n") + 1, slice["most_lines"]
     if slice["wraps"]:
         room = slice.width
-        if room < _CHARACTER_WIDTH:
+        if room < LETTER_WIDTH:
             # With no width of its own, it has as far as the edge of the screen.
             room = tree.special[Lookup.ROOT].width - geometry.area_of(slice).x
         lines = sum(1 for _ in wrapped(slice.text, room))
-    return _LINE_HEIGHT * (lines if most < 0 else min(lines, most))
+    return LINE_HEIGHT * (lines if most < 0 else min(lines, most))
 
 
 def wrapped(text: str, width: int) -> Iterator[str]:
     """A line is broken at a space only if there is one in its second half."""
-    columns = max(width // _CHARACTER_WIDTH, 1)
+    columns = max(width // LETTER_WIDTH, 1)
     for line in text.split("\n"):
         start = 0
         while len(line) - start > columns:

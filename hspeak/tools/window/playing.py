@@ -67,9 +67,7 @@ class Playing(Listener):
         self._is_paused, place = True, authors_place(fault.calls)
         self._card = [f"Error: {fault.message}"]
         if place:
-            texts = (it.text for it in self._history.setup.program.sources if it.name == place.file)
-            line = next(texts, "").split("\n")[max(place.line - 1, 0) : place.line]
-            self._card = [*self._card, short(place), *map(str.strip, line)]
+            self._card = [*self._card, short(place), *filter(None, [place.text.strip()])]
 
     def _ask_about_battle(self, formation: int) -> str:
         if self._is_closed:
